@@ -1,0 +1,1 @@
+"""Pairs, their labels, and the files that hold them."""

@@ -1,0 +1,77 @@
+"""A corpus in memory."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from delex.corpora.columns import Columns
+from delex.corpora.labels import in_order
+from delex.corpora.pairs import Pair
+from delex.corpora.records import BadRow
+from delex.errors import DelexError
+
+
+class Row(NamedTuple):
+    pair: Pair
+    fields: dict[str, Any]  # every column, as the file has it
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    name: str
+    rows: Sequence[Row] = field(repr=False)
+    columns: Columns = field(default_factory=lambda: Columns("claim", "evidence", "label"))
+    skipped: tuple[BadRow, ...] = ()
+    whole: "Corpus | None" = field(default=None, repr=False)  # what this is a part of
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return [row.pair for row in self.rows]
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The whole corpus's labels: a sample that happens to lack one is still scored alike."""
+        return self.whole.labels if self.whole else in_order(p.label for p in self.pairs if p.label)
+
+    @property
+    def label_counts(self) -> dict[str | None, int]:
+        """Rows by label, with the unlabelled ones under None."""
+        counts = Counter(pair.label for pair in self.pairs)
+        return {label: counts[label] for label in (*self.labels, None) if counts[label]}
+
+    @property
+    def title(self) -> str:
+        """What a table or an export says of its rows."""
+        return f"{self.name}, {len(self):,} {'row' if len(self) == 1 else 'rows'}"
+
+    @cached_property
+    def other_columns(self) -> list[str]:
+        texts = self.columns.claim, self.columns.evidence
+        return [name for name in {name: None for row in self.rows for name in row.fields} if name not in texts]
+
+    def column(self, name: str) -> list[str]:
+        return ["" if (value := row.fields.get(name)) is None else str(value) for row in self.rows]
+
+    def part(self, indices: Iterable[int], name: str | None = None) -> "Corpus":
+        rows = [self.rows[index] for index in indices]
+        return replace(self, name=name or self.name, rows=rows, whole=self.whole or self)
+
+    def sample(self, size: int, seed: int = 0) -> "Corpus":
+        """Seeded, and in the file's order."""
+        if size >= len(self):
+            return self
+        chosen = np.sort(np.random.default_rng(seed).choice(len(self), size, replace=False))
+        return self.part(chosen, f"{self.name}, sample of {len(self):,} with seed {seed}")
+
+    def labelled(self) -> "Corpus":
+        kept = [index for index, pair in enumerate(self.pairs) if pair.label]
+        if not kept:
+            raise DelexError(f"{self.name} has no labelled rows. Choose a corpus with labels, or name its label column.")
+        return self if len(kept) == len(self) else self.part(kept)

@@ -1,0 +1,58 @@
+"""What labels mean, by name, across the schemes of different corpora."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum
+
+from delex.errors import DelexError
+
+
+class Meaning(Enum):
+    SUPPORTS = "supports"
+    REFUTES = "refutes"
+    NEITHER = "not enough info"
+    DISCUSS = "discuss"  # FNC-1 divides NEITHER into this and UNRELATED
+    UNRELATED = "unrelated"
+    NOT_SUPPORTS = "non-entailment"  # two-way sets join REFUTES and NEITHER
+
+
+_NAMES = {
+    Meaning.SUPPORTS: "supports support supported agree agrees entailment entails entailed yes",
+    Meaning.REFUTES: "refutes refute refuted disagree disagrees contradiction contradicts contradict",
+    Meaning.NEITHER: "notenoughinfo notenoughinformation nei neutral unknown",
+    Meaning.DISCUSS: "discuss discusses",
+    Meaning.UNRELATED: "unrelated",
+    Meaning.NOT_SUPPORTS: "nonentailment notentailment noentailment notentails notentailed no",
+}
+_MEANINGS = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
+_UNLABELLED = ("", "-", "-1")
+_SEPARATORS = re.compile(r"[\s_-]+")
+
+
+def meaning_of(label: str) -> Meaning | None:
+    """None for a label, such as "1" or "mixture", that only the user can explain."""
+    return _MEANINGS.get(_SEPARATORS.sub("", label.casefold()))
+
+
+def clean_label(value: object) -> str | None:
+    """A label in the corpus's own words, in lower case. None means unlabelled."""
+    label = " ".join(str(value).lower().split())
+    label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)  # a spreadsheet's 1.0 is the label 1
+    return None if value is None or label in _UNLABELLED else label
+
+
+def in_order(labels: Iterable[str]) -> tuple[str, ...]:
+    """Distinct labels from support to refutation to the rest, so that every table reads alike."""
+    order = [*Meaning, None]
+    return tuple(sorted(set(labels), key=lambda label: (order.index(meaning_of(label)), label)))
+
+
+def parse_label_map(text: str) -> dict[str, str]:
+    """From "0=entailment,1=neutral". Mapping a label to "-" makes its rows unlabelled."""
+    mapping = {}
+    for item in filter(str.strip, text.split(",")):
+        old, equals, new = item.rpartition("=")
+        if not (equals and old.strip() and new.strip()):
+            raise DelexError(f"Cannot read {item!r} as a label mapping. Write it as 0=entailment,1=neutral.")
+        mapping[clean_label(old) or ""] = new.strip()
+    return mapping

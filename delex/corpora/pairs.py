@@ -1,0 +1,29 @@
+"""A claim with its evidence."""
+
+import re
+from dataclasses import dataclass
+
+from delex.errors import DelexError
+
+MAX_CHARACTERS = 30_000
+
+_BROKEN = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """The claim is NLI's hypothesis and the evidence is its premise."""
+
+    claim: str
+    evidence: str
+    label: str | None = None
+
+    def __post_init__(self) -> None:
+        for side, text in (("claim", self.claim), ("evidence", self.evidence)):
+            if len(text) > MAX_CHARACTERS:
+                raise DelexError(
+                    f"The {side} has {len(text):,} characters and the limit is "
+                    f"{MAX_CHARACTERS:,}. Shorten it to the passage that matters."
+                )
+            if not text.isascii() and _BROKEN.search(text):
+                raise DelexError(f"The {side} holds half a character. Type it again, or save it as UTF-8.")

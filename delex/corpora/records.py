@@ -1,0 +1,18 @@
+"""What a file format yields, before anything is known of claims and evidence."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Record(NamedTuple):
+    place: str  # "line 7", or "row 7" where the format has no lines
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    place: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"

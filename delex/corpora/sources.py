@@ -1,0 +1,116 @@
+"""A file's bytes or text, on disk or in memory, unpacked if it is compressed."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, TextIO
+
+import chardet
+
+from delex.errors import DelexError
+
+MAX_UNPACKED_BYTES = 1_000_000_000  # MNLI's official training file has 493 million
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_CHUNK = 1 << 20
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on disk, or with `content` an upload that is only named by `path`."""
+
+    path: Path
+    content: bytes | None = field(default=None, repr=False)
+    member: str | None = None  # the file to read in a zip archive that holds several
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @cached_property
+    def suffix(self) -> str:
+        """The ending that names the format: ".csv" for "pairs.CSV.gz"."""
+        name = Path(self.name.lower())
+        if name.suffix == ".zip":
+            with self._raw() as raw, zipfile.ZipFile(raw) as archive:
+                return PurePosixPath(self._member(archive).filename.lower()).suffix
+        return Path(name.stem).suffix if name.suffix in COMPRESSIONS else name.suffix
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        ending = self.path.suffix.lower()
+        with self._raw() as raw, ExitStack() as stack:
+            if ending == ".zip":
+                archive = stack.enter_context(zipfile.ZipFile(raw))
+                yield stack.enter_context(archive.open(self._member(archive)))
+            else:
+                yield stack.enter_context(COMPRESSIONS[ending](raw)) if ending in COMPRESSIONS else raw
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        with self.binary() as binary:
+            try:
+                yield io.TextIOWrapper(binary, self._encoding)
+            except UnicodeError as error:
+                raise DelexError(f"{self.name} is not text in one encoding. Save it again as UTF-8.") from error
+
+    def chunks(self) -> Iterator[bytes]:
+        """The unpacked bytes. Stops with an error as soon as they pass the limit."""
+        size = 0
+        with self.binary() as binary:
+            for chunk in iter(partial(binary.read, _CHUNK), b""):
+                self.check_size(size := size + len(chunk))
+                yield chunk
+
+    def check_size(self, size: int) -> None:
+        if size > MAX_UNPACKED_BYTES:
+            raise DelexError(
+                f"{self.name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6:,} MB. "
+                "Split it into smaller files."
+            )
+
+    @cached_property
+    def _encoding(self) -> str:
+        telling = (chunk for chunk in self.chunks() if not chunk.isascii() or b"\0" in chunk)
+        found = chardet.detect(next(telling, b""), max_bytes=_CHUNK, include_encodings=_ENCODINGS)
+        return found["encoding"] or "utf-8"
+
+    @contextmanager
+    def _raw(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.path.open("rb") if self.content is None else io.BytesIO(self.content) as raw:
+                self.check_size(raw.seek(0, io.SEEK_END))
+                raw.seek(0)
+                yield raw
+        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            raise DelexError(f"Cannot open {self.path}: {error.strerror}. Check the path.") from error
+        except _DAMAGE as error:
+            raise DelexError(
+                f"{self.name} is damaged, cut short, or not what its ending says ({error}). "
+                "Save or download it again."
+            ) from error
+
+    def _member(self, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+        files = [
+            info
+            for info in archive.infolist()
+            if not info.is_dir()
+            and not PurePosixPath(info.filename).name.startswith(".")  # what macOS adds
+            and self.member in (None, PurePosixPath(info.filename).name, info.filename)
+        ]
+        if len(files) != 1:
+            raise DelexError(f"{self.name} holds {len(files)} files. Unpack it, and give the file of pairs.")
+        if files[0].flag_bits & 1:
+            raise DelexError(f"{self.name} has a password. Unpack it, and give the file of pairs.")
+        self.check_size(files[0].file_size)
+        return files[0]

@@ -1,0 +1,80 @@
+"""Groups of pairs that share a text, and splits that keep them together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.pairs import Pair
+
+SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
+BETWEEN = "between splits"  # pairs whose claim and evidence fell into different splits
+
+_SPELLINGS = {"training": "train", "validation": "dev", "valid": "dev", "val": "dev", "development": "dev", "trial": "dev", "testing": "test"}
+
+
+def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
+    """A number from 0 for each pair's group: the unit to split, resample and permute by.
+
+    Pairs that share a claim or evidence are one group. An `unrelated` pair joins two stories at
+    random, so it links nothing and goes with its claim. Where one group would hold most pairs,
+    the side that repeats more makes the groups alone.
+    """
+    claims, evidence = _numbered(p.claim for p in pairs), _numbered(p.evidence for p in pairs)
+    unrelated = {label for label in {p.label for p in pairs} if label and meaning_of(label) is Meaning.UNRELATED}
+    linking = np.array([pair.label not in unrelated for pair in pairs])
+    edges = claims[linking], evidence[linking] + len(pairs)
+    graph = coo_array((np.ones(linking.sum()), edges), shape=(2 * len(pairs),) * 2)
+    groups = connected_components(graph, directed=False)[1][claims]
+    if np.bincount(groups).max() > len(pairs) / 2:
+        repeating, other = sorted((claims, evidence), key=np.max)
+        groups = repeating if np.bincount(repeating).max() <= len(pairs) / 2 else other
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int = 0) -> dict[str, Corpus]:
+    """No claim and no evidence occurs in two splits. Pairs that would break this are BETWEEN."""
+    pairs, groups = corpus.pairs, groups_of(corpus.pairs)
+    sizes = np.bincount(groups)
+    order = np.random.default_rng(seed).permutation(len(sizes))
+    middles = np.empty(len(sizes))
+    middles[order] = (sizes[order].cumsum() - sizes[order] / 2) / len(pairs)
+    bounds = np.cumsum(list(shares.values()))[:-1]
+    names = np.array(list(shares))[bounds.searchsorted(middles)][groups].tolist()
+
+    home: dict[tuple[bool, str], str] = {}
+    for index in sorted(range(len(pairs)), key=lambda i: meaning_of(pairs[i].label or "") is Meaning.UNRELATED):
+        texts = (True, _plain(pairs[index].claim)), (False, _plain(pairs[index].evidence))
+        if {home.setdefault(text, names[index]) for text in texts} != {names[index]}:
+            names[index] = BETWEEN
+    return _parts(corpus, names, f" (seed {seed})", order=[*shares, BETWEEN])
+
+
+def own_splits(corpus: Corpus) -> dict[str, Corpus]:
+    """The parts that the file's split column names. Empty if it has no such column."""
+    if not corpus.columns.split:
+        return {}
+    names = [name.strip().lower() or "no split" for name in corpus.column(corpus.columns.split)]
+    names = [_SPELLINGS.get(name, name) for name in names]
+    return _parts(corpus, names, "", order=list(dict.fromkeys(names)))
+
+
+def _parts(corpus: Corpus, names: list[str], note: str, order: list[str]) -> dict[str, Corpus]:
+    indices = defaultdict(list)
+    for index, name in enumerate(names):
+        indices[name].append(index)
+    return {name: corpus.part(indices[name], f"{corpus.name}, {name}{note}") for name in order if indices[name]}
+
+
+def _numbered(texts: Iterable[str]) -> NDArray[np.intp]:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(_plain(text), len(numbers)) for text in texts])
+
+
+def _plain(text: str) -> str:
+    return text.strip().casefold()
