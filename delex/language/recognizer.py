@@ -1,0 +1,81 @@
+"""Run spaCy, and copy what it finds into plain tokens."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import compile_infix_regex, compile_prefix_regex
+from thinc.api import Model, NumpyOps
+
+from delex.language.casing import recase
+from delex.language.lexicon import LONGEST_PHRASE, Lexicon, lexicon
+from delex.language.pipeline import pipeline_folder
+from delex.language.tokens import Token
+
+# Where spaCy keeps two things in one token: "U.S.-led", "1990–1995", "Obama(D)", "-The".
+_MORE_INFIXES = (r"(?<=\.)-(?=\w)", r"[–—()\[\]\"“”;]", r"(?<=[^\W\d]{2})[?!](?=\w)")
+_MORE_PREFIXES = (r"-(?=[^\W\d])",)
+
+
+class Recognizer:
+    """A spaCy pipeline that does not grow with use. For one thread at a time."""
+
+    def __init__(self, nlp: Language, words: Lexicon) -> None:
+        infixes = [*(nlp.Defaults.infixes or ()), *_MORE_INFIXES]
+        nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[attr-defined]
+        prefixes = [*(nlp.Defaults.prefixes or ()), *_MORE_PREFIXES]
+        nlp.tokenizer.prefix_search = compile_prefix_regex(prefixes).search  # type: ignore[attr-defined]
+        # NumPy's matrix product annotates a third faster than the BLIS that spaCy defaults to.
+        ops = NumpyOps(use_blis=False)
+        for _, component in nlp.pipeline:
+            if isinstance(model := getattr(component, "model", None), Model):
+                for layer in model.walk():
+                    layer.ops = ops
+        self._nlp = nlp
+        self._lexicon = words
+
+    def read(self, texts: Sequence[str]) -> list[list[Token]]:
+        recased = [recase(text, self._lexicon) for text in texts]
+        with self._nlp.memory_zone():  # outside one, spaCy keeps every new word for good
+            return list(map(self._tokens, texts, self._nlp.pipe(recased)))
+
+    def _tokens(self, text: str, doc: Doc) -> list[Token]:
+        words = [word for word in doc if not word.is_space]
+        place = {word.i: index for index, word in enumerate(words)}
+        cased = [word.text for word in words]
+        return [
+            Token(
+                text[word.idx : word.idx + len(form)],
+                word.idx,
+                form,
+                word.lemma_,
+                word.pos_,
+                word.dep_,
+                place.get(word.head.i, index),
+                bool(word.is_sent_start),
+                word.ent_type_,
+                word.ent_iob_ == "B",
+                self._lexicon.usage(form),
+                kind,
+            )
+            for index, (word, form, kind) in enumerate(zip(words, cased, self._kinds(cased), strict=True))
+        ]
+
+    def _kinds(self, words: list[str]) -> list[str]:
+        """For each word, the kind of the longest known name that it is part of."""
+        kinds = [""] * len(words)
+        for start, word in enumerate(words):
+            if kinds[start] or not word[0].isupper():
+                continue
+            for stop in range(min(start + LONGEST_PHRASE, len(words)), start, -1):
+                if kind := self._lexicon.kinds.get(" ".join(words[start:stop]).lower()):
+                    kinds[start:stop] = [kind] * (stop - start)
+                    break
+        return kinds
+
+
+@cache
+def recognizer() -> Recognizer:
+    return Recognizer(spacy.load(pipeline_folder()), lexicon())

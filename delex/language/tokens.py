@@ -1,0 +1,46 @@
+"""Annotations as plain records, with no spaCy object in them."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+# How English writes a word inside a sentence: "table", "Bush" or "bush", "Obama", or not known.
+Usage = Literal["common", "either", "name", "unknown"]
+
+
+class Token(NamedTuple):
+    """One token. A tuple, because a corpus has millions of them."""
+
+    text: str
+    start: int
+    cased: str  # the text in the letter case that the recognizer saw
+    lemma: str
+    pos: str  # Universal Dependencies part of speech
+    dep: str = ""
+    head: int = 0  # index of the syntactic head
+    opens_sentence: bool = False
+    entity: str = ""  # the recognizer's label
+    opens_entity: bool = False
+    usage: Usage = "unknown"
+    known_as: str = ""  # the kind of the name that it is part of, if the lexicon has it
+    supersense: str = ""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(frozen=True)
+class AnnotatedText:
+    """A text and its tokens. White space is not a token."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class AnnotatedPair:
+    claim: AnnotatedText
+    evidence: AnnotatedText
