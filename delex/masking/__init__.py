@@ -1,0 +1,1 @@
+"""Masking, as a pure function of annotations and a policy."""

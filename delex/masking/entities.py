@@ -1,0 +1,113 @@
+"""The entities of a pair: its mentions, linked and typed, with a user's corrections applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import regex
+
+from delex.errors import DelexError
+from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.masking.linking import link
+from delex.masking.mentions import Key, Mention, Name
+from delex.masking.names import describe
+from delex.masking.policy import ENTITY_TYPES
+from delex.masking.reading import insert, mentions_of_pair, read
+
+Action = Literal["type", "drop", "link", "unlink"]
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """A user's word on an entity, which is named by its words so that it outlasts edits to the text.
+
+    type:   `words` are an entity of type `target`; they are added if the recognizer missed them.
+    drop:   the entity that `words` mention is no entity.
+    link:   `words` and `target` mention one entity.
+    unlink: `words` mention an entity of their own.
+    """
+
+    action: Action
+    words: str
+    target: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.words.strip():
+            raise DelexError("Type the words to correct, as they stand in the claim or evidence.")
+        if self.action == "type" and self.target not in ENTITY_TYPES:
+            raise DelexError(f"{self.target!r} is no entity type. Use one of: {', '.join(ENTITY_TYPES)}.")
+
+
+class Entity(NamedTuple):
+    key: Key
+    type: str
+    supersense: str | None = None
+
+
+Mentioned = list[tuple[Mention, Entity]]
+
+
+def find_entities(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> tuple[Mentioned, Mentioned]:
+    """The claim's and the evidence's mentions, in order, each with its entity."""
+    texts = pair.claim, pair.evidence
+    sides = mentions_of_pair(read(pair.claim), read(pair.evidence))
+    for correction in corrections:
+        if correction.action == "type":
+            for text, mentions in zip(texts, sides, strict=True):
+                _add(text, mentions, correction.words)
+
+    joins = link(*sides)
+    surest: dict[Key, Mention] = {}
+    for mention in (*sides[0], *sides[1]):
+        key = joins.get(mention.key, mention.key)
+        if key not in surest or _weight(mention) > _weight(surest[key]):
+            surest[key] = mention
+    entities = {key: _entity(key, mention) for key, mention in surest.items()}
+    entities |= {key: entities[target] for key, target in joins.items()}
+
+    for correction in corrections:
+        named = {
+            text.text[mention.start : mention.end].casefold(): mention
+            for text, mentions in zip(texts, sides, strict=True)
+            for mention in mentions
+            if mention.key in entities or correction.action == "type"
+        }
+        if mention_ := named.get(correction.words.casefold()):
+            entities = _corrected(entities, correction, mention_, named.get(correction.target.casefold()))
+    claim, evidence = ([(m, entities[m.key]) for m in side if m.key in entities] for side in sides)
+    return claim, evidence
+
+
+def _weight(mention: Mention) -> tuple[int, int]:
+    """A full name that the recognizer typed says most about an entity's type."""
+    return (mention.certainty, len(mention.key)) if isinstance(mention, Name) else (0, 0)
+
+
+def _entity(key: Key, mention: Mention) -> Entity:
+    return Entity(key, mention.type, mention.supersense if isinstance(mention, Name) else None)
+
+
+def _add(text: AnnotatedText, mentions: list[Mention], words: str) -> None:
+    """Make each occurrence of the words a mention. If they are one already, longer ones stay."""
+    occurrences = list(regex.finditer(rf"(?i)(?<!\w){regex.escape(words)}(?!\w)", text.text))
+    existing = {(mention.start, mention.end) for mention in mentions}
+    reading = read(text)
+    for found in occurrences:
+        start, end = found.span()
+        under = reading.under(start, end)
+        is_inside = any(first <= start and end <= last for first, last in existing)
+        if under and not (is_inside and any(o.span() in existing for o in occurrences)):
+            insert(mentions, Mention(start, end, "misc", describe(text.tokens, under[0], under[-1] + 1).key))
+
+
+def _corrected(entities: dict[Key, Entity], correction: Correction, mention: Mention, target: Mention | None) -> dict[Key, Entity]:
+    old = entities.get(mention.key, _entity(mention.key, mention))
+    if correction.action == "drop":
+        return {key: entity for key, entity in entities.items() if entity != old}
+    if correction.action == "unlink":
+        return entities | {mention.key: old._replace(key=("#unlinked", *mention.key))}
+    if correction.action == "link":
+        new = entities[target.key] if target else old
+    else:
+        new = Entity(old.key, correction.target)
+    return {key: new if entity == old else entity for key, entity in entities.items()} | {mention.key: new}

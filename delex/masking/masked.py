@@ -1,0 +1,53 @@
+"""The result of masking. Spans keep their offsets, so a tag always leads back to its words."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Tag(NamedTuple):
+    type: str
+    side: str  # "c" if the thing occurs in the claim, "e" if only in the evidence
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.type}-{self.side}{self.number}"
+
+
+class Span(NamedTuple):
+    """Characters `start` to `end` of the original text, and the tag that replaces them."""
+
+    start: int
+    end: int
+    tag: Tag
+    # Where the thing first occurs, counting through claim and evidence. Unlike the tag, this is
+    # the same under every masking.
+    referent: int
+    is_entity: bool = True  # False for a noun or verb lifted to its supersense
+
+
+@dataclass(frozen=True, slots=True)
+class MaskedText:
+    original: str
+    spans: tuple[Span, ...]
+
+    @property
+    def text(self) -> str:
+        """The original with a tag in place of each span."""
+        parts, position = [], 0
+        for span in self.spans:
+            parts += self.original[position : span.start], str(span.tag)
+            position = span.end
+        return "".join(parts) + self.original[position:]
+
+    def words(self, span: Span) -> str:
+        """What a span's tag stands for."""
+        return self.original[span.start : span.end]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class MaskedPair:
+    claim: MaskedText
+    evidence: MaskedText

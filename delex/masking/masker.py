@@ -1,0 +1,73 @@
+"""Give each entity, and under OA-NER+SS each noun and verb, its numbered tag."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from heapq import merge
+from typing import NamedTuple
+
+from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.masking.entities import Correction, Mentioned, find_entities
+from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
+from delex.masking.mentions import Key, fold
+from delex.masking.policy import Policy
+from delex.masking.reading import read
+
+# Cards record this. Raise it with a change to the rules that makes shipped models need retraining.
+MASKER_VERSION = 1
+
+
+class _Thing(NamedTuple):
+    """One occurrence of something that gets a tag."""
+
+    start: int
+    end: int
+    key: Key
+    type: str
+    is_entity: bool
+
+
+def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction] = ()) -> MaskedPair:
+    if not policy.entity_types and policy.lift == "none":
+        return MaskedPair(MaskedText(pair.claim.text, ()), MaskedText(pair.evidence.text, ()))
+
+    # A tag that the user's own text already spells is never given out.
+    taken = read(pair.claim).lookalikes | read(pair.evidence).lookalikes
+    tags: dict[Key, tuple[Tag, int]] = {}
+    counts = Counter[tuple[str, str]]()
+    masked, offset = [], 0
+    for side, text, mentioned in zip("ce", (pair.claim, pair.evidence), find_entities(pair, corrections), strict=True):
+        spans = []
+        for start, end, key, type_, is_entity in _things(text, mentioned, policy):
+            while key not in tags:
+                counts[type_, side] += 1
+                tag = Tag(type_, side, counts[type_, side])
+                if not taken or str(tag) not in taken:
+                    tags[key] = tag, offset + start
+            spans.append(Span(start, end, *tags[key], is_entity))
+        masked.append(MaskedText(text.text, tuple(spans)))
+        offset += len(text.text)
+    return MaskedPair(*masked)
+
+
+def _things(text: AnnotatedText, mentioned: Mentioned, policy: Policy) -> Iterator[_Thing]:
+    lifts = policy.lift == "supersense"
+    entities = (
+        _Thing(mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, True)
+        for mention, entity in mentioned
+        if entity.type in policy.entity_types
+    )
+    return merge(entities, _words(text, mentioned)) if lifts else entities
+
+
+def _words(text: AnnotatedText, mentioned: Mentioned) -> Iterator[_Thing]:
+    """Common nouns and main verbs. A lemma's first occurrence decides its class on both sides."""
+    reading = read(text)
+    skipped = reading.kept.union(*(reading.under(m.start, m.end) for m, _ in mentioned))
+    for index, token in enumerate(text.tokens):
+        if token.supersense and index not in skipped and _is_word(token.text):
+            yield _Thing(token.start, token.end, ("#word", fold(token.lemma)), token.supersense, False)
+
+
+def _is_word(text: str) -> bool:
+    """Rules out what the tagger calls a noun or verb for want of better: "%", "'s", emoji."""
+    return len(text) > 1 and text[0].isascii() and text[0].isalpha()

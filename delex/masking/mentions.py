@@ -1,0 +1,83 @@
+"""A stretch of text that names an entity or states a value."""
+
+import unicodedata
+from dataclasses import dataclass
+from enum import IntEnum
+
+import regex
+
+# spaCy's labels, the paper's type for each, and the supersense that OA-NER+SS gives a `misc`.
+_LABELS = {
+    "PERSON": ("person", None),
+    "GPE": ("location", None),
+    "LOC": ("location", None),
+    "FAC": ("location", None),
+    "ORG": ("organization", None),
+    "NORP": ("misc", None),
+    "PRODUCT": ("misc", "artifact"),
+    "EVENT": ("misc", "event"),
+    "WORK_OF_ART": ("misc", "communication"),
+    "LAW": ("misc", "communication"),
+    "LANGUAGE": ("misc", "communication"),
+}
+NAME_LABELS = frozenset(_LABELS)
+PLACE_LABELS = frozenset({"GPE", "LOC"})
+
+TAG_LOOKALIKE = regex.compile(r"(?i)(?<![a-z])[a-z]+-[ce]\d+\b")
+NEGATION = frozenset(
+    "no not n't nt never none nothing nobody noone nowhere neither nor without cannot non".split()
+)
+FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
+
+Key = tuple[str, ...]
+
+
+class Certainty(IntEnum):
+    """How a mention got its type. The surest mentions decide an entity's type."""
+
+    UNTYPED = 0
+    RULE = 1
+    RECOGNIZER = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    type: str
+    key: Key  # mentions with equal keys are one entity
+
+
+@dataclass(frozen=True, slots=True)
+class Value(Mention):
+    """A date, time or amount. A date's key is ("#date", year, month, day), with "" for a gap."""
+
+    # "July 15, 1973" is firm. "11" and "May" are not: they give way to "Apollo 11", "Brian May".
+    is_firm: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Mention):
+    """A name. Its key is its words, folded."""
+
+    forms: Key = ()  # its tokens, folded, punctuation included
+    plain: tuple[bool, ...] = ()  # for each word of the key: is it an ordinary word?
+    certainty: Certainty = Certainty.UNTYPED
+    supersense: str | None = None
+    is_acronym: bool = False
+    is_place: bool = False  # surely a place, not just a name that the recognizer took for one
+    is_nationality: bool = False
+    is_doubtful: bool = False  # an ordinary word whose capital may only open the sentence
+
+
+def type_of(label: str) -> tuple[str, str | None]:
+    """The type and supersense for a recognizer's label. A name with no label is `misc`."""
+    return _LABELS.get(label, ("misc", None))
+
+
+def fold(word: str) -> str:
+    """A word without its letter case, accents and full stops."""
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word.replace("’", "'"))
+        word = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return word.casefold().replace(".", "") or word
