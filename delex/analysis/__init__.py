@@ -1,0 +1,1 @@
+"""What pages and commands compute from models, as plain records."""

@@ -1,0 +1,1 @@
+"""Models that judge a claim against evidence: networks, training and model folders."""

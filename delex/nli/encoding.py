@@ -1,0 +1,113 @@
+"""Turn a pair into the integers that a network embeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from delex.language.tokens import AnnotatedPair
+from delex.language.vectors import word_vectors
+from delex.masking.masked import MaskedPair
+from delex.masking.masker import mask_pair
+from delex.masking.policy import Policy
+from delex.nli.words import Word, words_of
+
+TAG_NUMBERS = 12  # numbers share embeddings modulo this, so that person-e37 is never unknown
+
+Row = NDArray[np.int16]  # (length, len(Column)); row 0 is the null token
+Encoded = tuple[Row, Row]  # claim and evidence
+
+
+class Column(IntEnum):
+    VECTOR = 0  # row in the word vectors; 0 for a tag or an unknown word
+    SHAPE = 1
+    OVERLAP = 2  # 0, 1 if the other side has its lemma, 2 if it has this very word or tag
+    TAG_TYPE = 3  # 0 for a word, 1 for a type that the model never saw, then the card's types
+    TAG_SIDE = 4
+    TAG_NUMBER = 5
+
+
+class Shape(IntEnum):
+    PADDING = 0
+    NULL = 1
+    TAG = 2
+    LOWER = 3
+    CAPITAL = 4
+    DIGITS = 5
+    OTHER = 6
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Everything that decides a model's input. Its card holds this whole."""
+
+    policy: Policy
+    tag_types: tuple[str, ...]
+    claim_tokens: int = 80
+    evidence_tokens: int = 200
+
+    def words(self, pair: AnnotatedPair, masked: MaskedPair) -> tuple[list[Word], list[Word]]:
+        return (
+            words_of(pair.claim, masked.claim, self.claim_tokens),
+            words_of(pair.evidence, masked.evidence, self.evidence_tokens),
+        )
+
+    def encode(self, pair: AnnotatedPair) -> Encoded:
+        return self.encode_words(*self.words(pair, mask_pair(pair, self.policy)))
+
+    def encode_words(self, claim: Sequence[Word], evidence: Sequence[Word]) -> Encoded:
+        return self._rows(claim, evidence), self._rows(evidence, claim)
+
+    def _rows(self, words: Sequence[Word], others: Sequence[Word]) -> Row:
+        forms, lemmas = {word.form.lower() for word in others}, {word.lemma for word in others}
+        rows = [(0, Shape.NULL.value, 0, 0, 0, 0)]
+        for word in words:
+            if word.span is None:
+                overlap = 2 if word.form.lower() in forms else int(word.lemma in lemmas)
+                rows.append((0, _shape(word.form[0]), overlap, 0, 0, 0))
+            else:
+                type_, side, number = word.span.tag
+                type_id = self.tag_types.index(type_) + 2 if type_ in self.tag_types else 1
+                place = 1 + (side == "e"), 1 + (number - 1) % TAG_NUMBERS
+                rows.append((0, Shape.TAG.value, 2 * (word.lemma in lemmas), type_id, *place))
+        encoded = np.array(rows, np.int16)
+        encoded[1:, Column.VECTOR] = word_vectors().rows([word.form for word in words])
+        return encoded
+
+
+def _shape(first: str) -> int:
+    if first.isalpha():
+        return Shape.CAPITAL if first.isupper() else Shape.LOWER
+    return Shape.DIGITS if first.isdigit() else Shape.OTHER
+
+
+class Batch(NamedTuple):
+    claim: Tensor  # (batch, claim length, len(Column)), padded with zeros
+    evidence: Tensor  # (batch, evidence length, len(Column))
+
+    @classmethod
+    def of(cls, pairs: Sequence[Encoded], device: str = "cpu") -> "Batch":
+        sides = []
+        for rows in zip(*pairs, strict=True):
+            padded = np.zeros((len(rows), max(map(len, rows)), len(Column)), np.int64)
+            for place, row in zip(padded, rows, strict=True):
+                place[: len(row)] = row
+            sides.append(torch.from_numpy(padded).to(device))
+        return cls(*sides)
+
+
+def mask_of(tokens: Tensor) -> Tensor:
+    """(batch, length), true where a token is not padding."""
+    return tokens[..., Column.SHAPE] != Shape.PADDING
+
+
+def batches_by_length(pairs: Sequence[Encoded], order: NDArray[np.intp], size: int) -> list[NDArray[np.intp]]:
+    """The indices in `order`, in batches of like length, so that little of a batch is padding."""
+    claim, evidence = (np.array([len(pairs[index][side]) for index in order]) for side in (0, 1))
+    ranked = order[np.lexsort((claim, evidence // 4))]
+    return [ranked[start : start + size] for start in range(0, len(ranked), size)]

@@ -1,0 +1,132 @@
+"""The training loop, with a checkpoint after every epoch."""
+
+import json
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor
+
+from delex import paths
+from delex.nli.card import Schedule
+from delex.nli.encoding import Batch, Column, Encoded, batches_by_length
+from delex.nli.network import Network
+from delex.progress import Progress
+
+_WARM_UP = 0.05  # the share of training over which the learning rate rises; then it falls to zero
+_WORD_DROPOUT = 0.05
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examples:
+    pairs: Sequence[Encoded]
+    targets: NDArray[np.int64]
+    weights: NDArray[np.float32]  # of each pair in the loss; their mean is one
+
+
+@dataclass
+class _State:
+    epochs_done: int = 0
+    best_epoch: int = 0
+    best_score: float = -1.0
+
+
+def fit(
+    network: Network,
+    examples: Examples,
+    dev_score: Callable[[Network], float],
+    schedule: Schedule,
+    checkpoint: Path,
+    progress: Progress,
+) -> int:
+    """Leaves the network at the epoch with the best dev score, and returns that epoch.
+
+    Each epoch seeds itself, so a run that resumes from `checkpoint` ends as an unbroken one does.
+    """
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    network.to(device)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    state, best = _resume(checkpoint, network, optimizer)
+    while state.epochs_done < schedule.epochs:
+        _train_epoch(network, optimizer, examples, schedule, state.epochs_done, device, progress)
+        state.epochs_done += 1
+        score = dev_score(network.eval())
+        logger.info("Epoch %d of %d: macro-F1 on dev %.4f", state.epochs_done, schedule.epochs, score)
+        if score > state.best_score:
+            state.best_epoch, state.best_score = state.epochs_done, score
+            best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
+        _save(checkpoint, network, optimizer, state, best)
+    # Rounded as they will be stored, so that the scores in the card are the stored model's.
+    network.load_state_dict({name: tensor.half() for name, tensor in best.items()})
+    network.eval().cpu()
+    return state.best_epoch
+
+
+def _train_epoch(
+    network: Network,
+    optimizer: torch.optim.Optimizer,
+    examples: Examples,
+    schedule: Schedule,
+    epoch: int,
+    device: str,
+    progress: Progress,
+) -> None:
+    random = np.random.default_rng([schedule.seed, epoch])
+    torch.manual_seed(random.integers(2**32))
+    # A pair of weight 0.6 is drawn in six epochs of ten, which teaches the same in less time.
+    drawn = np.flatnonzero(random.random(len(examples.pairs)) < examples.weights)
+    weights = torch.from_numpy(examples.weights.clip(min=1)).to(device)
+    targets = torch.from_numpy(examples.targets).to(device)
+    batches = batches_by_length(examples.pairs, random.permutation(drawn), schedule.batch_size)
+    halves = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+
+    network.train()
+    for step, number in enumerate(random.permutation(len(batches))):
+        elapsed = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
+        for group in optimizer.param_groups:
+            group["lr"] = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))
+        indices = batches[number]
+        batch = Batch.of([examples.pairs[index] for index in indices], device)
+        for tokens in batch:
+            tokens[..., Column.VECTOR] *= torch.rand(tokens.shape[:2], device=device) >= _WORD_DROPOUT
+        with torch.autocast(device, torch.bfloat16, enabled=halves):
+            logits = network(batch).logits
+        losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
+        optimizer.zero_grad()
+        (losses * weights[indices]).mean().backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        optimizer.step()
+        progress(f"Epoch {epoch + 1} of {schedule.epochs}", step + 1, len(batches))
+
+
+def _save(file: Path, network: Network, optimizer: torch.optim.Optimizer, state: _State, best: dict[str, Tensor]) -> None:
+    groups = {"now": network.state_dict(), "best": best}
+    groups |= {str(index): moments for index, moments in optimizer.state_dict()["state"].items()}
+    tensors = {f"{group}/{name}": t.cpu().contiguous() for group in groups for name, t in groups[group].items()}
+    with paths.staged(file) as draft:
+        save_file(tensors, draft, {"state": json.dumps(vars(state))})
+
+
+def _resume(file: Path, network: Network, optimizer: torch.optim.Optimizer) -> tuple[_State, dict[str, Tensor]]:
+    groups: dict[str, dict[str, Tensor]] = {}
+    try:
+        with safe_open(file, "pt") as stored:  # type: ignore[no-untyped-call]
+            state = _State(**json.loads(stored.metadata()["state"]))
+            for key in stored.keys():  # noqa: SIM118 (no mapping: it cannot be iterated)
+                group, _, name = key.partition("/")
+                groups.setdefault(group, {})[name] = stored.get_tensor(key)
+    except (FileNotFoundError, SafetensorError):
+        return _State(), {}
+    network.load_state_dict(groups.pop("now"))
+    best = groups.pop("best")
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(i): groups[i] for i in groups}})
+    logger.info("Resuming after epoch %d.", state.epochs_done)
+    return state, best
