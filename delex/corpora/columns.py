@@ -66,7 +66,9 @@ def find_columns(names: Sequence[str], asked: Columns, file: str) -> Columns:
             found[role] = best[0]
         elif wish or role in ("claim", "evidence"):
             lack = f"no free column named {wish!r}" if wish else f"no column that looks like the {role}"
-            raise ColumnsError(f"{file} has {lack}. Its columns are: {listed}. Choose one with --{role}-column.", names)
+            raise ColumnsError(
+                f"{file} has {lack}. Its columns are: {listed}. Choose one with --{role}-column.", names
+            )
     return Columns(**found)
 
 

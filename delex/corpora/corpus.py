@@ -1,5 +1,6 @@
 """A corpus in memory."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -52,9 +53,19 @@ class Corpus:
         return f"{self.name}, {len(self):,} {'row' if len(self) == 1 else 'rows'}"
 
     @cached_property
+    def checksum(self) -> str:
+        """Of the texts and labels, in order."""
+        digest = hashlib.sha256()
+        for pair in self.pairs:
+            digest.update(f"{pair.claim}\0{pair.evidence}\0{pair.label}\0".encode())
+        return digest.hexdigest()
+
+    @cached_property
     def other_columns(self) -> list[str]:
         texts = self.columns.claim, self.columns.evidence
-        return [name for name in {name: None for row in self.rows for name in row.fields} if name not in texts]
+        return [
+            name for name in {name: None for row in self.rows for name in row.fields} if name not in texts
+        ]
 
     def column(self, name: str) -> list[str]:
         return ["" if (value := row.fields.get(name)) is None else str(value) for row in self.rows]
@@ -73,5 +84,7 @@ class Corpus:
     def labelled(self) -> "Corpus":
         kept = [index for index, pair in enumerate(self.pairs) if pair.label]
         if not kept:
-            raise DelexError(f"{self.name} has no labelled rows. Choose a corpus with labels, or name its label column.")
+            raise DelexError(
+                f"{self.name} has no labelled rows. Choose a corpus with labels, or name its label column."
+            )
         return self if len(kept) == len(self) else self.part(kept)

@@ -26,7 +26,9 @@ _RTE1_LABELS = {"TRUE": "YES", "FALSE": "NO"}
 
 def records(source: Source, asked: Columns) -> Records:
     if source.suffix not in _READERS:
-        raise DelexError(f"Cannot tell the format of {source.name}. Its name must end in one of: {' '.join(_READERS)}")
+        raise DelexError(
+            f"Cannot tell the format of {source.name}. Its name must end in one of: {' '.join(_READERS)}"
+        )
     for count, record in enumerate(_READERS[source.suffix](source, asked), 1):
         _check_rows(source, count)
         yield record
@@ -41,14 +43,21 @@ def check_limits(source: Source, asked: Columns) -> None:
 
 def _check_rows(source: Source, count: int) -> None:
     if count > MAX_ROWS:
-        raise DelexError(f"{source.name} has more than the limit of {MAX_ROWS:,} rows. Split it into smaller files.")
+        raise DelexError(
+            f"{source.name} has more than the limit of {MAX_ROWS:,} rows. Split it into smaller files."
+        )
 
 
 def _json(source: Source, asked: Columns) -> Records:
     """JSON Lines or one JSON document: people give either ending to both."""
     with source.text() as text:
         head = [line.strip() for line in islice(filter(str.strip, text), 20)]
-    is_lines = len(head) > 1 and head[0][0] != "[" and head[0] != "{" and any(line[0] + line[-1] == "{}" for line in head[:5])
+    is_lines = (
+        len(head) > 1
+        and head[0][0] != "["
+        and head[0] != "{"
+        and any(line[0] + line[-1] == "{}" for line in head[:5])
+    )
     with source.text() as text:
         if is_lines or (source.suffix != ".json" and len(head) == 1 and head[0][0] != "["):
             yield from (_json_line(f"line {n}", line) for n, line in enumerate(text, 1) if line.strip())
@@ -83,7 +92,9 @@ def _items(name: str, document: Any) -> list[Any]:
     values = list(document.values())
     lists = [key for key, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
     if len(lists) > 1:
-        raise DelexError(f"{name} holds several lists of rows: {', '.join(lists)}. Save the one you want as a file of its own.")
+        raise DelexError(
+            f"{name} holds several lists of rows: {', '.join(lists)}. Save the one you want as a file of its own."
+        )
     if lists:
         return list(document[lists[0]])
     if values and all(isinstance(value, dict) for value in values):
@@ -96,7 +107,11 @@ def _items(name: str, document: Any) -> list[Any]:
 
 
 def _record(place: str, item: Any) -> Record | BadRow:
-    return Record(place, item) if isinstance(item, dict) else BadRow(place, "it is not an object with named fields")
+    return (
+        Record(place, item)
+        if isinstance(item, dict)
+        else BadRow(place, "it is not an object with named fields")
+    )
 
 
 def _parquet(source: Source, asked: Columns) -> Records:
@@ -124,7 +139,9 @@ def _rte_xml(source: Source, asked: Columns) -> Records:
                     fields = {_local_name(name): value for name, value in element.items()}
                     if fields.get("value", "").upper() in _RTE1_LABELS:
                         fields["entailment"] = _RTE1_LABELS[fields["value"].upper()]
-                    fields |= {_local_name(part.tag): " ".join("".join(part.itertext()).split()) for part in element}
+                    fields |= {
+                        _local_name(part.tag): " ".join("".join(part.itertext()).split()) for part in element
+                    }
                     yield Record(f"pair {number}", fields)
                     element.clear()
     except ElementTree.ParseError as error:
@@ -133,9 +150,13 @@ def _rte_xml(source: Source, asked: Columns) -> Records:
             "Mend it there; a bare & must be written &amp;."
         ) from error
     except DefusedXmlException as error:
-        raise DelexError(f"{source.name} declares XML entities, which are never expanded. Write their text out.") from error
+        raise DelexError(
+            f"{source.name} declares XML entities, which are never expanded. Write their text out."
+        ) from error
     except (LookupError, ValueError) as error:
-        raise DelexError(f"{source.name} declares an encoding that cannot be read. Save it as UTF-8.") from error
+        raise DelexError(
+            f"{source.name} declares an encoding that cannot be read. Save it as UTF-8."
+        ) from error
 
 
 def _local_name(tag: str) -> str:

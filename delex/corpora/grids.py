@@ -49,11 +49,15 @@ def excel(source: Source, asked: Columns) -> Iterator[Record | BadRow]:
         book = CalamineWorkbook.from_filelike(content)
         sheets = {name: _sheet_rows(book, name) for name in book.sheet_names}
     except CalamineError as error:
-        raise DelexError(f"{source.name} cannot be read as a workbook ({error}). Save it again, as .xlsx or CSV.") from error
+        raise DelexError(
+            f"{source.name} cannot be read as a workbook ({error}). Save it again, as .xlsx or CSV."
+        ) from error
     filled = [name for name in sheets if sheets[name]]
     of_pairs = [n for n in filled if any(is_header(map(str, row), asked) for _, row in sheets[n][:_HEAD])]
     if len(of_pairs) > 1:
-        raise DelexError(f"{source.name} has pairs on several sheets: {', '.join(of_pairs)}. Save the one you want as a file of its own.")
+        raise DelexError(
+            f"{source.name} has pairs on several sheets: {', '.join(of_pairs)}. Save the one you want as a file of its own."
+        )
     if filled:
         yield from _records(iter(sheets[(of_pairs or filled)[0]]), asked)
 
@@ -112,7 +116,10 @@ def _records(rows: Iterator[Cells | BadRow], asked: Columns) -> Iterator[Record 
             continue
         place, cells = row
         if len(cells) > len(names):
-            yield BadRow(place, f"it has {len(cells)} cells and the header has {len(names)}; quote text that holds the separator")
+            yield BadRow(
+                place,
+                f"it has {len(cells)} cells and the header has {len(names)}; quote text that holds the separator",
+            )
         elif cells != header:  # files that were joined repeat it
             named = zip(names, chain(cells, [""] * len(names)), strict=False)
             yield Record(place, {n: cell for i, (n, cell) in enumerate(named) if header[i] or cell != ""})
@@ -129,7 +136,9 @@ def _header(head: list[Cells | BadRow], asked: Columns) -> tuple[list[str], int]
     widths = Counter(map(len, rows.values()))
     width = max(widths, key=lambda width: (widths[width], width))
     start = next(index for index, cells in rows.items() if len(cells) >= min(width, 2))
-    if not any(len(cell.split()) > 4 or meaning_of(cell) not in (None, meaning_of("no")) for cell in rows[start]):
+    if not any(
+        len(cell.split()) > 4 or meaning_of(cell) not in (None, meaning_of("no")) for cell in rows[start]
+    ):
         return rows[start], start + 1
     # It reads like data, so the file has no header. SciTail is published so.
     lasts = {cells[-1].lower() for index, cells in rows.items() if index >= start}

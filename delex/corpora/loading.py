@@ -51,7 +51,9 @@ def source_of(name: str | Path) -> Source:
     if (corpus := key.partition(":")[0]) in CATALOGUE:
         splits = ", ".join(f"{corpus}:{split}" for split in CATALOGUE[corpus].splits)
         raise DelexError(f"Name one of this corpus's splits: {splits}.")
-    raise DelexError(f"There is no file {str(name)!r}. Give a file of pairs, or a name from `delex data list`.")
+    raise DelexError(
+        f"There is no file {str(name)!r}. Give a file of pairs, or a name from `delex data list`."
+    )
 
 
 def load_corpus(name: str | Path, options: ReadOptions | None = None) -> Corpus:

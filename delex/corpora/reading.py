@@ -46,7 +46,9 @@ class PairReader:
 
         keys = {column_key(name): name for name in names}
         points = BODY_ID in keys and options.columns.evidence is None and "headline" in keys
-        self._body_id = keys[BODY_ID] if points and keys.keys().isdisjoint(("articlebody", "body", "evidence")) else None
+        self._body_id = (
+            keys[BODY_ID] if points and keys.keys().isdisjoint(("articlebody", "body", "evidence")) else None
+        )
         self._bodies = _read_bodies(options.bodies or _bodies_beside(source)) if self._body_id else {}
         self._is_symmetric = not _SYMMETRIC_FIELDS.isdisjoint(names)
         self.columns = find_columns(names + [_BODY] * bool(self._body_id), options.columns, source.name)
@@ -59,7 +61,9 @@ class PairReader:
                 yield row
             elif row is not None:
                 if not self._options.skip_bad_rows:
-                    raise DelexError(f"{self.source.name}, {row}. Mend it, or leave such rows out with --skip-bad-rows.")
+                    raise DelexError(
+                        f"{self.source.name}, {row}. Mend it, or leave such rows out with --skip-bad-rows."
+                    )
                 self.skipped.append(row)
 
     def _row(self, record: Record) -> Row | BadRow | None:
@@ -85,7 +89,9 @@ class PairReader:
     def _text(self, side: str, value: Any) -> str:
         if isinstance(value, list):
             if not all(isinstance(sentence, str) for sentence in value):
-                raise DelexError(f"the {side} is a list of something other than sentences (FEVER's own files hold pointers: use `delex data get fever`)")
+                raise DelexError(
+                    f"the {side} is a list of something other than sentences (FEVER's own files hold pointers: use `delex data get fever`)"
+                )
             value = " ".join(detokenize(s) if is_tokenized(s) else s for s in value)
         elif isinstance(value, dict | bytes):
             raise DelexError(f"the {side} is not text")
@@ -132,5 +138,7 @@ def _read_bodies(source: Source) -> dict[str | None, str]:
         columns = columns or find_columns(list(record.fields), asked, source.name)
         body_id, body = (record.fields.get(str(name)) for name in (columns.claim, columns.evidence))
         if bodies.setdefault(clean_label(body_id), str(body or "")) != str(body or ""):
-            raise DelexError(f"{source.name}, {record.place}: a second body has the Body ID {body_id}. Remove one.")
+            raise DelexError(
+                f"{source.name}, {record.place}: a second body has the Body ID {body_id}. Remove one."
+            )
     return bodies

@@ -1,24 +1,61 @@
 """Scores of predicted labels, computed from confusion matrices so that resampling them is quick."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from delex.corpora.labels import Meaning, in_order, meaning_of
+
+Measure = Literal["accuracy", "macro_f1", "fnc_score"]
 Confusion = NDArray[np.float64]  # (..., gold, predicted)
 
+MEASURE_TITLES: dict[Measure, str] = {
+    "accuracy": "accuracy",
+    "macro_f1": "macro-F1",
+    "fnc_score": "FNC score",
+}
 
-def confusion(gold: Sequence[str], predicted: Sequence[str], labels: Sequence[str]) -> Confusion:
+
+def measures_for(labels: Sequence[str]) -> tuple[Measure, ...]:
+    """The measures that apply to these labels. The first is the corpus's official one."""
+    is_fnc = Meaning.UNRELATED in map(meaning_of, labels)
+    return ("fnc_score", "accuracy", "macro_f1") if is_fnc else ("accuracy", "macro_f1")
+
+
+def score(measure: Measure, confusion: Confusion, labels: Sequence[str]) -> NDArray[np.float64]:
+    """From 0 to 1, for each matrix. Macro-F1 is over the labels that occur as gold ones."""
+    right, gold = confusion.diagonal(axis1=-2, axis2=-1), confusion.sum(-1)
+    if measure == "accuracy":
+        return np.asarray(right.sum(-1) / gold.sum(-1))
+    if measure == "macro_f1":
+        f1 = 2 * right / (gold + confusion.sum(-2)).clip(min=1)
+        return np.asarray(f1.sum(-1) / (gold > 0).sum(-1))
+    # A quarter point for telling related from unrelated, and the rest for the right related label.
+    related = np.array([meaning_of(label) is not Meaning.UNRELATED for label in labels])
+    points = 0.25 * (related[:, None] == related) + 0.75 * np.diag(related)
+    return np.asarray((confusion * points).sum((-2, -1)) / (gold @ points.diagonal()))
+
+
+def scores(confusion: Confusion, labels: Sequence[str]) -> dict[str, float]:
+    return {measure: round(float(score(measure, confusion, labels)), 4) for measure in measures_for(labels)}
+
+
+def scores_of(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, float]:
+    labels = in_order([*gold, *predicted])
     place = {label: index for index, label in enumerate(labels)}
-    matrix = np.zeros((len(labels), len(labels)))
-    np.add.at(matrix, ([place[label] for label in gold], [place[label] for label in predicted]), 1)
-    return matrix
+    confusion = np.zeros((len(labels), len(labels)))
+    np.add.at(confusion, ([place[label] for label in gold], [place[label] for label in predicted]), 1)
+    return scores(confusion, labels)
 
 
-def accuracy(gold: Sequence[str], predicted: Sequence[str]) -> float:
-    return float(np.mean(np.array(gold) == np.array(predicted)))
-
-
-def macro_f1(gold: Sequence[str], predicted: Sequence[str]) -> float:
-    m = confusion(gold, predicted, sorted({*gold, *predicted}))
-    return float((2 * m.diagonal() / (m.sum(0) + m.sum(1)))[m.sum(1) > 0].mean())
+def constant_baselines(
+    gold_counts: NDArray[np.float64], labels: Sequence[str]
+) -> dict[str, dict[str, float]]:
+    """For each label, the scores of a model that always answers with it."""
+    answers = np.eye(len(labels))
+    return {
+        label: scores(np.outer(gold_counts, answer), labels)
+        for label, answer in zip(labels, answers, strict=True)
+    }

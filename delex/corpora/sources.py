@@ -62,7 +62,9 @@ class Source:
             try:
                 yield io.TextIOWrapper(binary, self._encoding)
             except UnicodeError as error:
-                raise DelexError(f"{self.name} is not text in one encoding. Save it again as UTF-8.") from error
+                raise DelexError(
+                    f"{self.name} is not text in one encoding. Save it again as UTF-8."
+                ) from error
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes. Stops with an error as soon as they pass the limit."""

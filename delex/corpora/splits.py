@@ -15,7 +15,15 @@ from delex.corpora.pairs import Pair
 SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
 BETWEEN = "between splits"  # pairs whose claim and evidence fell into different splits
 
-_SPELLINGS = {"training": "train", "validation": "dev", "valid": "dev", "val": "dev", "development": "dev", "trial": "dev", "testing": "test"}
+_SPELLINGS = {
+    "training": "train",
+    "validation": "dev",
+    "valid": "dev",
+    "val": "dev",
+    "development": "dev",
+    "trial": "dev",
+    "testing": "test",
+}
 
 
 def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
@@ -26,7 +34,9 @@ def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
     the side that repeats more makes the groups alone.
     """
     claims, evidence = _numbered(p.claim for p in pairs), _numbered(p.evidence for p in pairs)
-    unrelated = {label for label in {p.label for p in pairs} if label and meaning_of(label) is Meaning.UNRELATED}
+    unrelated = {
+        label for label in {p.label for p in pairs} if label and meaning_of(label) is Meaning.UNRELATED
+    }
     linking = np.array([pair.label not in unrelated for pair in pairs])
     edges = claims[linking], evidence[linking] + len(pairs)
     graph = coo_array((np.ones(linking.sum()), edges), shape=(2 * len(pairs),) * 2)
@@ -48,7 +58,9 @@ def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int =
     names = np.array(list(shares))[bounds.searchsorted(middles)][groups].tolist()
 
     home: dict[tuple[bool, str], str] = {}
-    for index in sorted(range(len(pairs)), key=lambda i: meaning_of(pairs[i].label or "") is Meaning.UNRELATED):
+    for index in sorted(
+        range(len(pairs)), key=lambda i: meaning_of(pairs[i].label or "") is Meaning.UNRELATED
+    ):
         texts = (True, _plain(pairs[index].claim)), (False, _plain(pairs[index].evidence))
         if {home.setdefault(text, names[index]) for text in texts} != {names[index]}:
             names[index] = BETWEEN
@@ -68,7 +80,9 @@ def _parts(corpus: Corpus, names: list[str], note: str, order: list[str]) -> dic
     indices = defaultdict(list)
     for index, name in enumerate(names):
         indices[name].append(index)
-    return {name: corpus.part(indices[name], f"{corpus.name}, {name}{note}") for name in order if indices[name]}
+    return {
+        name: corpus.part(indices[name], f"{corpus.name}, {name}{note}") for name in order if indices[name]
+    }
 
 
 def _numbered(texts: Iterable[str]) -> NDArray[np.intp]:

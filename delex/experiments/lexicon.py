@@ -77,7 +77,9 @@ def build_lexicon() -> None:
     stored = {
         "common": common,
         "either": [word for word in usage if usage[word] == "either"],
-        "names": {w: max(s, key=s.__getitem__) if (s := counts.spellings[w]) else net.proper[w] for w in names},
+        "names": {
+            w: max(s, key=s.__getitem__) if (s := counts.spellings[w]) else net.proper[w] for w in names
+        },
         "phrases": _phrases(runs, clauses, usage, net),
         "acronyms": [word for word in common if counts.is_acronym(word, net)],
         "given_names": sorted(given),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from delex.language.annotation import annotate_texts
@@ -88,7 +88,9 @@ def _batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterat
 
 def _run(function: Callable[[T], R], tasks: Iterator[T], executor: Executor | None) -> Iterator[tuple[T, R]]:
     """Each task with its result, as they finish, with only so many waiting at a time."""
-    if executor is None:
+    first = list(islice(tasks, 2))
+    tasks = chain(first, tasks)
+    if executor is None or len(first) < 2:  # starting a worker takes longer than one task
         yield from ((task, function(task)) for task in tasks)
         return
     running: dict[Future[R], T] = {}

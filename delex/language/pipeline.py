@@ -66,8 +66,6 @@ async def _download(folder: Path) -> None:
     from rattler.package_streaming import download_and_extract
 
     gateway = Gateway(cache_dir=folder.with_name("index"))
-    found = await gateway.query(
-        [_CHANNEL], ["noarch"], [f"spacy-model-{NAME} =={VERSION}"], recursive=False
-    )
+    found = await gateway.query([_CHANNEL], ["noarch"], [f"spacy-model-{NAME} =={VERSION}"], recursive=False)
     record = [record for records in found for record in records][-1]
     await download_and_extract(Client(), record.url, folder, record.sha256)

@@ -101,7 +101,9 @@ def features(
 class SupersenseTagger:
     """The trained network in NumPy. `delex.experiments.supersenses` has its twin for training."""
 
-    def __init__(self, weights: dict[str, NDArray[np.floating]], senses: Senses, vectors: WordVectors) -> None:
+    def __init__(
+        self, weights: dict[str, NDArray[np.floating]], senses: Senses, vectors: WordVectors
+    ) -> None:
         self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
         self._senses = senses
         self._vectors = vectors

@@ -100,7 +100,9 @@ def _add(text: AnnotatedText, mentions: list[Mention], words: str) -> None:
             insert(mentions, Mention(start, end, "misc", describe(text.tokens, under[0], under[-1] + 1).key))
 
 
-def _corrected(entities: dict[Key, Entity], correction: Correction, mention: Mention, target: Mention | None) -> dict[Key, Entity]:
+def _corrected(
+    entities: dict[Key, Entity], correction: Correction, mention: Mention, target: Mention | None
+) -> dict[Key, Entity]:
     old = entities.get(mention.key, _entity(mention.key, mention))
     if correction.action == "drop":
         return {key: entity for key, entity in entities.items() if entity != old}

@@ -87,7 +87,9 @@ def _is_form_of(shorts: list[Name], longs: list[Name]) -> bool:
     if "".join(short.key) == "".join(long.key):  # "Spiderman", "Spider-Man"
         return True
     if short.key[:-1] == long.key[:-1] and short.key[-1] + "s" == long.key[-1]:
-        return (long.is_nationality and not is_place) or (len(long.key) > 1 and long.plain[-1] and "person" not in types)
+        return (long.is_nationality and not is_place) or (
+            len(long.key) > 1 and long.plain[-1] and "person" not in types
+        )
     if any(name.is_acronym for name in shorts) and short.key[0] in _acronyms(long.key):
         if is_place or all(name.type == "location" for name in shorts):
             return "location" in types
@@ -117,17 +119,21 @@ def _is_personal_form(short: Name, long: Name) -> bool:
     if len(few) == len(many):  # "John F. Kennedy", "John Fitzgerald Kennedy"
         return few[0] == many[0] and all(a in (b, b[0]) for a, b in zip(few, many, strict=True))
     # "George W. Bush" is not "George H. W. Bush": a form with a middle name must start alike.
-    return few == many[-len(few) :] or (few[:-1] == many[: len(few) - 1]) or (len(few) == 2 and few[0] in many)
+    return (
+        few == many[-len(few) :] or (few[:-1] == many[: len(few) - 1]) or (len(few) == 2 and few[0] in many)
+    )
 
 
 def _is_corporate_form(shorts: list[Name], long: Name) -> bool:
     """Short forms of organizations and products, and of people whom the recognizer mistyped."""
     short, size = shorts[0], len(shorts[0].key)
-    if size >= len(long.key) or long.type == "location" and short.type == "location":
+    if size >= len(long.key) or (long.type == "location" and short.type == "location"):
         return False
     if short.key == long.key[:size] and DESIGNATORS.issuperset(long.key[size:]):
         # "Harvard" for "Harvard University", but not "Walt Disney" for his company.
-        return all(name.type not in ("person", "location") for name in shorts) and (size > 1 or not short.plain[0])
+        return all(name.type not in ("person", "location") for name in shorts) and (
+            size > 1 or not short.plain[0]
+        )
     if short.key != long.key[-size:] or not _LEFT_OUT_OF_ACRONYMS.isdisjoint(long.key[:-size]):
         return False
     if any(map(str.isdigit, short.key[-1])):

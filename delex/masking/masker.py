@@ -35,7 +35,9 @@ def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correct
     tags: dict[Key, tuple[Tag, int]] = {}
     counts = Counter[tuple[str, str]]()
     masked, offset = [], 0
-    for side, text, mentioned in zip("ce", (pair.claim, pair.evidence), find_entities(pair, corrections), strict=True):
+    for side, text, mentioned in zip(
+        "ce", (pair.claim, pair.evidence), find_entities(pair, corrections), strict=True
+    ):
         spans = []
         for start, end, key, type_, is_entity in _things(text, mentioned, policy):
             while key not in tags:

@@ -22,7 +22,9 @@ Range = tuple[int, int]  # first token, and one past the last
 
 
 class NameSpans:
-    def __init__(self, tokens: tuple[Token, ...], is_name: list[bool], openers: list[bool], blocked: set[int]) -> None:
+    def __init__(
+        self, tokens: tuple[Token, ...], is_name: list[bool], openers: list[bool], blocked: set[int]
+    ) -> None:
         self._tokens = tokens
         self._is_name = is_name
         self._openers = openers
@@ -54,7 +56,9 @@ class NameSpans:
 
     def _same_entity(self, left: int, right: int) -> bool:
         between = self._tokens[left + 1 : right + 1]
-        return self._tokens[left].entity in NAME_LABELS and all(t.entity and not t.opens_entity for t in between)
+        return self._tokens[left].entity in NAME_LABELS and all(
+            t.entity and not t.opens_entity for t in between
+        )
 
     def _first_token(self, index: int, floor: int) -> int:
         """Takes in what leads a name without a capital: "al-Qaeda", "20th Century Fox"."""
@@ -63,7 +67,10 @@ class NameSpans:
             return index - 2
         if index > floor and index - 1 not in self._blocked:
             before = self._tokens[index - 1]
-            if self._word(index - 1) in _PARTICLES - {"do", "ad", "van", "den"} and before.pos in ("PROPN", "X"):
+            if self._word(index - 1) in _PARTICLES - {"do", "ad", "van", "den"} and before.pos in (
+                "PROPN",
+                "X",
+            ):
                 return index - 1
             is_digits = before.text[0].isdigit() and not (before.text.isdigit() and len(before.text) == 4)
             if is_digits and token.entity in ("ORG", "PERSON") and self._same_entity(index - 1, index):
@@ -95,12 +102,18 @@ class NameSpans:
             return index
         if self._word(after) in _HYPHENS and after + 1 < len(tokens) and self._touches(after):
             tail = tokens[after + 1]
-            is_syllable = tail.entity == "PERSON" and self._same_entity(index, after + 1) and len(tail.text) <= 4
-            is_part = is_syllable and tail.pos != "VERB" or tail.text.isdigit() and len(tail.text) < 4
+            is_syllable = (
+                tail.entity == "PERSON" and self._same_entity(index, after + 1) and len(tail.text) <= 4
+            )
+            is_part = (is_syllable and tail.pos != "VERB") or (tail.text.isdigit() and len(tail.text) < 4)
             if is_part and self._touches(after + 1) and after + 1 not in self._blocked:
                 return after + 1
         number = tokens[after]
-        if number.text[0].isdigit() and not self._openers[after] and tokens[index].entity not in (*PLACE_LABELS, "NORP"):
+        if (
+            number.text[0].isdigit()
+            and not self._openers[after]
+            and tokens[index].entity not in (*PLACE_LABELS, "NORP")
+        ):
             is_serial = bool(_SERIAL_NUMBER.fullmatch(number.text))
             if is_serial and (start <= number.head <= index or self._same_entity(index, after)):
                 return after
@@ -133,7 +146,9 @@ class NameSpans:
         if between == ["/"]:
             return together and left.text.isupper() and right.text.isupper()
         if between == [","]:
-            return self._word(index) in ("jr", "sr", "inc", "ltd") or (self._is_quoted(start, index) and self._touches(stop))
+            return self._word(index) in ("jr", "sr", "inc", "ltd") or (
+                self._is_quoted(start, index) and self._touches(stop)
+            )
         if between == ["'s"]:
             if left.usage == "common" and not left.known_as and stop - start == 1:
                 return right.usage == "common"  # "Winter's Tale"
@@ -153,11 +168,16 @@ class NameSpans:
         if self._word(index) in GENERATIONS or is_code(right):
             return True
         if self._same_entity(before, index):
-            return not (_is_nationality(left) and _is_nationality(right) and left.entity == "NORP") or left.known_as == right.known_as
+            return (
+                not (_is_nationality(left) and _is_nationality(right) and left.entity == "NORP")
+                or left.known_as == right.known_as
+            )
         if _is_nationality(left):
             return right.usage == "common" and not right.entity and not is_rank(right)
         if right.entity == "PERSON":
-            return left.entity == "PERSON" or (not left.entity and not is_rank(left) and not left.text.isupper())
+            return left.entity == "PERSON" or (
+                not left.entity and not is_rank(left) and not left.text.isupper()
+            )
         if right.pos in FUNCTION_POS and left.entity in NAME_LABELS:
             return False
         if left.entity in NAME_LABELS and right.entity in NAME_LABELS:
@@ -195,7 +215,9 @@ class NameSpans:
             return together or (right.usage == "common" and (left.pos == "ADP" or not right.opens_entity))
         if between[0] != "and" and self._is_listed_work(start, stop, index):
             return True
-        both_plain = is_plain and right.usage in ("common", "either") and right.entity not in ("PERSON", *PLACE_LABELS)
+        both_plain = (
+            is_plain and right.usage in ("common", "either") and right.entity not in ("PERSON", *PLACE_LABELS)
+        )
         if together:
             return both_plain or (between[0] != "and" and left.entity in ("WORK_OF_ART", "LAW"))
         return both_plain and between != ["and"] and stop - start == 1 and not (left.entity and right.entity)
@@ -206,7 +228,11 @@ class NameSpans:
         while end < len(self._tokens) and self._is_name[end]:
             end += 1
         is_set_off = self._openers[start] or self._word(start - 1) in (",", "and", "in", "film")
-        return stop - start <= 1 + (self._word(start) == "the") and is_set_off and is_named_work(self._tokens, start, end)
+        return (
+            stop - start <= 1 + (self._word(start) == "the")
+            and is_set_off
+            and is_named_work(self._tokens, start, end)
+        )
 
     def _is_quoted(self, start: int, index: int) -> bool:
         """Whether quotes hold this name, the word at `index`, and only more such words."""

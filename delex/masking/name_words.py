@@ -42,10 +42,10 @@ def clause_openers(annotated: AnnotatedText) -> list[bool]:
         opens = opens or "\n" in gap
         # After "U.S.", a dash or a wide gap, only the word itself shows that a sentence begins.
         if is_function_word and token.entity not in NAME_LABELS:
-            opens = opens or token.opens_sentence or len(gap) > 1 or before[-1] in ".;–—(\"“‘"
+            opens = opens or token.opens_sentence or len(gap) > 1 or before[-1] in '.;–—("“‘'
         openers.append(opens)
         if token.text in _OPENING_MARKS or token.text in _CLOSING_MARKS:
-            opens = opens or (before == "," and token.text in "\"“‘" and bool(gap))
+            opens = opens or (before == "," and token.text in '"“‘' and bool(gap))
         else:
             is_dash = bool(gap) and not token.text.strip("-–—")
             is_stop = token.text == ":" or not token.text.strip(".!?…")
@@ -76,7 +76,12 @@ def name_words(annotated: AnnotatedText, openers: list[bool]) -> list[bool]:
         if openers[index] and word[1:] == word[1:].lower():
             return _is_opening_name(tokens, index)
         is_emphasis = word.isupper() and token.usage == "common" and len(word) > 1
-        return not is_emphasis or token.entity in NAME_LABELS or token.pos in ("NOUN", "PROPN") or bool(token.known_as)
+        return (
+            not is_emphasis
+            or token.entity in NAME_LABELS
+            or token.pos in ("NOUN", "PROPN")
+            or bool(token.known_as)
+        )
 
     return [is_name(index, token) for index, token in enumerate(tokens)]
 
@@ -122,7 +127,13 @@ def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
         return False  # "Actor Judd Nelson"
     if is_recognized or token.pos == "PROPN" or is_named_work(tokens, index, index + 1):
         return True
-    if leads_capital and token.dep == "csubj" and tokens[token.head].pos == "AUX" or leads_capital and token.dep == "csubjpass":
+    if (
+        (leads_capital
+        and token.dep == "csubj"
+        and tokens[token.head].pos == "AUX")
+        or (leads_capital
+        and token.dep == "csubjpass")
+    ):
         return True  # "Finding Dory was directed"
     if token.usage == "common":  # "New" in a known "New Delhi"
         return bool(token.known_as) and token.known_as == after.known_as and after is not token

@@ -25,6 +25,8 @@ _MULTIPLES = {"dozen": 12, "hundred": 100}
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 
+NUMBER_WORDS = [*_SMALL, *_MULTIPLES, *_SCALES]
+
 
 def any_of(words: list[str]) -> str:
     return f"(?:{'|'.join(sorted(words, key=len, reverse=True))})\\b"
@@ -32,14 +34,18 @@ def any_of(words: list[str]) -> str:
 
 _TENS_AND_UNITS = rf"{any_of(_TENS)}(?:[- ]{any_of(_UNITS[1:])})?"
 _BELOW_100 = rf"(?:{_TENS_AND_UNITS}|{any_of(_UNITS + _TEENS)})"
-_BELOW_1000 = rf"(?:(?:{_BELOW_100}[- ])?hundred\b(?: (?:and )?{_BELOW_100})?|(?:{_BELOW_100} )?dozen\b|{_BELOW_100})"
+_BELOW_1000 = (
+    rf"(?:(?:{_BELOW_100}[- ])?hundred\b(?: (?:and )?{_BELOW_100})?|(?:{_BELOW_100} )?dozen\b|{_BELOW_100})"
+)
 _SCALE = any_of(list(_SCALES))
 _IN_WORDS = rf"(?:(?:{_BELOW_1000}[- ])?{_SCALE}(?: {_BELOW_1000} {_SCALE})*(?: (?:and )?{_BELOW_1000})?|{_BELOW_1000})"
 
 DIGITS = r"(?:(?<!\S)[-−])?(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]*\.[0-9]+|[0-9]+)"
 CARDINAL = rf"(?:{DIGITS}(?:[- ]?{any_of([*_MULTIPLES, *_SCALES])})*|{_IN_WORDS})"
 SHORT_SCALE = any_of(list(_SHORT_SCALES))
-ORDINAL = rf"(?:[0-9]+(?:st|nd|rd|th)\b|(?:{any_of(_TENS)}[- ])?{any_of(_FIRSTS)}|{any_of(_TENTHS + _TWENTIETHS)})"
+ORDINAL = (
+    rf"(?:[0-9]+(?:st|nd|rd|th)\b|(?:{any_of(_TENS)}[- ])?{any_of(_FIRSTS)}|{any_of(_TENTHS + _TWENTIETHS)})"
+)
 SPOKEN_DECADE = any_of([word[:-1] + "ies" for word in _TENS])
 SPOKEN_YEAR = rf"(?:eighteen|nineteen) {_TENS_AND_UNITS}"  # "nineteen ninety five"
 

@@ -91,7 +91,9 @@ class Reading:
         return repaired
 
     def has_in_lower_case(self, form: str) -> bool:
-        return not self._is_caseless and any(self._tokens[i].text.islower() for i in self._places.get(form, ()))
+        return not self._is_caseless and any(
+            self._tokens[i].text.islower() for i in self._places.get(form, ())
+        )
 
     def under(self, start: int, end: int) -> range:
         """The tokens that these characters touch."""
@@ -132,7 +134,9 @@ class Reading:
         is_nominal = token.pos in ("NOUN", "PROPN") or token.dep in ("nsubj", "nsubjpass", "csubj")
         if token.text != token.text.lower():
             return is_nominal or (token.usage == "either" and token.pos != "VERB")
-        is_bare = before is None or not (before.head == start and before.dep in ("det", "amod", "poss", "nummod"))
+        is_bare = before is None or not (
+            before.head == start and before.dep in ("det", "amod", "poss", "nummod")
+        )
         if token.usage == "either":
             return is_bare and (is_nominal or (self._is_caseless and start == 0))
         return is_bare and token.pos == "PROPN"

@@ -4,6 +4,7 @@ Patterns find them, not the recognizer: its spans take in qualifiers and units (
 years"), and it misses years. It is asked only about what a pattern cannot tell.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -14,6 +15,7 @@ from delex.masking.mentions import NEGATION, Value
 from delex.masking.numbers import (
     CARDINAL,
     DIGITS,
+    NUMBER_WORDS,
     ORDINAL,
     SHORT_SCALE,
     SPOKEN_DECADE,
@@ -24,6 +26,8 @@ from delex.masking.numbers import (
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_DAY_NAMES = [*_DAYS, *(day + "s" for day in _DAYS), "today", "yesterday", "tomorrow"]
+_HOUR_NAMES = ["noon", "midnight", "tonight"]
 _CURRENCIES = {
     **dict.fromkeys(["$", "us$", "usd", "dollar", "dollars", "bucks"], "$"),
     **dict.fromkeys(["€", "eur", "euro", "euros"], "€"),
@@ -66,8 +70,8 @@ _PATTERNS = {
     ),
     "percent": rf"{CARDINAL}(?: ?%|[- ]per ?cent\b)",
     "lone_month": rf"(?P<month>{any_of(_MONTHS)})",
-    "day_name": any_of([*_DAYS, *(day + "s" for day in _DAYS), "today", "yesterday", "tomorrow"]),
-    "hour_name": any_of(["noon", "midnight", "tonight"]),
+    "day_name": any_of(_DAY_NAMES),
+    "hour_name": any_of(_HOUR_NAMES),
     "spoken_year": SPOKEN_YEAR,
     "spoken_decade": SPOKEN_DECADE,
     "ordinal": ORDINAL,
@@ -76,6 +80,15 @@ _PATTERNS = {
 }
 _ANY = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items())
 _VALUE = regex.compile(rf"(?i)(?<!\w|[0-9]\.)(?=[\w\p{{Sc}}.−-])(?!(?<=\w|\.)\.)(?:{_ANY})")
+# Where a value can start. Trying the full pattern only there is several times as fast.
+_OPENINGS = sorted(
+    {
+        word[:3]
+        for word in (*NUMBER_WORDS, *_MONTHS, *_DAY_NAMES, *_HOUR_NAMES, *_CURRENCIES)
+        if word.isalpha()
+    }
+)
+_OPENING = re.compile(rf"(?<!\w)(?=[^a-z\s]|[a-z]{{1,2}}[^a-z\s]|ad |{'|'.join(_OPENINGS)})", re.IGNORECASE)
 _A_YEAR = regex.compile(_YEAR)
 
 
@@ -86,7 +99,11 @@ def find_values(annotated: AnnotatedText) -> Iterator[Value]:
     def read(found: regex.Match[str] | None) -> Value | None:
         return found and _read(found, tokens, bisect_right(starts, found.start()) - 1)
 
-    for found in _VALUE.finditer(annotated.text):
+    position = 0
+    for opening in _OPENING.finditer(annotated.text):
+        if opening.start() < position or not (found := _VALUE.match(annotated.text, opening.start())):
+            continue
+        position = found.end()
         # In "all 5 may go" the number stands although the date does not.
         if value := read(found) or (found["day"] and read(_VALUE.match(found.string, *found.span("day")))):
             yield value
@@ -108,7 +125,9 @@ def _read(found: regex.Match[str], tokens: tuple[Token, ...], index: int) -> Val
         day = number_value(found["day"]) if found["day"] else ""
         return value("date", found["year"] or "", month.lstrip("0"), day, firm=bool(found["calendar"]))
     if found["literal_date"]:
-        return value("date", found["year"] or "", regex.sub(r"[ '’]|\.(?![0-9])", "", text).replace("–", "-"), "")
+        return value(
+            "date", found["year"] or "", regex.sub(r"[ '’]|\.(?![0-9])", "", text).replace("–", "-"), ""
+        )
     if found["clock"]:
         hour = int(float(number_value(found["hour"])))
         if found["half"]:

@@ -13,14 +13,14 @@ NetworkName = Literal["da", "esim"]
 @dataclass(frozen=True)
 class Architecture:
     network: NetworkName = "da"
-    width: int = 96
+    width: int = 64
     overlap_feature: bool = True  # tells a token whether it is also on the other side
 
 
 @dataclass(frozen=True)
 class Schedule:
     seed: int = 0
-    epochs: int = 6
+    epochs: int = 4
     batch_size: int = 64
     learning_rate: float = 0.003
     balance: float = 1.0  # 0 leaves the labels as skewed as they come; 1 weights them equally

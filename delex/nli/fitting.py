@@ -107,15 +107,21 @@ def _train_epoch(
         progress(f"Epoch {epoch + 1} of {schedule.epochs}", step + 1, len(batches))
 
 
-def _save(file: Path, network: Network, optimizer: torch.optim.Optimizer, state: _State, best: dict[str, Tensor]) -> None:
+def _save(
+    file: Path, network: Network, optimizer: torch.optim.Optimizer, state: _State, best: dict[str, Tensor]
+) -> None:
     groups = {"now": network.state_dict(), "best": best}
     groups |= {str(index): moments for index, moments in optimizer.state_dict()["state"].items()}
-    tensors = {f"{group}/{name}": t.cpu().contiguous() for group in groups for name, t in groups[group].items()}
+    tensors = {
+        f"{group}/{name}": t.cpu().contiguous() for group in groups for name, t in groups[group].items()
+    }
     with paths.staged(file) as draft:
         save_file(tensors, draft, {"state": json.dumps(vars(state))})
 
 
-def _resume(file: Path, network: Network, optimizer: torch.optim.Optimizer) -> tuple[_State, dict[str, Tensor]]:
+def _resume(
+    file: Path, network: Network, optimizer: torch.optim.Optimizer
+) -> tuple[_State, dict[str, Tensor]]:
     groups: dict[str, dict[str, Tensor]] = {}
     try:
         with safe_open(file, "pt") as stored:  # type: ignore[no-untyped-call]

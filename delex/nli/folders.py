@@ -42,7 +42,9 @@ def find_model(name: str | Path) -> Path:
     folders = model_folders()
     folder = folders.get(str(name)) or Path(name).expanduser()
     if not folder.is_dir():
-        raise DelexError(f"There is no model named {str(name)!r}. Give a model's folder, or one of: {', '.join(folders)}.")
+        raise DelexError(
+            f"There is no model named {str(name)!r}. Give a model's folder, or one of: {', '.join(folders)}."
+        )
     return folder
 
 
@@ -63,19 +65,23 @@ def _load(folder: Path, _changed: tuple[int, ...]) -> Model:
         raise _damaged(folder, f"{WEIGHTS} is missing, cut short, or not this card's") from error
     if not all(tensor.isfinite().all() for tensor in weights.values()):
         raise _damaged(folder, f"{WEIGHTS} holds values that are not numbers")
-    return Model(folder.name, card, network.eval().requires_grad_(False))
+    return Model(card, network.eval().requires_grad_(False), folder)
 
 
 def read_card(folder: Path) -> Card:
     try:
         stored = json.loads((folder / CARD).read_bytes())
     except FileNotFoundError as error:
-        raise DelexError(f"{folder} is not a Delex model: it has no {CARD}. Give a folder that `delex train` wrote.") from error
+        raise DelexError(
+            f"{folder} is not a Delex model: it has no {CARD}. Give a folder that `delex train` wrote."
+        ) from error
     except (OSError, ValueError) as error:
         raise _damaged(folder, f"{CARD} cannot be read as JSON") from error
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if not isinstance(version, int):
-        raise DelexError(f"{folder} is not a Delex model: {CARD} has no format_version. Give a folder that `delex train` wrote.")
+        raise DelexError(
+            f"{folder} is not a Delex model: {CARD} has no format_version. Give a folder that `delex train` wrote."
+        )
     newer = DelexError(f"The model in {folder} is from a newer Delex Explorer. Upgrade to open it.")
     if version > FORMAT_VERSION:
         raise newer
@@ -89,12 +95,22 @@ def read_card(folder: Path) -> Card:
     if not (2 <= card.architecture.width <= _WIDEST and card.outputs):
         raise _damaged(folder, f"{CARD} has an impossible width or no labels")
     if card.vectors != PIPELINE:
-        raise DelexError(f"The model in {folder} needs the vectors of {card.vectors}, not {PIPELINE}. Train it again here.")
+        raise DelexError(
+            f"The model in {folder} needs the vectors of {card.vectors}, not {PIPELINE}. Train it again here."
+        )
     return card
 
 
-def save_model(model: Model, trained_on: Iterable[Pair], folder: Path) -> None:
-    with paths.staged(folder) as draft:
+def check_replaceable(folder: Path) -> None:
+    """Saving replaces the folder whole, so it must hold nothing but a model."""
+    if folder.exists() and (
+        not folder.is_dir() or {f.name for f in folder.iterdir()} - {CARD, WEIGHTS, ROWS}
+    ):
+        raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
+
+
+def save_model(model: Model, trained_on: Iterable[Pair]) -> None:
+    with paths.staged(model.folder) as draft:
         draft.mkdir()
         weights = {name: tensor.half().cpu() for name, tensor in model.network.state_dict().items()}
         save_file(weights, draft / WEIGHTS)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -37,13 +38,25 @@ class Prediction:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    name: str
     card: Card
     network: Network
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def labels(self) -> tuple[str, ...]:
         return self.card.labels
+
+    @property
+    def outputs(self) -> dict[str, str]:
+        return self.card.outputs
+
+    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
+        """(pairs, outputs)"""
+        return output_probabilities(self.network, encode_pairs(self.card.encoder, pairs, work), work.progress)
 
     def predict(self, claim: str, evidence: str) -> Prediction:
         pair = Pair(claim, evidence)
@@ -67,7 +80,9 @@ def encode_pairs(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> list[En
 
 
 @torch.inference_mode()
-def output_probabilities(network: Network, pairs: Sequence[Encoded], progress: Progress = silent) -> Probabilities:
+def output_probabilities(
+    network: Network, pairs: Sequence[Encoded], progress: Progress = silent
+) -> Probabilities:
     """(pairs, outputs), in the order of the pairs, of which there is at least one."""
     device, done = str(network.embed.vectors.device), 0
     batches = batches_by_length(pairs, np.arange(len(pairs)), _BATCH)
@@ -82,7 +97,9 @@ def output_probabilities(network: Network, pairs: Sequence[Encoded], progress: P
 
 def build_network(architecture: Architecture, encoder: Encoder, outputs: int) -> Network:
     torch.set_flush_denormal(True)  # attention makes tiny numbers, which slow a CPU many times over
-    embedding = Embedding(_unit_vectors(), len(encoder.tag_types), architecture.width, architecture.overlap_feature)
+    embedding = Embedding(
+        _unit_vectors(), len(encoder.tag_types), architecture.width, architecture.overlap_feature
+    )
     return _NETWORKS[architecture.network](embedding, architecture.width, outputs)
 
 

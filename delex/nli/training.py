@@ -10,8 +10,9 @@ import numpy as np
 import torch
 
 from delex import paths
+from delex.corpora.labels import in_order
 from delex.corpora.pairs import Pair
-from delex.corpora.scores import accuracy, macro_f1
+from delex.corpora.scores import scores_of
 from delex.errors import DelexError
 from delex.language.annotation import annotator_fingerprint
 from delex.language.pipeline import PIPELINE
@@ -21,14 +22,14 @@ from delex.masking.policy import ENTITY_TYPES, Policy
 from delex.nli.card import Architecture, Card, Schedule, TrainingData
 from delex.nli.encoding import Encoded, Encoder
 from delex.nli.fitting import Examples, fit
-from delex.nli.folders import save_model
+from delex.nli.folders import check_replaceable, save_model
 from delex.nli.model import Model, build_network, label_matrix, output_probabilities
 from delex.nli.network import Network
 from delex.progress import Progress, silent
 
 MAX_LABELS = 100
 
-Encode = Callable[[Encoder, "Split"], Sequence[Encoded]]
+Encode = Callable[[Encoder, Sequence[Pair]], Sequence[Encoded]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,26 +70,39 @@ def encoder_for(policy: Policy, **lengths: int) -> Encoder:
     return Encoder(policy, (*ENTITY_TYPES, *supersenses), **lengths)
 
 
-def train(training: Training, folder: Path, encode: Encode, command: str, progress: Progress = silent) -> Model:
+def train(
+    training: Training, folder: Path, encode: Encode, command: str, progress: Progress = silent
+) -> Model:
+    check_replaceable(folder)
     outputs = _outputs(training.train)
     labels = list(dict.fromkeys(outputs.values()))
     if strange := sorted(set(training.dev.labels) - set(labels)):
-        raise DelexError(f"The dev rows have labels that no training row has: {', '.join(strange)}. Map or remove them.")
+        raise DelexError(
+            f"The dev rows have labels that no training row has: {', '.join(strange)}. Map or remove them."
+        )
     examples = _examples(training, outputs, encode)
-    dev_pairs, dev_gold = encode(training.encoder, training.dev), training.dev.labels
+    dev_pairs, dev_gold = encode(training.encoder, training.dev.pairs), training.dev.labels
 
-    def dev_labels(network: Network) -> list[str]:
+    def dev_scores(network: Network) -> dict[str, float]:
         shown = output_probabilities(network, dev_pairs) @ label_matrix(outputs)
-        return [labels[index] for index in shown.argmax(1)]
+        return scores_of(dev_gold, [labels[index] for index in shown.argmax(1)])
 
     data = training.data()
-    settings = data, training.encoder, training.architecture, training.schedule, MASKER_VERSION, annotator_fingerprint()
+    settings = (
+        data,
+        training.encoder,
+        training.architecture,
+        training.schedule,
+        MASKER_VERSION,
+        annotator_fingerprint(),
+    )
     checkpoint = paths.home() / "checkpoints" / hashlib.sha256(repr(settings).encode()).hexdigest()
     torch.manual_seed(training.schedule.seed)
     network = build_network(training.architecture, training.encoder, len(outputs))
-    epoch = fit(network, examples, lambda n: macro_f1(dev_gold, dev_labels(n)), training.schedule, checkpoint, progress)
+    epoch = fit(
+        network, examples, lambda n: dev_scores(n)["macro_f1"], training.schedule, checkpoint, progress
+    )
 
-    predicted = dev_labels(network)
     card = Card(
         architecture=training.architecture,
         encoder=training.encoder,
@@ -100,10 +114,10 @@ def train(training: Training, folder: Path, encode: Encode, command: str, progre
         schedule=training.schedule,
         epoch=epoch,
         command=command,
-        scores={"dev": {"accuracy": round(accuracy(dev_gold, predicted), 4), "macro_f1": round(macro_f1(dev_gold, predicted), 4)}},
+        scores={"dev": dev_scores(network)},
     )
-    model = Model(folder.name, card, network)
-    save_model(model, training.train.pairs, folder)
+    model = Model(card, network, folder)
+    save_model(model, training.train.pairs)
     checkpoint.unlink()
     return model
 
@@ -111,9 +125,13 @@ def train(training: Training, folder: Path, encode: Encode, command: str, progre
 def _outputs(split: Split) -> dict[str, str]:
     """The classes to learn, in order, each with the label that it is shown as."""
     seen = sorted(set(zip(split.finer or split.labels, split.labels, strict=True)))
+    order = in_order(label for _, label in seen)
+    seen.sort(key=lambda output: order.index(output[1]))
     outputs = dict(seen)
     if len(outputs) < len(seen):
-        raise DelexError("A finer label occurs under two labels. Choose a column that only divides the labels.")
+        raise DelexError(
+            "A finer label occurs under two labels. Choose a column that only divides the labels."
+        )
     if not 2 <= len(set(outputs.values())) <= MAX_LABELS:
         raise DelexError(
             f"Training needs 2 to {MAX_LABELS} different labels, and {split.name} has "
@@ -127,7 +145,7 @@ def _examples(training: Training, outputs: dict[str, str], encode: Encode) -> Ex
     counts = Counter(split.labels)
     weights = np.array([counts[label] for label in split.labels]) ** -training.schedule.balance
     return Examples(
-        encode(training.encoder, split),
+        encode(training.encoder, split.pairs),
         np.array([classes.index(label) for label in split.finer or split.labels]),
         (weights / weights.mean()).astype(np.float32),
     )

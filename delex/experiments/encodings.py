@@ -1,0 +1,57 @@
+"""Encoded corpora, kept on disk: many recipes read the same rows under the same masking."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from safetensors.numpy import load_file, save_file
+
+from delex import masking, nli, paths
+from delex.corpora.pairs import Pair
+from delex.language.annotation import annotator_fingerprint
+from delex.language.bulk import Work, map_pairs
+from delex.language.tokens import AnnotatedPair
+from delex.masking.policy import PRESETS
+from delex.nli.encoding import Encoded, Encoder
+
+
+def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
+    """One pass encodes all three maskings, which share most of their work."""
+    digest = hashlib.sha256(f"{annotator_fingerprint()} {_code_digest()}".encode())
+    for pair in pairs:
+        digest.update(f"{pair.claim}\0{pair.evidence}\0".encode())
+    folder = paths.home() / "encodings" / digest.hexdigest()[:24]
+    with FileLock(folder / "lock"):
+        if not _file(folder, encoder).exists():
+            alike = [replace(encoder, policy=p) for p in PRESETS.values() if encoder.evidence_tokens]
+            encoders = list({encoder, *alike})
+            rows = map_pairs(partial(_encode_each, encoders), [(p.claim, p.evidence) for p in pairs], work)
+            for each, encoded in zip(encoders, zip(*rows, strict=True), strict=True):
+                sides = [side for pair in encoded for side in pair]
+                with paths.staged(_file(folder, each)) as draft:
+                    save_file(
+                        {"tokens": np.concatenate(sides), "ends": np.cumsum(list(map(len, sides)))}, draft
+                    )
+    stored = load_file(_file(folder, encoder))
+    sides = np.split(stored["tokens"], stored["ends"][:-1])
+    return list(zip(sides[::2], sides[1::2], strict=True))
+
+
+def _encode_each(encoders: list[Encoder], pair: AnnotatedPair) -> list[Encoded]:
+    return [encoder.encode(pair) for encoder in encoders]
+
+
+def _file(folder: Path, encoder: Encoder) -> Path:
+    return folder / f"{hashlib.sha256(repr(encoder).encode()).hexdigest()[:16]}.safetensors"
+
+
+@cache
+def _code_digest() -> str:
+    """The masker's version is raised only for large changes, and these must follow every one."""
+    files = sorted(Path(masking.__file__).parent.glob("*.py"))
+    files += [Path(nli.__file__).with_name(name) for name in ("words.py", "encoding.py")]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

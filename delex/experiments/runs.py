@@ -1,0 +1,120 @@
+"""Carry out a recipe: train its model if need be, and keep its predictions on the test sets."""
+
+import logging
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex import paths
+from delex.analysis.evaluation import Evaluation
+from delex.corpora.alignment import align
+from delex.corpora.corpus import Corpus
+from delex.corpora.loading import find_split, load_corpus
+from delex.experiments.encodings import cached_encodings
+from delex.experiments.recipes import CORPORA, OPTIONAL_TESTS, Recipe
+from delex.language.bulk import Work
+from delex.masking.masker import MASKER_VERSION
+from delex.nli.card import Card
+from delex.nli.folders import CARD, WEIGHTS, load_model, read_card, write_card
+from delex.nli.model import output_probabilities
+from delex.nli.settings import training_for
+from delex.nli.training import Training, train
+
+logger = logging.getLogger(__name__)
+
+
+def carry_out(recipe: Recipe, work: Work) -> None:
+    """Does only what is missing or out of date."""
+    source = CORPORA[recipe.corpus]
+    training = training_for(
+        corpus_named(source.train), corpus_named(source.dev) if source.dev else None, recipe.settings
+    )
+    record = record_folder(recipe)
+    is_current = _fits(record, training) and (bool(recipe.variant) or (record / WEIGHTS).exists())
+    predictions = _stored(recipe) if is_current else {}
+    tests = [name for name in recipe.tests if name not in OPTIONAL_TESTS or find_split(name)]
+    missing = [corpus for corpus in map(corpus_named, tests) if _key(corpus) not in predictions]
+    if not missing:
+        logger.info("%s is up to date.", recipe.name)
+        return
+
+    folder = paths.home() / "runs" / recipe.name if recipe.variant else record
+    if not (_fits(folder, training) and (folder / WEIGHTS).exists()):
+        logger.info("Training %s.", recipe.name)
+        _predictions_file(recipe).unlink(missing_ok=True)
+        train(training, folder, partial(cached_encodings, work=work), recipe.command, work.progress)
+    model = load_model(folder)
+    scores = dict(model.card.scores)
+    for corpus in missing:
+        logger.info("Testing %s on %s.", recipe.name, corpus.name)
+        alignment = align(model.outputs, corpus.labels)
+        encoded = cached_encodings(model.card.encoder, corpus.pairs, work)
+        predicted = alignment.decide(output_probabilities(model.network, encoded, work.progress))
+        if corpus.name == source.test:
+            scores["test"] = Evaluation(model.name, corpus, alignment, predicted).scores
+            write_card(replace(model.card, scores=scores), record)
+        predictions[_key(corpus)] = predicted
+        with paths.staged(_predictions_file(recipe)) as draft:
+            np.savez_compressed(draft, allow_pickle=False, **predictions)
+
+
+def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
+    """By test set, for those that the recipe has predictions for and this machine has."""
+    if not (record_folder(recipe) / CARD).exists():
+        return {}
+    predictions, outputs = _stored(recipe), recorded_card(recipe).outputs
+    return {
+        corpus.name: Evaluation(recipe.name, corpus, align(outputs, corpus.labels), predictions[_key(corpus)])
+        for corpus in map(corpus_named, filter(find_split, recipe.tests))
+        if _key(corpus) in predictions
+    }
+
+
+def record_folder(recipe: Recipe) -> Path:
+    """Where the card is kept: with the weights of a shipped model, and alone for a variant."""
+    return (
+        paths.SHIPPED / "results" / "variants" / recipe.name
+        if recipe.variant
+        else paths.SHIPPED / recipe.name
+    )
+
+
+def recorded_card(recipe: Recipe) -> Card:
+    return read_card(record_folder(recipe))
+
+
+@cache
+def corpus_named(name: str) -> Corpus:
+    return load_corpus(name).labelled()
+
+
+def _fits(folder: Path, training: Training) -> bool:
+    if not (folder / CARD).exists():
+        return False
+    card = read_card(folder)
+    made = card.encoder, card.architecture, card.schedule, card.masker_version, card.data
+    return made == (
+        training.encoder,
+        training.architecture,
+        training.schedule,
+        MASKER_VERSION,
+        training.data(),
+    )
+
+
+def _predictions_file(recipe: Recipe) -> Path:
+    return paths.SHIPPED / "results" / "predictions" / f"{recipe.name}.npz"
+
+
+def _stored(recipe: Recipe) -> dict[str, NDArray[np.uint8]]:
+    if not _predictions_file(recipe).exists():
+        return {}
+    with np.load(_predictions_file(recipe)) as stored:
+        return dict(stored)
+
+
+def _key(corpus: Corpus) -> str:
+    return f"{corpus.name.replace(':', '-')}-{corpus.checksum[:12]}"

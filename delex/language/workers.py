@@ -1,0 +1,67 @@
+"""Executors for long work: this machine's cores, or a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from joblib import cpu_count
+
+from delex.errors import DelexError
+from delex.language.pipeline import pipeline_folder
+
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def local_workers(processes: int | None = None) -> Iterator[Executor | None]:
+    """One process for each core unless told. None stands for "work in this process"."""
+    processes = processes or cpu_count()
+    if processes == 1:
+        yield None
+        return
+    pipeline_folder()  # fetched here, where its note and its errors reach the user
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool
+    except BrokenExecutor as error:
+        raise DelexError(
+            "A worker process was killed, perhaps for lack of memory. Run again with fewer --processes; "
+            "finished annotations are kept."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl+C to its parent, and ends when the parent does, even by a kill."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def dask_workers(scheduler: str) -> Iterator[Executor]:
+    """Workers need Delex Explorer installed, and no shared disk. Dask redoes a dead one's tasks."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise DelexError(
+            '--scheduler needs Dask. Install it with: pip install "dask[distributed]"'
+        ) from error
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DelexError(
+            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, and give the address it prints."
+        ) from error
+    with client:
+        yield client.get_executor(pure=False)

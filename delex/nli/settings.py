@@ -1,0 +1,90 @@
+"""From a corpus and the flags of `delex train` to all that decides a model."""
+
+import logging
+from dataclasses import dataclass, fields
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.labels import clean_label
+from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
+from delex.errors import DelexError
+from delex.masking.policy import policy_named
+from delex.nli.card import Architecture, NetworkName, Schedule
+from delex.nli.encoding import Encoder
+from delex.nli.training import Split, Training, encoder_for
+
+_DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is a flag of `delex train`."""
+
+    masking: str = "oaner"
+    network: NetworkName = "da"
+    fine_labels: str | None = None  # a column that divides the labels, to be learnt in their place
+    width: int = Architecture.width
+    overlap_feature: bool = True
+    evidence_tokens: int = Encoder.evidence_tokens  # 0 makes a claim-only model
+    balance: float = Schedule.balance
+    epochs: int = Schedule.epochs
+    seed: int = 0
+
+    @property
+    def encoder(self) -> Encoder:
+        return encoder_for(policy_named(self.masking), evidence_tokens=self.evidence_tokens)
+
+    def flags(self) -> list[str]:
+        words = []
+        for field in fields(self):
+            flag, value = field.name.replace("_", "-"), getattr(self, field.name)
+            if value is False:
+                words.append(f"--no-{flag}")
+            elif value is not True and value is not None:
+                words += f"--{flag}", str(value)
+        return words
+
+
+def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Training:
+    train, dev = (corpus, dev) if dev is not None else _divided(corpus.labelled())
+    return Training(
+        _split(train.labelled(), settings.fine_labels),
+        _split(dev.labelled(), None),
+        settings.encoder,
+        Architecture(settings.network, settings.width, settings.overlap_feature),
+        Schedule(settings.seed, settings.epochs, balance=settings.balance),
+    )
+
+
+def _divided(corpus: Corpus) -> tuple[Corpus, Corpus]:
+    """The file's own train and dev rows. Failing that, dev is split off by group, alike for every seed."""
+    if parts := own_splits(corpus):
+        if "train" not in parts:
+            raise DelexError(
+                f"The split column of {corpus.name} has no train rows, only: {', '.join(parts)}. "
+                'Name them train, or pass --split-column "" to train on all rows.'
+            )
+        if "dev" in parts:
+            return parts["train"], parts["dev"]
+        corpus = parts["train"]
+    share = min(_DEV_SHARE, _MOST_DEV_ROWS / len(corpus))
+    parts = seeded_splits(corpus, {"train": 1 - share, "dev": share})
+    if not {"train", "dev"} <= parts.keys():
+        raise DelexError(
+            f"{corpus.name} has too few different pairs to split dev rows off. Add rows, or give --dev."
+        )
+    if BETWEEN in parts:
+        logger.info("Left out %s pairs that join a train text with a dev text.", f"{len(parts[BETWEEN]):,}")
+    return parts["train"], parts["dev"]
+
+
+def _split(corpus: Corpus, fine_labels: str | None) -> Split:
+    if fine_labels is None:
+        return Split(corpus.name, corpus.pairs)
+    if fine_labels not in corpus.other_columns:
+        raise DelexError(
+            f"{corpus.name} has no column {fine_labels!r}. Choose one of: {', '.join(corpus.other_columns)}."
+        )
+    finer = zip(map(clean_label, corpus.column(fine_labels)), corpus.pairs, strict=True)
+    return Split(corpus.name, corpus.pairs, [fine or str(pair.label) for fine, pair in finer])
