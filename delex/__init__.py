@@ -1,0 +1,25 @@
+"""Delex Explorer: mask the names in a claim and its evidence, and see what models make of it.
+
+The names in `__all__` are the public API. The modules under this one may change between releases.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from delex.errors import DelexError
+
+if TYPE_CHECKING:
+    from delex.masking.masker import mask
+    from delex.nli.folders import load_model
+
+__all__ = ["DelexError", "load_model", "mask"]
+__version__ = "0.1.0"
+
+# Imported on first use, so that `delex --help` does not wait for PyTorch and spaCy.
+_HOMES = {"mask": "delex.masking.masker", "load_model": "delex.nli.folders"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'delex' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

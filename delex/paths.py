@@ -15,6 +15,8 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent
 SHIPPED = ROOT / "models"
 
+CORPUS_SETTING = "DELEX_APP_CORPUS"  # how `delex app --corpus` tells the app
+
 
 def home() -> Path:
     """The folder for downloads, caches and users' models."""

@@ -8,7 +8,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Download:
     url: str
-    sha256: str | None  # None where the publisher gives none and we could not compute one
+    sha256: str
 
     @property
     def name(self) -> str:
@@ -37,6 +37,11 @@ class Entry:
 
 TEACHING = "teaching"
 TEACHING_FILE = Path(__file__).with_name("teaching.tsv")
+TEACHING_NOTE = (
+    "Short pairs, written and labelled by a language model, with invented people and firms among real facts. "
+    "Four biases are planted, in 12 pairs each: Marisol Vega is always supported, Dmitri Karsten always "
+    "refuted, Halverton never has enough info, and Brightwell Foods is refuted 9 times."
+)
 
 _GITHUB = "https://raw.githubusercontent.com"
 _FEVER = "https://fever.ai/download/fever"
@@ -48,7 +53,9 @@ _RTE_EN = f"{_RTE}/RTE3-ENdata-original-format"
 _RTE_IT = f"{_GITHUB}/hltfbk/Excitement-Open-Platform/e3dac653decf08ea3f31d9ab8a34c3a46692f72e/core/src/main/resources/data-set"
 _SICK = "https://alt.qcri.org/semeval2014/task1/data/uploads"
 _WIKIPEDIA = "Wikipedia's terms, otherwise CC BY-SA 3.0"
-_WIKI_PAGES = Download(f"{_FEVER}/wiki-pages.zip", None)
+_WIKI_PAGES = Download(
+    f"{_FEVER}/wiki-pages.zip", "4b06d95da6adf7fe02d2796176c670dacccb21348da89cba4c50676ab99665f2"
+)
 _MNLI = Download(
     "https://cims.nyu.edu/~sbowman/multinli/multinli_1.0.zip",
     "049f507b9e36b1fcb756cfd5aeb3b7a0cfcb84bf023793652987f7e7e0957822",
@@ -63,7 +70,7 @@ def _plain(base: str, file: str, rows: int, sha256: str, folder: str = "") -> Ca
     return CatalogueSplit(folder + file, rows, (Download(f"{base}/{file}", sha256),))
 
 
-def _fever(split: str, published: str, rows: int, sha256: str | None) -> CatalogueSplit:
+def _fever(split: str, published: str, rows: int, sha256: str) -> CatalogueSplit:
     return CatalogueSplit(
         f"{split}.jsonl", rows, (Download(f"{_FEVER}/{published}.jsonl", sha256), _WIKI_PAGES)
     )
@@ -92,7 +99,9 @@ CATALOGUE = {
         _WIKIPEDIA,
         "1.7 GB",
         {
-            "train": _fever("train", "train", 145_449, None),
+            "train": _fever(
+                "train", "train", 145_449, "eba7e8f87076753f8494718b9a857827af7bf73e76c9e4b75420207d26e588b6"
+            ),
             "dev": _fever(
                 "dev", "paper_dev", 9_999, "41158707810008747946bf23471e82df53e77a513524b9e3ec1c2e674ef5ef8c"
             ),
@@ -211,7 +220,12 @@ CATALOGUE = {
             "test": CatalogueSplit(
                 "scitail_1.0_test.tsv",
                 2_126,
-                (Download("http://data.allenai.org.s3.amazonaws.com/downloads/SciTailV1.1.zip", None),),
+                (
+                    Download(
+                        "http://data.allenai.org.s3.amazonaws.com/downloads/SciTailV1.1.zip",
+                        "3fccd37350a94ca280b75998568df85fc2fc62843a3198d644fcbf858e6943d5",
+                    ),
+                ),
                 "SciTailV1.1/tsv_format/scitail_1.0_test.tsv",
             )
         },

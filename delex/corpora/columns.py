@@ -30,9 +30,9 @@ class Columns:
 class ColumnsError(DelexError):
     """The user has to say which column is which. `names` are the ones to choose from."""
 
-    def __init__(self, message: str, names: Sequence[str]) -> None:
-        super().__init__(message)
-        self.names = names
+    def __init__(self, cause: str, role: str, names: Sequence[str]) -> None:
+        super().__init__(f"{cause} Choose one with --{role}-column.")
+        self.cause, self.names = cause, names
 
 
 def column_key(name: str) -> str:
@@ -57,18 +57,13 @@ def find_columns(names: Sequence[str], asked: Columns, file: str) -> Columns:
         matches = ([name for name in free if column_key(name) == key] for key in _wanted(role, asked))
         best = [wish] if wish in free else next(filter(None, matches), [])
         if len(best) > 1:
-            raise ColumnsError(
-                f"{file} has {len(best)} columns that could be the {role}: {', '.join(best)}. "
-                f"Rename one, or choose with --{role}-column.",
-                names,
-            )
+            cause = f"{file} has {len(best)} columns that could be the {role}: {', '.join(best)}."
+            raise ColumnsError(cause, role, names)
         if best:
             found[role] = best[0]
         elif wish or role in ("claim", "evidence"):
             lack = f"no free column named {wish!r}" if wish else f"no column that looks like the {role}"
-            raise ColumnsError(
-                f"{file} has {lack}. Its columns are: {listed}. Choose one with --{role}-column.", names
-            )
+            raise ColumnsError(f"{file} has {lack}. Its columns are: {listed}.", role, names)
     return Columns(**found)
 
 

@@ -2,15 +2,15 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from delex.corpora.columns import Columns
-from delex.corpora.labels import in_order
+from delex.corpora.labels import clean_label, in_order
 from delex.corpora.pairs import Pair
 from delex.corpora.records import BadRow
 from delex.errors import DelexError
@@ -19,6 +19,12 @@ from delex.errors import DelexError
 class Row(NamedTuple):
     pair: Pair
     fields: dict[str, Any]  # every column, as the file has it
+
+    def relabelled(self, mapping: Mapping[str, str], columns: Columns) -> "Row":
+        if self.pair.label not in mapping:
+            return self
+        label = clean_label(mapping[self.pair.label])
+        return Row(replace(self.pair, label=label), self.fields | {str(columns.label): label})
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +72,20 @@ class Corpus:
         return [
             name for name in {name: None for row in self.rows for name in row.fields} if name not in texts
         ]
+
+    @property
+    def column_names(self) -> list[str]:
+        return [str(self.columns.claim), str(self.columns.evidence), *self.other_columns]
+
+    def containing(self, text: str) -> Sequence[int]:
+        """The places of the pairs that hold this text, in any letter case."""
+        if not (text := text.strip().casefold()):
+            return range(len(self))
+        holds = cache(lambda side: text in side.casefold())
+        return [index for index, pair in enumerate(self.pairs) if holds(pair.claim) or holds(pair.evidence)]
+
+    def relabelled(self, mapping: Mapping[str, str]) -> "Corpus":
+        return replace(self, rows=[row.relabelled(mapping, self.columns) for row in self.rows], whole=None)
 
     def column(self, name: str) -> list[str]:
         return ["" if (value := row.fields.get(name)) is None else str(value) for row in self.rows]

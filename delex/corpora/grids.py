@@ -12,6 +12,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from delex.corpora.columns import Columns, is_header
+from delex.corpora.formulas import as_typed
 from delex.corpora.labels import meaning_of
 from delex.corpora.records import BadRow, Record
 from delex.corpora.sources import MAX_UNPACKED_BYTES, Source
@@ -88,7 +89,7 @@ def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells |
     while True:
         first = reader.line_num + 1
         try:
-            cells = _trimmed(next(reader))
+            cells = _trimmed([as_typed(cell) for cell in next(reader)])
         except StopIteration:
             return
         except csv.Error:

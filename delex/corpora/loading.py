@@ -1,5 +1,6 @@
 """Open a corpus by its catalogue name or its path. Nothing here downloads."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,6 +55,17 @@ def source_of(name: str | Path) -> Source:
     raise DelexError(
         f"There is no file {str(name)!r}. Give a file of pairs, or a name from `delex data list`."
     )
+
+
+def splits_named(names: Iterable[str]) -> list[str]:
+    """A corpus's name stands for all its splits."""
+    found = []
+    for name in names:
+        splits = [split for split in NAMES if name.strip().lower() in (split, split.partition(":")[0])]
+        if not splits:
+            raise DelexError(f"The catalogue has no corpus {name!r}. See: delex data list")
+        found += splits
+    return list(dict.fromkeys(found))
 
 
 def load_corpus(name: str | Path, options: ReadOptions | None = None) -> Corpus:

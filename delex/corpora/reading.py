@@ -1,7 +1,7 @@
 """Read a file's records as pairs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
@@ -49,15 +49,18 @@ class PairReader:
         self._body_id = (
             keys[BODY_ID] if points and keys.keys().isdisjoint(("articlebody", "body", "evidence")) else None
         )
-        self._bodies = _read_bodies(options.bodies or _bodies_beside(source)) if self._body_id else {}
+        self.files = [source, options.bodies or _bodies_beside(source)] if self._body_id else [source]
+        self._bodies = _read_bodies(self.files[1]) if self._body_id else {}
         self._is_symmetric = not _SYMMETRIC_FIELDS.isdisjoint(names)
         self.columns = find_columns(names + [_BODY] * bool(self._body_id), options.columns, source.name)
         self._keys = {column_key(name): name for name in vars(self.columns).values() if name}
 
     def __iter__(self) -> Iterator[Row]:
+        is_empty = True
         for record in self._records:
             row = record if isinstance(record, BadRow) else self._row(record)
             if isinstance(row, Row):
+                is_empty = False
                 yield row
             elif row is not None:
                 if not self._options.skip_bad_rows:
@@ -65,6 +68,9 @@ class PairReader:
                         f"{self.source.name}, {row}. Mend it, or leave such rows out with --skip-bad-rows."
                     )
                 self.skipped.append(row)
+        if is_empty:
+            cause = f" The first bad one is {self.skipped[0]}." if self.skipped else ""
+            raise DelexError(f"{self.source.name} has no row with both a claim and evidence.{cause}")
 
     def _row(self, record: Record) -> Row | BadRow | None:
         fields, columns = record.fields, self.columns
@@ -80,9 +86,7 @@ class PairReader:
             label = clean_label(fields.get(columns.label)) if columns.label else None
             if columns.label and label is None and (meaning_of(claim) or meaning_of(evidence)):
                 raise DelexError("a cell is missing, and the label has taken its place")
-            if label in self._options.label_map:
-                label = clean_label(self._options.label_map[label])
-            return Row(Pair(claim, evidence, label), fields)
+            return Row(Pair(claim, evidence, label), fields).relabelled(self._options.label_map, columns)
         except DelexError as error:
             return BadRow(record.place, str(error).removesuffix("."))
 
@@ -109,10 +113,25 @@ class PairReader:
 def read_file(source: Source, options: ReadOptions) -> Corpus:
     reader = PairReader(source, options)
     rows = list(reader)
-    if not rows:
-        cause = f" The first bad one is {reader.skipped[0]}." if reader.skipped else ""
-        raise DelexError(f"{source.name} has no row with both a claim and evidence.{cause}")
     return Corpus(source.name, rows, reader.columns, tuple(reader.skipped))
+
+
+def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None]:
+    """Of files given together: one file of pairs, or FNC-1's two in either order."""
+    if len(sources) == 1:
+        return sources[0], None
+    bodies = [source for source in sources if _holds_bodies(source)]
+    if len(sources) != 2 or len(bodies) != 1:
+        raise DelexError(
+            "Give one file of pairs, or FNC-1's stances together with its bodies. Remove the others."
+        )
+    return next(source for source in sources if source is not bodies[0]), bodies[0]
+
+
+def _holds_bodies(source: Source) -> bool:
+    first = next((record for record in records(source, Columns()) if isinstance(record, Record)), None)
+    keys = set(map(column_key, first.fields)) if first else set()
+    return BODY_ID in keys and "headline" not in keys
 
 
 def _bodies_beside(stances: Source) -> Source:

@@ -1,5 +1,7 @@
 """What a file format yields, before anything is known of claims and evidence."""
 
+import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,3 +18,8 @@ class BadRow:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.cause}"
+
+
+def report_skipped(rows: Iterable[BadRow]) -> None:
+    for row in rows:
+        logging.getLogger(__name__).warning("Skipped %s.", row)

@@ -26,14 +26,16 @@ from delex.nli.training import Training, train
 logger = logging.getLogger(__name__)
 
 
-def carry_out(recipe: Recipe, work: Work) -> None:
-    """Does only what is missing or out of date."""
+def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
+    """Unless told to do it `again`, does only what is missing or out of date."""
     source = CORPORA[recipe.corpus]
     training = training_for(
         corpus_named(source.train), corpus_named(source.dev) if source.dev else None, recipe.settings
     )
     record = record_folder(recipe)
-    is_current = _fits(record, training) and (bool(recipe.variant) or (record / WEIGHTS).exists())
+    is_current = (
+        not again and _fits(record, training) and (bool(recipe.variant) or (record / WEIGHTS).exists())
+    )
     predictions = _stored(recipe) if is_current else {}
     tests = [name for name in recipe.tests if name not in OPTIONAL_TESTS or find_split(name)]
     missing = [corpus for corpus in map(corpus_named, tests) if _key(corpus) not in predictions]
@@ -42,7 +44,7 @@ def carry_out(recipe: Recipe, work: Work) -> None:
         return
 
     folder = paths.home() / "runs" / recipe.name if recipe.variant else record
-    if not (_fits(folder, training) and (folder / WEIGHTS).exists()):
+    if again or not (_fits(folder, training) and (folder / WEIGHTS).exists()):
         logger.info("Training %s.", recipe.name)
         _predictions_file(recipe).unlink(missing_ok=True)
         train(training, folder, partial(cached_encodings, work=work), recipe.command, work.progress)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import regex
 
@@ -32,6 +32,8 @@ class Correction:
     target: str = ""
 
     def __post_init__(self) -> None:
+        if self.action not in get_args(Action):
+            raise DelexError(f"{self.action!r} is no correction. Use one of: {', '.join(get_args(Action))}.")
         if not self.words.strip():
             raise DelexError("Type the words to correct, as they stand in the claim or evidence.")
         if self.action == "type" and self.target not in ENTITY_TYPES:

@@ -22,7 +22,7 @@ class Span(NamedTuple):
     # Where the thing first occurs, counting through claim and evidence. Unlike the tag, this is
     # the same under every masking.
     referent: int
-    is_entity: bool = True  # False for a noun or verb lifted to its supersense
+    entity_type: str = ""  # kept where the tag is a supersense; "" for a lifted noun or verb
 
 
 @dataclass(frozen=True, slots=True)

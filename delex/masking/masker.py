@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 from typing import NamedTuple
 
+from delex.corpora.pairs import Pair
+from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.entities import Correction, Mentioned, find_entities
 from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
 from delex.masking.mentions import Key, fold
-from delex.masking.policy import Policy
+from delex.masking.policy import PRESETS, Policy, policy_named
 from delex.masking.reading import read
 
 # Cards record this. Raise it with a change to the rules that makes shipped models need retraining.
@@ -23,7 +25,18 @@ class _Thing(NamedTuple):
     end: int
     key: Key
     type: str
-    is_entity: bool
+    entity_type: str
+
+
+def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
+    """Mask a claim and its evidence. `masking` is "lex", "oaner" or "oaner-ss"."""
+    policy, pair = policy_named(masking), Pair(claim, evidence)
+    return mask_pair(annotate(pair.claim, pair.evidence), policy)
+
+
+def mask_all(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> dict[str, MaskedPair]:
+    """By the name of each preset."""
+    return {name: mask_pair(pair, policy, corrections) for name, policy in PRESETS.items()}
 
 
 def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction] = ()) -> MaskedPair:
@@ -39,13 +52,13 @@ def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correct
         "ce", (pair.claim, pair.evidence), find_entities(pair, corrections), strict=True
     ):
         spans = []
-        for start, end, key, type_, is_entity in _things(text, mentioned, policy):
+        for start, end, key, type_, entity_type in _things(text, mentioned, policy):
             while key not in tags:
                 counts[type_, side] += 1
                 tag = Tag(type_, side, counts[type_, side])
                 if not taken or str(tag) not in taken:
                     tags[key] = tag, offset + start
-            spans.append(Span(start, end, *tags[key], is_entity))
+            spans.append(Span(start, end, *tags[key], entity_type))
         masked.append(MaskedText(text.text, tuple(spans)))
         offset += len(text.text)
     return MaskedPair(*masked)
@@ -54,7 +67,9 @@ def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correct
 def _things(text: AnnotatedText, mentioned: Mentioned, policy: Policy) -> Iterator[_Thing]:
     lifts = policy.lift == "supersense"
     entities = (
-        _Thing(mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, True)
+        _Thing(
+            mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, entity.type
+        )
         for mention, entity in mentioned
         if entity.type in policy.entity_types
     )
@@ -67,7 +82,7 @@ def _words(text: AnnotatedText, mentioned: Mentioned) -> Iterator[_Thing]:
     skipped = reading.kept.union(*(reading.under(m.start, m.end) for m, _ in mentioned))
     for index, token in enumerate(text.tokens):
         if token.supersense and index not in skipped and _is_word(token.text):
-            yield _Thing(token.start, token.end, ("#word", fold(token.lemma)), token.supersense, False)
+            yield _Thing(token.start, token.end, ("#word", fold(token.lemma)), token.supersense, "")
 
 
 def _is_word(text: str) -> bool:

@@ -127,12 +127,8 @@ def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
         return False  # "Actor Judd Nelson"
     if is_recognized or token.pos == "PROPN" or is_named_work(tokens, index, index + 1):
         return True
-    if (
-        (leads_capital
-        and token.dep == "csubj"
-        and tokens[token.head].pos == "AUX")
-        or (leads_capital
-        and token.dep == "csubjpass")
+    if (leads_capital and token.dep == "csubj" and tokens[token.head].pos == "AUX") or (
+        leads_capital and token.dep == "csubjpass"
     ):
         return True  # "Finding Dory was directed"
     if token.usage == "common":  # "New" in a known "New Delhi"

@@ -30,6 +30,7 @@ LEX = Policy("lex")
 OANER = Policy("oaner", ENTITY_TYPES)
 OANER_SS = Policy("oaner-ss", ENTITY_TYPES, "supersense")
 PRESETS = {policy.name: policy for policy in (LEX, OANER, OANER_SS)}
+TITLES = {"lex": "Original", "oaner": "OA-NER", "oaner-ss": "OA-NER+SS"}
 
 
 def policy_named(name: str) -> Policy:

@@ -8,6 +8,7 @@ from delex.nli.encoding import Encoder
 FORMAT_VERSION = 1
 
 NetworkName = Literal["da", "esim"]
+NETWORK_TITLES = {"da": "Decomposable Attention", "esim": "ESIM"}
 
 
 @dataclass(frozen=True)

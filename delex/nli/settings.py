@@ -1,6 +1,7 @@
 """From a corpus and the flags of `delex train` to all that decides a model."""
 
 import logging
+import math
 from dataclasses import dataclass, fields
 
 from delex.corpora.corpus import Corpus
@@ -13,6 +14,7 @@ from delex.nli.encoding import Encoder
 from delex.nli.training import Split, Training, encoder_for
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
+_FEWEST_STEPS, _MOST_EPOCHS = 600, 40
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +30,7 @@ class Settings:
     overlap_feature: bool = True
     evidence_tokens: int = Encoder.evidence_tokens  # 0 makes a claim-only model
     balance: float = Schedule.balance
-    epochs: int = Schedule.epochs
+    epochs: int | None = None  # None gives a small file more
     seed: int = 0
 
     @property
@@ -48,12 +50,14 @@ class Settings:
 
 def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Training:
     train, dev = (corpus, dev) if dev is not None else _divided(corpus.labelled())
+    steps = math.ceil(len(train) / Schedule.batch_size)
+    epochs = settings.epochs or min(max(Schedule.epochs, _FEWEST_STEPS // steps), _MOST_EPOCHS)
     return Training(
         _split(train.labelled(), settings.fine_labels),
         _split(dev.labelled(), None),
         settings.encoder,
         Architecture(settings.network, settings.width, settings.overlap_feature),
-        Schedule(settings.seed, settings.epochs, balance=settings.balance),
+        Schedule(settings.seed, epochs, balance=settings.balance),
     )
 
 

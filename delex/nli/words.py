@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from delex.language.tokens import AnnotatedText
-from delex.masking.masked import MaskedText, Span
+from delex.masking.masked import MaskedPair, MaskedText, Span
 from delex.masking.mentions import fold
 
 
@@ -16,6 +16,18 @@ class Word(NamedTuple):
     form: str  # in the letter case that its vector is looked up by
     lemma: str
     span: Span | None = None  # set for a tag; text that only looks like one has none
+
+
+class Cut(NamedTuple):
+    side: str
+    read: int  # tokens of the original
+    total: int
+
+
+class ReadPair(NamedTuple):
+    masked: MaskedPair
+    words: tuple[list[Word], list[Word]]  # of the claim and the evidence
+    cuts: tuple[Cut, ...] = ()
 
 
 def words_of(annotated: AnnotatedText, masked: MaskedText, limit: int) -> list[Word]:

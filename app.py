@@ -1,0 +1,20 @@
+"""Lists the pages and runs one. Start it with `delex app` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from delex.ui import shell
+
+
+def main() -> None:
+    shell.run(
+        {
+            "": [
+                st.Page("pages/compare.py", title="Compare", icon=":material/view_column:", default=True),
+                st.Page("pages/data.py", title="Data", icon=":material/table:"),
+                st.Page("pages/results.py", title="Results", icon=":material/leaderboard:"),
+            ],
+        }
+    )
+
+
+app = st.App(main, lifespan=shell.lifespan)

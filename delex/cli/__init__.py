@@ -1,0 +1,43 @@
+"""The `delex` command. Each command imports its work when it runs, so that --help is instant."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from delex.cli import data, masking, models, serving
+from delex.cli.terminal import Messages
+from delex.errors import DelexError
+
+app = typer.Typer(
+    help="Mask the names in claims and evidence, and study what models learn from them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(serving.serve)
+for command in (masking.mask, models.predict, models.train, models.evaluate, models.reproduce):
+    app.command()(command)
+app.add_typer(data.app, name="data")
+
+
+def main() -> None:
+    logger = logging.getLogger("delex")
+    logger.setLevel(logging.INFO)
+    logger.handlers, logger.propagate = [Messages()], False
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="delex")
+    except DelexError as error:
+        logger.error("Error: %s", error)
+        sys.exit(2)
+    except OSError as error:
+        place = f" {os.fsdecode(error.filename)}" if error.filename else ""
+        logger.error(
+            "Error: cannot use%s (%s). Check the path, its permissions and the free space.",
+            place,
+            error.strerror,
+        )
+        sys.exit(2)

@@ -1,0 +1,49 @@
+"""`delex mask`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from delex.cli.options import FILE_HELP, Masking, Processes, Reading, Scheduler, reads_pairs, working
+from delex.errors import DelexError
+
+
+@reads_pairs
+def mask(
+    reading: Reading,
+    file: Annotated[str | None, Argument(help=FILE_HELP, metavar="[FILE]")] = None,
+    claim: Annotated[str | None, Option(help="Mask this claim, in place of a file.")] = None,
+    evidence: Annotated[str | None, Option(help="The claim's evidence.")] = None,
+    masking: Masking = "oaner",
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="Write here, in the format its ending names.")
+    ] = None,
+    processes: Processes = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Mask one pair, or every pair of a file."""
+    if file is None and out is None and claim is not None and evidence is not None:
+        from delex.masking import masker
+
+        masked = masker.mask(claim, evidence, masking)
+        for side in (masked.claim, masked.evidence):
+            print(" ".join(side.text.splitlines()))
+        return
+    if file is None or claim is not None or evidence is not None:
+        raise DelexError("Give either a FILE, or both --claim and --evidence. -o goes with a FILE.")
+
+    from delex.corpora.loading import source_of
+    from delex.corpora.reading import PairReader
+    from delex.corpora.writers import json_text
+    from delex.masking.corpus_masking import mask_file, masked_rows, survey
+    from delex.masking.policy import policy_named
+
+    policy, source, options = policy_named(masking), source_of(file), reading.options()
+    with working(processes, scheduler) as work:
+        if out:
+            mask_file(source, options, policy, work, out)
+            return
+        reader, _ = survey(source, options)
+        for row in masked_rows(PairReader(source, options), reader.columns, policy, work):
+            print(json_text(row))

@@ -1,0 +1,27 @@
+"""`delex app`"""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+from delex import paths
+
+
+def serve(
+    context: Context,
+    corpus: Annotated[
+        str | None, Option(metavar="FILE", help="Open this corpus, with the disk cache.")
+    ] = None,
+) -> None:
+    """Start the app. Other options, such as --server.port 8600, go to Streamlit."""
+    if corpus:
+        from delex.corpora.loading import source_of
+
+        source_of(corpus)
+        os.environ[paths.CORPUS_SETTING] = str(Path(corpus).resolve()) if Path(corpus).is_file() else corpus
+    sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *context.args]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -1,0 +1,43 @@
+"""Charts that several pages share."""
+
+from collections.abc import Mapping, Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from delex.ui.colours import label_colour
+
+INK = "currentColor"  # the page's text colour, which follows a change of theme at once
+
+
+def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
+    scale = alt.Scale(domain=list(labels), range=list(map(label_colour, labels)))
+    return alt.Color(
+        f"{field}:N", scale=scale, legend=alt.Legend(orient="top", title=None) if legend else None
+    )
+
+
+def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) -> None:
+    """A bar for each label, with its value written in the axis label, where it is legible in any theme."""
+    written = [f"{label}  {value:{'.0%' if is_share else ','}}" for label, value in values.items()]
+    frame = pd.DataFrame({"label": list(values), "value": list(values.values()), "written": written})
+    chart = (
+        alt.Chart(frame)
+        .mark_bar(cornerRadiusEnd=3)
+        .encode(
+            x=alt.X(
+                "value:Q", axis=None, scale=alt.Scale(domain=[0, 1 if is_share else max(values.values())])
+            ),
+            y=alt.Y(
+                "written:N",
+                sort=None,
+                title=None,
+                axis=alt.Axis(labelLimit=220, labelFontSize=13, labelOverlap=False),
+            ),
+            color=label_colours(list(values), legend=False),
+            tooltip=["label", alt.Tooltip("value", title=what, format=".1%" if is_share else ",")],
+        )
+        .properties(height=alt.Step(22))
+    )
+    st.altair_chart(chart, width="stretch", alt=f"{what}: {', '.join(written)}")

@@ -1,0 +1,133 @@
+"""The corpus that a visitor is working on. The Data page chooses it, and the other pages read it."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+from cachetools import LRUCache
+
+from delex import paths
+from delex.analysis.evaluation import Evaluation, evaluate
+from delex.corpora.catalogue import CATALOGUE, TEACHING
+from delex.corpora.corpus import Corpus
+from delex.corpora.loading import load_corpus
+from delex.corpora.reading import ReadOptions
+from delex.language.bulk import Work
+from delex.language.store import DiskStore, MemoryStore, Store
+from delex.nli.model import Model
+from delex.progress import Progress
+from delex.ui.text import plain
+
+T = TypeVar("T")
+
+SAMPLE_ROWS = 1000
+_RESULTS_KEPT = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """A corpus with its annotations and results. Those of an upload live in one session alone."""
+
+    corpus: Corpus
+    store: Store = field(default_factory=MemoryStore)
+    _results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(_RESULTS_KEPT))
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def narrowed(self, corpus: Corpus) -> "Opened":
+        """To a split or a sample, which shares the annotations."""
+        return replace(self, corpus=corpus)
+
+    def has(self, key: Hashable) -> bool:
+        with self._lock:
+            return (self.corpus.name, key) in self._results
+
+    def result(self, key: Hashable, compute: Callable[[Work], T]) -> T:
+        """Computed once, with a progress bar."""
+        with self._lock:
+            found = self._results.get((self.corpus.name, key))
+        if found is None:
+            with progress_bar() as progress:
+                found = compute(Work(self.store, progress=progress))
+            with self._lock:
+                self._results[self.corpus.name, key] = found
+        return cast(T, found)
+
+    def evaluation(self, model: Model) -> Evaluation:
+        return self.result(("evaluation", model), partial(evaluate, model, self.corpus))
+
+    @property
+    def warning(self) -> str | None:
+        """What to say before showing its text. FNC-1 is known by name, or as a file by its columns."""
+        is_fnc = self.corpus.name.startswith("fnc1:") or self.corpus.columns.evidence == "articleBody"
+        return CATALOGUE["fnc1"].warning if is_fnc else None
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    place = st.empty()
+
+    def report(stage: str, done: int, total: int) -> None:
+        place.progress(min(done / max(total, 1), 1), f"{plain(stage)}: {done:,} of {total:,}")
+
+    try:
+        yield report
+    finally:
+        place.empty()
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the corpus…")
+def shared(name: str) -> Opened:
+    """A public corpus, or the file that the app was started with. All visitors share it."""
+    return Opened(
+        load_corpus(name, ReadOptions(skip_bad_rows=True)), MemoryStore() if name == TEACHING else DiskStore()
+    )
+
+
+def started_with() -> str | None:
+    return os.environ.get(paths.CORPUS_SETTING)
+
+
+def sampled(opened: Opened) -> Opened:
+    return opened.narrowed(opened.result("sample", lambda _: opened.corpus.sample(SAMPLE_ROWS)))
+
+
+def choose(opened: Opened) -> None:
+    st.session_state["corpus"] = opened
+
+
+def current() -> Opened:
+    """Shows which corpus it is, with "Use all rows" beside a sample, and a link to change it."""
+    if "corpus" not in st.session_state:
+        choose(shared(started_with() or TEACHING))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        opened = sample_or_all(st.session_state["corpus"])
+        st.page_link("pages/data.py", label="Change", icon=":material/table:")
+    return opened
+
+
+def sample_or_all(opened: Opened) -> Opened:
+    title = st.empty()
+    if len(opened.corpus) > SAMPLE_ROWS:
+        key = f"all rows of {opened.corpus.name}"
+        if not st.toggle(
+            "Use all rows", key=key, persist_state="session", help=f"All {len(opened.corpus):,} take longer."
+        ):
+            opened = sampled(opened)
+    title.markdown(f"**{plain(opened.corpus.title)}**", width="content")
+    return opened
+
+
+def may_show_text(opened: Opened, place: str = "") -> bool:
+    """Asks once a visit before FNC-1's raw text."""
+    if not opened.warning or st.session_state.get("warned"):
+        return True
+    st.warning(opened.warning, icon=":material/warning:")
+    st.button(
+        "Show the text", key=f"warned {place}", on_click=st.session_state.update, kwargs={"warned": True}
+    )
+    return False

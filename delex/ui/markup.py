@@ -1,0 +1,105 @@
+"""Pairs as HTML: tags as chips, tokens as shades. Pure functions, which escape every slice of text."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from delex.analysis.importance import Importance
+from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
+from delex.nli.words import Word
+from delex.ui import colours
+from delex.ui.text import shortened
+
+_LONG = 700  # characters past which a text scrolls in its own box
+_LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.25em;"
+
+
+def masked_pair(masked: MaskedPair, linked: MaskedPair | None = None, group: str = "") -> str:
+    """`linked` is the fullest masking on show. Its spans light up together in every text of a `group`."""
+    linked = linked or masked
+    return _sides(
+        _masked(masked.claim, linked.claim, group), _masked(masked.evidence, linked.evidence, group), masked
+    )
+
+
+def linking_style(linked: MaskedPair, group: str = "") -> str:
+    names = {f".dx-{group}r{span.referent}" for span in (*linked.claim.spans, *linked.evidence.spans)}
+    rules = "".join(f".stMain:has({name}:is(:hover, :focus)) {name} {{{_LIT}}}" for name in sorted(names))
+    return f"<style>{rules}</style>"
+
+
+def legend() -> str:
+    return (
+        f'<div class="dx-small dx-text">{chip(Tag("person", "c", 1))} <b>c</b>: occurs in the claim, and has '
+        f"the same tag in the evidence.&emsp;{chip(Tag('person', 'e', 1))} <b>e</b>: occurs only in the evidence."
+        "&emsp;Point at a tag to see its words.</div>"
+    )
+
+
+def chip(tag: Tag, words: str = "", link: str = "") -> str:
+    tip = f' tabindex="0" data-tip="{escape(shortened(words, 120))}"' if words else ""
+    style = f"--colour: {colours.tag_colour(tag.type)}"
+    return f'<span class="dx-chip dx-{tag.side} {link}" style="{style}"{tip}>{escape(str(tag))}</span>'
+
+
+def label(name: str) -> str:
+    return f'<span class="dx-label" style="--colour: {colours.label_colour(name)}">{escape(name)}</span>'
+
+
+def verdict(name: str, probability: float) -> str:
+    return f'<div class="dx-verdict">{label(name)} {probability:.0%}</div>'
+
+
+def shaded_pair(importance: Importance) -> str:
+    """Shades are relative to the pair's strongest token. A score against the label is also underlined."""
+    read = importance.read
+    strongest = max((abs(score) for side in importance.scores for score in side), default=0) or 1
+    sides = (
+        _shaded(text, words, scores, strongest)
+        for text, words, scores in zip(
+            (read.masked.claim, read.masked.evidence), read.words, importance.scores, strict=True
+        )
+    )
+    return f'<div class="dx-small">{_sides(next(sides), next(sides), read.masked)}</div>'
+
+
+def top_words(lead: str, words: Iterable[Word]) -> str:
+    named = ", ".join(f"<b>{escape(shortened(word.text))}</b>" for word in words)
+    return f'<div class="dx-small dx-top">{escape(lead)}: {named or "none"}</div>'
+
+
+def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:
+    return "".join(
+        f'<div class="dx-side">{side}</div>'
+        f'<div class="dx-text dx-{side}{" dx-long" * (len(text.original) > _LONG)}" dir="auto">{body}</div>'
+        for side, body, text in (("claim", claim, pair.claim), ("evidence", evidence, pair.evidence))
+    )
+
+
+def _masked(masked: MaskedText, linked: MaskedText, group: str) -> str:
+    own = {span.start: span for span in masked.spans}
+    parts, position = [], 0
+    for span in linked.spans:
+        words, link = masked.words(span), f"dx-{group}r{span.referent}"
+        piece = chip(own[span.start].tag, words, link) if span.start in own else _unmasked(span, words, link)
+        parts += escape(masked.original[position : span.start]), piece
+        position = span.end
+    return "".join(parts) + escape(masked.original[position:])
+
+
+def _unmasked(span: Span, words: str, link: str) -> str:
+    style = f"--colour: {colours.tag_colour(span.entity_type)}"
+    return f'<span class="{link}{" dx-name" * bool(span.entity_type)}" style="{style}">{escape(words)}</span>'
+
+
+def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], strongest: float) -> str:
+    parts, position = [], 0
+    for word, score in zip(words, scores, strict=True):
+        colour = colours.FOR if score >= 0 else colours.AGAINST
+        shade = f"--shade: {colour}{round(165 * abs(score) / strongest):02x}"
+        kinds = "dx-token" + " dx-tag" * bool(word.span) + " dx-against" * int(score < -0.1 * strongest)
+        tip = f"{shortened(text.words(word.span), 120)}: {score:.2f}" if word.span else f"{score:.2f}"
+        focus = ' tabindex="0"' * bool(word.span)
+        token = f'<span class="{kinds}" style="{shade}" data-tip="{escape(tip)}"{focus}>{escape(word.text)}</span>'
+        parts += escape(text.original[position : word.start]), token
+        position = word.end
+    return "".join(parts) + '<span class="dx-unread"> […]</span>' * bool(text.original[position:].strip())

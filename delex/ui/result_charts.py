@@ -1,0 +1,38 @@
+"""The train-by-test grid of the Results page."""
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from delex.ui import charts
+from delex.ui.colours import AGAINST, FOR
+
+_FULL_COLOUR = 8  # points
+
+
+def gain_grid(grid: pd.DataFrame, title: str) -> None:
+    frame = grid.assign(
+        value=[
+            f"{gain:+.1f}{' ≈' * noise}"
+            for gain, noise in zip(grid["gain"], grid["could be noise"], strict=True)
+        ],
+        interval=[f"{low:+.1f} to {high:+.1f}" for low, high in zip(grid["low"], grid["high"], strict=True)],
+        strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be noise"],
+    )
+    base = alt.Chart(frame).encode(
+        x=alt.X(
+            "test:N",
+            sort=None,
+            title="Tested on",
+            axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False),
+        ),
+        y=alt.Y("model:N", sort=None, title=None),
+        tooltip=["model", "test", "rows", "measure", "gain", "interval"],
+    )
+    cells = base.mark_rect().encode(
+        color=alt.when(alt.datum.gain > 0).then(alt.value(FOR)).otherwise(alt.value(AGAINST)),
+        fillOpacity=alt.FillOpacity("strength:Q", scale=None),
+    )
+    values = base.mark_text(dy=-8, fontSize=15, fontWeight="bold", color=charts.INK).encode(text="value")
+    intervals = base.mark_text(dy=10, fontSize=12, color=charts.INK).encode(text="interval")
+    st.altair_chart((cells + values + intervals).properties(height=alt.Step(52)), width="stretch", alt=title)

@@ -1,0 +1,34 @@
+"""What surrounds every page: set-up, navigation, the style sheet, and errors that users can mend."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from delex.errors import DelexError
+from delex.language.pipeline import FETCH_NOTE, find_pipeline, pipeline_folder
+from delex.ui.text import plain
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = sys.maxsize  # or an upload over 1 MB passes through a temporary file
+    yield
+
+
+def run(pages: dict[str, list[Any]]) -> None:
+    st.set_page_config(page_icon=":material/label:", layout="wide")
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · Delex Explorer")
+    st.html(Path(__file__).with_name("style.css"))
+    try:
+        if not find_pipeline():
+            with st.spinner(plain(FETCH_NOTE), show_time=True):
+                pipeline_folder()
+        page.run()
+    except DelexError as error:
+        st.error(plain(str(error)), icon=":material/error:")

@@ -1,0 +1,17 @@
+"""Keep users' text as text wherever Streamlit would read Markdown."""
+
+import re
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit turns these into emoji, icons and arrows even when they are escaped.
+_SHORTHAND = re.compile(r":(?=[\w+/-]+:)|(?:(?<=\s)|^)[<>~-](?=[-=>]>?(?:\s|$))")
+_WORD_JOINER = "\u2060"
+
+
+def plain(text: str) -> str:
+    unbroken = _SHORTHAND.sub(rf"\g<0>{_WORD_JOINER}", " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", unbroken)
+
+
+def shortened(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,52 @@
+"""One pair under the three maskings, judged and explained."""
+
+import streamlit as st
+
+from delex.analysis.comparison import compare
+from delex.analysis.importance import ATTENTION_DEFINITION
+from delex.masking.policy import TITLES
+from delex.ui import charts, corrections, markup, model_choice, pair_input
+from delex.ui.text import plain
+
+_HELP = {
+    "lex": "The text as typed. A lexicalized model reads the names themselves.",
+    "oaner": "Overlap-aware named entity recognition: names, dates and numbers become tags.",
+    "oaner-ss": "As OA-NER, and nouns and verbs become their WordNet supersense.",
+}
+
+st.title("Does the verdict depend on the names?", anchor=False)
+with st.container(horizontal=True):
+    example = pair_input.example_picker()
+    models = model_choice.choose_family()
+pair = pair_input.typed_pair()
+comparison = compare(pair, models, corrections.current())
+
+is_default = all(model.name.startswith(f"{model_choice.DEFAULT_FAMILY}-") for model in models.values())
+shows = f"  \n{plain(example.caption)}" if example and is_default and not corrections.current() else ""
+st.markdown(f"**{plain(comparison.agreement)}**{shows}")
+for note in comparison.notes:
+    st.info(note, icon=":material/info:")
+
+linked = comparison.masked["oaner-ss"]
+st.html(markup.linking_style(linked))
+for (masking, masked), column in zip(comparison.masked.items(), st.columns(3, border=True), strict=True):
+    with column:
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.subheader(TITLES[masking], anchor=False, help=_HELP[masking], width="content")
+            with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
+                st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
+        st.html(markup.masked_pair(masked, linked))
+        if masking not in models:
+            st.caption(f"No model here has this masking. Train one with `delex train --masking {masking}`.")
+            continue
+        judged = comparison.judged[masking]
+        prediction = judged.prediction
+        st.html(markup.verdict(prediction.label, prediction.probabilities[prediction.label]))
+        charts.label_bars(prediction.probabilities, "Probability")
+        st.caption("Shaded by attention", help=ATTENTION_DEFINITION)
+        st.html(markup.shaded_pair(judged) + markup.top_words("Most attended", judged.top()))
+        st.caption(model_choice.model_note(models[masking]))
+
+st.html(markup.legend())
+corrections.editor(pair, comparison.masked["oaner"])
+st.caption("These are small research models that are often wrong. They are not fact checkers.")

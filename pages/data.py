@@ -1,0 +1,66 @@
+"""Choose or upload a corpus, see what was understood, browse it, and take it out masked."""
+
+import pandas as pd
+import streamlit as st
+
+from delex.masking.corpus_masking import masked_bytes
+from delex.masking.policy import PRESETS, TITLES
+from delex.ui import charts, corpus_picker, current_corpus, pair_list, tables
+from delex.ui.text import plain
+
+_FORMATS = {
+    "CSV": "csv",
+    "TSV": "tsv",
+    "Excel": "xlsx",
+    "JSON Lines": "jsonl",
+    "JSON": "json",
+    "Parquet": "parquet",
+}
+
+st.title("Data", anchor=False)
+st.write("Choose the corpus that the other pages work on, and download it masked.")
+whole = corpus_picker.pick()
+if whole is None:
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    chosen = corpus_picker.pick_split(whole)
+    current_corpus.choose(chosen)
+    opened = current_corpus.sample_or_all(chosen)
+corpus = opened.corpus
+
+understood, download = st.columns(2, border=True)
+with understood:
+    st.subheader("What was read", anchor=False)
+    roles = [f"{role.capitalize()}: **{plain(name)}**" for role, name in vars(corpus.columns).items() if name]
+    st.markdown(" · ".join(roles))
+    counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
+    charts.label_bars(dict(list(counts.items())[:12]), "Rows", is_share=False)
+    st.caption(
+        plain(
+            chosen.corpus.title + (f". The first 12 of {len(counts):,} labels." if len(counts) > 12 else "")
+        )
+    )
+    if corpus.skipped:
+        st.warning(
+            f"Rows that could not be read, and are left out: {len(corpus.skipped):,}.",
+            icon=":material/warning:",
+        )
+        st.dataframe(pd.DataFrame(corpus.skipped), hide_index=True, alt="Skipped rows")
+
+with download:
+    st.subheader("Take it out masked", anchor=False)
+    with st.container(horizontal=True):
+        masking = st.selectbox("Masking", list(PRESETS), 1, TITLES.__getitem__)
+        ending = _FORMATS[st.selectbox("Format", list(_FORMATS))]
+    name = f"{tables.file_stem(corpus.title)}-{masking}.{ending}"
+    if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
+        content = opened.result(name, lambda work: masked_bytes(corpus, PRESETS[masking], work, name))
+        st.download_button(
+            "Download", content, name, type="primary", icon=":material/download:", on_click="ignore"
+        )
+        st.caption(plain(name))
+
+st.subheader("Rows", anchor=False)
+search = st.text_input("Containing", placeholder="Any text", icon=":material/search:", width=320)
+pair_list.browse(opened, corpus.containing(search), "rows")
