@@ -10,6 +10,8 @@ def main() -> None:
         {
             "": [
                 st.Page("pages/compare.py", title="Compare", icon=":material/view_column:", default=True),
+                st.Page("pages/importance.py", title="Importance", icon=":material/highlight:"),
+                st.Page("pages/swaps.py", title="Name swaps", icon=":material/swap_horiz:"),
                 st.Page("pages/data.py", title="Data", icon=":material/table:"),
                 st.Page("pages/results.py", title="Results", icon=":material/leaderboard:"),
             ],

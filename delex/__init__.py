@@ -10,13 +10,18 @@ from delex.errors import DelexError
 
 if TYPE_CHECKING:
     from delex.masking.masker import mask
-    from delex.nli.folders import load_model
+    from delex.nli.classifier import Classifier
+    from delex.nli.loading import load_model
 
-__all__ = ["DelexError", "load_model", "mask"]
+__all__ = ["Classifier", "DelexError", "load_model", "mask"]
 __version__ = "0.1.0"
 
 # Imported on first use, so that `delex --help` does not wait for PyTorch and spaCy.
-_HOMES = {"mask": "delex.masking.masker", "load_model": "delex.nli.folders"}
+_HOMES = {
+    "mask": "delex.masking.masker",
+    "load_model": "delex.nli.loading",
+    "Classifier": "delex.nli.classifier",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,7 +15,8 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent
 SHIPPED = ROOT / "models"
 
-CORPUS_SETTING = "DELEX_APP_CORPUS"  # how `delex app --corpus` tells the app
+# How `delex app` passes its --corpus and --model to the app.
+CORPUS_SETTING, MODELS_SETTING = "DELEX_APP_CORPUS", "DELEX_APP_MODELS"
 
 
 def home() -> Path:

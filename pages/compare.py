@@ -3,7 +3,7 @@
 import streamlit as st
 
 from delex.analysis.comparison import compare
-from delex.analysis.importance import ATTENTION_DEFINITION
+from delex.analysis.importance import DEFINITIONS
 from delex.masking.policy import TITLES
 from delex.ui import charts, corrections, markup, model_choice, pair_input
 from delex.ui.text import plain
@@ -21,7 +21,7 @@ with st.container(horizontal=True):
 pair = pair_input.typed_pair()
 comparison = compare(pair, models, corrections.current())
 
-is_default = all(model.name.startswith(f"{model_choice.DEFAULT_FAMILY}-") for model in models.values())
+is_default = all(model.name in model_choice.DEFAULTS for model in models.values())
 shows = f"  \n{plain(example.caption)}" if example and is_default and not corrections.current() else ""
 st.markdown(f"**{plain(comparison.agreement)}**{shows}")
 for note in comparison.notes:
@@ -39,12 +39,12 @@ for (masking, masked), column in zip(comparison.masked.items(), st.columns(3, bo
         if masking not in models:
             st.caption(f"No model here has this masking. Train one with `delex train --masking {masking}`.")
             continue
-        judged = comparison.judged[masking]
-        prediction = judged.prediction
-        st.html(markup.verdict(prediction.label, prediction.probabilities[prediction.label]))
+        prediction = comparison.predictions[masking]
+        st.html(markup.verdict(prediction))
         charts.label_bars(prediction.probabilities, "Probability")
-        st.caption("Shaded by attention", help=ATTENTION_DEFINITION)
-        st.html(markup.shaded_pair(judged) + markup.top_words("Most attended", judged.top()))
+        if attended := comparison.attended.get(masking):
+            st.caption("Shaded by attention", help=DEFINITIONS["attention"])
+            st.html(markup.shaded_pair(attended) + markup.top_words("Most attended", attended.top()))
         st.caption(model_choice.model_note(models[masking]))
 
 st.html(markup.legend())

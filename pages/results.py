@@ -9,8 +9,7 @@ from delex.experiments.figures import read_figures
 from delex.experiments.result_tables import Results
 from delex.experiments.results import mednli_records
 from delex.masking.policy import TITLES
-from delex.nli.folders import load_model, model_folders
-from delex.ui import current_corpus, result_charts, tables
+from delex.ui import current_corpus, model_choice, result_charts, tables
 from delex.ui.text import plain
 
 st.title("Does masking help?", anchor=False)
@@ -53,11 +52,11 @@ with checks:
 
 if own.open:
     with own:
-        opened, available = current_corpus.current(), list(model_folders())
-        usual = [name for name in ("da-fever-lex", "da-fever-oaner") if name in available]
+        opened, available = current_corpus.current(), model_choice.offered()
+        usual = [name for name in model_choice.DEFAULTS[:2] if name in available]
         names = st.multiselect(
             "Models; the others are compared with the first",
-            available,
+            list(available),
             usual,
             key="scored",
             persist_state="session",
@@ -65,7 +64,7 @@ if own.open:
         if not names:
             st.info("Choose at least one model.")
             st.stop()
-        evaluations = [opened.evaluation(load_model(name)) for name in names]
+        evaluations = [opened.evaluation(model_choice.model_named(name, available)) for name in names]
         for note in scoreboard.notes(evaluations, opened.corpus):
             st.info(plain(note), icon=":material/info:")
         tables.show(scoreboard.table(evaluations), f"{evaluations[0].corpus.title}: {', '.join(names)}")

@@ -11,24 +11,26 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.entities import Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_all
-from delex.masking.policy import PRESETS, TITLES
+from delex.masking.policy import TITLES
+from delex.nli.judge import Judge, Prediction
 from delex.nli.model import Model
 
 
 @dataclass(frozen=True)
 class Comparison:
     masked: dict[str, MaskedPair]  # by masking
-    judged: dict[str, Importance]  # by masking, for those that have a model
+    predictions: dict[str, Prediction]  # for those that have a model
+    attended: dict[str, Importance]  # for those whose model has attention
 
     @property
     def agreement(self) -> str:
         """One sentence on whether the models agree."""
         voters = defaultdict(list)
-        for masking, each in self.judged.items():
-            voters[each.prediction.label].append("lexicalized" if masking == "lex" else TITLES[masking])
+        for masking, prediction in self.predictions.items():
+            voters[prediction.label].append("lexicalized" if masking == "lex" else TITLES[masking])
         if len(voters) == 1:
             lead = {1: "The model says", 2: "Both models agree:", 3: "All three models agree:"}[
-                len(self.judged)
+                len(self.predictions)
             ]
             return f"{lead} {next(iter(voters))}."
         clauses = (
@@ -45,7 +47,7 @@ class Comparison:
             notes.append("Most of this is not English text. The masker and the models know only English.")
         if not (entities.claim.spans or entities.evidence.spans):
             notes.append("No names, dates or numbers were found, so OA-NER leaves the pair as it is.")
-        cuts = {cut: None for each in self.judged.values() for cut in each.read.cuts}
+        cuts = {cut: None for each in self.attended.values() for cut in each.read.cuts}
         notes += [
             f"The {side} is cut for the models: they read its first {read} of {total:,} tokens, under every masking."
             for side, read, total in cuts
@@ -54,13 +56,13 @@ class Comparison:
 
 
 def compare(
-    pair: AnnotatedPair, models: Mapping[str, Model], corrections: Sequence[Correction] = ()
+    pair: AnnotatedPair, models: Mapping[str, Judge], corrections: Sequence[Correction] = ()
 ) -> Comparison:
     """`models` are by masking."""
-    masked = mask_all(pair, corrections)
-    judged = {
-        name: attention(models[name], models[name].card.encoder.read(pair, masked[name]))
-        for name in PRESETS
-        if name in models
-    }
-    return Comparison(masked, judged)
+    masked, predictions, attended = mask_all(pair, corrections), {}, {}
+    for masking, model in models.items():
+        read = model.read(pair, masked[masking])
+        if isinstance(model, Model):
+            attended[masking] = attention(model, read)
+        predictions[masking] = attended[masking].prediction if masking in attended else model.verdict(read)
+    return Comparison(masked, predictions, attended)

@@ -14,6 +14,7 @@ from delex.corpora.scores import Confusion, Measure, constant_baselines, score, 
 from delex.corpora.splits import groups_of
 from delex.language.bulk import Work
 from delex.nli.folders import row_digests, trained_rows
+from delex.nli.judge import Judge
 from delex.nli.model import Model
 
 
@@ -62,7 +63,7 @@ class Evaluation:
         )
 
 
-def evaluate(model: Model, corpus: Corpus, work: Work) -> Evaluation:
+def evaluate(model: Judge, corpus: Corpus, work: Work) -> Evaluation:
     corpus = corpus.labelled()
     alignment = align(model.outputs, corpus.labels)
     predicted = alignment.decide(model.probabilities(corpus.pairs, work))
@@ -76,8 +77,10 @@ def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
     return bootstrap(both, lambda totals: np.diff(score(measure, totals, base.labels))[..., 0])
 
 
-def _trained_on(model: Model, corpus: Corpus) -> int:
+def _trained_on(model: Judge, corpus: Corpus) -> int:
     """Digests are short, so a match or two among many thousand rows is chance, and counts as none."""
+    if not isinstance(model, Model):
+        return 0
     known, digests = trained_rows(model.folder), row_digests(corpus.pairs)
     matches = np.isin(digests, known)
     by_chance = binom.sf(len(set(digests[matches])) - 1, len(corpus), len(known) / 2**32)

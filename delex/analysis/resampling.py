@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 RESAMPLES = 2000
 _AT_ONCE = 100
@@ -41,3 +41,28 @@ def bootstrap(
             values.append(statistic(np.tensordot(np.array(drawn, float), counts, 1)))
     low, high = np.nanpercentile(np.concatenate(values), [2.5, 97.5])
     return Estimate(value, float(low), float(high))
+
+
+def mean_by_group(values: ArrayLike, groups: NDArray[np.intp]) -> Estimate:
+    """The mean over pairs."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    counts = np.stack([np.bincount(groups, np.asarray(values, float)), np.bincount(groups)], 1)
+    return bootstrap(counts, lambda totals: totals[..., 0] / totals[..., 1])
+
+
+def share_by_group(flags: NDArray[np.bool_], groups: NDArray[np.intp]) -> Estimate:
+    """Where no draw differs, as with no flag set, Wilson's interval over the groups stands in."""
+    share = mean_by_group(flags, groups)
+    if share.low != share.high:
+        return share
+    low, high = wilson(np.array(share.value), np.array(len(set(groups))))
+    return Estimate(share.value, float(low), float(high))
+
+
+def wilson(
+    shares: NDArray[np.float64], sizes: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    from statsmodels.stats.proportion import proportion_confint  # slow to import
+
+    low, high = proportion_confint(shares * sizes, sizes, method="wilson")
+    return np.asarray(low), np.asarray(high)

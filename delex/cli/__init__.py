@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from delex.cli import data, masking, models, serving
+from delex.cli import data, masking, models, probing, serving
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -18,7 +18,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(serving.serve)
-for command in (masking.mask, models.predict, models.train, models.evaluate, models.reproduce):
+for command in (
+    masking.mask,
+    models.predict,
+    models.train,
+    models.evaluate,
+    probing.explain,
+    probing.swap,
+    models.reproduce,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 

@@ -12,7 +12,17 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from delex import paths
-from delex.cli.options import File, Masking, ModelName, Processes, Reading, reads_pairs, working
+from delex.cli.options import (
+    File,
+    Json,
+    Masking,
+    ModelName,
+    ModelNames,
+    Processes,
+    Reading,
+    reads_pairs,
+    working,
+)
 from delex.errors import DelexError
 
 logger = logging.getLogger(__name__)
@@ -22,7 +32,7 @@ logger = logging.getLogger(__name__)
 def predict(reading: Reading, file: File, model: ModelName, processes: Processes = None) -> None:
     """Print a model's label and probabilities for each pair, as JSON Lines."""
     from delex.corpora.writers import json_text
-    from delex.nli.folders import load_model
+    from delex.nli.loading import load_model
 
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
@@ -92,15 +102,13 @@ def train(
 def evaluate(
     reading: Reading,
     file: File,
-    model: Annotated[
-        list[str], Option(help="A model's name or folder. Repeat it to compare with the first.")
-    ],
-    as_json: Annotated[bool, Option("--json", help="Print JSON, not a table.")] = False,
+    model: ModelNames,
+    as_json: Json = False,
     processes: Processes = None,
 ) -> None:
     """Score models on labelled pairs, beside the constant baselines."""
     from delex.analysis import evaluation, scoreboard
-    from delex.nli.folders import load_model
+    from delex.nli.loading import load_model
 
     models, corpus = list(map(load_model, model)), reading.load(file)
     with working(processes) as work:

@@ -18,10 +18,14 @@ if TYPE_CHECKING:
     from delex.language.bulk import Work
 
 FILE_HELP = "A file of pairs, or a name from `delex data list`."
+MODEL_HELP = "A model's name or folder, hf:NAME[@MASKING], or py:FILE:VARIABLE."
+SEVERAL_MODELS_HELP = f"{MODEL_HELP} Repeat it for more."
 
 File = Annotated[str, Argument(help=FILE_HELP, metavar="FILE")]
 Masking = Annotated[str, Option(help="lex, oaner or oaner-ss.")]
-ModelName = Annotated[str, Option(help="A model's name or folder.")]
+ModelName = Annotated[str, Option(help=MODEL_HELP)]
+ModelNames = Annotated[list[str], Option("--model", help=SEVERAL_MODELS_HELP)]
+Json = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
 Processes = Annotated[int | None, Option(min=1, help="Worker processes. Default: one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 

@@ -1,5 +1,6 @@
 """`delex app`"""
 
+import json
 import os
 import runpy
 import sys
@@ -9,6 +10,7 @@ from typing import Annotated
 from typer import Context, Option
 
 from delex import paths
+from delex.cli.options import SEVERAL_MODELS_HELP
 
 
 def serve(
@@ -16,6 +18,7 @@ def serve(
     corpus: Annotated[
         str | None, Option(metavar="FILE", help="Open this corpus, with the disk cache.")
     ] = None,
+    model: Annotated[list[str] | None, Option(help=f"Also offer this model. {SEVERAL_MODELS_HELP}")] = None,
 ) -> None:
     """Start the app. Other options, such as --server.port 8600, go to Streamlit."""
     if corpus:
@@ -23,5 +26,11 @@ def serve(
 
         source_of(corpus)
         os.environ[paths.CORPUS_SETTING] = str(Path(corpus).resolve()) if Path(corpus).is_file() else corpus
+    if model:
+        from delex.nli.loading import load_model
+
+        for name in model:
+            load_model(name)  # a bad one is reported here; a good one stays loaded
+        os.environ[paths.MODELS_SETTING] = json.dumps(model)
     sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *context.args]
     runpy.run_module("streamlit", run_name="__main__")

@@ -1,6 +1,7 @@
 """Build FEVER's pairs from its published claims and Wikipedia pages. docs/data.md has the method."""
 
 import json
+import logging
 import re
 import unicodedata
 import zipfile
@@ -47,6 +48,8 @@ def build_fever(claims_file: Path, pages_file: Path, out: Path, progress: Progre
         claim.update(stance="discuss", evidence=gold[lender]["evidence"])
     for claim in lacking[half:]:
         claim.update(stance="unrelated", evidence=_unrelated(claim, gold, random))
+    if left_out := sum(not claim["evidence"] for claim in claims):
+        logging.getLogger(__name__).warning("Claims left out, with no evidence text: %d.", left_out)
     with paths.staged(out) as draft, draft.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(claim, ensure_ascii=False) + "\n" for claim in claims if claim["evidence"])
 

@@ -39,7 +39,11 @@ class PairReader:
         found = records(source, options.columns)
         head = list(islice(found, _HEAD))
         self._records = chain(head, found)
-        names = list({name: None for record in head if isinstance(record, Record) for name in record.fields})
+        names: list[str] = []
+        for record in head:
+            if isinstance(record, Record):
+                known = set(map(column_key, names))
+                names += [name for name in record.fields if column_key(name) not in known]
         if not names:
             cause = f", {head[0]}" if head else " has no rows"
             raise DelexError(f"{source.name}{cause}. Give a file with a header and at least one pair.")

@@ -9,7 +9,7 @@ from delex.experiments.figures import write_figures
 from delex.experiments.recipes import RECIPES, Recipe
 from delex.experiments.runs import corpus_named, stored_evaluations
 from delex.language.bulk import Work
-from delex.nli.folders import load_model
+from delex.nli.folders import load_folder
 
 Record = dict[str, Any]
 
@@ -23,7 +23,7 @@ def mednli_records(work: Work) -> list[Record]:
     corpus = corpus_named("mednli:test")
     recipes = [RECIPES[f"da-mnli-{masking}"] for masking in ("lex", "oaner")]
     return _records(
-        {recipe: {corpus.name: evaluate(load_model(recipe.name), corpus, work)} for recipe in recipes}
+        {recipe: {corpus.name: evaluate(load_folder(recipe.name), corpus, work)} for recipe in recipes}
     )
 
 

@@ -18,7 +18,7 @@ from delex.experiments.recipes import CORPORA, OPTIONAL_TESTS, Recipe
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION
 from delex.nli.card import Card
-from delex.nli.folders import CARD, WEIGHTS, load_model, read_card, write_card
+from delex.nli.folders import CARD, WEIGHTS, load_folder, read_card, write_card
 from delex.nli.model import output_probabilities
 from delex.nli.settings import training_for
 from delex.nli.training import Training, train
@@ -48,7 +48,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         logger.info("Training %s.", recipe.name)
         _predictions_file(recipe).unlink(missing_ok=True)
         train(training, folder, partial(cached_encodings, work=work), recipe.command, work.progress)
-    model = load_model(folder)
+    model = load_folder(folder)
     scores = dict(model.card.scores)
     for corpus in missing:
         logger.info("Testing %s on %s.", recipe.name, corpus.name)

@@ -22,6 +22,7 @@ _ANNOTATION_TASK = 30_000
 _PAIR_TASK = 2_000_000
 _PAIR_COST = 1_000  # what a pair costs beside its text, in characters
 _TASKS_AHEAD = 64
+_REPORT_EVERY = 10
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,15 @@ def map_pairs(function: Callable[[AnnotatedPair], R], pairs: Sequence[Texts], wo
         results.update(zip(batch, values, strict=True))
         work.progress("Masking pairs", len(results), len(distinct))
     return [results[pair] for pair in pairs]
+
+
+def each_pair(pairs: Sequence[Texts], work: Work, stage: str) -> Iterator[AnnotatedPair]:
+    """In order and in this process, for work that needs a model at hand."""
+    packed = _annotations({text: None for pair in pairs for text in pair}, work)
+    for done, texts in enumerate(pairs, 1):
+        yield AnnotatedPair(*(unpack(text, packed[text]) for text in texts))
+        if done % _REPORT_EVERY == 0 or done == len(pairs):
+            work.progress(stage, done, len(pairs))
 
 
 def _annotations(texts: dict[str, None], work: Work) -> dict[str, bytes]:

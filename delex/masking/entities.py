@@ -55,8 +55,7 @@ def find_entities(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -
     sides = mentions_of_pair(read(pair.claim), read(pair.evidence))
     for correction in corrections:
         if correction.action == "type":
-            for text, mentions in zip(texts, sides, strict=True):
-                _add(text, mentions, correction.words)
+            _add(texts, sides, correction.words)
 
     joins = link(*sides)
     surest: dict[Key, Mention] = {}
@@ -89,17 +88,18 @@ def _entity(key: Key, mention: Mention) -> Entity:
     return Entity(key, mention.type, mention.supersense if isinstance(mention, Name) else None)
 
 
-def _add(text: AnnotatedText, mentions: list[Mention], words: str) -> None:
+def _add(texts: Sequence[AnnotatedText], sides: Sequence[list[Mention]], words: str) -> None:
     """Make each occurrence of the words a mention. If they are one already, longer ones stay."""
-    occurrences = list(regex.finditer(rf"(?i)(?<!\w){regex.escape(words)}(?!\w)", text.text))
-    existing = {(mention.start, mention.end) for mention in mentions}
-    reading = read(text)
-    for found in occurrences:
-        start, end = found.span()
-        under = reading.under(start, end)
-        is_inside = any(first <= start and end <= last for first, last in existing)
-        if under and not (is_inside and any(o.span() in existing for o in occurrences)):
-            insert(mentions, Mention(start, end, "misc", describe(text.tokens, under[0], under[-1] + 1).key))
+    pattern = regex.compile(rf"(?i)(?<!\w){regex.escape(words)}(?!\w)")
+    both = list(zip(texts, sides, strict=True))
+    is_known = any(pattern.fullmatch(text.text[m.start : m.end]) for text, mentions in both for m in mentions)
+    for text, mentions in both:
+        for found in pattern.finditer(text.text):
+            start, end = found.span()
+            under = read(text).under(start, end)
+            if under and not (is_known and any(m.start <= start and end <= m.end for m in mentions)):
+                key = describe(text.tokens, under[0], under[-1] + 1).key
+                insert(mentions, Mention(start, end, "misc", key))
 
 
 def _corrected(

@@ -52,7 +52,3 @@ class Card:
     command: str
     scores: dict[str, dict[str, float]] = field(default_factory=dict)  # split -> measure -> value
     format_version: int = FORMAT_VERSION
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.outputs.values()))

@@ -15,7 +15,7 @@ from delex.language.vectors import word_vectors
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import Policy
-from delex.nli.words import Cut, ReadPair, Word, words_of
+from delex.nli.words import ReadPair, Word, read_pair
 
 TAG_NUMBERS = 12  # numbers share embeddings modulo this, so that person-e37 is never unknown
 
@@ -53,14 +53,9 @@ class Encoder:
 
     def read(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ReadPair:
         """`masked` is the pair under this encoder's policy, if the caller has it or has corrected it."""
-        masked = masked or mask_pair(pair, self.policy)
-        claim = words_of(pair.claim, masked.claim, self.claim_tokens)
-        evidence = words_of(pair.evidence, masked.evidence, self.evidence_tokens)
-        lengths = (
-            Cut("claim", self.claim_tokens, len(pair.claim.tokens)),
-            Cut("evidence", self.evidence_tokens, len(pair.evidence.tokens)),
+        return read_pair(
+            pair, masked or mask_pair(pair, self.policy), self.claim_tokens, self.evidence_tokens
         )
-        return ReadPair(masked, (claim, evidence), tuple(cut for cut in lengths if cut.read < cut.total))
 
     def encode(self, pair: AnnotatedPair) -> Encoded:
         return self.encode_words(*self.read(pair).words)

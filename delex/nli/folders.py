@@ -48,7 +48,7 @@ def find_model(name: str | Path) -> Path:
     return folder
 
 
-def load_model(name: str | Path) -> Model:
+def load_folder(name: str | Path) -> Model:
     """A shipped model or one of the user's by name, or any model folder by path."""
     folder = find_model(name).resolve()
     return _load(folder, tuple(f.stat().st_mtime_ns for f in (folder / CARD, folder / WEIGHTS) if f.exists()))

@@ -1,4 +1,4 @@
-"""A trained network with its card. It takes raw text and applies its own masking."""
+"""One of our own models: a trained network with its card."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,72 +7,74 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from delex.corpora.pairs import Pair
-from delex.language.annotation import annotate
 from delex.language.bulk import Work, map_pairs
+from delex.language.tokens import AnnotatedPair
 from delex.language.vectors import word_vectors
+from delex.masking.masked import MaskedPair
+from delex.masking.policy import Policy
 from delex.nli.card import Architecture, Card
 from delex.nli.decomposable import DecomposableAttention
 from delex.nli.encoding import Batch, Encoded, Encoder, batches_by_length
 from delex.nli.esim import ESIM
+from delex.nli.judge import METHODS, Embedded, Judge, Probabilities
 from delex.nli.network import Embedding, Network
+from delex.nli.words import ReadPair
 from delex.progress import Progress, silent
-
-Probabilities = NDArray[np.float32]  # (pairs, labels)
 
 _NETWORKS = {"da": DecomposableAttention, "esim": ESIM}
 _BATCH = 128
 
 
-@dataclass(frozen=True, slots=True)
-class Prediction:
-    probabilities: dict[str, float]
-
-    @property
-    def label(self) -> str:
-        return max(self.probabilities, key=self.probabilities.__getitem__)
-
-
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Judge):
     card: Card
     network: Network
     folder: Path
+
+    methods = METHODS
 
     @property
     def name(self) -> str:
         return self.folder.name
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return self.card.labels
-
-    @property
     def outputs(self) -> dict[str, str]:
         return self.card.outputs
 
+    @property
+    def policy(self) -> Policy:
+        return self.card.encoder.policy
+
+    def read(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ReadPair:
+        return self.card.encoder.read(pair, masked)
+
+    def judge(self, reads: Sequence[ReadPair]) -> Probabilities:
+        return output_probabilities(
+            self.network, [self.card.encoder.encode_words(*read.words) for read in reads]
+        )
+
     def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
-        """(pairs, outputs)"""
         return output_probabilities(self.network, encode_pairs(self.card.encoder, pairs, work), work.progress)
 
-    def predict(self, claim: str, evidence: str) -> Prediction:
-        pair = Pair(claim, evidence)
-        encoded = self.card.encoder.encode(annotate(pair.claim, pair.evidence))
-        return self.prediction(output_probabilities(self.network, [encoded])[0])
+    def batch(self, read: ReadPair) -> Batch:
+        return Batch.of([self.card.encoder.encode_words(*read.words)])
 
-    def prediction(self, outputs: Probabilities) -> Prediction:
-        """From one pair's probabilities for the network's outputs."""
-        shown = outputs @ label_matrix(self.card.outputs)
-        return Prediction(dict(zip(self.labels, shown.tolist(), strict=True)))
+    def embedded(self, read: ReadPair) -> Embedded:
+        """The baseline has a zero vector for every word and tag, and keeps the null token."""
+        inputs = tuple(self.network.embed(side) for side in self.batch(read))
+        baselines = tuple(torch.cat([side[:, :1], torch.zeros_like(side[:, 1:])], 1) for side in inputs)
 
+        def forward(*sides: Tensor) -> Tensor:
+            claim, evidence = sides
+            masks = (side.new_ones(side.shape[:2], dtype=torch.bool) for side in sides)
+            return self.network.classify(claim, evidence, *masks).logits.softmax(-1)
 
-def label_matrix(outputs: dict[str, str]) -> NDArray[np.float32]:
-    """(outputs, labels): sums the outputs that are shown as one label."""
-    labels = dict.fromkeys(outputs.values())
-    return np.array([[shown == label for label in labels] for shown in outputs.values()], np.float32)
+        claim_words, evidence_words = map(len, read.words)
+        owners = [-1, *range(claim_words), -1, *range(claim_words, claim_words + evidence_words)]
+        return Embedded(inputs, baselines, forward, owners)
 
 
 def encode_pairs(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> list[Encoded]:

@@ -23,7 +23,8 @@ from delex.nli.card import Architecture, Card, Schedule, TrainingData
 from delex.nli.encoding import Encoded, Encoder
 from delex.nli.fitting import Examples, fit
 from delex.nli.folders import check_replaceable, save_model
-from delex.nli.model import Model, build_network, label_matrix, output_probabilities
+from delex.nli.judge import label_matrix
+from delex.nli.model import Model, build_network, output_probabilities
 from delex.nli.network import Network
 from delex.progress import Progress, silent
 

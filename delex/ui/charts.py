@@ -8,7 +8,14 @@ import streamlit as st
 
 from delex.ui.colours import label_colour
 
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart
+
 INK = "currentColor"  # the page's text colour, which follows a change of theme at once
+
+
+def show(chart: Chart, title: str) -> None:
+    """The chart's own menu saves it as PNG or SVG."""
+    st.altair_chart(chart, width="stretch", alt=title)
 
 
 def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
@@ -40,4 +47,4 @@ def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) ->
         )
         .properties(height=alt.Step(22))
     )
-    st.altair_chart(chart, width="stretch", alt=f"{what}: {', '.join(written)}")
+    show(chart, f"{what}: {', '.join(written)}")

@@ -19,7 +19,7 @@ from delex.corpora.loading import load_corpus
 from delex.corpora.reading import ReadOptions
 from delex.language.bulk import Work
 from delex.language.store import DiskStore, MemoryStore, Store
-from delex.nli.model import Model
+from delex.nli.judge import Judge
 from delex.progress import Progress
 from delex.ui.text import plain
 
@@ -57,7 +57,7 @@ class Opened:
                 self._results[self.corpus.name, key] = found
         return cast(T, found)
 
-    def evaluation(self, model: Model) -> Evaluation:
+    def evaluation(self, model: Judge) -> Evaluation:
         return self.result(("evaluation", model), partial(evaluate, model, self.corpus))
 
     @property

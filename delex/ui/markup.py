@@ -5,6 +5,7 @@ from html import escape
 
 from delex.analysis.importance import Importance
 from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
+from delex.nli.judge import Prediction
 from delex.nli.words import Word
 from delex.ui import colours
 from delex.ui.text import shortened
@@ -45,18 +46,26 @@ def label(name: str) -> str:
     return f'<span class="dx-label" style="--colour: {colours.label_colour(name)}">{escape(name)}</span>'
 
 
-def verdict(name: str, probability: float) -> str:
-    return f'<div class="dx-verdict">{label(name)} {probability:.0%}</div>'
+def verdict(prediction: Prediction) -> str:
+    return f'<div class="dx-verdict">{label(prediction.label)} {max(prediction.probabilities.values()):.0%}</div>'
+
+
+def signed_legend(target: str) -> str:
+    return (
+        f'<div>Explaining {label(target)}&emsp;<span class="dx-token" style="--shade: {colours.FOR}99">for</span> '
+        f'<span class="dx-token dx-against" style="--shade: {colours.AGAINST}99">against</span>'
+        "&emsp;Point at a token for its score, and at a tag for its words.</div>"
+    )
 
 
 def shaded_pair(importance: Importance) -> str:
     """Shades are relative to the pair's strongest token. A score against the label is also underlined."""
     read = importance.read
-    strongest = max((abs(score) for side in importance.scores for score in side), default=0) or 1
+    strongest = float(abs(importance.scores).max(initial=0)) or 1
     sides = (
         _shaded(text, words, scores, strongest)
         for text, words, scores in zip(
-            (read.masked.claim, read.masked.evidence), read.words, importance.scores, strict=True
+            (read.masked.claim, read.masked.evidence), read.words, importance.sides, strict=True
         )
     )
     return f'<div class="dx-small">{_sides(next(sides), next(sides), read.masked)}</div>'

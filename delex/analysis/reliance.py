@@ -1,0 +1,58 @@
+"""Across a corpus: what kinds of token a model's importance goes to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from delex.analysis.importance import explain
+from delex.corpora.pairs import Pair
+from delex.language.bulk import Work, each_pair
+from delex.masking.masked import MaskedText
+from delex.masking.masker import mask_pair
+from delex.masking.mentions import NEGATION
+from delex.masking.policy import OANER
+from delex.nli.judge import Judge, Method
+from delex.nli.words import Word
+
+KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
+
+
+@dataclass(frozen=True)
+class Reliance:
+    kinds: pd.DataFrame
+    terms: pd.DataFrame
+
+
+def reliance(model: Judge, pairs: Sequence[Pair], method: Method, work: Work, terms: int = 15) -> Reliance:
+    """Each pair has one unit of importance, shared out by the size of its scores for the predicted label."""
+    importance, tokens, by_term = (Counter[str]() for _ in range(3))
+    for pair in each_pair([(p.claim, p.evidence) for p in pairs], work, f"Explaining {model.name}"):
+        read, names = model.read(pair), mask_pair(pair, OANER)
+        sizes = np.abs(explain(model, read, method).scores)
+        sides = zip(read.words, (names.claim, names.evidence), strict=True)
+        kinds = [_kind(word, text) for words, text in sides for word in words]
+        for word, kind, share in zip(
+            read.all_words, kinds, (sizes / (sizes.sum() or 1)).tolist(), strict=True
+        ):
+            importance[kind] += share
+            tokens[kind] += 1 / len(kinds)  # type: ignore[assignment]
+            if any(map(str.isalnum, word.text)):
+                by_term[word.text if kind == "names" else word.text.lower()] += share
+    whole = importance.total() or 1
+    shares = [(kind, importance[kind] / whole, tokens[kind] / len(pairs)) for kind in KINDS]
+    top = [(term, round(100 * share / whole, 2)) for term, share in by_term.most_common(terms)]
+    return Reliance(
+        pd.DataFrame(shares, columns=["kind", "importance", "tokens"]),
+        pd.DataFrame(top, columns=["term", "importance %"]),
+    )
+
+
+def _kind(word: Word, names: MaskedText) -> str:
+    if word.span:
+        return "tags"
+    if any(span.start < word.end and word.start < span.end for span in names.spans):
+        return "names"
+    return "negation" if word.text.lower().replace("’", "'") in NEGATION else "other words"

@@ -1,0 +1,88 @@
+"""Replace a name with others, and see whether the verdict follows it."""
+
+from functools import partial
+
+import streamlit as st
+
+from delex.analysis import swaps
+from delex.analysis.stand_ins import STAND_INS
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
+from delex.ui import corrections, current_corpus, model_choice, pair_input, probe_charts, tables
+from delex.ui.text import plain, shortened
+
+_SIDES: dict[swaps.Sides, str] = {"both": "Both sides", "claim": "Claim only"}
+_EXPECTED = {
+    "both": "The meaning is unchanged, so the verdict should be too.",
+    "claim": "The claim is now about someone or something else, so support should vanish. A model that ignores names misses this.",
+}
+
+st.title("Does another name change the verdict?", anchor=False)
+with st.container(horizontal=True):
+    pair_input.example_picker()
+    models = model_choice.choose_two()
+pair = pair_input.typed_pair()
+typed = st.text_input("Your own names, separated by commas", key="names", bind="query-params")
+own = [name.strip() for name in typed.split(",") if name.strip()]
+single, across = st.tabs(
+    ["This pair", "Across the corpus"], key="swaps", on_change="rerun", bind="query-params"
+)
+
+if single.open:
+    with single:
+        entities = swaps.entities_of(mask_pair(pair, OANER, corrections.current()))
+        if not entities:
+            st.info(
+                "No name was found in this pair. Type one in, or add it under “Correct the entities” on Compare."
+            )
+            st.stop()
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            by_title = {f"{shortened(each.name)} ({each.tag})": each for each in entities}
+            entity = by_title[st.selectbox("Replace", list(by_title), width=320)]
+            options = list(_SIDES) if entity.is_on_both_sides else list(_SIDES)[:1]
+            sides = st.segmented_control(
+                "On", options, default="both", required=True, format_func=_SIDES.__getitem__
+            )
+            with_ours = st.toggle("With names from many cultures", True)
+        names = entity.usable(own, with_ours)
+        if left_out := [name for name in own if name not in names]:
+            st.info(f"Left out, since the pair already has words of theirs: {plain(', '.join(left_out))}.")
+        table = swaps.swap_table(entity, names, sides, models)
+        st.write(_EXPECTED[sides])
+        for model, column in zip(models, st.columns(len(models), border=True), strict=True):
+            rows = table[table["model"] == model.name]
+            with column:
+                st.subheader(plain(model.name), anchor=False)
+                st.markdown(
+                    f"**{rows['flipped'].sum()} of {len(names)}** names change its verdict, *{plain(rows['verdict'].iloc[0])}*."
+                )
+                probe_charts.swapped_names(rows, model.labels)
+        if sides == "both" and (unlike := table.loc[~table["masked alike"], "name"].unique().tolist()):
+            st.caption(
+                f"The recognizer reads the pair differently with: {plain(', '.join(unlike))}. That alone can move a masked model."
+            )
+        if table["flipped"].any():
+            st.subheader("The flips", anchor=False)
+            flips = table[table["flipped"]].drop(columns=["flipped", "masked alike"])
+            tables.show(
+                flips,
+                f"Swaps of {shortened(entity.name)} that change the verdict: {', '.join(m.name for m in models)}",
+            )
+
+if across.open:
+    with across:
+        opened = current_corpus.current()
+        type_ = st.segmented_control("Type", list(STAND_INS), default="person", required=True)
+        names = own or STAND_INS[type_]
+        rates = opened.result(
+            ("flips", *models, type_, *names),
+            partial(swaps.flip_rates, opened.corpus.pairs, models, type_, names),
+        )
+        tables.show(
+            swaps.rates_table(rates),
+            f"Swaps of a {type_}. {opened.corpus.title}: {', '.join(m.name for m in models)}",
+        )
+        st.caption(
+            f"Each pair with a {type_} on both sides gets one of {'your' if own else 'our'} names. Claim-only swaps "
+            "are counted where the model said the claim was supported. Intervals resample groups of pairs."
+        )

@@ -1,0 +1,88 @@
+import os
+import sys
+from typing import NamedTuple
+
+import pytest
+import torch
+from hypothesis import HealthCheck, settings
+
+from delex import cli
+from delex.corpora.loading import find_split, load_corpus
+from delex.language.pipeline import pipeline_folder
+
+settings.register_profile(
+    "delex",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("delex")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """Makes a DELEX_HOME that holds only the spaCy pipeline."""
+    pipelines = pipeline_folder().parent
+
+    def make():
+        folder = tmp_path_factory.mktemp("home")
+        (folder / "pipelines").symlink_to(pipelines)
+        return folder
+
+    return make
+
+
+@pytest.fixture(autouse=True)
+def home(new_home, monkeypatch):
+    folder = new_home()
+    monkeypatch.setenv("DELEX_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def no_corpora(monkeypatch):
+    monkeypatch.delenv("DELEX_DATA", raising=False)
+
+
+@pytest.fixture
+def public():
+    """Loads a catalogue split, or skips the test."""
+
+    def load(name):
+        if not find_split(name):
+            pytest.skip(f"{name} is not in DELEX_DATA ({os.environ.get('DELEX_DATA', 'unset')})")
+        return load_corpus(name)
+
+    return load
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def delex(monkeypatch, capsys):
+    """Runs the command in this process."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["delex", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return Ran(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def make(name, content, encoding="utf-8"):
+        file = tmp_path / name
+        file.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return file
+
+    return make
