@@ -25,6 +25,7 @@ class Evaluation:
     alignment: Alignment
     predicted: NDArray[np.uint8]  # places in `labels`
     trained_on: int = 0  # how many of the rows the model was trained on
+    confidence: NDArray[np.float32] | None = None  # in each predicted label
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -66,8 +67,9 @@ class Evaluation:
 def evaluate(model: Judge, corpus: Corpus, work: Work) -> Evaluation:
     corpus = corpus.labelled()
     alignment = align(model.outputs, corpus.labels)
-    predicted = alignment.decide(model.probabilities(corpus.pairs, work))
-    return Evaluation(model.name, corpus, alignment, predicted, _trained_on(model, corpus))
+    outputs = model.probabilities(corpus.pairs, work)
+    predicted, confidence = alignment.decide(outputs), alignment.confidence(outputs)
+    return Evaluation(model.name, corpus, alignment, predicted, _trained_on(model, corpus), confidence)
 
 
 def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:

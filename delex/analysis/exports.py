@@ -69,7 +69,7 @@ def _markdown(text: str) -> str:
 
 def _latex(text: str) -> str:
     def written(character: str) -> str:
-        base, *marks = unicodedata.normalize("NFD", character)
+        base, *marks = list(unicodedata.normalize("NFD", character))
         if character in _LATEX or " " <= character <= "~":
             return _LATEX.get(character, character)
         if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:

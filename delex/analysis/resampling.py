@@ -46,7 +46,7 @@ def bootstrap(
 def mean_by_group(values: ArrayLike, groups: NDArray[np.intp]) -> Estimate:
     """The mean over pairs."""
     groups = np.unique(groups, return_inverse=True)[1]
-    counts = np.stack([np.bincount(groups, np.asarray(values, float)), np.bincount(groups)], 1)
+    counts = np.stack([np.bincount(groups, np.asarray(values, float)), np.bincount(groups)], 1, dtype=float)
     return bootstrap(counts, lambda totals: totals[..., 0] / totals[..., 1])
 
 
@@ -57,6 +57,20 @@ def share_by_group(flags: NDArray[np.bool_], groups: NDArray[np.intp]) -> Estima
         return share
     low, high = wilson(np.array(share.value), np.array(len(set(groups))))
     return Estimate(share.value, float(low), float(high))
+
+
+def sign_flip_test(differences: NDArray[np.float64], groups: NDArray[np.intp]) -> float:
+    """Two-sided p for "the differences sum to zero", from flipping the signs of whole groups."""
+    sums = np.bincount(groups, differences).astype(np.float32)
+    sums = sums[sums != 0]
+    draws = np.random.default_rng(0).integers(256, size=(RESAMPLES, len(sums) // 8 + 1), dtype=np.uint8)
+    flipped = np.unpackbits(draws, axis=1, count=len(sums))
+    totals = sums.sum() - 2 * np.concatenate([part @ sums for part in np.array_split(flipped, 20)])
+    return float((np.sum(np.abs(totals) >= abs(sums.sum()) - 1e-3) + 1) / (RESAMPLES + 1))
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
 def wilson(

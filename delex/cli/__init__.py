@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from delex.cli import data, masking, models, probing, serving
+from delex.cli import data, masking, models, probing, serving, studies
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -25,6 +25,8 @@ for command in (
     models.evaluate,
     probing.explain,
     probing.swap,
+    studies.bias,
+    studies.tables,
     models.reproduce,
 ):
     app.command()(command)

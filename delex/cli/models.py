@@ -37,8 +37,10 @@ def predict(reading: Reading, file: File, model: ModelName, processes: Processes
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
         outputs = loaded.probabilities(corpus.pairs, work)
-    for prediction in map(loaded.prediction, outputs):
-        print(json_text({"prediction": prediction.label, "probabilities": prediction.probabilities}))
+    for id_, prediction in zip(corpus.ids, map(loaded.prediction, outputs), strict=True):
+        print(
+            json_text({"id": id_, "prediction": prediction.label, "probabilities": prediction.probabilities})
+        )
 
 
 @reads_pairs
@@ -62,6 +64,7 @@ def train(
     processes: Processes = None,
 ) -> None:
     """Train a model on labelled pairs. Run the same command again to resume after a kill."""
+    from delex.experiments.bias_counts import write_training_counts
     from delex.masking.policy import policy_named
     from delex.nli import training
     from delex.nli.folders import users_models
@@ -91,6 +94,7 @@ def train(
         model = training.train(
             planned, out or users_models() / name, partial(encode_pairs, work=work), command, work.progress
         )
+        write_training_counts(model, planned.train, work)
     print(
         json.dumps(
             {"model": model.name, "folder": str(model.folder), "epoch": model.card.epoch, **model.card.scores}

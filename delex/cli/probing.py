@@ -37,8 +37,13 @@ def explain(
 
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
-        for pair in each_pair([(p.claim, p.evidence) for p in corpus.pairs], work, "Explaining"):
-            print(json_text(importance.explain(loaded, loaded.read(pair), method, target).record()))
+        pairs = each_pair([(p.claim, p.evidence) for p in corpus.pairs], work, "Explaining")
+        for id_, pair in zip(corpus.ids, pairs, strict=True):
+            print(
+                json_text(
+                    {"id": id_} | importance.explain(loaded, loaded.read(pair), method, target).record()
+                )
+            )
 
 
 @reads_pairs

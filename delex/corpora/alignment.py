@@ -27,9 +27,16 @@ class Alignment:
 
     def decide(self, probabilities: NDArray[np.float32]) -> NDArray[np.uint8]:
         """(pairs, outputs) -> each pair's place in `labels`."""
-        sums = np.array([[choice == name for name in self.counts_as] for choice in self.choices])
         places = np.array([self.labels.index(label) for label in self.counts_as.values()], np.uint8)
-        return np.asarray(places[(probabilities @ sums).argmax(1)])
+        return np.asarray(places[self._summed(probabilities).argmax(1)])
+
+    def confidence(self, probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The probability of each pair's winning choice."""
+        return np.asarray(self._summed(probabilities).max(1))
+
+    def _summed(self, probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
+        sums = np.array([[choice == name for name in self.counts_as] for choice in self.choices])
+        return np.asarray(probabilities @ sums)
 
 
 def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment:

@@ -14,6 +14,7 @@ _USUAL = {
     "label": "goldlabel label stance entailmentjudgment entailmentlabel entailment verdict labels gold class",
     "split": "split semevalset partition",
 }
+ID_KEYS = ("id", "pairid", "uid", "guid", "idx", "index")
 BODY_ID = "bodyid"  # in FNC-1, a pointer into a second file stands for the evidence
 
 
@@ -25,6 +26,12 @@ class Columns:
     evidence: str | None = None
     label: str | None = None
     split: str | None = None
+
+    def is_header(self, cells: Iterable[str]) -> bool:
+        """Whether these cells name a claim and its evidence, or are those of FNC-1's files."""
+        keys = set(map(column_key, cells))
+        has_claim, has_evidence = (not keys.isdisjoint(_wanted(role, self)) for role in ("claim", "evidence"))
+        return has_claim + has_evidence + (BODY_ID in keys) >= 2
 
 
 class ColumnsError(DelexError):
@@ -38,13 +45,6 @@ class ColumnsError(DelexError):
 def column_key(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
-
-
-def is_header(cells: Iterable[str], asked: Columns) -> bool:
-    """Whether these cells name a claim and its evidence, or are those of FNC-1's files."""
-    keys = set(map(column_key, cells))
-    has_claim, has_evidence = (not keys.isdisjoint(_wanted(role, asked)) for role in ("claim", "evidence"))
-    return has_claim + has_evidence + (BODY_ID in keys) >= 2
 
 
 def find_columns(names: Sequence[str], asked: Columns, file: str) -> Columns:

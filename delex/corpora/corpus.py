@@ -4,12 +4,13 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from delex.corpora.columns import Columns
+from delex.corpora.columns import ID_KEYS, Columns, column_key
 from delex.corpora.labels import clean_label, in_order
 from delex.corpora.pairs import Pair
 from delex.corpora.records import BadRow
@@ -21,7 +22,7 @@ class Row(NamedTuple):
     fields: dict[str, Any]  # every column, as the file has it
 
     def relabelled(self, mapping: Mapping[str, str], columns: Columns) -> "Row":
-        if self.pair.label not in mapping:
+        if self.pair.label is None or self.pair.label not in mapping:
             return self
         label = clean_label(mapping[self.pair.label])
         return Row(replace(self.pair, label=label), self.fields | {str(columns.label): label})
@@ -77,12 +78,34 @@ class Corpus:
     def column_names(self) -> list[str]:
         return [str(self.columns.claim), str(self.columns.evidence), *self.other_columns]
 
-    def containing(self, text: str) -> Sequence[int]:
+    @cached_property
+    def ids(self) -> list[str]:
+        """From the file's id column, or else the rows' numbers from 1. A part keeps those of the whole."""
+        if self.whole:
+            by_row = dict(zip(map(id, self.whole.rows), self.whole.ids, strict=True))
+            return [by_row[id(row)] for row in self.rows]
+        keys = {column_key(name): name for name in self.other_columns}
+        for column in (self.column(keys[key]) for key in ID_KEYS if key in keys):
+            if all(column) and len(set(column)) == len(column):
+                return [value.strip() for value in column]
+        return [str(number) for number in range(1, len(self) + 1)]
+
+    @cached_property
+    def _folded(self) -> list[tuple[list[str], NDArray[np.intp]]]:
+        """For each side, its distinct texts without letter case, and each pair's place among them."""
+        sides = []
+        for texts in ([p.claim for p in self.pairs], [p.evidence for p in self.pairs]):
+            places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+            sides.append(([text.casefold() for text in places], np.array([places[text] for text in texts])))
+        return sides
+
+    def containing(self, text: str) -> NDArray[np.intp]:
         """The places of the pairs that hold this text, in any letter case."""
-        if not (text := text.strip().casefold()):
-            return range(len(self))
-        holds = cache(lambda side: text in side.casefold())
-        return [index for index, pair in enumerate(self.pairs) if holds(pair.claim) or holds(pair.evidence)]
+        text = text.strip().casefold()
+        claim, evidence = (
+            np.array([text in each for each in texts])[places] for texts, places in self._folded
+        )
+        return np.flatnonzero(claim | evidence)
 
     def relabelled(self, mapping: Mapping[str, str]) -> "Corpus":
         return replace(self, rows=[row.relabelled(mapping, self.columns) for row in self.rows], whole=None)

@@ -12,8 +12,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from pyarrow import parquet
 
 from delex.corpora import grids
-from delex.corpora.columns import Columns
-from delex.corpora.records import BadRow, Record
+from delex.corpora.records import BadRow, Record, Wanted
 from delex.corpora.sources import Source
 from delex.errors import DelexError
 
@@ -24,7 +23,7 @@ Records = Iterator[Record | BadRow]
 _RTE1_LABELS = {"TRUE": "YES", "FALSE": "NO"}
 
 
-def records(source: Source, asked: Columns) -> Records:
+def records(source: Source, asked: Wanted) -> Records:
     if source.suffix not in _READERS:
         raise DelexError(
             f"Cannot tell the format of {source.name}. Its name must end in one of: {' '.join(_READERS)}"
@@ -34,7 +33,7 @@ def records(source: Source, asked: Columns) -> Records:
         yield record
 
 
-def check_limits(source: Source, asked: Columns) -> None:
+def check_limits(source: Source, asked: Wanted) -> None:
     """Refuse a file that is too large before any slow work is done on it."""
     if sum(chunk.count(b"\n") for chunk in source.chunks()) > MAX_ROWS:
         for _ in records(source, asked):  # a row may span lines, so only reading can tell
@@ -48,7 +47,7 @@ def _check_rows(source: Source, count: int) -> None:
         )
 
 
-def _json(source: Source, asked: Columns) -> Records:
+def _json(source: Source, asked: Wanted) -> Records:
     """JSON Lines or one JSON document: people give either ending to both."""
     with source.text() as text:
         head = [line.strip() for line in islice(filter(str.strip, text), 20)]
@@ -114,7 +113,7 @@ def _record(place: str, item: Any) -> Record | BadRow:
     )
 
 
-def _parquet(source: Source, asked: Columns) -> Records:
+def _parquet(source: Source, asked: Wanted) -> Records:
     try:
         file = parquet.ParquetFile(io.BytesIO(b"".join(source.chunks())))
         _check_rows(source, file.metadata.num_rows)
@@ -129,7 +128,7 @@ def _parquet(source: Source, asked: Columns) -> Records:
         raise DelexError(f"{source.name} cannot be read as Parquet ({error}). Save it again.") from error
 
 
-def _rte_xml(source: Source, asked: Columns) -> Records:
+def _rte_xml(source: Source, asked: Wanted) -> Records:
     number = 0
     try:
         with source.binary() as binary:
@@ -163,7 +162,7 @@ def _local_name(tag: str) -> str:
     return tag.rpartition("}")[2].lower()
 
 
-_READERS: dict[str, Callable[[Source, Columns], Records]] = {
+_READERS: dict[str, Callable[[Source, Wanted], Records]] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".tab"), grids.delimited),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), grids.excel),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), _json),

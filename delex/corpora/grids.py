@@ -11,10 +11,9 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from delex.corpora.columns import Columns, is_header
 from delex.corpora.formulas import as_typed
 from delex.corpora.labels import meaning_of
-from delex.corpora.records import BadRow, Record
+from delex.corpora.records import BadRow, Record, Wanted
 from delex.corpora.sources import MAX_UNPACKED_BYTES, Source
 from delex.errors import DelexError
 
@@ -25,7 +24,7 @@ _HEAD = 50  # rows in which to look for the header
 _SCITAIL = ["premise", "hypothesis", "label"]
 
 
-def delimited(source: Source, asked: Columns) -> Iterator[Record | BadRow]:
+def delimited(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
     csv.field_size_limit(MAX_UNPACKED_BYTES)
     with source.text() as text:
         head = list(islice(filter(str.strip, text), _HEAD))
@@ -33,7 +32,7 @@ def delimited(source: Source, asked: Columns) -> Iterator[Record | BadRow]:
     def fit(delimiter: str) -> tuple[bool, int]:
         rows = [_trimmed(row) for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True)]
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        return any(is_header(row, asked) for row in rows), max(widths.values(), default=0)
+        return any(asked.is_header(row) for row in rows), max(widths.values(), default=0)
 
     delimiter = max(_DELIMITERS, key=lambda d: (*fit(d), d == "\t"))
     quoted = delimiter != "\t" or _uses_quotes(source)
@@ -41,7 +40,7 @@ def delimited(source: Source, asked: Columns) -> Iterator[Record | BadRow]:
         yield from _records(_rows(text, delimiter, quoted), asked)
 
 
-def excel(source: Source, asked: Columns) -> Iterator[Record | BadRow]:
+def excel(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
     content = io.BytesIO(b"".join(source.chunks()))
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(content) as archive:  # .xls is no archive
         source.check_size(sum(info.file_size for info in archive.infolist()))
@@ -54,7 +53,7 @@ def excel(source: Source, asked: Columns) -> Iterator[Record | BadRow]:
             f"{source.name} cannot be read as a workbook ({error}). Save it again, as .xlsx or CSV."
         ) from error
     filled = [name for name in sheets if sheets[name]]
-    of_pairs = [n for n in filled if any(is_header(map(str, row), asked) for _, row in sheets[n][:_HEAD])]
+    of_pairs = [n for n in filled if any(asked.is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
     if len(of_pairs) > 1:
         raise DelexError(
             f"{source.name} has pairs on several sheets: {', '.join(of_pairs)}. Save the one you want as a file of its own."
@@ -83,9 +82,14 @@ def _uses_quotes(source: Source) -> bool:
 
 
 def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells | BadRow]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     lines = (line.rstrip(" \n") + "\n" if line.rstrip().endswith('"') else line for line in text)
-    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
     while True:
         first = reader.line_num + 1
         try:
@@ -107,7 +111,7 @@ def _trimmed(row: Sequence[Any]) -> list[Any]:
     return cells
 
 
-def _records(rows: Iterator[Cells | BadRow], asked: Columns) -> Iterator[Record | BadRow]:
+def _records(rows: Iterator[Cells | BadRow], asked: Wanted) -> Iterator[Record | BadRow]:
     head = list(islice(rows, _HEAD))
     header, start = _header(head, asked)
     names = _distinct(header)
@@ -126,12 +130,12 @@ def _records(rows: Iterator[Cells | BadRow], asked: Columns) -> Iterator[Record 
             yield Record(place, {n: cell for i, (n, cell) in enumerate(named) if header[i] or cell != ""})
 
 
-def _header(head: list[Cells | BadRow], asked: Columns) -> tuple[list[str], int]:
+def _header(head: list[Cells | BadRow], asked: Wanted) -> tuple[list[str], int]:
     """The column names, and where the data starts. Anything above the header is a title."""
     rows = {i: list(map(str, row[1])) for i, row in enumerate(head) if not isinstance(row, BadRow)}
     if not rows:
         return [], 0
-    start = next((index for index, cells in rows.items() if is_header(cells, asked)), None)
+    start = next((index for index, cells in rows.items() if asked.is_header(cells)), None)
     if start is not None:
         return rows[start], start + 1
     widths = Counter(map(len, rows.values()))
@@ -143,7 +147,7 @@ def _header(head: list[Cells | BadRow], asked: Columns) -> tuple[list[str], int]
         return rows[start], start + 1
     # It reads like data, so the file has no header. SciTail is published so.
     lasts = {cells[-1].lower() for index, cells in rows.items() if index >= start}
-    if width == len(_SCITAIL) and lasts <= {"entails", "neutral"} and asked.claim is None:
+    if width == len(_SCITAIL) and lasts <= {"entails", "neutral"} and asked.is_header(_SCITAIL):
         return _SCITAIL, start
     return [str(number) for number in range(1, max(widths) + 1)], start
 

@@ -34,6 +34,21 @@ def meaning_of(label: str) -> Meaning | None:
     return _MEANINGS.get(_SEPARATORS.sub("", label.casefold()))
 
 
+def agrees(first: str, second: str) -> bool:
+    """Whether two schemes' labels can be the same answer, as "not enough info" and "discuss" can."""
+    meanings = meaning_of(first), meaning_of(second)
+    if meanings[0] is None or meanings[1] is None:
+        return first == second
+    return not _covered(meanings[0]).isdisjoint(_covered(meanings[1]))
+
+
+def _covered(meaning: Meaning) -> set[Meaning]:
+    neither = {Meaning.DISCUSS, Meaning.UNRELATED}
+    return {Meaning.NEITHER: neither, Meaning.NOT_SUPPORTS: {Meaning.REFUTES, *neither}}.get(
+        meaning, {meaning}
+    )
+
+
 def clean_label(value: object) -> str | None:
     """A label in the corpus's own words, in lower case. None means unlabelled."""
     label = " ".join(str(value).lower().split())

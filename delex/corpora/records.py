@@ -3,7 +3,13 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
+
+
+class Wanted(Protocol):
+    """Tells the row of column names from a title above it."""
+
+    def is_header(self, cells: Iterable[str]) -> bool: ...
 
 
 class Record(NamedTuple):

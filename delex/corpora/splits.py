@@ -33,7 +33,7 @@ def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
     random, so it links nothing and goes with its claim. Where one group would hold most pairs,
     the side that repeats more makes the groups alone.
     """
-    claims, evidence = _numbered(p.claim for p in pairs), _numbered(p.evidence for p in pairs)
+    claims, evidence = numbered(p.claim for p in pairs), numbered(p.evidence for p in pairs)
     unrelated = {
         label for label in {p.label for p in pairs} if label and meaning_of(label) is Meaning.UNRELATED
     }
@@ -85,7 +85,8 @@ def _parts(corpus: Corpus, names: list[str], note: str, order: list[str]) -> dic
     }
 
 
-def _numbered(texts: Iterable[str]) -> NDArray[np.intp]:
+def numbered(texts: Iterable[str]) -> NDArray[np.intp]:
+    """The same number for each repeat of a text."""
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(_plain(text), len(numbers)) for text in texts])
 

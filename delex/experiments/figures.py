@@ -1,25 +1,46 @@
 """Computed figures, shipped as JSON in models/results so that pages need no corpus."""
 
+import hashlib
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from delex import paths
 from delex.errors import DelexError
+from delex.masking.masker import MASKER_VERSION
 
 
-def figures_file(name: str) -> Path:
-    return paths.SHIPPED / "results" / f"{name}.json"
+def digest(patterns: Sequence[str]) -> str:
+    """Of the masker's version, and the files in models/ that match."""
+    files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
+    return hashlib.sha256(b"".join([bytes([MASKER_VERSION]), *map(Path.read_bytes, files)])).hexdigest()[:16]
 
 
-def write_figures(name: str, figures: object) -> None:
-    with paths.staged(figures_file(name)) as draft:
-        draft.write_text(json.dumps(figures, indent=1, ensure_ascii=False) + "\n", "utf-8")
+def write_figures(name: str, figures: object, made_from: str) -> None:
+    with paths.staged(_file(name)) as draft:
+        text = json.dumps({"made_from": made_from, "figures": figures}, indent=1, ensure_ascii=False)
+        draft.write_text(text + "\n", "utf-8")
 
 
 def read_figures(name: str) -> Any:
-    file = figures_file(name)
+    return _stored(name)["figures"]
+
+
+def is_current(name: str, made_from: str) -> bool:
+    try:
+        return bool(_stored(name)["made_from"] == made_from)
+    except DelexError:
+        return False
+
+
+def _file(name: str) -> Path:
+    return paths.SHIPPED / "results" / f"{name}.json"
+
+
+def _stored(name: str) -> Any:
+    file = _file(name)
     try:
         return _read(file, file.stat().st_mtime_ns)
     except (OSError, ValueError) as error:

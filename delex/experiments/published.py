@@ -25,3 +25,27 @@ DIFFERENCES = (
     "The paper gives no rule for dividing *not enough info* into discuss and unrelated. Ours learn the division.",
     "The paper's captions say accuracy and its text says each corpus's official measure. We follow the text.",
 )
+
+# Table 6: each predicted label's share of the OA-NER model's errors.
+ERROR_SHARES = {"agree": 46.23, "disagree": 11.64, "discuss": 31.84, "unrelated": 10.27}
+
+# Table 7: of the errors with each predicted label, the share of each gold label.
+ERROR_MATRIX = {
+    "agree": {"disagree": 14.06, "discuss": 84.44, "unrelated": 1.48},
+    "disagree": {"agree": 11.76, "discuss": 79.41, "unrelated": 8.82},
+    "discuss": {"agree": 39.7, "disagree": 29.03, "unrelated": 31.18},
+    "unrelated": {"agree": 10, "disagree": 10, "discuss": 80},
+}
+
+# Table 9: the label shares of tags in training data.
+TAG_SHARES = {
+    "(all pairs)": {"agree": 55.05, "disagree": 20.43, "discuss": 4.14, "unrelated": 20.37},
+    "person-c1": {"agree": 62.39, "disagree": 21.54, "discuss": 3.63, "unrelated": 12.42},
+    "date-e1": {"agree": 57.70, "disagree": 23.87, "discuss": 3.17, "unrelated": 15.23},
+    "person-e1": {"agree": 52.52, "disagree": 21.16, "discuss": 4.08, "unrelated": 22.22},
+}
+TAG_NOTE = (
+    "The paper does not name its corpus; its prior fits FEVER in four labels. Our FEVER differs by construction: "
+    "discuss and unrelated are 12.3% each, shown together as not enough info, and unrelated evidence shares no "
+    "name with its claim, which strengthens the overlap cue."
+)

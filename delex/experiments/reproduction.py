@@ -9,13 +9,22 @@ from filelock import FileLock, Timeout
 
 from delex import paths
 from delex.errors import DelexError
-from delex.experiments import lexicon, results, runs, supersenses
-from delex.experiments.recipes import RECIPES
+from delex.experiments import bias_counts, lexicon, probes, results, runs, supersenses
+from delex.experiments.figures import digest, is_current, write_figures
+from delex.experiments.recipes import CORPORA, RECIPES
 from delex.language import supersenses as tagging
 from delex.language.bulk import Work
 from delex.language.lexicon import LEXICON_FILE
 
 Step = Callable[[bool, Work], None]  # told whether to redo what is up to date
+
+# Each with what computes it, and the files in models/ that it depends on.
+_FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
+    "scores": (lambda work: results.score_records(), ["results/predictions/*"]),
+    "faithfulness": (probes.faithfulness, [f"{name}/weights.*" for name in probes.MODELS]),
+    "swaps": (probes.swaps, [f"{name}/weights.*" for name in probes.MODELS]),
+    **{f"bias-{key}": (partial(bias_counts.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
+}
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +34,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
     steps: dict[str, Step] = {
         "language": _language,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
-        "scores": lambda again, work: results.write_results(),
+        **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
     }
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in steps):
@@ -37,6 +46,16 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
                     step(again, work)
             except Timeout:
                 logger.info("Another process is working on %s.", name)
+
+
+def _figure(
+    name: str, compute: Callable[[Work], object], inputs: Sequence[str], again: bool, work: Work
+) -> None:
+    made_from = digest(inputs)
+    if not again and is_current(name, made_from):
+        logger.info("The figures of %s are up to date.", name)
+        return
+    write_figures(name, compute(work), made_from)
 
 
 def _language(again: bool, work: Work) -> None:

@@ -5,8 +5,7 @@ from typing import Any
 
 from delex.analysis.evaluation import Evaluation, evaluate, gain
 from delex.corpora.scores import measures_for
-from delex.experiments.figures import write_figures
-from delex.experiments.recipes import RECIPES, Recipe
+from delex.experiments.recipes import CORPORA, RECIPES, Recipe
 from delex.experiments.runs import corpus_named, stored_evaluations
 from delex.language.bulk import Work
 from delex.nli.folders import load_folder
@@ -14,8 +13,8 @@ from delex.nli.folders import load_folder
 Record = dict[str, Any]
 
 
-def write_results() -> None:
-    write_figures("scores", _records({recipe: stored_evaluations(recipe) for recipe in RECIPES.values()}))
+def score_records() -> list[Record]:
+    return _records({recipe: stored_evaluations(recipe) for recipe in RECIPES.values()})
 
 
 def mednli_records(work: Work) -> list[Record]:
@@ -42,6 +41,8 @@ def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
                 "score": each.scores[measure],
                 "constant": max(b[measure] for b in each.baselines.values()),
             }
+            if not recipe.variant and test in (corpus.test for corpus in CORPORA.values()):
+                record |= {"labels": each.labels, "confusion": each.confusion.astype(int).tolist()}
             lex = evaluations.get(replace(recipe, masking="lex"), {}).get(test)
             if lex and lex is not each:
                 value, low, high = (None if x is None else round(x, 4) for x in gain(lex, each, measure))

@@ -111,7 +111,7 @@ def train_tagger(streusle: Path) -> None:
             scores = network(inputs[batch], clues[batch], priors[batch] * ~hide[:, None, None])
             loss = nn.functional.cross_entropy(scores.masked_fill(~choices, -1e9), gold[batch])
             optimizer.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             optimizer.step()
             schedule.step()
         weights = {name: value.half().numpy() for name, value in network.state_dict().items()}

@@ -61,7 +61,7 @@ def _recase_line(matches: list[regex.Match[str]], line: str, lexicon: Lexicon) -
 
 def _gap(matches: list[regex.Match[str]], index: int) -> str:
     """What stands between a word and the one before it."""
-    return matches[index].string[matches[index - 1].end() : matches[index].start()]
+    return str(matches[index].string[matches[index - 1].end() : matches[index].start()])
 
 
 def _capitalised(word: str) -> str:

@@ -41,4 +41,4 @@ class Lexicon:
 @cache
 def lexicon() -> Lexicon:
     stored = json.loads(lzma.decompress(LEXICON_FILE.read_bytes()))
-    return Lexicon(**{k: frozenset(v) if isinstance(v, list) else v for k, v in stored.items()})
+    return Lexicon(**stored | {k: frozenset(v) for k, v in stored.items() if isinstance(v, list)})

@@ -24,9 +24,9 @@ class Recognizer:
 
     def __init__(self, nlp: Language, words: Lexicon) -> None:
         infixes = [*(nlp.Defaults.infixes or ()), *_MORE_INFIXES]
-        nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[attr-defined]
+        nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[union-attr]
         prefixes = [*(nlp.Defaults.prefixes or ()), *_MORE_PREFIXES]
-        nlp.tokenizer.prefix_search = compile_prefix_regex(prefixes).search  # type: ignore[attr-defined]
+        nlp.tokenizer.prefix_search = compile_prefix_regex(prefixes).search  # type: ignore[union-attr]
         # NumPy's matrix product annotates a third faster than the BLIS that spaCy defaults to.
         ops = NumpyOps(use_blis=False)
         for _, component in nlp.pipeline:

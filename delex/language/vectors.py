@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import srsly
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from delex.language.pipeline import pipeline_folder
 
@@ -29,7 +29,7 @@ class WordVectors:
         """Each word's row: as written, or else in lower case, or else 0."""
         rows = self._exact(words)
         missing = np.flatnonzero(rows == 0)
-        rows[missing] = self._exact([words[index].lower() for index in missing])
+        rows[missing] = self._exact([words[index].lower() for index in missing.tolist()])
         return rows
 
     def _exact(self, words: Sequence[str]) -> NDArray[np.int64]:

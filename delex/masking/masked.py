@@ -33,7 +33,8 @@ class MaskedText:
     @property
     def text(self) -> str:
         """The original with a tag in place of each span."""
-        parts, position = [], 0
+        parts: list[str] = []
+        position = 0
         for span in self.spans:
             parts += self.original[position : span.start], str(span.tag)
             position = span.end

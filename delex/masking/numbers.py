@@ -61,7 +61,7 @@ def number_value(text: str) -> str:
         elif piece in _SMALL:
             current += _SMALL[piece]
         elif piece in _MULTIPLES:
-            current = (current or 1) * _MULTIPLES[piece]
+            current = (current or Decimal(1)) * _MULTIPLES[piece]
         elif scale := _SCALES.get(piece) or _SHORT_SCALES.get(piece):
             total, current = total + (current or 1) * scale, Decimal(0)
     digits = f"{total + current if total else current:f}"

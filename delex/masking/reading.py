@@ -53,7 +53,7 @@ class Reading:
         self.kept.update(i for found in lookalikes for i in self.under(*found.span()))
 
         sounds = [
-            Name(*found.span(), "misc", (found[0],), plain=(False,))
+            Name(found.start(), found.end(), "misc", (found[0],), plain=(False,))
             for found in _PRONUNCIATION.finditer(annotated.text)
         ]
         fixed: list[Mention] = [m for m in sounds if self.kept.isdisjoint(self.under(m.start, m.end))]

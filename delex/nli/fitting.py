@@ -101,7 +101,7 @@ def _train_epoch(
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
         optimizer.zero_grad()
-        (losses * weights[indices]).mean().backward()  # type: ignore[no-untyped-call]
+        (losses * weights[indices]).mean().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimizer.step()
         progress(f"Epoch {epoch + 1} of {schedule.epochs}", step + 1, len(batches))
@@ -124,7 +124,7 @@ def _resume(
 ) -> tuple[_State, dict[str, Tensor]]:
     groups: dict[str, dict[str, Tensor]] = {}
     try:
-        with safe_open(file, "pt") as stored:  # type: ignore[no-untyped-call]
+        with safe_open(file, "pt") as stored:
             state = _State(**json.loads(stored.metadata()["state"]))
             for key in stored.keys():  # noqa: SIM118 (no mapping: it cannot be iterated)
                 group, _, name = key.partition("/")

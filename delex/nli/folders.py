@@ -23,6 +23,7 @@ from delex.nli.card import FORMAT_VERSION, Card
 from delex.nli.model import Model, build_network
 
 CARD, WEIGHTS, ROWS = "card.json", "weights.safetensors", "rows.safetensors"
+NAMES = "names.parquet"  # the label counts of the entities in a user's training rows
 
 _CARDS = TypeAdapter(Card)
 _WIDEST = 2048
@@ -104,7 +105,7 @@ def read_card(folder: Path) -> Card:
 def check_replaceable(folder: Path) -> None:
     """Saving replaces the folder whole, so it must hold nothing but a model."""
     if folder.exists() and (
-        not folder.is_dir() or {f.name for f in folder.iterdir()} - {CARD, WEIGHTS, ROWS}
+        not folder.is_dir() or {f.name for f in folder.iterdir()} - {CARD, WEIGHTS, ROWS, NAMES}
     ):
         raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
 

@@ -8,13 +8,19 @@ import streamlit as st
 
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair
-from delex.masking.entities import Correction
+from delex.masking.entities import Action, Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.ui.text import plain, shortened
 
-_ACTIONS = ("Retype", "Add", "Drop", "Link", "Unlink")
+_ACTIONS: dict[str, Action] = {
+    "Retype": "type",
+    "Add": "type",
+    "Drop": "drop",
+    "Link": "link",
+    "Unlink": "unlink",
+}
 _DESCRIPTIONS = {
     "type": "“{words}” is of type {target}",
     "drop": "“{words}” is no entity",
@@ -48,16 +54,14 @@ def editor(pair: AnnotatedPair, masked: MaskedPair) -> None:
     }
     with st.expander("Correct the entities", icon=":material/edit:", key="correcting"):
         action = st.segmented_control(
-            "Correction", _ACTIONS, default=_ACTIONS[0], required=True, label_visibility="collapsed"
+            "Correction", list(_ACTIONS), default="Retype", required=True, label_visibility="collapsed"
         )
         with st.form("correction", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             words, target = _fields(action, tags)
             submitted = st.form_submit_button("Apply", type="primary")
         if submitted:
             try:
-                new = Correction(
-                    {"Retype": "type", "Add": "type"}.get(action, action.lower()), words.strip(), target
-                )  # type: ignore[arg-type]
+                new = Correction(_ACTIONS[action], words.strip(), target)
                 if mask_pair(pair, OANER, [*corrections, new]) == masked:
                     raise DelexError(
                         "That changes nothing. Check that the words stand in the pair as you typed them."
@@ -75,7 +79,7 @@ def editor(pair: AnnotatedPair, masked: MaskedPair) -> None:
                     key=f"undo{index}",
                     type="tertiary",
                     icon=":material/undo:",
-                    on_click=corrections.pop,
+                    on_click=corrections.__delitem__,
                     args=(index,),
                 )
 

@@ -86,7 +86,8 @@ def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:
 
 def _masked(masked: MaskedText, linked: MaskedText, group: str) -> str:
     own = {span.start: span for span in masked.spans}
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for span in linked.spans:
         words, link = masked.words(span), f"dx-{group}r{span.referent}"
         piece = chip(own[span.start].tag, words, link) if span.start in own else _unmasked(span, words, link)
@@ -101,7 +102,8 @@ def _unmasked(span: Span, words: str, link: str) -> str:
 
 
 def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], strongest: float) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for word, score in zip(words, scores, strict=True):
         colour = colours.FOR if score >= 0 else colours.AGAINST
         shade = f"--shade: {colour}{round(165 * abs(score) / strongest):02x}"

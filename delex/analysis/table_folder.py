@@ -1,0 +1,83 @@
+"""Write Tables 5 to 9 into a folder, with a manifest of all that made them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from delex import __version__, paths
+from delex.analysis.counts import count_terms
+from delex.analysis.error_tables import MOST_CASES, Casebook, table6, table7, table9
+from delex.analysis.evaluation import evaluate
+from delex.analysis.exports import FORMATS
+from delex.analysis.following import following
+from delex.analysis.outside import Outside
+from delex.analysis.study import Study
+from delex.analysis.terms import index_terms
+from delex.analysis.traits import traits_of
+from delex.corpora.corpus import Corpus
+from delex.errors import DelexError
+from delex.language.annotation import annotator_fingerprint
+from delex.language.bulk import Work
+from delex.masking.masker import MASKER_VERSION
+from delex.nli.judge import Judge
+from delex.nli.model import Model
+
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+_FILES = {_MANIFEST, *(f"table{number}.{ending}" for number in range(5, 10) for ending in FORMATS)}
+
+
+def write_tables(
+    train: Corpus, test: Corpus, models: Sequence[Judge | Outside], folder: Path, work: Work
+) -> list[str]:
+    """Bias comes from `train` and errors from `test`. Returns notes for the reader."""
+    if folder.exists() and (not folder.is_dir() or {file.name for file in folder.iterdir()} - _FILES):
+        raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
+    train, test = train.labelled(), test.labelled()
+    answers = [model if isinstance(model, Outside) else evaluate(model, test, work) for model in models]
+    study = Study.of(test, answers, traits_of(test.pairs, work))
+    counts = count_terms(train, index_terms(train.pairs, work))
+    book, rows = Casebook(study, models, following(study, counts), work), np.arange(len(study.corpus))
+    outcomes, second = study.outcomes(rows), study.evaluations[1]
+
+    fixed = sorted(outcomes.rows["fixed"].tolist(), key=lambda row: not book.following.follows[0][row])
+    wrong = [*outcomes.rows["broke"], *outcomes.rows["both wrong"], 0]
+    confusion, tested = study.confusion(1, rows), f"{study.corpus.title}: {', '.join(study.names)}"
+    tables = {
+        f"{min(len(fixed), MOST_CASES)} of the {len(fixed):,} pairs that only the second model got right. {tested}": (
+            book.table5(fixed[:MOST_CASES])
+        ),
+        f"Errors by predicted label. {study.corpus.title}: {second.model}": table6(confusion, second.labels),
+        f"Errors by predicted and gold label. {study.corpus.title}: {second.model}": (
+            table7(confusion, second.labels, errors_only=True)
+        ),
+        f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
+        f"Label shares of the commonest tags. {counts.title}": table9(counts),
+    }
+    notes = [line for model in models if isinstance(model, Outside) for line in model.report(test)]
+    notes += [line for each in study.evaluations for line in (each.warning, each.alignment.note) if line]
+    notes += [outcomes.sentence(study.names), *book.following.readings]
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        **{
+            role: {"name": corpus.name, "rows": len(corpus), "checksum": corpus.checksum}
+            for role, corpus in (("train", train), ("test", study.corpus))
+        },
+        "models": [
+            {"name": m.name, "card": asdict(m.card) if isinstance(m, Model) else None} for m in models
+        ],
+        "outcomes": {name: len(found) for name, found in outcomes.rows.items()},
+        "tables": {f"table{number}": title for number, title in enumerate(tables, 5)},
+        "notes": notes,
+        "versions": {"delex": __version__, "masker": MASKER_VERSION, "annotator": annotator_fingerprint()},
+    }
+    with paths.staged(folder.resolve()) as draft:
+        draft.mkdir()
+        for number, (title, table) in enumerate(tables.items(), 5):
+            for ending, write in FORMATS.items():
+                (draft / f"table{number}.{ending}").write_text(write(table, title), "utf-8", newline="")
+        (draft / _MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8")
+    return notes

@@ -1,0 +1,96 @@
+"""`delex bias` and `delex tables`"""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from delex.cli.options import (
+    FILE_HELP,
+    MODEL_HELP,
+    File,
+    Json,
+    Masking,
+    Processes,
+    Reading,
+    reads_pairs,
+    working,
+)
+from delex.errors import DelexError
+
+logger = logging.getLogger(__name__)
+
+_PRINTED = 30
+
+
+@reads_pairs
+def bias(
+    reading: Reading,
+    file: File,
+    masking: Masking = "lex",
+    side: Annotated[
+        Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")
+    ] = "claim",
+    kind: Annotated[
+        Literal["entity", "word", "tag", "supersense", "overlap"] | None,
+        Option(help="Only this kind of term."),
+    ] = None,
+    min_pairs: Annotated[int, Option(min=1, help="Leave out rarer terms.")] = 5,
+    rank: Annotated[Literal["lmi", "significance"], Option()] = "lmi",
+    search: Annotated[str, Option(help="Only terms that hold this text, however rare.")] = "",
+    as_json: Json = False,
+    processes: Processes = None,
+) -> None:
+    """List the terms that lean to a label."""
+    from delex.analysis import bias as biases
+    from delex.analysis.counts import count_terms
+    from delex.analysis.terms import KINDS, index_terms
+    from delex.corpora.writers import json_text
+    from delex.masking.policy import policy_named
+
+    shown = KINDS[policy_named(masking).name]
+    if not (kinds := [each for each in shown if kind in (None, each.removeprefix("ss "))]):
+        raise DelexError(f"Under {masking} there is no {kind}. Choose another --masking or --kind.")
+    whole = reading.load(file)
+    corpus = whole.labelled()
+    if len(corpus) < len(whole):
+        logger.warning("Unlabelled rows left out: %s.", f"{len(whole) - len(corpus):,}")
+    with working(processes) as work:
+        counts = count_terms(corpus, index_terms(corpus.pairs, work))
+    rows = biases.ranked(counts, kinds, side, min_pairs, rank, search)
+    if as_json:
+        print(json_text(biases.record(counts, rows)))
+        return
+    print(f"{counts.title}. {rows['significant'].sum():,} of {len(rows):,} terms are significant (*).")
+    print(biases.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+    if len(rows) > _PRINTED:
+        logger.info("These are the first %d. --json prints all.", _PRINTED)
+
+
+@reads_pairs
+def tables(
+    reading: Reading,
+    train: Annotated[str, Option(metavar="FILE", help=f"Where bias is counted. {FILE_HELP}")],
+    test: Annotated[str, Option(metavar="FILE", help="Where errors are found.")],
+    model: Annotated[
+        list[str], Option(help=f"Twice, the lexicalized one first. {MODEL_HELP} Or a file of predictions.")
+    ],
+    out: Annotated[Path, Option("--out", "-o", help="The folder to write.")],
+    processes: Processes = None,
+) -> None:
+    """Write the paper's Tables 5 to 9 as CSV, Markdown and LaTeX."""
+    from delex.analysis.outside import read_predictions
+    from delex.analysis.table_folder import write_tables
+    from delex.corpora.sources import Source
+    from delex.nli.loading import load_model
+
+    if len(model) != 2:
+        raise DelexError("Give --model twice: the lexicalized model, then the masked one.")
+    models = [
+        read_predictions(Source(Path(name))) if Path(name).is_file() else load_model(name) for name in model
+    ]
+    with working(processes) as work:
+        notes = write_tables(reading.load(train), reading.load(test), models, out, work)
+    print("\n".join(notes))
+    logger.info("Wrote Tables 5 to 9 to %s.", out)
