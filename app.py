@@ -10,10 +10,16 @@ def main() -> None:
         {
             "": [
                 st.Page("pages/compare.py", title="Compare", icon=":material/view_column:", default=True),
+                st.Page("pages/results.py", title="Results", icon=":material/leaderboard:"),
+            ],
+            "Probe a model": [
                 st.Page("pages/importance.py", title="Importance", icon=":material/highlight:"),
                 st.Page("pages/swaps.py", title="Name swaps", icon=":material/swap_horiz:"),
+            ],
+            "Study a corpus": [
                 st.Page("pages/data.py", title="Data", icon=":material/table:"),
-                st.Page("pages/results.py", title="Results", icon=":material/leaderboard:"),
+                st.Page("pages/bias.py", title="Bias", icon=":material/balance:"),
+                st.Page("pages/errors.py", title="Errors", icon=":material/rule:"),
             ],
         }
     )

@@ -2,12 +2,15 @@
 
 import streamlit as st
 
+from delex.analysis.acquaintance import seen_in
 from delex.analysis.comparison import compare
 from delex.analysis.importance import DEFINITIONS
+from delex.experiments.bias_counts import training_counts
 from delex.masking.policy import TITLES
 from delex.ui import charts, corrections, markup, model_choice, pair_input
 from delex.ui.text import plain
 
+_MOST_ENTITIES = 40
 _HELP = {
     "lex": "The text as typed. A lexicalized model reads the names themselves.",
     "oaner": "Overlap-aware named entity recognition: names, dates and numbers become tags.",
@@ -49,4 +52,10 @@ for (masking, masked), column in zip(comparison.masked.items(), st.columns(3, bo
 
 st.html(markup.legend())
 corrections.editor(pair, comparison.masked["oaner"])
+counts = training_counts(next(iter(models.values())))
+if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
+    st.subheader("These entities in the training data", anchor=False)
+    st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("(all pairs)", counts.totals)]))
+    more = f" The first {_MOST_ENTITIES} of {len(seen):,}." if len(seen) > _MOST_ENTITIES else ""
+    st.caption(f"Pairs of {plain(counts.title)} that name each, on either side.{more}")
 st.caption("These are small research models that are often wrong. They are not fact checkers.")

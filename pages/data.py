@@ -63,4 +63,4 @@ with download:
 
 st.subheader("Rows", anchor=False)
 search = st.text_input("Containing", placeholder="Any text", icon=":material/search:", width=320)
-pair_list.browse(opened, corpus.containing(search), "rows")
+pair_list.browse(opened, corpus.containing(search).tolist(), "rows")

@@ -5,12 +5,15 @@ from functools import partial
 import streamlit as st
 
 from delex.analysis import swaps
+from delex.analysis.bias import most_biased_names
 from delex.analysis.stand_ins import STAND_INS
+from delex.experiments.bias_counts import training_counts
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.ui import corrections, current_corpus, model_choice, pair_input, probe_charts, tables
 from delex.ui.text import plain, shortened
 
+_BIASED = 10
 _SIDES: dict[swaps.Sides, str] = {"both": "Both sides", "claim": "Claim only"}
 _EXPECTED = {
     "both": "The meaning is unchanged, so the verdict should be too.",
@@ -38,13 +41,20 @@ if single.open:
             st.stop()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             by_title = {f"{shortened(each.name)} ({each.tag})": each for each in entities}
-            entity = by_title[st.selectbox("Replace", list(by_title), width=320)]
+            asked = st.query_params.get("type")  # by the Bias page, for a name of that type
+            fitting = next((place for place, each in enumerate(entities) if each.tag.type == asked), None)
+            entity = by_title[st.selectbox("Replace", list(by_title), fitting or 0, width=320)]
             options = list(_SIDES) if entity.is_on_both_sides else list(_SIDES)[:1]
             sides = st.segmented_control(
                 "On", options, default="both", required=True, format_func=_SIDES.__getitem__
             )
             with_ours = st.toggle("With names from many cultures", True)
-        names = entity.usable(own, with_ours)
+            counts = training_counts(models[0])
+            with_biased = counts and st.toggle("With the training data's most biased names")
+        if asked in STAND_INS and fitting is None:
+            st.info(f"This pair has no {asked} to replace. Type one in, or pick another example.")
+        biased = most_biased_names(counts, entity.tag.type, _BIASED) if counts and with_biased else []
+        names = entity.usable([*own, *biased], with_ours)
         if left_out := [name for name in own if name not in names]:
             st.info(f"Left out, since the pair already has words of theirs: {plain(', '.join(left_out))}.")
         table = swaps.swap_table(entity, names, sides, models)

@@ -81,6 +81,15 @@ def shares_text(counts: Counts, rows: pd.DataFrame) -> list[str]:
     ]
 
 
+def sentence(row: pd.Series, where: str) -> str:
+    """For one ranked row."""
+    chance = "More than chance would give." if row["significant"] else "That could be chance."
+    return (
+        f"It is {where} of {row['pairs']:,} pairs, with {row['claims']:,} distinct claims. "
+        f"{row['share']:.0%} are {row['lean']}, against {row['prior']:.0%} of all pairs. {chance}"
+    )
+
+
 def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked rows as people read them. The first row is the prior."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])

@@ -13,6 +13,7 @@ from delex.analysis.counts import Counts
 from delex.analysis.following import Following
 from delex.analysis.importance import Importance, explain
 from delex.analysis.outside import Answer, Outside
+from delex.analysis.pins import Pin
 from delex.analysis.study import Study
 from delex.language.bulk import Work, each_pair
 from delex.nli.judge import Judge
@@ -26,8 +27,7 @@ class Case(NamedTuple):
     found: list[Importance | Answer]  # for each model
 
     def top(self, which: int) -> list[str]:
-        each = self.found[which]
-        return each.top() if isinstance(each, Answer) else [word.text for word in each.top()]
+        return self.found[which].top()
 
     def probabilities(self, which: int) -> dict[str, float]:
         each = self.found[which]
@@ -60,7 +60,7 @@ class Casebook:
         ]
 
     def table5(self, rows: Sequence[int]) -> pd.DataFrame:
-        names, study = self._names, self.study
+        names, study = self.names, self.study
         columns = [
             "id",
             "claim",
@@ -89,7 +89,7 @@ class Casebook:
         pair = self.study.corpus.pairs[case.row]
         lines = [("id", self.study.corpus.ids[case.row]), ("claim", pair.claim), ("evidence", pair.evidence)]
         lines.append(("gold", str(pair.label)))
-        for which, (name, each) in enumerate(zip(self._names, case.found, strict=True)):
+        for which, (name, each) in enumerate(zip(self.names, case.found, strict=True)):
             if (
                 isinstance(each, Importance)
                 and (masked := each.read.masked).claim.spans + masked.evidence.spans
@@ -103,8 +103,13 @@ class Casebook:
             ]
         return pd.DataFrame(lines, columns=["field", "value"])
 
+    def pin(self, row: int) -> Pin:
+        corpus, pair = self.study.corpus, self.study.corpus.pairs[row]
+        answers = dict(zip(self.names, self.study.answers(row), strict=True))
+        return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
+
     @property
-    def _names(self) -> list[str]:
+    def names(self) -> list[str]:
         first, second = self.study.names
         return [first, second if second != first else f"{second} (second)"]
 

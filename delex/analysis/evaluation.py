@@ -54,6 +54,10 @@ class Evaluation:
     def baselines(self) -> dict[str, dict[str, float]]:
         return constant_baselines(self.confusion.sum(1), self.labels)
 
+    @cached_property
+    def has_confidence(self) -> bool:
+        return self.confidence is not None and not np.isnan(self.confidence).all()
+
     @property
     def warning(self) -> str:
         if not self.trained_on:

@@ -50,13 +50,13 @@ class Importance:
     def sides(self) -> list[Scores]:
         return np.split(self.scores, [len(self.read.words[0])])
 
-    def top(self, count: int = 3) -> list[Word]:
+    def top(self, count: int = 3) -> list[str]:
         """The highest-scoring different words, punctuation aside."""
         words, distinct = self.read.all_words, dict[tuple[str, bool], Word]()
         for word in (words[index] for index in np.argsort(-self.scores, kind="stable")):
             if any(map(str.isalnum, word.text)):
                 distinct.setdefault((word.text.casefold(), word.span is None), word)
-        return list(distinct.values())[:count]
+        return [word.text for word in distinct.values()][:count]
 
     def record(self) -> dict[str, Any]:
         """What `delex explain` prints. `words` are what a token stands for in the original."""

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
+from delex.corpora.pairs import Pair
 from delex.corpora.sources import Source
 from delex.errors import DelexError
 
@@ -28,6 +29,10 @@ class Pin:
     def key(self) -> tuple[str, ...]:
         """The same pair, judged by the same models."""
         return self.claim, self.evidence, *self.predictions
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.claim, self.evidence)
 
 
 _PINS = TypeAdapter(list[Pin])

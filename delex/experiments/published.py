@@ -1,5 +1,9 @@
 """Figures from Panenghat, Suntwal, Rafique, Sharp and Surdeanu (LREC 2020), in percent."""
 
+from collections.abc import Mapping
+
+import pandas as pd
+
 PAPER = "Panenghat et al. (2020)"
 
 # (network, training corpus, test set) -> masking -> score
@@ -49,3 +53,7 @@ TAG_NOTE = (
     "discuss and unrelated are 12.3% each, shown together as not enough info, and unrelated evidence shares no "
     "name with its claim, which strengthens the overlap cue."
 )
+
+
+def table(rows: Mapping[str, Mapping[str, float]], first_column: str) -> pd.DataFrame:
+    return pd.DataFrame(rows).T.sort_index(axis="columns").loc[list(rows)].reset_index(names=first_column)

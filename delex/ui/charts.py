@@ -13,6 +13,9 @@ Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 INK = "currentColor"  # the page's text colour, which follows a change of theme at once
 
 
+LABEL_AXIS = alt.Axis(labelLimit=240, labelFontSize=13, labelOverlap=False)
+
+
 def show(chart: Chart, title: str) -> None:
     """The chart's own menu saves it as PNG or SVG."""
     st.altair_chart(chart, width="stretch", alt=title)
@@ -40,7 +43,7 @@ def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) ->
                 "written:N",
                 sort=None,
                 title=None,
-                axis=alt.Axis(labelLimit=220, labelFontSize=13, labelOverlap=False),
+                axis=LABEL_AXIS,
             ),
             color=label_colours(list(values), legend=False),
             tooltip=["label", alt.Tooltip("value", title=what, format=".1%" if is_share else ",")],

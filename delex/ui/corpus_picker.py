@@ -16,7 +16,7 @@ from delex.corpora.sources import MAX_UNPACKED_BYTES, Source
 from delex.corpora.splits import own_splits, seeded_splits
 from delex.errors import DelexError
 from delex.language.store import DiskStore, MemoryStore
-from delex.ui.current_corpus import Opened, progress_bar, shared, started_with
+from delex.ui.current_corpus import Opened, choose, progress_bar, shared, started_with
 from delex.ui.text import plain
 
 _TEACHING, _PUBLIC, _UPLOAD, _LOCAL = "Teaching corpus", "Public corpus", "Your file", "Local file"
@@ -66,6 +66,34 @@ def pick_split(opened: Opened) -> Opened:
     return opened.narrowed(parts[name])
 
 
+def fetched(name: str) -> Opened | None:
+    """A public corpus, or else None, with an offer to download it."""
+    if not find_split(name):
+        entry = entry_of(name)
+        if entry.apply_at:
+            st.info(plain(how_to_get(name)))
+            return None
+        if not st.button(
+            f"Download {entry.title} ({entry.download_size})", type="primary", icon=":material/download:"
+        ):
+            return None
+        download(name)
+        st.rerun()
+    return shared(name)
+
+
+def download(name: str) -> None:
+    if not find_split(name):
+        with progress_bar() as progress:
+            get_split(name, progress)
+
+
+def choose_public(name: str) -> None:
+    """From another page, as if it had been picked on the Data page."""
+    st.session_state.update(source=_PUBLIC, public=name)
+    choose(shared(name))
+
+
 def _public() -> Opened | None:
     name = st.selectbox(
         "Name", NAMES, NAMES.index("fever:dev"), key="public", persist_state="session", width=320
@@ -78,16 +106,7 @@ def _public() -> Opened | None:
         f"{split_of(name).rows:,} rows as published",
     )
     st.caption(plain(". ".join(facts) + "."))
-    if not find_split(name):
-        if entry.apply_at:
-            st.info(plain(how_to_get(name)))
-            return None
-        if not st.button(f"Download ({entry.download_size})", type="primary", icon=":material/download:"):
-            return None
-        with progress_bar() as progress:
-            get_split(name, progress)
-        st.rerun()
-    return shared(name)
+    return fetched(name)
 
 
 def _upload() -> Opened | None:

@@ -42,6 +42,9 @@ class Opened:
         """To a split or a sample, which shares the annotations."""
         return replace(self, corpus=corpus)
 
+    def labelled(self) -> "Opened":
+        return self.narrowed(self.result("labelled", lambda _: self.corpus.labelled()))
+
     def has(self, key: Hashable) -> bool:
         with self._lock:
             return (self.corpus.name, key) in self._results
@@ -98,6 +101,12 @@ def sampled(opened: Opened) -> Opened:
 
 def choose(opened: Opened) -> None:
     st.session_state["corpus"] = opened
+
+
+def is_own() -> bool:
+    """Whether the visitor, or whoever started the app, has chosen a corpus other than the teaching one."""
+    opened = st.session_state.get("corpus")
+    return bool(started_with()) if opened is None else opened.store is not shared(TEACHING).store
 
 
 def current() -> Opened:

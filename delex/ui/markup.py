@@ -1,6 +1,6 @@
 """Pairs as HTML: tags as chips, tokens as shades. Pure functions, which escape every slice of text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from delex.analysis.importance import Importance
@@ -71,9 +71,31 @@ def shaded_pair(importance: Importance) -> str:
     return f'<div class="dx-small">{_sides(next(sides), next(sides), read.masked)}</div>'
 
 
-def top_words(lead: str, words: Iterable[Word]) -> str:
-    named = ", ".join(f"<b>{escape(shortened(word.text))}</b>" for word in words)
+def top_words(lead: str, words: Iterable[str]) -> str:
+    named = ", ".join(f"<b>{escape(shortened(word))}</b>" for word in words)
     return f'<div class="dx-small dx-top">{escape(lead)}: {named or "none"}</div>'
+
+
+def fields(cells: Iterable[tuple[str, str]]) -> str:
+    """Side by side where there is room. Each cell is a heading, as text, and its HTML."""
+    inner = "".join(f'<div><div class="dx-side">{escape(name)}</div>{body}</div>' for name, body in cells)
+    return f'<div class="dx-fields dx-small">{inner}</div>'
+
+
+def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]]) -> str:
+    """A line for each name: its pairs by label, as one bar and in words."""
+    lines = []
+    for name, pairs in rows:
+        total = sum(pairs.values())
+        bar = "".join(
+            f'<i style="flex: {n}; background: {colours.label_colour(each)}"></i>'
+            for each, n in pairs.items()
+        )
+        words = ", ".join(f"{each} {n / total:.0%} ({n:,})" for each, n in pairs.items()) or "never seen"
+        lines.append(
+            f'<b>{escape(shortened(name, 40))}</b><span class="dx-bar">{bar}</span><span>{escape(words)}</span>'
+        )
+    return f'<div class="dx-shares dx-small">{"".join(lines)}</div>'
 
 
 def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:

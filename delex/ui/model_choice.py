@@ -3,6 +3,7 @@
 import json
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import streamlit as st
@@ -87,21 +88,24 @@ def choose_family() -> dict[str, Judge]:
     return {offers[name].masking: model_named(name, offers) for name in chosen}
 
 
-def choose_two() -> list[Judge]:
-    """Usually a lexicalized model and a masked one. One model, if it is chosen twice."""
+def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[Judge]:
+    """Usually a lexicalized model and a masked one. One model, if it is chosen twice.
+
+    `replaced_by` names, for each, a file that the page uses in its place.
+    """
     offers = offered()
-    options = list(offers)
-    names = [
-        st.selectbox(
-            f"{key.capitalize()} model",
-            options,
-            options.index(usual) if usual in offers else 0,
-            key=key,
-            bind="query-params",
-            width=210,
-        )
-        for key, usual in zip(("first", "second"), DEFAULTS, strict=False)
-    ]
+    options, names = list(offers), []
+    for key, usual, file in zip(("first", "second"), DEFAULTS, replaced_by, strict=False):
+        label, index = f"{key.capitalize()} model", options.index(usual) if usual in offers else 0
+        if file:
+            st.selectbox(label, [file], disabled=True, width=210)
+            names.append(options[index])
+        else:
+            names.append(
+                st.selectbox(
+                    label, options, index, key=key, bind="query-params", persist_state="session", width=210
+                )
+            )
     return [model_named(name, offers) for name in dict.fromkeys(names)]
 
 

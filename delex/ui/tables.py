@@ -1,6 +1,8 @@
 """A table with its title and its export buttons."""
 
+import math
 import re
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
@@ -20,19 +22,31 @@ def show(table: pd.DataFrame, title: str) -> None:
     footer(table, title)
 
 
-def footer(table: pd.DataFrame, title: str) -> None:
+def footer(table: pd.DataFrame | Callable[[], pd.DataFrame], title: str) -> None:
+    """A function makes its table only when an export is asked for."""
+
+    def written(ending: str) -> str:
+        return FORMATS[ending](table if isinstance(table, pd.DataFrame) else table(), title)
+
     with st.container(horizontal=True, vertical_alignment="top"):
         st.caption(plain(title))
         with st.popover("Export", icon=":material/download:", type="tertiary", key=f"export {title}"):
-            for ending, write in FORMATS.items():
+            for ending in FORMATS:
                 name = f"{file_stem(title)}.{ending}"
                 st.download_button(
                     _NAMES[ending],
-                    partial(write, table, title),
+                    partial(written, ending),
                     name,
                     key=f"{ending} {title}",
                     on_click="ignore",
                 )
+
+
+def page_of(count: int, key: str, size: int = 5) -> range:
+    """The places to show of a long list. A new key starts on the first page."""
+    pages = math.ceil(count / size)
+    page = st.pagination(pages, key=f"page {key} {count}", persist_state="session") if pages > 1 else 1
+    return range((page - 1) * size, min(page * size, count))
 
 
 def file_stem(title: str) -> str:

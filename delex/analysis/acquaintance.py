@@ -1,0 +1,24 @@
+"""What a model's training data says about each entity of a typed pair."""
+
+from typing import NamedTuple
+
+from delex.analysis.counts import Counts
+from delex.analysis.terms import entity_terms
+from delex.masking.masked import MaskedPair
+
+
+class Seen(NamedTuple):
+    entity: str
+    pairs: dict[str, int]  # by label; empty for an entity that was never seen
+
+
+def seen_in(counts: Counts, named: MaskedPair) -> list[Seen]:
+    """`named` is under OA-NER. An entity counts on either side of a training pair."""
+    names: dict[str, str] = {}
+    for term in (*entity_terms(named.claim), *entity_terms(named.evidence)):
+        names.setdefault(term.text.lower(), term.text)
+    rows = counts.entities(names, "both")
+    found = dict(zip(rows["term"].str.lower(), counts.by_label(rows).tolist(), strict=True))
+    return [
+        Seen(name, dict(zip(counts.totals, found.get(key, []), strict=False))) for key, name in names.items()
+    ]

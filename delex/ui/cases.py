@@ -1,0 +1,95 @@
+"""A list of cases (the paper's Table 5), any of which opens in full (its Table 8)."""
+
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from delex.analysis.error_tables import MOST_CASES, Case, Casebook
+from delex.analysis.importance import METHOD_TITLES, Importance
+from delex.analysis.outside import Outside
+from delex.analysis.study import Rows
+from delex.language.bulk import map_pairs
+from delex.masking.masker import mask_all
+from delex.ui import charts, markup, pair_list, pinboard, tables
+from delex.ui.current_corpus import Opened, may_show_text
+from delex.ui.pair_input import open_button
+from delex.ui.text import plain, shortened
+
+
+def browse(opened: Opened, book: Casebook, rows: Rows, title: str) -> None:
+    """`title` says which rows these are, and changes whenever they do."""
+    if not len(rows):
+        st.info("No pair is in this group.")
+        return
+    if not may_show_text(opened, "cases"):
+        return
+    listed, place = st.session_state.get("case", (None, None))
+    if listed == title and place is not None:
+        _in_full(book, rows, place, title)
+        return
+    table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
+    for place, case in zip(places, book.cases(rows[places].tolist()), strict=True):
+        with table.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.html(_summary(book, case))
+            st.button("Read", key=f"read {place}", on_click=_open, args=(title, place))
+    part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
+    tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), f"Table 5. {part}{title}")
+
+
+def followers_first(book: Casebook, rows: Rows) -> Rows:
+    first, second = book.following.follows
+    return rows[np.argsort(~(first[rows] | second[rows]), kind="stable")]
+
+
+def _open(title: str, place: int | None) -> None:
+    st.session_state["case"] = title, place
+
+
+def _summary(book: Casebook, case: Case) -> str:
+    pair = book.study.corpus.pairs[case.row]
+    cells = [("claim", f"{escape(shortened(pair.claim, 300))}<br>gold: {markup.label(str(pair.label))}")]
+    for which, (name, answer) in enumerate(zip(book.study.names, book.study.answers(case.row), strict=True)):
+        mark = " <b>⚑ follows the name</b>" if book.following.follows[which][case.row] else ""
+        tokens = ", ".join(escape(shortened(token, 30)) for token in case.top(which))
+        cells.append((name, f"{markup.label(answer)}{mark}<br>{tokens}"))
+    return markup.fields([*cells, ("most biased entity", _lean(book, case))])
+
+
+def _lean(book: Casebook, case: Case) -> str:
+    lean = book.following.leans[case.row]
+    if lean is None:
+        return f"None is common in {escape(book.following.source)}."
+    return f"<b>{escape(shortened(lean.entity))}</b> leans to {escape(lean.label)}<br>{escape(lean.shares)}"
+
+
+def _in_full(book: Casebook, rows: Rows, place: int, title: str) -> None:
+    (case,), corpus = book.cases([int(rows[place])]), book.study.corpus
+    pair, id_ = corpus.pairs[case.row], corpus.ids[case.row]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Back to the list", icon=":material/list:", on_click=_open, args=(title, None))
+        st.button("Previous", disabled=place == 0, on_click=_open, args=(title, place - 1))
+        st.button("Next", disabled=place + 1 == len(rows), on_click=_open, args=(title, place + 1))
+        st.html(f"{place + 1:,} of {len(rows):,} · id {escape(id_)} · gold: {markup.label(str(pair.label))}")
+        open_button(pair, "open case")
+    with st.container(border=True):
+        pair_list.maskings(map_pairs(mask_all, [(pair.claim, pair.evidence)], book.work)[0], "case")
+    answers = book.study.answers(case.row)
+    for which, column in enumerate(st.columns(2, border=True)):
+        model, found = book.models[which], case.found[which]
+        with column:
+            st.subheader(plain(model.name), anchor=False)
+            st.html(
+                markup.label(answers[which])
+                + " <b>⚑ follows the name</b>" * bool(book.following.follows[which][case.row])
+            )
+            if probabilities := case.probabilities(which):
+                charts.label_bars(probabilities, "Probability")
+            if isinstance(found, Importance) and not isinstance(model, Outside):
+                st.caption(f"Shaded by {METHOD_TITLES[model.methods[0]].lower()}")
+                st.html(markup.shaded_pair(found))
+            if top := case.top(which):
+                st.html(markup.top_words("Top tokens", top))
+    st.html(markup.fields([("most biased entity", _lean(book, case))]))
+    pinboard.pin_form(book.pin(case.row))
+    tables.footer(book.table8(case), f"Table 8. Pair {id_} of {corpus.title}: {', '.join(book.study.names)}")

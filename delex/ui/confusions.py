@@ -1,0 +1,98 @@
+"""The paper's Tables 6 and 7, for any confusion matrix."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from delex.analysis.error_tables import matrix_cells, table6, table7
+from delex.experiments import published
+from delex.experiments.figures import read_figures
+from delex.experiments.recipes import Recipe
+from delex.ui import charts, corpus_picker, tables
+from delex.ui.colours import FOR
+
+_PAPERS_CASE = "da-fever-oaner", "fnc1:test"
+
+
+def show(confusion: NDArray[np.intp], labels: Sequence[str], title: str, key: str) -> tuple[str, str] | None:
+    """`confusion` is (gold, predicted). Returns the gold and predicted labels of a cell that was clicked."""
+    six, seven = st.columns([2, 3], border=True)
+    with six:
+        st.subheader("What the errors say", anchor=False)
+        tables.show(table6(confusion, labels), f"Table 6. {title}")
+    with seven:
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.subheader("What they should have said", anchor=False, width="content")
+            errors_only = st.toggle("Errors only", True, key=f"errors only {key}")
+        title = f"Table 7, {'errors only' if errors_only else 'all pairs'}; each row sums to 100%. {title}"
+        chart = _matrix(confusion, labels, errors_only)
+        picked = st.altair_chart(chart, width="stretch", on_select="rerun", key=f"{key} {title}", alt=title)
+        tables.footer(table7(confusion, labels, errors_only), title)
+    return next(((cell["gold"], cell["predicted"]) for cell in picked.selection.get("cell", [])), None)
+
+
+def on_test_sets() -> None:
+    """From shipped counts, beside the paper's."""
+    records = {
+        (Recipe(r["network"], r["corpus"], r["masking"]).name, r["test"]): r
+        for r in read_figures("scores")
+        if "confusion" in r
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        options = [list(dict.fromkeys(each)) for each in zip(*records, strict=True)]
+        model, test = (
+            st.selectbox(name, choices, choices.index(usual), width=220)
+            for name, choices, usual in zip(("Model", "Test set"), options, _PAPERS_CASE, strict=True)
+        )
+        if st.button(
+            "Read real cases from FNC-1", icon=":material/download:", help="Downloads it if need be."
+        ):
+            corpus_picker.download("fnc1:test")
+            corpus_picker.choose_public("fnc1:test")
+            st.switch_page("pages/errors.py")
+    record = records[model, test]
+    if show(
+        np.array(record["confusion"]),
+        record["labels"],
+        f"{test}, {record['rows']:,} rows: {model}",
+        "shipped",
+    ):
+        st.info("These are counts alone. To read the pairs, make the test set the current corpus.")
+    six, seven = st.columns([2, 3], border=True)
+    with six:
+        shares = {label: {"% of errors": share} for label, share in published.ERROR_SHARES.items()}
+        tables.show(published.table(shares, "predicted"), f"Table 6 of {published.PAPER}")
+    with seven:
+        tables.show(
+            published.table(published.ERROR_MATRIX, "predicted"), f"Table 7 of {published.PAPER}, percent"
+        )
+
+
+def _matrix(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> alt.LayerChart:
+    cells = matrix_cells(confusion, labels, errors_only)
+    cells["written"] = [
+        f"{share:.0%} ({n:,})" for share, n in zip(cells["share"], cells["pairs"], strict=True)
+    ]
+    cell, scale = (
+        alt.selection_point("cell", fields=["gold", "predicted"], empty=False),
+        alt.Scale(domain=list(labels)),
+    )
+    base = alt.Chart(cells).encode(
+        x=alt.X(
+            "gold:N", title="Gold", scale=scale, axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False)
+        ),
+        y=alt.Y("predicted:N", title="Predicted", scale=scale),
+        tooltip=["predicted", "gold", "pairs"],
+    )
+    boxes = base.mark_rect(color=FOR, cursor="pointer", stroke=charts.INK).encode(
+        fillOpacity=alt.FillOpacity(
+            "share:Q", scale=alt.Scale(domain=[0, 1], range=[0.05, 0.65]), legend=None
+        ),
+        strokeWidth=alt.when(cell).then(alt.value(3)).otherwise(alt.value(0)),
+    )
+    words = base.mark_text(fontSize=14, color=charts.INK, cursor="pointer").encode(text="written")
+    layers: alt.LayerChart = (boxes.add_params(cell) + words).properties(height=alt.Step(46))
+    return layers

@@ -1,0 +1,83 @@
+"""Where two models differ on the current corpus, and why."""
+
+import streamlit as st
+
+from delex.analysis.study import OUTCOMES
+from delex.ui import cases, confusions, current_corpus, pinboard, slices, studied
+from delex.ui.text import plain
+
+st.title("What did masking fix, and what did it break?", anchor=False)
+controls = st.container(horizontal=True, vertical_alignment="bottom")
+with controls:
+    models = studied.choose()
+views = ["Cases", "Confusions", "Pinned", "On the test sets"]
+summary = st.container()
+listed, confused, pinned, shipped = st.tabs(views, key="errors", on_change="rerun", bind="query-params")
+
+if pinned.open:
+    with pinned:
+        pinboard.show()
+    st.stop()
+if shipped.open:
+    with shipped:
+        confusions.on_test_sets()
+    st.stop()
+
+with summary:
+    opened = current_corpus.current().labelled()
+    book = studied.casebook(opened, models)
+    study = book.study
+    with controls:
+        wanted = slices.choose(study)
+    rows = study.rows(wanted)
+    for note in studied.notes(opened, book):
+        st.caption(f":material/info: {plain(note)}")
+    if not len(rows):
+        st.info(f"No pair matches the filter ({plain(str(wanted))}). Loosen it.")
+        st.stop()
+    outcomes = study.outcomes(rows)
+    where = f"{len(rows):,} pairs of {study.corpus.title} ({wanted})" if str(wanted) else study.corpus.title
+    st.markdown(f"In {plain(where)}: " * bool(str(wanted)) + plain(outcomes.sentence(study.names)))
+
+if listed.open:
+    with listed:
+        counted = {name: f"{name.capitalize()}: {len(found):,}" for name, found in outcomes.rows.items()}
+        group = st.segmented_control(
+            "The second model, against the first",
+            list(OUTCOMES),
+            default="fixed",
+            required=True,
+            format_func=counted.__getitem__,
+            key="outcome",
+            persist_state="session",
+        )
+        chosen = cases.followers_first(book, outcomes.rows[group])
+        cases.browse(
+            opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(study.names)}"
+        )
+        st.subheader("Do wrong answers follow the name?", anchor=False)
+        st.markdown("\n".join(f"- {plain(line)}" for line in book.following.readings))
+        st.caption(
+            f"⚑ marks a wrong answer that is the label which the claim's most biased entity leans to in "
+            f"{plain(book.following.source)}. These figures ignore the filter."
+        )
+
+if confused.open:
+    with confused:
+        which = st.segmented_control(
+            "Errors of", [0, 1], default=1, required=True, format_func=lambda each: plain(book.names[each])
+        )
+        title = f"{where}: {study.names[which]}"
+        if cell := confusions.show(
+            study.confusion(which, rows), study.evaluations[which].labels, title, "live"
+        ):
+            chosen = cases.followers_first(book, study.cell(which, rows, *cell))
+            st.subheader(plain(f"Predicted {cell[1]}, gold {cell[0]}"), anchor=False)
+            cases.browse(
+                opened,
+                book,
+                chosen,
+                f"{len(chosen):,} pairs predicted {cell[1]} with gold {cell[0]}, in {title}",
+            )
+        else:
+            st.caption("Click a cell to list its pairs.")
