@@ -20,6 +20,7 @@ def main() -> None:
                 st.Page("pages/data.py", title="Data", icon=":material/table:"),
                 st.Page("pages/bias.py", title="Bias", icon=":material/balance:"),
                 st.Page("pages/errors.py", title="Errors", icon=":material/rule:"),
+                st.Page("pages/impact.py", title="Resource impact", icon=":material/menu_book:"),
             ],
         }
     )

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from delex.cli import data, masking, models, probing, serving, studies
+from delex.cli import data, impact, masking, models, probing, serving, studies
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -27,6 +27,7 @@ for command in (
     probing.swap,
     studies.bias,
     studies.tables,
+    impact.impact,
     models.reproduce,
 ):
     app.command()(command)

@@ -163,8 +163,7 @@ def _local_name(tag: str) -> str:
 
 
 _READERS: dict[str, Callable[[Source, Wanted], Records]] = {
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".tab"), grids.delimited),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), grids.excel),
+    **dict.fromkeys(grids.SUFFIXES, grids.grid_records),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), _json),
     ".parquet": _parquet,
     ".xml": _rte_xml,

@@ -19,12 +19,24 @@ from delex.errors import DelexError
 
 Cells = tuple[str, list[Any]]  # a row's place, and its cells without the empty ones at the end
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".txt", ".tab", *_WORKBOOKS)
+
 _DELIMITERS = ",\t;|"
 _HEAD = 50  # rows in which to look for the header
 _SCITAIL = ["premise", "hypothesis", "label"]
 
 
-def delimited(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
+def grid_records(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
+    return _records(grid_rows(source, asked), asked)
+
+
+def grid_rows(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
+    """Every row that is not empty, titles and header included."""
+    return (_excel if source.suffix in _WORKBOOKS else _delimited)(source, asked)
+
+
+def _delimited(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
     csv.field_size_limit(MAX_UNPACKED_BYTES)
     with source.text() as text:
         head = list(islice(filter(str.strip, text), _HEAD))
@@ -37,10 +49,10 @@ def delimited(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
     delimiter = max(_DELIMITERS, key=lambda d: (*fit(d), d == "\t"))
     quoted = delimiter != "\t" or _uses_quotes(source)
     with source.text() as text:
-        yield from _records(_rows(text, delimiter, quoted), asked)
+        yield from _rows(text, delimiter, quoted)
 
 
-def excel(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
+def _excel(source: Source, asked: Wanted) -> Iterator[Cells]:
     content = io.BytesIO(b"".join(source.chunks()))
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(content) as archive:  # .xls is no archive
         source.check_size(sum(info.file_size for info in archive.infolist()))
@@ -59,7 +71,7 @@ def excel(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
             f"{source.name} has pairs on several sheets: {', '.join(of_pairs)}. Save the one you want as a file of its own."
         )
     if filled:
-        yield from _records(iter(sheets[(of_pairs or filled)[0]]), asked)
+        yield from sheets[(of_pairs or filled)[0]]
 
 
 def _sheet_rows(book: CalamineWorkbook, sheet: str) -> list[Cells]:

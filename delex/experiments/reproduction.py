@@ -9,12 +9,22 @@ from filelock import FileLock, Timeout
 
 from delex import paths
 from delex.errors import DelexError
-from delex.experiments import bias_counts, lexicon, probes, results, runs, supersenses
+from delex.experiments import (
+    bias_counts,
+    impact_tables,
+    lexicon,
+    probes,
+    results,
+    runs,
+    supersenses,
+    wordnet_relations,
+)
 from delex.experiments.figures import digest, is_current, write_figures
 from delex.experiments.recipes import CORPORA, RECIPES
 from delex.language import supersenses as tagging
 from delex.language.bulk import Work
 from delex.language.lexicon import LEXICON_FILE
+from delex.language.relations import LANGUAGES, relations_file
 
 Step = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
@@ -24,6 +34,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "faithfulness": (probes.faithfulness, [f"{name}/weights.*" for name in probes.MODELS]),
     "swaps": (probes.swaps, [f"{name}/weights.*" for name in probes.MODELS]),
     **{f"bias-{key}": (partial(bias_counts.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
+    "impact": (impact_tables.open_figures, ["language/relations-*"]),
 }
 
 logger = logging.getLogger(__name__)
@@ -33,6 +44,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
     """Several processes may run this at once: each step is done by the first to reach it."""
     steps: dict[str, Step] = {
         "language": _language,
+        "relations": _relations,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
         **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
     }
@@ -56,6 +68,13 @@ def _figure(
         logger.info("The figures of %s are up to date.", name)
         return
     write_figures(name, compute(work), made_from)
+
+
+def _relations(again: bool, work: Work) -> None:
+    if not again and all(relations_file(language).exists() for language in LANGUAGES):
+        logger.info("WordNet's relations are up to date.")
+        return
+    wordnet_relations.compile_relations()
 
 
 def _language(again: bool, work: Work) -> None:

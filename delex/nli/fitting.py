@@ -53,10 +53,10 @@ def fit(
     """
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    optimizer = optimizer_for(network)
     state, best = _resume(checkpoint, network, optimizer)
     while state.epochs_done < schedule.epochs:
-        _train_epoch(network, optimizer, examples, schedule, state.epochs_done, device, progress)
+        train_epoch(network, optimizer, examples, schedule, state.epochs_done, device, progress)
         state.epochs_done += 1
         score = dev_score(network.eval())
         logger.info("Epoch %d of %d: macro-F1 on dev %.4f", state.epochs_done, schedule.epochs, score)
@@ -70,7 +70,11 @@ def fit(
     return state.best_epoch
 
 
-def _train_epoch(
+def optimizer_for(network: Network) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+
+
+def train_epoch(
     network: Network,
     optimizer: torch.optim.Optimizer,
     examples: Examples,
@@ -78,7 +82,8 @@ def _train_epoch(
     epoch: int,
     device: str,
     progress: Progress,
-) -> None:
+) -> float:
+    """Returns the mean loss."""
     random = np.random.default_rng([schedule.seed, epoch])
     torch.manual_seed(random.integers(2**32))
     # A pair of weight 0.6 is drawn in six epochs of ten, which teaches the same in less time.
@@ -89,6 +94,7 @@ def _train_epoch(
     halves = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
     network.train()
+    total = 0.0
     for step, number in enumerate(random.permutation(len(batches))):
         elapsed = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
         for group in optimizer.param_groups:
@@ -101,10 +107,13 @@ def _train_epoch(
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
         optimizer.zero_grad()
-        (losses * weights[indices]).mean().backward()
+        loss = (losses * weights[indices]).mean()
+        loss.backward()
+        total += loss.item()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
         optimizer.step()
         progress(f"Epoch {epoch + 1} of {schedule.epochs}", step + 1, len(batches))
+    return total / max(len(batches), 1)
 
 
 def _save(

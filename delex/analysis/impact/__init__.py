@@ -1,0 +1,1 @@
+"""Resource Impact (Magnolini and Magnini): what a lexical resource is worth to a corpus."""

@@ -1,0 +1,90 @@
+"""A pair as two lists of content words: what is left without stop words and punctuation."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+
+import spacy
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+from delex.language.bulk import Work, map_pairs
+from delex.language.relations import Language
+from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.masking.masked import MaskedText
+from delex.masking.masker import mask_pair
+from delex.masking.policy import LEX, OANER, Policy
+
+_WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+
+
+class Word(NamedTuple):
+    text: str  # in lower case
+    lemma: str
+    pos: str = ""  # WordNet's letter, if it is known
+    entity: str = ""  # the OA-NER tag of the entity that it is part of
+    supersense: str = ""
+
+
+class Content(NamedTuple):
+    claim: list[Word]
+    evidence: list[Word]
+
+
+def contents(pairs: Sequence[Pair], language: Language, policy: Policy, work: Work) -> list[Content]:
+    if language == "en":
+        return map_pairs(partial(english, policy=policy), [(p.claim, p.evidence) for p in pairs], work)
+    if policy != LEX:
+        raise DelexError("Only English text can be masked. Leave the masking at lex.")
+    return [Content(_italian(pair.claim), _italian(pair.evidence)) for pair in pairs]
+
+
+def english(pair: AnnotatedPair, policy: Policy = LEX) -> Content:
+    """Under a masking, each tag is one word, which WordNet does not know."""
+    masked = mask_pair(pair, OANER if policy == LEX else policy)
+    return Content(
+        list(_english(pair.claim, masked.claim, policy != LEX)),
+        list(_english(pair.evidence, masked.evidence, policy != LEX)),
+    )
+
+
+def _english(text: AnnotatedText, masked: MaskedText, as_tags: bool) -> Iterator[Word]:
+    spans, last = iter(masked.spans), None
+    span = next(spans, None)
+    for token in text.tokens:
+        while span and span.end <= token.start:
+            span = next(spans, None)
+        inside = span if span and span.start < token.end else None
+        entity = str(inside.tag) if inside and inside.entity_type else ""
+        if inside and as_tags:
+            if inside is not last:
+                yield Word(str(inside.tag), f"<{inside.tag}>", "", entity, "" if entity else inside.tag.type)
+            last = inside
+        elif _is_content(form := token.text.lower(), STOP_WORDS) or (entity and token.text.isupper()):
+            pos = _WORDNET_POS.get(token.pos, "")
+            yield _shared(form, token.lemma.lower(), pos, entity, "" if entity else token.supersense)
+
+
+_shared = lru_cache(maxsize=100_000)(Word)  # a corpus repeats its words millions of times
+
+
+def _italian(text: str) -> list[Word]:
+    import simplemma
+
+    nlp = _italian_tokenizer()
+    forms = [token.text.lower() for token in nlp.tokenizer(text)]
+    return [
+        Word(form, simplemma.lemmatize(form, "it").lower())
+        for form in forms
+        if _is_content(form.replace("’", "'"), nlp.Defaults.stop_words)
+    ]
+
+
+@cache
+def _italian_tokenizer() -> spacy.language.Language:
+    return spacy.blank("it")
+
+
+def _is_content(form: str, stop_words: set[str]) -> bool:
+    return form not in stop_words and any(map(str.isalnum, form))

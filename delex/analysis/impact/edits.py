@@ -1,0 +1,88 @@
+"""Token edit distance from the evidence to the claim, in the manner of EDITS, and alignment coverage."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.analysis.impact.content import Content
+from delex.analysis.impact.resources import Link
+
+
+class Costs(NamedTuple):
+    """Inserting a word of the claim costs 1, and substituting an aligned word nothing."""
+
+    delete: float = 0.0
+    substitute: float = 1.0
+    opposite: float = 1.0  # added for each word of the claim that has only negative alignments
+
+
+# What fitting chooses from. The first wins a tie.
+COSTS = [Costs(*each) for each in product((0.0, 0.03, 0.1, 0.3, 1.0), (1.0, 0.5), (1.0, 4.0))]
+
+
+class Edit(NamedTuple):
+    operation: Literal["align", "substitute", "delete", "insert", "opposite"]
+    evidence: str
+    claim: str
+    cost: float
+
+
+def distances(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each row of `costs`, as a share of the cost of deleting all the evidence and inserting the claim."""
+    delete, _, opposite = costs.T
+    whole = delete * len(pair.evidence) + len(pair.claim)
+    spent = whole - _savings(pair, links, costs)[-1][:, -1] + opposite * len(_opposed(links))
+    return np.asarray(np.divide(spent, whole, out=np.zeros(len(costs)), where=whole > 0).round(9))
+
+
+def script(pair: Content, links: Sequence[Link], costs: Costs) -> list[Edit]:
+    """The cheapest edits, in the order of the texts."""
+    saved = [row[0] for row in _savings(pair, links, np.array([costs]))]
+    aligned, edits = {(i, j) for i, j, sign in links if sign > 0}, []
+    i, j = len(pair.claim), len(pair.evidence)
+    while i or j:
+        is_aligned = (i - 1, j - 1) in aligned
+        if j and saved[i][j] == saved[i][j - 1]:
+            edits.append(Edit("delete", pair.evidence[j := j - 1].text, "", costs.delete))
+        elif saved[i][j] == saved[i - 1][j]:
+            edits.append(Edit("insert", "", pair.claim[i := i - 1].text, 1))
+        else:
+            texts = pair.evidence[j := j - 1].text, pair.claim[i := i - 1].text
+            edits.append(
+                Edit("align", *texts, 0) if is_aligned else Edit("substitute", *texts, costs.substitute)
+            )
+    opposites = (
+        Edit("opposite", pair.evidence[j].text, pair.claim[i].text, costs.opposite)
+        for i, j in _opposed(links).items()
+    )
+    return [*reversed(edits), *opposites]
+
+
+def coverage(pair: Content, links: Sequence[Link]) -> float:
+    """The share of the claim's words that are aligned, less those that are only opposed."""
+    covered = {link.claim for link in links if link.sign > 0}
+    return (len(covered) - len(_opposed(links))) / max(len(pair.claim), 1)
+
+
+def _savings(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    """[i][c, j] is the most that substitutions save, under costs c, in i claim and j evidence words."""
+    is_aligned = np.zeros((len(pair.claim), len(pair.evidence)), bool)
+    for i, j, sign in links:
+        is_aligned[i, j] = sign > 0
+    free = costs[:, :1] + 1
+    unaligned = free - costs[:, 1:2]
+    rows = [np.zeros((len(costs), len(pair.evidence) + 1))]
+    for flags in is_aligned:
+        row = rows[-1].copy()
+        np.maximum(row[:, 1:], rows[-1][:, :-1] + np.where(flags, free, unaligned), out=row[:, 1:])
+        rows.append(np.maximum.accumulate(row, axis=1))
+    return rows
+
+
+def _opposed(links: Sequence[Link]) -> dict[int, int]:
+    """Claim words whose alignments are all negative, each with one of its opposites."""
+    covered = {link.claim for link in links if link.sign > 0}
+    return {link.claim: link.evidence for link in links if link.claim not in covered}

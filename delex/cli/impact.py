@@ -1,0 +1,65 @@
+"""`delex impact`"""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from delex.cli.options import File, Json, Masking, Processes, Reading, reads_pairs, working
+
+logger = logging.getLogger(__name__)
+
+_RESOURCE_HELP = (
+    "none, lemmas, synonyms, hypernyms, derivations, antonyms, entities, supersenses or list, or several "
+    "joined by +. Repeat it for more. Default: the first six."
+)
+
+
+@reads_pairs
+def impact(
+    reading: Reading,
+    file: File,
+    test: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Score on this. Default: FILE's test split, or cross-validation."),
+    ] = None,
+    resource: Annotated[list[str] | None, Option(help=_RESOURCE_HELP)] = None,
+    word_list: Annotated[Path | None, Option(help="Two columns of words: the resource named list.")] = None,
+    positive: Annotated[str | None, Option(help="Default: the label that means entailment.")] = None,
+    normalization: Annotated[
+        Literal["product", "sum", "max"], Option(help="Of the two lengths.")
+    ] = "product",
+    language: Annotated[Literal["en", "it"], Option()] = "en",
+    masking: Masking = "lex",
+    as_json: Json = False,
+    processes: Processes = None,
+) -> None:
+    """Measure what lexical resources are worth to a corpus."""
+    from delex.analysis.impact import report
+    from delex.analysis.impact.assessment import assess, task_for, word_overlap
+    from delex.analysis.impact.content import contents
+    from delex.analysis.impact.resources import OWN, USUAL, resources_named
+    from delex.analysis.impact.word_list import read_word_list
+    from delex.corpora.sources import Source
+    from delex.corpora.writers import json_text
+    from delex.masking.policy import policy_named
+
+    policy, own = policy_named(masking), read_word_list(Source(word_list)) if word_list else None
+    if own:
+        logger.info(own.note)
+    resources = resources_named(
+        resource or [*USUAL, *[OWN] * bool(own)], language, own.words if own else None
+    )
+    corpus, held_out = reading.load(file), reading.load(test) if test else None
+    task = task_for(corpus, positive, held_out)
+    if unlabelled := len(corpus) + len(held_out or ()) - len(task.corpus):
+        logger.warning("Unlabelled rows left out: %s.", f"{unlabelled:,}")
+    with working(processes) as work:
+        pairs = contents(task.corpus.pairs, language, policy, work)
+        found = report.record(assess(task, pairs, resources, normalization, work.progress))
+    if as_json:
+        about = {"corpus": task.title, "measure": task.measure, "overlap": word_overlap(task, pairs)}
+        print(json_text(found | about))
+    else:
+        print(task.title, report.table(found).to_string(index=False), report.correlations(found), sep="\n")

@@ -1,0 +1,131 @@
+"""What lexical resources are worth to a corpus, and the alignments that they make in one pair."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from delex.analysis.impact import edits, report
+from delex.analysis.impact.content import contents
+from delex.corpora.loading import find_split, how_to_get
+from delex.corpora.pairs import Pair
+from delex.experiments import impact_tables
+from delex.experiments.figures import read_figures
+from delex.language.bulk import Work
+from delex.masking.policy import LEX, TITLES
+from delex.ui import current_corpus, impact_charts, impact_choice, pair_input, pair_list, tables
+from delex.ui.text import plain
+
+_MOST_LISTED = 100
+
+st.title("Which word knowledge separates the labels?", anchor=False)
+st.write(
+    "A resource, such as WordNet's synonyms, aligns words of the claim with words of the evidence. "
+    "Its Resource Impact Differential (RID) is how much more it aligns in positive pairs than in the others."
+)
+views = ["This corpus", "Word pairs", "One pair", "The paper's table"]
+tabs = st.tabs(views, key="impact", on_change="rerun", bind="query-params")
+live, word_pairs, single, paper = tabs
+
+if paper.open:
+    with paper:
+        figures = read_figures("impact") | st.session_state.get("rte5", {})
+        for title, found in figures.items():
+            st.subheader(title, anchor=False)
+            st.write(
+                f"{report.correlations(found)} The paper has {impact_tables.EXPERIMENTS[title].pearson}."
+            )
+            tables.show(
+                impact_tables.beside_paper(title, report.table(found)),
+                f"{found['title']}. Beside Table 2 of {impact_tables.PAPER}",
+            )
+        if missing := [name for name in ("rte5:dev", "rte5:test") if not find_split(name)]:
+            st.caption(plain(how_to_get(missing[0])))
+        elif impact_tables.RTE5 not in figures and st.button("Run RTE-5"):
+            run = partial(impact_tables.run, impact_tables.RTE5)
+            st.session_state["rte5"] = {
+                impact_tables.RTE5: current_corpus.shared("rte5:dev").result("table", run)
+            }
+            st.rerun()
+        st.subheader("Word overlap", anchor=False)
+        tables.show(
+            impact_tables.overlap_table(figures),
+            "Percent of a claim's content words that its evidence has, beside Bentivogli et al. (2009)",
+        )
+    st.stop()
+
+tab = next(each for each in tabs if each.open)
+with tab, st.container(horizontal=True, vertical_alignment="center"):
+    opened = current_corpus.current().labelled()
+    with st.popover("Resources and settings", icon=":material/tune:"):
+        choice = impact_choice.choose(opened)
+by_name = {resource.name: resource for resource in choice.resources}
+first = int(len(by_name) > 1 and "none" in by_name)
+
+if live.open:
+    with live:
+        maskings = ["oaner", "oaner-ss"] * (choice.language == "en")
+        left, right = st.columns(2, border=True)
+        after = st.pills(
+            "Also after masking", maskings, selection_mode="multi", format_func=TITLES.__getitem__
+        )
+        assessed = {masking: choice.assessed(masking) for masking in ("lex", *after)}
+        with left:
+            impact_charts.rid_bars(assessed)
+        with right:
+            impact_charts.rid_against_score(assessed["lex"])
+        for masking, found in assessed.items():
+            st.markdown(f"**{plain(TITLES[masking])}.** {report.correlations(found)}")
+            tables.show(report.table(found), f"{choice.task.title}; {masking}; by {choice.normalization}")
+
+if word_pairs.open:
+    with word_pairs:
+        name = st.selectbox("Resource", list(by_name), first, width=280)
+        parts = choice.contributions(by_name[name])[:_MOST_LISTED]
+        if not parts:
+            st.info("This resource aligns nothing in this corpus. Choose another.")
+            st.stop()
+        title = f"Largest parts of the RID of {name}. {choice.task.title}"
+        table = pd.DataFrame(parts).drop(columns="rows").round(2)
+        table.columns = pd.Index(["in evidence", "in claim", "part of RID", "positive pairs", "other pairs"])
+        picked = st.dataframe(
+            table,
+            hide_index=True,
+            height=250,
+            key=title,
+            on_select="rerun",
+            selection_mode="single-row",
+            alt=title,
+        ).selection.rows
+        tables.footer(table, title)
+        part = parts[picked[0] if picked else 0]
+        st.subheader(
+            plain(f"“{part.evidence}” and “{part.claim}”"), anchor=False, help="Tick a row for its pairs."
+        )
+        pair_list.browse(opened, part.rows, f"aligned {part.evidence} {part.claim}")
+
+if single.open:
+    with single:
+        with st.container(horizontal=True):
+            pair_input.example_picker()
+            name = st.selectbox("Resource", list(by_name), first, width=280)
+        typed = pair_input.typed_pair()
+        (pair,) = contents([Pair(typed.claim.text, typed.evidence.text)], choice.language, LEX, Work())
+        if not (pair.claim and pair.evidence):
+            st.info("Only stop words are left on one side, so nothing can be aligned. Add a content word.")
+            st.stop()
+        links = by_name[name].links(pair)
+        costs = edits.Costs(
+            **next(row["costs"] for row in choice.assessed()["rows"] if row["resource"] == name)
+        )
+        left, right = st.columns(2, border=True)
+        with left:
+            st.subheader(f"Alignments: {len(links):,}", anchor=False, help="A dashed line is a negative one.")
+            if hidden := impact_charts.alignments(pair, links):
+                st.caption(f"{hidden:,} more words are not drawn.")
+        with right:
+            script = pd.DataFrame(edits.script(pair, links, costs))
+            st.subheader(f"Edit script: cost {script['cost'].sum():g}", anchor=False)
+            tables.show(
+                script, f"From evidence to claim with {name}, at costs fitted on {opened.corpus.title}"
+            )
