@@ -104,11 +104,16 @@ def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str,
         )
         torch.manual_seed(SCHEDULE.seed)
         network = build_network(Architecture(width=32), encoder, len(LABELS))
-        optimizer, examples = optimizer_for(network), Examples(train, gold[0], np.ones(len(train), np.float32))
+        optimizer, examples = (
+            optimizer_for(network),
+            Examples(train, gold[0], np.ones(len(train), np.float32)),
+        )
         for epoch in range(SCHEDULE.epochs):
             report(policy.name, train_epoch(network, optimizer, examples, SCHEDULE, epoch, "cpu", silent))
         verdicts = (output_probabilities(network.eval(), test).argmax(1) for test in tests)
-        outcomes[policy.name] = Outcome(*(float(np.mean(v == y)) for v, y in zip(verdicts, gold[1:], strict=True)))
+        outcomes[policy.name] = Outcome(
+            *(float(np.mean(v == y)) for v, y in zip(verdicts, gold[1:], strict=True))
+        )
     return outcomes
 
 

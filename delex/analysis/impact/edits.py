@@ -16,15 +16,16 @@ class Costs(NamedTuple):
 
     delete: float = 0.0
     substitute: float = 1.0
+    move: float = 1.0  # in place of inserting a word that is aligned, but out of order
     opposite: float = 1.0  # added for each word of the claim that has only negative alignments
 
 
 # What fitting chooses from. The first wins a tie.
-COSTS = [Costs(*each) for each in product((0.0, 0.03, 0.1, 0.3, 1.0), (1.0, 0.5), (1.0, 4.0))]
+COSTS = [Costs(*each) for each in product((0.0, 0.03, 0.1, 0.3, 1.0), (1.0, 0.5), (1.0, 0.5), (1.0, 4.0))]
 
 
 class Edit(NamedTuple):
-    operation: Literal["align", "substitute", "delete", "insert", "opposite"]
+    operation: Literal["align", "substitute", "delete", "insert", "move", "opposite"]
     evidence: str
     claim: str
     cost: float
@@ -32,9 +33,10 @@ class Edit(NamedTuple):
 
 def distances(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each row of `costs`, as a share of the cost of deleting all the evidence and inserting the claim."""
-    delete, _, opposite = costs.T
+    delete, _, move, opposite = costs.T
     whole = delete * len(pair.evidence) + len(pair.claim)
-    spent = whole - _savings(pair, links, costs)[-1][:, -1] + opposite * len(_opposed(links))
+    saved = _savings(pair, links, costs)[-1][:, -1] + (1 - move) * len(_covered(links))
+    spent = whole - saved + opposite * len(_opposed(links))
     return np.asarray(np.divide(spent, whole, out=np.zeros(len(costs)), where=whole > 0).round(9))
 
 
@@ -42,13 +44,14 @@ def script(pair: Content, links: Sequence[Link], costs: Costs) -> list[Edit]:
     """The cheapest edits, in the order of the texts."""
     saved = [row[0] for row in _savings(pair, links, np.array([costs]))]
     aligned, edits = {(i, j) for i, j, sign in links if sign > 0}, []
-    i, j = len(pair.claim), len(pair.evidence)
+    i, j, covered = len(pair.claim), len(pair.evidence), _covered(links)
     while i or j:
         is_aligned = (i - 1, j - 1) in aligned
         if j and saved[i][j] == saved[i][j - 1]:
             edits.append(Edit("delete", pair.evidence[j := j - 1].text, "", costs.delete))
         elif saved[i][j] == saved[i - 1][j]:
-            edits.append(Edit("insert", "", pair.claim[i := i - 1].text, 1))
+            text = pair.claim[i := i - 1].text
+            edits.append(Edit("move", "", text, costs.move) if i in covered else Edit("insert", "", text, 1))
         else:
             texts = pair.evidence[j := j - 1].text, pair.claim[i := i - 1].text
             edits.append(
@@ -63,8 +66,7 @@ def script(pair: Content, links: Sequence[Link], costs: Costs) -> list[Edit]:
 
 def coverage(pair: Content, links: Sequence[Link]) -> float:
     """The share of the claim's words that are aligned, less those that are only opposed."""
-    covered = {link.claim for link in links if link.sign > 0}
-    return (len(covered) - len(_opposed(links))) / max(len(pair.claim), 1)
+    return (len(_covered(links)) - len(_opposed(links))) / max(len(pair.claim), 1)
 
 
 def _savings(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> list[NDArray[np.float64]]:
@@ -72,17 +74,21 @@ def _savings(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -
     is_aligned = np.zeros((len(pair.claim), len(pair.evidence)), bool)
     for i, j, sign in links:
         is_aligned[i, j] = sign > 0
-    free = costs[:, :1] + 1
-    unaligned = free - costs[:, 1:2]
+    delete, substitute, move, _ = costs.T[..., None]
     rows = [np.zeros((len(costs), len(pair.evidence) + 1))]
     for flags in is_aligned:
         row = rows[-1].copy()
-        np.maximum(row[:, 1:], rows[-1][:, :-1] + np.where(flags, free, unaligned), out=row[:, 1:])
+        saving = delete + (move if flags.any() else 1) - substitute * ~flags
+        np.maximum(row[:, 1:], rows[-1][:, :-1] + saving, out=row[:, 1:])
         rows.append(np.maximum.accumulate(row, axis=1))
     return rows
 
 
+def _covered(links: Sequence[Link]) -> set[int]:
+    return {link.claim for link in links if link.sign > 0}
+
+
 def _opposed(links: Sequence[Link]) -> dict[int, int]:
     """Claim words whose alignments are all negative, each with one of its opposites."""
-    covered = {link.claim for link in links if link.sign > 0}
+    covered = _covered(links)
     return {link.claim: link.evidence for link in links if link.claim not in covered}
