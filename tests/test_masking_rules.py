@@ -178,3 +178,10 @@ def test_corrections(corrections, claim, evidence):
     pair = annotate("Okafor joined the band.", "Lena Okafor and Tom Reyes left the band.")
     masked = mask_pair(pair, OANER, [Correction(*each) for each in corrections])
     assert (masked.claim.text, masked.evidence.text) == (claim, evidence)
+
+
+def test_an_article_stays_unless_it_is_a_title_s_own_first_word():
+    masked = delex.mask("The Hobbit sold well in the United States.", "Tolkien wrote The Hobbit.")
+    assert [masked.claim.words(span) for span in masked.claim.spans] == ["Hobbit", "United States"]
+    assert masked.evidence.words(masked.evidence.spans[1]) == "The Hobbit"
+    assert masked.evidence.spans[1].tag == masked.claim.spans[0].tag

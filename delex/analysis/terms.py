@@ -16,6 +16,7 @@ from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
+from delex.masking.mentions import OWN_ARTICLES
 from delex.masking.policy import OANER, OANER_SS
 from delex.nli.words import words_of
 
@@ -125,6 +126,9 @@ def entity_terms(named: MaskedText) -> Iterator[Term]:
     """A person also counts under the surname alone, which is what a model meets again."""
     for span in named.spans:
         words = named.words(span).split()
+        words = (
+            words[1:] if words[0] in OWN_ARTICLES and len(words) > 1 else words
+        )  # as at a sentence's start
         yield Term("entity", " ".join(words), span.entity_type)
         if (
             span.entity_type == "person"

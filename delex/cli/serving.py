@@ -19,6 +19,9 @@ def serve(
         str | None, Option(metavar="FILE", help="Open this corpus, with the disk cache.")
     ] = None,
     model: Annotated[list[str] | None, Option(help=f"Also offer this model. {SEVERAL_MODELS_HELP}")] = None,
+    classroom: Annotated[
+        bool, Option("--classroom", help="Serve everyone on the local network, with downloads off.")
+    ] = False,
 ) -> None:
     """Start the app. Other options, such as --server.port 8600, go to Streamlit."""
     if corpus:
@@ -32,5 +35,8 @@ def serve(
         for name in model:
             load_model(name)  # a bad one is reported here; a good one stays loaded
         os.environ[paths.MODELS_SETTING] = json.dumps(model)
-    sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *context.args]
+    from delex.ui.classroom import open_to_class
+
+    flags = open_to_class() if classroom else []
+    sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *flags, *context.args]
     runpy.run_module("streamlit", run_name="__main__")

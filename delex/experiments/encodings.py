@@ -25,9 +25,10 @@ def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> lis
     for pair in pairs:
         digest.update(f"{pair.claim}\0{pair.evidence}\0".encode())
     folder = paths.home() / "encodings" / digest.hexdigest()[:24]
+    is_usual = encoder.evidence_tokens > 0 and encoder.policy in PRESETS.values()
     with FileLock(folder / "lock"):
         if not _file(folder, encoder).exists():
-            alike = [replace(encoder, policy=p) for p in PRESETS.values() if encoder.evidence_tokens]
+            alike = [replace(encoder, policy=p) for p in PRESETS.values()] * is_usual
             encoders = list({encoder, *alike})
             rows = map_pairs(partial(_encode_each, encoders), [(p.claim, p.evidence) for p in pairs], work)
             for each, encoded in zip(encoders, zip(*rows, strict=True), strict=True):

@@ -106,7 +106,7 @@ def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str,
         network = build_network(Architecture(width=32), encoder, len(LABELS))
         optimizer, examples = (
             optimizer_for(network),
-            Examples(train, gold[0], np.ones(len(train), np.float32)),
+            Examples(train, np.eye(2, dtype=np.float32)[gold[0]], np.ones(len(train), np.float32)),
         )
         for epoch in range(SCHEDULE.epochs):
             report(policy.name, train_epoch(network, optimizer, examples, SCHEDULE, epoch, "cpu", silent))

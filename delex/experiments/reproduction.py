@@ -17,14 +17,17 @@ from delex.experiments import (
     results,
     runs,
     supersenses,
+    wordnet_classes,
     wordnet_relations,
 )
 from delex.experiments.figures import digest, is_current, write_figures
 from delex.experiments.recipes import CORPORA, RECIPES
 from delex.language import supersenses as tagging
 from delex.language.bulk import Work
+from delex.language.hypernyms import HYPERNYMS_FILE
 from delex.language.lexicon import LEXICON_FILE
 from delex.language.relations import LANGUAGES, relations_file
+from delex.masking.term_lists import MEDICAL_FILE
 
 Step = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
@@ -44,7 +47,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
     """Several processes may run this at once: each step is done by the first to reach it."""
     steps: dict[str, Step] = {
         "language": _language,
-        "relations": _relations,
+        "wordnet": _wordnet,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
         **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
     }
@@ -70,11 +73,12 @@ def _figure(
     write_figures(name, compute(work), made_from)
 
 
-def _relations(again: bool, work: Work) -> None:
-    if not again and all(relations_file(language).exists() for language in LANGUAGES):
-        logger.info("WordNet's relations are up to date.")
-        return
-    wordnet_relations.compile_relations()
+def _wordnet(again: bool, work: Work) -> None:
+    if again or not all(relations_file(language).exists() for language in LANGUAGES):
+        wordnet_relations.compile_relations()
+    if again or not (HYPERNYMS_FILE.exists() and MEDICAL_FILE.exists()):
+        wordnet_classes.compile_classes()
+    logger.info("The tables compiled from WordNet are up to date.")
 
 
 def _language(again: bool, work: Work) -> None:

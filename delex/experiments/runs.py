@@ -97,11 +97,12 @@ def _fits(folder: Path, training: Training) -> bool:
     if not (folder / CARD).exists():
         return False
     card = read_card(folder)
-    made = card.encoder, card.architecture, card.schedule, card.masker_version, card.data
+    made = card.encoder, card.architecture, card.schedule, card.teaching, card.masker_version, card.data
     return made == (
         training.encoder,
         training.architecture,
         training.schedule,
+        training.teaching,
         MASKER_VERSION,
         training.data(),
     )

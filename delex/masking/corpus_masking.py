@@ -24,7 +24,7 @@ from delex.language.bulk import Texts, Work, map_pairs
 from delex.language.pipeline import PIPELINE
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import MASKER_VERSION, mask_pair
-from delex.masking.policy import LEX, Policy
+from delex.masking.policy import Policy
 
 MANIFEST_VERSION = 1
 
@@ -35,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 
 def masked_texts(pairs: list[Texts], policy: Policy, work: Work) -> list[Texts]:
-    return pairs if policy == LEX else map_pairs(partial(_masked, policy), pairs, work)
+    return pairs if policy.masks_nothing else map_pairs(partial(_masked, policy), pairs, work)
 
 
 def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Work) -> Iterator[Fields]:

@@ -8,11 +8,12 @@ import regex
 
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.masking.domains import domain_mentions
 from delex.masking.linking import link
 from delex.masking.mentions import Key, Mention, Name
 from delex.masking.names import describe
-from delex.masking.policy import ENTITY_TYPES
-from delex.masking.reading import insert, mentions_of_pair, read
+from delex.masking.policy import ENTITY_TYPES, Policy
+from delex.masking.reading import insert, mentions_of_pair, overlapping, read
 
 Action = Literal["type", "drop", "link", "unlink"]
 
@@ -49,10 +50,18 @@ class Entity(NamedTuple):
 Mentioned = list[tuple[Mention, Entity]]
 
 
-def find_entities(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> tuple[Mentioned, Mentioned]:
+def find_entities(
+    pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction]
+) -> tuple[Mentioned, Mentioned]:
     """The claim's and the evidence's mentions, in order, each with its entity."""
     texts = pair.claim, pair.evidence
     sides = mentions_of_pair(read(pair.claim), read(pair.evidence))
+    if policy.recognizer or policy.terms:
+        for text, mentions in zip(texts, sides, strict=True):
+            for mention in domain_mentions(text, policy):
+                under = mentions[slice(*overlapping(mentions, mention.start, mention.end))]
+                if all(mention.start <= each.start and each.end <= mention.end for each in under):
+                    insert(mentions, mention)  # a longer name stays whole: "Cancer Research UK"
     for correction in corrections:
         if correction.action == "type":
             _add(texts, sides, correction.words)

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+NO_SIDE = "x"  # under a policy that keeps none
+
 
 class Tag(NamedTuple):
     type: str
     side: str  # "c" if the thing occurs in the claim, "e" if only in the evidence
-    number: int
+    number: int  # 0 under a policy that keeps none
 
     def __str__(self) -> str:
-        return f"{self.type}-{self.side}{self.number}"
+        return f"{self.type}-{self.side}{self.number or ''}"
 
 
 class Span(NamedTuple):

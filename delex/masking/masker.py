@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
+from delex.language.hypernyms import hypernym_of
+from delex.language.other_recognizers import recognized
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.entities import Correction, Mentioned, find_entities
-from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
+from delex.masking.masked import NO_SIDE, MaskedPair, MaskedText, Span, Tag
 from delex.masking.mentions import Key, fold
 from delex.masking.policy import PRESETS, Policy, policy_named
 from delex.masking.reading import read
@@ -29,7 +31,7 @@ class _Thing(NamedTuple):
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
-    """Mask a claim and its evidence. `masking` is "lex", "oaner" or "oaner-ss"."""
+    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss" or a policy file's path."""
     policy, pair = policy_named(masking), Pair(claim, evidence)
     return mask_pair(annotate(pair.claim, pair.evidence), policy)
 
@@ -40,8 +42,11 @@ def mask_all(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> dic
 
 
 def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction] = ()) -> MaskedPair:
-    if not policy.entity_types and policy.lift == "none":
+    if policy.masks_nothing:
         return MaskedPair(MaskedText(pair.claim.text, ()), MaskedText(pair.evidence.text, ()))
+
+    if name := policy.recognizer:
+        pair = AnnotatedPair(recognized(pair.claim, name), recognized(pair.evidence, name))
 
     # A tag that the user's own text already spells is never given out.
     taken = read(pair.claim).lookalikes | read(pair.evidence).lookalikes
@@ -49,14 +54,18 @@ def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correct
     counts = Counter[tuple[str, str]]()
     masked, offset = [], 0
     for side, text, mentioned in zip(
-        "ce", (pair.claim, pair.evidence), find_entities(pair, corrections), strict=True
+        "ce" if policy.keeps_side else NO_SIDE * 2,
+        (pair.claim, pair.evidence),
+        find_entities(pair, policy, corrections),
+        strict=True,
     ):
         spans = []
         for start, end, key, type_, entity_type in _things(text, mentioned, policy):
+            type_ = type_ if policy.keeps_type else "entity" if entity_type else "word"
             while key not in tags:
                 counts[type_, side] += 1
-                tag = Tag(type_, side, counts[type_, side])
-                if not taken or str(tag) not in taken:
+                tag = Tag(type_, side, counts[type_, side] * policy.keeps_number)
+                if not (taken and tag.number and str(tag) in taken):
                     tags[key] = tag, offset + start
             spans.append(Span(start, end, *tags[key], entity_type))
         masked.append(MaskedText(text.text, tuple(spans)))
@@ -71,18 +80,19 @@ def _things(text: AnnotatedText, mentioned: Mentioned, policy: Policy) -> Iterat
             mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, entity.type
         )
         for mention, entity in mentioned
-        if entity.type in policy.entity_types
+        if entity.type in policy.entity_types or entity.key[0] == "#term"
     )
-    return merge(entities, _words(text, mentioned)) if lifts else entities
+    return merge(entities, _words(text, mentioned, policy)) if policy.lift != "none" else entities
 
 
-def _words(text: AnnotatedText, mentioned: Mentioned) -> Iterator[_Thing]:
+def _words(text: AnnotatedText, mentioned: Mentioned, policy: Policy) -> Iterator[_Thing]:
     """Common nouns and main verbs. A lemma's first occurrence decides its class on both sides."""
     reading = read(text)
     skipped = reading.kept.union(*(reading.under(m.start, m.end) for m, _ in mentioned))
     for index, token in enumerate(text.tokens):
         if token.supersense and index not in skipped and _is_word(token.text):
-            yield _Thing(token.start, token.end, ("#word", fold(token.lemma)), token.supersense, "")
+            type_ = hypernym_of(token, policy.depth) if policy.lift == "hypernym" else token.supersense
+            yield _Thing(token.start, token.end, ("#word", fold(token.lemma)), type_, "")
 
 
 def _is_word(text: str) -> bool:

@@ -21,12 +21,14 @@ _LABELS = {
     "LANGUAGE": ("misc", "communication"),
 }
 NAME_LABELS = frozenset(_LABELS)
+VALUE_LABELS = frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split())
 PLACE_LABELS = frozenset({"GPE", "LOC"})
 
-TAG_LOOKALIKE = regex.compile(r"(?i)(?<![a-z])[a-z]+-[ce]\d+\b")
+TAG_LOOKALIKE = regex.compile(r"(?i)(?<![a-z])[a-z_]+-[cex]\d+\b")
 NEGATION = frozenset(
     "no not n't nt never none nothing nobody noone nowhere neither nor without cannot non".split()
 )
+OWN_ARTICLES = frozenset({"The", "A", "An"})
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
 
 Key = tuple[str, ...]

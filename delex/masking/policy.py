@@ -1,9 +1,18 @@
 """What a masking replaces. The three named maskings are presets of one policy record."""
 
-from dataclasses import dataclass
+import json
+import re
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+
 from delex.errors import DelexError
+from delex.masking.term_lists import TermList
+
+FORMAT_VERSION = 1
+DEEPEST = 12
 
 ENTITY_TYPES = (
     "person",
@@ -19,23 +28,86 @@ ENTITY_TYPES = (
 )
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Policy:
     name: str
-    entity_types: tuple[str, ...] = ()
-    lift: Literal["none", "supersense"] = "none"  # what becomes of common nouns and main verbs
+    entity_types: tuple[str, ...] = ()  # the types of a term list or a recognizer are always masked
+    lift: Literal["none", "hypernym", "supersense"] = "none"  # what becomes of common nouns and main verbs
+    depth: int = 0  # of the hypernym, in steps below WordNet's root
+    keeps_type: bool = True
+    keeps_side: bool = True
+    keeps_number: bool = True
+    terms: TermList = field(default_factory=TermList)
+    recognizer: str = ""  # a spaCy pipeline's name or folder, whose entities are used
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.entity_types) - set(ENTITY_TYPES):
+            raise DelexError(f"{min(unknown)!r} is no entity type. Use: {', '.join(ENTITY_TYPES)}.")
+        if not 0 <= self.depth <= DEEPEST:
+            raise DelexError(f"Give a depth from 0 to {DEEPEST}.")
+        if not re.fullmatch(r"[\w.+-]{1,60}", self.name):
+            raise DelexError("Name a policy in letters, digits and hyphens.")
+
+    @property
+    def masks_nothing(self) -> bool:
+        return not (self.entity_types or self.terms or self.recognizer) and self.lift == "none"
+
+    def is_like(self, other: "Policy") -> bool:
+        """Whether the two mask alike, whatever they are named."""
+        return self._settings() == other._settings() or (self.masks_nothing and other.masks_nothing)
+
+    def _settings(self) -> "Policy":
+        types = tuple(sorted(set(self.entity_types)))
+        return replace(self, name="-", entity_types=types, depth=self.depth * (self.lift == "hypernym"))
 
 
 LEX = Policy("lex")
 OANER = Policy("oaner", ENTITY_TYPES)
 OANER_SS = Policy("oaner-ss", ENTITY_TYPES, "supersense")
+
 PRESETS = {policy.name: policy for policy in (LEX, OANER, OANER_SS)}
 TITLES = {"lex": "Original", "oaner": "OA-NER", "oaner-ss": "OA-NER+SS"}
 
 
 def policy_named(name: str) -> Policy:
-    """The preset with this name, also as the paper spells it ("OA-NER+SS")."""
+    """A preset, also as the paper spells it ("OA-NER+SS"), or the policy in a file."""
     spelling = name.strip().lower().replace("oa-ner", "oaner").replace("+", "-")
-    if spelling not in PRESETS:
-        raise DelexError(f"There is no masking named {name!r}. Use one of: {', '.join(PRESETS)}.")
-    return PRESETS[spelling]
+    if spelling in PRESETS:
+        return PRESETS[spelling]
+    if not name.lower().endswith(".json"):
+        raise DelexError(
+            f"There is no masking named {name!r}. Use {', '.join(PRESETS)}, or a policy's .json file."
+        )
+    return _read(Path(name).expanduser())
+
+
+def policy_json(policy: Policy) -> str:
+    return (
+        json.dumps({"format_version": FORMAT_VERSION} | asdict(policy), indent=1, ensure_ascii=False) + "\n"
+    )
+
+
+def settled(policy: Policy) -> Policy:
+    """A preset's name always means that preset, so that no model is shown under a masking that it lacks."""
+    if preset := next((preset for preset in PRESETS.values() if preset.is_like(policy)), None):
+        return preset
+    return replace(policy, name=f"{policy.name}-changed") if policy.name in PRESETS else policy
+
+
+def _read(file: Path) -> Policy:
+    remedy = "Mend it, or write one with `delex policy`."
+    try:
+        stored = json.loads(file.read_bytes())
+        if stored.pop("format_version") > FORMAT_VERSION:
+            raise DelexError(f"{file} is from a newer Delex Explorer. Upgrade to open it.")
+        return settled(TypeAdapter(Policy).validate_python(stored))
+    except OSError as error:
+        raise DelexError(f"Cannot open {file}: {error.strerror}. Check the path.") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise DelexError(f"{file}, {'.'.join(map(str, first['loc']))}: {first['msg']}. {remedy}") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise DelexError(
+            f"{file} is not a policy: it must be JSON with a format_version. {remedy}"
+        ) from error

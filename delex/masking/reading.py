@@ -14,6 +14,7 @@ from delex.masking.mentions import (
     FUNCTION_POS,
     NAME_LABELS,
     NEGATION,
+    OWN_ARTICLES,
     TAG_LOOKALIKE,
     Certainty,
     Key,
@@ -61,8 +62,13 @@ class Reading:
         values = [v for v in find_values(annotated) if self._blocked.isdisjoint(self.under(v.start, v.end))]
         self._blocked.update(i for v in values if v.is_firm for i in self.under(v.start, v.end))
 
-        mentions = sorted([*fixed, *values], key=_START)
-        for name in self._find_names(annotated, values):
+        mentions, openers = sorted([*fixed, *values], key=_START), clause_openers(annotated)
+        self._own_articles = {
+            after.start: token.start
+            for token, after, opens in zip(tokens, tokens[1:], openers, strict=False)
+            if token.text == token.cased in OWN_ARTICLES and not opens and after.start == token.end + 1
+        }
+        for name in self._find_names(annotated, values, openers):
             insert(mentions, name)
         self.mentions = self.repaired(mentions, wanted(mentions))
         self.wanted = wanted(self.mentions)
@@ -90,6 +96,15 @@ class Reading:
                     insert(repaired, echo)
         return repaired
 
+    def with_articles(self, mentions: Iterable[Mention]) -> list[Mention]:
+        """An article with a capital inside a sentence is the first word of a name: "read The Hobbit"."""
+        found: list[Mention] = []
+        for mention in mentions:
+            start = self._own_articles.get(mention.start, -1)
+            is_free = start >= (found[-1].end if found else 0)
+            found.append(replace(mention, start=start) if is_free and isinstance(mention, Name) else mention)
+        return found
+
     def has_in_lower_case(self, form: str) -> bool:
         return not self._is_caseless and any(
             self._tokens[i].text.islower() for i in self._places.get(form, ())
@@ -99,9 +114,10 @@ class Reading:
         """The tokens that these characters touch."""
         return range(bisect_right(self._tokens, start, key=_END), bisect_left(self._tokens, end, key=_START))
 
-    def _find_names(self, annotated: AnnotatedText, values: list[Value]) -> Iterator[Name]:
-        tokens, openers = self._tokens, clause_openers(annotated)
-        is_name = name_words(annotated, openers)
+    def _find_names(
+        self, annotated: AnnotatedText, values: list[Value], openers: list[bool]
+    ) -> Iterator[Name]:
+        tokens, is_name = self._tokens, name_words(annotated, openers)
         for index in self._blocked:
             is_name[index] = False
         for value in values:
@@ -156,13 +172,13 @@ def mentions_of_pair(claim: Reading, evidence: Reading) -> tuple[list[Mention], 
     """Each side's mentions, repaired from the other side's."""
 
     def repair(own: Reading, other: Reading) -> list[Mention]:
-        return [
+        return own.with_articles(
             mention
             for mention in own.repaired(own.mentions, other.wanted)
             if not (isinstance(mention, Name) and mention.is_doubtful)
             or any((name := side.wanted.get(mention.forms)) and not name.is_doubtful for side in (own, other))
             or not any(side.has_in_lower_case(mention.forms[0]) for side in (own, other))
-        ]
+        )
 
     return repair(claim, evidence), repair(evidence, claim)
 

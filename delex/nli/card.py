@@ -28,6 +28,15 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class Teaching:
+    """Distillation: each target is the label, blended with the mean of the teachers' probabilities."""
+
+    teachers: tuple[str, ...]
+    checksum: str  # of their weights
+    weight: float  # of the teachers in the blend
+
+
+@dataclass(frozen=True)
 class TrainingData:
     name: str
     rows: int
@@ -50,5 +59,6 @@ class Card:
     schedule: Schedule
     epoch: int
     command: str
+    teaching: Teaching | None = None
     scores: dict[str, dict[str, float]] = field(default_factory=dict)  # split -> measure -> value
     format_version: int = FORMAT_VERSION

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from delex.language.tokens import AnnotatedPair
 from delex.language.vectors import word_vectors
-from delex.masking.masked import MaskedPair
+from delex.masking.masked import NO_SIDE, MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import Policy
 from delex.nli.words import ReadPair, Word, read_pair
@@ -73,11 +73,17 @@ class Encoder:
             else:
                 type_, side, number = word.span.tag
                 type_id = self.tag_types.index(type_) + 2 if type_ in self.tag_types else 1
-                place = 1 + (side == "e"), 1 + (number - 1) % TAG_NUMBERS
+                place = f"{NO_SIDE}ce".index(side), number and 1 + (number - 1) % TAG_NUMBERS
                 rows.append((0, Shape.TAG.value, 2 * (word.lemma in lemmas), type_id, *place))
         encoded = np.array(rows, np.int16)
-        encoded[1:, Column.VECTOR] = word_vectors().rows([word.form for word in words])
+        encoded[1:, Column.VECTOR] = word_vectors().rows(list(map(self._looked_up, words)))
         return encoded
+
+    def _looked_up(self, word: Word) -> str:
+        """Hypernyms are too many to learn as types, so such a tag has the vector of its hypernym."""
+        if word.span and self.policy.lift == "hypernym" and not word.span.entity_type:
+            return word.span.tag.type.rpartition("_")[2]
+        return word.form
 
 
 def _shape(first: str) -> int:

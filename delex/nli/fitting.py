@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Examples:
     pairs: Sequence[Encoded]
-    targets: NDArray[np.int64]
+    targets: NDArray[np.float32]  # (pairs, classes): the label, or its blend with teachers' probabilities
     weights: NDArray[np.float32]  # of each pair in the loss; their mean is one
 
 

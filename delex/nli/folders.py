@@ -17,6 +17,7 @@ from safetensors.torch import load_file, save_file
 from delex import paths
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
+from delex.language.other_recognizers import is_folder
 from delex.language.pipeline import PIPELINE
 from delex.masking.masker import MASKER_VERSION
 from delex.nli.card import FORMAT_VERSION, Card
@@ -95,6 +96,12 @@ def read_card(folder: Path) -> Card:
         raise newer
     if not (2 <= card.architecture.width <= _WIDEST and card.outputs):
         raise _damaged(folder, f"{CARD} has an impossible width or no labels")
+    recognizer = card.encoder.policy.recognizer
+    if recognizer and is_folder(recognizer) and folder.resolve().parent != users_models().resolve():
+        raise DelexError(
+            f"The model in {folder} loads the spaCy pipeline in {recognizer}, which could run code. "
+            f"If you trust it, move the model into {users_models()}."
+        )
     if card.vectors != PIPELINE:
         raise DelexError(
             f"The model in {folder} needs the vectors of {card.vectors}, not {PIPELINE}. Train it again here."

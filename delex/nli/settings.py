@@ -1,5 +1,6 @@
 """From a corpus and the flags of `delex train` to all that decides a model."""
 
+import hashlib
 import logging
 import math
 from dataclasses import dataclass, fields
@@ -9,12 +10,14 @@ from delex.corpora.labels import clean_label
 from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
 from delex.errors import DelexError
 from delex.masking.policy import policy_named
-from delex.nli.card import Architecture, NetworkName, Schedule
+from delex.nli.card import Architecture, NetworkName, Schedule, Teaching
 from delex.nli.encoding import Encoder
+from delex.nli.folders import WEIGHTS, load_folder
 from delex.nli.training import Split, Training, encoder_for
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
 _FEWEST_STEPS, _MOST_EPOCHS = 600, 40
+_RARE = ("learning_rate", "teacher_weight")  # written out only where they are not the default
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +35,10 @@ class Settings:
     balance: float = Schedule.balance
     epochs: int | None = None  # None gives a small file more
     seed: int = 0
+    learning_rate: float = Schedule.learning_rate
+    rows: int | None = None  # train on a seeded sample
+    teacher: tuple[str, ...] = ()
+    teacher_weight: float = 0.5
 
     @property
     def encoder(self) -> Encoder:
@@ -41,7 +48,11 @@ class Settings:
         words = []
         for field in fields(self):
             flag, value = field.name.replace("_", "-"), getattr(self, field.name)
-            if value is False:
+            if value == field.default and field.name in _RARE:
+                continue
+            if isinstance(value, tuple):
+                words += [word for each in value for word in (f"--{flag}", each)]
+            elif value is False:
                 words.append(f"--no-{flag}")
             elif value is not True and value is not None:
                 words += f"--{flag}", str(value)
@@ -50,14 +61,21 @@ class Settings:
 
 def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Training:
     train, dev = (corpus, dev) if dev is not None else _divided(corpus.labelled())
+    train = train.labelled().sample(settings.rows or len(train))
+    teachers = list(map(load_folder, settings.teacher))
+    digest = hashlib.sha256(b"".join((each.folder / WEIGHTS).read_bytes() for each in teachers)).hexdigest()
     steps = math.ceil(len(train) / Schedule.batch_size)
     epochs = settings.epochs or min(max(Schedule.epochs, _FEWEST_STEPS // steps), _MOST_EPOCHS)
     return Training(
-        _split(train.labelled(), settings.fine_labels),
+        _split(train, settings.fine_labels),
         _split(dev.labelled(), None),
         settings.encoder,
         Architecture(settings.network, settings.width, settings.overlap_feature),
-        Schedule(settings.seed, epochs, balance=settings.balance),
+        Schedule(settings.seed, epochs, learning_rate=settings.learning_rate, balance=settings.balance),
+        Teaching(tuple(each.name for each in teachers), digest, settings.teacher_weight)
+        if teachers
+        else None,
+        teachers,
     )
 
 

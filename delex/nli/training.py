@@ -10,20 +10,21 @@ import numpy as np
 import torch
 
 from delex import paths
-from delex.corpora.labels import in_order
+from delex.corpora.labels import in_order, meaning_of
 from delex.corpora.pairs import Pair
 from delex.corpora.scores import scores_of
 from delex.errors import DelexError
 from delex.language.annotation import annotator_fingerprint
 from delex.language.pipeline import PIPELINE
 from delex.language.supersenses import senses
+from delex.masking.domains import domain_types
 from delex.masking.masker import MASKER_VERSION
 from delex.masking.policy import ENTITY_TYPES, Policy
-from delex.nli.card import Architecture, Card, Schedule, TrainingData
+from delex.nli.card import Architecture, Card, Schedule, Teaching, TrainingData
 from delex.nli.encoding import Encoded, Encoder
 from delex.nli.fitting import Examples, fit
 from delex.nli.folders import check_replaceable, save_model
-from delex.nli.judge import label_matrix
+from delex.nli.judge import Probabilities, label_matrix
 from delex.nli.model import Model, build_network, output_probabilities
 from delex.nli.network import Network
 from delex.progress import Progress, silent
@@ -55,6 +56,8 @@ class Training:
     encoder: Encoder
     architecture: Architecture = field(default_factory=Architecture)
     schedule: Schedule = field(default_factory=Schedule)
+    teaching: Teaching | None = None
+    teachers: Sequence[Model] = ()  # those that `teaching` names
 
     def data(self) -> TrainingData:
         digest = hashlib.sha256()
@@ -66,9 +69,10 @@ class Training:
 
 
 def encoder_for(policy: Policy, **lengths: int) -> Encoder:
-    """Every masking gets the same tag vocabulary, so its network differs in nothing else."""
+    """Every masking without a domain's types gets one tag vocabulary, so its network differs in nothing else."""
     supersenses = sorted({name.partition(".")[2] for name in senses().classes} - set(ENTITY_TYPES))
-    return Encoder(policy, (*ENTITY_TYPES, *supersenses), **lengths)
+    types = dict.fromkeys((*ENTITY_TYPES, *supersenses, *domain_types(policy)))
+    return Encoder(policy, tuple(types), **lengths)
 
 
 def train(
@@ -94,6 +98,7 @@ def train(
         training.encoder,
         training.architecture,
         training.schedule,
+        training.teaching,
         MASKER_VERSION,
         annotator_fingerprint(),
     )
@@ -115,6 +120,7 @@ def train(
         schedule=training.schedule,
         epoch=epoch,
         command=command,
+        teaching=training.teaching,
         scores={"dev": dev_scores(network)},
     )
     model = Model(card, network, folder)
@@ -145,8 +151,26 @@ def _examples(training: Training, outputs: dict[str, str], encode: Encode) -> Ex
     split, classes = training.train, list(outputs)
     counts = Counter(split.labels)
     weights = np.array([counts[label] for label in split.labels]) ** -training.schedule.balance
+    targets = np.eye(len(classes), dtype=np.float32)[[classes.index(y) for y in split.finer or split.labels]]
+    if training.teaching:
+        taught = np.mean([_taught(teacher, split, classes, encode) for teacher in training.teachers], 0)
+        targets += training.teaching.weight * (taught - targets)
     return Examples(
-        encode(training.encoder, split.pairs),
-        np.array([classes.index(label) for label in split.finer or split.labels]),
-        (weights / weights.mean()).astype(np.float32),
+        encode(training.encoder, split.pairs), targets, (weights / weights.mean()).astype(np.float32)
+    )
+
+
+def _taught(teacher: Model, split: Split, classes: list[str], encode: Encode) -> Probabilities:
+    """The teacher reads the rows under its own masking. (pairs, classes)"""
+    for names, to_names in (
+        (teacher.outputs, np.eye(len(teacher.outputs))),
+        (teacher.labels, label_matrix(teacher.outputs)),
+    ):
+        same = np.array([[(meaning_of(a) or a) == (meaning_of(b) or b) for b in classes] for a in names])
+        if (same.sum(0) == 1).all() and (same.sum(1) == 1).all():
+            found = output_probabilities(teacher.network, encode(teacher.card.encoder, split.pairs))
+            return np.asarray(found @ to_names @ same, np.float32)
+    raise DelexError(
+        f"{teacher.name} learnt {', '.join(teacher.outputs)}, and these rows have {', '.join(classes)}. "
+        "Choose a teacher with the same labels."
     )

@@ -16,6 +16,7 @@ from delex.corpora.sources import MAX_UNPACKED_BYTES, Source
 from delex.corpora.splits import own_splits, seeded_splits
 from delex.errors import DelexError
 from delex.language.store import DiskStore, MemoryStore
+from delex.ui.classroom import is_class
 from delex.ui.current_corpus import Opened, choose, progress_bar, shared, started_with
 from delex.ui.text import plain
 
@@ -70,7 +71,7 @@ def fetched(name: str) -> Opened | None:
     """A public corpus, or else None, with an offer to download it."""
     if not find_split(name):
         entry = entry_of(name)
-        if entry.apply_at:
+        if entry.apply_at or is_class():
             st.info(plain(how_to_get(name)))
             return None
         if not st.button(
@@ -84,6 +85,8 @@ def fetched(name: str) -> Opened | None:
 
 def download(name: str) -> None:
     if not find_split(name):
+        if is_class():
+            raise DelexError(f"Downloads are off in a classroom. For the teacher: {how_to_get(name)}")
         with progress_bar() as progress:
             get_split(name, progress)
 

@@ -1,0 +1,80 @@
+"""Thirty visitors, each submitting a new pair every 10 seconds for 3 minutes; then again while one masks a corpus."""
+
+import random
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import numpy as np
+from websockets.exceptions import ConnectionClosed
+
+from benchmarks.measuring import compare, empty_home, megabytes
+from benchmarks.one_pair import PAIR
+from benchmarks.visiting import Server, Visitor, served
+
+VISITORS, EVERY, ROUNDS = 30, 10, 18
+CORPUS = "fever:train"  # masking it outlasts the three minutes
+
+
+def submit(visitor: Visitor, number: int) -> float:
+    """Raises unless the page shows this pair's number, and no other visitor's."""
+    visitor.set("Claim", string_value=f"{PAIR[0]} Seat x{number}x.")
+    visitor.set("Evidence", string_value=f"{PAIR[1]} Seat x{number}x.")
+    took = visitor.rerun()
+    if set(re.findall(r"x(\d+)x", visitor.html)) != {str(number)} or visitor.html.count('"dx-verdict"') != 3:
+        raise RuntimeError(f"Pair {number} did not get its own result.")
+    return took
+
+
+def lecture(server: Server, title: str, lone: float, lone_memory: float) -> None:
+    visitors, memory = [Visitor(server) for _ in range(VISITORS)], []
+    start = time.monotonic()
+
+    def attend(place: int) -> list[float]:
+        offset, times = random.Random(place).uniform(0, EVERY), []
+        for turn in range(ROUNDS):
+            time.sleep(max(0, start + offset + turn * EVERY - time.monotonic()))
+            times.append(submit(visitors[place], 1000 * (place + 1) + turn))
+            if place == 0:
+                memory.append(megabytes(server.pid))
+        return times
+
+    with ThreadPoolExecutor(VISITORS) as threads:
+        times = np.concatenate(list(threads.map(attend, range(VISITORS))))
+    for visitor in visitors:
+        visitor.leave()
+    print(f"{title}: {len(times)} pairs, no error, each with its own result; median {np.median(times):.3f} s")
+    compare("  95th percentile / a lone visitor's median", np.percentile(times, 95), lone, "at most 4")
+    compare("  Peak memory / a lone visitor's", max(memory), lone_memory, "at most 1.5", "MB")
+    print("  Memory at the end of each minute:", ", ".join(f"{each:.0f}" for each in memory[5::6]), "MB")
+
+
+def mask_corpus(visitor: Visitor) -> None:
+    with suppress(ConnectionClosed):  # the app is stopped before it is done
+        visitor.rerun()
+
+
+def main() -> None:
+    with (
+        ThreadPoolExecutor(1) as thread,
+        empty_home() as environment,
+        served("--corpus", CORPUS, environment=environment) as server,
+    ):
+        alone = Visitor(server)
+        lone = float(np.median([submit(alone, number) for number in range(30)]))
+        memory = megabytes(server.pid)
+        lecture(server, "A class", lone, memory)
+
+        researcher = Visitor(server, "data")
+        researcher.set("Use all rows", bool_value=True)
+        researcher.rerun()
+        researcher.set("Mask these", trigger_value=True)
+        masking = thread.submit(mask_corpus, researcher)
+        lecture(server, f"A class, while one visitor masks {CORPUS}", lone, memory)
+        if masking.done():
+            raise RuntimeError("The masking ended before the class did.") from masking.exception()
+
+
+if __name__ == "__main__":
+    main()

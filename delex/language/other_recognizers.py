@@ -1,0 +1,73 @@
+"""Entities from another spaCy pipeline, laid over our own tokens. Word vectors never come from it."""
+
+import importlib.util
+import threading
+from bisect import bisect_left, bisect_right
+from functools import cache
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import spacy
+from spacy.language import Language
+
+from delex.errors import DelexError
+from delex.language.tokens import AnnotatedText
+
+_LOCK = threading.Lock()
+_FOUND: WeakKeyDictionary[AnnotatedText, dict[str, AnnotatedText]] = WeakKeyDictionary()
+
+
+def recognized(annotated: AnnotatedText, name: str) -> AnnotatedText:
+    """The pipeline decides every label that it has. Ours stand for the rest, so a medical one loses no names."""
+    with _LOCK:
+        found = _FOUND.setdefault(annotated, {})
+        if name not in found:
+            found[name] = _overlaid(annotated, name)
+        return found[name]
+
+
+@cache
+def labels_of(name: str) -> frozenset[str]:
+    nlp = _pipeline(name)
+    finders = (pipe for each, pipe in nlp.pipeline if "doc.ents" in nlp.get_pipe_meta(each).assigns)
+    labels = frozenset(label for pipe in finders for label in getattr(pipe, "labels", ()))
+    if not labels:
+        raise DelexError(f"The pipeline {name} finds no entities. Give one that has a recognizer.")
+    return labels
+
+
+def is_folder(name: str) -> bool:
+    return not name.isidentifier()
+
+
+def _overlaid(annotated: AnnotatedText, name: str) -> AnnotatedText:
+    labels, letters = labels_of(name), list(annotated.text)
+    tokens = [
+        t._replace(entity="", opens_entity=False) if t.entity in labels else t for t in annotated.tokens
+    ]
+    for token in tokens:
+        letters[token.start : token.end] = token.cased
+    for entity in _pipeline(name)("".join(letters)).ents:
+        first = bisect_right(tokens, entity.start_char, key=lambda token: token.end)
+        for index in range(first, bisect_left(tokens, entity.end_char, key=lambda token: token.start)):
+            tokens[index] = tokens[index]._replace(entity=entity.label_, opens_entity=index == first)
+    return AnnotatedText(annotated.text, tuple(tokens))
+
+
+@cache
+def _pipeline(name: str) -> Language:
+    """An installed package is found without importing it, since a model's card may name any."""
+    spec = None if is_folder(name) else importlib.util.find_spec(name)
+    root = Path(spec.origin).parent if spec and spec.origin else Path(name).expanduser()
+    configs = (
+        [*root.glob("config.cfg"), *root.glob(f"{root.name}-*/config.cfg")] if spec or is_folder(name) else []
+    )
+    if not configs:
+        raise DelexError(f"There is no spaCy pipeline {name!r}. Install it, or give its folder's path.")
+    try:
+        return spacy.load(configs[0].parent, exclude=["parser", "lemmatizer"])
+    except (OSError, ValueError, ImportError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise DelexError(
+            f"Cannot load the pipeline {name} ({cause}). Install the packages that it needs."
+        ) from error
