@@ -15,6 +15,7 @@ def main() -> None:
             "Probe a model": [
                 st.Page("pages/importance.py", title="Importance", icon=":material/highlight:"),
                 st.Page("pages/swaps.py", title="Name swaps", icon=":material/swap_horiz:"),
+                st.Page("pages/dial.py", title="Dial", icon=":material/tune:"),
             ],
             "Study a corpus": [
                 st.Page("pages/data.py", title="Data", icon=":material/table:"),

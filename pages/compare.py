@@ -30,15 +30,18 @@ st.markdown(f"**{plain(comparison.agreement)}**{shows}")
 for note in comparison.notes:
     st.info(note, icon=":material/info:")
 
+columns = st.columns(len(comparison.masked), border=True)
 linked = comparison.masked["oaner-ss"]
 st.html(markup.linking_style(linked))
-for (masking, masked), column in zip(comparison.masked.items(), st.columns(3, border=True), strict=True):
+for (masking, masked), column in zip(comparison.masked.items(), columns, strict=True):
     with column:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-            st.subheader(TITLES[masking], anchor=False, help=_HELP[masking], width="content")
+            st.subheader(
+                plain(TITLES.get(masking, masking)), anchor=False, help=_HELP.get(masking), width="content"
+            )
             with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
-        st.html(markup.masked_pair(masked, linked))
+        st.html(markup.masked_pair(masked, linked if masking in TITLES else None))
         if masking not in models:
             st.caption(f"No model here has this masking. Train one with `delex train --masking {masking}`.")
             continue

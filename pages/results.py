@@ -16,8 +16,8 @@ st.title("Does masking help?", anchor=False)
 results = Results([*read_figures("scores"), *st.session_state.get("mednli", [])])
 st.markdown("\n".join(f"- {line}" for line in results.reading()))
 
-views = ["Gain from masking", "The paper's tables", "Checks", "Score a corpus"]
-grid, paper, checks, own = st.tabs(views, key="view", on_change="rerun", bind="query-params")
+views = ["Gain from masking", "The paper's tables", "Checks", "Open questions", "Score a corpus"]
+grid, paper, checks, questions, own = st.tabs(views, key="view", on_change="rerun", bind="query-params")
 
 with grid:
     masking = st.segmented_control(
@@ -49,6 +49,16 @@ with checks:
     for title, table in results.further_tables().items():
         st.subheader(title, anchor=False)
         tables.show(table, f"{title}. Percent, on test splits")
+
+with questions:
+    for title, table in results.open_questions().items():
+        st.subheader(title, anchor=False)
+        tables.show(table, f"{title}. Percent, on test splits")
+    st.page_link(
+        "pages/dial.py",
+        label="How much to mask: the Dial page",
+        query_params={"dialling": "Trained settings"},
+    )
 
 if own.open:
     with own:

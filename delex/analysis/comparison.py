@@ -10,7 +10,7 @@ from delex.analysis.importance import Importance, attention
 from delex.language.tokens import AnnotatedPair
 from delex.masking.entities import Correction
 from delex.masking.masked import MaskedPair
-from delex.masking.masker import mask_all
+from delex.masking.masker import mask_all, mask_pair
 from delex.masking.policy import TITLES
 from delex.nli.judge import Judge, Prediction
 from delex.nli.model import Model
@@ -18,7 +18,7 @@ from delex.nli.model import Model
 
 @dataclass(frozen=True)
 class Comparison:
-    masked: dict[str, MaskedPair]  # by masking
+    masked: dict[str, MaskedPair]  # by masking: the presets, and any other that a model has
     predictions: dict[str, Prediction]  # for those that have a model
     attended: dict[str, Importance]  # for those whose model has attention
 
@@ -27,11 +27,12 @@ class Comparison:
         """One sentence on whether the models agree."""
         voters = defaultdict(list)
         for masking, prediction in self.predictions.items():
-            voters[prediction.label].append("lexicalized" if masking == "lex" else TITLES[masking])
+            voters[prediction.label].append(
+                "lexicalized" if masking == "lex" else TITLES.get(masking, masking)
+            )
         if len(voters) == 1:
-            lead = {1: "The model says", 2: "Both models agree:", 3: "All three models agree:"}[
-                len(self.predictions)
-            ]
+            leads = {1: "The model says", 2: "Both models agree:", 3: "All three models agree:"}
+            lead = leads.get(len(self.predictions), "All the models agree:")
             return f"{lead} {next(iter(voters))}."
         clauses = (
             f"the {' and '.join(names)} {'models say' if len(names) > 1 else 'model says'} “{label}”"
@@ -61,6 +62,8 @@ def compare(
     """`models` are by masking."""
     masked, predictions, attended = mask_all(pair, corrections), {}, {}
     for masking, model in models.items():
+        if masking not in masked:
+            masked[masking] = mask_pair(pair, model.policy, corrections)
         read = model.read(pair, masked[masking])
         if isinstance(model, Model):
             attended[masking] = attention(model, read)

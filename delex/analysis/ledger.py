@@ -20,7 +20,7 @@ from delex.progress import Progress
 Shortcuts = dict[str, dict[str, float]]
 
 _FOLDS = 5
-_WORDS = ("word", "ss word")
+_WORDS = ("word", "ss word", "ss entity")  # what a masking leaves as text
 _SEEN: dict[str, tuple[dict[str, Sequence[str]], tuple[Side, ...]]] = {
     "names alone": ({"lex": ["entity"]}, ("claim", "evidence")),
     "tags alone": (
@@ -39,15 +39,18 @@ def ledger(counts: Counts, masking: str, side: Side, min_pairs: int) -> dict[str
     before, after = (ranked(counts, KINDS[each], side, min_pairs) for each in ("lex", masking))
     before, after = before[before["significant"]], after[after["significant"]]
     remaining = counts.rows([kind for kind in KINDS[masking] if kind in _WORDS], side)
-    remaining = pd.Series(counts.by_label(remaining).sum(1), remaining["term"])
-    is_untouched = before["term"].map(remaining) == before["pairs"]
-    leaning = after["term"][after["kind"].isin(_WORDS)]
-    is_left = (before["kind"] == "word") & (is_untouched | before["term"].isin(leaning))
+    pairs = pd.Series(counts.by_label(remaining).sum(1), _keys(remaining))
+    is_left = (_keys(before).map(pairs) == before["pairs"]) | _keys(before).isin(_keys(after))
     return {
         "removed": before[~is_left],
         "left": before[is_left],
         "created": after[~after["kind"].isin(_WORDS)],
     }
+
+
+def _keys(rows: pd.DataFrame) -> pd.Series:
+    """Equal for a term before and after masking."""
+    return rows["kind"].astype(str).str.removeprefix("ss ") + " " + rows["term"].str.lower()
 
 
 def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts:

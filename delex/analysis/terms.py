@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,17 +18,18 @@ from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
 from delex.masking.mentions import OWN_ARTICLES
-from delex.masking.policy import OANER, OANER_SS
+from delex.masking.policy import OANER, OANER_SS, Policy
 from delex.nli.words import words_of
 
 Side = Literal["claim", "evidence", "both"]  # "both" counts a term wherever in the pair it stands
 
 SIDES: tuple[Side, ...] = ("claim", "evidence", "both")
 # The kinds of term that each masking shows. OA-NER+SS numbers its tags otherwise, and leaves fewer words.
+# An index that is made for any other policy holds that policy's terms in the place of OA-NER+SS's.
 KINDS = {
     "lex": ("entity", "word"),
     "oaner": ("tag", "overlap", "word"),
-    "oaner-ss": ("ss tag", "supersense", "ss overlap", "ss word"),
+    "oaner-ss": ("ss tag", "supersense", "ss overlap", "ss word", "ss entity"),
 }
 OVERLAPS = ("no claim tag recurs", "some claim tags recur", "all claim tags recur")
 
@@ -61,8 +63,8 @@ class TermIndex:
         return np.flatnonzero(self.on(side)[:, np.flatnonzero(is_it)].sum(1))
 
 
-def index_terms(pairs: Sequence[Pair], work: Work) -> TermIndex:
-    found = map_pairs(_packed_terms, [(pair.claim, pair.evidence) for pair in pairs], work)
+def index_terms(pairs: Sequence[Pair], work: Work, policy: Policy = OANER_SS) -> TermIndex:
+    found = map_pairs(partial(_packed_terms, policy), [(pair.claim, pair.evidence) for pair in pairs], work)
     spellings: dict[str, int] = {}
     columns = [
         np.array([spellings.setdefault(term, len(spellings)) for term in side], np.int32)
@@ -106,9 +108,9 @@ def first_pairs_with(corpus: Corpus, term: Term, side: Side, count: int, work: W
     return found[:count]
 
 
-def terms_of(pair: AnnotatedPair) -> dict[str, list[Term]]:
+def terms_of(pair: AnnotatedPair, policy: Policy = OANER_SS) -> dict[str, list[Term]]:
     """By side. The overlap between the sides is a term of both."""
-    named, lifted = mask_pair(pair, OANER), mask_pair(pair, OANER_SS)
+    named, lifted = mask_pair(pair, OANER), mask_pair(pair, policy)
     shared = [Term(kind, o) for kind, m in (("overlap", named), ("ss overlap", lifted)) if (o := overlap(m))]
     return {
         "claim": [*_side_terms(pair.claim, named.claim, lifted.claim), *shared],
@@ -144,7 +146,9 @@ def _side_terms(text: AnnotatedText, named: MaskedText, lifted: MaskedText) -> l
     terms += [
         Term("ss tag", str(s.tag)) if s.entity_type else Term("supersense", s.tag.type) for s in lifted.spans
     ]
-    replaced = {span.start for span in lifted.spans}
+    replaced = {place for span in lifted.spans for place in range(span.start, span.end)}
+    unmasked = MaskedText(named.original, tuple(span for span in named.spans if span.start not in replaced))
+    terms += [term._replace(kind="ss entity") for term in entity_terms(unmasked)]
     for word in words_of(text, named, MAX_CHARACTERS):
         if not word.span and any(map(str.isalnum, word.text)):
             lower = word.text.lower().replace("’", "'")
@@ -154,6 +158,6 @@ def _side_terms(text: AnnotatedText, named: MaskedText, lifted: MaskedText) -> l
     return list(dict.fromkeys(terms))
 
 
-def _packed_terms(pair: AnnotatedPair) -> list[list[str]]:
+def _packed_terms(policy: Policy, pair: AnnotatedPair) -> list[list[str]]:
     """A corpus has millions of them, so equal ones share one string."""
-    return [[sys.intern("\t".join(term)) for term in side] for side in terms_of(pair).values()]
+    return [[sys.intern("\t".join(term)) for term in side] for side in terms_of(pair, policy).values()]

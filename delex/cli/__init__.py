@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from delex.cli import data, impact, masking, models, probing, serving, studies
+from delex.cli import data, impact, masking, models, policy, probing, serving, studies
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(serving.serve)
 for command in (
     masking.mask,
+    policy.policy,
     models.predict,
     models.train,
     models.evaluate,

@@ -61,6 +61,12 @@ def train(
     balance: Annotated[float, Option(min=0, max=1, help="1 weights all labels equally, 0 not at all.")] = 1.0,
     epochs: Annotated[int | None, Option(min=1, help="Default: 4, and more for a small file.")] = None,
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
+    learning_rate: Annotated[float, Option(min=1e-6, max=1)] = 0.003,
+    rows: Annotated[int | None, Option(min=1, help="Train on a seeded sample of this size.")] = None,
+    teacher: Annotated[
+        list[str] | None, Option(help="Distil this model. Repeat it to average several.")
+    ] = None,
+    teacher_weight: Annotated[float, Option(min=0, max=1, help="The teachers' share of each target.")] = 0.5,
     processes: Processes = None,
 ) -> None:
     """Train a model on labelled pairs. Run the same command again to resume after a kill."""
@@ -71,17 +77,18 @@ def train(
     from delex.nli.model import encode_pairs
     from delex.nli.settings import Settings, training_for
 
-    masking = policy_named(masking).name
+    policy = policy_named(masking)
     stem = re.sub(r"\W+", "_", Path(file).name.split(".")[0])
-    name = name or f"{network}-{stem}-{masking}"
+    name = name or f"{network}-{stem}-{policy.name}"
     if not out and (not re.fullmatch(r"\w[\w.+-]*", name) or (paths.SHIPPED / name).exists()):
         raise DelexError(
             f"{name!r} is a shipped model's name, or more than letters, digits and hyphens. Choose another --name."
         )
     if width % 2:
         raise DelexError("Give an even --width.")
+    shape = policy, network, fine_labels, width, overlap_feature, evidence_tokens
     settings = Settings(
-        masking, network, fine_labels, width, overlap_feature, evidence_tokens, balance, epochs, seed
+        *shape, balance, epochs, seed, learning_rate, rows, tuple(teacher or ()), teacher_weight
     )
     planned = training_for(reading.load(file), reading.load(dev) if dev else None, settings)
     logger.info(

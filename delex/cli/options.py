@@ -22,7 +22,7 @@ MODEL_HELP = "A model's name or folder, hf:NAME[@MASKING], or py:FILE:VARIABLE."
 SEVERAL_MODELS_HELP = f"{MODEL_HELP} Repeat it for more."
 
 File = Annotated[str, Argument(help=FILE_HELP, metavar="FILE")]
-Masking = Annotated[str, Option(help="lex, oaner or oaner-ss.")]
+Masking = Annotated[str, Option(help="lex, oaner, oaner-ss, or a policy's .json file.")]
 ModelName = Annotated[str, Option(help=MODEL_HELP)]
 ModelNames = Annotated[list[str], Option("--model", help=SEVERAL_MODELS_HELP)]
 Json = Annotated[bool, Option("--json", help="Print JSON, not a table.")]

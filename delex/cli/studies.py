@@ -47,9 +47,11 @@ def bias(
     from delex.analysis.counts import count_terms
     from delex.analysis.terms import KINDS, index_terms
     from delex.corpora.writers import json_text
-    from delex.masking.policy import policy_named
+    from delex.masking.policy import OANER_SS, policy_named
 
-    shown = KINDS[policy_named(masking).name]
+    policy = policy_named(masking)
+    slot, indexed = (policy.name, OANER_SS) if policy.name in KINDS else (OANER_SS.name, policy)
+    shown = KINDS[slot]
     if not (kinds := [each for each in shown if kind in (None, each.removeprefix("ss "))]):
         raise DelexError(f"Under {masking} there is no {kind}. Choose another --masking or --kind.")
     whole = reading.load(file)
@@ -57,7 +59,7 @@ def bias(
     if len(corpus) < len(whole):
         logger.warning("Unlabelled rows left out: %s.", f"{len(whole) - len(corpus):,}")
     with working(processes) as work:
-        counts = count_terms(corpus, index_terms(corpus.pairs, work))
+        counts = count_terms(corpus, index_terms(corpus.pairs, work, indexed))
     rows = biases.ranked(counts, kinds, side, min_pairs, rank, search)
     if as_json:
         print(json_text(biases.record(counts, rows)))

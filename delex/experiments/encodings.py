@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 
 from delex import masking, nli, paths
 from delex.corpora.pairs import Pair
+from delex.experiments.recipes import DIAL
 from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
@@ -20,15 +21,19 @@ from delex.nli.encoding import Encoded, Encoder
 
 
 def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
-    """One pass encodes all three maskings, which share most of their work."""
+    """One pass encodes all the presets, or all the dial's settings, which share most of their work."""
     digest = hashlib.sha256(f"{annotator_fingerprint()} {_code_digest()}".encode())
     for pair in pairs:
         digest.update(f"{pair.claim}\0{pair.evidence}\0".encode())
     folder = paths.home() / "encodings" / digest.hexdigest()[:24]
-    is_usual = encoder.evidence_tokens > 0 and encoder.policy in PRESETS.values()
+    families = [
+        each.values()
+        for each in (PRESETS, DIAL)
+        if encoder.policy in each.values() and encoder.evidence_tokens
+    ]
     with FileLock(folder / "lock"):
         if not _file(folder, encoder).exists():
-            alike = [replace(encoder, policy=p) for p in PRESETS.values()] * is_usual
+            alike = [replace(encoder, policy=p) for family in families[:1] for p in family]
             encoders = list({encoder, *alike})
             rows = map_pairs(partial(_encode_each, encoders), [(p.claim, p.evidence) for p in pairs], work)
             for each, encoded in zip(encoders, zip(*rows, strict=True), strict=True):

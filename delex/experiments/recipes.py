@@ -2,13 +2,14 @@
 
 import shlex
 from dataclasses import dataclass, replace
-from typing import Literal
+from pathlib import Path
+from typing import Any
 
-from delex.masking.policy import PRESETS
+from delex import paths
+from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
+from delex.masking.term_lists import TermList
 from delex.nli.card import NetworkName
 from delex.nli.settings import Settings
-
-Variant = Literal["", "seed1", "seed2", "plain", "claim-only"]
 
 
 @dataclass(frozen=True)
@@ -18,21 +19,50 @@ class TrainingCorpus:
     dev: str | None  # None splits dev off the training rows, by group
     test: str
     settings: Settings
+    esim_epochs: int = 0
 
 
 CORPORA = {
     "fever": TrainingCorpus(
-        "FEVER", "fever:train", "fever:dev", "fever:test", Settings(fine_labels="stance", epochs=4)
+        "FEVER", "fever:train", "fever:dev", "fever:test", Settings(fine_labels="stance", epochs=4), 3
     ),
     "fnc": TrainingCorpus("FNC-1", "fnc1:train", None, "fnc1:test", Settings(balance=0.5, epochs=4)),
-    "mnli": TrainingCorpus("MNLI", "mnli:train", None, "mnli:dev_matched", Settings(epochs=4)),
+    "mnli": TrainingCorpus("MNLI", "mnli:train", None, "mnli:dev_matched", Settings(epochs=4), 5),
+}
+
+# The settings of the masking dial that have a model, from least masked to most.
+DIAL = {
+    "nothing": LEX,
+    "people": Policy("people", ("person",)),
+    "names": Policy("names", ("person", "location", "organization", "misc")),
+    "OA-NER": OANER,
+    "no types": replace(OANER, name="untyped", keeps_type=False),
+    "no numbers": replace(OANER, name="unnumbered", keeps_number=False),
+    "hypernyms": replace(OANER, name="hypernyms", lift="hypernym", depth=6),
+    "OA-NER+SS": OANER_SS,
+}
+MEDICAL = replace(OANER, name="medical", terms=TermList(medical=True))
+_POLICIES = {policy.name: policy for policy in (*DIAL.values(), MEDICAL)}
+
+SEEDS = ("", "seed1", "seed2")
+DISTILLED = ("distilled", "distilled-seed1", "distilled-seed2")
+_TEACHING = {"teacher": ("da-fever-lex",), "teacher_weight": 0.5}
+
+# What each variant changes in its corpus's settings.
+_VARIANTS: dict[str, dict[str, Any]] = {
+    **{name: {"seed": seed} for seed, name in enumerate(SEEDS)},
+    **{name: {"seed": seed, **_TEACHING} for seed, name in enumerate(DISTILLED)},
+    "plain": {"overlap_feature": False},
+    "claim-only": {"evidence_tokens": 0},
+    "dial": {"rows": 30_000},
+    "terms": {},
 }
 
 # MedNLI needs an agreement, so it is scored only where a user has supplied it.
 OPTIONAL_TESTS = ("mednli:test",)
-_CROSS_TESTS = ("fever:test", "fnc1:test", "symmetric:test")
+CROSS_TESTS = ("fever:test", "fnc1:test", "symmetric:test")
 _ALL_TESTS = (
-    *_CROSS_TESTS,
+    *CROSS_TESTS,
     "mnli:dev_matched",
     "mnli:dev_mismatched",
     "healthver:test",
@@ -46,55 +76,80 @@ class Recipe:
     network: NetworkName
     corpus: str
     masking: str
-    variant: Variant = ""  # models without one are shipped; of the others, only the predictions
+    variant: str = ""
 
     @property
     def name(self) -> str:
         return "-".join(filter(None, (self.network, self.corpus, self.masking, self.variant)))
 
     @property
+    def is_listed(self) -> bool:
+        """Whether its model is among those that pages and commands offer by name."""
+        return self.variant in ("", "distilled")
+
+    @property
+    def ships_weights(self) -> bool:
+        """Of the others, only the card and the predictions are kept."""
+        return self.is_listed or self.variant == "dial"
+
+    @property
+    def folder(self) -> Path:
+        return (
+            paths.SHIPPED / self.name
+            if self.is_listed
+            else paths.SHIPPED / "results" / "variants" / self.name
+        )
+
+    @property
     def settings(self) -> Settings:
-        settings = replace(CORPORA[self.corpus].settings, network=self.network, masking=self.masking)
-        return {
-            "": settings,
-            "seed1": replace(settings, seed=1),
-            "seed2": replace(settings, seed=2),
-            "plain": replace(settings, overlap_feature=False),
-            "claim-only": replace(settings, evidence_tokens=0),
-        }[self.variant]
+        corpus = CORPORA[self.corpus]
+        epochs = corpus.esim_epochs if self.network == "esim" else corpus.settings.epochs
+        settings = replace(
+            corpus.settings, network=self.network, masking=_POLICIES[self.masking], epochs=epochs
+        )
+        return replace(settings, **_VARIANTS[self.variant])
 
     @property
     def command(self) -> str:
-        corpus = CORPORA[self.corpus]
-        dev = ["--dev", corpus.dev] if corpus.dev else []
-        return shlex.join(["delex", "train", corpus.train, *dev, *self.settings.flags(), "--name", self.name])
+        return training_command(self.corpus, self.settings, self.name)
 
     @property
     def tests(self) -> tuple[str, ...]:
         corpus = CORPORA[self.corpus]
         if self.variant == "claim-only":
-            return (
-                corpus.test,
-                *{"fever": ["symmetric:test"], "mnli": ["mnli:dev_mismatched"]}.get(self.corpus, []),
+            return corpus.test, *{"fever": ["symmetric:test"], "mnli": ["mnli:dev_mismatched"]}.get(
+                self.corpus, []
             )
+        if self.variant == "terms":
+            return corpus.test, "healthver:test", *OPTIONAL_TESTS
         if self.variant:
-            return _CROSS_TESTS
+            return CROSS_TESTS
         return (*filter(None, [corpus.dev]), *_ALL_TESTS, *OPTIONAL_TESTS)
 
 
-_SEEDS: tuple[Variant, ...] = ("seed1", "seed2")
+def training_command(key: str, settings: Settings, name: str) -> str:
+    corpus = CORPORA[key]
+    dev = ["--dev", corpus.dev] if corpus.dev else []
+    return shlex.join(["delex", "train", corpus.train, *dev, *settings.flags(), "--name", name])
+
+
+DIAL_RECIPES = {title: Recipe("da", "fever", policy.name, "dial") for title, policy in DIAL.items()}
+_COMPARED = ("lex", "oaner")
 RECIPES = {
     recipe.name: recipe
     for recipe in (
         *(Recipe("da", corpus, masking) for corpus in CORPORA for masking in PRESETS),
         *(Recipe("esim", corpus, masking) for corpus in ("fever", "mnli") for masking in PRESETS),
-        *(Recipe("da", "fever", masking, "plain") for masking in ("lex", "oaner")),
+        *(Recipe("da", "fever", masking, "plain") for masking in _COMPARED),
         *(Recipe("da", corpus, "lex", "claim-only") for corpus in CORPORA),
         *(
             Recipe("da", c, masking, seed)
             for c in ("fever", "fnc")
-            for seed in _SEEDS
-            for masking in ("lex", "oaner")
+            for seed in SEEDS[1:]
+            for masking in _COMPARED
         ),
+        *DIAL_RECIPES.values(),
+        Recipe("da", "mnli", MEDICAL.name, "terms"),
+        *(Recipe("da", "fever", masking, variant) for variant in DISTILLED for masking in _COMPARED),
     )
 }

@@ -11,6 +11,7 @@ from delex import paths
 from delex.errors import DelexError
 from delex.experiments import (
     bias_counts,
+    dial,
     impact_tables,
     lexicon,
     probes,
@@ -37,6 +38,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "faithfulness": (probes.faithfulness, [f"{name}/weights.*" for name in probes.MODELS]),
     "swaps": (probes.swaps, [f"{name}/weights.*" for name in probes.MODELS]),
     **{f"bias-{key}": (partial(bias_counts.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
+    "dial-swaps": (dial.dial_swaps, ["results/variants/*-dial/weights.*"]),
     "impact": (impact_tables.open_figures, ["language/relations-*"]),
 }
 

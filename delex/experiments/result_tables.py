@@ -9,7 +9,7 @@ from delex.analysis.resampling import Estimate
 from delex.analysis.scoreboard import points
 from delex.corpora.scores import MEASURE_TITLES
 from delex.experiments import published
-from delex.experiments.recipes import CORPORA
+from delex.experiments.recipes import CORPORA, CROSS_TESTS, DISTILLED, MEDICAL, SEEDS
 from delex.experiments.results import Record
 from delex.masking.policy import TITLES
 
@@ -82,6 +82,41 @@ class Results:
             "Baselines": self._baselines(),
         }
 
+    def open_questions(self) -> dict[str, pd.DataFrame]:
+        medical = [
+            {
+                "model": "DA",
+                "train → test": str(cell),
+                "masking": title,
+                "accuracy": _percent(record["score"]),
+            }
+            | {"gain over lex (95% interval)": points(_gain(record)) if "gain" in record else None}
+            for test in ("healthver:test", "mednli:test", "mnli:dev_matched")
+            for title, masking, variant in (
+                ("lex", "lex", ""),
+                ("OA-NER", "oaner", ""),
+                ("OA-NER and medical terms", MEDICAL.name, "terms"),
+            )
+            if (record := self._records.get((cell := Cell("da", "mnli", test, variant), masking)))
+        ]
+        distilled = [
+            {"DA on FEVER": title}
+            | {
+                TESTS[test]: _spread(self._by_seed(Cell("da", "fever", test), masking, "score", seeds))
+                for test in CROSS_TESTS
+            }
+            for title, masking, seeds in (
+                ("lex", "lex", SEEDS),
+                ("lex, distilled", "lex", DISTILLED),
+                ("OA-NER", "oaner", SEEDS),
+                ("OA-NER, distilled", "oaner", DISTILLED),
+            )
+        ]
+        return {
+            "Distillation: the mean and range of three seeds": pd.DataFrame(distilled),
+            "A medical term list": pd.DataFrame(medical),
+        }
+
     def grid(self, masking: str) -> pd.DataFrame:
         """The gain over lex for each shipped model and test set, in points."""
         rows = [
@@ -149,10 +184,8 @@ class Results:
                 )
         return pd.DataFrame(rows).dropna(axis="columns", how="all")
 
-    def _by_seed(self, cell: Cell, masking: str, field: str) -> list[float]:
-        records = (
-            self._records.get((cell._replace(variant=seed), masking), {}) for seed in ("", "seed1", "seed2")
-        )
+    def _by_seed(self, cell: Cell, masking: str, field: str, seeds: Sequence[str] = SEEDS) -> list[float]:
+        records = (self._records.get((cell._replace(variant=seed), masking), {}) for seed in seeds)
         return [100 * record[field] for record in records if field in record]
 
     def _seeds(self) -> pd.DataFrame:
@@ -194,6 +227,12 @@ def _gain(record: Record) -> Estimate:
 
 def _percent(share: float) -> str:
     return f"{100 * share:.1f}"
+
+
+def _spread(scores: Sequence[float]) -> str:
+    return (
+        f"{sum(scores) / len(scores):.1f} ({min(scores):.1f} to {max(scores):.1f})" if scores else "not run"
+    )
 
 
 def _verdict(gain: Estimate) -> str:

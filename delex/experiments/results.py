@@ -43,7 +43,8 @@ def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
             }
             if not recipe.variant and test in (corpus.test for corpus in CORPORA.values()):
                 record |= {"labels": each.labels, "confusion": each.confusion.astype(int).tolist()}
-            lex = evaluations.get(replace(recipe, masking="lex"), {}).get(test)
+            twins = replace(recipe, masking="lex"), replace(recipe, masking="lex", variant="")
+            lex = next((evaluations[twin].get(test) for twin in twins if twin in evaluations), None)
             if lex and lex is not each:
                 value, low, high = (None if x is None else round(x, 4) for x in gain(lex, each, measure))
                 record |= {"gain": value, "low": low, "high": high}

@@ -17,7 +17,6 @@ from delex.experiments.encodings import cached_encodings
 from delex.experiments.recipes import CORPORA, OPTIONAL_TESTS, Recipe
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION
-from delex.nli.card import Card
 from delex.nli.folders import CARD, WEIGHTS, load_folder, read_card, write_card
 from delex.nli.model import output_probabilities
 from delex.nli.settings import training_for
@@ -32,9 +31,9 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
     training = training_for(
         corpus_named(source.train), corpus_named(source.dev) if source.dev else None, recipe.settings
     )
-    record = record_folder(recipe)
+    record = recipe.folder
     is_current = (
-        not again and _fits(record, training) and (bool(recipe.variant) or (record / WEIGHTS).exists())
+        not again and _fits(record, training) and (not recipe.ships_weights or (record / WEIGHTS).exists())
     )
     predictions = _stored(recipe) if is_current else {}
     tests = [name for name in recipe.tests if name not in OPTIONAL_TESTS or find_split(name)]
@@ -43,7 +42,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         logger.info("%s is up to date.", recipe.name)
         return
 
-    folder = paths.home() / "runs" / recipe.name if recipe.variant else record
+    folder = record if recipe.ships_weights else paths.home() / "runs" / recipe.name
     if again or not (_fits(folder, training) and (folder / WEIGHTS).exists()):
         logger.info("Training %s.", recipe.name)
         _predictions_file(recipe).unlink(missing_ok=True)
@@ -65,27 +64,14 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
 
 def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
     """By test set, for those that the recipe has predictions for and this machine has."""
-    if not (record_folder(recipe) / CARD).exists():
+    if not (recipe.folder / CARD).exists():
         return {}
-    predictions, outputs = _stored(recipe), recorded_card(recipe).outputs
+    predictions, outputs = _stored(recipe), read_card(recipe.folder).outputs
     return {
         corpus.name: Evaluation(recipe.name, corpus, align(outputs, corpus.labels), predictions[_key(corpus)])
         for corpus in map(corpus_named, filter(find_split, recipe.tests))
         if _key(corpus) in predictions
     }
-
-
-def record_folder(recipe: Recipe) -> Path:
-    """Where the card is kept: with the weights of a shipped model, and alone for a variant."""
-    return (
-        paths.SHIPPED / "results" / "variants" / recipe.name
-        if recipe.variant
-        else paths.SHIPPED / recipe.name
-    )
-
-
-def recorded_card(recipe: Recipe) -> Card:
-    return read_card(record_folder(recipe))
 
 
 @cache

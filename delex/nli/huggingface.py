@@ -11,6 +11,7 @@ from torch import Tensor
 
 from delex.errors import DelexError
 from delex.language.bulk import Texts
+from delex.masking.policy import policy_named
 from delex.nli.classifier import Classifier
 from delex.nli.judge import Embedded, Probabilities
 from delex.nli.words import ReadPair
@@ -30,7 +31,7 @@ class HuggingFaceClassifier(Classifier):
             raise DelexError(
                 f"{source} does not name its labels. Name them under id2label in its config.json."
             )
-        super().__init__(f"{Path(source).name}-{masking}", labels, self._predict, masking)
+        super().__init__(f"{Path(source).name}-{policy_named(masking).name}", labels, self._predict, masking)
 
     def embedded(self, read: ReadPair) -> Embedded:
         """The baseline has a zero vector for every piece of a word, and keeps the special tokens."""

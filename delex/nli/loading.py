@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 from delex.errors import DelexError
-from delex.masking.policy import policy_named
 from delex.nli.folders import load_folder
 from delex.nli.huggingface import HuggingFaceClassifier
 from delex.nli.judge import Judge
@@ -22,7 +21,7 @@ def _foreign(name: str) -> Judge:
     kind, _, rest = name.partition(":")
     if kind == "hf":
         source, masking = rest.rsplit("@", 1) if "@" in rest else (rest, "lex")
-        return HuggingFaceClassifier(source, policy_named(masking).name)
+        return HuggingFaceClassifier(source, masking)
     file, _, variable = rest.rpartition(":")
     found = runpy.run_path(file).get(variable) if Path(file).is_file() else None
     if not isinstance(found, Judge):

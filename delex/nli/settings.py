@@ -9,7 +9,7 @@ from delex.corpora.corpus import Corpus
 from delex.corpora.labels import clean_label
 from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
 from delex.errors import DelexError
-from delex.masking.policy import policy_named
+from delex.masking.policy import OANER, PRESETS, Policy
 from delex.nli.card import Architecture, NetworkName, Schedule, Teaching
 from delex.nli.encoding import Encoder
 from delex.nli.folders import WEIGHTS, load_folder
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 class Settings:
     """Each field is a flag of `delex train`."""
 
-    masking: str = "oaner"
+    masking: Policy = OANER
     network: NetworkName = "da"
     fine_labels: str | None = None  # a column that divides the labels, to be learnt in their place
     width: int = Architecture.width
@@ -42,7 +42,7 @@ class Settings:
 
     @property
     def encoder(self) -> Encoder:
-        return encoder_for(policy_named(self.masking), evidence_tokens=self.evidence_tokens)
+        return encoder_for(self.masking, evidence_tokens=self.evidence_tokens)
 
     def flags(self) -> list[str]:
         words = []
@@ -50,7 +50,9 @@ class Settings:
             flag, value = field.name.replace("_", "-"), getattr(self, field.name)
             if value == field.default and field.name in _RARE:
                 continue
-            if isinstance(value, tuple):
+            if isinstance(value, Policy):
+                words += f"--{flag}", value.name if value in PRESETS.values() else f"{value.name}.json"
+            elif isinstance(value, tuple):
                 words += [word for each in value for word in (f"--{flag}", each)]
             elif value is False:
                 words.append(f"--no-{flag}")

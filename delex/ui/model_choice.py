@@ -40,9 +40,9 @@ def offered() -> dict[str, Offer]:
             st.warning(plain(str(error)), icon=":material/warning:")
             continue
         masking = card.encoder.policy.name
-        family = (
-            CORPORA[RECIPES[name].corpus].title if _is_shipped(name) else name.removesuffix(f"-{masking}")
-        )
+        family = name.removesuffix(f"-{masking}")
+        if _is_shipped(name):
+            family = ", ".join(filter(None, (CORPORA[RECIPES[name].corpus].title, RECIPES[name].variant)))
         offers[name] = Offer(str(folders[name]), family, card.architecture.network, masking)
     for source in json.loads(os.environ.get(paths.MODELS_SETTING, "[]")):
         model = load_model(source)
@@ -82,7 +82,9 @@ def choose_family() -> dict[str, Judge]:
             width=230,
         )
     ]
-    chosen = [names[masking] for masking in PRESETS if masking in names]
+    chosen = sorted(
+        names.values(), key=lambda name: [*PRESETS, offers[name].masking].index(offers[name].masking)
+    )
     if st.session_state.setdefault("family", list(DEFAULTS)) != chosen:  # the other pages follow
         st.session_state.update(family=chosen, first=chosen[0], second=chosen[min(1, len(chosen) - 1)])
     return {offers[name].masking: model_named(name, offers) for name in chosen}
@@ -123,4 +125,4 @@ def model_note(model: Judge) -> str:
 
 
 def _is_shipped(name: str) -> bool:
-    return name in RECIPES and not RECIPES[name].variant
+    return name in RECIPES and RECIPES[name].is_listed

@@ -6,14 +6,15 @@ import streamlit as st
 
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masked import MaskedPair
-from delex.masking.masker import mask_all
-from delex.masking.policy import TITLES
+from delex.masking.masker import mask_pair
+from delex.masking.policy import LEX, PRESETS, TITLES, Policy
 from delex.ui import markup, tables
 from delex.ui.current_corpus import Opened, may_show_text
 from delex.ui.pair_input import open_button
 
 
-def browse(opened: Opened, indices: Sequence[int], key: str) -> None:
+def browse(opened: Opened, indices: Sequence[int], key: str, policy: Policy | None = None) -> None:
+    """Under the three presets, or as typed and under `policy`."""
     if not indices:
         st.info("No pair matches.")
         return
@@ -21,7 +22,11 @@ def browse(opened: Opened, indices: Sequence[int], key: str) -> None:
         return
     shown = [indices[place] for place in tables.page_of(len(indices), f"{key} {opened.corpus.name}")]
     pairs = [opened.corpus.pairs[index] for index in shown]
-    masked = map_pairs(mask_all, [(pair.claim, pair.evidence) for pair in pairs], Work(opened.store))
+    masked = map_pairs(
+        lambda pair: {p.name: mask_pair(pair, p) for p in ((LEX, policy) if policy else PRESETS.values())},
+        [(pair.claim, pair.evidence) for pair in pairs],
+        Work(opened.store),
+    )
     for index, pair, each in zip(shown, pairs, masked, strict=True):
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -31,8 +36,8 @@ def browse(opened: Opened, indices: Sequence[int], key: str) -> None:
 
 
 def maskings(masked: Mapping[str, MaskedPair], group: str) -> None:
-    """Side by side. `group` keeps its chips from lighting up those of other pairs."""
-    linked = masked["oaner-ss"]
+    """Side by side, the fullest last. `group` keeps its chips from lighting up those of other pairs."""
+    linked = [*masked.values()][-1]
     for (masking, each), column in zip(masked.items(), st.columns(len(masked)), strict=True):
-        column.html(f"<b>{TITLES[masking]}</b>{markup.masked_pair(each, linked, group)}")
+        column.html(f"<b>{TITLES.get(masking, 'Masked')}</b>{markup.masked_pair(each, linked, group)}")
     st.html(markup.linking_style(linked, group))

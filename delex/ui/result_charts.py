@@ -1,11 +1,11 @@
-"""The train-by-test grid of the Results page."""
+"""Charts of trained models' scores: the train-by-test grid, and the trade-offs of the masking dial."""
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
 from delex.ui import charts
-from delex.ui.colours import AGAINST, FOR
+from delex.ui.colours import AGAINST, FOR, NEUTRAL
 
 _FULL_COLOUR = 8  # points
 
@@ -36,3 +36,25 @@ def gain_grid(grid: pd.DataFrame, title: str) -> None:
     values = base.mark_text(dy=-8, fontSize=15, fontWeight="bold", color=charts.INK).encode(text="value")
     intervals = base.mark_text(dy=10, fontSize=12, color=charts.INK).encode(text="interval")
     st.altair_chart((cells + values + intervals).properties(height=alt.Step(52)), width="stretch", alt=title)
+
+
+def trade_off(table: pd.DataFrame, against: str, current: str | None) -> None:
+    """In-domain accuracy against another column of the dial's sweep."""
+    frame = table.assign(
+        mark=table["best trade-off"].map({True: "a best trade-off", False: "beaten by another setting"}),
+        current=table["setting"] == current,
+    )
+    base = alt.Chart(frame).encode(
+        x=alt.X("FEVER accuracy:Q", title="FEVER accuracy, %", scale=alt.Scale(zero=False, padding=45)),
+        y=alt.Y(f"{against}:Q", title=f"{against}, %", scale=alt.Scale(zero=False, padding=20)),
+        tooltip=list(table.columns[:-1]),
+    )
+    marks = ["a best trade-off", "beaten by another setting"]
+    legend = alt.Legend(orient="top", title=None, labelLimit=220)
+    points = base.mark_point(filled=True, opacity=1).encode(
+        color=alt.Color("mark:N", scale=alt.Scale(domain=marks, range=[FOR, NEUTRAL]), legend=legend),
+        shape=alt.Shape("mark:N", scale=alt.Scale(domain=marks, range=["diamond", "circle"]), legend=legend),
+        size=alt.when(alt.datum.current).then(alt.value(320)).otherwise(alt.value(110)),
+    )
+    names = base.mark_text(dy=-14, color=charts.INK).encode(text="setting")
+    charts.show((points + names).properties(height=340), f"FEVER accuracy against {against}")

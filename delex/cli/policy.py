@@ -1,0 +1,46 @@
+"""`delex policy`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from delex import paths
+from delex.errors import DelexError
+
+
+def policy(
+    out: Annotated[Path, Option("--out", "-o", help="The .json file to write; its stem names the policy.")],
+    types: Annotated[
+        str | None, Option(help='Entity types, joined by commas; "" for none. Default: all.')
+    ] = None,
+    lift: Annotated[Literal["none", "hypernym", "supersense"], Option(help="For nouns and verbs.")] = "none",
+    depth: Annotated[int, Option(help="Of the hypernym, below WordNet's root.")] = 6,
+    keep_type: Annotated[bool, Option(help="Whether tags keep their type.")] = True,
+    keep_side: Annotated[bool, Option(help="Likewise their side.")] = True,
+    keep_number: Annotated[bool, Option(help="Likewise their number.")] = True,
+    terms: Annotated[Path | None, Option(help="A table of terms to mask: term, type.")] = None,
+    medical: Annotated[
+        bool, Option("--medical", help="Mask WordNet's diseases, drugs and body parts.")
+    ] = False,
+    recognizer: Annotated[str, Option(help="A spaCy pipeline's name or folder.")] = "",
+) -> None:
+    """Write a masking policy, for --masking to read."""
+    from delex.corpora.sources import Source
+    from delex.language.other_recognizers import labels_of
+    from delex.masking.policy import ENTITY_TYPES, Policy, policy_json
+    from delex.masking.term_lists import TermList, read_terms
+
+    if out.suffix != ".json":
+        raise DelexError("Give a name that ends in .json.")
+    if recognizer:
+        recognizer = str(Path(recognizer).resolve()) if Path(recognizer).is_dir() else recognizer
+        labels_of(recognizer)
+    masked = ENTITY_TYPES if types is None else tuple(types.lower().replace(",", " ").split())
+    listed = TermList(medical, read_terms(Source(terms)) if terms else ())
+    kept = keep_type, keep_side, keep_number
+    text = policy_json(
+        Policy(out.stem, masked, lift, depth * (lift == "hypernym"), *kept, listed, recognizer)
+    )
+    with paths.staged(out) as draft:
+        draft.write_text(text, "utf-8")

@@ -1,0 +1,92 @@
+"""Turn the masking up and down: one pair, the current corpus, and the models trained along the way."""
+
+from functools import partial
+
+import streamlit as st
+
+from delex.analysis import bias, ledger
+from delex.analysis.counts import count_terms
+from delex.analysis.effects import effects
+from delex.analysis.terms import index_terms
+from delex.experiments import dial
+from delex.masking.masker import mask_pair
+from delex.masking.policy import LEX, policy_json
+from delex.ui import (
+    corrections,
+    current_corpus,
+    dial_controls,
+    markup,
+    pair_input,
+    pair_list,
+    result_charts,
+    tables,
+    term_view,
+)
+
+st.title("How much should be masked?", anchor=False)
+policy, setting = dial_controls.choose()
+turned, trained = st.tabs(
+    ["This setting", "Trained settings"], key="dialling", on_change="rerun", bind="query-params"
+)
+
+if trained.open:
+    with trained:
+        table = dial.trade_offs()
+        for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
+            with column:
+                result_charts.trade_off(table, against, setting)
+        tables.show(table, "DA on the same 30,000 FEVER pairs, one seed. Percent; fewer flips are better")
+    st.stop()
+
+with turned:
+    left, right = st.columns([3, 2], border=True)
+    pair_input.example_picker()
+    pair = pair_input.typed_pair()
+
+with left:
+    masked = mask_pair(pair, policy, corrections.current())
+    st.html(markup.masked_pair(masked))
+    st.html(markup.linking_style(masked))
+    if model := dial.model_for(policy):
+        st.html(markup.verdict(model.verdict(model.read(pair, masked))))
+        st.caption("From a model that was trained on this very setting.")
+    else:
+        st.caption("No model here was trained on this setting. Save its policy, and train one:")
+        st.code(dial.command_for(policy), language=None, wrap_lines=True)
+    name = f"{policy.name}.json"
+    st.download_button(
+        name, policy_json(policy), name, icon=":material/download:", type="tertiary", on_click="ignore"
+    )
+
+with right:
+    opened = current_corpus.current()
+    before, after = (
+        opened.result(("effects", p), partial(effects, opened.corpus.pairs, p)) for p in (LEX, policy)
+    )
+    colliding = [row for rows in after.collisions for row in rows]
+    figures = st.container(horizontal=True)
+    figures.metric("Vocabulary", f"{after.vocabulary:,}", f"{after.vocabulary - before.vocabulary:+,}", "off")
+    figures.metric(
+        "Collisions", f"{len(colliding):,}", help="Pairs with different labels that masking makes identical."
+    )
+    if not opened.corpus.labels:
+        st.caption("Collisions and biases need labels, and this corpus has none.")
+        st.stop()
+    labelled = opened.labelled()
+    counts = labelled.result(
+        ("counts", policy),
+        lambda work: count_terms(labelled.corpus, index_terms(labelled.corpus.pairs, work, policy)),
+    )
+    fates = ledger.ledger(counts, "oaner-ss", "claim", bias.MIN_PAIRS)
+    figures = st.container(horizontal=True)
+    for fate, rows in fates.items():
+        figures.metric(f"Biases {fate}", f"{len(rows):,}")
+
+with turned:
+    with st.expander("The bias ledger"):
+        for fate, rows in fates.items():
+            if len(rows):
+                term_view.listing(counts, rows, f"Biases {fate} by {policy.name}, in claims. {counts.title}")
+        st.caption("A bias is a term of the claims that leans to a label more than chance would.")
+    if colliding and st.toggle("Read the collisions"):
+        pair_list.browse(opened, colliding, "collisions", policy)
