@@ -10,6 +10,7 @@ def main() -> None:
         {
             "": [
                 st.Page("pages/compare.py", title="Compare", icon=":material/view_column:", default=True),
+                st.Page("pages/lesson.py", title="Lesson", icon=":material/school:"),
                 st.Page("pages/results.py", title="Results", icon=":material/leaderboard:"),
             ],
             "Probe a model": [

@@ -86,3 +86,16 @@ def write(tmp_path):
         return file
 
     return make
+
+
+@pytest.fixture
+def moods(write):
+    """Sixty pairs whose label follows one word."""
+    things = "soup bread music film road river garden table window letter".split()
+    rows = [
+        f"The {a} was {word}.,The {b} near the {a} was {word}.,{label}"
+        for a in things
+        for b in things[:3]
+        for label, word in {"up": "good", "down": "bad"}.items()
+    ]
+    return write("moods.csv", "\n".join(["claim,evidence,label", *rows]))

@@ -14,19 +14,9 @@ from delex.nli.model import encode_pairs
 from delex.nli.settings import Settings, training_for
 from delex.nli.training import train
 
-THINGS = "soup bread music film road river garden table window letter".split()
-WORDS = {"up": "good", "down": "bad"}
 
-
-@pytest.fixture
-def moods(write):
-    rows = [
-        f"The {a} was {WORDS[m]}.,The {b} near the {a} was {WORDS[m]}.,{m}"
-        for a in THINGS
-        for b in THINGS[:3]
-        for m in WORDS
-    ]
-    return write("moods.csv", "\n".join(["claim,evidence,label", *rows]))
+def verdicts(model):
+    return [model.predict(f"The wine was {w}.", f"The wine was {w}.").label for w in ("good", "bad")]
 
 
 @pytest.mark.parametrize("network", ["da", "esim"])
@@ -38,11 +28,28 @@ def test_a_model_learns_any_labels_and_is_listed(delex, moods, network):
     assert name in model_folders()
     model = load_model(name)
     assert model.card.command.startswith("delex train")
-    assert [
-        model.predict(f"The wine was {word}.", f"The wine was {word}.").label for word in WORDS.values()
-    ] == list(WORDS)
+    assert verdicts(model) == ["up", "down"]
     scored = delex("evaluate", moods, "--model", name, "--processes", 1)
     assert f"was trained on {model.card.data.rows} of these 60 rows" in scored.err
+
+
+@pytest.mark.parametrize(("weight", "expected"), [(0.1, ["down", "up"]), (0.9, ["up", "down"])])
+def test_a_student_follows_its_teacher_by_the_weight_given(delex, moods, write, weight, expected):
+    quick = "--width", 16, "--epochs", 150, "--processes", 1
+    delex("train", moods, "--masking", "lex", "--name", "teacher", *quick)
+    rows = [line.rsplit(",", 1) for line in moods.read_text().splitlines()]
+    opposite = {"up": "down", "down": "up", "label": "label"}
+    file = write("opposite.csv", "\n".join(f"{texts},{opposite[label]}" for texts, label in rows))
+    dev = file if expected[0] == "down" else moods
+    delex("train", file, "--dev", dev, "--teacher", "teacher", "--teacher-weight", weight, "--name", "pupil", *quick)
+    assert verdicts(load_model("pupil")) == expected
+    assert load_model("pupil").card.teaching.teachers == ("teacher",)
+
+
+def test_a_teacher_with_other_labels_is_refused(delex, moods):
+    ran = delex("train", moods, "--teacher", "da-fever-lex", "--processes", 1)
+    assert ran.code == 2
+    assert "Choose a teacher with the same labels" in ran.err
 
 
 def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(moods, tmp_path):

@@ -1,5 +1,6 @@
 """What a model's training data says about each entity of a typed pair."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from delex.analysis.counts import Counts
@@ -13,10 +14,15 @@ class Seen(NamedTuple):
 
 
 def seen_in(counts: Counts, named: MaskedPair) -> list[Seen]:
-    """`named` is under OA-NER. An entity counts on either side of a training pair."""
+    """`named` is under OA-NER."""
+    return look_up(counts, [term.text for term in (*entity_terms(named.claim), *entity_terms(named.evidence))])
+
+
+def look_up(counts: Counts, entities: Iterable[str]) -> list[Seen]:
+    """Each once, in any letter case. An entity counts on either side of a training pair."""
     names: dict[str, str] = {}
-    for term in (*entity_terms(named.claim), *entity_terms(named.evidence)):
-        names.setdefault(term.text.lower(), term.text)
+    for name in entities:
+        names.setdefault(name.lower(), name)
     rows = counts.entities(names, "both")
     found = dict(zip(rows["term"].str.lower(), counts.by_label(rows).tolist(), strict=True))
     return [

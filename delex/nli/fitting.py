@@ -60,7 +60,7 @@ def fit(
         state.epochs_done += 1
         score = dev_score(network.eval())
         logger.info("Epoch %d of %d: macro-F1 on dev %.4f", state.epochs_done, schedule.epochs, score)
-        if score > state.best_score:
+        if score >= state.best_score:  # a small dev set ties often, and the later epoch has learnt more
             state.best_epoch, state.best_score = state.epochs_done, score
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         _save(checkpoint, network, optimizer, state, best)

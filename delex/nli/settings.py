@@ -45,7 +45,7 @@ class Settings:
         return encoder_for(self.masking, evidence_tokens=self.evidence_tokens)
 
     def flags(self) -> list[str]:
-        words = []
+        words: list[str] = []
         for field in fields(self):
             flag, value = field.name.replace("_", "-"), getattr(self, field.name)
             if value == field.default and field.name in _RARE:

@@ -63,8 +63,8 @@ def on_test_sets() -> None:
         st.info("These are counts alone. To read the pairs, make the test set the current corpus.")
     six, seven = st.columns([2, 3], border=True)
     with six:
-        shares = {label: {"% of errors": share} for label, share in published.ERROR_SHARES.items()}
-        tables.show(published.table(shares, "predicted"), f"Table 6 of {published.PAPER}")
+        paper = {label: {"% of errors": share} for label, share in published.ERROR_SHARES.items()}
+        tables.show(published.table(paper, "predicted"), f"Table 6 of {published.PAPER}")
     with seven:
         tables.show(
             published.table(published.ERROR_MATRIX, "predicted"), f"Table 7 of {published.PAPER}, percent"

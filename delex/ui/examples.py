@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+from delex.corpora.pairs import Pair
+
 
 @dataclass(frozen=True)
 class Example:
@@ -7,6 +9,10 @@ class Example:
     claim: str
     evidence: str
     caption: str
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.claim, self.evidence)
 
 
 EXAMPLES = [

@@ -82,7 +82,7 @@ def fields(cells: Iterable[tuple[str, str]]) -> str:
     return f'<div class="dx-fields dx-small">{inner}</div>'
 
 
-def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]]) -> str:
+def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool = False) -> str:
     """A line for each name: its pairs by label, as one bar and in words."""
     lines = []
     for name, pairs in rows:
@@ -95,7 +95,7 @@ def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]]) -> str:
         lines.append(
             f'<b>{escape(shortened(name, 40))}</b><span class="dx-bar">{bar}</span><span>{escape(words)}</span>'
         )
-    return f'<div class="dx-shares dx-small">{"".join(lines)}</div>'
+    return f'<div class="dx-shares {"dx-large" if is_large else "dx-small"}">{"".join(lines)}</div>'
 
 
 def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:

@@ -26,6 +26,9 @@ def pin_form(new: Pin, place: str = "case") -> None:
         category, note = (st.session_state[f"{name} {key}"].strip() for name in ("category", "note"))
         pinned()[pin.key] = replace(pin, category=category, note=note)
 
+    def unpin() -> None:
+        pinned().pop(pin.key, None)
+
     is_pinned = pin.key in pinned()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, value, width in (("category", pin.category, 220), ("note", pin.note, 440)):
@@ -42,8 +45,7 @@ def pin_form(new: Pin, place: str = "case") -> None:
                 "Unpin",
                 key=f"unpin {key}",
                 icon=":material/keep_off:",
-                on_click=pinned().pop,
-                args=(pin.key, None),
+                on_click=unpin,
             )
         else:
             st.button("Pin", key=f"pin {key}", icon=":material/keep:", type="primary", on_click=keep)

@@ -29,9 +29,8 @@ class Contribution(NamedTuple):
 
 def sizes_of(pairs: Sequence[Content], normalization: Normalization) -> Floats:
     lengths = np.array([(len(pair.claim), len(pair.evidence)) for pair in pairs], float)
-    if normalization == "product":
-        return lengths.prod(1)
-    return lengths.sum(1) if normalization == "sum" else lengths.max(1)
+    combine = {"product": np.multiply, "sum": np.add}.get(normalization, np.maximum)
+    return np.asarray(combine(lengths[:, 0], lengths[:, 1]))
 
 
 def impact(alignments: Floats, sizes: Floats) -> Floats:

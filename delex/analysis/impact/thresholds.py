@@ -50,4 +50,6 @@ def _score(
     hits: ArrayLike, called: ArrayLike, positives: int, pairs: int, measure: Measure
 ) -> NDArray[np.float64]:
     twice, either = 2 * np.asarray(hits, float), np.asarray(called, float) + positives
-    return (pairs - either + twice) / pairs if measure == "accuracy" else twice / np.maximum(either, 1)
+    if measure == "accuracy":
+        return np.asarray((pairs - either + twice) / pairs)
+    return np.asarray(twice / np.maximum(either, 1))
