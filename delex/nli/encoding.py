@@ -1,5 +1,6 @@
 """Turn a pair into the integers that a network embeds."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -17,6 +18,7 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import Policy
 from delex.nli.words import ReadPair, Word, read_pair
 
+SPELLINGS = 4096
 TAG_NUMBERS = 12  # numbers share embeddings modulo this, so that person-e37 is never unknown
 
 Row = NDArray[np.int16]  # (length, len(Column)); row 0 is the null token
@@ -25,11 +27,12 @@ Encoded = tuple[Row, Row]  # claim and evidence
 
 class Column(IntEnum):
     VECTOR = 0  # row in the word vectors; 0 for a tag or an unknown word
-    SHAPE = 1
-    OVERLAP = 2  # 0, 1 if the other side has its lemma, 2 if it has this very word or tag
-    TAG_TYPE = 3  # 0 for a word, 1 for a type that the model never saw, then the card's types
-    TAG_SIDE = 4
-    TAG_NUMBER = 5
+    SPELLING = 1  # a hash of the word in lower case; 0 for a tag
+    SHAPE = 2
+    OVERLAP = 3  # 0, 1 if the other side has its lemma, 2 if it has this very word or tag
+    TAG_TYPE = 4  # 0 for a word, 1 for a type that the model never saw, then the card's types
+    TAG_SIDE = 5
+    TAG_NUMBER = 6
 
 
 class Shape(IntEnum):
@@ -65,18 +68,20 @@ class Encoder:
 
     def _rows(self, words: Sequence[Word], others: Sequence[Word]) -> Row:
         forms, lemmas = {word.form.lower() for word in others}, {word.lemma for word in others}
-        rows = [(0, Shape.NULL.value, 0, 0, 0, 0)]
+        rows = [(Shape.NULL.value, 0, 0, 0, 0)]
         for word in words:
             if word.span is None:
                 overlap = 2 if word.form.lower() in forms else int(word.lemma in lemmas)
-                rows.append((0, _shape(word.form[0]), overlap, 0, 0, 0))
+                rows.append((_shape(word.form[0]), overlap, 0, 0, 0))
             else:
                 type_, side, number = word.span.tag
                 type_id = self.tag_types.index(type_) + 2 if type_ in self.tag_types else 1
                 place = f"{NO_SIDE}ce".index(side), number and 1 + (number - 1) % TAG_NUMBERS
-                rows.append((0, Shape.TAG.value, 2 * (word.lemma in lemmas), type_id, *place))
-        encoded = np.array(rows, np.int16)
-        encoded[1:, Column.VECTOR] = word_vectors().rows(list(map(self._looked_up, words)))
+                rows.append((Shape.TAG.value, 2 * (word.lemma in lemmas), type_id, *place))
+        encoded, spelt = np.zeros((len(rows), len(Column)), np.int16), list(map(self._looked_up, words))
+        encoded[:, Column.SHAPE :] = rows
+        encoded[1:, Column.VECTOR] = word_vectors().rows(spelt)
+        encoded[1:, Column.SPELLING] = list(map(_spelling, spelt))
         return encoded
 
     def _looked_up(self, word: Word) -> str:
@@ -84,6 +89,10 @@ class Encoder:
         if word.span and self.policy.lift == "hypernym" and not word.span.entity_type:
             return word.span.tag.type.rpartition("_")[2]
         return word.form
+
+
+def _spelling(word: str) -> int:
+    return 1 + zlib.crc32(word.lower().encode(errors="replace")) % (SPELLINGS - 1) if word else 0
 
 
 def _shape(first: str) -> int:

@@ -102,7 +102,7 @@ def train_epoch(
         indices = batches[number]
         batch = Batch.of([examples.pairs[index] for index in indices], device)
         for tokens in batch:
-            tokens[..., Column.VECTOR] *= torch.rand(tokens.shape[:2], device=device) >= _WORD_DROPOUT
+            tokens[..., : Column.SHAPE] *= torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
         with torch.autocast(device, torch.bfloat16, enabled=halves):
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from delex.nli.encoding import TAG_NUMBERS, Batch, Column, Shape, mask_of
+from delex.nli.encoding import SPELLINGS, TAG_NUMBERS, Batch, Column, Shape, mask_of
 
 
 class Output(NamedTuple):
@@ -18,7 +18,8 @@ class Output(NamedTuple):
 class Embedding(nn.Module):
     """A frozen word vector, projected, plus a learnt vector for each of a token's features.
 
-    A tag is the sum of its type, side and number, so no tag is unknown.
+    The pipeline folds even common words onto one vector ("bad" and "not", "man" and "after"), so a
+    learnt vector for the spelling tells them apart. A tag is the sum of its type, side and number, so no tag is unknown.
     """
 
     vectors: Tensor
@@ -32,6 +33,8 @@ class Embedding(nn.Module):
         self.overlap_feature = overlap_feature
         self.project = nn.Linear(vectors.shape[1], width, bias=False)
         self.features = nn.Parameter(torch.randn(int(sizes.sum()), width) * 0.2)
+        self.spellings = nn.Embedding(SPELLINGS, width, padding_idx=0)
+        nn.init.zeros_(self.spellings.weight)
         nn.init.normal_(self.project.weight, std=0.1)
 
     def forward(self, tokens: Tensor) -> Tensor:
@@ -42,7 +45,7 @@ class Embedding(nn.Module):
         present.scatter_(-1, tokens[..., Column.SHAPE :] + self.offsets, 1)
         if not self.overlap_feature:
             present[..., len(Shape) : len(Shape) + 3] = 0
-        return words + present @ self.features
+        return words + self.spellings(tokens[..., Column.SPELLING]) + present @ self.features
 
 
 class Network(nn.Module, ABC):

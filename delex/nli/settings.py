@@ -17,6 +17,7 @@ from delex.nli.training import Split, Training, encoder_for
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
 _FEWEST_STEPS, _MOST_EPOCHS = 600, 40
+_FEWEST_BATCHES, _SMALLEST_BATCH = 32, 8  # a small file needs more steps than full batches give
 _RARE = ("learning_rate", "teacher_weight")  # written out only where they are not the default
 
 logger = logging.getLogger(__name__)
@@ -66,14 +67,15 @@ def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Trai
     train = train.labelled().sample(settings.rows or len(train))
     teachers = list(map(load_folder, settings.teacher))
     digest = hashlib.sha256(b"".join((each.folder / WEIGHTS).read_bytes() for each in teachers)).hexdigest()
-    steps = math.ceil(len(train) / Schedule.batch_size)
+    batch = min(max(len(train) // _FEWEST_BATCHES, _SMALLEST_BATCH), Schedule.batch_size)
+    steps = math.ceil(len(train) / batch)
     epochs = settings.epochs or min(max(Schedule.epochs, _FEWEST_STEPS // steps), _MOST_EPOCHS)
     return Training(
         _split(train, settings.fine_labels),
         _split(dev.labelled(), None),
         settings.encoder,
         Architecture(settings.network, settings.width, settings.overlap_feature),
-        Schedule(settings.seed, epochs, learning_rate=settings.learning_rate, balance=settings.balance),
+        Schedule(settings.seed, epochs, batch_size=batch, learning_rate=settings.learning_rate, balance=settings.balance),
         Teaching(tuple(each.name for each in teachers), digest, settings.teacher_weight)
         if teachers
         else None,

@@ -1,0 +1,66 @@
+"""The `sh` and `python` blocks of the docs run. The `console` ones are long or download, so they are only parsed."""
+
+import re
+import shlex
+
+import pytest
+from typer.main import get_command
+
+from delex import cli, mask, paths
+
+PAGES = [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    found = [b for page in PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)]
+    assert found
+    return found
+
+
+def commands(block):
+    return [shlex.split(line, comments=True)[1:] for line in block.splitlines() if line.startswith("delex ")]
+
+
+@pytest.mark.parametrize("block", list(filter(commands, blocks("sh"))), ids=lambda block: block[:24])
+def test_commands_run(delex, block, tmp_path, monkeypatch, no_corpora):
+    monkeypatch.chdir(tmp_path)
+    for words in commands(block):
+        ran = delex(*words, *["--processes", 1] * ("teaching" in words))
+        assert ran.code == 0, ran.err
+        assert ran.out or (tmp_path / words[words.index("-o") + 1]).exists()
+
+
+@pytest.mark.parametrize("words", [c for block in blocks("console") for c in commands(block)], ids=" ".join)
+def test_long_commands_parse(words):
+    command = get_command(cli.app)
+    while hasattr(command, "commands"):
+        command, words = command.commands[words[0]], words[1:]
+    left_over = command.make_context("delex", words).args
+    assert not left_over or left_over[0].startswith("--server.")
+
+
+@pytest.mark.parametrize("block", blocks("python"), ids=lambda block: block[14:40])
+def test_python_examples_run(block):
+    assert "assert " in block
+    exec(block, {})
+
+
+def test_the_masking_example():
+    text = (paths.ROOT / "docs" / "masking.md").read_text("utf-8").partition("| Under `oaner` |")[2]
+    (claim, masked_claim), (evidence, masked_evidence) = re.findall(r"^\| (\w.+) \| (.+) \|$", text, re.M)[:2]
+    pair = mask(claim, evidence)
+    assert (pair.claim.text, pair.evidence.text) == (masked_claim, masked_evidence)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8")):
+        if app_page := re.match(r"http://localhost:8501/(\w*)", link):
+            assert (paths.ROOT / "pages" / f"{app_page[1] or 'compare'}.py").exists(), link
+        elif not link.startswith("https://"):
+            file, _, anchor = link.partition("#")
+            target = page.parent / file if file else page
+            assert target.exists(), link
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M)
+                assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], link
