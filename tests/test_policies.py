@@ -103,7 +103,9 @@ def test_a_users_term_list(delex, write, tmp_path, content):
 
 
 def test_a_term_with_two_types_is_refused(delex, write, tmp_path):
-    ran = delex("policy", "-o", tmp_path / "a.json", "--terms", write("t.csv", "cold,disease\nCold,weather\n"))
+    ran = delex(
+        "policy", "-o", tmp_path / "a.json", "--terms", write("t.csv", "cold,disease\nCold,weather\n")
+    )
     assert (ran.code, (tmp_path / "a.json").exists()) == (2, False)
     assert "line 2" in ran.err
 

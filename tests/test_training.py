@@ -41,7 +41,19 @@ def test_a_student_follows_its_teacher_by_the_weight_given(delex, moods, write, 
     opposite = {"up": "down", "down": "up", "label": "label"}
     file = write("opposite.csv", "\n".join(f"{texts},{opposite[label]}" for texts, label in rows))
     dev = file if expected[0] == "down" else moods
-    delex("train", file, "--dev", dev, "--teacher", "teacher", "--teacher-weight", weight, "--name", "pupil", *quick)
+    delex(
+        "train",
+        file,
+        "--dev",
+        dev,
+        "--teacher",
+        "teacher",
+        "--teacher-weight",
+        weight,
+        "--name",
+        "pupil",
+        *quick,
+    )
     assert verdicts(load_model("pupil")) == expected
     assert load_model("pupil").card.teaching.teachers == ("teacher",)
 

@@ -15,7 +15,9 @@ class Seen(NamedTuple):
 
 def seen_in(counts: Counts, named: MaskedPair) -> list[Seen]:
     """`named` is under OA-NER."""
-    return look_up(counts, [term.text for term in (*entity_terms(named.claim), *entity_terms(named.evidence))])
+    return look_up(
+        counts, [term.text for term in (*entity_terms(named.claim), *entity_terms(named.evidence))]
+    )
 
 
 def look_up(counts: Counts, entities: Iterable[str]) -> list[Seen]:

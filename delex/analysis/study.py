@@ -160,7 +160,9 @@ class Study:
     def cell(self, which: int, rows: Rows, gold: str, predicted: str) -> Rows:
         each = self.evaluations[which]
         labels = np.array(each.labels)
-        return np.extract((labels == gold)[each.gold[rows]] & (labels == predicted)[each.predicted[rows]], rows)
+        return np.extract(
+            (labels == gold)[each.gold[rows]] & (labels == predicted)[each.predicted[rows]], rows
+        )
 
     def answers(self, row: int) -> list[str]:
         return [each.labels[each.predicted[row]] for each in self.evaluations]

@@ -75,7 +75,13 @@ def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Trai
         _split(dev.labelled(), None),
         settings.encoder,
         Architecture(settings.network, settings.width, settings.overlap_feature),
-        Schedule(settings.seed, epochs, batch_size=batch, learning_rate=settings.learning_rate, balance=settings.balance),
+        Schedule(
+            settings.seed,
+            epochs,
+            batch_size=batch,
+            learning_rate=settings.learning_rate,
+            balance=settings.balance,
+        ),
         Teaching(tuple(each.name for each in teachers), digest, settings.teacher_weight)
         if teachers
         else None,

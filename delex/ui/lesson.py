@@ -46,7 +46,9 @@ def a_model_follows() -> None:
     columns = st.columns(2, border=True)
     name = st.text_input("Try: put another name in", OTHER_NAME, key="other_name", width=420).strip()
     entity, model = _followed(), _models()[LEX.name]
-    for pair, column in zip((FOLLOWED.pair, entity.swapped(name or OTHER_NAME, "both")), columns, strict=True):
+    for pair, column in zip(
+        (FOLLOWED.pair, entity.swapped(name or OTHER_NAME, "both")), columns, strict=True
+    ):
         comparison = compare(annotate(pair.claim, pair.evidence), {LEX.name: model})
         prediction = comparison.predictions[LEX.name]
         with column:

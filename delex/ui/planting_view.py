@@ -58,7 +58,9 @@ def _while_training(run: Run) -> None:
 
 def _curves(run: Run) -> None:
     losses = pd.DataFrame(list(run.losses), columns=["masking", "loss"])
-    losses = losses.assign(model=losses["masking"].map(_MODELS), epoch=losses.groupby("masking").cumcount() + 1)
+    losses = losses.assign(
+        model=losses["masking"].map(_MODELS), epoch=losses.groupby("masking").cumcount() + 1
+    )
     colours = alt.Scale(domain=list(_MODELS.values()), range=[MASKINGS[name] for name in _MODELS])
     chart = (
         alt.Chart(losses)
