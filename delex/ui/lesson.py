@@ -55,6 +55,7 @@ def a_model_follows() -> None:
             st.html(markup.masked_pair(comparison.masked[LEX.name], comparison.masked[OANER.name]))
             st.html(markup.verdict(prediction))
             charts.label_bars(prediction.probabilities, "Probability")
+    st.caption("This pair is a close call, chosen to show the effect. On most pairs a name changes little.")
     _link("importance", "See which words it relied on", FOLLOWED.pair)
 
 
