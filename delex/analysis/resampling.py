@@ -19,7 +19,7 @@ class Estimate(NamedTuple):
 
     @property
     def could_be_zero(self) -> bool:
-        return self.low is None or self.high is None or self.low <= 0 <= self.high
+        return self.low is None or self.high is None or round(self.low, 9) <= 0 <= round(self.high, 9)
 
 
 def bootstrap(

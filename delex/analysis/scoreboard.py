@@ -55,9 +55,9 @@ def notes(evaluations: Sequence[Evaluation], corpus: Corpus) -> list[str]:
 def points(difference: Estimate) -> str:
     value, low, high = difference
     interval = (
-        "one group of pairs" if low is None or high is None else f"{100 * low:+.1f} to {100 * high:+.1f}"
+        "one group of pairs" if low is None or high is None else f"{100 * low:+z.1f} to {100 * high:+z.1f}"
     )
-    return f"{100 * value:+.1f} ({interval})"
+    return f"{100 * value:+z.1f} ({interval})"
 
 
 def _gain(first: Evaluation, other: Evaluation) -> Estimate | None:

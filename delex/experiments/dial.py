@@ -29,7 +29,7 @@ def dial_swaps(work: Work) -> dict[str, Any]:
 
 def model_for(policy: Policy) -> Model | None:
     """Only one whose own card has this very policy."""
-    folders = (recipe.folder for recipe in DIAL_RECIPES.values())
+    folders = (recipe.folder for recipe in DIAL_RECIPES.values() if recipe.folder.exists())
     return next(
         (load_folder(each) for each in folders if read_card(each).encoder.policy.is_like(policy)), None
     )

@@ -30,9 +30,9 @@ def browse(opened: Opened, book: Casebook, rows: Rows, title: str) -> None:
         return
     table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
     for place, case in zip(places, book.cases(rows[places].tolist()), strict=True):
-        with table.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.html(_summary(book, case))
-            st.button("Read", key=f"read {place}", on_click=_open, args=(title, place))
+        summary, opener = table.container(border=True).columns([12, 1], vertical_alignment="center")
+        summary.html(_summary(book, case))
+        opener.button("Read", key=f"read {place}", on_click=_open, args=(title, place))
     part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), f"Table 5. {part}{title}")
 

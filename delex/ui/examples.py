@@ -53,7 +53,7 @@ EXAMPLES = [
     Example(
         "Headline: three people",
         "Trump fired Comey over the Clinton emails.",
-        "Donald Trump fired James Comey in May 2017, citing his handling of the inquiry into "
+        "Donald Trump fired James Comey in May 2017 over his handling of the inquiry into "
         "Hillary Clinton's emails.",
         "Each person gets a number that recurs in the evidence, and all three models find the support.",
     ),

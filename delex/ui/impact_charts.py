@@ -64,7 +64,7 @@ def rid_against_score(found: dict[str, Any]) -> None:
     points = base.mark_point(size=80, color=FOR).encode(shape=shape)
     # The others crowd around zero, where names would overlap.
     apart = (alt.datum.algorithm == "edit distance") & (abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max())
-    names = base.transform_filter(apart).mark_text(dy=-14, color=charts.INK).encode(text="resource")
+    names = base.transform_filter(apart).mark_text(dy=16, color=charts.INK).encode(text="resource")
     charts.show((points + names).properties(height=300), "RID against score")
 
 

@@ -28,7 +28,7 @@ def a_name_leans() -> None:
     counts = shipped_counts("fever")
     st.write(
         "FEVER is a corpus of claims, each labelled by whether its evidence supports it. "
-        "A name says nothing about that, yet some names come mostly with one label."
+        "A name says nothing about that, yet some names come with one label more often than others do."
     )
     shown = st.container(border=True)
     name = st.text_input("Try: look up a person, a place or a film", key="looked_up", width=420).strip()

@@ -21,7 +21,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 def run(pages: dict[str, list[Any]]) -> None:
-    st.set_page_config(page_icon=":material/label:", layout="wide")
+    st.set_page_config(page_icon="🏷️", layout="wide")  # a Material icon would be fetched from the web
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Delex Explorer")
     st.html(Path(__file__).with_name("style.css"))
