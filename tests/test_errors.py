@@ -119,6 +119,12 @@ def test_bad_predictions(study_of, text, cause):
         study_of(FIRST, text)
 
 
+def test_a_spreadsheets_ids_are_whole_numbers(write):
+    predictions = read_predictions(Source(write("run.csv", "id,label\n7.0,refutes\n7.5,refutes\n")))
+    corpus = load_corpus(write("test.csv", "id,claim,evidence\n7.00,a,b\n7.5,c,d\n"))
+    assert list(predictions.answers) == corpus.ids == ["7", "7.5"]
+
+
 def test_saved_cases_of_format_1_open_whole_and_merge_without_loss(write):
     case = {
         "corpus": "c",

@@ -1,6 +1,7 @@
 """Every page and tab, in every state, without a browser."""
 
 import re
+import runpy
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -19,8 +20,9 @@ CORPORA = {
 
 
 @pytest.fixture
-def visit(tmp_path, no_corpora):
-    """AppTest runs nothing of a script that only defines an st.App, so it gets one that calls main."""
+def visit(tmp_path, no_corpora, monkeypatch):
+    """AppTest knows no st.App: it needs a script that calls main, and would run pages/ without it."""
+    monkeypatch.setattr("streamlit.runtime.scriptrunner.script_runner._mpa_v1", runpy.run_path)
     (tmp_path / "pages").symlink_to(paths.ROOT / "pages")
     script = tmp_path / "visit.py"
     script.write_text(f"import runpy\nrunpy.run_path({str(paths.ROOT / 'app.py')!r})['main']()")

@@ -110,6 +110,12 @@ def test_a_term_with_two_types_is_refused(delex, write, tmp_path):
     assert "line 2" in ran.err
 
 
+def test_a_term_list_without_terms_is_refused(delex, write, tmp_path):
+    assert (
+        "no terms" in delex("policy", "-o", tmp_path / "a.json", "--terms", write("t.csv", "term,type")).err
+    )
+
+
 @pytest.fixture
 def chemistry(tmp_path):
     nlp = spacy.blank("en")

@@ -35,7 +35,7 @@ def test_a_model_learns_any_labels_and_is_listed(delex, moods, network):
 
 @pytest.mark.parametrize(("weight", "expected"), [(0.1, ["down", "up"]), (0.9, ["up", "down"])])
 def test_a_student_follows_its_teacher_by_the_weight_given(delex, moods, write, weight, expected):
-    quick = "--width", 16, "--epochs", 150, "--processes", 1
+    quick = "--width", 16, "--epochs", 40, "--processes", 1
     delex("train", moods, "--masking", "lex", "--name", "teacher", *quick)
     rows = [line.rsplit(",", 1) for line in moods.read_text().splitlines()]
     opposite = {"up": "down", "down": "up", "label": "label"}

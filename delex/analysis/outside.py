@@ -14,7 +14,7 @@ from delex.corpora.alignment import align
 from delex.corpora.columns import ID_KEYS, column_key
 from delex.corpora.corpus import Corpus
 from delex.corpora.formats import records
-from delex.corpora.labels import clean_label, in_order, meaning_of
+from delex.corpora.labels import clean_label, in_order, meaning_of, plain_cell
 from delex.corpora.records import BadRow, Record
 from delex.corpora.sources import Source
 from delex.errors import DelexError
@@ -112,7 +112,7 @@ def _cell(fields: dict[str, Any], keys: tuple[str, ...]) -> str:
     value = next((fields[key] for key in keys if key in fields), None)
     if value is None or not str(value).strip():
         raise DelexError(f"it has no {keys[0]} (a column named {' or '.join(keys)})")
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    return plain_cell(value)
 
 
 def _answer(named: dict[str, Any], fields: dict[str, Any]) -> Answer:

@@ -28,7 +28,7 @@ class Pin:
     @property
     def key(self) -> tuple[str, ...]:
         """The same pair, judged by the same models."""
-        return self.claim, self.evidence, *self.predictions
+        return self.claim, self.evidence, *sorted(self.predictions)
 
     @property
     def pair(self) -> Pair:

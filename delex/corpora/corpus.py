@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delex.corpora.columns import ID_KEYS, Columns, column_key
-from delex.corpora.labels import clean_label, in_order
+from delex.corpora.labels import clean_label, in_order, plain_cell
 from delex.corpora.pairs import Pair
 from delex.corpora.records import BadRow
 from delex.errors import DelexError
@@ -86,8 +86,9 @@ class Corpus:
             return [by_row[id(row)] for row in self.rows]
         keys = {column_key(name): name for name in self.other_columns}
         for column in (self.column(keys[key]) for key in ID_KEYS if key in keys):
-            if all(column) and len(set(column)) == len(column):
-                return [value.strip() for value in column]
+            ids = list(map(plain_cell, column))
+            if all(ids) and len(set(ids)) == len(ids):
+                return ids
         return [str(number) for number in range(1, len(self) + 1)]
 
     @cached_property

@@ -49,10 +49,14 @@ def _covered(meaning: Meaning) -> set[Meaning]:
     )
 
 
+def plain_cell(value: object) -> str:
+    """Without spare spaces. A spreadsheet's 1.0 is the label or the id 1."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(str(value).split()))
+
+
 def clean_label(value: object) -> str | None:
     """A label in the corpus's own words, in lower case. None means unlabelled."""
-    label = " ".join(str(value).lower().split())
-    label = re.sub(r"^(-?\d+)[.,]0+$", r"\1", label)  # a spreadsheet's 1.0 is the label 1
+    label = plain_cell(value).lower()
     return None if value is None or label in _UNLABELLED else label
 
 

@@ -21,8 +21,8 @@ SCORES = {
 
 DIFFERENCES = (
     "Entities come from spaCy and our repairs, not from CoreNLP.",
-    "Words are embedded with spaCy's 20,000 vectors. Every model is also told whether a token occurs on the "
-    "other side, except the ones marked plain.",
+    "A word is one of spaCy's 20,000 vectors plus a learnt vector for its spelling. Every model is also told "
+    "whether a token occurs on the other side, except the ones marked plain.",
     "The networks are narrow and train for a few epochs on one core. They read 200 tokens of evidence.",
     "MNLI models train on about a quarter of its training set.",
     "FEVER's evidence for *not enough info* is borrowed from other claims, so its scores are not the paper's task.",

@@ -96,6 +96,8 @@ def read_terms(source: Source) -> tuple[tuple[str, str], ...]:
         rows = [(place, term, type_) for place, type_, term in rows[1:]]
     elif rows[0][2].lower() in _HEADERS:
         rows = rows[1:]
+    if not rows:
+        raise DelexError(f"{source.name} has a header and no terms. Add a row for each term and its type.")
     terms: dict[Key, tuple[str, str]] = {}
     for place, term, label in rows:
         if (first := terms.setdefault(_key(term), (term, type_name(label)))[1]) != type_name(label):

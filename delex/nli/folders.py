@@ -44,9 +44,8 @@ def find_model(name: str | Path) -> Path:
     folders = model_folders()
     folder = folders.get(str(name)) or Path(name).expanduser()
     if not folder.is_dir():
-        raise DelexError(
-            f"There is no model named {str(name)!r}. Give a model's folder, or one of: {', '.join(folders)}."
-        )
+        others = f"one of: {', '.join(folders)}" if folders else "make one with delex train"
+        raise DelexError(f"There is no model named {str(name)!r}. Give a model's folder, or {others}.")
     return folder
 
 

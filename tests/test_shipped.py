@@ -1,0 +1,91 @@
+"""The models and figures in models/: what they score, and that they still fit the code."""
+
+import json
+
+import numpy as np
+import pytest
+
+from benchmarks import results_doc
+from delex.analysis.evaluation import evaluate
+from delex.experiments import dial, reproduction, runs
+from delex.experiments.figures import digest, is_current, read_figures
+from delex.experiments.recipes import DIAL, RECIPES
+from delex.experiments.result_tables import Results
+from delex.language.bulk import Work
+from delex.masking.policy import Policy
+from delex.nli.folders import load_folder, read_card
+
+PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant]
+WORK = Work()
+
+
+def test_fifteen_models_take_under_25_mb():
+    assert len(PAPERS) == 15
+    assert sum(file.stat().st_size for recipe in PAPERS for file in recipe.folder.iterdir()) < 25e6
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_card_records_its_recipe(name):
+    card = read_card(RECIPES[name].folder)
+    assert card.command == RECIPES[name].command
+    assert card.encoder == RECIPES[name].settings.encoder
+    assert {"dev", "test"} <= card.scores.keys()
+
+
+@pytest.mark.parametrize("masking", ["lex", "oaner"])
+@pytest.mark.parametrize(
+    ("family", "split", "measure", "least"),
+    [
+        ("da-fever", "dev", "accuracy", 0.68),
+        ("esim-fever", "dev", "accuracy", 0.71),
+        ("da-mnli", "test", "accuracy", 0.62),
+        ("esim-mnli", "test", "accuracy", 0.67),
+        ("da-fnc", "test", "fnc_score", 0.752),
+    ],
+)
+def test_a_model_reaches_its_target(family, masking, split, measure, least):
+    assert read_card(RECIPES[f"{family}-{masking}"].folder).scores[split][measure] >= least
+
+
+@pytest.mark.parametrize("recipe", PAPERS, ids=lambda recipe: recipe.name)
+def test_the_masker_costs_no_model_a_point(public, recipe):
+    """Against the answers that it gave under the masker that it was trained with."""
+    split = "fever:dev" if recipe.corpus == "fever" else "mnli:dev_matched"
+    sample = public(split).labelled().sample(800)
+    then = runs.stored_evaluations(recipe)[split]
+    rows = np.isin(then.corpus.ids, sample.ids)
+    now = evaluate(load_folder(recipe.folder), sample, WORK)
+    assert rows.sum() == len(sample)
+    assert now.scores["accuracy"] >= (then.predicted == then.gold)[rows].mean() - 0.01
+
+
+@pytest.mark.parametrize("name", reproduction._FIGURES)
+def test_figures_come_from_the_shipped_models(name):
+    assert is_current(name, digest(reproduction._FIGURES[name][1]))
+
+
+def test_reproduce_skips_what_is_up_to_date(delex, no_corpora):
+    ran = delex("reproduce", "language", "scores", "--processes", 1)
+    assert (ran.code, ran.err.count("up to date")) == (0, 2)
+    assert "No step is named" in delex("reproduce", "scroes").err
+
+
+@pytest.mark.parametrize("file", results_doc.FILES, ids=lambda file: file.name)
+def test_the_manual_shows_the_shipped_figures(file):
+    text = file.read_text("utf-8")
+    assert "<!-- reading -->" in text
+    assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
+
+
+def test_the_reading_follows_the_figures():
+    records = json.loads(json.dumps(read_figures("scores")))
+    for low, high, said in ((0.01, 0.03, "a clear gain"), (-0.01, 0.03, "could be noise")):
+        for record in records:
+            record.update(gain=0.02, low=low, high=high)
+        assert said in Results(records).reading()[-1]
+
+
+def test_the_dial_offers_a_model_only_for_its_own_policy():
+    for policy in DIAL.values():
+        assert dial.model_for(policy).policy == policy
+    assert dial.model_for(Policy("dates", ("date",))) is None
