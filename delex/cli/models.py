@@ -62,7 +62,6 @@ def train(
     epochs: Annotated[int | None, Option(min=1, help="Default: 4, and more for a small file.")] = None,
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
     learning_rate: Annotated[float, Option(min=1e-6, max=1)] = 0.003,
-    word_dropout: Annotated[float, Option(min=0, max=1, help="Raise it for a corpus of few topics.")] = 0.05,
     rows: Annotated[int | None, Option(min=1, help="Train on a seeded sample of this size.")] = None,
     teacher: Annotated[
         list[str] | None, Option(help="Distil this model. Repeat it to average several.")
@@ -89,7 +88,7 @@ def train(
         raise DelexError("Give an even --width.")
     shape = policy, network, fine_labels, width, overlap_feature, evidence_tokens
     settings = Settings(
-        *shape, balance, epochs, seed, learning_rate, word_dropout, rows, tuple(teacher or ()), teacher_weight
+        *shape, balance, epochs, seed, learning_rate, rows, tuple(teacher or ()), teacher_weight
     )
     planned = training_for(reading.load(file), reading.load(dev) if dev else None, settings)
     logger.info(

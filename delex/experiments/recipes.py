@@ -26,7 +26,7 @@ CORPORA = {
     "fever": TrainingCorpus(
         "FEVER", "fever:train", "fever:dev", "fever:test", Settings(fine_labels="stance", epochs=4), 3
     ),
-    "fnc": TrainingCorpus("FNC-1", "fnc1:train", None, "fnc1:test", Settings(balance=0.75, epochs=4)),
+    "fnc": TrainingCorpus("FNC-1", "fnc1:train", None, "fnc1:test", Settings(balance=0.75, epochs=2)),
     "mnli": TrainingCorpus("MNLI", "mnli:train", None, "mnli:dev_matched", Settings(epochs=4), 5),
 }
 

@@ -24,7 +24,6 @@ class Schedule:
     epochs: int = 4
     batch_size: int = 64
     learning_rate: float = 0.003
-    word_dropout: float = 0.05  # the share of words hidden in training; their shape and overlap stay
     balance: float = 1.0  # 0 leaves the labels as skewed as they come; 1 weights them equally
 
 

@@ -20,6 +20,7 @@ from delex.nli.network import Network
 from delex.progress import Progress
 
 _WARM_UP = 0.05  # the share of training over which the learning rate rises; then it falls to zero
+_WORD_DROPOUT = 0.05
 
 logger = logging.getLogger(__name__)
 
@@ -101,9 +102,7 @@ def train_epoch(
         indices = batches[number]
         batch = Batch.of([examples.pairs[index] for index in indices], device)
         for tokens in batch:
-            tokens[..., : Column.SHAPE] *= (
-                torch.rand(*tokens.shape[:2], 1, device=device) >= schedule.word_dropout
-            )
+            tokens[..., : Column.SHAPE] *= torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
         with torch.autocast(device, torch.bfloat16, enabled=halves):
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")

@@ -18,7 +18,7 @@ from delex.nli.training import Split, Training, encoder_for
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
 _FEWEST_STEPS, _MOST_EPOCHS = 600, 40
 _FEWEST_BATCHES, _SMALLEST_BATCH = 32, 8  # a small file needs more steps than full batches give
-_RARE = ("learning_rate", "word_dropout", "teacher_weight")  # written out only where they are not the default
+_RARE = ("learning_rate", "teacher_weight")  # written out only where they are not the default
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,6 @@ class Settings:
     epochs: int | None = None  # None gives a small file more
     seed: int = 0
     learning_rate: float = Schedule.learning_rate
-    word_dropout: float = Schedule.word_dropout
     rows: int | None = None  # train on a seeded sample
     teacher: tuple[str, ...] = ()
     teacher_weight: float = 0.5
@@ -81,7 +80,6 @@ def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Trai
             epochs,
             batch_size=batch,
             learning_rate=settings.learning_rate,
-            word_dropout=settings.word_dropout,
             balance=settings.balance,
         ),
         Teaching(tuple(each.name for each in teachers), digest, settings.teacher_weight)
