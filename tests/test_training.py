@@ -29,6 +29,7 @@ def test_a_model_learns_any_labels_and_is_listed(delex, moods, network):
     model = load_model(name)
     assert model.card.command.startswith("delex train")
     assert verdicts(model) == ["up", "down"]
+    assert len({file.stat().st_mode for file in model.folder.iterdir()}) == 1, "some files cannot be shared"
     scored = delex("evaluate", moods, "--model", name, "--processes", 1)
     assert f"was trained on {model.card.data.rows} of these 60 rows" in scored.err
 

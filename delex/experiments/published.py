@@ -34,7 +34,7 @@ DIFFERENCES = (
 ERROR_SHARES = {"agree": 46.23, "disagree": 11.64, "discuss": 31.84, "unrelated": 10.27}
 
 # Table 7: of the errors with each predicted label, the share of each gold label.
-ERROR_MATRIX = {
+ERROR_MATRIX: dict[str, dict[str, float]] = {
     "agree": {"disagree": 14.06, "discuss": 84.44, "unrelated": 1.48},
     "disagree": {"agree": 11.76, "discuss": 79.41, "unrelated": 8.82},
     "discuss": {"agree": 39.7, "disagree": 29.03, "unrelated": 31.18},

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 from safetensors import SafetensorError
 from safetensors import numpy as numpy_tensors
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from delex import paths
 from delex.corpora.pairs import Pair
@@ -120,8 +120,9 @@ def save_model(model: Model, trained_on: Iterable[Pair]) -> None:
     with paths.staged(model.folder) as draft:
         draft.mkdir()
         weights = {name: tensor.half().cpu() for name, tensor in model.network.state_dict().items()}
-        save_file(weights, draft / WEIGHTS)
-        numpy_tensors.save_file({"digests": np.unique(row_digests(trained_on))}, draft / ROWS)
+        # Not `save_file`, whose files only their owner may read.
+        (draft / WEIGHTS).write_bytes(save(weights))
+        (draft / ROWS).write_bytes(numpy_tensors.save({"digests": np.unique(row_digests(trained_on))}))
         write_card(model.card, draft)
 
 

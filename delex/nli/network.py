@@ -45,7 +45,8 @@ class Embedding(nn.Module):
         present.scatter_(-1, tokens[..., Column.SHAPE :] + self.offsets, 1)
         if not self.overlap_feature:
             present[..., len(Shape) : len(Shape) + 3] = 0
-        return words + self.spellings(tokens[..., Column.SPELLING]) + present @ self.features
+        spellings: Tensor = self.spellings(tokens[..., Column.SPELLING])
+        return words + spellings + present @ self.features
 
 
 class Network(nn.Module, ABC):
