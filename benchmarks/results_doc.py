@@ -10,7 +10,7 @@ from delex.analysis.exports import to_markdown
 from delex.analysis.impact import report
 from delex.experiments import dial, impact_tables
 from delex.experiments.figures import read_figures
-from delex.experiments.recipes import RECIPES
+from delex.experiments.recipes import RECIPES, unfinished_experiments
 from delex.experiments.result_tables import Results
 from delex.nli.folders import read_card
 
@@ -38,7 +38,7 @@ def models() -> str:
             )
         }
         for recipe in RECIPES.values()
-        if recipe.is_listed and (card := read_card(recipe.folder))
+        if recipe.is_listed and recipe.is_trained and (card := read_card(recipe.folder))
     ]
     return tables({"In percent. MNLI's test set is dev matched": pd.DataFrame(rows)})
 
@@ -69,6 +69,16 @@ def swaps() -> str:
     return tables({f"People's names, on {figures['corpus']}": pd.DataFrame(rows)})
 
 
+def questions() -> str:
+    shown = results().open_questions()
+    if dial.is_swept():
+        shown["The dial's sweep, in percent"] = dial.trade_offs().replace({True: "yes", False: ""})
+    commands = "".join(f"- {title}: `{command}`\n" for title, command in unfinished_experiments().items())
+    return tables(
+        shown
+    ) + f"\nThese have no shipped figures. Each command computes its own:\n\n{commands}" * bool(commands)
+
+
 def impact() -> str:
     figures = read_figures("impact")
     parts = [
@@ -87,8 +97,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "models": models,
     "paper": lambda: tables(results().paper_tables()),
     "checks": lambda: tables(results().further_tables()),
-    "questions": lambda: tables(results().open_questions()),
-    "dial": lambda: tables({"In percent": dial.trade_offs().replace({True: "yes", False: ""})}),
+    "questions": questions,
     "faithfulness": faithfulness,
     "swaps": swaps,
     "impact": impact,

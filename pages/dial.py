@@ -9,6 +9,7 @@ from delex.analysis.counts import count_terms
 from delex.analysis.effects import effects
 from delex.analysis.terms import index_terms
 from delex.experiments import dial
+from delex.experiments.recipes import SWEEP, unfinished_experiments
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
 from delex.ui import (
@@ -31,6 +32,10 @@ turned, trained = st.tabs(
 
 if trained.open:
     with trained:
+        if not dial.is_swept():
+            st.info("No sweep is shipped. This trains a model at each setting, from the public corpora:")
+            st.code(unfinished_experiments()[SWEEP], language=None, wrap_lines=True)
+            st.stop()
         table = dial.trade_offs()
         for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
             with column:
@@ -49,7 +54,7 @@ with left:
     st.html(markup.linking_style(masked))
     if model := dial.model_for(policy):
         st.html(markup.verdict(model.verdict(model.read(pair, masked))))
-        st.caption("From a model that was trained on this very setting.")
+        st.caption(f"From {model.name}, which was trained on this very setting.")
     else:
         st.caption("No model here was trained on this setting. Save its policy, and train one:")
         st.code(dial.command_for(policy), language=None, wrap_lines=True)

@@ -6,7 +6,7 @@ from delex.analysis import scoreboard
 from delex.corpora.loading import find_split, how_to_get
 from delex.experiments import published
 from delex.experiments.figures import read_figures
-from delex.experiments.result_tables import Results
+from delex.experiments.result_tables import Results, not_run
 from delex.experiments.results import mednli_records
 from delex.masking.policy import TITLES
 from delex.ui import current_corpus, model_choice, result_charts, tables
@@ -54,11 +54,10 @@ with questions:
     for title, table in results.open_questions().items():
         st.subheader(title, anchor=False)
         tables.show(table, f"{title}. Percent, on test splits")
-    st.page_link(
-        "pages/dial.py",
-        label="How much to mask: the Dial page",
-        query_params={"dialling": "Trained settings"},
-    )
+    if len(unfinished := not_run()):
+        st.subheader("Not run yet", anchor=False)
+        tables.show(unfinished, "Experiments with no shipped figures, and the commands that compute them")
+    st.page_link("pages/dial.py", label="How much to mask: the Dial page")
 
 if own.open:
     with own:

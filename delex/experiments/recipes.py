@@ -1,5 +1,6 @@
 """Every model behind a shipped figure: what it is trained on, how, and where it is tested."""
 
+import fnmatch
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from delex import paths
 from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
 from delex.masking.term_lists import TermList
 from delex.nli.card import NetworkName
+from delex.nli.folders import CARD
 from delex.nli.settings import Settings
 
 
@@ -101,6 +103,10 @@ class Recipe:
         )
 
     @property
+    def is_trained(self) -> bool:
+        return (self.folder / CARD).exists()
+
+    @property
     def settings(self) -> Settings:
         corpus = CORPORA[self.corpus]
         epochs = corpus.esim_epochs if self.network == "esim" else corpus.settings.epochs
@@ -153,3 +159,25 @@ RECIPES = {
         *(Recipe("da", "fever", masking, variant) for variant in DISTILLED for masking in _COMPARED),
     )
 }
+
+SWEEP = "The dial's sweep"
+# The experiments beside the paper's 15 models, each with the steps of `delex reproduce` that run it.
+_EXPERIMENTS = {
+    "FEVER without the overlap feature": ("*-plain",),
+    "Two more seeds on FEVER": ("da-fever-lex-seed?", "da-fever-oaner-seed?"),
+    "Two more seeds on FNC-1": ("da-fnc-*-seed?",),
+    "Claim-only baselines": ("*-claim-only",),
+    SWEEP: ("*-dial", "dial-swaps"),
+    "Distillation": ("*-distilled*",),
+    "A model for the medical term list": ("*-terms",),
+}
+
+
+def unfinished_experiments() -> dict[str, str]:
+    """Those that lack a model in models/, each with the command that completes it."""
+    untrained = [name for name, recipe in RECIPES.items() if not recipe.is_trained]
+    return {
+        title: shlex.join(["delex", "reproduce", *steps, "scores"])
+        for title, steps in _EXPERIMENTS.items()
+        if any(fnmatch.filter(untrained, step) for step in steps)
+    }

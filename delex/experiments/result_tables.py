@@ -9,7 +9,7 @@ from delex.analysis.resampling import Estimate
 from delex.analysis.scoreboard import points
 from delex.corpora.scores import MEASURE_TITLES
 from delex.experiments import published
-from delex.experiments.recipes import CORPORA, CROSS_TESTS, DISTILLED, MEDICAL, SEEDS
+from delex.experiments.recipes import CORPORA, CROSS_TESTS, DISTILLED, MEDICAL, SEEDS, unfinished_experiments
 from delex.experiments.results import Record
 from delex.masking.policy import TITLES
 
@@ -75,12 +75,13 @@ class Results:
             for c, t in (("fever", "symmetric:test"), ("mnli", "hans:test"))
             for n in ("da", "esim")
         ]
-        return {
-            "With and without the overlap feature": self._table(_PLAIN),
+        tables = {
+            "With and without the overlap feature": self._table(_PLAIN if self._ran("plain") else []),
             "Three seeds": self._seeds(),
             "Stress tests": self._table(stress),
             "Baselines": self._baselines(),
         }
+        return {title: table for title, table in tables.items() if len(table)}
 
     def open_questions(self) -> dict[str, pd.DataFrame]:
         medical = [
@@ -112,10 +113,11 @@ class Results:
                 ("OA-NER, distilled", "oaner", DISTILLED),
             )
         ]
-        return {
-            "Distillation: the mean and range of three seeds": pd.DataFrame(distilled),
-            "A medical term list": pd.DataFrame(medical),
-        }
+        tables = (
+            ("Distillation: the mean and range of three seeds", DISTILLED[0], distilled),
+            ("A medical term list", "terms", medical),
+        )
+        return {title: pd.DataFrame(rows) for title, variant, rows in tables if self._ran(variant)}
 
     def grid(self, masking: str) -> pd.DataFrame:
         """The gain over lex for each shipped model and test set, in points."""
@@ -150,6 +152,9 @@ class Results:
                 line += f" Without the overlap feature, as in the paper, it is {points(_gain(record))}, {_verdict(_gain(record))}."
             lines.append(line)
         return lines
+
+    def _ran(self, variant: str) -> bool:
+        return any(cell.variant == variant for cell, _ in self._records)
 
     def _gains(self, masking: str) -> dict[Cell, Estimate]:
         shipped = (
@@ -201,6 +206,7 @@ class Results:
                 for title, (masking, field, form) in columns.items()
             }
             for cell in (*_ACROSS, *_WITHIN)
+            if len(self._by_seed(cell, "oaner", "gain")) == len(SEEDS)
         ]
         return pd.DataFrame(rows)
 
@@ -219,6 +225,10 @@ class Results:
             and (full := self._records.get((cell._replace(variant=""), "lex")))
         ]
         return pd.DataFrame(rows)
+
+
+def not_run() -> pd.DataFrame:
+    return pd.DataFrame(unfinished_experiments().items(), columns=["experiment", "command"])
 
 
 def _gain(record: Record) -> Estimate:

@@ -64,7 +64,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
 
 def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
     """By test set, for those that the recipe has predictions for and this machine has."""
-    if not (recipe.folder / CARD).exists():
+    if not recipe.is_trained:
         return {}
     predictions, outputs = _stored(recipe), read_card(recipe.folder).outputs
     return {
