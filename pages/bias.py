@@ -78,3 +78,5 @@ with tab:
         st.caption(_FATES[fate])
         if len(rows):
             term_view.listing(counts, rows, f"Biases {fate} by {TITLES[masking]}, {what}. {counts.title}")
+        else:
+            st.caption("None beats chance here. Pairs that share a claim, evidence or story count as few.")

@@ -166,7 +166,7 @@ _EXPERIMENTS = {
     "FEVER without the overlap feature": ("*-plain",),
     "Two more seeds on FEVER": ("da-fever-lex-seed?", "da-fever-oaner-seed?"),
     "Two more seeds on FNC-1": ("da-fnc-*-seed?",),
-    "Claim-only baselines": ("*-claim-only",),
+    **{f"A claim-only baseline for {c.title}": (f"da-{key}-lex-claim-only",) for key, c in CORPORA.items()},
     SWEEP: ("*-dial", "dial-swaps"),
     "Distillation": ("*-distilled*",),
     "A model for the medical term list": ("*-terms",),
