@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from benchmarks.measuring import seconds
+import torch
+
+from benchmarks.measuring import medians, seconds
 from delex import load_model
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
@@ -11,6 +13,7 @@ TRANSFORMER = "hf:cross-encoder/nli-deberta-v3-xsmall"
 
 
 def main() -> None:
+    torch.set_num_threads(1)  # annotation and masking have one, too
     pairs = load_corpus("fever:dev").sample(1000).pairs
     transformer = load_model(TRANSFORMER)
     base = seconds(partial(transformer.probabilities, pairs, Work()))
@@ -18,8 +21,9 @@ def main() -> None:
     for name in ("da-fever-oaner", "esim-fever-oaner"):
         model, work = load_model(name), Work()
         model.predict("Warm it up.", "Load the pipeline.")
-        for source in ("raw text", "cached annotations"):
-            ours = seconds(partial(model.probabilities, pairs, work))
+        predict = partial(model.probabilities, pairs, work)
+        raw, (cached,) = seconds(predict), medians(predict, repeats=3)
+        for source, ours in (("raw text", raw), ("cached annotations", cached)):
             print(
                 f"{name} from {source}: {len(pairs) / ours:.0f} pairs a second, {base / ours:.1f} times as fast"
             )

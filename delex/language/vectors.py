@@ -28,13 +28,13 @@ class WordVectors:
     def rows(self, words: Sequence[str]) -> NDArray[np.int64]:
         """Each word's row: as written, or else in lower case, or else 0."""
         rows = self._exact(words)
-        missing = np.flatnonzero(rows == 0)
-        rows[missing] = self._exact([words[index].lower() for index in missing.tolist()])
+        if missing := [index for index, row in enumerate(rows.tolist()) if not row and words[index]]:
+            rows[missing] = self._exact([words[index].lower() for index in missing])
         return rows
 
     def _exact(self, words: Sequence[str]) -> NDArray[np.int64]:
         keys = np.fromiter(map(hash_string, words), np.uint64, len(words))
-        places = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
+        places = self._keys[:-1].searchsorted(keys)  # never past the last
         return np.where(self._keys[places] == keys, self._rows[places], 0)
 
 

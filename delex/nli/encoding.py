@@ -68,18 +68,18 @@ class Encoder:
 
     def _rows(self, words: Sequence[Word], others: Sequence[Word]) -> Row:
         forms, lemmas = {word.form.lower() for word in others}, {word.lemma for word in others}
-        rows = [(Shape.NULL.value, 0, 0, 0, 0)]
+        features = [Shape.NULL.value, 0, 0, 0, 0]
         for word in words:
             if word.span is None:
                 overlap = 2 if word.form.lower() in forms else int(word.lemma in lemmas)
-                rows.append((_shape(word.form[0]), overlap, 0, 0, 0))
+                features += _shape(word.form[0]), overlap, 0, 0, 0
             else:
                 type_, side, number = word.span.tag
                 type_id = self.tag_types.index(type_) + 2 if type_ in self.tag_types else 1
                 place = f"{NO_SIDE}ce".index(side), number and 1 + (number - 1) % TAG_NUMBERS
-                rows.append((Shape.TAG.value, 2 * (word.lemma in lemmas), type_id, *place))
-        encoded, spelt = np.zeros((len(rows), len(Column)), np.int16), list(map(self._looked_up, words))
-        encoded[:, Column.SHAPE :] = rows
+                features += Shape.TAG, 2 * (word.lemma in lemmas), type_id, *place
+        encoded, spelt = np.zeros((1 + len(words), len(Column)), np.int16), list(map(self._looked_up, words))
+        encoded[:, Column.SHAPE :] = np.fromiter(features, np.int16).reshape(len(encoded), -1)
         encoded[1:, Column.VECTOR] = word_vectors().rows(spelt)
         encoded[1:, Column.SPELLING] = list(map(_spelling, spelt))
         return encoded

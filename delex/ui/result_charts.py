@@ -35,7 +35,8 @@ def gain_grid(grid: pd.DataFrame, title: str) -> None:
     )
     values = base.mark_text(dy=-8, fontSize=15, fontWeight="bold", color=charts.INK).encode(text="value")
     intervals = base.mark_text(dy=10, fontSize=12, color=charts.INK).encode(text="interval")
-    st.altair_chart((cells + values + intervals).properties(height=alt.Step(52)), width="stretch", alt=title)
+    chart = (cells + values + intervals).properties(height=alt.Step(52))
+    st.container(key="wide").altair_chart(chart, width="stretch", alt=title)
 
 
 def trade_off(table: pd.DataFrame, against: str, current: str | None) -> None:
