@@ -73,10 +73,11 @@ def questions() -> str:
     shown = results().open_questions()
     if dial.is_swept():
         shown["The dial's sweep, in percent"] = dial.trade_offs().replace({True: "yes", False: ""})
-    commands = "".join(f"- {title}: `{command}`\n" for title, command in unfinished_experiments().items())
-    return tables(
-        shown
-    ) + f"\nThese have no shipped figures. Each command computes its own:\n\n{commands}" * bool(commands)
+    text = tables(shown)
+    if unfinished := unfinished_experiments():
+        text += "\nThese have no shipped figures. Each command computes its own:\n\n"
+        text += "".join(f"- {title}: `{command}`\n" for title, command in unfinished.items())
+    return text
 
 
 def impact() -> str:

@@ -32,9 +32,9 @@ turned, trained = st.tabs(
 
 if trained.open:
     with trained:
-        if not dial.is_swept():
+        if command := unfinished_experiments().get(SWEEP):
             st.info("No sweep is shipped. This trains a model at each setting, from the public corpora:")
-            st.code(unfinished_experiments()[SWEEP], language=None, wrap_lines=True)
+            st.code(command, language=None, wrap_lines=True)
             st.stop()
         table = dial.trade_offs()
         for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):

@@ -1,7 +1,7 @@
 """The models and figures in models/: what they score, and that they still fit the code."""
 
+import copy
 import fnmatch
-import json
 import shlex
 
 import numpy as np
@@ -85,7 +85,7 @@ def test_the_manual_shows_the_shipped_figures(file):
 
 
 def test_the_reading_follows_the_figures():
-    records = json.loads(json.dumps(read_figures("scores")))
+    records = copy.deepcopy(read_figures("scores"))
     for low, high, said in ((0.01, 0.03, "a clear gain"), (-0.01, 0.03, "could be noise")):
         for record in records:
             record.update(gain=0.02, low=low, high=high)

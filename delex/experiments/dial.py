@@ -8,7 +8,7 @@ import pandas as pd
 from delex.analysis.stand_ins import STAND_INS
 from delex.analysis.swaps import flip_rates
 from delex.experiments.figures import read_figures
-from delex.experiments.recipes import DIAL_RECIPES, RECIPES, training_command
+from delex.experiments.recipes import DIAL_RECIPES, RECIPES, SWEEP, training_command, unfinished_experiments
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
 from delex.masking.policy import PRESETS, Policy
@@ -42,7 +42,7 @@ def command_for(policy: Policy) -> str:
 
 
 def is_swept() -> bool:
-    return all(recipe.is_trained for recipe in DIAL_RECIPES.values())
+    return SWEEP not in unfinished_experiments()
 
 
 def trade_offs() -> pd.DataFrame:
