@@ -14,6 +14,7 @@ from benchmarks.one_pair import PAIR
 from benchmarks.visiting import Server, Visitor, served
 
 VISITORS, EVERY, ROUNDS = 30, 10, 18
+ON_LOOPBACK = "--server.address", "127.0.0.1"
 CORPUS = "fever:train"  # masking it outlasts the three minutes
 
 
@@ -59,7 +60,7 @@ def main() -> None:
     with (
         ThreadPoolExecutor(1) as thread,
         empty_home() as environment,
-        served("--corpus", CORPUS, environment=environment) as server,
+        served("--classroom", *ON_LOOPBACK, "--corpus", CORPUS, environment=environment) as server,
     ):
         alone = Visitor(server)
         lone = float(np.median([submit(alone, number) for number in range(30)]))

@@ -5,9 +5,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -41,6 +42,9 @@ def served(*flags: str, environment: dict[str, str] | None = None) -> Iterator[S
                 time.sleep(0.05)
             yield Server(port, process.pid)
         finally:
+            with suppress(psutil.NoSuchProcess):
+                for worker in psutil.Process(process.pid).children(recursive=True):
+                    worker.kill()
             process.kill()
 
 

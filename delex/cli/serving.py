@@ -35,8 +35,10 @@ def serve(
         for name in model:
             load_model(name)  # a bad one is reported here; a good one stays loaded
         os.environ[paths.MODELS_SETTING] = json.dumps(model)
-    from delex.ui.classroom import open_to_class
+    flags = []
+    if classroom:
+        from delex.ui.classroom import open_to_class
 
-    flags = open_to_class() if classroom else []
+        flags = open_to_class()
     sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *flags, *context.args]
     runpy.run_module("streamlit", run_name="__main__")

@@ -34,7 +34,7 @@ def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> lis
     with FileLock(folder / "lock"):
         if not _file(folder, encoder).exists():
             alike = [replace(encoder, policy=p) for family in families[:1] for p in family]
-            encoders = list({encoder, *alike})
+            encoders = [each for each in {encoder, *alike} if not _file(folder, each).exists()]
             rows = map_pairs(partial(_encode_each, encoders), [(p.claim, p.evidence) for p in pairs], work)
             for each, encoded in zip(encoders, zip(*rows, strict=True), strict=True):
                 sides = [side for pair in encoded for side in pair]

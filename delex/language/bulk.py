@@ -21,7 +21,6 @@ Texts = tuple[str, str]  # claim and evidence
 _ANNOTATION_TASK = 30_000
 _PAIR_TASK = 2_000_000
 _PAIR_COST = 1_000  # what a pair costs beside its text, in characters
-_TASKS_AHEAD = 64
 _REPORT_EVERY = 10
 
 
@@ -32,6 +31,7 @@ class Work:
     store: Store = field(default_factory=MemoryStore)
     executor: Executor | None = None
     progress: Progress = silent
+    tasks_ahead: int = 64  # the most that wait in the executor, where others' work queues behind them
 
 
 def map_pairs(function: Callable[[AnnotatedPair], R], pairs: Sequence[Texts], work: Work) -> list[R]:
@@ -46,7 +46,7 @@ def map_pairs(function: Callable[[AnnotatedPair], R], pairs: Sequence[Texts], wo
     batches = _batches(distinct, lambda pair: _PAIR_COST + len(pair[1]) // 10, _PAIR_TASK)
     tasks = ((batch, {text: packed[text] for pair in batch for text in pair}) for batch in batches)
     results: dict[Texts, R] = {}
-    for (batch, _), values in _run(partial(_apply, function), tasks, work.executor):
+    for (batch, _), values in _run(partial(_apply, function), tasks, work):
         results.update(zip(batch, values, strict=True))
         work.progress("Masking pairs", len(results), len(distinct))
     return [results[pair] for pair in pairs]
@@ -66,7 +66,7 @@ def _annotations(texts: dict[str, None], work: Work) -> dict[str, bytes]:
     packed = work.store.get(texts)
     missing = [text for text in texts if text not in packed]
     done = 0
-    for _, found in _run(_annotate, _batches(missing, len, _ANNOTATION_TASK), work.executor):
+    for _, found in _run(_annotate, _batches(missing, len, _ANNOTATION_TASK), work):
         work.store.put(found)
         packed |= found
         done += len(found)
@@ -96,16 +96,16 @@ def _batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterat
         yield batch
 
 
-def _run(function: Callable[[T], R], tasks: Iterator[T], executor: Executor | None) -> Iterator[tuple[T, R]]:
+def _run(function: Callable[[T], R], tasks: Iterator[T], work: Work) -> Iterator[tuple[T, R]]:
     """Each task with its result, as they finish, with only so many waiting at a time."""
-    first = list(islice(tasks, 2))
+    first, executor = list(islice(tasks, 2)), work.executor
     tasks = chain(first, tasks)
     if executor is None or len(first) < 2:  # starting a worker takes longer than one task
         yield from ((task, function(task)) for task in tasks)
         return
     running: dict[Future[R], T] = {}
     while True:
-        running |= {executor.submit(function, t): t for t in islice(tasks, _TASKS_AHEAD - len(running))}
+        running |= {executor.submit(function, t): t for t in islice(tasks, work.tasks_ahead - len(running))}
         if not running:
             return
         for future in wait(running, return_when=FIRST_COMPLETED).done:

@@ -1,4 +1,4 @@
-"""Executors for long work: this machine's cores, or a Dask cluster."""
+"""Executors for long work: this machine's cores, one process beside a server, or a Dask cluster."""
 
 import multiprocessing
 import os
@@ -9,11 +9,13 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 
 from joblib import cpu_count
+from joblib.externals.loky import get_reusable_executor
 
 from delex.errors import DelexError
 from delex.language.pipeline import pipeline_folder
 
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 300
 
 
 @contextmanager
@@ -36,9 +38,25 @@ def local_workers(processes: int | None = None) -> Iterator[Executor | None]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
-    """A worker leaves Ctrl+C to its parent, and ends when the parent does, even by a kill."""
+@contextmanager
+def shared_worker() -> Iterator[Executor]:
+    """One process for all callers. It starts with a task, and ends when it has long had none."""
+    try:
+        yield get_reusable_executor(1, timeout=_IDLE_SECONDS, initializer=_leave_interrupts)
+    except BrokenExecutor as error:
+        raise DelexError(
+            "The worker process was killed, perhaps for lack of memory. Try again, or with fewer rows."
+        ) from error
+
+
+def _leave_interrupts() -> None:
+    """Ctrl+C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _follow_parent() -> None:
+    """A worker ends when its parent does, even by a kill."""
+    _leave_interrupts()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -1,8 +1,14 @@
 """Serving a class on the local network."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from streamlit import net_util
+
+from delex.language.bulk import Work
+from delex.language.workers import shared_worker
 
 _SETTING = "DELEX_APP_CLASSROOM"
 
@@ -20,3 +26,13 @@ def open_to_class() -> list[str]:
 
 def is_class() -> bool:
     return _SETTING in os.environ
+
+
+@contextmanager
+def out_of_the_way(work: Work) -> Iterator[Work]:
+    """A class's typed pairs need all of the server's process, so corpora take turns in another."""
+    if not is_class():
+        yield work
+        return
+    with shared_worker() as worker:
+        yield replace(work, executor=worker, tasks_ahead=2)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import LRUCache
@@ -21,12 +22,14 @@ from delex.language.bulk import Work
 from delex.language.store import DiskStore, MemoryStore, Store
 from delex.nli.judge import Judge
 from delex.progress import Progress
+from delex.ui.classroom import out_of_the_way
 from delex.ui.text import plain
 
 T = TypeVar("T")
 
 SAMPLE_ROWS = 1000
 _RESULTS_KEPT = 48
+_LOOK_EVERY = 0.5  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,7 @@ class Opened:
     corpus: Corpus
     store: Store = field(default_factory=MemoryStore)
     _results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(_RESULTS_KEPT))
+    _turns: WeakValueDictionary[Hashable, threading.Lock] = field(default_factory=WeakValueDictionary)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def narrowed(self, corpus: Corpus) -> "Opened":
@@ -50,14 +54,18 @@ class Opened:
             return (self.corpus.name, key) in self._results
 
     def result(self, key: Hashable, compute: Callable[[Work], T]) -> T:
-        """Computed once, with a progress bar."""
+        """Computed once, with a progress bar. Others who ask meanwhile wait for that one result."""
+        key = self.corpus.name, key
         with self._lock:
-            found = self._results.get((self.corpus.name, key))
-        if found is None:
-            with progress_bar() as progress:
-                found = compute(Work(self.store, progress=progress))
+            turn = self._turns.setdefault(key, threading.Lock())
+        with _waiting_for(turn):
             with self._lock:
-                self._results[self.corpus.name, key] = found
+                found = self._results.get(key)
+            if found is None:
+                with progress_bar() as progress, out_of_the_way(Work(self.store, progress=progress)) as work:
+                    found = compute(work)
+                with self._lock:
+                    self._results[key] = found
         return cast(T, found)
 
     def evaluation(self, model: Judge) -> Evaluation:
@@ -68,6 +76,20 @@ class Opened:
         """What to say before showing its text. FNC-1 is known by name, or as a file by its columns."""
         is_fnc = self.corpus.name.startswith("fnc1:") or self.corpus.columns.evidence == "articleBody"
         return CATALOGUE["fnc1"].warning if is_fnc else None
+
+
+@contextmanager
+def _waiting_for(turn: threading.Lock) -> Iterator[None]:
+    """Streamlit stops a script only when it draws, so a visitor who waits must draw to be able to leave."""
+    place = None
+    while not turn.acquire(timeout=_LOOK_EVERY):
+        place = (place or st.empty()).caption("Waiting: this is already being computed…")
+    try:
+        if place:
+            place.empty()
+        yield
+    finally:
+        turn.release()
 
 
 @contextmanager
