@@ -5,6 +5,7 @@ from delex.analysis.impact.assessment import assess, task_for
 from delex.analysis.impact.content import contents
 from delex.analysis.impact.resources import resource_names, resources_named
 from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import texts_of
 from delex.language.annotation import annotate
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import LEX
@@ -14,7 +15,7 @@ def main() -> None:
     task, work = task_for(load_corpus("rte3:dev"), test=load_corpus("rte3:test")), Work()
     pairs = task.corpus.pairs
     annotate("Warm it up.", "Load the pipeline.")
-    annotation = seconds(lambda: list(each_pair([(p.claim, p.evidence) for p in pairs], work, "")))
+    annotation = seconds(lambda: list(each_pair(texts_of(pairs), work, "")))
     ours = seconds(
         lambda: assess(task, contents(pairs, "en", LEX, work), resources_named(resource_names("en"), "en"))
     )

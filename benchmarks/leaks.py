@@ -3,6 +3,7 @@
 import regex
 
 from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.language.store import DiskStore
 from delex.language.tokens import AnnotatedPair
@@ -26,7 +27,7 @@ def leaked_words(pair: AnnotatedPair, policy: Policy) -> tuple[int, int]:
 
 def main() -> None:
     corpus = load_corpus("fever:dev")
-    texts = [(pair.claim, pair.evidence) for pair in corpus.pairs]
+    texts = texts_of(corpus.pairs)
     found = map_pairs(lambda pair: leaked_words(pair, OANER), texts, Work(DiskStore()))
     leaked, capitalised = map(sum, zip(*found, strict=True))
     print(

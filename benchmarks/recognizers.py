@@ -10,6 +10,7 @@ from functools import partial
 
 from benchmarks.leaks import leaked_words
 from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import texts_of
 from delex.experiments.recipes import MEDICAL
 from delex.language.annotation import annotate
 from delex.language.bulk import Work, map_pairs
@@ -20,7 +21,7 @@ from delex.masking.policy import OANER
 
 def main() -> None:
     corpus = load_corpus("fever:dev").sample(300)
-    texts = [(pair.claim, pair.evidence) for pair in corpus.pairs]
+    texts = texts_of(corpus.pairs)
     for name in ("", *sys.argv[1:]):
         policy = replace(OANER, recognizer=name)
         mask_pair(annotate("Warm it up.", "Load the pipeline."), policy)
@@ -35,9 +36,7 @@ def main() -> None:
 
     corpus, work = load_corpus("healthver:test"), Work()
     for policy in (OANER, MEDICAL):
-        masked = map_pairs(
-            partial(mask_pair, policy=policy), [(p.claim, p.evidence) for p in corpus.pairs], work
-        )
+        masked = map_pairs(partial(mask_pair, policy=policy), texts_of(corpus.pairs), work)
         tags = sum(len(each.claim.spans) + len(each.evidence.spans) for each in masked) / len(masked)
         shared = sum(any(span.tag.side == "c" for span in each.evidence.spans) for each in masked) / len(
             masked

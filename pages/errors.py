@@ -30,14 +30,15 @@ with summary:
     with controls:
         wanted = slices.choose(study)
     rows = study.rows(wanted)
-    for note in studied.notes(opened, book):
+    for note in study.notes:
         st.caption(f":material/info: {plain(note)}")
     if not len(rows):
         st.info(f"No pair matches the filter ({plain(str(wanted))}). Loosen it.")
         st.stop()
     outcomes = study.outcomes(rows)
     where = f"{len(rows):,} pairs of {study.corpus.title} ({wanted})" if str(wanted) else study.corpus.title
-    st.markdown(f"In {plain(where)}: " * bool(str(wanted)) + plain(outcomes.sentence(study.names)))
+    sentence = outcomes.sentence(study.names)
+    st.markdown(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
 
 if listed.open:
     with listed:
@@ -51,7 +52,7 @@ if listed.open:
             key="outcome",
             persist_state="session",
         )
-        chosen = cases.followers_first(book, outcomes.rows[group])
+        chosen = book.following.followers_first(outcomes.rows[group])
         cases.browse(
             opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(study.names)}"
         )
@@ -71,7 +72,7 @@ if confused.open:
         if cell := confusions.show(
             study.confusion(which, rows), study.evaluations[which].labels, title, "live"
         ):
-            chosen = cases.followers_first(book, study.cell(which, rows, *cell))
+            chosen = book.following.followers_first(study.cell(which, rows, *cell))
             st.subheader(plain(f"Predicted {cell[1]}, gold {cell[0]}"), anchor=False)
             cases.browse(
                 opened,

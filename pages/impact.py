@@ -64,7 +64,7 @@ first = int(len(by_name) > 1 and "none" in by_name)
 
 if live.open:
     with live:
-        maskings = ["oaner", "oaner-ss"] * (choice.language == "en")
+        maskings = ["oaner", "oaner-ss"] if choice.language == "en" else []
         left, right = st.columns(2, border=True)
         after = st.pills(
             "Also after masking", maskings, selection_mode="multi", format_func=TITLES.__getitem__
@@ -86,8 +86,7 @@ if word_pairs.open:
             st.info("This resource aligns nothing in this corpus. Choose another.")
             st.stop()
         title = f"Largest parts of the RID of {name}. {choice.task.title}"
-        table = pd.DataFrame(parts).drop(columns="rows").round(2)
-        table.columns = pd.Index(["in evidence", "in claim", "part of RID", "positive pairs", "other pairs"])
+        table = report.contributions_table(parts)
         picked = st.dataframe(
             table,
             hide_index=True,
@@ -115,9 +114,7 @@ if single.open:
             st.info("Only stop words are left on one side, so nothing can be aligned. Add a content word.")
             st.stop()
         links = by_name[name].links(pair)
-        costs = edits.Costs(
-            **next(row["costs"] for row in choice.assessed()["rows"] if row["resource"] == name)
-        )
+        costs = report.costs_of(choice.assessed(), name)
         left, right = st.columns(2, border=True)
         with left:
             st.subheader(f"Alignments: {len(links):,}", anchor=False, help="A dashed line is a negative one.")

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from delex.analysis import faithfulness
@@ -82,13 +81,8 @@ if faithful.open:
         with column:
             st.subheader(plain(model.name), anchor=False)
             probe_charts.deletion(faithfulness.deletion_curves(model, found), model.label_like(target))
-            rows = [
-                (f"{a} and {b}", round(rho, 2)) for (a, b), rho in faithfulness.rank_agreement(found).items()
-            ]
-            if rows:
-                st.dataframe(
-                    pd.DataFrame(rows, columns=["methods", "rank agreement (Spearman)"]), hide_index=True
-                )
+            if len(agreement := faithfulness.agreement_table(found)):
+                st.dataframe(agreement, hide_index=True, alt="Rank agreement between methods")
 
 if across.open:
     with across:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from delex import DelexError
 from delex.analysis.impact import differential, edits, thresholds
 from delex.analysis.impact.assessment import assess, task_for, word_overlap
-from delex.analysis.impact.content import Content, Word, contents
+from delex.analysis.impact.content import Content, ContentWord, contents
 from delex.analysis.impact.resources import Link, resources_named
 from delex.analysis.impact.word_list import read_word_list
 from delex.corpora.corpus import Corpus, Row
@@ -114,7 +114,7 @@ def test_a_bad_word_list_names_the_line(write):
 
 
 def content(claim, evidence):
-    return Content(*([Word(letter, letter) for letter in side] for side in (claim, evidence)))
+    return Content(*([ContentWord(letter, letter) for letter in side] for side in (claim, evidence)))
 
 
 def test_an_edit_script():

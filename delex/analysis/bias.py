@@ -146,4 +146,5 @@ def _repeats_full_name(table: pd.DataFrame) -> pd.Series:
 def _q_text(q: float) -> str:
     if np.isnan(q):
         return "too rare"
-    return ("< 0.001" if q < 0.001 else f"{q:.3f}") + " *" * bool(q <= FALSE_DISCOVERIES)
+    text = "< 0.001" if q < 0.001 else f"{q:.3f}"
+    return f"{text} *" if q <= FALSE_DISCOVERIES else text

@@ -17,7 +17,7 @@ from delex import paths
 from delex.analysis.terms import SIDES, Side, TermIndex
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of, numbered
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_newer
 from delex.nli.training import MAX_LABELS
 
 FORMAT_VERSION = 1
@@ -111,8 +111,7 @@ def read_counts(file: Path, remedy: str) -> Counts:
     try:
         table = parquet.read_table(file)
         about = json.loads(table.schema.metadata[b"delex"])
-        if about.pop("format_version") > FORMAT_VERSION:
-            raise DelexError(f"{file} is from a newer Delex Explorer. Upgrade to open it.")
+        refuse_newer(file, about.pop("format_version"), FORMAT_VERSION)
         return Counts(**about, table=table.to_pandas())
     except (OSError, pa.ArrowException, KeyError, TypeError, ValueError) as error:
         raise DelexError(f"The counts in {file} are missing or damaged. {remedy}") from error

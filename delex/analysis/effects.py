@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from delex.corpora.pairs import MAX_CHARACTERS, Pair
+from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
@@ -22,7 +22,7 @@ class Effects(NamedTuple):
 
 
 def effects(pairs: Sequence[Pair], policy: Policy, work: Work) -> Effects:
-    read = map_pairs(partial(_read, policy), [(pair.claim, pair.evidence) for pair in pairs], work)
+    read = map_pairs(partial(_read, policy), texts_of(pairs), work)
     alike = defaultdict(list)
     for row, (pair, sides) in enumerate(zip(pairs, read, strict=True)):
         if pair.label:

@@ -15,6 +15,7 @@ from delex.analysis.importance import Importance, explain
 from delex.analysis.outside import Answer, Outside
 from delex.analysis.pins import Pin
 from delex.analysis.study import Study
+from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, each_pair
 from delex.nli.judge import Judge
 
@@ -45,7 +46,7 @@ class Casebook:
 
     def cases(self, rows: Sequence[int]) -> list[Case]:
         corpus = self.study.corpus
-        texts = [(corpus.pairs[row].claim, corpus.pairs[row].evidence) for row in rows]
+        texts = texts_of(corpus.pairs[row] for row in rows)
         return [
             Case(
                 row,

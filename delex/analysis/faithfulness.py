@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import spearmanr
 
@@ -40,3 +41,8 @@ def rank_agreement(found: Mapping[Method, Importance]) -> dict[tuple[Method, Met
         (a, b): float(spearmanr(found[a].scores, found[b].scores).statistic)
         for a, b in combinations(ranked, 2)
     }
+
+
+def agreement_table(found: Mapping[Method, Importance]) -> pd.DataFrame:
+    rows = [(" and ".join(methods), round(rho, 2)) for methods, rho in rank_agreement(found).items()]
+    return pd.DataFrame(rows, columns=["methods", "rank agreement (Spearman)"])

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from delex.analysis.bias import MIN_PAIRS, leanings, shares_text
 from delex.analysis.counts import Counts
-from delex.analysis.resampling import mean_by_group
-from delex.analysis.scoreboard import points
-from delex.analysis.study import Study
+from delex.analysis.resampling import mean_by_group, points
+from delex.analysis.study import Rows, Study
 from delex.corpora.labels import agrees
 
 
@@ -27,6 +26,10 @@ class Following:
     leans: list[Lean | None]  # of each claim's most biased entity
     follows: list[NDArray[np.bool_]]  # for each model: its answer is wrong, and is that label
     readings: list[str]  # for each model
+
+    def followers_first(self, rows: Rows) -> Rows:
+        first, second = self.follows
+        return rows[np.argsort(~(first[rows] | second[rows]), kind="stable")]
 
 
 def following(study: Study, counts: Counts) -> Following:

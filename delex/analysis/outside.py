@@ -49,7 +49,7 @@ class Outside:
             "repeated; where their labels differ, the pair is left out": list(self.repeated),
         }
         return [
-            f"{self.name}: ids that are {fault}: {len(ids):,} ({', '.join(ids[:_NAMED])}{'…' * (len(ids) > _NAMED)})."
+            f"{self.name}: ids that are {fault}: {len(ids):,} ({', '.join(ids[:_NAMED])}{'…' if len(ids) > _NAMED else ''})."
             for fault, ids in faults.items()
             if ids
         ]

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from delex.corpora.pairs import Pair
 from delex.corpora.sources import Source
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_newer
 
 FORMAT_VERSION = 1
 
@@ -48,8 +48,7 @@ def read_pins(source: Source) -> list[Pin]:
     try:
         with source.text() as text:
             stored = json.load(text)
-        if stored["format_version"] > FORMAT_VERSION:
-            raise DelexError(f"{source.name} is from a newer Delex Explorer. Upgrade to open it.")
+        refuse_newer(source.name, stored["format_version"], FORMAT_VERSION)
         return _PINS.validate_python(stored["cases"])
     except ValidationError as error:
         first = error.errors()[0]

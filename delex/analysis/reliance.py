@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from delex.analysis.importance import explain
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.masked import MaskedText
 from delex.masking.masker import mask_pair
@@ -17,7 +17,7 @@ from delex.masking.policy import OANER
 from delex.nli.judge import Judge, Method
 from delex.nli.words import Word
 
-KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
+TOKEN_KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Reliance:
 def reliance(model: Judge, pairs: Sequence[Pair], method: Method, work: Work, terms: int = 15) -> Reliance:
     """Each pair has one unit of importance, shared out by the size of its scores for the predicted label."""
     importance, tokens, by_term = (Counter[str]() for _ in range(3))
-    for pair in each_pair([(p.claim, p.evidence) for p in pairs], work, f"Explaining {model.name}"):
+    for pair in each_pair(texts_of(pairs), work, f"Explaining {model.name}"):
         read, names = model.read(pair), mask_pair(pair, OANER)
         sizes = np.abs(explain(model, read, method).scores)
         sides = zip(read.words, (names.claim, names.evidence), strict=True)
@@ -42,7 +42,7 @@ def reliance(model: Judge, pairs: Sequence[Pair], method: Method, work: Work, te
             if any(map(str.isalnum, word.text)):
                 by_term[word.text if kind == "names" else word.text.lower()] += share
     whole = importance.total() or 1
-    shares = [(kind, importance[kind] / whole, tokens[kind] / len(pairs)) for kind in KINDS]
+    shares = [(kind, importance[kind] / whole, tokens[kind] / len(pairs)) for kind in TOKEN_KINDS]
     top = [(term, round(100 * share / whole, 2)) for term, share in by_term.most_common(terms)]
     return Reliance(
         pd.DataFrame(shares, columns=["kind", "importance", "tokens"]),

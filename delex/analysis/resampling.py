@@ -69,6 +69,20 @@ def sign_flip_test(differences: NDArray[np.float64], groups: NDArray[np.intp]) -
     return float((np.sum(np.abs(totals) >= abs(sums.sum()) - 1e-3) + 1) / (RESAMPLES + 1))
 
 
+def signed(difference: float) -> str:
+    """A difference between shares, in points."""
+    return f"{100 * difference:+z.1f}"
+
+
+def interval_text(difference: Estimate) -> str:
+    _, low, high = difference
+    return "one group of pairs" if low is None or high is None else f"{signed(low)} to {signed(high)}"
+
+
+def points(difference: Estimate) -> str:
+    return f"{signed(difference.value)} ({interval_text(difference)})"
+
+
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 

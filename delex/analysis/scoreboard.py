@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from delex.analysis.evaluation import Evaluation, gain
-from delex.analysis.resampling import Estimate
+from delex.analysis.resampling import Estimate, points
 from delex.corpora.corpus import Corpus
 from delex.corpora.scores import MEASURE_TITLES, measures_for
 
@@ -50,14 +50,6 @@ def notes(evaluations: Sequence[Evaluation], corpus: Corpus) -> list[str]:
     if unlabelled := corpus.label_counts.get(None):
         found.append(f"Unlabelled rows left out of the scores: {unlabelled:,}.")
     return found
-
-
-def points(difference: Estimate) -> str:
-    value, low, high = difference
-    interval = (
-        "one group of pairs" if low is None or high is None else f"{100 * low:+z.1f} to {100 * high:+z.1f}"
-    )
-    return f"{100 * value:+z.1f} ({interval})"
 
 
 def _gain(first: Evaluation, other: Evaluation) -> Estimate | None:

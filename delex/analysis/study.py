@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from delex.analysis.evaluation import Evaluation
 from delex.analysis.outside import Outside
-from delex.analysis.resampling import p_text, sign_flip_test
+from delex.analysis.resampling import p_text, sign_flip_test, signed
 from delex.analysis.traits import Traits
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
@@ -69,7 +69,7 @@ class Outcomes(NamedTuple):
         reading = "more than chance" if self.p <= 0.05 else "which could be noise"
         return (
             f"{names[0]} is right on {first:.1%} and {names[1]} on {second:.1%}: a difference of "
-            f"{100 * (second - first):+.1f} points, {reading} ({p_text(self.p)}, paired by group)."
+            f"{signed(second - first)} points, {reading} ({p_text(self.p)}, paired by group)."
         )
 
 
@@ -79,6 +79,7 @@ class Study:
     evaluations: tuple[Evaluation, Evaluation]
     traits: Traits  # of all labelled rows
     kept: Rows  # each row's place among those
+    notes: Sequence[str] = ()  # what a reader should know of how the answers were matched
     _columns: dict[str, pd.Categorical] = field(default_factory=dict)
 
     @classmethod
@@ -93,12 +94,14 @@ class Study:
                 f"No pair of {corpus.name} has a prediction. Its ids look like: {', '.join(corpus.ids[:3])}. "
                 "Load predictions with these ids, or change the corpus."
             )
+        notes = [line for file in files for line in file.report(corpus)]
         corpus = corpus if len(kept) == len(corpus) else corpus.part(kept)
         first, second = (
             each.evaluation(corpus) if isinstance(each, Outside) else _part(each, corpus, kept)
             for each in answers
         )
-        return cls(corpus, (first, second), traits, kept)
+        notes += [line for each in (first, second) for line in (each.warning, each.alignment.note) if line]
+        return cls(corpus, (first, second), traits, kept, list(dict.fromkeys(notes)))
 
     @property
     def names(self) -> list[str]:

@@ -12,7 +12,7 @@ import pandas as pd
 from delex.analysis.resampling import share_by_group
 from delex.analysis.stand_ins import STAND_INS
 from delex.corpora.labels import Meaning, meaning_of
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError
 from delex.language.annotation import annotate_texts
@@ -32,7 +32,7 @@ AS_TYPED = "(as typed)"
 
 
 @dataclass(frozen=True)
-class Entity:
+class Swappable:
     pair: MaskedPair  # under OA-NER
     tag: Tag
 
@@ -80,16 +80,16 @@ class Entity:
         return result
 
 
-def entities_of(masked: MaskedPair) -> list[Entity]:
+def entities_of(masked: MaskedPair) -> list[Swappable]:
     """Those on both sides first, and among them those of a type that has stand-ins."""
     tags = dict.fromkeys(span.tag for span in (*masked.claim.spans, *masked.evidence.spans))
-    entities = [Entity(masked, tag) for tag in tags]
+    entities = [Swappable(masked, tag) for tag in tags]
     return sorted(
         entities, key=lambda entity: (entity.tag.type not in STAND_INS, not entity.is_on_both_sides)
     )
 
 
-def entity_named(masked: MaskedPair, words: str | None) -> Entity:
+def entity_named(masked: MaskedPair, words: str | None) -> Swappable:
     """By any words of its name or by its tag; or else the first."""
     entities, wanted = entities_of(masked), (words or "").casefold()
     if found := [e for e in entities if wanted in e.name.casefold() or wanted == str(e.tag)]:
@@ -99,7 +99,9 @@ def entity_named(masked: MaskedPair, words: str | None) -> Entity:
     )
 
 
-def swap_table(entity: Entity, names: Sequence[str], sides: Sides, models: Sequence[Judge]) -> pd.DataFrame:
+def swap_table(
+    entity: Swappable, names: Sequence[str], sides: Sides, models: Sequence[Judge]
+) -> pd.DataFrame:
     """A row for each model and name, after one for the pair as typed. `probability` is of the label that
     the model gave as typed. `masked alike` is false where OA-NER masks the swapped pair differently."""
     typed = Pair(entity.pair.claim.original, entity.pair.evidence.original)
@@ -160,9 +162,7 @@ def flip_rates(
     One-sided swaps are counted where the model said "supports", the one verdict that must change.
     """
     random, chosen = np.random.default_rng(seed), []
-    entities = map_pairs(
-        partial(_shared_entity, type_), [(pair.claim, pair.evidence) for pair in pairs], work
-    )
+    entities = map_pairs(partial(_shared_entity, type_), texts_of(pairs), work)
     for index, entity in enumerate(entities):
         if entity and (name := next(filter(entity.admits, random.permutation(names).tolist()), None)):
             chosen.append((index, entity, name))
@@ -206,7 +206,7 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _shared_entity(type_: str, pair: AnnotatedPair) -> Entity | None:
+def _shared_entity(type_: str, pair: AnnotatedPair) -> Swappable | None:
     entities = entities_of(mask_pair(pair, OANER))
     return next((entity for entity in entities if entity.tag.type == type_ and entity.is_on_both_sides), None)
 

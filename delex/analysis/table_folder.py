@@ -43,7 +43,7 @@ def write_tables(
     book, rows = Casebook(study, models, following(study, counts), work), np.arange(len(study.corpus))
     outcomes, second = study.outcomes(rows), study.evaluations[1]
 
-    fixed = sorted(outcomes.rows["fixed"].tolist(), key=lambda row: not book.following.follows[0][row])
+    fixed = book.following.followers_first(outcomes.rows["fixed"]).tolist()
     wrong = [*outcomes.rows["broke"], *outcomes.rows["both wrong"], 0]
     confusion, tested = study.confusion(1, rows), f"{study.corpus.title}: {', '.join(study.names)}"
     tables = {
@@ -57,9 +57,7 @@ def write_tables(
         f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
         f"Label shares of the commonest tags. {counts.title}": table9(counts),
     }
-    notes = [line for model in models if isinstance(model, Outside) for line in model.report(test)]
-    notes += [line for each in study.evaluations for line in (each.warning, each.alignment.note) if line]
-    notes += [outcomes.sentence(study.names), *book.following.readings]
+    notes = [*study.notes, outcomes.sentence(study.names), *book.following.readings]
     manifest = {
         "format_version": FORMAT_VERSION,
         **{

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from delex.corpora.corpus import Corpus
-from delex.corpora.pairs import MAX_CHARACTERS, Pair
+from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.masked import MaskedPair, MaskedText
@@ -64,7 +64,7 @@ class TermIndex:
 
 
 def index_terms(pairs: Sequence[Pair], work: Work, policy: Policy = OANER_SS) -> TermIndex:
-    found = map_pairs(partial(_packed_terms, policy), [(pair.claim, pair.evidence) for pair in pairs], work)
+    found = map_pairs(partial(_packed_terms, policy), texts_of(pairs), work)
     spellings: dict[str, int] = {}
     columns = [
         np.array([spellings.setdefault(term, len(spellings)) for term in side], np.int32)
@@ -99,7 +99,7 @@ def first_pairs_with(corpus: Corpus, term: Term, side: Side, count: int, work: W
     found: list[int] = []
     for start in range(0, min(len(candidates), _MOST_SEARCHED), _SEARCHED_AT_ONCE):
         batch = candidates[start : start + _SEARCHED_AT_ONCE]
-        texts = [(corpus.pairs[index].claim, corpus.pairs[index].evidence) for index in batch]
+        texts = texts_of(corpus.pairs[index] for index in batch)
         for index, terms in zip(batch, map_pairs(terms_of, texts, work), strict=True):
             if any(each.key == term.key for name in sides for each in terms[name]):
                 found.append(index)
@@ -128,9 +128,8 @@ def entity_terms(named: MaskedText) -> Iterator[Term]:
     """A person also counts under the surname alone, which is what a model meets again."""
     for span in named.spans:
         words = named.words(span).split()
-        words = (
-            words[1:] if words[0] in OWN_ARTICLES and len(words) > 1 else words
-        )  # as at a sentence's start
+        if words[0] in OWN_ARTICLES and len(words) > 1:  # as at a sentence's start
+            words = words[1:]
         yield Term("entity", " ".join(words), span.entity_type)
         if (
             span.entity_type == "person"

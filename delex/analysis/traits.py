@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from delex.analysis.terms import entity_terms, overlap
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
@@ -42,7 +42,7 @@ class Traits:
 
 
 def traits_of(pairs: Sequence[Pair], work: Work) -> Traits:
-    rows = map_pairs(_row, [(pair.claim, pair.evidence) for pair in pairs], work)
+    rows = map_pairs(_row, texts_of(pairs), work)
     mentions = defaultdict(list)
     for index, row in enumerate(rows):
         for key in row.mentioned:

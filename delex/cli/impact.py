@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from delex.cli.options import File, Json, Masking, Processes, Reading, reads_pairs, working
+from delex.cli.options import File, Json, Masking, Processes, ReadFlags, reads_pairs, working
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _RESOURCE_HELP = (
 
 @reads_pairs
 def impact(
-    reading: Reading,
+    reading: ReadFlags,
     file: File,
     test: Annotated[
         str | None,
@@ -49,7 +49,7 @@ def impact(
     if own:
         logger.info(own.note)
     resources = resources_named(
-        resource or [*USUAL, *[OWN] * bool(own)], language, own.words if own else None
+        resource or ([*USUAL, OWN] if own else USUAL), language, own.words if own else None
     )
     corpus, held_out = reading.load(file), reading.load(test) if test else None
     task = task_for(corpus, positive, held_out)

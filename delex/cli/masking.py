@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from delex.cli.options import FILE_HELP, Masking, Processes, Reading, Scheduler, reads_pairs, working
+from delex.cli.options import FILE_HELP, Masking, Processes, ReadFlags, Scheduler, reads_pairs, working
 from delex.errors import DelexError
 
 
 @reads_pairs
 def mask(
-    reading: Reading,
+    reading: ReadFlags,
     file: Annotated[str | None, Argument(help=FILE_HELP, metavar="[FILE]")] = None,
     claim: Annotated[str | None, Option(help="Mask this claim, in place of a file.")] = None,
     evidence: Annotated[str | None, Option(help="The claim's evidence.")] = None,

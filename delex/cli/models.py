@@ -19,7 +19,7 @@ from delex.cli.options import (
     ModelName,
     ModelNames,
     Processes,
-    Reading,
+    ReadFlags,
     reads_pairs,
     working,
 )
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 @reads_pairs
-def predict(reading: Reading, file: File, model: ModelName, processes: Processes = None) -> None:
+def predict(reading: ReadFlags, file: File, model: ModelName, processes: Processes = None) -> None:
     """Print a model's label and probabilities for each pair, as JSON Lines."""
     from delex.corpora.writers import json_text
     from delex.nli.loading import load_model
@@ -45,7 +45,7 @@ def predict(reading: Reading, file: File, model: ModelName, processes: Processes
 
 @reads_pairs
 def train(
-    reading: Reading,
+    reading: ReadFlags,
     file: File,
     name: Annotated[str | None, Option(help="The model's name. Default: network-file-masking.")] = None,
     out: Annotated[
@@ -86,9 +86,20 @@ def train(
         )
     if width % 2:
         raise DelexError("Give an even --width.")
-    shape = policy, network, fine_labels, width, overlap_feature, evidence_tokens
     settings = Settings(
-        *shape, balance, epochs, seed, learning_rate, rows, tuple(teacher or ()), teacher_weight
+        masking=policy,
+        network=network,
+        fine_labels=fine_labels,
+        width=width,
+        overlap_feature=overlap_feature,
+        evidence_tokens=evidence_tokens,
+        balance=balance,
+        epochs=epochs,
+        seed=seed,
+        learning_rate=learning_rate,
+        rows=rows,
+        teacher=tuple(teacher or ()),
+        teacher_weight=teacher_weight,
     )
     planned = training_for(reading.load(file), reading.load(dev) if dev else None, settings)
     logger.info(
@@ -111,7 +122,7 @@ def train(
 
 @reads_pairs
 def evaluate(
-    reading: Reading,
+    reading: ReadFlags,
     file: File,
     model: ModelNames,
     as_json: Json = False,

@@ -31,7 +31,7 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this D
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadFlags:
     claim_column: Annotated[str | None, Option(help="Where its name is not a usual one.")] = None
     evidence_column: Annotated[str | None, Option(help="Where its name is not a usual one.")] = None
     label_column: Annotated[str | None, Option(help='Likewise; "" for none.')] = None
@@ -60,13 +60,13 @@ class Reading:
 
 
 def reads_pairs(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer the fields of Reading, as flags, in place of the command's `reading` parameter."""
-    signature, flags = inspect.signature(command), inspect.signature(Reading).parameters
+    """Shows Typer the fields of ReadFlags, as flags, in place of the command's `reading` parameter."""
+    signature, flags = inspect.signature(command), inspect.signature(ReadFlags).parameters
     parameters = [p for p in (*signature.parameters.values(), *flags.values()) if p.name != "reading"]
 
     @wraps(command)
     def with_flags(**values: Any) -> None:
-        command(reading=Reading(**{name: values.pop(name) for name in flags}), **values)
+        command(reading=ReadFlags(**{name: values.pop(name) for name in flags}), **values)
 
     with_flags.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     with_flags.__annotations__ = {p.name: p.annotation for p in parameters}

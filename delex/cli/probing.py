@@ -11,7 +11,7 @@ from delex.cli.options import (
     ModelName,
     ModelNames,
     Processes,
-    Reading,
+    ReadFlags,
     reads_pairs,
     working,
 )
@@ -20,7 +20,7 @@ from delex.errors import DelexError
 
 @reads_pairs
 def explain(
-    reading: Reading,
+    reading: ReadFlags,
     file: File,
     model: ModelName,
     method: Annotated[
@@ -31,13 +31,14 @@ def explain(
 ) -> None:
     """Print each token's importance for each pair, as JSON Lines."""
     from delex.analysis import importance
+    from delex.corpora.pairs import texts_of
     from delex.corpora.writers import json_text
     from delex.language.bulk import each_pair
     from delex.nli.loading import load_model
 
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
-        pairs = each_pair([(p.claim, p.evidence) for p in corpus.pairs], work, "Explaining")
+        pairs = each_pair(texts_of(corpus.pairs), work, "Explaining")
         for id_, pair in zip(corpus.ids, pairs, strict=True):
             print(
                 json_text(
@@ -48,7 +49,7 @@ def explain(
 
 @reads_pairs
 def swap(
-    reading: Reading,
+    reading: ReadFlags,
     model: ModelNames,
     file: Annotated[str | None, Argument(help=FILE_HELP, metavar="[FILE]")] = None,
     claim: Annotated[str | None, Option(help="Swap in this claim, in place of a file.")] = None,

@@ -13,7 +13,7 @@ from delex.cli.options import (
     Json,
     Masking,
     Processes,
-    Reading,
+    ReadFlags,
     reads_pairs,
     working,
 )
@@ -26,7 +26,7 @@ _PRINTED = 30
 
 @reads_pairs
 def bias(
-    reading: Reading,
+    reading: ReadFlags,
     file: File,
     masking: Masking = "lex",
     side: Annotated[
@@ -72,7 +72,7 @@ def bias(
 
 @reads_pairs
 def tables(
-    reading: Reading,
+    reading: ReadFlags,
     train: Annotated[str, Option(metavar="FILE", help=f"Where bias is counted. {FILE_HELP}")],
     test: Annotated[str, Option(metavar="FILE", help="Where errors are found.")],
     model: Annotated[

@@ -1,6 +1,7 @@
 """A claim with its evidence."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from delex.errors import DelexError
@@ -27,3 +28,7 @@ class Pair:
                 )
             if not text.isascii() and _BROKEN.search(text):
                 raise DelexError(f"The {side} holds half a character. Type it again, or save it as UTF-8.")
+
+
+def texts_of(pairs: Iterable[Pair]) -> list[tuple[str, str]]:
+    return [(pair.claim, pair.evidence) for pair in pairs]

@@ -56,7 +56,7 @@ class PairReader:
         self.files = [source, options.bodies or _bodies_beside(source)] if self._body_id else [source]
         self._bodies = _read_bodies(self.files[1]) if self._body_id else {}
         self._is_symmetric = not _SYMMETRIC_FIELDS.isdisjoint(names)
-        self.columns = find_columns(names + [_BODY] * bool(self._body_id), options.columns, source.name)
+        self.columns = find_columns([*names, _BODY] if self._body_id else names, options.columns, source.name)
         self._keys = {column_key(name): name for name in vars(self.columns).values() if name}
 
     def __iter__(self) -> Iterator[Row]:

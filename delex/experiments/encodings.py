@@ -11,7 +11,7 @@ from filelock import FileLock
 from safetensors.numpy import load_file, save_file
 
 from delex import masking, nli, paths
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.experiments.recipes import DIAL
 from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Work, map_pairs
@@ -35,7 +35,7 @@ def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> lis
         if not _file(folder, encoder).exists():
             alike = [replace(encoder, policy=p) for family in families[:1] for p in family]
             encoders = [each for each in {encoder, *alike} if not _file(folder, each).exists()]
-            rows = map_pairs(partial(_encode_each, encoders), [(p.claim, p.evidence) for p in pairs], work)
+            rows = map_pairs(partial(_encode_each, encoders), texts_of(pairs), work)
             for each, encoded in zip(encoders, zip(*rows, strict=True), strict=True):
                 sides = [side for pair in encoded for side in pair]
                 with paths.staged(_file(folder, each)) as draft:

@@ -18,9 +18,8 @@ def italian_lemmas() -> dict[Any, list[str]]:
     """MultiWordNet's words for each English synset that has any."""
     omw = LazyCorpusLoader("omw-1.4", corpus.CorpusReader, r".*/wn-data-.*\.tab", encoding="utf8")
     try:
-        reader = corpus.WordNetCorpusReader(
-            wordnet().root, omw
-        )  # NLTK's own takes whichever release is newest
+        # NLTK's own reader takes whichever release is newest.
+        reader = corpus.WordNetCorpusReader(wordnet().root, omw)
         return {synset: names for synset in reader.all_synsets() if (names := synset.lemma_names("ita"))}
     except LookupError as error:
         raise DelexError(_REMEDY) from error

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 import torch
 
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
 from delex.masking.entities import Correction
@@ -88,7 +88,7 @@ def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str,
         [_row(name, fact, y, y) for name in _others(planting.name) for fact in facts for y in (0, 1)],
     )
     work, outcomes = Work(), {}
-    annotated = [list(each_pair([(p.claim, p.evidence) for _, p in part], work, "")) for part in parts]
+    annotated = [list(each_pair(texts_of(pair for _, pair in part), work, "")) for part in parts]
     gold = [np.array([LABELS.index(str(pair.label)) for _, pair in part]) for part in parts]
     for policy in (LEX, OANER):
         encoder = encoder_for(policy)

@@ -10,6 +10,7 @@ from delex.analysis.importance import explain
 from delex.analysis.resampling import mean_by_group
 from delex.analysis.stand_ins import STAND_INS
 from delex.analysis.swaps import flip_rates
+from delex.corpora.pairs import texts_of
 from delex.corpora.splits import groups_of
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work, each_pair
@@ -21,7 +22,7 @@ _FAITHFULNESS_PAIRS = 500
 
 def faithfulness(work: Work) -> dict[str, Any]:
     corpus = corpus_named("fever:dev").sample(_FAITHFULNESS_PAIRS)
-    texts, groups = [(pair.claim, pair.evidence) for pair in corpus.pairs], groups_of(corpus.pairs)
+    texts, groups = texts_of(corpus.pairs), groups_of(corpus.pairs)
     figures: dict[str, Any] = {"corpus": corpus.title, "models": {}}
     for model in map(load_folder, MODELS):
         falls, agreements, unconverged = defaultdict(list), defaultdict(list), 0

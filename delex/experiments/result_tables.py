@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from delex.analysis.resampling import Estimate
-from delex.analysis.scoreboard import points
+from delex.analysis.resampling import Estimate, points
 from delex.corpora.scores import MEASURE_TITLES
 from delex.experiments import published
 from delex.experiments.recipes import CORPORA, CROSS_TESTS, DISTILLED, MEDICAL, SEEDS, unfinished_experiments

@@ -13,7 +13,7 @@ _OFFICES = frozenset(
 )
 _RANKS = _OFFICES | frozenset(
     """king queen prince princess emperor empress pope sir dame lord lady general captain colonel
-    major    admiral lieutenant sergeant judge justice chief director agent detective officer sheriff
+    major admiral lieutenant sergeant judge justice chief director agent detective officer sheriff
     doctor father sister uncle aunt saint sheikh attorney""".split()
 )
 _TITLE_STARTS = frozenset({"vice", "prime", "deputy", "foreign", "former"})

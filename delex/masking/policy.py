@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_newer
 from delex.masking.term_lists import TermList
 
 FORMAT_VERSION = 1
@@ -99,8 +99,7 @@ def _read(file: Path) -> Policy:
     remedy = "Mend it, or write one with `delex policy`."
     try:
         stored = json.loads(file.read_bytes())
-        if stored.pop("format_version") > FORMAT_VERSION:
-            raise DelexError(f"{file} is from a newer Delex Explorer. Upgrade to open it.")
+        refuse_newer(file, stored.pop("format_version"), FORMAT_VERSION)
         return settled(TypeAdapter(Policy).validate_python(stored))
     except OSError as error:
         raise DelexError(f"Cannot open {file}: {error.strerror}. Check the path.") from error

@@ -21,8 +21,8 @@ from delex.nli.words import ReadPair, Word, read_pair
 SPELLINGS = 4096
 TAG_NUMBERS = 12  # numbers share embeddings modulo this, so that person-e37 is never unknown
 
-Row = NDArray[np.int16]  # (length, len(Column)); row 0 is the null token
-Encoded = tuple[Row, Row]  # claim and evidence
+EncodedText = NDArray[np.int16]  # (length, len(Column)); row 0 is the null token
+Encoded = tuple[EncodedText, EncodedText]  # claim and evidence
 
 
 class Column(IntEnum):
@@ -66,7 +66,7 @@ class Encoder:
     def encode_words(self, claim: Sequence[Word], evidence: Sequence[Word]) -> Encoded:
         return self._rows(claim, evidence), self._rows(evidence, claim)
 
-    def _rows(self, words: Sequence[Word], others: Sequence[Word]) -> Row:
+    def _rows(self, words: Sequence[Word], others: Sequence[Word]) -> EncodedText:
         forms, lemmas = {word.form.lower() for word in others}, {word.lemma for word in others}
         features = [Shape.NULL.value, 0, 0, 0, 0]
         for word in words:

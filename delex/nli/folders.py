@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save
 
 from delex import paths
 from delex.corpora.pairs import Pair
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_newer
 from delex.language.other_recognizers import is_folder
 from delex.language.pipeline import PIPELINE
 from delex.masking.masker import MASKER_VERSION
@@ -83,16 +83,13 @@ def read_card(folder: Path) -> Card:
         raise DelexError(
             f"{folder} is not a Delex model: {CARD} has no format_version. Give a folder that `delex train` wrote."
         )
-    newer = DelexError(f"The model in {folder} is from a newer Delex Explorer. Upgrade to open it.")
-    if version > FORMAT_VERSION:
-        raise newer
+    refuse_newer(f"The model in {folder}", version, FORMAT_VERSION)
     try:
         card = _CARDS.validate_python(stored)
     except ValidationError as error:
         first = error.errors()[0]
         raise _damaged(folder, f"{CARD}, {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
-    if card.masker_version > MASKER_VERSION:
-        raise newer
+    refuse_newer(f"The model in {folder}", card.masker_version, MASKER_VERSION)
     if not (2 <= card.architecture.width <= _WIDEST and card.outputs):
         raise _damaged(folder, f"{CARD} has an impossible width or no labels")
     recognizer = card.encoder.policy.recognizer

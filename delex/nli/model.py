@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.language.vectors import word_vectors
@@ -78,7 +78,7 @@ class Model(Judge):
 
 
 def encode_pairs(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
-    return map_pairs(encoder.encode, [(pair.claim, pair.evidence) for pair in pairs], work)
+    return map_pairs(encoder.encode, texts_of(pairs), work)
 
 
 @torch.inference_mode()

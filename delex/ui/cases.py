@@ -2,13 +2,13 @@
 
 from html import escape
 
-import numpy as np
 import streamlit as st
 
 from delex.analysis.error_tables import MOST_CASES, Case, Casebook
 from delex.analysis.importance import METHOD_TITLES, Importance
 from delex.analysis.outside import Outside
 from delex.analysis.study import Rows
+from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
 from delex.ui import charts, markup, pair_list, pinboard, tables
@@ -37,11 +37,6 @@ def browse(opened: Opened, book: Casebook, rows: Rows, title: str) -> None:
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), f"Table 5. {part}{title}")
 
 
-def followers_first(book: Casebook, rows: Rows) -> Rows:
-    first, second = book.following.follows
-    return rows[np.argsort(~(first[rows] | second[rows]), kind="stable")]
-
-
 def _open(title: str, place: int | None) -> None:
     st.session_state["case"] = title, place
 
@@ -49,11 +44,15 @@ def _open(title: str, place: int | None) -> None:
 def _summary(book: Casebook, case: Case) -> str:
     pair = book.study.corpus.pairs[case.row]
     cells = [("claim", f"{escape(shortened(pair.claim, 300))}<br>gold: {markup.label(str(pair.label))}")]
-    for which, (name, answer) in enumerate(zip(book.study.names, book.study.answers(case.row), strict=True)):
-        mark = " <b>⚑ follows the name</b>" if book.following.follows[which][case.row] else ""
+    for which, name in enumerate(book.study.names):
         tokens = ", ".join(escape(shortened(token, 30)) for token in case.top(which))
-        cells.append((name, f"{markup.label(answer)}{mark}<br>{tokens}"))
+        cells.append((name, f"{_answer(book, case, which)}<br>{tokens}"))
     return markup.fields([*cells, ("most biased entity", _lean(book, case))])
+
+
+def _answer(book: Casebook, case: Case, which: int) -> str:
+    mark = " <b>⚑ follows the name</b>" if book.following.follows[which][case.row] else ""
+    return markup.label(book.study.answers(case.row)[which]) + mark
 
 
 def _lean(book: Casebook, case: Case) -> str:
@@ -73,16 +72,12 @@ def _in_full(book: Casebook, rows: Rows, place: int, title: str) -> None:
         st.html(f"{place + 1:,} of {len(rows):,} · id {escape(id_)} · gold: {markup.label(str(pair.label))}")
         open_button(pair, "open case")
     with st.container(border=True):
-        pair_list.maskings(map_pairs(mask_all, [(pair.claim, pair.evidence)], book.work)[0], "case")
-    answers = book.study.answers(case.row)
+        pair_list.maskings(map_pairs(mask_all, texts_of([pair]), book.work)[0], "case")
     for which, column in enumerate(st.columns(2, border=True)):
         model, found = book.models[which], case.found[which]
         with column:
             st.subheader(plain(model.name), anchor=False)
-            st.html(
-                markup.label(answers[which])
-                + " <b>⚑ follows the name</b>" * bool(book.following.follows[which][case.row])
-            )
+            st.html(_answer(book, case, which))
             if probabilities := case.probabilities(which):
                 charts.label_bars(probabilities, "Probability")
             if isinstance(found, Importance) and not isinstance(model, Outside):

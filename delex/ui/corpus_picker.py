@@ -28,7 +28,7 @@ _MOST_MAPPED = 12
 def pick() -> Opened | None:
     """None while the user has yet to supply something."""
     local = started_with()
-    kinds = [*[_LOCAL] * bool(local), _TEACHING, _PUBLIC, _UPLOAD]
+    kinds = [_LOCAL, _TEACHING, _PUBLIC, _UPLOAD] if local else [_TEACHING, _PUBLIC, _UPLOAD]
     kind = st.segmented_control(
         "Corpus", kinds, default=kinds[0], required=True, key="source", persist_state="session"
     )
@@ -175,7 +175,7 @@ def _needs_help(found: Opened | ColumnsError) -> bool:
 def _columns(names: list[str], key: str) -> Columns:
     chosen = []
     for role, column in zip(("Claim", "Evidence", "Label", "Split"), st.columns(4), strict=True):
-        options = [_AUTOMATIC, *[_NONE] * (role in ("Label", "Split")), *names]
+        options = [_AUTOMATIC, _NONE, *names] if role in ("Label", "Split") else [_AUTOMATIC, *names]
         name = column.selectbox(f"{role} column", options, key=f"{role} {key}", persist_state="session")
         chosen.append({_AUTOMATIC: None, _NONE: ""}.get(name, name))
     return Columns(*chosen)

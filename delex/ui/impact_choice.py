@@ -87,13 +87,14 @@ def choose(opened: Opened) -> Choice:
     own, own_key = st.session_state.get("word list", (None, None))
     if own:
         st.caption(plain(own.note))
-    options = [*resource_names(language), *[OWN] * bool(own)]
+    listed = [OWN] if own else []
+    options = [*resource_names(language), *listed]
     keep = f"{language} {bool(own)}"
     alone = st.multiselect(
-        "Each on its own", options, [*USUAL, *[OWN] * bool(own)], key=f"alone {keep}", persist_state="session"
+        "Each on its own", options, [*USUAL, *listed], key=f"alone {keep}", persist_state="session"
     )
     combined = st.multiselect("Combined", options[1:], key=f"combined {keep}", persist_state="session")
-    names = [*alone, *["+".join(combined)] * bool(combined)] or ["none"]
+    names = [*alone, "+".join(combined)] if combined else alone or ["none"]
     resources = resources_named(names, language, own.words if own else None)
     task = opened.result(("task", positive), lambda _: task_for(corpus, positive))
     return Choice(opened, task, language, normalization, resources, own_key)

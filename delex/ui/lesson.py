@@ -108,7 +108,7 @@ def _models() -> dict[str, Judge]:
     return {model.policy.name: model for model in map(load_model, model_choice.DEFAULTS)}
 
 
-def _followed() -> swaps.Entity:
+def _followed() -> swaps.Swappable:
     pair = FOLLOWED.pair
     return swaps.entity_named(mask_pair(annotate(pair.claim, pair.evidence), OANER), LEANING[0])
 

@@ -101,7 +101,7 @@ def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool =
 def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:
     return "".join(
         f'<div class="dx-side">{side}</div>'
-        f'<div class="dx-text dx-{side}{" dx-long" * (len(text.original) > _LONG)}" dir="auto">{body}</div>'
+        f'<div class="dx-text dx-{side}{" dx-long" if len(text.original) > _LONG else ""}" dir="auto">{body}</div>'
         for side, body, text in (("claim", claim, pair.claim), ("evidence", evidence, pair.evidence))
     )
 
@@ -120,7 +120,9 @@ def _masked(masked: MaskedText, linked: MaskedText, group: str) -> str:
 
 def _unmasked(span: Span, words: str, link: str) -> str:
     style = f"--colour: {colours.tag_colour(span.entity_type)}"
-    return f'<span class="{link}{" dx-name" * bool(span.entity_type)}" style="{style}">{escape(words)}</span>'
+    return (
+        f'<span class="{link}{" dx-name" if span.entity_type else ""}" style="{style}">{escape(words)}</span>'
+    )
 
 
 def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], strongest: float) -> str:
@@ -129,10 +131,14 @@ def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], st
     for word, score in zip(words, scores, strict=True):
         colour = colours.FOR if score >= 0 else colours.AGAINST
         shade = f"--shade: {colour}{round(165 * abs(score) / strongest):02x}"
-        kinds = "dx-token" + " dx-tag" * bool(word.span) + " dx-against" * int(score < -0.1 * strongest)
+        kinds = "dx-token dx-tag" if word.span else "dx-token"
+        if score < -0.1 * strongest:
+            kinds += " dx-against"
         tip = f"{shortened(text.words(word.span), 120)}: {score:.2f}" if word.span else f"{score:.2f}"
-        focus = ' tabindex="0"' * bool(word.span)
+        focus = ' tabindex="0"' if word.span else ""
         token = f'<span class="{kinds}" style="{shade}" data-tip="{escape(tip)}"{focus}>{escape(word.text)}</span>'
         parts += escape(text.original[position : word.start]), token
         position = word.end
-    return "".join(parts) + '<span class="dx-unread"> […]</span>' * bool(text.original[position:].strip())
+    if text.original[position:].strip():
+        parts.append('<span class="dx-unread"> […]</span>')
+    return "".join(parts)

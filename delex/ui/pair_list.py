@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
+from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
@@ -24,7 +25,7 @@ def browse(opened: Opened, indices: Sequence[int], key: str, policy: Policy | No
     pairs = [opened.corpus.pairs[index] for index in shown]
     masked = map_pairs(
         lambda pair: {p.name: mask_pair(pair, p) for p in ((LEX, policy) if policy else PRESETS.values())},
-        [(pair.claim, pair.evidence) for pair in pairs],
+        texts_of(pairs),
         Work(opened.store),
     )
     for index, pair, each in zip(shown, pairs, masked, strict=True):

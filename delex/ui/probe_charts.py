@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from delex.analysis.faithfulness import DELETED, RANDOM
 from delex.analysis.importance import METHOD_TITLES, Scores
-from delex.analysis.reliance import KINDS
+from delex.analysis.reliance import TOKEN_KINDS
 from delex.nli.words import ReadPair, Word
 from delex.ui import charts
 from delex.ui.colours import FOR, NEUTRAL
@@ -91,7 +91,7 @@ def kinds(shares: pd.DataFrame) -> None:
         .mark_bar()
         .encode(
             x=alt.X("share:Q", axis=alt.Axis(format="%"), scale=alt.Scale(domain=[0, 1]), title=None),
-            y=alt.Y("kind:N", sort=KINDS, title=None),
+            y=alt.Y("kind:N", sort=TOKEN_KINDS, title=None),
             yOffset="share of:N",
             color=alt.Color(
                 "share of:N", scale=alt.Scale(range=[FOR, NEUTRAL]), legend=alt.Legend(orient="top")

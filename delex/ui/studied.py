@@ -48,22 +48,6 @@ def casebook(opened: Opened, models: list[Judge | Outside]) -> Casebook:
     return opened.result(("casebook", *models), build)
 
 
-def notes(opened: Opened, book: Casebook) -> list[str]:
-    def collect(_: Work) -> list[str]:
-        found = [
-            line
-            for model in book.models
-            if isinstance(model, Outside)
-            for line in model.report(opened.corpus)
-        ]
-        found += [
-            line for each in book.study.evaluations for line in (each.warning, each.alignment.note) if line
-        ]
-        return list(dict.fromkeys(found))
-
-    return opened.result(("notes", *book.models), collect)
-
-
 def _predictions(place: str) -> Outside | None:
     key = f"{place} predictions"
     if source := uploads.new_file(f"As the {place} model", key):

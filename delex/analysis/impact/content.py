@@ -7,7 +7,7 @@ from typing import NamedTuple
 import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, map_pairs
 from delex.language.relations import Language
@@ -19,7 +19,7 @@ from delex.masking.policy import LEX, OANER, Policy
 _WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
-class Word(NamedTuple):
+class ContentWord(NamedTuple):
     text: str  # in lower case
     lemma: str
     pos: str = ""  # WordNet's letter, if it is known
@@ -28,13 +28,13 @@ class Word(NamedTuple):
 
 
 class Content(NamedTuple):
-    claim: list[Word]
-    evidence: list[Word]
+    claim: list[ContentWord]
+    evidence: list[ContentWord]
 
 
 def contents(pairs: Sequence[Pair], language: Language, policy: Policy, work: Work) -> list[Content]:
     if language == "en":
-        return map_pairs(partial(english, policy=policy), [(p.claim, p.evidence) for p in pairs], work)
+        return map_pairs(partial(english, policy=policy), texts_of(pairs), work)
     if policy != LEX:
         raise DelexError("Only English text can be masked. Leave the masking at lex.")
     return [Content(_italian(pair.claim), _italian(pair.evidence)) for pair in pairs]
@@ -49,7 +49,7 @@ def english(pair: AnnotatedPair, policy: Policy = LEX) -> Content:
     )
 
 
-def _english(text: AnnotatedText, masked: MaskedText, as_tags: bool) -> Iterator[Word]:
+def _english(text: AnnotatedText, masked: MaskedText, as_tags: bool) -> Iterator[ContentWord]:
     spans, last = iter(masked.spans), None
     span = next(spans, None)
     for token in text.tokens:
@@ -59,23 +59,25 @@ def _english(text: AnnotatedText, masked: MaskedText, as_tags: bool) -> Iterator
         entity = str(inside.tag) if inside and inside.entity_type else ""
         if inside and as_tags:
             if inside is not last:
-                yield Word(str(inside.tag), f"<{inside.tag}>", "", entity, "" if entity else inside.tag.type)
+                yield ContentWord(
+                    str(inside.tag), f"<{inside.tag}>", "", entity, "" if entity else inside.tag.type
+                )
             last = inside
         elif _is_content(form := token.text.lower(), STOP_WORDS) or (entity and token.text.isupper()):
             pos = _WORDNET_POS.get(token.pos, "")
             yield _shared(form, token.lemma.lower(), pos, entity, "" if entity else token.supersense)
 
 
-_shared = lru_cache(maxsize=100_000)(Word)  # a corpus repeats its words millions of times
+_shared = lru_cache(maxsize=100_000)(ContentWord)  # a corpus repeats its words millions of times
 
 
-def _italian(text: str) -> list[Word]:
+def _italian(text: str) -> list[ContentWord]:
     import simplemma
 
     nlp = _italian_tokenizer()
     forms = [token.text.lower() for token in nlp.tokenizer(text)]
     return [
-        Word(form, simplemma.lemmatize(form, "it").lower())
+        ContentWord(form, simplemma.lemmatize(form, "it").lower())
         for form in forms
         if _is_content(form.replace("’", "'"), nlp.Defaults.stop_words)
     ]

@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 
 from delex.analysis.impact.assessment import Assessed
+from delex.analysis.impact.differential import Contribution
+from delex.analysis.impact.edits import Costs
 
 
 def record(rows: Sequence[Assessed]) -> dict[str, Any]:
@@ -33,6 +35,15 @@ def table(found: dict[str, Any]) -> pd.DataFrame:
         }
         for row in found["rows"]
     )
+
+
+def contributions_table(parts: Sequence[Contribution]) -> pd.DataFrame:
+    columns = ["in evidence", "in claim", "part of RID", "positive pairs", "other pairs"]
+    return pd.DataFrame(parts).drop(columns="rows").round(2).set_axis(columns, axis="columns")
+
+
+def costs_of(found: dict[str, Any], resource: str) -> Costs:
+    return Costs(**next(row["costs"] for row in found["rows"] if row["resource"] == resource))
 
 
 def correlations(found: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from delex.analysis.impact.content import Content, Word
+from delex.analysis.impact.content import Content, ContentWord
 from delex.errors import DelexError
 from delex.language.relations import Language, relations
 
@@ -14,7 +14,7 @@ USUAL = (*PAPER_RESOURCES, "antonyms")
 OWN = "list"
 HYPERNYM_STEPS = 2
 
-Keys = Callable[[Word], frozenset[str]]
+Keys = Callable[[ContentWord], frozenset[str]]
 WordList = Mapping[str, frozenset[str]]
 
 
@@ -62,7 +62,7 @@ class Resource:
 
 
 def resource_names(language: Language) -> list[str]:
-    return [*USUAL, *["entities", "supersenses"] * (language == "en")]
+    return [*USUAL, "entities", "supersenses"] if language == "en" else [*USUAL]
 
 
 def resources_named(names: Sequence[str], language: Language, own: WordList | None = None) -> list[Resource]:
@@ -78,7 +78,7 @@ def resources_named(names: Sequence[str], language: Language, own: WordList | No
         if unknown := [part for part in parts if part not in ("none", *rules)]:
             raise DelexError(
                 f"There is no resource {unknown[0]!r} here. Use {', '.join(['none', *rules])}, or several joined by +."
-                + " Give your own list with --word-list." * (OWN in unknown)
+                + (" Give your own list with --word-list." if OWN in unknown else "")
             )
         found["+".join(parts)] = tuple(rules[part] for part in parts if part != "none")
     return [Resource(*item) for item in found.items()]
@@ -87,7 +87,7 @@ def resources_named(names: Sequence[str], language: Language, own: WordList | No
 _NO_KEYS = frozenset[str]()
 
 
-def _forms(word: Word) -> frozenset[str]:
+def _forms(word: ContentWord) -> frozenset[str]:
     return frozenset((word.text, word.lemma))
 
 
@@ -95,7 +95,7 @@ def _forms(word: Word) -> frozenset[str]:
 def _rules(language: Language) -> dict[str, Rule]:
     wordnet = relations(language)
 
-    def keys(find: Callable[[Word], Collection[str]]) -> Keys:
+    def keys(find: Callable[[ContentWord], Collection[str]]) -> Keys:
         return lru_cache(maxsize=50_000)(lambda word: frozenset(filter(None, find(word))))
 
     lemma = keys(lambda word: [word.lemma])
