@@ -48,12 +48,21 @@ _POLICIES = {policy.name: policy for policy in (*DIAL.values(), MEDICAL)}
 
 SEEDS = ("", "seed1", "seed2")
 DISTILLED = ("distilled", "distilled-seed1", "distilled-seed2")
-_TEACHING = {"teacher": ("da-fever-lex",), "teacher_weight": 0.5}
+
+# The ways to teach that each student tries. It keeps the one with the best mean accuracy on the dev sets.
+TUNING_SETS = ("fever:dev", "symmetric:dev")
+_TEACHERS = {"lex": ("da-fever-lex",), "esims": tuple(f"esim-fever-{masking}" for masking in PRESETS)}
+TUNINGS: dict[str, dict[str, Any]] = {
+    f"by-{name}-{percent}": {"teacher": teachers, "teacher_weight": percent / 100}
+    for name, teachers in _TEACHERS.items()
+    for percent in (50, 90)
+}
+BEST_TUNING = {"lex": "by-esims-50", "oaner": "by-esims-50"}
 
 # What each variant changes in its corpus's settings.
 _VARIANTS: dict[str, dict[str, Any]] = {
-    **{name: {"seed": seed} for seed, name in enumerate(SEEDS)},
-    **{name: {"seed": seed, **_TEACHING} for seed, name in enumerate(DISTILLED)},
+    **{name: {"seed": seed} for names in (SEEDS, DISTILLED) for seed, name in enumerate(names)},
+    **TUNINGS,
     "plain": {"overlap_feature": False},
     "claim-only": {"evidence_tokens": 0},
     "dial": {"rows": 30_000},
@@ -113,7 +122,8 @@ class Recipe:
         settings = replace(
             corpus.settings, network=self.network, masking=_POLICIES[self.masking], epochs=epochs
         )
-        return replace(settings, **_VARIANTS[self.variant])
+        teaching = TUNINGS[BEST_TUNING[self.masking]] if self.variant in DISTILLED else {}
+        return replace(settings, **_VARIANTS[self.variant], **teaching)
 
     @property
     def command(self) -> str:
@@ -128,9 +138,11 @@ class Recipe:
             )
         if self.variant == "terms":
             return corpus.test, "healthver:test", *OPTIONAL_TESTS
+        if self.variant in TUNINGS:
+            return TUNING_SETS
         if self.variant:
             return CROSS_TESTS
-        return (*filter(None, [corpus.dev]), *_ALL_TESTS, *OPTIONAL_TESTS)
+        return (*(TUNING_SETS if self.corpus == "fever" else ()), *_ALL_TESTS, *OPTIONAL_TESTS)
 
 
 def training_command(key: str, settings: Settings, name: str) -> str:
@@ -156,7 +168,11 @@ RECIPES = {
         ),
         *DIAL_RECIPES.values(),
         Recipe("da", "mnli", MEDICAL.name, "terms"),
-        *(Recipe("da", "fever", masking, variant) for variant in DISTILLED for masking in _COMPARED),
+        *(
+            Recipe("da", "fever", masking, variant)
+            for variant in (*TUNINGS, *DISTILLED)
+            for masking in _COMPARED
+        ),
     )
 }
 
