@@ -51,7 +51,7 @@ def _summary(book: Casebook, case: Case) -> str:
 
 
 def _answer(book: Casebook, case: Case, which: int) -> str:
-    mark = " <b>⚑ follows the name</b>" if book.following.follows[which][case.row] else ""
+    mark = ' <b class="dx-flag">⚑ follows the name</b>' if book.following.follows[which][case.row] else ""
     return markup.label(book.study.answers(case.row)[which]) + mark
 
 

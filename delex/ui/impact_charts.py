@@ -61,7 +61,7 @@ def rid_against_score(found: dict[str, Any]) -> None:
         ],
     )
     shape = alt.Shape("algorithm:N", sort=list(algorithms), legend=alt.Legend(orient="top", title=None))
-    points = base.mark_point(size=80, color=FOR).encode(shape=shape)
+    points = base.mark_point(size=80, color=FOR, opacity=1).encode(shape=shape)
     # The others crowd around zero, where names would overlap.
     apart = (alt.datum.algorithm == "edit distance") & (abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max())
     names = base.transform_filter(apart).mark_text(dy=16, color=charts.INK).encode(text="resource")
