@@ -8,10 +8,11 @@ import pandas as pd
 from delex import paths
 from delex.analysis.exports import to_markdown
 from delex.analysis.impact import report
-from delex.experiments import dial, impact_tables
+from delex.experiments import dial, impact_tables, open_questions, result_tables
 from delex.experiments.figures import read_figures
-from delex.experiments.recipes import RECIPES, unfinished_experiments
-from delex.experiments.result_tables import Results
+from delex.experiments.reading import reading
+from delex.experiments.recipes import RECIPES
+from delex.experiments.records import Results
 from delex.nli.folders import read_card
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
@@ -38,7 +39,7 @@ def models() -> str:
             )
         }
         for recipe in RECIPES.values()
-        if recipe.is_listed and recipe.is_trained and (card := read_card(recipe.folder))
+        if recipe.is_listed and (card := read_card(recipe.folder))
     ]
     return tables({"In percent. MNLI's test set is dev matched": pd.DataFrame(rows)})
 
@@ -69,15 +70,8 @@ def swaps() -> str:
     return tables({f"People's names, on {figures['corpus']}": pd.DataFrame(rows)})
 
 
-def questions() -> str:
-    shown = results().open_questions()
-    if dial.is_swept():
-        shown["The dial's sweep, in percent"] = dial.trade_offs().replace({True: "yes", False: ""})
-    text = tables(shown)
-    if unfinished := unfinished_experiments():
-        text += "\nThese have no shipped figures. Each command computes its own:\n\n"
-        text += "".join(f"- {title}: `{command}`\n" for title, command in unfinished.items())
-    return text
+def answer(found: open_questions.Answer) -> str:
+    return f"{found.reading}\n\n{tables({found.caption: found.table})}"
 
 
 def impact() -> str:
@@ -94,11 +88,14 @@ def impact() -> str:
 
 
 BLOCKS: dict[str, Callable[[], str]] = {
-    "reading": lambda: "".join(f"- {line}\n" for line in results().reading()),
+    "reading": lambda: "".join(f"- {line}\n" for line in reading(results())),
     "models": models,
-    "paper": lambda: tables(results().paper_tables()),
-    "checks": lambda: tables(results().further_tables()),
-    "questions": questions,
+    "paper": lambda: tables(result_tables.paper_tables(results())),
+    "checks": lambda: tables(result_tables.checks(results())),
+    "dial": lambda: tables({"In percent": dial.trade_offs().replace({True: "yes", False: ""})}),
+    "tuning": lambda: tables({"Accuracy on dev splits, in percent": open_questions.tuning_table(results())}),
+    "distillation": lambda: answer(open_questions.distillation(results())),
+    "medical": lambda: answer(open_questions.medical_terms(results())),
     "faithfulness": faithfulness,
     "swaps": swaps,
     "impact": impact,

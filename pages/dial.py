@@ -9,7 +9,6 @@ from delex.analysis.counts import count_terms
 from delex.analysis.effects import effects
 from delex.analysis.terms import index_terms
 from delex.experiments import dial
-from delex.experiments.recipes import SWEEP, unfinished_experiments
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
 from delex.ui import (
@@ -32,10 +31,6 @@ turned, trained = st.tabs(
 
 if trained.open:
     with trained:
-        if command := unfinished_experiments().get(SWEEP):
-            st.info("No sweep is shipped. This trains a model at each setting, from the public corpora:")
-            st.code(command, language=None, wrap_lines=True)
-            st.stop()
         table = dial.trade_offs()
         for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
             with column:

@@ -4,9 +4,10 @@ import streamlit as st
 
 from delex.analysis import scoreboard
 from delex.corpora.loading import find_split, how_to_get
-from delex.experiments import published
+from delex.experiments import open_questions, published, result_tables
 from delex.experiments.figures import read_figures
-from delex.experiments.result_tables import Results, not_run
+from delex.experiments.reading import reading
+from delex.experiments.records import Results
 from delex.experiments.results import mednli_records
 from delex.masking.policy import TITLES
 from delex.ui import current_corpus, model_choice, result_charts, tables
@@ -14,7 +15,7 @@ from delex.ui.text import plain
 
 st.title("Does masking help?", anchor=False)
 results = Results([*read_figures("scores"), *st.session_state.get("mednli", [])])
-st.markdown("\n".join(f"- {line}" for line in results.reading()))
+st.markdown("\n".join(f"- {line}" for line in reading(results)))
 
 views = ["Gain from masking", "The paper's tables", "Checks", "Open questions", "Score a corpus"]
 grid, paper, checks, questions, own = st.tabs(views, key="view", on_change="rerun", bind="query-params")
@@ -24,14 +25,15 @@ with grid:
         "Masking", ["oaner", "oaner-ss"], default="oaner", required=True, format_func=TITLES.__getitem__
     )
     title = f"{TITLES[masking]} minus lex, in points, with 95% intervals over groups of test pairs"
-    result_charts.gain_grid(results.grid(masking), title)
-    tables.footer(results.grid(masking), title)
+    gains = result_tables.grid(results, masking)
+    result_charts.gain_grid(gains, title)
+    tables.footer(gains, title)
     st.caption(
         "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. Intervals leave out the luck of the seed: see Checks."
     )
 
 with paper:
-    for title, table in results.paper_tables().items():
+    for title, table in result_tables.paper_tables(results).items():
         st.subheader(title, anchor=False)
         tables.show(table, f"{title}. Percent, beside {published.PAPER}")
     if not results.has("mednli:test"):
@@ -46,18 +48,25 @@ with paper:
     st.markdown("\n".join(f"- {line}" for line in published.DIFFERENCES))
 
 with checks:
-    for title, table in results.further_tables().items():
+    for title, table in result_tables.checks(results).items():
         st.subheader(title, anchor=False)
         tables.show(table, f"{title}. Percent, on test splits")
 
 with questions:
-    for title, table in results.open_questions().items():
+    for title, answer in (
+        ("Does a teacher help a masked model?", open_questions.distillation(results)),
+        ("Does a medical term list help?", open_questions.medical_terms(results)),
+    ):
         st.subheader(title, anchor=False)
-        tables.show(table, f"{title}. Percent, on test splits")
-    if len(unfinished := not_run()):
-        st.subheader("Not run yet", anchor=False)
-        tables.show(unfinished, "Experiments with no shipped figures, and the commands that compute them")
-    st.page_link("pages/dial.py", label="How much to mask: the Dial page")
+        st.markdown(answer.reading)
+        tables.show(answer.table, answer.caption)
+    with st.expander("How the teachers were chosen"):
+        tables.show(open_questions.tuning_table(results), "Accuracy on dev splits, in percent, one seed")
+    st.page_link(
+        "pages/dial.py",
+        label="How much to mask: the Dial page",
+        query_params={"dialling": "Trained settings"},
+    )
 
 if own.open:
     with own:

@@ -1,21 +1,19 @@
 """The models and figures in models/: what they score, and that they still fit the code."""
 
 import copy
-import fnmatch
-import shlex
 
 import numpy as np
 import pytest
 
 from benchmarks import results_doc
-from delex import paths
 from delex.analysis.evaluation import evaluate
-from delex.experiments import dial, reproduction, runs
+from delex.experiments import dial, open_questions, reproduction, runs
 from delex.experiments.figures import digest, is_current, read_figures
-from delex.experiments.recipes import DIAL, RECIPES, unfinished_experiments
-from delex.experiments.result_tables import Results
+from delex.experiments.reading import reading
+from delex.experiments.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
+from delex.experiments.records import Results
 from delex.language.bulk import Work
-from delex.masking.policy import PRESETS, Policy
+from delex.masking.policy import Policy
 from delex.nli.folders import load_folder, read_card
 
 PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant]
@@ -27,14 +25,12 @@ def test_fifteen_models_take_under_25_mb():
     assert sum(file.stat().st_size for recipe in PAPERS for file in recipe.folder.iterdir()) < 25e6
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, each in RECIPES.items() if each in PAPERS or each.is_trained]
-)
+@pytest.mark.parametrize("name", RECIPES)
 def test_a_card_records_its_recipe(name):
     card = read_card(RECIPES[name].folder)
     assert card.command == RECIPES[name].command
     assert card.encoder == RECIPES[name].settings.encoder
-    assert {"dev", "test"} <= card.scores.keys()
+    assert card.scores.keys() == ({"dev"} if RECIPES[name].variant in TUNINGS else {"dev", "test"})
 
 
 @pytest.mark.parametrize(
@@ -64,9 +60,7 @@ def test_the_masker_costs_no_model_a_point(public, recipe):
     assert now.scores["accuracy"] >= (then.predicted == then.gold)[rows].mean() - 0.01
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in reproduction._FIGURES if name != "dial-swaps" or dial.is_swept()]
-)
+@pytest.mark.parametrize("name", reproduction._FIGURES)
 def test_figures_come_from_the_shipped_models(name):
     assert is_current(name, digest(reproduction._FIGURES[name][1]))
 
@@ -89,17 +83,27 @@ def test_the_reading_follows_the_figures():
     for low, high, said in ((0.01, 0.03, "a clear gain"), (-0.01, 0.03, "could be noise")):
         for record in records:
             record.update(gain=0.02, low=low, high=high)
-        assert said in Results(records).reading()[-1]
+        assert said in reading(Results(records))[-1]
 
 
 def test_the_dial_offers_a_model_only_for_its_own_policy():
-    for policy in DIAL.values() if dial.is_swept() else PRESETS.values():
+    for policy in DIAL.values():
         assert dial.model_for(policy).policy == policy
     assert dial.model_for(Policy("dates", ("date",))) is None
 
 
-def test_the_commands_for_unfinished_experiments_reach_every_variant(monkeypatch, tmp_path):
-    monkeypatch.setattr(paths, "SHIPPED", tmp_path)
-    steps = [step for command in unfinished_experiments().values() for step in shlex.split(command)[2:]]
-    reached = {name for step in steps for name in fnmatch.filter(RECIPES, step)}
-    assert reached == {name for name, recipe in RECIPES.items() if recipe.variant}
+@pytest.mark.parametrize("masking", BEST_TUNING)
+def test_a_student_keeps_the_teaching_that_is_best_on_dev(masking):
+    results = Results(read_figures("scores"))
+    best = max(TUNINGS, key=lambda name: open_questions.dev_merit(results, masking, name))
+    assert BEST_TUNING[masking] == best
+    assert {cell.test for cell, _ in results if cell.variant in TUNINGS} == {"fever:dev", "symmetric:dev"}
+
+
+@pytest.mark.parametrize(("lead", "met"), [(-0.02, 0), (-0.005, 1), (0.02, 2), (0.06, 3)])
+def test_the_aims_of_distillation_are_judged_against_the_tuned_lex(lead, met):
+    records = copy.deepcopy(read_figures("scores"))
+    for record in records:
+        record["score"] = 0.7 + lead * (record["masking"] == "oaner") if record["variant"] in DISTILLED else 0
+    said = open_questions.distillation(Results(records)).reading
+    assert (said.count("meets"), said.count("misses")) == (met, 3 - met)

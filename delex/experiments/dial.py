@@ -8,10 +8,10 @@ import pandas as pd
 from delex.analysis.stand_ins import STAND_INS
 from delex.analysis.swaps import flip_rates
 from delex.experiments.figures import read_figures
-from delex.experiments.recipes import DIAL_RECIPES, RECIPES, SWEEP, training_command, unfinished_experiments
+from delex.experiments.recipes import DIAL_RECIPES, training_command
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
-from delex.masking.policy import PRESETS, Policy
+from delex.masking.policy import Policy
 from delex.nli.folders import load_folder, read_card
 from delex.nli.model import Model
 
@@ -28,9 +28,8 @@ def dial_swaps(work: Work) -> dict[str, Any]:
 
 
 def model_for(policy: Policy) -> Model | None:
-    """Only one whose own card has this very policy: from the sweep, or else one of the paper's."""
-    recipes = *DIAL_RECIPES.values(), *(RECIPES[f"da-fever-{masking}"] for masking in PRESETS)
-    folders = (recipe.folder for recipe in recipes if recipe.is_trained)
+    """Only one whose own card has this very policy."""
+    folders = (recipe.folder for recipe in DIAL_RECIPES.values())
     return next(
         (load_folder(each) for each in folders if read_card(each).encoder.policy.is_like(policy)), None
     )
@@ -39,10 +38,6 @@ def model_for(policy: Policy) -> Model | None:
 def command_for(policy: Policy) -> str:
     settings = replace(next(iter(DIAL_RECIPES.values())).settings, masking=policy)
     return training_command("fever", settings, f"da-fever-{policy.name}")
-
-
-def is_swept() -> bool:
-    return SWEEP not in unfinished_experiments()
 
 
 def trade_offs() -> pd.DataFrame:

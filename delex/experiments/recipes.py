@@ -1,6 +1,5 @@
 """Every model behind a shipped figure: what it is trained on, how, and where it is tested."""
 
-import fnmatch
 import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +9,6 @@ from delex import paths
 from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
 from delex.masking.term_lists import TermList
 from delex.nli.card import NetworkName
-from delex.nli.folders import CARD
 from delex.nli.settings import Settings
 
 
@@ -57,7 +55,7 @@ TUNINGS: dict[str, dict[str, Any]] = {
     for name, teachers in _TEACHERS.items()
     for percent in (50, 90)
 }
-BEST_TUNING = {"lex": "by-esims-50", "oaner": "by-esims-50"}
+BEST_TUNING = {"lex": "by-esims-90", "oaner": "by-lex-50"}
 
 # What each variant changes in its corpus's settings.
 _VARIANTS: dict[str, dict[str, Any]] = {
@@ -110,10 +108,6 @@ class Recipe:
             if self.is_listed
             else paths.SHIPPED / "results" / "variants" / self.name
         )
-
-    @property
-    def is_trained(self) -> bool:
-        return (self.folder / CARD).exists()
 
     @property
     def settings(self) -> Settings:
@@ -175,25 +169,3 @@ RECIPES = {
         ),
     )
 }
-
-SWEEP = "The dial's sweep"
-# The experiments beside the paper's 15 models, each with the steps of `delex reproduce` that run it.
-_EXPERIMENTS = {
-    "FEVER without the overlap feature": ("*-plain",),
-    "Two more seeds on FEVER": ("da-fever-lex-seed?", "da-fever-oaner-seed?"),
-    "Two more seeds on FNC-1": ("da-fnc-*-seed?",),
-    **{f"A claim-only baseline for {c.title}": (f"da-{key}-lex-claim-only",) for key, c in CORPORA.items()},
-    SWEEP: ("*-dial", "dial-swaps"),
-    "Distillation": ("*-distilled*",),
-    "A model for the medical term list": ("*-terms",),
-}
-
-
-def unfinished_experiments() -> dict[str, str]:
-    """Those that lack a model in models/, each with the command that completes it."""
-    untrained = [name for name, recipe in RECIPES.items() if not recipe.is_trained]
-    return {
-        title: shlex.join(["delex", "reproduce", *steps, "scores"])
-        for title, steps in _EXPERIMENTS.items()
-        if any(fnmatch.filter(untrained, step) for step in steps)
-    }

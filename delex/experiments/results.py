@@ -1,16 +1,14 @@
 """Turn the recipes' predictions into scores, with an interval for each gain from masking."""
 
 from dataclasses import asdict, replace
-from typing import Any
 
 from delex.analysis.evaluation import Evaluation, evaluate, gain
 from delex.corpora.scores import measures_for
 from delex.experiments.recipes import CORPORA, RECIPES, Recipe
+from delex.experiments.records import Record
 from delex.experiments.runs import corpus_named, stored_evaluations
 from delex.language.bulk import Work
 from delex.nli.folders import load_folder
-
-Record = dict[str, Any]
 
 
 def score_records() -> list[Record]:

@@ -56,7 +56,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         predicted = alignment.decide(output_probabilities(model.network, encoded, work.progress))
         if corpus.name == source.test:
             scores["test"] = Evaluation(model.name, corpus, alignment, predicted).scores
-            write_card(replace(model.card, scores=scores), record)
+        write_card(replace(model.card, scores=scores), record)
         predictions[_key(corpus)] = predicted
         with paths.staged(_predictions_file(recipe)) as draft:
             np.savez_compressed(draft, allow_pickle=False, **predictions)
@@ -64,8 +64,6 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
 
 def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
     """By test set, for those that the recipe has predictions for and this machine has."""
-    if not recipe.is_trained:
-        return {}
     predictions, outputs = _stored(recipe), read_card(recipe.folder).outputs
     return {
         corpus.name: Evaluation(recipe.name, corpus, align(outputs, corpus.labels), predictions[_key(corpus)])

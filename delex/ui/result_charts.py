@@ -13,7 +13,7 @@ _FULL_COLOUR = 8  # points
 def gain_grid(grid: pd.DataFrame, title: str) -> None:
     frame = grid.assign(
         value=[
-            f"{gain:+.1f}{' ≈' * noise}"
+            f"{gain:+.1f} ≈" if noise else f"{gain:+.1f}"
             for gain, noise in zip(grid["gain"], grid["could be noise"], strict=True)
         ],
         interval=[f"{low:+.1f} to {high:+.1f}" for low, high in zip(grid["low"], grid["high"], strict=True)],
