@@ -35,6 +35,10 @@ if trained.open:
         for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
             with column:
                 result_charts.trade_off(table, against, setting)
+        st.caption(
+            "A setting is beaten if another is as good in all three figures, and better in one. "
+            "The large mark is the dial's setting."
+        )
         tables.show(table, "DA on the same 30,000 FEVER pairs, one seed. Percent; fewer flips are better")
     st.stop()
 

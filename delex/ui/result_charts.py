@@ -42,20 +42,27 @@ def gain_grid(grid: pd.DataFrame, title: str) -> None:
 def trade_off(table: pd.DataFrame, against: str, current: str | None) -> None:
     """In-domain accuracy against another column of the dial's sweep."""
     frame = table.assign(
-        mark=table["best trade-off"].map({True: "a best trade-off", False: "beaten by another setting"}),
+        mark=table["best trade-off"].map({True: "a best trade-off", False: "beaten"}),
         current=table["setting"] == current,
+        # Neighbours' names go above and below in turn, so that they do not overlap.
+        shift=table["FEVER accuracy"].rank(method="first").mod(2).map({1: -15, 0: 17}),
     )
     base = alt.Chart(frame).encode(
-        x=alt.X("FEVER accuracy:Q", title="FEVER accuracy, %", scale=alt.Scale(zero=False, padding=45)),
-        y=alt.Y(f"{against}:Q", title=f"{against}, %", scale=alt.Scale(zero=False, padding=20)),
+        x=alt.X(
+            "FEVER accuracy:Q",
+            title="FEVER accuracy, %",
+            axis=alt.Axis(tickCount=6),
+            scale=alt.Scale(zero=False, nice=False, padding=35),
+        ),
+        y=alt.Y(f"{against}:Q", title=f"{against}, %", scale=alt.Scale(zero=False, nice=False, padding=28)),
         tooltip=list(table.columns[:-1]),
     )
-    marks = ["a best trade-off", "beaten by another setting"]
-    legend = alt.Legend(orient="top", title=None, labelLimit=220)
+    marks = ["a best trade-off", "beaten"]
+    legend = alt.Legend(orient="top", title=None)
     points = base.mark_point(filled=True, opacity=1).encode(
         color=alt.Color("mark:N", scale=alt.Scale(domain=marks, range=[FOR, NEUTRAL]), legend=legend),
         shape=alt.Shape("mark:N", scale=alt.Scale(domain=marks, range=["diamond", "circle"]), legend=legend),
         size=alt.when(alt.datum.current).then(alt.value(320)).otherwise(alt.value(110)),
     )
-    names = base.mark_text(dy=-14, color=charts.INK).encode(text="setting")
-    charts.show((points + names).properties(height=340), f"FEVER accuracy against {against}")
+    names = base.mark_text(dy=alt.expr(alt.datum.shift), color=charts.INK).encode(text="setting")
+    charts.show((points + names).properties(height=400), f"FEVER accuracy against {against}")

@@ -17,9 +17,22 @@ _NAMES = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 def show(table: pd.DataFrame, title: str) -> None:
     """`title` names the corpus, split, row count and models behind the table."""
     st.dataframe(
-        table, hide_index=True, height="content" if len(table) <= 16 else "auto", placeholder="", alt=title
+        table,
+        hide_index=True,
+        height="content" if len(table) <= 16 else "auto",
+        column_config={
+            str(name): st.column_config.NumberColumn(format=f"%.{_decimals(column)}f")
+            for name, column in table.select_dtypes("float").items()
+        },
+        placeholder="",
+        alt=title,
     )
     footer(table, title)
+
+
+def _decimals(column: "pd.Series[float]") -> int:
+    """As many as any of its values needs, up to four, so that 69.0 lines up with 68.5."""
+    return next((places for places in range(4) if column.round(places).equals(column)), 4)
 
 
 def footer(table: pd.DataFrame | Callable[[], pd.DataFrame], title: str) -> None:
