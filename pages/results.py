@@ -65,6 +65,7 @@ with questions:
     st.page_link(
         "pages/dial.py",
         label="How much to mask: the Dial page",
+        icon=":material/tune:",
         query_params={"dialling": "Trained settings"},
     )
 

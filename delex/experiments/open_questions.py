@@ -9,8 +9,8 @@ from delex.analysis.resampling import points, signed
 from delex.experiments.reading import judged
 from delex.experiments.recipes import BEST_TUNING, DISTILLED, MEDICAL, SEEDS, TUNING_SETS, TUNINGS
 from delex.experiments.records import TESTS, Cell, Results, gain_of, percent
-from delex.masking.policy import TITLES
 
+_STUDENTS = {"lex": "lex", "oaner": "OA-NER"}
 # The least by which the masked student should lead the lexicalized one.
 _AIMS = {"fever:test": -0.01, "fnc1:test": 0.05, "symmetric:test": 0.0}
 
@@ -25,24 +25,34 @@ def distillation(results: Results) -> Answer:
     def scores(test: str, masking: str, seeds: tuple[str, ...]) -> list[float]:
         return results.by_seed(Cell("da", "fever", test), masking, "score", seeds)
 
-    def lead(test: str, lex_seeds: tuple[str, ...]) -> float:
-        return mean(scores(test, "oaner", DISTILLED)) - mean(scores(test, "lex", lex_seeds))
+    def leads(student: str, masking: str, seeds: tuple[str, ...]) -> dict[str, float]:
+        return {
+            test: mean(scores(test, student, DISTILLED)) - mean(scores(test, masking, seeds))
+            for test in _AIMS
+        }
 
+    def listed(by_test: dict[str, float]) -> str:
+        return ", ".join(f"{signed(lead)} on {TESTS[test]}" for test, lead in by_test.items())
+
+    aims = ", ".join(
+        f"{signed(lead)} on {TESTS[test]} ({_against_aim(lead, _AIMS[test])})"
+        for test, lead in leads("oaner", "lex", DISTILLED).items()
+    )
+    lines = [
+        f"**Distilled OA-NER minus distilled lex:** {aims}.",
+        f"**Distilled OA-NER minus lex with no teacher:** {listed(leads('oaner', 'lex', SEEDS))}.",
+        *(
+            f"**What teaching adds to {name}:** {listed(leads(m, m, SEEDS))}."
+            for m, name in _STUDENTS.items()
+        ),
+    ]
     table = pd.DataFrame(
-        {"DA on FEVER": TITLES[masking] + how}
-        | {TESTS[test]: _spread(scores(test, masking, seeds)) for test in _AIMS}
-        for masking in BEST_TUNING
+        {"DA on FEVER": name + how} | {TESTS[test]: _spread(scores(test, masking, seeds)) for test in _AIMS}
+        for masking, name in _STUDENTS.items()
         for how, seeds in (("", SEEDS), (", distilled", DISTILLED))
     )
-    against_tuned = "; ".join(
-        f"{signed(lead(test, DISTILLED))} on {TESTS[test]} "
-        f"({'meets' if lead(test, DISTILLED) >= aim else 'misses'} the aim of {signed(aim)})"
-        for test, aim in _AIMS.items()
-    )
-    against_untaught = ", ".join(signed(lead(test, SEEDS)) for test in _AIMS)
     return Answer(
-        f"Distilled OA-NER against lex with the same tuning: {against_tuned}. "
-        f"Against lex with no teacher, the differences are {against_untaught}.",
+        "\n".join(f"- {line}" for line in lines),
         table,
         "The mean and range of three seeds, in percent, on test splits",
     )
@@ -55,7 +65,7 @@ def dev_merit(results: Results, masking: str, tuning: str) -> float:
 def tuning_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "student": TITLES[masking],
+            "student": _STUDENTS[masking],
             "teachers": ", ".join(teaching.get("teacher", ["none"])),
             "their weight": str(teaching.get("teacher_weight", "")),
             **{
@@ -87,10 +97,10 @@ def medical_terms(results: Results) -> Answer:
         if (record := results.get((cell := Cell("da", "mnli", test, variant), masking)))
     )
     health = Cell("da", "mnli", "healthver:test")
-    with_terms = results[health._replace(variant="terms"), MEDICAL.name]
+    without, with_terms = results[health, "oaner"], results[health._replace(variant="terms"), MEDICAL.name]
     return Answer(
-        f"On HealthVer, OA-NER differs from lex by {judged(gain_of(results[health, 'oaner']))}. "
-        f"With medical terms masked too, it differs by {judged(gain_of(with_terms))}. "
+        f"On HealthVer, the list changes OA-NER's accuracy by {signed(with_terms['score'] - without['score'])}. "
+        f"OA-NER alone differs from lex by {judged(gain_of(without))}. "
         f"The best constant answer gets {percent(with_terms['constant'])}%.",
         table,
         "DA trained on MNLI, one seed, in percent",
@@ -99,3 +109,9 @@ def medical_terms(results: Results) -> Answer:
 
 def _spread(scores: list[float]) -> str:
     return f"{percent(mean(scores))} ({percent(min(scores))} to {percent(max(scores))})"
+
+
+def _against_aim(lead: float, aim: float) -> str:
+    """Figures that look equal when rounded are called level."""
+    verdict = "level with" if signed(lead) == signed(aim) else "meets" if lead > aim else "misses"
+    return f"{verdict} the aim of {signed(aim)}"
