@@ -64,5 +64,5 @@ def trade_off(table: pd.DataFrame, against: str, current: str | None) -> None:
         shape=alt.Shape("mark:N", scale=alt.Scale(domain=marks, range=["diamond", "circle"]), legend=legend),
         size=alt.when(alt.datum.current).then(alt.value(320)).otherwise(alt.value(110)),
     )
-    names = base.mark_text(dy=alt.expr(alt.datum.shift), color=charts.INK).encode(text="setting")
+    names = base.mark_text(dy=alt.expr("datum.shift"), color=charts.INK).encode(text="setting")
     charts.show((points + names).properties(height=400), f"FEVER accuracy against {against}")
