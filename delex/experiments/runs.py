@@ -56,7 +56,8 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         predicted = alignment.decide(output_probabilities(model.network, encoded, work.progress))
         if corpus.name == source.test:
             scores["test"] = Evaluation(model.name, corpus, alignment, predicted).scores
-        write_card(replace(model.card, scores=scores), record)
+        if corpus.name == source.test or not predictions:  # a tuning run never sees its test set
+            write_card(replace(model.card, scores=scores), record)
         predictions[_key(corpus)] = predicted
         with paths.staged(_predictions_file(recipe)) as draft:
             np.savez_compressed(draft, allow_pickle=False, **predictions)
