@@ -12,7 +12,7 @@ from delex.experiments import dial, impact_tables, open_questions, result_tables
 from delex.experiments.figures import read_figures
 from delex.experiments.reading import reading
 from delex.experiments.recipes import RECIPES
-from delex.experiments.records import Results
+from delex.experiments.records import Results, percent
 from delex.nli.folders import read_card
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
@@ -29,9 +29,9 @@ def tables(by_title: Mapping[str, pd.DataFrame]) -> str:
 def models() -> str:
     rows = [
         {"model": recipe.name, "trained on": f"{card.data.rows:,} pairs", "epoch": card.epoch}
-        | {"dev accuracy": f"{100 * card.scores['dev']['accuracy']:.1f}"}
+        | {"dev accuracy": percent(card.scores["dev"]["accuracy"])}
         | {
-            title: f"{100 * card.scores['test'][measure]:.1f}" if measure in card.scores["test"] else None
+            title: percent(card.scores["test"][measure]) if measure in card.scores["test"] else None
             for measure, title in (
                 ("accuracy", "test accuracy"),
                 ("macro_f1", "macro-F1"),

@@ -9,6 +9,7 @@ from delex.analysis.stand_ins import STAND_INS
 from delex.analysis.swaps import flip_rates
 from delex.experiments.figures import read_figures
 from delex.experiments.recipes import DIAL_RECIPES, training_command
+from delex.experiments.records import Cell, Results
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
 from delex.masking.policy import Policy
@@ -42,10 +43,14 @@ def command_for(policy: Policy) -> str:
 
 def trade_offs() -> pd.DataFrame:
     """In percent. A setting is among the best if no other is as good in all three figures and better in one."""
-    scores = {(r["masking"], r["test"]): r["score"] for r in read_figures("scores") if r["variant"] == "dial"}
+    results = Results(read_figures("scores"))
     flips = {rate["model"]: rate["rate"] for rate in read_figures("dial-swaps")["rates"]}
     table = pd.DataFrame(
-        {name: scores[recipe.masking, test] for test, name in _SCORES.items()} | {FLIPS: flips[recipe.name]}
+        {
+            name: results[Cell("da", "fever", test, "dial"), recipe.masking]["score"]
+            for test, name in _SCORES.items()
+        }
+        | {FLIPS: flips[recipe.name]}
         for recipe in DIAL_RECIPES.values()
     )
     table = (100 * table).round(1)

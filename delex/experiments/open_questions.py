@@ -7,8 +7,8 @@ import pandas as pd
 
 from delex.analysis.resampling import points, signed
 from delex.experiments.reading import judged
-from delex.experiments.recipes import BEST_TUNING, DISTILLED, MEDICAL, SEEDS, TUNING_SETS, TUNINGS
-from delex.experiments.records import TESTS, Cell, Results, gain_of, percent
+from delex.experiments.recipes import BEST_TUNING, DISTILLED, MEDICAL, SEEDS, TESTS, TUNING_SETS, TUNINGS
+from delex.experiments.records import Cell, Results, gain_of, percent
 
 _STUDENTS = {"lex": "lex", "oaner": "OA-NER"}
 # The least by which the masked student should lead the lexicalized one.

@@ -70,14 +70,18 @@ _VARIANTS: dict[str, dict[str, Any]] = {
 # MedNLI needs an agreement, so it is scored only where a user has supplied it.
 OPTIONAL_TESTS = ("mednli:test",)
 CROSS_TESTS = ("fever:test", "fnc1:test", "symmetric:test")
-_ALL_TESTS = (
-    *CROSS_TESTS,
-    "mnli:dev_matched",
-    "mnli:dev_mismatched",
-    "healthver:test",
-    "scitail:test",
-    "hans:test",
-)
+# Every test set of the paper's models, with its title.
+TESTS = {
+    "fever:test": "FEVER",
+    "fnc1:test": "FNC-1",
+    "symmetric:test": "FEVER Symmetric",
+    "mnli:dev_matched": "MNLI matched",
+    "mnli:dev_mismatched": "MNLI mismatched",
+    "healthver:test": "HealthVer",
+    "scitail:test": "SciTail",
+    "hans:test": "HANS",
+    "mednli:test": "MedNLI",
+}
 
 
 @dataclass(frozen=True)
@@ -136,7 +140,7 @@ class Recipe:
             return TUNING_SETS
         if self.variant:
             return CROSS_TESTS
-        return (*(TUNING_SETS if self.corpus == "fever" else ()), *_ALL_TESTS, *OPTIONAL_TESTS)
+        return (*(TUNING_SETS if self.corpus == "fever" else ()), *TESTS)
 
 
 def training_command(key: str, settings: Settings, name: str) -> str:

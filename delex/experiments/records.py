@@ -4,21 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from delex.analysis.resampling import Estimate
-from delex.experiments.recipes import CORPORA, SEEDS
+from delex.experiments.recipes import CORPORA, SEEDS, TESTS
 
 Record = dict[str, Any]
-
-TESTS = {
-    "fever:test": "FEVER",
-    "fnc1:test": "FNC-1",
-    "mnli:dev_matched": "MNLI matched",
-    "mnli:dev_mismatched": "MNLI mismatched",
-    "symmetric:test": "FEVER Symmetric",
-    "hans:test": "HANS",
-    "healthver:test": "HealthVer",
-    "scitail:test": "SciTail",
-    "mednli:test": "MedNLI",
-}
 
 
 class Cell(NamedTuple):

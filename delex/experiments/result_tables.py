@@ -7,8 +7,8 @@ import pandas as pd
 from delex.analysis.resampling import points, signed
 from delex.corpora.scores import MEASURE_TITLES
 from delex.experiments import published
-from delex.experiments.recipes import CORPORA
-from delex.experiments.records import ACROSS, TESTS, WITHIN, Cell, Results, gain_of, percent
+from delex.experiments.recipes import CORPORA, TESTS
+from delex.experiments.records import ACROSS, WITHIN, Cell, Results, gain_of, percent
 from delex.masking.policy import TITLES
 
 _NETWORKS = ("da", "esim")
