@@ -15,7 +15,7 @@ from delex.language.recognizer import recognizer
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 
 # Raise this with any change to the code in this package that changes a token.
-ANNOTATOR_VERSION = 1
+ANNOTATOR_VERSION = 2
 
 # spaCy's memory zone crashes when two threads are inside it.
 _LOCK = threading.Lock()

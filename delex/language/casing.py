@@ -52,7 +52,10 @@ def _recase_line(matches: list[regex.Match[str]], line: str, lexicon: Lexicon) -
             words[index - 1 : index + 1] = _capitalised(before), _capitalised(word)
     for start, phrase in _phrases(matches, lexicon):
         is_place = lexicon.kinds.get(" ".join(phrase).lower()) == "location"
-        if uninformative or is_place or any(lexicon.usage(word) == "name" for word in phrase):
+        # Whoever writes "the streets of San Francisco" knows where the name begins.
+        starts_late = typed[start].islower() and not "".join(typed[start : start + len(phrase)]).islower()
+        has_name = any(lexicon.usage(word) == "name" for word in phrase)
+        if uninformative or is_place or (has_name and not starts_late):
             for index, word in enumerate(phrase, start):
                 if words[index].islower() or shouted:
                     words[index] = word

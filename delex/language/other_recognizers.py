@@ -46,7 +46,7 @@ def _overlaid(annotated: AnnotatedText, name: str) -> AnnotatedText:
         t._replace(entity="", opens_entity=False) if t.entity in labels else t for t in annotated.tokens
     ]
     for token in tokens:
-        letters[token.start : token.end] = token.cased
+        letters[token.start : token.end] = token.cased.ljust(len(token.text))
     for entity in _pipeline(name)("".join(letters)).ents:
         first = bisect_right(tokens, entity.start_char, key=lambda token: token.end)
         for index in range(first, bisect_left(tokens, entity.end_char, key=lambda token: token.start)):

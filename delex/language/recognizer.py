@@ -12,6 +12,7 @@ from thinc.api import Model, NumpyOps
 from delex.language.casing import recase
 from delex.language.lexicon import LONGEST_PHRASE, Lexicon, lexicon
 from delex.language.pipeline import pipeline_folder
+from delex.language.spelling import respell
 from delex.language.tokens import Token
 
 # Where spaCy keeps two things in one token: "U.S.-led", "1990–1995", "Obama(D)", "-The".
@@ -37,18 +38,19 @@ class Recognizer:
         self._lexicon = words
 
     def read(self, texts: Sequence[str]) -> list[list[Token]]:
-        recased = [recase(text, self._lexicon) for text in texts]
+        spelt = list(map(respell, texts))
+        recased = [recase(each.text, self._lexicon) for each in spelt]
         with self._nlp.memory_zone():  # outside one, spaCy keeps every new word for good
-            return list(map(self._tokens, texts, self._nlp.pipe(recased)))
+            return list(map(self._tokens, texts, (each.offsets for each in spelt), self._nlp.pipe(recased)))
 
-    def _tokens(self, text: str, doc: Doc) -> list[Token]:
+    def _tokens(self, text: str, offsets: Sequence[int], doc: Doc) -> list[Token]:
         words = [word for word in doc if not word.is_space]
         place = {word.i: index for index, word in enumerate(words)}
         cased = [word.text for word in words]
         return [
             Token(
-                text[word.idx : word.idx + len(form)],
-                word.idx,
+                text[offsets[word.idx] : offsets[word.idx + len(form)]],
+                offsets[word.idx],
                 form,
                 word.lemma_,
                 word.pos_,

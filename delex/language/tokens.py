@@ -12,7 +12,7 @@ class Token(NamedTuple):
 
     text: str
     start: int
-    cased: str  # the text in the letter case that the recognizer saw
+    cased: str  # the text as the recognizer saw it: in ordinary letter case and spelling
     lemma: str
     pos: str  # Universal Dependencies part of speech
     dep: str = ""

@@ -7,11 +7,12 @@ keeping two mentions apart.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from delex.masking.mentions import Key, Mention, Name
-from delex.masking.name_spans import GENERATIONS
+from delex.masking.mentions import SMALL_WORDS, Key, Mention, Name
 from delex.masking.names import DESIGNATORS
+from delex.masking.person_names import PersonName, generation_of
 
-_LEFT_OUT_OF_ACRONYMS = frozenset("the of and for in on to at a an 's de".split())
+_LEFT_OUT_OF_ACRONYMS = SMALL_WORDS | {"'s", "de"}
+_DIVISIONS = frozenset("bureau department division ministry office".split())
 
 
 def link(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key]:
@@ -45,37 +46,43 @@ def _is_within(full: Key, vague: Key) -> bool:
 def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
     """Takes names from the fullest to the shortest, so that each meets settled entities."""
     joins: dict[Key, Key] = {}
-    seen: dict[str, list[Key]] = defaultdict(list)  # by the words a shorter form may start with
+    seen: dict[str, list[Key]] = defaultdict(list)  # by the words that a shorter form may end with
     members: dict[Key, list[Key]] = {}
-    for key in sorted(names, key=lambda key: (-len(key), -sum(map(len, key)))):
+    for key in sorted(names, key=lambda key: (-max(len(key), len(names[key][0].parts)), -sum(map(len, key)))):
         entities = {
             joins.get(longer, longer)
-            for longer in seen.get(key[0], ())
+            for longer in {*seen.get(key[-1], ()), *seen.get("".join(key), ())}
             if _is_form_of(names[key], names[longer])
         }
-        if len(entities) == 1 and _agrees(key, members[entity := entities.pop()]):
+        entity = min(entities, default=key)
+        if len(entities) == 1 and all(_agree(names[key], names[member]) for member in members[entity]):
             joins[key] = entity
             members[entity].append(key)
         elif len(entities) > 1 and len(key) > 1:
             continue  # an ambiguous form must not attract still shorter ones
         else:
             members[key] = [key]
-        for handle in {*key, *_acronyms(key), "".join(key), key[0].removesuffix("s")}:
+        for handle in {*key, *_acronyms(names[key][0]), "".join(key), key[-1].removesuffix("s")}:
             seen[handle].append(key)
     return joins
 
 
-def _agrees(key: Key, members: list[Key]) -> bool:
+def _agree(shorts: list[Name], others: list[Name]) -> bool:
     """Keeps "Mary Smith" and "Anne Smith" apart although both fit "Mary Anne Smith"."""
-    return all(len(other) != len(key) or len(key) == 1 or other[0] == key[0] for other in members)
+    short, other = (PersonName.of(names[0].parts) for names in (shorts, others))
+    is_personal = any(name.type == "person" for name in (*shorts, *others))
+    return not (is_personal and len(short.given) == len(other.given) > 0) or _is_form_of(shorts, others)
 
 
-def _acronyms(key: Key) -> set[str]:
-    if len(key) < 2:
+def _acronyms(name: Name) -> set[str]:
+    if len(name.key) < 2:
         return set()
+    letters = [word if is_short else word[0] for word, is_short in zip(name.key, name.capitals, strict=True)]
     return {
-        "".join(word[0] for word in key),
-        "".join(word[0] for word in key if word not in _LEFT_OUT_OF_ACRONYMS),
+        "".join(word[0] for word in name.key),
+        "".join(
+            each for each, word in zip(letters, name.key, strict=True) if word not in _LEFT_OUT_OF_ACRONYMS
+        ),
     }
 
 
@@ -90,42 +97,44 @@ def _is_form_of(shorts: list[Name], longs: list[Name]) -> bool:
         return (long.is_nationality and not is_place) or (
             len(long.key) > 1 and long.plain[-1] and "person" not in types
         )
-    if any(name.is_acronym for name in shorts) and short.key[0] in _acronyms(long.key):
+    if any(name.is_acronym for name in shorts) and short.key[0] in _acronyms(long):
         if is_place or all(name.type == "location" for name in shorts):
             return "location" in types
         return len(short.key[0]) > 2 or "person" not in types
+    if short.known_as == long.known_as == "location" and _is_head_of(short, long):
+        return len(short.key) > 1  # "United States" of America
     if is_place or any(name.is_nationality for name in shorts) or any(name.is_place for name in longs):
         return False
-    if _generation(short.key) != _generation(long.key):
-        return False
     if "person" in types:
-        return _is_personal_form(short, long)
-    return _is_corporate_form(shorts, long)
-
-
-def _generation(key: Key) -> str:
-    """What tells a son from a father and a sequel from a film: "Jr.", "II", "2"."""
-    last = {"junior": "jr", "senior": "sr"}.get(key[-1], key[-1])
-    return last if len(key) > 1 and (last in GENERATIONS or last.isdigit()) else ""
-
-
-def _is_personal_form(short: Name, long: Name) -> bool:
-    end = -1 if _generation(long.key) else None
-    few, many = short.key[:end], long.key[:end]
-    if len(few) == 1:
-        return len(many) > 1 and few[0] in (many[0], many[-1]) and len(few[0]) > 1
-    if few[-1] != many[-1]:
+        few, many = PersonName.of(short.parts), PersonName.of(long.parts)
+        is_body = short.is_acronym or short.known_as == "organization"
+        return few.is_form_of(many) and not (
+            is_body and short.type != "person" and few.is_first_name_of(many)
+        )
+    if generation_of(short.key) != generation_of(long.key):
         return False
-    if len(few) == len(many):  # "John F. Kennedy", "John Fitzgerald Kennedy"
-        return few[0] == many[0] and all(a in (b, b[0]) for a, b in zip(few, many, strict=True))
-    # "George W. Bush" is not "George H. W. Bush": a form with a middle name must start alike.
-    return (
-        few == many[-len(few) :] or (few[:-1] == many[: len(few) - 1]) or (len(few) == 2 and few[0] in many)
-    )
+    return _abbreviates(short, long) or _is_corporate_form(shorts, long)
+
+
+def _is_head_of(short: Name, long: Name) -> bool:
+    return long.key[: len(short.key) + 1] == (*short.key, "of")
+
+
+def _abbreviates(short: Name, long: Name) -> bool:
+    """Whether the names are alike but for an acronym: "U.S. Congress", "United States Congress"."""
+    rest = long.key
+    for word, is_acronym in zip(short.key, short.capitals, strict=True):
+        if rest[:1] == (word,):
+            rest = rest[1:]
+        elif is_acronym and "".join(each[0] for each in rest[: len(word)]) == word:
+            rest = rest[len(word) :]
+        else:
+            return False
+    return not rest
 
 
 def _is_corporate_form(shorts: list[Name], long: Name) -> bool:
-    """Short forms of organizations and products, and of people whom the recognizer mistyped."""
+    """Short forms of organizations, events and products, and of people whom the recognizer mistyped."""
     short, size = shorts[0], len(shorts[0].key)
     if size >= len(long.key) or (long.type == "location" and short.type == "location"):
         return False
@@ -134,9 +143,16 @@ def _is_corporate_form(shorts: list[Name], long: Name) -> bool:
         return all(name.type not in ("person", "location") for name in shorts) and (
             size > 1 or not short.plain[0]
         )
+    if _is_head_of(short, long):  # "the House" of Representatives
+        return long.type == "organization" and size == 1 and all(name.is_definite for name in shorts)
+    if long.key[0] in _DIVISIONS and long.key[1:] == ("of", *short.key):
+        return size > 1 and all(short.plain)  # the Department of "Homeland Security"
     if short.key != long.key[-size:] or not _LEFT_OUT_OF_ACRONYMS.isdisjoint(long.key[:-size]):
         return False
     if any(map(str.isdigit, short.key[-1])):
-        return True  # "A380" for "Airbus A380"
-    is_team = short.key[-1].endswith("s") and short.key[-1] not in DESIGNATORS  # "Knicks"
+        return short.parts == long.parts[-len(short.parts) :]  # "A380" for "Airbus A380"
+    if all(long.capitals[:-size]) and (short.known_as == "organization" or (size > 1 and all(short.plain))):
+        return True  # its owner is left out: "World Cup" for "FIFA World Cup"
+    is_plural = short.key[-1].endswith("s") and not short.key[-1].endswith(("ss", "us"))
+    is_team = is_plural and short.key[-1] not in DESIGNATORS  # "Knicks"
     return size == 1 and (is_team or not any(long.plain))

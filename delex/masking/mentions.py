@@ -6,6 +6,8 @@ from enum import IntEnum
 
 import regex
 
+from delex.language.spelling import plain_marks
+
 # spaCy's labels, the paper's type for each, and the supersense that OA-NER+SS gives a `misc`.
 _LABELS = {
     "PERSON": ("person", None),
@@ -24,12 +26,20 @@ NAME_LABELS = frozenset(_LABELS)
 VALUE_LABELS = frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split())
 PLACE_LABELS = frozenset({"GPE", "LOC"})
 
-TAG_LOOKALIKE = regex.compile(r"(?i)(?<![a-z])[a-z_]+-[cex]\d+\b")
+TAG_LOOKALIKE = regex.compile(r"(?i)(?<![a-z_])[a-z_]+-[cex]\d+\b")
 NEGATION = frozenset(
     "no not n't nt never none nothing nobody noone nowhere neither nor without cannot non".split()
 )
 OWN_ARTICLES = frozenset({"The", "A", "An"})
 FUNCTION_POS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
+
+ARTICLES = frozenset({"the", "a", "an"})
+SMALL_WORDS = ARTICLES | frozenset("of in on at to for from with and or by upon".split())
+
+# Letters that Unicode does not take for a plain one with an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+)
 
 Key = tuple[str, ...]
 
@@ -63,13 +73,20 @@ class Name(Mention):
     """A name. Its key is its words, folded."""
 
     forms: Key = ()  # its tokens, folded, punctuation included
+    parts: Key = ()  # as a person's name has them: each initial apart, and hyphenated words together
     plain: tuple[bool, ...] = ()  # for each word of the key: is it an ordinary word?
+    capitals: tuple[bool, ...] = ()  # for each word of the key: is it an abbreviation, such as "U.S."?
+    known_as: str = ""  # the kind that the lexicon gives all its words
     certainty: Certainty = Certainty.UNTYPED
     supersense: str | None = None
-    is_acronym: bool = False
+    is_definite: bool = False  # it follows "the"
     is_place: bool = False  # surely a place, not just a name that the recognizer took for one
     is_nationality: bool = False
     is_doubtful: bool = False  # an ordinary word whose capital may only open the sentence
+
+    @property
+    def is_acronym(self) -> bool:
+        return self.capitals == (True,)
 
 
 def type_of(label: str) -> tuple[str, str | None]:
@@ -80,6 +97,6 @@ def type_of(label: str) -> tuple[str, str | None]:
 def fold(word: str) -> str:
     """A word without its letter case, accents and full stops."""
     if not word.isascii():
-        letters = unicodedata.normalize("NFKD", word.replace("’", "'"))
+        letters = unicodedata.normalize("NFKD", plain_marks(word).casefold().translate(_PLAIN_LETTERS))
         word = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return word.casefold().replace(".", "") or word

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import regex
 
 from delex.language.tokens import Token
-from delex.masking.mentions import FUNCTION_POS, NAME_LABELS, PLACE_LABELS, fold
-from delex.masking.name_words import is_named_work, is_rank
+from delex.masking.mentions import ARTICLES, FUNCTION_POS, NAME_LABELS, PLACE_LABELS, SMALL_WORDS, fold
+from delex.masking.name_words import is_code, is_named_work
+from delex.masking.names import is_inverted
+from delex.masking.person_names import GENERATIONS, PARTICLES
+from delex.masking.titles import is_rank
 
-ARTICLES = frozenset({"the", "a", "an"})
-GENERATIONS = frozenset("jr sr junior senior i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split())
-
-_PARTICLES = frozenset("de del della di da do dos du des la le van von der den bin ibn al el ad y".split())
-_SMALL_WORDS = ARTICLES | frozenset("of in on at to for from with and or by upon".split())
 _HONOURS = frozenset("obe mbe cbe kbe dbe mc frs qc mp phd md".split())
-_HYPHENS = frozenset("-‐‑")
+# What makes an adjective of a name, and is no syllable of it: "Obama-era", against "Lee Ji-won".
+_ENDINGS = frozenset(
+    "era led run born like made type wing held only free less ish esque style based owned".split()
+)
 _QUOTES = frozenset("\"“”'‘’")
 _SERIAL_NUMBER = regex.compile(r"[0-9]{1,3}(?:\.[0-9])?")
 
@@ -39,16 +40,19 @@ class NameSpans:
                 start = ranges.pop()[0]
             else:
                 start = self._first_token(index, ranges[-1][1] if ranges else 0)
-            ranges.append((start, self._last_token(start, index) + 1))
+            last = index
+            while (further := self._last_token(start, last)) > last:
+                last = further
+            ranges.append((start, last + 1))
         for start, stop in ranges:
-            while start < stop and self._word(start) in ARTICLES:
+            while start < stop and self._tokens[start].cased.lower() in ARTICLES:
                 start += 1
-            start += start < stop and not self._tokens[start].text[0].isalnum() and not self._is_name[start]
+            start += start < stop and not self._tokens[start].cased[0].isalnum() and not self._is_name[start]
             if start < stop:
                 yield start, stop
 
     def _word(self, index: int) -> str:
-        return fold(self._tokens[index].text)
+        return fold(self._tokens[index].cased)
 
     def _touches(self, index: int) -> bool:
         """Whether the token follows the one before it with no space."""
@@ -63,11 +67,11 @@ class NameSpans:
     def _first_token(self, index: int, floor: int) -> int:
         """Takes in what leads a name without a capital: "al-Qaeda", "20th Century Fox"."""
         token = self._tokens[index]
-        if index - 2 >= floor and self._word(index - 1) in _HYPHENS and self._word(index - 2) in _PARTICLES:
+        if index - 2 >= floor and self._word(index - 1) == "-" and self._word(index - 2) in PARTICLES:
             return index - 2
         if index > floor and index - 1 not in self._blocked:
             before = self._tokens[index - 1]
-            if self._word(index - 1) in _PARTICLES - {"do", "ad", "van", "den"} and before.pos in (
+            if self._word(index - 1) in PARTICLES - {"do", "ad", "van", "den"} and before.pos in (
                 "PROPN",
                 "X",
             ):
@@ -100,17 +104,15 @@ class NameSpans:
         tokens, after = self._tokens, index + 1
         if after >= len(tokens) or after in self._blocked:
             return index
-        if self._word(after) in _HYPHENS and after + 1 < len(tokens) and self._touches(after):
-            tail = tokens[after + 1]
-            is_syllable = (
-                tail.entity == "PERSON" and self._same_entity(index, after + 1) and len(tail.text) <= 4
-            )
-            is_part = (is_syllable and tail.pos != "VERB") or (tail.text.isdigit() and len(tail.text) < 4)
-            if is_part and self._touches(after + 1) and after + 1 not in self._blocked:
-                return after + 1
+        if self._word(after) == "-" and after + 1 < len(tokens) and after + 1 not in self._blocked:
+            is_joined = self._touches(after) and self._touches(after + 1)
+            return after + 1 if is_joined and self._is_hyphenated_part(start, after + 1) else index
+        if self._word(index) in ("jr", "sr") and self._word(after) == "." and after + 1 < len(tokens):
+            return index if tokens[after + 1].cased[0].isupper() else after
         number = tokens[after]
         if (
             number.text[0].isdigit()
+            and not tokens[index].text.isdigit()
             and not self._openers[after]
             and tokens[index].entity not in (*PLACE_LABELS, "NORP")
         ):
@@ -120,6 +122,15 @@ class NameSpans:
             if number.text.isdigit() and number.entity != "EVENT" and self._same_entity(index, after):
                 return after
         return index
+
+    def _is_hyphenated_part(self, start: int, index: int) -> bool:
+        """Whether what follows a name's hyphen is a code ("K2-18b") or a syllable ("Lee Ji-won")."""
+        head, tail = self._tokens[index - 2], self._tokens[index]
+        if tail.cased[0].isdigit():
+            return len(tail.cased) < 4 or (is_code(tail) and not tail.cased.endswith("0s"))
+        is_given_name = (head.entity == "PERSON" or head.usage == "unknown") and len(head.cased) <= 6
+        is_syllable = tail.cased.islower() and len(tail.cased) <= 5 and tail.cased not in _ENDINGS
+        return is_given_name and is_syllable and (start < index - 2 or tail.entity == "PERSON")
 
     def _continues(self, name: Range, index: int) -> bool:
         """Whether the name word at `index` belongs to the name before it."""
@@ -135,19 +146,22 @@ class NameSpans:
             return False
         if not between:
             return self._are_one(stop - 1, index)
-        if len(between) == 1 and between[0] in _HYPHENS and self._touches(stop) and self._touches(index):
+        if between == ["-"] and self._touches(stop) and self._touches(index):
             return not (_is_people_or_place(left) and _is_people_or_place(right) and stop - start == 1)
-        if len(between) == 3 and {between[0], between[2]} <= _HYPHENS:  # "Stratford-upon-Avon"
+        if len(between) == 3 and between[0] == between[2] == "-":  # "Stratford-upon-Avon"
             return together or between[1] not in ("to", "and")
         if between == ["."]:
-            return len(left.text) <= 2
+            return len(left.cased) <= 2
         if between == ["&"]:
             return together or (self._touches(stop) and self._touches(index))
         if between == ["/"]:
             return together and left.text.isupper() and right.text.isupper()
         if between == [","]:
-            return self._word(index) in ("jr", "sr", "inc", "ltd") or (
-                self._is_quoted(start, index) and self._touches(stop)
+            is_whole = index + 1 == len(self._tokens) or not self._is_name[index + 1]
+            return (
+                self._word(index) in ("jr", "sr", "inc", "ltd")
+                or (self._is_quoted(start, index) and self._touches(stop))
+                or (is_whole and is_inverted(self._tokens, start, index + 1))
             )
         if between == ["'s"]:
             if left.usage == "common" and not left.known_as and stop - start == 1:
@@ -156,9 +170,12 @@ class NameSpans:
             return self._is_quoted(start, index) or (together and (is_title or self._word(start) == "st"))
         if len(between) == 1 and between[0] in _QUOTES:
             return self._is_nickname(index) or (index - start > 3 and self._is_nickname(stop - 1))
-        if all(word in _PARTICLES or word in _HYPHENS for word in between) and between[0] not in _HYPHENS:
-            return all(self._tokens[i].pos not in ("AUX", "VERB") for i in range(stop, index))
-        return all(word in _SMALL_WORDS for word in between) and self._is_one_title(name, index, between)
+        if all(word in PARTICLES or word == "-" for word in between) and between[0] != "-":
+            # "Rio Grande do Sul", but not "Why do Spain do Italy a favour?"
+            return (
+                between != ["do"] or right.usage == "unknown" or self._tokens[stop].pos not in ("AUX", "VERB")
+            )
+        return all(word in SMALL_WORDS for word in between) and self._is_one_title(name, index, between)
 
     def _are_one(self, before: int, index: int) -> bool:
         """Whether two name words, side by side, are in one name."""
@@ -220,6 +237,8 @@ class NameSpans:
         )
         if together:
             return both_plain or (between[0] != "and" and left.entity in ("WORK_OF_ART", "LAW"))
+        if between in (["on"], ["for"]) and left.entity == "ORG" and not right.entity:
+            return both_plain  # "Intergovernmental Panel on Climate Change"
         return both_plain and between != ["and"] and stop - start == 1 and not (left.entity and right.entity)
 
     def _is_listed_work(self, start: int, stop: int, index: int) -> bool:
@@ -241,14 +260,9 @@ class NameSpans:
         for after in range(index + 1, min(index + 10, len(self._tokens))):
             if self._word(after) in _QUOTES:
                 return True
-            if not self._is_name[after] and self._word(after) not in (*_SMALL_WORDS, ",", "."):
+            if not self._is_name[after] and self._word(after) not in (*SMALL_WORDS, ",", "."):
                 break
         return False
-
-
-def is_code(token: Token) -> bool:
-    """A model number, such as "A380"."""
-    return any(map(str.isdigit, token.text)) and any(map(str.isalpha, token.text))
 
 
 def _is_nationality(token: Token) -> bool:

@@ -2,49 +2,44 @@
 
 import regex
 
+from delex.language.supersenses import senses
 from delex.language.tokens import AnnotatedText, Token
-from delex.masking.mentions import FUNCTION_POS, NAME_LABELS
+from delex.masking.mentions import FUNCTION_POS, NAME_LABELS, PLACE_LABELS
+from delex.masking.numbers import SCORE
+from delex.masking.titles import is_title
 
-# Titles stay text. An office always does; a rank only before a person ("King Kong" is a name).
-_OFFICES = frozenset(
-    """mr mrs ms miss dr prof professor president senator sen governor gov mayor minister premier
-    secretary chancellor congressman congresswoman rep representative ambassador chairman
-    spokesman ceo gen lt col sgt capt adm rev""".split()
-)
-_RANKS = _OFFICES | frozenset(
-    """king queen prince princess emperor empress pope sir dame lord lady general captain colonel
-    major admiral lieutenant sergeant judge justice chief director agent detective officer sheriff
-    doctor father sister uncle aunt saint sheikh attorney""".split()
-)
-_TITLE_STARTS = frozenset({"vice", "prime", "deputy", "foreign", "former"})
-_EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj km2 m2".split())
+_EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj iq phd fig km2 m2".split())
 
 # Letters outside the Latin script, and those that only phonetic spelling uses.
 _FOREIGN = regex.compile(r"(?V1)[[\p{L}--\p{Latin}--[µºª]]\p{Block=IPA_Extensions}]")
 _LATIN = regex.compile(r"[A-Za-z]")
-_ADDRESS = regex.compile(r"(?i)https?://.+|www\..+|@\w+|\S+@\S+\.\w+|\S+\.(?:com|org|net|gov|edu)(?:/.*)?")
+_DOMAIN = regex.compile(r"(?i)\S+\.(?:com|org|net|gov|edu)(?:/.*)?")
+_INITIAL = regex.compile(r"\p{L}\.")
 # Letters with digits: "a380", "covid-19", "49ers".
-_CODE = regex.compile(r"(?!(?:mid|top|under|over|pre|post|early|late|sub)-)[a-z]+-?[0-9][a-z0-9]*|[0-9]+ers")
+_CODE = regex.compile(
+    r"(?!(?:mid|top|under|over|pre|post|early|late|sub|for|of|in|to)-)[a-z]+-?[0-9][a-z0-9]*|[0-9]+ers"
+)
 _WORKS = frozenset(
     """film movie album song single novel book series show sitcom drama comedy musical play band
     game episode magazine""".split()
 )
+_CONTESTS = frozenset("beat defeat thrash play host face".split())
 _OPENING_MARKS = frozenset("\"“‘'([«*•")
 _CLOSING_MARKS = frozenset("\"”’')]»")
 
 
-def clause_openers(annotated: AnnotatedText) -> list[bool]:
+def clause_openers(annotated: AnnotatedText, citations: set[int]) -> list[bool]:
     """For each token: would it have a capital even if it were no name?"""
     openers, opens, end = [], True, 0
     for index, token in enumerate(annotated.tokens):
-        gap, before = annotated.text[end : token.start], annotated.tokens[index - 1].text
+        gap, before = annotated.text[end : token.start], annotated.tokens[index - 1].cased
         is_function_word = token.pos in FUNCTION_POS or token.pos in ("ADV", "INTJ")
         opens = opens or "\n" in gap
         # After "U.S.", a dash or a wide gap, only the word itself shows that a sentence begins.
         if is_function_word and token.entity not in NAME_LABELS:
             opens = opens or token.opens_sentence or len(gap) > 1 or before[-1] in '.;–—("“‘'
         openers.append(opens)
-        if token.text in _OPENING_MARKS or token.text in _CLOSING_MARKS:
+        if token.cased in _OPENING_MARKS or token.cased in _CLOSING_MARKS or index in citations:
             opens = opens or (before == "," and token.text in '"“‘' and bool(gap))
         else:
             is_dash = bool(gap) and not token.text.strip("-–—")
@@ -58,22 +53,24 @@ def name_words(annotated: AnnotatedText, openers: list[bool]) -> list[bool]:
     tokens = annotated.tokens
     is_english = len(_LATIN.findall(annotated.text)) >= len(_FOREIGN.findall(annotated.text))
     is_caseless = annotated.text.replace("I", "i").islower()
+    is_label = _is_label(tokens)
 
     def is_name(index: int, token: Token) -> bool:
-        word = token.cased
+        word = token.cased.capitalize() if is_label and token.text.istitle() else token.cased
         if not any(map(str.isalpha, word)):
             return False
-        if word.lower() in _EVERYDAY_ABBREVIATIONS:  # but "Apple TV" is not Apple
+        if word.lower().rstrip(".") in _EVERYDAY_ABBREVIATIONS:  # but "Apple TV" is not Apple
             return index > 0 and word.isupper() and tokens[index - 1].entity in ("ORG", "PRODUCT")
         if is_foreign(token):
             return is_english  # a name's own spelling; a text in another script is left alone
         if word == word.lower():
-            return _is_lower_case_name(token, is_caseless)
-        if _is_title(tokens, index):
+            is_generation = word.rstrip(".") in ("jr", "sr") and index > 0
+            return is_generation or _is_lower_case_name(token, is_caseless)
+        if is_title(tokens, index):
             return False
-        if word == "I" or word.startswith(("I'", "I’")):
+        if word == "I" or word.startswith("I'"):
             return token.entity in NAME_LABELS or (token.pos != "PRON" and word == "I")
-        if openers[index] and word[1:] == word[1:].lower():
+        if openers[index] and not is_label and word[1:] == word[1:].lower():
             return _is_opening_name(tokens, index)
         is_emphasis = word.isupper() and token.usage == "common" and len(word) > 1
         return (
@@ -87,30 +84,26 @@ def name_words(annotated: AnnotatedText, openers: list[bool]) -> list[bool]:
 
 
 def is_foreign(token: Token) -> bool:
-    return not token.text.isascii() and bool(_FOREIGN.search(token.text))
+    return not token.cased.isascii() and bool(_FOREIGN.search(token.cased))
 
 
-def is_rank(token: Token) -> bool:
-    return token.text.lower().rstrip(".") in _RANKS
+def is_code(token: Token) -> bool:
+    """A model number, such as "A380"."""
+    return any(map(str.isdigit, token.cased)) and any(map(str.isalpha, token.cased))
 
 
 def _has_word(token: Token) -> bool:
-    return any(map(str.isalnum, token.text))
+    return any(map(str.isalnum, token.cased))
 
 
-def _is_title(tokens: tuple[Token, ...], index: int) -> bool:
-    token = tokens[index]
-    word, after = token.text.lower().rstrip("."), tokens[min(index + 1, len(tokens) - 1)]
-    if word in _TITLE_STARTS:
-        return after is not token and is_rank(after) and _is_title(tokens, index + 1)
-    if word not in _RANKS or (token.text.isupper() and word != "ceo"):
-        return False
-    if token.entity == "PERSON" and not token.opens_entity and not is_rank(tokens[index - 1]):
-        return False  # a surname: "Stephen King"
-    if token.entity in NAME_LABELS - {"PERSON"} and after.entity and not after.opens_entity:
-        return False  # "General Motors"
-    is_before_person = after is not token and (after.entity == "PERSON" or after.known_as == "person")
-    return word in _OFFICES or (is_before_person and not (token.known_as and token.entity))
+def _is_label(tokens: tuple[Token, ...]) -> bool:
+    """Whether a text in Title Case is a name, and no headline: none of its words can be a verb."""
+    lowered = [t for t in tokens if t.text.istitle() and t.cased.islower() and len(t.cased) > 2]
+    return (
+        len(lowered) > 1
+        and not any(token.pos in ("VERB", "AUX", "PRON") for token in tokens)
+        and not any(f"verb {token.lemma.lower()}" in senses().lemmas for token in lowered)
+    )
 
 
 def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
@@ -127,6 +120,8 @@ def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
         return False  # "Actor Judd Nelson"
     if is_recognized or token.pos == "PROPN" or is_named_work(tokens, index, index + 1):
         return True
+    if _is_side_in_a_contest(tokens, index):
+        return True
     if (leads_capital and token.dep == "csubj" and tokens[token.head].pos == "AUX") or (
         leads_capital and token.dep == "csubjpass"
     ):
@@ -136,6 +131,20 @@ def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
     if token.usage == "unknown":
         return token.pos in ("NOUN", "ADJ", "X", "NUM") or token.dep == "nsubj"
     return bool(token.known_as) and token.pos != "INTJ" and token.dep != "ROOT"
+
+
+def _is_side_in_a_contest(tokens: tuple[Token, ...], index: int) -> bool:
+    """Whether a bare noun beats or plays a named team, and so is one itself: "Arsenal beat Chelsea"."""
+    token, rest = tokens[index], tokens[index + 1 : index + 7]
+    if token.dep != "nsubj" or token.head != index + 1 or token.supersense in ("person", "time"):
+        return False
+    has_opponent = any(
+        each.head == token.head and each.dep == "dobj" and each.entity in ("ORG", "PERSON", *PLACE_LABELS)
+        for each in rest
+    )
+    has_score = bool(SCORE.search(" ".join(each.cased for each in rest)))
+    is_singular = token.lemma.lower() == token.cased.lower()
+    return has_opponent and (has_score or (is_singular and rest[0].lemma in _CONTESTS))
 
 
 def _leads_full_name(tokens: tuple[Token, ...], index: int) -> bool:
@@ -148,7 +157,7 @@ def _leads_full_name(tokens: tuple[Token, ...], index: int) -> bool:
 def is_named_work(tokens: tuple[Token, ...], start: int, stop: int) -> bool:
     """Whether what follows says these words are a title: "(film)", "(2011)", "is a 2005 film"."""
     after = tokens[stop : stop + 9]
-    words = [token.text.lower() for token in after]
+    words = [token.cased.lower() for token in after]
     if words[:1] == ["("] and ")" in words:
         last = words[words.index(")") - 1]
         return last in _WORKS or (words.index(")") == 2 and last.isdigit() and len(last) == 4)
@@ -158,9 +167,11 @@ def is_named_work(tokens: tuple[Token, ...], start: int, stop: int) -> bool:
 
 
 def _is_lower_case_name(token: Token, is_caseless: bool) -> bool:
-    if token.usage == "unknown" and (_ADDRESS.fullmatch(token.text) or _CODE.fullmatch(token.text)):
+    if token.usage == "unknown" and (_DOMAIN.fullmatch(token.cased) or _CODE.fullmatch(token.cased)):
         return True
-    if len(token.text) < 3 or not token.text.isalpha() or token.pos in FUNCTION_POS:
+    if _INITIAL.fullmatch(token.cased):
+        return token.entity == "PERSON"
+    if len(token.cased) < 3 or not token.cased.isalpha() or token.pos in FUNCTION_POS:
         return False
     is_recognized, is_proper = token.entity in NAME_LABELS, token.pos == "PROPN"
     if token.usage == "unknown":

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+import regex
+
 from delex.language.tokens import Token
 from delex.masking.mentions import NAME_LABELS, PLACE_LABELS, Certainty, Name, fold, type_of
-from delex.masking.name_spans import GENERATIONS, is_code
-from delex.masking.name_words import is_foreign, is_rank
+from delex.masking.name_words import is_code, is_foreign
+from delex.masking.person_names import GENERATIONS, PARTICLES
+from delex.masking.titles import is_rank
 
 # Words that only say what sort of body a name belongs to: "Harvard University", "Apple Inc."
 DESIGNATORS = frozenset(
@@ -22,18 +25,32 @@ _IN_FULL = {
     "co": "company",
     "corp": "corporation",
     "inc": "incorporated",
+    "junior": "jr",
+    "senior": "sr",
     "ltd": "limited",
     "mt": "mount",
     "st": "saint",
 }
 _LOCATIVES = frozenset({"in", "at", "near", "across"})
+_LIFE_EVENTS = frozenset({"bear", "die", "marry"})
+_INITIALS = regex.compile(r"(?:\p{L}\.)+")
 
 
 def describe(tokens: Sequence[Token], start: int, stop: int, opens_clause: bool = False) -> Name:
     span = tokens[start:stop]
-    words = [token for token in span if token.text == "&" or any(map(str.isalnum, token.text))] or span
+    ordered = (span[-1], span[0]) if is_inverted(tokens, start, stop) else span
+    words = [token for token in ordered if _is_word(token)] or span
     before = tokens[start - 1] if start else None
     label, certainty = _label(words, before)
+    has_syllable = (
+        len(span) > 3 and span[-2].cased == "-" and span[-1].cased.isalpha() and span[-1].cased.islower()
+    )
+    if (
+        ordered is not span
+        or has_syllable
+        or (label in PLACE_LABELS and _is_said_of_a_person(tokens, stop - 1))
+    ):
+        label, certainty = "PERSON", Certainty.RULE
     type_, supersense = type_of(label)
     known = {word.known_as for word in words}
     is_nationality = (label == "NORP" or known == {"nationality"}) and label != "PERSON"
@@ -45,20 +62,68 @@ def describe(tokens: Sequence[Token], start: int, stop: int, opens_clause: bool 
         span[-1].end,
         type_,
         key=tuple(map(_key_word, words)),
-        forms=tuple(fold(token.text) for token in span),
+        forms=tuple(fold(token.cased) for token in span),
+        parts=_parts(ordered),
         plain=tuple(word.usage == "common" for word in words),
+        capitals=tuple(word.cased.isupper() and 1 < len(fold(word.cased)) <= 7 for word in words),
+        known_as=min(known) if len(known) == 1 else "",
         certainty=certainty,
         supersense=supersense,
-        is_acronym=len(words) == 1 and words[0].cased.isupper() and 1 < len(fold(words[0].text)) <= 7,
+        is_definite=before is not None and before.text.lower() == "the",
         is_place=(known == {"location"} and label != "PERSON") or (label in PLACE_LABELS and after_locative),
         is_nationality=is_nationality,
         is_doubtful=opens_clause and len(words) == 1 and words[0].usage == "common",
     )
 
 
+def is_inverted(tokens: Sequence[Token], start: int, stop: int) -> bool:
+    """Whether the tokens are a surname, a comma and a given name, as in "Okafor, Peter", and no list."""
+    if stop - start != 3 or tokens[start + 1].cased != ",":
+        return False
+    family, given, after = tokens[start], tokens[stop - 1], tokens[stop : stop + 2]
+    is_listed = any(t.cased in ("and", "or", "&") for t in after) or (
+        len(after) == 2 and after[0].cased == "," and after[1].entity == "PERSON"
+    )
+    is_given = given.entity == "PERSON" and given.dep == "appos" and given.head == start
+    return (
+        (is_given or bool(_INITIALS.fullmatch(given.cased) and given.usage == "unknown"))
+        and not is_listed
+        and not (after and after[0].entity and not after[0].opens_entity)
+        and family.entity not in PLACE_LABELS
+        and (family.usage != "common" or family.entity == "PERSON")
+        and family.known_as in ("", "person")
+        and not family.cased.isupper()
+    )
+
+
+def _is_word(token: Token) -> bool:
+    return token.cased == "&" or any(map(str.isalnum, token.cased))
+
+
 def _key_word(token: Token) -> str:
-    word = fold(token.text)
+    word = fold(token.cased)
     return _IN_FULL.get(word, word)
+
+
+def _parts(span: Sequence[Token]) -> tuple[str, ...]:
+    parts: list[str] = []
+    for before, token in zip((span[0], *span), span, strict=False):
+        if _INITIALS.fullmatch(token.cased) and len(span) > 1:
+            parts += fold(token.cased)
+        elif before.cased == "-" and parts and parts[-1] not in PARTICLES:
+            parts[-1] += f"-{_key_word(token)}"
+        elif _is_word(token):
+            parts.append(_key_word(token))
+    return tuple(parts) or (span[0].cased,)
+
+
+def _is_said_of_a_person(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the word is the subject of what no place does: being born, or being president."""
+    verb = tokens[index].head
+    if tokens[index].dep not in ("nsubj", "nsubjpass"):
+        return False
+    roles = (t for t in tokens[verb : verb + 8] if t.head == verb and t.dep in ("attr", "oprd"))
+    return tokens[verb].lemma in _LIFE_EVENTS or any(is_rank(t) and t.supersense == "person" for t in roles)
 
 
 def _label(words: Sequence[Token], before: Token | None) -> tuple[str, Certainty]:

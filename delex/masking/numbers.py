@@ -48,6 +48,7 @@ ORDINAL = (
 )
 SPOKEN_DECADE = any_of([word[:-1] + "ies" for word in _TENS])
 SPOKEN_YEAR = rf"(?:eighteen|nineteen) {_TENS_AND_UNITS}"  # "nineteen ninety five"
+SCORE = regex.compile(r"(?<![\w.,–-])1?[0-9]{1,2} ?[–-] ?1?[0-9]{1,2}(?![\w–-]|[.,][0-9])")  # "3-1"
 
 _PIECE = regex.compile(rf"{DIGITS}|[a-z]+")
 

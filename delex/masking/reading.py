@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import regex
 
+from delex.language.spelling import CITATION, plain_marks
 from delex.language.tokens import AnnotatedText
 from delex.masking.mentions import (
     FUNCTION_POS,
@@ -23,15 +24,21 @@ from delex.masking.mentions import (
     Value,
     fold,
 )
-from delex.masking.name_spans import GENERATIONS, NameSpans
+from delex.masking.name_spans import NameSpans
 from delex.masking.name_words import clause_openers, name_words
 from delex.masking.names import describe
-from delex.masking.values import find_values
+from delex.masking.person_names import GENERATIONS
+from delex.masking.values import CAPITAL_UNIT, find_values
 
 # Brackets or slashes around phonetic spelling: one mention, however it is tokenized.
 _PRONUNCIATION = regex.compile(
     r"(?<=[\[/])(?=[^\[\]/\n]{0,80}[\p{Block=IPA_Extensions}ˈˌː])[^\[\]/\n(),;]{1,80}(?=[\]/])"
 )
+# A link, an e-mail address or a handle: a mention of its own, whatever name stands beside it.
+_ADDRESS = regex.compile(
+    r"(?i)(?<![\w@.+-])(?:(?:https?://|www\.|doi:)[^\s<>\"]*[\w/]|[\w.+-]++@[\w-]++(?:\.[\w-]++)++|@\w+)"
+)
+_CITATION = regex.compile(CITATION)
 
 _START, _END = attrgetter("start"), attrgetter("end")
 
@@ -42,27 +49,29 @@ class Reading:
     def __init__(self, annotated: AnnotatedText) -> None:
         self._tokens = tokens = annotated.tokens
         self._is_caseless = annotated.text.replace("I", "i").islower()
-        self._forms = [fold(token.text) for token in tokens]
+        self._forms = [fold(token.cased) for token in tokens]
         self._places: dict[str, list[int]] = defaultdict(list)
         for index, form in enumerate(self._forms):
             self._places[form].append(index)
 
+        text = plain_marks(annotated.text)
         lookalikes = list(TAG_LOOKALIKE.finditer(annotated.text))
+        citations = self._under_all(_CITATION.finditer(text))
         self.lookalikes = frozenset(found[0].lower() for found in lookalikes)
         # Tokens that no masking replaces.
         self.kept = {index for index, form in enumerate(self._forms) if form in NEGATION}
-        self.kept.update(i for found in lookalikes for i in self.under(*found.span()))
+        self.kept |= citations | self._under_all(lookalikes)
 
-        sounds = [
-            Name(found.start(), found.end(), "misc", (found[0],), plain=(False,))
-            for found in _PRONUNCIATION.finditer(annotated.text)
-        ]
-        fixed: list[Mention] = [m for m in sounds if self.kept.isdisjoint(self.under(m.start, m.end))]
+        fixed: list[Mention] = []
+        for found in (*_PRONUNCIATION.finditer(text), *_ADDRESS.finditer(text)):
+            if self.kept.isdisjoint(self.under(*found.span())):
+                insert(fixed, Mention(*found.span(), "misc", (found[0].casefold(),)))
         self._blocked = self.kept.union(*(self.under(m.start, m.end) for m in fixed))
         values = [v for v in find_values(annotated) if self._blocked.isdisjoint(self.under(v.start, v.end))]
         self._blocked.update(i for v in values if v.is_firm for i in self.under(v.start, v.end))
+        self._blocked |= self._under_all(CAPITAL_UNIT.finditer(text))
 
-        mentions, openers = sorted([*fixed, *values], key=_START), clause_openers(annotated)
+        mentions, openers = sorted([*fixed, *values], key=_START), clause_openers(annotated, citations)
         self._own_articles = {
             after.start: token.start
             for token, after, opens in zip(tokens, tokens[1:], openers, strict=False)
@@ -113,6 +122,9 @@ class Reading:
     def under(self, start: int, end: int) -> range:
         """The tokens that these characters touch."""
         return range(bisect_right(self._tokens, start, key=_END), bisect_left(self._tokens, end, key=_START))
+
+    def _under_all(self, matches: Iterable[regex.Match[str]]) -> set[int]:
+        return {index for found in matches for index in self.under(*found.span())}
 
     def _find_names(
         self, annotated: AnnotatedText, values: list[Value], openers: list[bool]

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import regex
 
+from delex.language.spelling import plain_marks
 from delex.language.tokens import AnnotatedText, Token
 from delex.masking.mentions import NEGATION, Value
 from delex.masking.numbers import (
@@ -17,6 +18,7 @@ from delex.masking.numbers import (
     DIGITS,
     NUMBER_WORDS,
     ORDINAL,
+    SCORE,
     SHORT_SCALE,
     SPOKEN_DECADE,
     SPOKEN_YEAR,
@@ -90,6 +92,13 @@ _OPENINGS = sorted(
 )
 _OPENING = re.compile(rf"(?<!\w)(?=[^a-z\s]|[a-z]{{1,2}}[^a-z\s]|ad |{'|'.join(_OPENINGS)})", re.IGNORECASE)
 _A_YEAR = regex.compile(_YEAR)
+# The unit after a number, where it has a capital and so looks like a name. A lone letter may be an initial.
+CAPITAL_UNIT = regex.compile(
+    r"(?<=[0-9] ?)(?:[°º] ?[CFK]\b)|(?<=(?:[0-9]|degrees?|°) )(?:Celsius|Centigrade|Fahrenheit|Kelvin)\b"
+    r"|(?<=century )(?:BCE?|CE|AD)\b"
+    r"|(?<=[0-9] )(?:[kMGTmµ](?:Wh?|eV|B|J|Hz|Pa|Sv|t)|[km](?:V|Ah?|N|L)|Hz|Wh|eV|h?Pa|dB|Nm"
+    r"|[KVWJL](?!\.? ?\p{Lu}))(?![\w-])"
+)
 
 
 def find_values(annotated: AnnotatedText) -> Iterator[Value]:
@@ -99,9 +108,9 @@ def find_values(annotated: AnnotatedText) -> Iterator[Value]:
     def read(found: regex.Match[str] | None) -> Value | None:
         return found and _read(found, tokens, bisect_right(starts, found.start()) - 1)
 
-    position = 0
-    for opening in _OPENING.finditer(annotated.text):
-        if opening.start() < position or not (found := _VALUE.match(annotated.text, opening.start())):
+    text, position = plain_marks(annotated.text), 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() < position or not (found := _VALUE.match(text, opening.start())):
             continue
         position = found.end()
         # In "all 5 may go" the number stands although the date does not.
@@ -129,7 +138,7 @@ def _read(found: regex.Match[str], tokens: tuple[Token, ...], index: int) -> Val
             "date", found["year"] or "", regex.sub(r"[ '’]|\.(?![0-9])", "", text).replace("–", "-"), ""
         )
     if found["clock"]:
-        hour = int(float(number_value(found["hour"])))
+        hour = int(min(float(number_value(found["hour"])), 1e9))
         if found["half"]:
             hour = hour % 12 + 12 * (found["half"].lower() == "p")
         return value("time", str(hour), found["minute"] or "00")
@@ -152,11 +161,13 @@ def _read(found: regex.Match[str], tokens: tuple[Token, ...], index: int) -> Val
         return None if is_unit or is_adverb else value("ordinal", number_value(text), firm=False)
     if found["literal_number"]:
         return value("number", text, firm=False)
-    if _A_YEAR.fullmatch(text) and not _counts_things(tokens, index):
+    has_unit = CAPITAL_UNIT.match(found.string, found.end() + 1)
+    if _A_YEAR.fullmatch(text) and not has_unit and not _counts_things(tokens, index):
         return value("date", text, "", "", firm=False)
     if text == "one" and not _is_numeral_one(tokens, index):
         return None
-    return value("number", number_value(text), firm=False)
+    is_score = SCORE.match(found.string, found.start()) and found.string[found.end()] != " "
+    return value("number", number_value(text), firm=bool(is_score))
 
 
 def _is_month(found: regex.Match[str], tokens: tuple[Token, ...]) -> bool:
@@ -179,8 +190,8 @@ def _counts_things(tokens: tuple[Token, ...], index: int) -> bool:
 
 def _is_numeral_one(tokens: tuple[Token, ...], index: int) -> bool:
     """Tells "one child" from "no one" and "the one I saw"."""
-    token, before = tokens[index], tokens[index - 1].text.lower() if index else ""
+    token, before = tokens[index], tokens[index - 1].cased.lower() if index else ""
     after = tokens[index + 1] if index + 1 < len(tokens) else token
     if before == "no" or (before == "-" and index > 1 and tokens[index - 2].text.lower() in NEGATION):
         return False
-    return token.dep in ("nummod", "quantmod") or after.text == "-" or before in ("number", "only")
+    return token.dep in ("nummod", "quantmod") or after.cased == "-" or before in ("number", "only")
