@@ -74,6 +74,9 @@ def test_different_entities_stay_apart(claim, evidence):
         ("The House voted.", "The {} voted.", "House of Representatives"),
         ("She runs Homeland Security.", "She runs the {}.", "Department of Homeland Security"),
         ("Washington was president.", "{} led the army.", "George Washington"),
+        ("He played Spiderman.", "He played {}.", "Spider-Man"),
+        ("He is Armenian.", "He is one of the {}.", "Armenians"),
+        ("Harvard hired her.", "{} hired her.", "Harvard University"),
         ("Lincoln died in office.", "{} led the nation.", "Abraham Lincoln"),
     ],
 )
@@ -113,11 +116,48 @@ def test_a_body_is_not_part_of_its_officer():
         ("Smith, Jones and Patel were charged.", "Smith|Jones|Patel"),
         ("Undergraduate Student Government", "Undergraduate Student Government"),
         ("Police Arrest Man In Leeds", "Leeds"),
+        ("They fought al-Qaeda with de Gaulle.", "al-Qaeda|de Gaulle"),
+        ("She was born in Stratford-upon-Avon.", "Stratford-upon-Avon"),
+        ("He played with AC/DC.", "AC/DC"),
+        ("He served in the 92nd Infantry Division.", "92nd Infantry Division"),
+        ("It was made by Fox 2000 Pictures.", "Fox 2000 Pictures"),
+        ("He flew on Apollo 11.", "Apollo 11"),
+        ("It is owned by Procter & Gamble.", "Procter & Gamble"),
+        ("She acted in Winter's Tale.", "Winter's Tale"),
+        ('It was made by Kenneth "Babyface" Edmonds.', 'Kenneth "Babyface" Edmonds'),
+        ('She sang "You Belong with Me" twice.', "You Belong with Me"),
+        ("He was the son of Philip II of Macedon.", "Philip II of Macedon"),
+        ("He won the Academy Award for Best Actor.", "Academy Award|Best Actor"),
+        ("Larry the Cable Guy is a comedian.", "Larry the Cable Guy"),
+        ("She edited the News of the World.", "News of the World"),
+        ("Fortunes of War is a novel.", "Fortunes of War"),
+        ("Wish Upon starred an actress.", "Wish Upon"),
+        ("His films include Man on Fire (2004).", "Man on Fire|2004"),
+        ("Actor Judd Nelson spoke.", "Judd Nelson"),
+        ("Major Bruce Shand MC was an officer.", "Bruce Shand|MC"),
+        ("Moscow (Москва) is big.", "Moscow|Москва"),
+        ("she caught covid-19 and read example.org", "covid-19|example.org"),
+        ("He read Stephen King.", "Stephen King"),
     ],
 )
 def test_a_span_holds_the_whole_name_and_no_more(text, spans):
     masked = delex.mask(text, "It is so.").claim
     assert [masked.words(span) for span in masked.spans] == spans.split("|")
+
+
+@pytest.mark.parametrize(
+    ("text", "types"),
+    [
+        ("They met Governor Austin.", ["person"]),
+        ("She signed with the Island Def Jam Music Group.", ["organization"]),
+        ("He speaks to the Germans in Tamil.", ["person", "misc"]),
+        ("The A380 is big.", ["artifact"]),
+        ("He was born in Brisbane.", ["location"]),
+    ],
+)
+def test_types_by_rule(text, types):
+    spans = delex.mask(text, "It is so.", "oaner-ss").claim.spans
+    assert [span.tag.type for span in spans if span.entity_type] == types
 
 
 def test_a_number_before_a_unit_is_no_year():

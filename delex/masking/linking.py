@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from delex.masking.mentions import SMALL_WORDS, Key, Mention, Name
 from delex.masking.names import DESIGNATORS
-from delex.masking.person_names import PersonName, generation_of
+from delex.masking.person_names import PersonName
 
 _LEFT_OUT_OF_ACRONYMS = SMALL_WORDS | {"'s", "de"}
 _DIVISIONS = frozenset("bureau department division ministry office".split())
@@ -111,8 +111,6 @@ def _is_form_of(shorts: list[Name], longs: list[Name]) -> bool:
         return few.is_form_of(many) and not (
             is_body and short.type != "person" and few.is_first_name_of(many)
         )
-    if generation_of(short.key) != generation_of(long.key):
-        return False
     return _abbreviates(short, long) or _is_corporate_form(shorts, long)
 
 

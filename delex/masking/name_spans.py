@@ -140,9 +140,7 @@ class NameSpans:
         between = [self._word(i) for i in range(stop, index)]
         left, right = self._tokens[stop - 1], self._tokens[index]
         together = self._same_entity(stop - 1, index)
-        if between == [":"]:
-            return False
-        if self._openers[index] and not (together and between in (["."], ['"'])):
+        if self._openers[index] and not (together and between == ['"']):
             return False
         if not between:
             return self._are_one(stop - 1, index)
@@ -150,8 +148,6 @@ class NameSpans:
             return not (_is_people_or_place(left) and _is_people_or_place(right) and stop - start == 1)
         if len(between) == 3 and between[0] == between[2] == "-":  # "Stratford-upon-Avon"
             return together or between[1] not in ("to", "and")
-        if between == ["."]:
-            return len(left.cased) <= 2
         if between == ["&"]:
             return together or (self._touches(stop) and self._touches(index))
         if between == ["/"]:

@@ -149,8 +149,6 @@ def _is_side_in_a_contest(tokens: tuple[Token, ...], index: int) -> bool:
 
 def _leads_full_name(tokens: tuple[Token, ...], index: int) -> bool:
     rest = tokens[index + 1 : index + 3]
-    if rest[0].opens_entity and not tokens[index].entity:
-        return rest[0].entity == "PERSON"
     return len(rest) == 2 and all(token.entity == "PERSON" for token in rest) and rest[0].known_as == "person"
 
 

@@ -12,11 +12,11 @@ class PersonName(NamedTuple):
     given: tuple[str, ...]  # first and middle names; an initial is one letter
     particles: tuple[str, ...]  # "von der"
     family: str
-    generation: str  # "jr", "ii"
+    generation: str  # what tells a son from a father, and a sequel from a film: "jr", "ii", "2"
 
     @classmethod
     def of(cls, parts: tuple[str, ...]) -> "PersonName":
-        generation = generation_of(parts)
+        generation = parts[-1] if len(parts) > 1 and (parts[-1] in GENERATIONS or parts[-1].isdigit()) else ""
         *before, family = parts[:-1] if generation else parts
         given = len(before)
         while given and before[given - 1] in PARTICLES:
@@ -43,9 +43,3 @@ class PersonName(NamedTuple):
             return True
         is_middle_name = len(self.given) == 1 and self.given[0] in full.given
         return len(self.given[0]) > 1 and (is_middle_name or self.given == full.given[-len(self.given) :])
-
-
-def generation_of(parts: tuple[str, ...]) -> str:
-    """What tells a son from a father and a sequel from a film: "jr", "ii", "2"."""
-    last = parts[-1]
-    return last if len(parts) > 1 and (last in GENERATIONS or last.isdigit()) else ""
