@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delex import paths
+from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work, map_pairs
-from delex.language.store import DiskStore
 from delex.masking.masked import MaskedText, Tag
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER

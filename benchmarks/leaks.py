@@ -4,8 +4,8 @@ import regex
 
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
+from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work, map_pairs
-from delex.language.store import DiskStore
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER, Policy

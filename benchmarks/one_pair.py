@@ -6,14 +6,15 @@ import spacy
 import torch
 
 from benchmarks.measuring import compare, medians
-from delex.analysis import comparison, swaps
-from delex.analysis.importance import explain
-from delex.analysis.stand_ins import STAND_INS
+from delex.analysis.attribution.importance import explain
+from delex.analysis.evaluation import comparison, swap_test
 from delex.language.annotation import annotate
 from delex.language.pipeline import pipeline_folder
 from delex.masking.masker import mask
 from delex.masking.policy import PRESETS
-from delex.nli.folders import load_folder
+from delex.nli.loading import load_model
+from delex.perturbation import name_swaps
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 PAIR = (
     "Lena Okafor flew the Airbus A380 for Singapore Airlines in 2007.",
@@ -24,24 +25,24 @@ PAIR = (
 
 def main() -> None:
     torch.set_num_threads(1)  # as in the app
-    nlp, models = spacy.load(pipeline_folder()), {name: load_folder(f"da-fever-{name}") for name in PRESETS}
+    nlp, models = spacy.load(pipeline_folder()), {name: load_model(f"da-fever-{name}") for name in PRESETS}
     model = models["oaner"]
 
     ours, bare = medians(lambda: comparison.compare(annotate(*PAIR), models), lambda: list(nlp.pipe(PAIR)))
     compare("Three maskings, three explained predictions / one spaCy pass", ours, bare, "at most 3")
 
     ours, bare = medians(
-        lambda: explain(model, model.read(annotate(*PAIR)), "integrated-gradients"),
+        lambda: explain(model, model.tokenize(annotate(*PAIR)), "integrated-gradients"),
         lambda: model.predict(*PAIR),
     )
     compare("Integrated gradients / one prediction, both from raw text", ours, bare, "at most 5")
 
-    entity = swaps.entity_named(mask(*PAIR), "Okafor")
-    given, family = zip(*map(str.split, STAND_INS["person"]), strict=True)
+    entity = name_swaps.entity_named(mask(*PAIR), "Okafor")
+    given, family = zip(*map(str.split, REPLACEMENT_NAMES["person"]), strict=True)
     names = [f"{first} {last}" for last, first in product(family[:10], given[:5])]
     texts = [text for name in names for p in [entity.swapped(name, "both")] for text in (p.claim, p.evidence)]
     ours, bare, distinct = medians(
-        lambda: swaps.swap_table(entity, names, "both", [models["lex"], model]),
+        lambda: swap_test.swap_table(entity, names, "both", [models["lex"], model]),
         lambda: list(nlp.pipe(texts)),
         lambda: list(nlp.pipe(dict.fromkeys(texts))),
         repeats=15,

@@ -11,12 +11,12 @@ from functools import partial
 from benchmarks.leaks import leaked_words
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
-from delex.experiments.recipes import MEDICAL
 from delex.language.annotation import annotate
 from delex.language.bulk import Work, map_pairs
 from delex.language.pipeline import NAME
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
+from delex.results.recipes import MEDICAL
 
 
 def main() -> None:
@@ -24,10 +24,10 @@ def main() -> None:
     texts = texts_of(corpus.pairs)
     for name in ("", *sys.argv[1:]):
         policy = replace(OANER, recognizer=name)
-        mask_pair(annotate("Warm it up.", "Load the pipeline."), policy)
+        mask_pair(annotate("Warm it up.", "Load the pipeline.", [name]), policy)
         start = time.perf_counter()
         leaked, words = map(
-            sum, zip(*map_pairs(partial(leaked_words, policy=policy), texts, Work()), strict=True)
+            sum, zip(*map_pairs(partial(leaked_words, policy=policy), texts, Work(), [name]), strict=True)
         )
         speed = len(texts) / (time.perf_counter() - start)
         print(

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 
 from delex import paths
-from delex.analysis.exports import to_markdown
 from delex.analysis.impact import report
-from delex.experiments import dial, impact_tables, open_questions, result_tables
-from delex.experiments.figures import read_figures
-from delex.experiments.reading import reading
-from delex.experiments.recipes import RECIPES
-from delex.experiments.records import Results, percent
-from delex.nli.folders import read_card
+from delex.nli.persistence import read_card
+from delex.render.exports import to_markdown
+from delex.results import dial, impact_tables, open_questions, result_tables
+from delex.results.conclusions import conclusions
+from delex.results.figures import read_figures
+from delex.results.recipes import RECIPES
+from delex.results.scores import Results, percent
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
 
@@ -88,7 +88,7 @@ def impact() -> str:
 
 
 BLOCKS: dict[str, Callable[[], str]] = {
-    "reading": lambda: "".join(f"- {line}\n" for line in reading(results())),
+    "reading": lambda: "".join(f"- {line}\n" for line in conclusions(results())),
     "models": models,
     "paper": lambda: tables(result_tables.paper_tables(results())),
     "checks": lambda: tables(result_tables.checks(results())),

@@ -10,7 +10,7 @@ from delex.errors import DelexError
 
 if TYPE_CHECKING:
     from delex.masking.masker import mask
-    from delex.nli.classifier import Classifier
+    from delex.nli.families.function import Classifier
     from delex.nli.loading import load_model
 
 __all__ = ["Classifier", "DelexError", "load_model", "mask"]
@@ -20,7 +20,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "mask": "delex.masking.masker",
     "load_model": "delex.nli.loading",
-    "Classifier": "delex.nli.classifier",
+    "Classifier": "delex.nli.families.function",
 }
 
 

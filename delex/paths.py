@@ -1,5 +1,6 @@
 """Where things are kept, and how they are written without leaving half a file."""
 
+import hashlib
 import os
 import shutil
 import uuid
@@ -28,6 +29,12 @@ def data_folder() -> Path | None:
     """The read-only folder of corpora, if the user has one."""
     folder = os.environ.get("DELEX_DATA")
     return Path(folder).expanduser() if folder else None
+
+
+def code_digest(*places: Path) -> str:
+    """Of these Python files, and of all those in these folders and below them."""
+    files = (file for place in places for file in (sorted(place.rglob("*.py")) or [place]))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 @contextmanager

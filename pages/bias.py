@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from delex.analysis import bias, ledger
-from delex.experiments import published
+from delex.analysis.bias import ledger
 from delex.masking.policy import TITLES
-from delex.ui import counted, tables, term_view
-from delex.ui.text import plain
+from delex.render.text import plain
+from delex.results import published
+from delex.terms import leans
+from delex.ui.views.bias import source, term_list
+from delex.ui.widgets import tables
 
 _KINDS = {
     "Entities": ["entity"],
@@ -14,7 +16,7 @@ _KINDS = {
     "Tags (Table 9)": ["tag", "overlap"],
     "Supersenses": ["supersense"],
 }
-_ORDERS: dict[bias.Order, str] = {"lmi": "Local mutual information", "significance": "Significance"}
+_ORDERS: dict[leans.Order, str] = {"lmi": "Local mutual information", "significance": "Significance"}
 _FATES = {
     "removed": "Names and words that leaned to a label, and no longer do once masked.",
     "left": "Words that still lean. Negation is never masked.",
@@ -23,8 +25,8 @@ _FATES = {
 
 st.title("Which terms give the label away?", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    source = counted.choose()
-counts = source.counts
+    counted = source.choose()
+counts = counted.counts
 names = [*_KINDS, "Ledger"]
 tabs = st.tabs(names, key="terms", on_change="rerun", bind="query-params")
 view, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
@@ -37,9 +39,9 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
     is_tags = view.startswith("Tags")
     side = st.selectbox(
         "Counted",
-        list(term_view.SIDES),
+        list(term_list.SIDES),
         2 * is_tags,
-        term_view.SIDES.__getitem__,
+        term_list.SIDES.__getitem__,
         key="tag_side" if is_tags else "side",
         bind="query-params",
         width=190,
@@ -48,14 +50,14 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         order = st.radio(
             "Rank by", list(_ORDERS), format_func=_ORDERS.__getitem__, disabled=view not in _KINDS
         )
-        fewest = st.number_input("Fewest pairs", min_value=1, value=bias.MIN_PAIRS)
-what = f"{term_view.SIDES[side]}, in {fewest} pairs or more"
+        fewest = st.number_input("Fewest pairs", min_value=1, value=leans.MIN_PAIRS)
+what = f"{term_list.SIDES[side]}, in {fewest} pairs or more"
 
 if view in _KINDS:
     with tab:
-        rows = bias.ranked(counts, _KINDS[view], side, fewest, order, search)
-        found = f"{term_view.SIDES[side]}, holding “{search}”" if search.strip() else what
-        term_view.explore(source, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}")
+        rows = leans.ranked(counts, _KINDS[view], side, fewest, order, search)
+        found = f"{term_list.SIDES[side]}, holding “{search}”" if search.strip() else what
+        term_list.explore(counted, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}")
         if is_tags:
             with st.expander("The paper's Table 9"):
                 tables.show(
@@ -66,7 +68,7 @@ if view in _KINDS:
 
 with tab:
     st.subheader("How far a shortcut gets", anchor=False)
-    if scores := source.shortcuts():
+    if scores := counted.shortcuts():
         tables.show(
             ledger.shortcuts_table(scores, len(counts.totals)),
             f"Balanced accuracy of a linear classifier, percent, cross-validated by group. {counts.title}",
@@ -77,6 +79,6 @@ with tab:
         st.subheader(f"{fate.capitalize()} by {plain(TITLES[masking])}: {len(rows):,}", anchor=False)
         st.caption(_FATES[fate])
         if len(rows):
-            term_view.listing(counts, rows, f"Biases {fate} by {TITLES[masking]}, {what}. {counts.title}")
+            term_list.listing(counts, rows, f"Biases {fate} by {TITLES[masking]}, {what}. {counts.title}")
         else:
             st.caption("None beats chance here. Pairs that share a claim, evidence or story count as few.")

@@ -2,15 +2,18 @@
 
 import streamlit as st
 
-from delex.analysis.acquaintance import seen_in
-from delex.analysis.comparison import compare
-from delex.analysis.importance import DEFINITIONS
-from delex.experiments.bias_counts import training_counts
-from delex.masking.policy import TITLES
-from delex.ui import charts, corrections, markup, model_choice, pair_input
-from delex.ui.text import plain
+from delex.analysis.attribution.importance import DEFINITIONS
+from delex.analysis.bias.training_counts import seen_in
+from delex.analysis.evaluation.comparison import compare
+from delex.masking.masker import mask_pair
+from delex.masking.policy import PRESETS, TITLES
+from delex.render import charts, markup
+from delex.render.text import plain
+from delex.ui.widgets import corrections, encoder_status, model_choice, pair_input
+from delex.ui.widgets.drawing import draw
 
 _MOST_ENTITIES = 40
+_FAMILIES = {"da": "the paper's DA models", "adapter": "the models on the pretrained encoder"}
 _HELP = {
     "lex": "The text as typed. A lexicalized model reads the names themselves.",
     "oaner": "Overlap-aware named entity recognition: names, dates and numbers become tags.",
@@ -20,21 +23,19 @@ _HELP = {
 st.title("Does the verdict depend on the names?", anchor=False)
 with st.container(horizontal=True):
     example = pair_input.example_picker()
-    models = model_choice.choose_family()
-pair = pair_input.typed_pair()
-comparison = compare(pair, models, corrections.current())
+    offers = model_choice.choose_family()
+encoder_status.show()
+policies = [offer.policy for offer in offers.values()]
+pair, fixes = pair_input.typed_pair(policies), corrections.current()
 
-is_default = all(model.name in model_choice.DEFAULTS for model in models.values())
-shows = f"  \n{plain(example.caption)}" if example and is_default and not corrections.current() else ""
-st.markdown(f"**{plain(comparison.agreement)}**{shows}")
-for note in comparison.notes:
-    st.info(note, icon=":material/info:")
-
-columns = st.columns(len(comparison.masked), border=True)
-linked = comparison.masked["oaner-ss"]
+# The masks are drawn before any model is loaded.
+summary = st.container()
+maskings = {policy.name: mask_pair(pair, policy, fixes) for policy in (*PRESETS.values(), *policies)}
+columns = dict(zip(maskings, st.columns(len(maskings), border=True), strict=True))
+linked = maskings["oaner-ss"]
 st.html(markup.linking_style(linked))
-for (masking, masked), column in zip(comparison.masked.items(), columns, strict=True):
-    with column:
+for masking, masked in maskings.items():
+    with columns[masking]:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.subheader(
                 plain(TITLES.get(masking, masking)), anchor=False, help=_HELP.get(masking), width="content"
@@ -42,20 +43,46 @@ for (masking, masked), column in zip(comparison.masked.items(), columns, strict=
             with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
         st.html(markup.masked_pair(masked, linked if masking in TITLES else None))
-        if masking not in models:
+        if masking not in offers:
             st.caption(f"No model here has this masking. Train one with `delex train --masking {masking}`.")
-            continue
+
+with summary:
+    models = {masking: offer.load() for masking, offer in offers.items()}
+    comparison = compare(pair, models, fixes)
+    needed = model_choice.PAPER_MODELS if example and example.network == "da" else model_choice.ENCODER_MODELS
+    is_fitting = all(name in needed for name in (model.name for model in models.values()))
+    shows = (
+        f"  \n{plain(example.caption)}"
+        if example and not fixes and (is_fitting or not example.network)
+        else ""
+    )
+    st.markdown(f"**{plain(comparison.agreement)}**{shows}")
+    if example and example.network and not is_fitting and needed[0] in model_choice.offered():
+        st.button(
+            f"This example is about {_FAMILIES[example.network]}. Switch to them",
+            type="tertiary",
+            icon=":material/swap_horiz:",
+            on_click=model_choice.use_network,
+            args=(example.network,),
+        )
+    for note in (*comparison.notes, *(model.warning for model in models.values() if model.warning)):
+        st.info(plain(note), icon=":material/info:")
+
+for masking, model in models.items():
+    with columns[masking]:
         prediction = comparison.predictions[masking]
         st.html(markup.verdict(prediction))
-        charts.label_bars(prediction.probabilities, "Probability")
+        draw(charts.label_bars(prediction.probabilities, "Probability"))
         if attended := comparison.attended.get(masking):
-            st.caption("Shaded by attention", help=DEFINITIONS["attention"])
+            st.caption(
+                "What it read, shaded by attention", help=f"{DEFINITIONS['attention']} {model.aggregation}"
+            )
             st.html(markup.shaded_pair(attended) + markup.top_words("Most attended", attended.top()))
-        st.caption(model_choice.model_note(models[masking]))
+        st.caption(model_choice.model_note(model))
 
 st.html(markup.legend())
 corrections.editor(pair, comparison.masked["oaner"])
-counts = training_counts(next(iter(models.values())))
+counts = next(iter(models.values())).training_counts
 if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
     st.subheader("These entities in the training data", anchor=False)
     st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("(all pairs)", counts.totals)]))

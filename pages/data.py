@@ -5,8 +5,10 @@ import streamlit as st
 
 from delex.masking.corpus_masking import masked_bytes
 from delex.masking.policy import PRESETS, TITLES
-from delex.ui import charts, corpus_picker, current_corpus, pair_list, tables
-from delex.ui.text import plain
+from delex.render import charts
+from delex.render.text import plain
+from delex.ui.widgets import corpus_picker, current_corpus, pair_list, tables
+from delex.ui.widgets.drawing import draw
 
 _FORMATS = {
     "CSV": "csv",
@@ -35,7 +37,7 @@ with understood:
     roles = [f"{role.capitalize()}: **{plain(name)}**" for role, name in vars(corpus.columns).items() if name]
     st.markdown(" · ".join(roles))
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
-    charts.label_bars(dict(list(counts.items())[:12]), "Rows", is_share=False)
+    draw(charts.label_bars(dict(list(counts.items())[:12]), "Rows", is_share=False))
     st.caption(
         plain(
             chosen.corpus.title + (f". The first 12 of {len(counts):,} labels." if len(counts) > 12 else "")

@@ -4,24 +4,19 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis import bias, ledger
-from delex.analysis.counts import count_terms
-from delex.analysis.effects import effects
-from delex.analysis.terms import index_terms
-from delex.experiments import dial
+from delex.analysis.bias import ledger
+from delex.analysis.bias.policy_effects import policy_effects
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
-from delex.ui import (
-    corrections,
-    current_corpus,
-    dial_controls,
-    markup,
-    pair_input,
-    pair_list,
-    result_charts,
-    tables,
-    term_view,
-)
+from delex.render import markup, result_charts
+from delex.results import dial
+from delex.terms import leans
+from delex.terms.counts import count_terms
+from delex.terms.extraction import index_terms
+from delex.ui.views import dial_controls
+from delex.ui.views.bias import term_list
+from delex.ui.widgets import corrections, current_corpus, pair_input, pair_list, tables
+from delex.ui.widgets.drawing import draw
 
 st.title("How much should be masked?", anchor=False)
 policy, setting = dial_controls.choose()
@@ -34,7 +29,7 @@ if trained.open:
         table = dial.trade_offs()
         for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
             with column:
-                result_charts.trade_off(table, against, setting)
+                draw(result_charts.trade_off(table, against, setting))
         st.caption(
             "A setting is beaten if another is as good in all three figures, and better in one. "
             "The large mark is the dial's setting."
@@ -52,7 +47,7 @@ with left:
     st.html(markup.masked_pair(masked))
     st.html(markup.linking_style(masked))
     if model := dial.model_for(policy):
-        st.html(markup.verdict(model.verdict(model.read(pair, masked))))
+        st.html(markup.verdict(model.verdict(model.tokenize(pair, masked))))
         st.caption(f"From {model.name}, which was trained on this very setting.")
     else:
         st.caption("No model here was trained on this setting. Save its policy, and train one:")
@@ -65,7 +60,7 @@ with left:
 with right:
     opened = current_corpus.current()
     before, after = (
-        opened.result(("effects", p), partial(effects, opened.corpus.pairs, p)) for p in (LEX, policy)
+        opened.result(("effects", p), partial(policy_effects, opened.corpus.pairs, p)) for p in (LEX, policy)
     )
     colliding = [row for rows in after.collisions for row in rows]
     figures = st.container(horizontal=True)
@@ -81,7 +76,7 @@ with right:
         ("counts", policy),
         lambda work: count_terms(labelled.corpus, index_terms(labelled.corpus.pairs, work, policy)),
     )
-    fates = ledger.ledger(counts, "oaner-ss", "claim", bias.MIN_PAIRS)
+    fates = ledger.ledger(counts, "oaner-ss", "claim", leans.MIN_PAIRS)
     figures = st.container(horizontal=True)
     for fate, rows in fates.items():
         figures.metric(f"Biases {fate}", f"{len(rows):,}")
@@ -90,7 +85,7 @@ with turned:
     with st.expander("The bias ledger"):
         for fate, rows in fates.items():
             if len(rows):
-                term_view.listing(counts, rows, f"Biases {fate} by {policy.name}, in claims. {counts.title}")
+                term_list.listing(counts, rows, f"Biases {fate} by {policy.name}, in claims. {counts.title}")
         st.caption("A bias is a term of the claims that leans to a label more than chance would.")
     if colliding and st.toggle("Read the collisions"):
         pair_list.browse(opened, colliding, "collisions", policy)

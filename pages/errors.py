@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from delex.analysis.study import OUTCOMES
-from delex.ui import cases, confusions, current_corpus, pinboard, slices, studied
-from delex.ui.text import plain
+from delex.analysis.errors.paired_predictions import OUTCOMES
+from delex.render.text import plain
+from delex.ui.views.errors import cases, compared_models, confusions, filters, pinboard
+from delex.ui.widgets import current_corpus, encoder_status
 
 st.title("What did masking fix, and what did it break?", anchor=False)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    models = studied.choose()
+    models = compared_models.choose()
+encoder_status.show()
 views = ["Cases", "Confusions", "Pinned", "On the test sets"]
 summary = st.container()
 listed, confused, pinned, shipped = st.tabs(views, key="errors", on_change="rerun", bind="query-params")
@@ -24,20 +26,20 @@ if shipped.open:
     st.stop()
 
 with summary:
-    opened = current_corpus.current().labelled()
-    book = studied.casebook(opened, models)
-    study = book.study
+    opened = current_corpus.current([each.model for each in models if each.model]).labelled()
+    book = compared_models.casebook(opened, models)
+    paired = book.paired
     with controls:
-        wanted = slices.choose(study)
-    rows = study.rows(wanted)
-    for note in study.notes:
+        wanted = filters.choose(paired)
+    rows = paired.rows(wanted)
+    for note in paired.notes:
         st.caption(f":material/info: {plain(note)}")
     if not len(rows):
         st.info(f"No pair matches the filter ({plain(str(wanted))}). Loosen it.")
         st.stop()
-    outcomes = study.outcomes(rows)
-    where = f"{len(rows):,} pairs of {study.corpus.title} ({wanted})" if str(wanted) else study.corpus.title
-    sentence = outcomes.sentence(study.names)
+    outcomes = paired.outcomes(rows)
+    where = f"{len(rows):,} pairs of {paired.corpus.title} ({wanted})" if str(wanted) else paired.corpus.title
+    sentence = outcomes.sentence(paired.names)
     st.markdown(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
 
 if listed.open:
@@ -52,15 +54,15 @@ if listed.open:
             key="outcome",
             persist_state="session",
         )
-        chosen = book.following.followers_first(outcomes.rows[group])
+        chosen = book.shortcuts.followers_first(outcomes.rows[group])
         cases.browse(
-            opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(study.names)}"
+            opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(paired.names)}"
         )
         st.subheader("Do wrong answers follow the name?", anchor=False)
-        st.markdown("\n".join(f"- {plain(line)}" for line in book.following.readings))
+        st.markdown("\n".join(f"- {plain(line)}" for line in book.shortcuts.readings))
         st.caption(
             f"⚑ marks a wrong answer that is the label which the claim's most biased entity leans to in "
-            f"{plain(book.following.source)}. These figures ignore the filter."
+            f"{plain(book.shortcuts.source)}. These figures ignore the filter."
         )
 
 if confused.open:
@@ -68,11 +70,11 @@ if confused.open:
         which = st.segmented_control(
             "Errors of", [0, 1], default=1, required=True, format_func=lambda each: plain(book.names[each])
         )
-        title = f"{where}: {study.names[which]}"
+        title = f"{where}: {paired.names[which]}"
         if cell := confusions.show(
-            study.confusion(which, rows), study.evaluations[which].labels, title, "live"
+            paired.confusion(which, rows), paired.evaluations[which].labels, title, "live"
         ):
-            chosen = book.following.followers_first(study.cell(which, rows, *cell))
+            chosen = book.shortcuts.followers_first(paired.cell(which, rows, *cell))
             st.subheader(plain(f"Predicted {cell[1]}, gold {cell[0]}"), anchor=False)
             cases.browse(
                 opened,

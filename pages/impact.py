@@ -9,12 +9,16 @@ from delex.analysis.impact import edits, report
 from delex.analysis.impact.content import contents
 from delex.corpora.loading import find_split, how_to_get
 from delex.corpora.pairs import Pair
-from delex.experiments import impact_tables
-from delex.experiments.figures import read_figures
+from delex.experiments import corpus_figures
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, TITLES
-from delex.ui import current_corpus, impact_charts, impact_choice, pair_input, pair_list, tables
-from delex.ui.text import plain
+from delex.render import impact_charts
+from delex.render.text import plain
+from delex.results import impact_tables
+from delex.results.figures import read_figures
+from delex.ui.views import impact_controls
+from delex.ui.widgets import current_corpus, pair_input, pair_list, tables
+from delex.ui.widgets.drawing import draw
 
 _MOST_LISTED = 100
 
@@ -42,7 +46,7 @@ if paper.open:
         if missing := [name for name in ("rte5:dev", "rte5:test") if not find_split(name)]:
             st.caption(plain(how_to_get(missing[0])))
         elif impact_tables.RTE5 not in figures and st.button("Run RTE-5"):
-            run = partial(impact_tables.run, impact_tables.RTE5)
+            run = partial(corpus_figures.run, impact_tables.RTE5)
             st.session_state["rte5"] = {
                 impact_tables.RTE5: current_corpus.shared("rte5:dev").result("table", run)
             }
@@ -58,7 +62,7 @@ tab = next(each for each in tabs if each.open)
 with tab, st.container(horizontal=True, vertical_alignment="center"):
     opened = current_corpus.current().labelled()
     with st.popover("Resources and settings", icon=":material/tune:"):
-        choice = impact_choice.choose(opened)
+        choice = impact_controls.choose(opened)
 by_name = {resource.name: resource for resource in choice.resources}
 first = int(len(by_name) > 1 and "none" in by_name)
 
@@ -71,9 +75,9 @@ if live.open:
         )
         assessed = {masking: choice.assessed(masking) for masking in ("lex", *after)}
         with left:
-            impact_charts.rid_bars(assessed)
+            draw(impact_charts.rid_bars(assessed))
         with right:
-            impact_charts.rid_against_score(assessed["lex"])
+            draw(impact_charts.rid_against_score(assessed["lex"]))
         for masking, found in assessed.items():
             st.markdown(f"**{plain(TITLES[masking])}.** {report.correlations(found)}")
             tables.show(report.table(found), f"{choice.task.title}; {masking}; by {choice.normalization}")
@@ -118,7 +122,8 @@ if single.open:
         left, right = st.columns(2, border=True)
         with left:
             st.subheader(f"Alignments: {len(links):,}", anchor=False, help="A dashed line is a negative one.")
-            if hidden := impact_charts.alignments(pair, links):
+            draw(impact_charts.alignments(pair, links))
+            if hidden := impact_charts.words_left_out(pair):
                 st.caption(f"{hidden:,} more words are not drawn.")
         with right:
             script = pd.DataFrame(edits.script(pair, links, costs))

@@ -4,22 +4,24 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis import faithfulness
-from delex.analysis.importance import DEFINITIONS, METHOD_TITLES, alignment, explain
-from delex.analysis.reliance import reliance
+from delex.analysis.attribution import faithfulness
+from delex.analysis.attribution.corpus_importance import corpus_importance
+from delex.analysis.attribution.importance import DEFINITIONS, METHOD_TITLES, Importance, explain
 from delex.masking.masker import mask_pair
-from delex.nli.judge import METHODS
-from delex.nli.model import Model
-from delex.ui import corrections, current_corpus, markup, model_choice, pair_input, probe_charts, tables
-from delex.ui.text import plain
+from delex.nli.interface import METHODS, Method
+from delex.render import attribution_charts, markup
+from delex.render.text import plain
+from delex.ui.widgets import corrections, current_corpus, encoder_status, model_choice, pair_input, tables
+from delex.ui.widgets.drawing import draw
 
 st.title("Which tokens mattered?", anchor=False)
 with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
     label_place = st.container(width=190)
-pair, fixes = pair_input.typed_pair(), corrections.current()
-reads = [model.read(pair, mask_pair(pair, model.policy, fixes)) for model in models]
+encoder_status.show()
+pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.current()
+reads = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models]
 chosen = label_place.selectbox(
     "Label to explain",
     models[0].labels,
@@ -34,11 +36,12 @@ views = ["Tokens", "Alignment", "Faithfulness", "Across the corpus"]
 tokens, aligned, faithful, across = st.tabs(views, key="importance", on_change="rerun", bind="query-params")
 
 if tokens.open or faithful.open:
-    with st.spinner("Explaining…"):
-        explained = [
-            {method: explain(model, read, method, target) for method in model.methods}
-            for model, read in zip(models, reads, strict=True)
-        ]
+    explained: list[dict[Method, Importance]] = [{} for _ in models]
+    tasks = [(place, method) for place, model in enumerate(models) for method in model.methods]
+    with current_corpus.progress_bar() as progress:
+        for done, (place, method) in enumerate(tasks):
+            progress(f"{METHOD_TITLES[method]} for {models[place].name}", done, len(tasks))
+            explained[place][method] = explain(models[place], reads[place], method, target)
 
 if tokens.open:
     tokens.html(markup.signed_legend(target))
@@ -46,6 +49,8 @@ if tokens.open:
         prediction = next(iter(found.values())).prediction
         column.subheader(plain(model.name), anchor=False)
         column.html(markup.verdict(prediction))
+        for cut in next(iter(found.values())).read.cuts:
+            column.caption(f"It read {cut}.")
         for method, each in found.items():
             subject = (
                 ""
@@ -66,8 +71,14 @@ if aligned.open:
     for model, read, column in zip(models, reads, aligned.columns(len(models), border=True), strict=True):
         with column:
             st.subheader(plain(model.name), anchor=False)
-            if isinstance(model, Model) and all(read.words):
-                probe_charts.heatmap(read, alignment(model, read))
+            if "attention" in model.methods and all(read.words):
+                draw(attribution_charts.heatmap(read, model.attention(read).alignment))
+                if len(read.words[1]) > attribution_charts.HEATMAP_ROWS:
+                    st.caption(
+                        f"The {attribution_charts.HEATMAP_ROWS} most attended of {len(read.words[1])} evidence tokens. "
+                        "Point at a cell for its context."
+                    )
+                st.caption(model.aggregation)
             else:
                 st.info("This model does not align the claim with the evidence.")
 
@@ -80,13 +91,17 @@ if faithful.open:
     ):
         with column:
             st.subheader(plain(model.name), anchor=False)
-            probe_charts.deletion(faithfulness.deletion_curves(model, found), model.label_like(target))
+            draw(
+                attribution_charts.deletion(
+                    faithfulness.deletion_curves(model, found), model.label_like(target)
+                )
+            )
             if len(agreement := faithfulness.agreement_table(found)):
                 st.dataframe(agreement, hide_index=True, alt="Rank agreement between methods")
 
 if across.open:
     with across:
-        opened = current_corpus.current()
+        opened = current_corpus.current(models)
         shared = [method for method in METHODS if all(method in model.methods for model in models)]
         method = st.segmented_control(
             "Method", shared, default=shared[0], required=True, format_func=METHOD_TITLES.__getitem__
@@ -95,8 +110,9 @@ if across.open:
             with column:
                 st.subheader(plain(model.name), anchor=False)
                 found_across = opened.result(
-                    ("reliance", model, method), partial(reliance, model, opened.corpus.pairs, method)
+                    ("reliance", model, method),
+                    partial(corpus_importance, model, opened.corpus.pairs, method),
                 )
-                probe_charts.kinds(found_across.kinds)
+                draw(attribution_charts.kinds(found_across.kinds))
                 tables.show(found_across.terms, f"Top terms by {method}. {opened.corpus.title}: {model.name}")
         st.caption("Names here are all that OA-NER would mask, dates and numbers included.")

@@ -1,16 +1,17 @@
-"""The idea in ten minutes: five steps on the shipped models, then an experiment."""
+"""The idea in ten minutes: five steps on the paper's models, an experiment, and a pretrained encoder."""
 
 import streamlit as st
 
-from delex.ui import lesson, planting_view
+from delex.ui.views.lesson import encoder_step, plant_a_bias, steps
 
 _STEPS = {
-    "1 A name leans": lesson.a_name_leans,
-    "2 A model follows it": lesson.a_model_follows,
-    "3 Masking": lesson.masking,
-    "4 What it fixes": lesson.what_it_fixes,
-    "5 What it breaks": lesson.what_it_breaks,
-    "6 Plant a bias": planting_view.experiment,
+    "1 A name leans": steps.a_name_leans,
+    "2 A model follows it": steps.a_model_follows,
+    "3 Masking": steps.masking,
+    "4 What it fixes": steps.what_it_fixes,
+    "5 What it breaks": steps.what_it_breaks,
+    "6 Plant a bias": plant_a_bias.experiment,
+    "7 A pretrained encoder": encoder_step.does_an_encoder_follow,
 }
 
 st.title("How a model learns to judge by names", anchor=False)

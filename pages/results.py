@@ -2,23 +2,35 @@
 
 import streamlit as st
 
-from delex.analysis import scoreboard
+from delex.analysis.evaluation import plain_pairs, scoreboard
 from delex.corpora.loading import find_split, how_to_get
-from delex.experiments import open_questions, published, result_tables
-from delex.experiments.figures import read_figures
-from delex.experiments.reading import reading
-from delex.experiments.records import Results
-from delex.experiments.results import mednli_records
+from delex.experiments.score_records import mednli_records
 from delex.masking.policy import TITLES
-from delex.ui import current_corpus, model_choice, result_charts, tables
-from delex.ui.text import plain
+from delex.render import result_charts
+from delex.render.text import plain
+from delex.results import encoder_tables, open_questions, published, result_tables
+from delex.results.conclusions import conclusions, encoder_conclusion
+from delex.results.figures import read_figures
+from delex.results.scores import Results
+from delex.ui.widgets import current_corpus, model_choice, tables
+from delex.ui.widgets.drawing import draw
 
 st.title("Does masking help?", anchor=False)
 results = Results([*read_figures("scores"), *st.session_state.get("mednli", [])])
-st.markdown("\n".join(f"- {line}" for line in reading(results)))
+st.markdown("\n".join(f"- {line}" for line in conclusions(results)))
 
-views = ["Gain from masking", "The paper's tables", "Checks", "Open questions", "Score a corpus"]
-grid, paper, checks, questions, own = st.tabs(views, key="view", on_change="rerun", bind="query-params")
+views = [
+    "Gain from masking",
+    "Plain pairs",
+    "Pretrained encoder",
+    "The paper's tables",
+    "Checks",
+    "Open questions",
+    "Score a corpus",
+]
+grid, behaviour, encoder, paper, checks, questions, own = st.tabs(
+    views, key="view", on_change="rerun", bind="query-params"
+)
 
 with grid:
     masking = st.segmented_control(
@@ -26,11 +38,43 @@ with grid:
     )
     title = f"{TITLES[masking]} minus lex, in points, with 95% intervals over groups of test pairs"
     gains = result_tables.grid(results, masking)
-    result_charts.gain_grid(gains, title)
+    with st.container(key="wide"):
+        draw(result_charts.gain_grid(gains, title))
     tables.footer(gains, title)
     st.caption(
         "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. Intervals leave out the luck of the seed: see Checks."
     )
+
+if behaviour.open:
+    with behaviour:
+        st.write(
+            "Short pairs from templates, a third for each label, that any careful reader gets right. No model was "
+            "trained on them. The darker a cell, the more of that kind the model gets wrong."
+        )
+        title, accuracies = "Accuracy on plain pairs, in percent", encoder_tables.plain_pairs(results)
+        with st.container(key="wide-plain"):
+            draw(result_charts.accuracy_grid(accuracies, title))
+        tables.footer(accuracies, title)
+        st.caption(
+            "A masked model sees whether two numbers are equal, and never which is larger, so it cannot check "
+            "“over 100” against “120”. Each kind has only a few templates, which are model-labelled."
+        )
+        with st.expander("A template of each kind"):
+            tables.show(plain_pairs.examples(), "A template of each kind of plain pair")
+
+if encoder.open:
+    with encoder:
+        st.subheader("The shipped models", anchor=False)
+        tables.show(
+            encoder_tables.shipped_scores(results),
+            "Adapters on one encoder, one seed. Percent; FNC-1 in its own score",
+        )
+        st.subheader("Does masking help it?", anchor=False)
+        st.markdown(encoder_conclusion(results))
+        if len(seeds := encoder_tables.seed_scores(results)):
+            tables.show(
+                seeds, "Three seeds on fewer rows, with no swaps. The interval covers seeds and groups"
+            )
 
 with paper:
     for title, table in result_tables.paper_tables(results).items():
@@ -71,8 +115,8 @@ with questions:
 
 if own.open:
     with own:
-        opened, available = current_corpus.current(), model_choice.offered()
-        usual = [name for name in model_choice.DEFAULTS[:2] if name in available]
+        corpus_place, available = st.container(), model_choice.offered()
+        usual = list(available)[:2]
         names = st.multiselect(
             "Models; the others are compared with the first",
             list(available),
@@ -83,7 +127,10 @@ if own.open:
         if not names:
             st.info("Choose at least one model.")
             st.stop()
-        evaluations = [opened.evaluation(model_choice.model_named(name, available)) for name in names]
+        models = [model_choice.model_named(name, available) for name in names]
+        with corpus_place:
+            opened = current_corpus.current(models)
+        evaluations = list(map(opened.evaluation, models))
         for note in scoreboard.notes(evaluations, opened.corpus):
             st.info(plain(note), icon=":material/info:")
         tables.show(scoreboard.table(evaluations), f"{evaluations[0].corpus.title}: {', '.join(names)}")

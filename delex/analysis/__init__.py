@@ -1,1 +1,1 @@
-"""What pages and commands compute from models, as plain records."""
+"""What pages and commands compute from models and corpora, as plain records."""

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from delex.cli import data, impact, masking, models, policy, probing, serving, studies
+from delex.cli import data, impact, masking, models, policy, probing, serving, studies, training
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -22,14 +22,14 @@ for command in (
     masking.mask,
     policy.policy,
     models.predict,
-    models.train,
+    training.train,
     models.evaluate,
     probing.explain,
     probing.swap,
     studies.bias,
     studies.tables,
     impact.impact,
-    models.reproduce,
+    training.reproduce,
 ):
     app.command()(command)
 app.add_typer(data.app, name="data")

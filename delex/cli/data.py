@@ -55,8 +55,8 @@ def mask(
     scheduler: Scheduler = None,
 ) -> None:
     """Write every split of these corpora, masked, as compressed JSON Lines."""
+    from delex.corpora.io.pair_reader import ReadOptions
     from delex.corpora.loading import source_of, splits_named
-    from delex.corpora.reading import ReadOptions
     from delex.masking.corpus_masking import mask_file
     from delex.masking.policy import policy_named
 

@@ -41,8 +41,8 @@ def impact(
     from delex.analysis.impact.content import contents
     from delex.analysis.impact.resources import OWN, USUAL, resources_named
     from delex.analysis.impact.word_list import read_word_list
-    from delex.corpora.sources import Source
-    from delex.corpora.writers import json_text
+    from delex.corpora.io.sources import Source
+    from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
 
     policy, own = policy_named(masking), read_word_list(Source(word_list)) if word_list else None

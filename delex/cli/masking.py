@@ -33,9 +33,9 @@ def mask(
     if file is None or claim is not None or evidence is not None:
         raise DelexError("Give either a FILE, or both --claim and --evidence. -o goes with a FILE.")
 
+    from delex.corpora.io.pair_reader import PairReader
+    from delex.corpora.io.writers import json_text
     from delex.corpora.loading import source_of
-    from delex.corpora.reading import PairReader
-    from delex.corpora.writers import json_text
     from delex.masking.corpus_masking import mask_file, masked_rows, survey
     from delex.masking.policy import policy_named
 

@@ -14,7 +14,7 @@ from delex.cli.terminal import shown_progress
 
 if TYPE_CHECKING:
     from delex.corpora.corpus import Corpus
-    from delex.corpora.reading import ReadOptions
+    from delex.corpora.io.pair_reader import ReadOptions
     from delex.language.bulk import Work
 
 FILE_HELP = "A file of pairs, or a name from `delex data list`."
@@ -41,18 +41,18 @@ class ReadFlags:
     skip_bad_rows: Annotated[bool, Option("--skip-bad-rows", help="Report bad rows and go on.")] = False
 
     def options(self) -> "ReadOptions":
-        from delex.corpora.columns import Columns
+        from delex.corpora.io.columns import Columns
+        from delex.corpora.io.pair_reader import ReadOptions
+        from delex.corpora.io.sources import Source
         from delex.corpora.labels import parse_label_map
-        from delex.corpora.reading import ReadOptions
-        from delex.corpora.sources import Source
 
         columns = Columns(self.claim_column, self.evidence_column, self.label_column, self.split_column)
         bodies = Source(self.bodies) if self.bodies else None
         return ReadOptions(columns, parse_label_map(self.label_map), bodies, self.skip_bad_rows)
 
     def load(self, file: str) -> "Corpus":
+        from delex.corpora.io.records import report_skipped
         from delex.corpora.loading import load_corpus
-        from delex.corpora.records import report_skipped
 
         corpus = load_corpus(file, self.options())
         report_skipped(corpus.skipped)
@@ -75,8 +75,8 @@ def reads_pairs(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def working(processes: int | None, scheduler: str | None = None) -> Iterator["Work"]:
+    from delex.language.annotation_cache import DiskStore
     from delex.language.bulk import Work
-    from delex.language.store import DiskStore
     from delex.language.workers import dask_workers, local_workers
 
     with (

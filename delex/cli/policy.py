@@ -26,7 +26,7 @@ def policy(
     recognizer: Annotated[str, Option(help="A spaCy pipeline's name or folder.")] = "",
 ) -> None:
     """Write a masking policy, for --masking to read."""
-    from delex.corpora.sources import Source
+    from delex.corpora.io.sources import Source
     from delex.language.other_recognizers import labels_of
     from delex.masking.policy import ENTITY_TYPES, Policy, policy_json
     from delex.masking.term_lists import TermList, read_terms

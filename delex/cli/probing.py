@@ -30,19 +30,19 @@ def explain(
     processes: Processes = None,
 ) -> None:
     """Print each token's importance for each pair, as JSON Lines."""
-    from delex.analysis import importance
+    from delex.analysis.attribution import importance
+    from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import texts_of
-    from delex.corpora.writers import json_text
     from delex.language.bulk import each_pair
     from delex.nli.loading import load_model
 
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
-        pairs = each_pair(texts_of(corpus.pairs), work, "Explaining")
+        pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
         for id_, pair in zip(corpus.ids, pairs, strict=True):
             print(
                 json_text(
-                    {"id": id_} | importance.explain(loaded, loaded.read(pair), method, target).record()
+                    {"id": id_} | importance.explain(loaded, loaded.tokenize(pair), method, target).record()
                 )
             )
 
@@ -68,16 +68,17 @@ def swap(
     processes: Processes = None,
 ) -> None:
     """Replace a name with others: each verdict for one pair, or flip rates for a file."""
-    from delex.analysis import swaps
-    from delex.analysis.stand_ins import STAND_INS
-    from delex.corpora.writers import json_text
+    from delex.analysis.evaluation import swap_test
+    from delex.corpora.io.writers import json_text
     from delex.masking.masker import mask
     from delex.nli.loading import load_model
+    from delex.perturbation import name_swaps
+    from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
     names = [each.strip() for each in name or () if each.strip()]
     if file is None and claim is not None and evidence is not None:
-        chosen = swaps.entity_named(mask(claim, evidence), entity)
-        table = swaps.swap_table(
+        chosen = name_swaps.entity_named(mask(claim, evidence), entity)
+        table = swap_test.swap_table(
             chosen, chosen.usable(names), "claim" if claim_only else "both", list(map(load_model, model))
         )
         shown = table.drop(columns=["claim", "under OA-NER"]).to_string(index=False)
@@ -87,8 +88,8 @@ def swap(
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
     models, corpus = list(map(load_model, model)), reading.load(file)
     with working(processes) as work:
-        rates = swaps.flip_rates(corpus.pairs, models, type_, names or STAND_INS[type_], work)
+        rates = swap_test.flip_rates(corpus.pairs, models, type_, names or REPLACEMENT_NAMES[type_], work)
     if as_json:
         print(json_text({"corpus": corpus.name, "rows": [rate._asdict() for rate in rates]}))
     else:
-        print(f"{corpus.title}\n{swaps.rates_table(rates).to_string(index=False)}")
+        print(f"{corpus.title}\n{swap_test.rates_table(rates).to_string(index=False)}")

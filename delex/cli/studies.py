@@ -43,11 +43,12 @@ def bias(
     processes: Processes = None,
 ) -> None:
     """List the terms that lean to a label."""
-    from delex.analysis import bias as biases
-    from delex.analysis.counts import count_terms
-    from delex.analysis.terms import KINDS, index_terms
-    from delex.corpora.writers import json_text
+    from delex.analysis.bias import summaries
+    from delex.corpora.io.writers import json_text
     from delex.masking.policy import OANER_SS, policy_named
+    from delex.terms import leans as biases
+    from delex.terms.counts import count_terms
+    from delex.terms.extraction import KINDS, index_terms
 
     policy = policy_named(masking)
     slot, indexed = (policy.name, OANER_SS) if policy.name in KINDS else (OANER_SS.name, policy)
@@ -62,10 +63,10 @@ def bias(
         counts = count_terms(corpus, index_terms(corpus.pairs, work, indexed))
     rows = biases.ranked(counts, kinds, side, min_pairs, rank, search)
     if as_json:
-        print(json_text(biases.record(counts, rows)))
+        print(json_text(summaries.record(counts, rows)))
         return
     print(f"{counts.title}. {rows['significant'].sum():,} of {len(rows):,} terms are significant (*).")
-    print(biases.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+    print(summaries.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
     if len(rows) > _PRINTED:
         logger.info("These are the first %d. --json prints all.", _PRINTED)
 
@@ -82,15 +83,17 @@ def tables(
     processes: Processes = None,
 ) -> None:
     """Write the paper's Tables 5 to 9 as CSV, Markdown and LaTeX."""
-    from delex.analysis.outside import read_predictions
-    from delex.analysis.table_folder import write_tables
-    from delex.corpora.sources import Source
+    from delex.analysis.evaluation.external_predictions import read_predictions
+    from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
+    from delex.corpora.io.sources import Source
     from delex.nli.loading import load_model
+    from delex.report.paper_tables import write_tables
 
     if len(model) != 2:
         raise DelexError("Give --model twice: the lexicalized model, then the masked one.")
-    models = [
-        read_predictions(Source(Path(name))) if Path(name).is_file() else load_model(name) for name in model
+    models: list[Predictor] = [
+        read_predictions(Source(Path(name))) if Path(name).is_file() else LocalPredictor(load_model(name))
+        for name in model
     ]
     with working(processes) as work:
         notes = write_tables(reading.load(train), reading.load(test), models, out, work)

@@ -10,11 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.corpora.columns import ID_KEYS, Columns, column_key
+from delex.corpora.io.columns import ID_KEYS, Columns, column_key
+from delex.corpora.io.records import BadRow
 from delex.corpora.labels import clean_label, in_order, plain_cell
 from delex.corpora.pairs import Pair
-from delex.corpora.records import BadRow
 from delex.errors import DelexError
+
+# Pages open on a sample of a large corpus, and on a smaller one for a slow model.
+SAMPLE_ROWS, SLOW_SAMPLE_ROWS = 1000, 200
 
 
 class Row(NamedTuple):
@@ -124,6 +127,13 @@ class Corpus:
             return self
         chosen = np.sort(np.random.default_rng(seed).choice(len(self), size, replace=False))
         return self.part(chosen, f"{self.name}, sample of {len(self):,} with seed {seed}")
+
+    def balanced(self, per_label: int) -> "Corpus":
+        """A seeded sample with so many rows of each label. A larger one holds a smaller one."""
+        order = np.random.default_rng(0).permutation(len(self))
+        labels = np.array([str(pair.label) for pair in self.pairs])[order]
+        chosen = np.concatenate([order[labels == label][:per_label] for label in self.labels])
+        return self.part(np.sort(chosen), f"{self.name}, {per_label:,} rows of each label")
 
     def labelled(self) -> "Corpus":
         kept = [index for index, pair in enumerate(self.pairs) if pair.label]

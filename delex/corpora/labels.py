@@ -75,3 +75,6 @@ def parse_label_map(text: str) -> dict[str, str]:
             raise DelexError(f"Cannot read {item!r} as a label mapping. Write it as 0=entailment,1=neutral.")
         mapping[clean_label(old) or ""] = new.strip()
     return mapping
+
+
+MAX_LABELS = 100

@@ -7,8 +7,8 @@ from pathlib import Path
 from delex import paths
 from delex.corpora.catalogue import CATALOGUE, NAMES, TEACHING, TEACHING_FILE, entry_of, split_of
 from delex.corpora.corpus import Corpus
-from delex.corpora.reading import ReadOptions, read_file
-from delex.corpora.sources import COMPRESSIONS, Source
+from delex.corpora.io.pair_reader import ReadOptions, read_file
+from delex.corpora.io.sources import COMPRESSIONS, Source
 from delex.errors import DelexError
 
 TEACHING_TITLE = "Teaching corpus (model-labelled)"

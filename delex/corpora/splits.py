@@ -15,6 +15,7 @@ from delex.corpora.pairs import Pair
 SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
 BETWEEN = "between splits"  # pairs whose claim and evidence fell into different splits
 
+_FEWEST_GROUPS = 100
 _SPELLINGS = {
     "training": "train",
     "validation": "dev",
@@ -65,6 +66,19 @@ def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int =
         if {home.setdefault(text, names[index]) for text in texts} != {names[index]}:
             names[index] = BETWEEN
     return _parts(corpus, names, f" (seed {seed})", order=[*shares, BETWEEN])
+
+
+def sample_by_group(corpus: Corpus, size: int) -> Corpus:
+    """At most `size` rows, as whole groups drawn with a seed. Groups so large that fewer than a hundred
+    would fit, such as FNC-1's stories, are first thinned alike."""
+    if size >= len(corpus):
+        return corpus
+    random, groups = np.random.default_rng(0), groups_of(corpus.pairs)
+    rate = size * (groups.max() + 1) / (min(_FEWEST_GROUPS, groups.max() + 1) * len(corpus))
+    thinned = np.flatnonzero(random.random(len(corpus)) < rate)
+    ranks = random.permutation(groups.max() + 1)[groups[thinned]]
+    is_kept = np.bincount(ranks).cumsum()[ranks] <= size
+    return corpus.part(thinned[is_kept], f"{corpus.name}, sample by group")
 
 
 def own_splits(corpus: Corpus) -> dict[str, Corpus]:

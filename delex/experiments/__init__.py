@@ -1,1 +1,1 @@
-"""The recipes that rebuild everything in models/."""
+"""The runs that rebuild the shipped models and figures."""

@@ -3,24 +3,26 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
 from safetensors.numpy import load_file, save_file
 
-from delex import masking, nli, paths
+from delex import masking, paths
 from delex.corpora.pairs import Pair, texts_of
-from delex.experiments.recipes import DIAL
 from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.policy import PRESETS
-from delex.nli.encoding import Encoded, Encoder
+from delex.nli import inputs
+from delex.nli.networks import encoding
+from delex.nli.networks.encoding import Encoded, InputFormat
+from delex.results.recipes import DIAL
 
 
-def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
+def cached_encodings(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
     """One pass encodes all the presets, or all the dial's settings, which share most of their work."""
     digest = hashlib.sha256(f"{annotator_fingerprint()} {_code_digest()}".encode())
     for pair in pairs:
@@ -35,7 +37,9 @@ def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> lis
         if not _file(folder, encoder).exists():
             alike = [replace(encoder, policy=p) for family in families[:1] for p in family]
             encoders = [each for each in {encoder, *alike} if not _file(folder, each).exists()]
-            rows = map_pairs(partial(_encode_each, encoders), texts_of(pairs), work)
+            rows = map_pairs(
+                partial(_encode_each, encoders), texts_of(pairs), work, [encoder.policy.recognizer]
+            )
             for each, encoded in zip(encoders, zip(*rows, strict=True), strict=True):
                 sides = [side for pair in encoded for side in pair]
                 with paths.staged(_file(folder, each)) as draft:
@@ -47,17 +51,14 @@ def cached_encodings(encoder: Encoder, pairs: Sequence[Pair], work: Work) -> lis
     return list(zip(sides[::2], sides[1::2], strict=True))
 
 
-def _encode_each(encoders: list[Encoder], pair: AnnotatedPair) -> list[Encoded]:
+def _encode_each(encoders: list[InputFormat], pair: AnnotatedPair) -> list[Encoded]:
     return [encoder.encode(pair) for encoder in encoders]
 
 
-def _file(folder: Path, encoder: Encoder) -> Path:
+def _file(folder: Path, encoder: InputFormat) -> Path:
     return folder / f"{hashlib.sha256(repr(encoder).encode()).hexdigest()[:16]}.safetensors"
 
 
-@cache
 def _code_digest() -> str:
-    """The masker's version is raised only for large changes, and these must follow every one."""
-    files = sorted(Path(masking.__file__).parent.glob("*.py"))
-    files += [Path(nli.__file__).with_name(name) for name in ("words.py", "encoding.py")]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    """The masker's version is raised only for large changes, and encodings must follow every one."""
+    return paths.code_digest(Path(masking.__file__).parent, Path(inputs.__file__), Path(encoding.__file__))

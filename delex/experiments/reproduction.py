@@ -9,37 +9,39 @@ from filelock import FileLock, Timeout
 
 from delex import paths
 from delex.errors import DelexError
-from delex.experiments import (
-    bias_counts,
-    dial,
-    impact_tables,
-    lexicon,
-    probes,
-    results,
-    runs,
-    supersenses,
-    wordnet_classes,
-    wordnet_relations,
-)
-from delex.experiments.figures import digest, is_current, write_figures
-from delex.experiments.recipes import CORPORA, RECIPES
-from delex.language import supersenses as tagging
+from delex.experiments import corpus_figures, model_figures, runs, score_records
 from delex.language.bulk import Work
-from delex.language.hypernyms import HYPERNYMS_FILE
 from delex.language.lexicon import LEXICON_FILE
-from delex.language.relations import LANGUAGES, relations_file
+from delex.language.wordnet import supersenses as tagging
+from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
+from delex.language.wordnet.relations import LANGUAGES, relations_file
 from delex.masking.term_lists import MEDICAL_FILE
+from delex.resources import lexicon, supersense_tagger, wordnet_classes, wordnet_relations
+from delex.results.figures import digest, is_current, write_figures
+from delex.results.recipes import CORPORA, RECIPES
 
 Step = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
 # Each with what computes it, and the files in models/ that it depends on.
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
-    "scores": (lambda work: results.score_records(), ["results/predictions/*"]),
-    "faithfulness": (probes.faithfulness, [f"{name}/weights.*" for name in probes.MODELS]),
-    "swaps": (probes.swaps, [f"{name}/weights.*" for name in probes.MODELS]),
-    **{f"bias-{key}": (partial(bias_counts.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
-    "dial-swaps": (dial.dial_swaps, ["results/variants/*-dial/weights.*"]),
-    "impact": (impact_tables.open_figures, ["language/relations-*"]),
+    "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
+    "faithfulness": (
+        partial(model_figures.faithfulness, model_figures.MODELS, 500),
+        [f"{name}/weights.*" for name in model_figures.MODELS],
+    ),
+    "swaps": (model_figures.swaps, [f"{name}/weights.*" for name in model_figures.MODELS]),
+    **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
+    "encoder-faithfulness": (
+        partial(model_figures.faithfulness, model_figures.ENCODERS[:2], 100),
+        [f"{name}/weights.*" for name in model_figures.ENCODERS[:2]],
+    ),
+    "family-swaps": (model_figures.family_swaps, [f"{name}/weights.*" for name in model_figures.FAMILIES]),
+    "opening-predictions": (
+        model_figures.opening_predictions,
+        [f"{name}/weights.*" for name in model_figures.ENCODERS],
+    ),
+    "dial-swaps": (model_figures.dial_swaps, ["results/variants/*-dial/weights.*"]),
+    "impact": (corpus_figures.open_figures, ["language/relations-*"]),
 }
 
 logger = logging.getLogger(__name__)
@@ -93,5 +95,5 @@ def _language(again: bool, work: Work) -> None:
             f"The tagger is scored on STREUSLE's dev file. Get it from github.com/nert-nlp/streusle, as {streusle}."
         )
     lexicon.build_lexicon()
-    supersenses.compile_senses()
-    supersenses.train_tagger(streusle)
+    supersense_tagger.compile_senses()
+    supersense_tagger.train_tagger(streusle)

@@ -2,75 +2,104 @@
 
 import logging
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from delex import paths
-from delex.analysis.evaluation import Evaluation
-from delex.corpora.alignment import align
+from delex.analysis.evaluation.plain_pairs import plain_pairs
+from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.corpora.corpus import Corpus
+from delex.corpora.label_alignment import align
 from delex.corpora.loading import find_split, load_corpus
+from delex.corpora.splits import sample_by_group
 from delex.experiments.encodings import cached_encodings
-from delex.experiments.recipes import CORPORA, OPTIONAL_TESTS, Recipe
 from delex.language.bulk import Work
-from delex.masking.masker import MASKER_VERSION
-from delex.nli.folders import CARD, WEIGHTS, load_folder, read_card, write_card
-from delex.nli.model import output_probabilities
-from delex.nli.settings import training_for
-from delex.nli.training import Training, train
+from delex.nli.loading import load_model
+from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
+from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_ROWS, Recipe
+from delex.training.configuration import training_for
+from delex.training.plan import Split, Training
+from delex.training.trainer import is_made_by, train, write_training_counts
+
+_CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
 
 logger = logging.getLogger(__name__)
 
 
+def training_of(recipe: Recipe) -> Training:
+    source = CORPORA[recipe.corpus]
+    corpus, dev = corpus_named(source.train), corpus_named(source.dev) if source.dev else None
+    if not (budget := recipe.budget):
+        return training_for(corpus, dev, recipe.settings)
+    mnli = corpus_named(CORPORA["mnli"].train).balanced(budget.mnli_per_label)
+    training = training_for(
+        corpus.balanced(budget.fever_per_label), dev and dev.sample(_CARD_ROWS), recipe.settings
+    )
+    return replace(training, mixed=Split(mnli.name, mnli.pairs), claim_swaps=budget.claim_swaps)
+
+
 def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
     """Unless told to do it `again`, does only what is missing or out of date."""
-    source = CORPORA[recipe.corpus]
-    training = training_for(
-        corpus_named(source.train), corpus_named(source.dev) if source.dev else None, recipe.settings
-    )
-    record = recipe.folder
+    training, record = training_of(recipe), recipe.folder
     is_current = (
-        not again and _fits(record, training) and (not recipe.ships_weights or (record / WEIGHTS).exists())
+        not again
+        and is_made_by(training, record)
+        and (not recipe.ships_weights or (record / WEIGHTS).exists())
     )
     predictions = _stored(recipe) if is_current else {}
-    tests = [name for name in recipe.tests if name not in OPTIONAL_TESTS or find_split(name)]
-    missing = [corpus for corpus in map(corpus_named, tests) if _key(corpus) not in predictions]
+    tests = {
+        name: scored_rows(recipe, name)
+        for name in recipe.tests
+        if name not in OPTIONAL_TESTS or find_split(name)
+    }
+    missing = {name: corpus for name, corpus in tests.items() if _key(name, corpus) not in predictions}
     if not missing:
         logger.info("%s is up to date.", recipe.name)
         return
 
     folder = record if recipe.ships_weights else paths.home() / "runs" / recipe.name
-    if again or not (_fits(folder, training) and (folder / WEIGHTS).exists()):
+    if again or not (is_made_by(training, folder) and (folder / WEIGHTS).exists()):
         logger.info("Training %s.", recipe.name)
         _predictions_file(recipe).unlink(missing_ok=True)
-        train(training, folder, partial(cached_encodings, work=work), recipe.command, work.progress)
-    model = load_folder(folder)
-    scores = dict(model.card.scores)
-    for corpus in missing:
+        train(training, folder, recipe.command, work, cached_encodings, keeps_old=False)
+    if recipe.budget and recipe.is_listed and not (folder / NAMES).exists():
+        write_training_counts(training.train, folder, work)
+    model, card = load_model(folder), read_card(folder)
+    for name, corpus in missing.items():
         logger.info("Testing %s on %s.", recipe.name, corpus.name)
-        alignment = align(model.outputs, corpus.labels)
-        encoded = cached_encodings(model.card.encoder, corpus.pairs, work)
-        predicted = alignment.decide(output_probabilities(model.network, encoded, work.progress))
-        if corpus.name == source.test:
-            scores["test"] = Evaluation(model.name, corpus, alignment, predicted).scores
-        if corpus.name == source.test or not predictions:  # a tuning run never sees its test set
-            write_card(replace(model.card, scores=scores), record)
-        predictions[_key(corpus)] = predicted
+        evaluation = evaluate(model, corpus, work)
+        if is_own_test := name == CORPORA[recipe.corpus].test:
+            card = replace(card, scores=card.scores | {"test": evaluation.scores})
+        if is_own_test or not predictions:  # a tuning run never sees its test set
+            write_card(card, record)
+        predictions[_key(name, corpus)] = evaluation.predicted
         with paths.staged(_predictions_file(recipe)) as draft:
             np.savez_compressed(draft, allow_pickle=False, **predictions)
 
 
 def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
     """By test set, for those that the recipe has predictions for and this machine has."""
-    predictions, outputs = _stored(recipe), read_card(recipe.folder).outputs
-    return {
-        corpus.name: Evaluation(recipe.name, corpus, align(outputs, corpus.labels), predictions[_key(corpus)])
-        for corpus in map(corpus_named, filter(find_split, recipe.tests))
-        if _key(corpus) in predictions
+    if not (predictions := _stored(recipe)):
+        return {}
+    outputs = read_card(recipe.folder).outputs
+    tests = {
+        name: scored_rows(recipe, name) for name in recipe.tests if name == PLAIN_PAIRS or find_split(name)
     }
+    return {
+        name: Evaluation(recipe.name, corpus, align(outputs, corpus.labels), predictions[_key(name, corpus)])
+        for name, corpus in tests.items()
+        if _key(name, corpus) in predictions
+    }
+
+
+def scored_rows(recipe: Recipe, name: str) -> Corpus:
+    """The encoder is slow, so it is scored on samples."""
+    if name == PLAIN_PAIRS:
+        return plain_pairs()
+    return _sampled(name) if recipe.budget else corpus_named(name)
 
 
 @cache
@@ -78,19 +107,9 @@ def corpus_named(name: str) -> Corpus:
     return load_corpus(name).labelled()
 
 
-def _fits(folder: Path, training: Training) -> bool:
-    if not (folder / CARD).exists():
-        return False
-    card = read_card(folder)
-    made = card.encoder, card.architecture, card.schedule, card.teaching, card.masker_version, card.data
-    return made == (
-        training.encoder,
-        training.architecture,
-        training.schedule,
-        training.teaching,
-        MASKER_VERSION,
-        training.data(),
-    )
+@cache
+def _sampled(name: str) -> Corpus:
+    return sample_by_group(corpus_named(name), SAMPLED_ROWS)
 
 
 def _predictions_file(recipe: Recipe) -> Path:
@@ -104,5 +123,5 @@ def _stored(recipe: Recipe) -> dict[str, NDArray[np.uint8]]:
         return dict(stored)
 
 
-def _key(corpus: Corpus) -> str:
-    return f"{corpus.name.replace(':', '-')}-{corpus.checksum[:12]}"
+def _key(name: str, corpus: Corpus) -> str:
+    return f"{name.replace(':', '-')}-{corpus.checksum[:12]}"

@@ -2,20 +2,21 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import spacy
 from threadpoolctl import ThreadpoolController
 
-from delex.language import supersenses
+from delex import paths
 from delex.language.lexicon import LEXICON_FILE
+from delex.language.other_recognizers import recognized
 from delex.language.pipeline import PIPELINE
 from delex.language.recognizer import recognizer
 from delex.language.tokens import AnnotatedPair, AnnotatedText
-
-# Raise this with any change to the code in this package that changes a token.
-ANNOTATOR_VERSION = 2
+from delex.language.wordnet import supersenses
 
 # spaCy's memory zone crashes when two threads are inside it.
 _LOCK = threading.Lock()
@@ -32,14 +33,19 @@ def annotate_texts(texts: Sequence[str]) -> list[AnnotatedText]:
         ]
 
 
-def annotate(claim: str, evidence: str) -> AnnotatedPair:
-    return AnnotatedPair(*annotate_texts([claim, evidence]))
+def annotate(claim: str, evidence: str, recognizers: Iterable[str] = ()) -> AnnotatedPair:
+    """`recognizers` are those of the policies that will mask the pair; "" stands for our own."""
+    names = set(filter(None, recognizers))
+    texts = annotate_texts([claim, evidence])
+    return AnnotatedPair(*(replace(each, variants={n: recognized(each, n) for n in names}) for each in texts))
 
 
 @cache
 def annotator_fingerprint() -> str:
-    """A digest of everything, beside the text, that an annotation depends on."""
-    digest = hashlib.sha256(f"{ANNOTATOR_VERSION} {PIPELINE} {spacy.about.__version__}".encode())
+    """A digest of everything, beside the text, that an annotation depends on: code, tables and pipeline."""
+    digest = hashlib.sha256(
+        f"{paths.code_digest(Path(__file__).parent)} {PIPELINE} {spacy.about.__version__}".encode()
+    )
     for file in (LEXICON_FILE, supersenses.SENSES_FILE, supersenses.WEIGHTS_FILE):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

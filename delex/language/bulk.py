@@ -1,5 +1,7 @@
 """Run a function over many pairs, annotating each distinct text once."""
 
+import hashlib
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -9,13 +11,17 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from delex.language.annotation import annotate_texts
-from delex.language.store import MemoryStore, Store, pack, unpack
+from delex.language.annotation_cache import MemoryStore, Store, pack, unpack
+from delex.language.other_recognizers import recognized, recognizer_fingerprint
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.progress import Progress, silent
 
 T = TypeVar("T")
 R = TypeVar("R")
 Texts = tuple[str, str]  # claim and evidence
+_Packed = tuple[
+    bytes, tuple[tuple[str, bytes], ...]
+]  # our annotation of a text, and other recognizers' by name
 
 # Characters in a task. An annotation task holds spaCy's lock for about a second.
 _ANNOTATION_TASK = 30_000
@@ -32,11 +38,22 @@ class Work:
     executor: Executor | None = None
     progress: Progress = silent
     tasks_ahead: int = 64  # the most that wait in the executor, where others' work queues behind them
+    warn: Callable[[str], None] = logging.getLogger(
+        __name__
+    ).warning  # hears what a reader of the result must know
 
 
-def map_pairs(function: Callable[[AnnotatedPair], R], pairs: Sequence[Texts], work: Work) -> list[R]:
-    """The function's result for each pair, in order. With an executor, it must be picklable."""
-    packed = _annotations({text: None for pair in pairs for text in pair}, work)
+def map_pairs(
+    function: Callable[[AnnotatedPair], R],
+    pairs: Sequence[Texts],
+    work: Work,
+    recognizers: Iterable[str] = (),
+) -> list[R]:
+    """The function's result for each pair, in order. With an executor, it must be picklable.
+
+    `recognizers` are those of the policies that the function masks with.
+    """
+    packed = _annotations(pairs, work, recognizers)
     claims: dict[str, dict[str, None]] = defaultdict(dict)
     for claim, evidence in pairs:
         claims[evidence][claim] = None
@@ -52,35 +69,58 @@ def map_pairs(function: Callable[[AnnotatedPair], R], pairs: Sequence[Texts], wo
     return [results[pair] for pair in pairs]
 
 
-def each_pair(pairs: Sequence[Texts], work: Work, stage: str) -> Iterator[AnnotatedPair]:
-    """In order and in this process, for work that needs a model at hand."""
-    packed = _annotations({text: None for pair in pairs for text in pair}, work)
+def each_pair(
+    pairs: Sequence[Texts], work: Work, stage: str, recognizers: Iterable[str] = ()
+) -> Iterator[AnnotatedPair]:
+    """The annotated pairs, in order and in this process, for work that needs a model at hand."""
+    packed = _annotations(pairs, work, recognizers)
     for done, texts in enumerate(pairs, 1):
-        yield AnnotatedPair(*(unpack(text, packed[text]) for text in texts))
+        yield AnnotatedPair(*(_unpacked(text, packed[text]) for text in texts))
         if done % _REPORT_EVERY == 0 or done == len(pairs):
             work.progress(stage, done, len(pairs))
 
 
-def _annotations(texts: dict[str, None], work: Work) -> dict[str, bytes]:
-    """Each batch is stored as it finishes, so a rerun after a kill repeats none."""
-    packed = work.store.get(texts)
-    missing = [text for text in texts if text not in packed]
-    done = 0
-    for _, found in _run(_annotate, _batches(missing, len, _ANNOTATION_TASK), work):
-        work.store.put(found)
+def _annotations(pairs: Sequence[Texts], work: Work, recognizers: Iterable[str]) -> dict[str, _Packed]:
+    ours = _stored({text: b"" for pair in pairs for text in pair}, "", work)
+    others = {name: _stored(ours, name, work) for name in set(filter(None, recognizers))}
+    return {text: (ours[text], tuple((name, each[text]) for name, each in others.items())) for text in ours}
+
+
+def _stored(texts: dict[str, bytes], recognizer: str, work: Work) -> dict[str, bytes]:
+    """One recognizer's annotations, by text. Another than ours starts from our annotations, in `texts`.
+
+    Each batch is stored as it finishes, so a rerun after a kill repeats none.
+    """
+    prefix = (
+        f"{hashlib.sha256(recognizer_fingerprint(recognizer).encode()).hexdigest()}\0" if recognizer else ""
+    )
+    packed = {
+        key[len(prefix) :]: value for key, value in work.store.get(prefix + text for text in texts).items()
+    }
+    missing = [item for item in texts.items() if item[0] not in packed]
+    tasks, done = _batches(missing, lambda item: len(item[0]), _ANNOTATION_TASK), 0
+    for _, found in _run(partial(_annotate, recognizer), tasks, work):
+        work.store.put({prefix + text: value for text, value in found.items()})
         packed |= found
         done += len(found)
         work.progress("Annotating texts", done, len(missing))
     return packed
 
 
-def _annotate(texts: list[str]) -> dict[str, bytes]:
-    return {annotated.text: pack(annotated) for annotated in annotate_texts(texts)}
+def _annotate(recognizer: str, items: list[tuple[str, bytes]]) -> dict[str, bytes]:
+    if recognizer:
+        return {text: pack(recognized(unpack(text, ours), recognizer)) for text, ours in items}
+    return {each.text: pack(each) for each in annotate_texts([text for text, _ in items])}
 
 
-def _apply(function: Callable[[AnnotatedPair], R], task: tuple[list[Texts], dict[str, bytes]]) -> list[R]:
+def _unpacked(text: str, packed: _Packed) -> AnnotatedText:
+    ours, others = packed
+    return AnnotatedText(text, unpack(text, ours).tokens, {name: unpack(text, each) for name, each in others})
+
+
+def _apply(function: Callable[[AnnotatedPair], R], task: tuple[list[Texts], dict[str, _Packed]]) -> list[R]:
     pairs, packed = task
-    annotated: dict[str, AnnotatedText] = {text: unpack(text, packed[text]) for text in packed}
+    annotated = {text: _unpacked(text, packed[text]) for text in packed}
     return [function(AnnotatedPair(annotated[claim], annotated[evidence])) for claim, evidence in pairs]
 
 

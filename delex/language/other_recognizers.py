@@ -5,7 +5,6 @@ import threading
 from bisect import bisect_left, bisect_right
 from functools import cache
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 import spacy
 from spacy.language import Language
@@ -14,16 +13,19 @@ from delex.errors import DelexError
 from delex.language.tokens import AnnotatedText
 
 _LOCK = threading.Lock()
-_FOUND: WeakKeyDictionary[AnnotatedText, dict[str, AnnotatedText]] = WeakKeyDictionary()
 
 
 def recognized(annotated: AnnotatedText, name: str) -> AnnotatedText:
-    """The pipeline decides every label that it has. Ours stand for the rest, so a medical one loses no names."""
-    with _LOCK:
-        found = _FOUND.setdefault(annotated, {})
-        if name not in found:
-            found[name] = _overlaid(annotated, name)
-        return found[name]
+    """The text with the pipeline's entities. The pipeline decides every label that it has. Ours stand for
+    the rest, so a medical one loses no names."""
+    with _LOCK, _pipeline(name).memory_zone():
+        return _overlaid(annotated, name)
+
+
+def recognizer_fingerprint(name: str) -> str:
+    """It changes when the pipeline's files do."""
+    files = sorted(_folder(name).rglob("*"))
+    return f"{name} {[(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]}"
 
 
 @cache
@@ -54,8 +56,7 @@ def _overlaid(annotated: AnnotatedText, name: str) -> AnnotatedText:
     return AnnotatedText(annotated.text, tuple(tokens))
 
 
-@cache
-def _pipeline(name: str) -> Language:
+def _folder(name: str) -> Path:
     """An installed package is found without importing it, since a model's card may name any."""
     spec = None if is_folder(name) else importlib.util.find_spec(name)
     root = Path(spec.origin).parent if spec and spec.origin else Path(name).expanduser()
@@ -64,8 +65,13 @@ def _pipeline(name: str) -> Language:
     )
     if not configs:
         raise DelexError(f"There is no spaCy pipeline {name!r}. Install it, or give its folder's path.")
+    return configs[0].parent
+
+
+@cache
+def _pipeline(name: str) -> Language:
     try:
-        return spacy.load(configs[0].parent, exclude=["parser", "lemmatizer"])
+        return spacy.load(_folder(name), exclude=["parser", "lemmatizer"])
     except (OSError, ValueError, ImportError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise DelexError(

@@ -31,26 +31,29 @@ class Respelt(NamedTuple):
 
 def plain_marks(text: str) -> str:
     """The text with ASCII hyphens, apostrophes and spaces. Its length stays."""
-    return _APOSTROPHE.sub("'", text.translate(_SAME_LENGTH))
+    return str(_APOSTROPHE.sub("'", text.translate(_SAME_LENGTH)))
 
 
 def respell(original: str) -> Respelt:
     """Plain marks, composed accents, brackets for Treebank's escapes, and initials with no spaces."""
     spelt = Respelt(plain_marks(original), range(len(original) + 1))
-    spelt = _edited(spelt, [(*found.span(), _respelling(found)) for found in _RESPELT.finditer(spelt.text)])
+    spelt = _edited(
+        spelt, [(found.start(), found.end(), _respelling(found)) for found in _RESPELT.finditer(spelt.text)]
+    )
     return _edited(spelt, [(found.end(), found.end(), " ") for found in _STRETCH.finditer(spelt.text)])
 
 
 def _respelling(found: regex.Match[str]) -> str:
+    text: str = found[0]
     match found.lastgroup:
         case "bracket":
-            return _TREEBANK[found[0].strip("-").upper()]
+            return _TREEBANK[text.strip("-").upper()]
         case "initials":
-            return found[0].replace(" ", "")
+            return text.replace(" ", "")
         case "accented":
-            return min(found[0], unicodedata.normalize("NFC", found[0]), key=len)
+            return min(text, unicodedata.normalize("NFC", text), key=len)
         case "repeated":
-            return found["mark"]
+            return text[0]
     return " "  # parts a citation from the full stop before it
 
 

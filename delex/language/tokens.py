@@ -1,6 +1,7 @@
 """Annotations as plain records, with no spaCy object in them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # How English writes a word inside a sentence: "table", "Bush" or "bush", "Obama", or not known.
@@ -35,6 +36,8 @@ class AnnotatedText:
 
     text: str
     tokens: tuple[Token, ...]
+    # By the name of another recognizer: the same tokens, with that one's entities laid over ours.
+    variants: Mapping[str, "AnnotatedText"] = field(default_factory=dict)
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -44,3 +47,9 @@ class AnnotatedText:
 class AnnotatedPair:
     claim: AnnotatedText
     evidence: AnnotatedText
+
+    def as_seen_by(self, recognizer: str) -> "AnnotatedPair":
+        """With that recognizer's entities; "" is our own."""
+        if not recognizer:
+            return self
+        return AnnotatedPair(self.claim.variants[recognizer], self.evidence.variants[recognizer])

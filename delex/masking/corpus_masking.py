@@ -12,12 +12,12 @@ from pathlib import Path
 import spacy
 
 from delex import __version__, paths
-from delex.corpora.columns import Columns, column_key
 from delex.corpora.corpus import Corpus, Row
-from delex.corpora.reading import PairReader, ReadOptions
-from delex.corpora.records import report_skipped
-from delex.corpora.sources import Source
-from delex.corpora.writers import Fields, Layout, writer_for
+from delex.corpora.io.columns import Columns, column_key
+from delex.corpora.io.pair_reader import PairReader, ReadOptions
+from delex.corpora.io.records import report_skipped
+from delex.corpora.io.sources import Source
+from delex.corpora.io.writers import Fields, Layout, writer_for
 from delex.errors import DelexError
 from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Texts, Work, map_pairs
@@ -35,7 +35,11 @@ logger = logging.getLogger(__name__)
 
 
 def masked_texts(pairs: list[Texts], policy: Policy, work: Work) -> list[Texts]:
-    return pairs if policy.masks_nothing else map_pairs(partial(_masked, policy), pairs, work)
+    return (
+        pairs
+        if policy.masks_nothing
+        else map_pairs(partial(_masked, policy), pairs, work, [policy.recognizer])
+    )
 
 
 def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Work) -> Iterator[Fields]:

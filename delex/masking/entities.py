@@ -8,12 +8,12 @@ import regex
 
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.masking.detection.mentions import Key, Mention, Name
+from delex.masking.detection.names import describe
+from delex.masking.detection.text_mentions import insert, mentions_in, mentions_of_pair, overlapping
 from delex.masking.domains import domain_mentions
 from delex.masking.linking import link
-from delex.masking.mentions import Key, Mention, Name
-from delex.masking.names import describe
 from delex.masking.policy import ENTITY_TYPES, Policy
-from delex.masking.reading import insert, mentions_of_pair, overlapping, read
 
 Action = Literal["type", "drop", "link", "unlink"]
 
@@ -55,7 +55,7 @@ def find_entities(
 ) -> tuple[Mentioned, Mentioned]:
     """The claim's and the evidence's mentions, in order, each with its entity."""
     texts = pair.claim, pair.evidence
-    sides = mentions_of_pair(read(pair.claim), read(pair.evidence))
+    sides = mentions_of_pair(mentions_in(pair.claim), mentions_in(pair.evidence))
     if policy.recognizer or policy.terms:
         for text, mentions in zip(texts, sides, strict=True):
             for mention in domain_mentions(text, policy):
@@ -99,13 +99,15 @@ def _entity(key: Key, mention: Mention) -> Entity:
 
 def _add(texts: Sequence[AnnotatedText], sides: Sequence[list[Mention]], words: str) -> None:
     """Make each occurrence of the words a mention. If they are one already, longer ones stay."""
-    pattern = regex.compile(rf"(?i)(?<!\w){regex.escape(words)}(?!\w)")
+    pattern = regex.compile(
+        rf"(?i)(?<!\w){regex.escape(words)}(?!\w)", cache_pattern=False
+    )  # a visitor's words
     both = list(zip(texts, sides, strict=True))
     is_known = any(pattern.fullmatch(text.text[m.start : m.end]) for text, mentions in both for m in mentions)
     for text, mentions in both:
         for found in pattern.finditer(text.text):
             start, end = found.span()
-            under = read(text).under(start, end)
+            under = mentions_in(text).under(start, end)
             if under and not (is_known and any(m.start <= start and end <= m.end for m in mentions)):
                 key = describe(text.tokens, under[0], under[-1] + 1).key
                 insert(mentions, Mention(start, end, "misc", key))

@@ -7,9 +7,9 @@ keeping two mentions apart.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from delex.masking.mentions import SMALL_WORDS, Key, Mention, Name
-from delex.masking.names import DESIGNATORS
-from delex.masking.person_names import PersonName
+from delex.masking.detection.mentions import SMALL_WORDS, Key, Mention, Name
+from delex.masking.detection.names import DESIGNATORS
+from delex.masking.detection.person_names import PersonName
 
 _LEFT_OUT_OF_ACRONYMS = SMALL_WORDS | {"'s", "de"}
 _DIVISIONS = frozenset("bureau department division ministry office".split())

@@ -10,11 +10,11 @@ from functools import cache, cached_property
 import regex
 
 from delex import paths
-from delex.corpora.lists import two_columns
-from delex.corpora.sources import Source
+from delex.corpora.io.lists import two_columns
+from delex.corpora.io.sources import Source
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedText
-from delex.masking.mentions import NEGATION, Key, Mention, fold
+from delex.masking.detection.mentions import NEGATION, Key, Mention, fold
 
 MEDICAL_FILE = paths.SHIPPED / "language" / "medical.json.xz"
 

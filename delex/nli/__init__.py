@@ -1,1 +1,1 @@
-"""Models that judge a claim against evidence: networks, training and model folders."""
+"""The model interface, model folders, and the families of models."""

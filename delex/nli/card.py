@@ -1,21 +1,29 @@
 """A model's card: everything, beside the weights, that is needed to run it and to judge it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-from delex.nli.encoding import Encoder
+from delex.nli.networks.encoding import InputFormat
 
-FORMAT_VERSION = 1
-
-NetworkName = Literal["da", "esim"]
-NETWORK_TITLES = {"da": "Decomposable Attention", "esim": "ESIM"}
+FORMAT_VERSION = 2  # the newest that can be read
+ADAPTER = "adapter"  # the network of a card that has one
 
 
 @dataclass(frozen=True)
 class Architecture:
-    network: NetworkName = "da"
+    network: str = "da"  # one that a family lists
     width: int = 64
     overlap_feature: bool = True  # tells a token whether it is also on the other side
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """A LoRA adapter, and the pretrained encoder that it fits."""
+
+    base: str  # a name on the Hugging Face hub, or a folder
+    revision: str | None
+    adapted: tuple[str, ...]  # the layers with low-rank weights, by the ends of their names
+    trained_whole: tuple[str, ...]  # the layers of the head
+    rank: int = 8
 
 
 @dataclass(frozen=True)
@@ -46,9 +54,18 @@ class TrainingData:
 
 
 @dataclass(frozen=True)
+class Mixture:
+    """The rows that were trained on beside the corpus's own."""
+
+    name: str  # of another corpus
+    rows: int
+    claim_swaps: int  # at most so many
+
+
+@dataclass(frozen=True)
 class Card:
     architecture: Architecture
-    encoder: Encoder
+    encoder: InputFormat
     masker_version: int
     pipeline: str
     vectors: str
@@ -61,4 +78,6 @@ class Card:
     command: str
     teaching: Teaching | None = None
     scores: dict[str, dict[str, float]] = field(default_factory=dict)  # split -> measure -> value
-    format_version: int = FORMAT_VERSION
+    adapter: Adapter | None = None
+    mixture: Mixture | None = None
+    format_version: int = 1  # 2 with an adapter, which a reader of format 1 cannot run

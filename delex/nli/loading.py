@@ -1,31 +1,40 @@
-"""Load any kind of model by the name that a user gives."""
+"""Load a model of any family by the name that a user gives."""
 
-import runpy
-from functools import cache
+import pkgutil
+from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 
-from delex.errors import DelexError
-from delex.nli.folders import load_folder
-from delex.nli.huggingface import HuggingFaceClassifier
-from delex.nli.judge import Judge
+from delex.nli import families
+from delex.nli.interface import Family, NLIModel
+from delex.nli.persistence import CARD, WEIGHTS, damaged, find_model, read_card
 
 
-def load_model(name: str | Path) -> Judge:
+def all_families() -> list[Family]:
+    modules = pkgutil.iter_modules(families.__path__, f"{families.__name__}.")
+    return [import_module(module.name).FAMILY for module in modules]
+
+
+def network_titles() -> dict[str, str]:
+    return {network: title for family in all_families() for network, title in family.networks.items()}
+
+
+def load_model(name: str | Path) -> NLIModel:
     """A model by its name or folder, "hf:NAME[@MASKING]" for a Hugging Face classifier, or
     "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code."""
-    return _foreign(name) if isinstance(name, str) and name.startswith(("hf:", "py:")) else load_folder(name)
+    for family in all_families():
+        if family.from_name and isinstance(name, str) and name.startswith(family.prefix):
+            return family.from_name(name.removeprefix(family.prefix))
+    folder = find_model(name).resolve()
+    return _from_folder(
+        folder, tuple(f.stat().st_mtime_ns for f in (folder / CARD, folder / WEIGHTS) if f.exists())
+    )
 
 
-@cache
-def _foreign(name: str) -> Judge:
-    kind, _, rest = name.partition(":")
-    if kind == "hf":
-        source, masking = rest.rsplit("@", 1) if "@" in rest else (rest, "lex")
-        return HuggingFaceClassifier(source, masking)
-    file, _, variable = rest.rpartition(":")
-    found = runpy.run_path(file).get(variable) if Path(file).is_file() else None
-    if not isinstance(found, Judge):
-        raise DelexError(
-            f"{name} names no delex.Classifier. Give a Python file and a variable in it, as in py:mine.py:model."
-        )
-    return found
+@lru_cache(maxsize=32)
+def _from_folder(folder: Path, _changed: tuple[int, ...]) -> NLIModel:
+    card = read_card(folder)
+    for family in all_families():
+        if family.from_folder and card.architecture.network in family.networks:
+            return family.from_folder(card, folder)
+    raise damaged(folder, f"{CARD} names an unknown network")

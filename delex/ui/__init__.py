@@ -1,1 +1,1 @@
-"""The only part of the package that imports Streamlit or Altair."""
+"""The only part of the package that imports Streamlit."""

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,8 @@ from starlette.formparsers import MultiPartParser
 
 from delex.errors import DelexError
 from delex.language.pipeline import FETCH_NOTE, find_pipeline, pipeline_folder
-from delex.ui.text import plain
+from delex.render import markup
+from delex.render.text import plain
 
 
 @asynccontextmanager
@@ -24,7 +24,7 @@ def run(pages: dict[str, list[Any]]) -> None:
     st.set_page_config(page_icon="🏷️", layout="wide")  # a Material icon would be fetched from the web
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Delex Explorer")
-    st.html(Path(__file__).with_name("style.css"))
+    st.html(markup.STYLE_SHEET)
     try:
         if not find_pipeline():
             with st.spinner(plain(FETCH_NOTE), show_time=True):

@@ -15,11 +15,11 @@ from typer.main import get_command
 
 import delex as library
 from delex import cli
-from delex.analysis.outside import read_predictions
-from delex.analysis.pins import read_pins
+from delex.analysis.errors.pins import read_pins
+from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
-from delex.corpora.sources import Source
-from delex.experiments.bias_counts import training_counts
+from delex.language.bulk import Work
 from delex.masking.policy import policy_named
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -45,7 +45,7 @@ def holds(now, then):
 def test_a_model_folder_opens_whole_and_gives_its_old_probabilities(delex):
     model = library.load_model(FIXTURES / "model")
     assert holds(as_json(model.card), stored("model/card.json"))
-    assert training_counts(model).totals == {"supports": 4, "refutes": 4}
+    assert model.training_counts.totals == {"supports": 4, "refutes": 4}
     ran = delex("predict", FIXTURES / "pairs.csv", "--model", FIXTURES / "model", "--processes", 1)
     for now, then in zip(map(json.loads, ran.out.splitlines()), stored("predictions.jsonl"), strict=True):
         assert now == then | {"probabilities": pytest.approx(then["probabilities"], abs=1e-4)}
@@ -83,7 +83,7 @@ def test_a_masked_corpus_opens_whole_and_is_written_alike(delex, tmp_path):
 
 def test_predictions_open_whole_and_are_scored():
     predictions = read_predictions(Source(FIXTURES / "predictions.jsonl"))
-    scored = predictions.evaluation(load_corpus(FIXTURES / "pairs.csv"))
+    scored = predictions.evaluation(load_corpus(FIXTURES / "pairs.csv"), Work())
     assert scored.scores["accuracy"] == 1
     assert scored.confidence == pytest.approx(
         [max(r["probabilities"].values()) for r in stored("predictions.jsonl")]

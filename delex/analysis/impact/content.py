@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+import simplemma
 import spacy
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, map_pairs
-from delex.language.relations import Language
 from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.language.wordnet.relations import Language
 from delex.masking.masked import MaskedText
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, OANER, Policy
@@ -32,9 +33,12 @@ class Content(NamedTuple):
     evidence: list[ContentWord]
 
 
+_LEMMATIZER = simplemma.Lemmatizer(cache_max_size=0)  # its cache would keep visitors' words
+
+
 def contents(pairs: Sequence[Pair], language: Language, policy: Policy, work: Work) -> list[Content]:
     if language == "en":
-        return map_pairs(partial(english, policy=policy), texts_of(pairs), work)
+        return map_pairs(partial(english, policy=policy), texts_of(pairs), work, [policy.recognizer])
     if policy != LEX:
         raise DelexError("Only English text can be masked. Leave the masking at lex.")
     return [Content(_italian(pair.claim), _italian(pair.evidence)) for pair in pairs]
@@ -72,12 +76,11 @@ _shared = lru_cache(maxsize=100_000)(ContentWord)  # a corpus repeats its words 
 
 
 def _italian(text: str) -> list[ContentWord]:
-    import simplemma
 
     nlp = _italian_tokenizer()
     forms = [token.text.lower() for token in nlp.tokenizer(text)]
     return [
-        ContentWord(form, simplemma.lemmatize(form, "it").lower())
+        ContentWord(form, _LEMMATIZER.lemmatize(form, "it").lower())
         for form in forms
         if _is_content(form.replace("’", "'"), nlp.Defaults.stop_words)
     ]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from delex.analysis.impact.content import Content
 from delex.analysis.impact.resources import Link
-from delex.analysis.resampling import RESAMPLES, Estimate, bootstrap
+from delex.intervals import RESAMPLES, Estimate, bootstrap
 
 SCALE = 10_000
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from delex.analysis.impact.content import Content, ContentWord
 from delex.errors import DelexError
-from delex.language.relations import Language, relations
+from delex.language.wordnet.relations import Language, relations
 
 PAPER_RESOURCES = ("none", "lemmas", "synonyms", "hypernyms", "derivations")
 USUAL = (*PAPER_RESOURCES, "antonyms")

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from delex.analysis.impact.resources import WordList
-from delex.corpora.lists import two_columns
-from delex.corpora.sources import Source
+from delex.corpora.io.lists import two_columns
+from delex.corpora.io.sources import Source
 
 
 class OwnList(NamedTuple):

@@ -1,0 +1,1 @@
+"""Which tokens a model relied on."""

@@ -1,0 +1,60 @@
+"""Across a corpus: what kinds of token a model's importance goes to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from delex.analysis.attribution.importance import explain
+from delex.corpora.pairs import Pair, texts_of
+from delex.language.bulk import Work, each_pair
+from delex.masking.detection.mentions import NEGATION
+from delex.masking.masked import MaskedText
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
+from delex.masking.words import Word
+from delex.nli.interface import Method, NLIModel
+
+TOKEN_KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
+
+
+@dataclass(frozen=True)
+class CorpusImportance:
+    kinds: pd.DataFrame
+    terms: pd.DataFrame
+
+
+def corpus_importance(
+    model: NLIModel, pairs: Sequence[Pair], method: Method, work: Work, terms: int = 15
+) -> CorpusImportance:
+    """Each pair has one unit of importance, shared out by the size of its scores for the predicted label."""
+    importance, tokens, by_term = (Counter[str]() for _ in range(3))
+    for pair in each_pair(texts_of(pairs), work, f"Explaining {model.name}", [model.policy.recognizer]):
+        read, names = model.tokenize(pair), mask_pair(pair, OANER)
+        sizes = np.abs(explain(model, read, method).scores)
+        sides = zip(read.words, (names.claim, names.evidence), strict=True)
+        kinds = [_kind(word, text) for words, text in sides for word in words]
+        for word, kind, share in zip(
+            read.all_words, kinds, (sizes / (sizes.sum() or 1)).tolist(), strict=True
+        ):
+            importance[kind] += share
+            tokens[kind] += 1 / len(kinds)  # type: ignore[assignment]
+            if any(map(str.isalnum, word.text)):
+                by_term[word.text if kind == "names" else word.text.lower()] += share
+    whole = importance.total() or 1
+    shares = [(kind, importance[kind] / whole, tokens[kind] / len(pairs)) for kind in TOKEN_KINDS]
+    top = [(term, round(100 * share / whole, 2)) for term, share in by_term.most_common(terms)]
+    return CorpusImportance(
+        pd.DataFrame(shares, columns=["kind", "importance", "tokens"]),
+        pd.DataFrame(top, columns=["term", "importance %"]),
+    )
+
+
+def _kind(word: Word, names: MaskedText) -> str:
+    if word.span:
+        return "tags"
+    if any(span.start < word.end and word.start < span.end for span in names.spans):
+        return "names"
+    return "negation" if word.text.lower().replace("’", "'") in NEGATION else "other words"

@@ -1,0 +1,134 @@
+"""How much each token mattered to a model, by attention, integrated gradients or occlusion."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from delex.errors import DelexError
+from delex.masking.words import Word
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import Method, NLIModel, Prediction, label_matrix
+
+METHOD_TITLES: dict[Method, str] = {
+    "attention": "Attention",
+    "integrated-gradients": "Integrated gradients",
+    "occlusion": "Occlusion",
+}
+DEFINITIONS: dict[Method, str] = {
+    "attention": "The attention that a token receives, averaged over the tokens of the other text, times the "
+    "length of its own text. 1 is an even share, however long either text is. It is the same for every label.",
+    "integrated-gradients": "A token's share of the change in the label's probability, on the way from a "
+    "baseline with a zero vector for every word to the real pair.",
+    "occlusion": "How far the label's probability falls when this one token is deleted.",
+}
+
+MAX_WORDS = 512  # each costs a pass through the model
+TOLERANCE = 0.02  # by how much integrated gradients may miss the change in probability
+_STEPS = (24, 128)  # the second is tried where the first misses
+_POSITIONS_AT_ONCE = 2048
+
+Scores = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    read: ModelInput
+    prediction: Prediction
+    target: str
+    scores: Scores  # for each of `read.all_words`
+    error: float = 0  # for integrated gradients: their sum, minus the change in probability
+
+    @property
+    def has_converged(self) -> bool:
+        return abs(self.error) <= TOLERANCE
+
+    @property
+    def sides(self) -> list[Scores]:
+        return np.split(self.scores, [len(self.read.words[0])])
+
+    def top(self, count: int = 3) -> list[str]:
+        """The highest-scoring different words, punctuation aside."""
+        words, distinct = self.read.all_words, dict[tuple[str, bool], Word]()
+        for word in (words[index] for index in np.argsort(-self.scores, kind="stable")):
+            if any(map(str.isalnum, word.text)):
+                distinct.setdefault((word.text.casefold(), word.span is None), word)
+        return [word.text for word in distinct.values()][:count]
+
+    def record(self) -> dict[str, Any]:
+        """What `delex explain` prints. `words` are what a token stands for in the original."""
+        texts = {"claim": self.read.masked.claim.original, "evidence": self.read.masked.evidence.original}
+        tokens = [
+            {"side": side, "text": word.text, "score": score, "words": texts[side][word.start : word.end]}
+            for side, words, scores in zip(texts, self.read.words, self.sides, strict=True)
+            for word, score in zip(words, scores.tolist(), strict=True)
+        ]
+        return {
+            "target": self.target,
+            "prediction": self.prediction.label,
+            "converged": self.has_converged,
+            "tokens": tokens,
+        }
+
+
+def explain(model: NLIModel, read: ModelInput, method: Method, target: str | None = None) -> Importance:
+    """`target` is the label to explain, in any scheme's words. It defaults to the predicted one."""
+    if method not in model.methods:
+        raise DelexError(f"{model.name} does not offer {method}. Use {' or '.join(model.methods)}.")
+    if method == "attention":
+        outputs, received, _ = model.attention(read)
+        prediction = model.prediction(outputs)
+        return Importance(read, prediction, model.label_like(target or prediction.label), received)
+    if len(read.all_words) > MAX_WORDS:
+        raise DelexError(
+            f"Explaining {model.name} is limited to {MAX_WORDS} tokens, and this pair has {len(read.all_words):,}. Shorten it."
+        )
+    prediction = model.verdict(read)
+    target = model.label_like(target or prediction.label)
+    if not read.all_words:
+        return Importance(read, prediction, target, np.zeros(0, np.float32))
+    if method == "occlusion":
+        return Importance(read, prediction, target, _occlusion(model, read, model.labels.index(target)))
+    return Importance(
+        read, prediction, target, *_integrated_gradients(model, read, model.labels.index(target))
+    )
+
+
+def _occlusion(model: NLIModel, read: ModelInput, target: int) -> Scores:
+    from captum.attr import Occlusion  # takes a second to import, and the home page never needs it
+
+    def forward(kept: Tensor) -> Tensor:
+        return torch.from_numpy(
+            model.by_label(model.predict_proba([read.keeping(row) for row in kept.tolist()]))
+        )
+
+    present = torch.ones(1, len(read.all_words))
+    scores = Occlusion(forward).attribute(
+        present, (1,), baselines=0, target=target, perturbations_per_eval=64
+    )
+    return np.asarray(scores[0].numpy())
+
+
+def _integrated_gradients(model: NLIModel, read: ModelInput, target: int) -> tuple[Scores, float]:
+    """Captum's plain method sets no hooks on the model, so visitors can share one."""
+    from captum.attr import IntegratedGradients
+
+    embedded, sums = model.embedded(read), torch.from_numpy(label_matrix(model.outputs))
+    method = IntegratedGradients(lambda *inputs: embedded.forward(*inputs) @ sums)
+    for steps in _STEPS:
+        attributions, error = method.attribute(
+            embedded.inputs,
+            embedded.baselines,
+            target,
+            n_steps=steps,
+            internal_batch_size=max(1, _POSITIONS_AT_ONCE // len(embedded.owners)),
+            return_convergence_delta=True,
+        )
+        if abs(error.item()) <= TOLERANCE:
+            break
+    by_position = torch.cat([each[0].sum(-1) for each in attributions]).detach().numpy()
+    by_word = np.bincount(np.add(embedded.owners, 1), by_position, len(read.all_words) + 1)[1:]
+    return by_word.astype(np.float32), error.item()

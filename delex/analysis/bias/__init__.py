@@ -1,0 +1,1 @@
+"""What gives a corpus's labels away, and what masking does to that."""

@@ -1,0 +1,97 @@
+"""What a masking does to a corpus's biases: which it removes, which it leaves, and which it creates."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.splits import groups_of
+from delex.masking.policy import TITLES
+from delex.progress import Progress
+from delex.terms.counts import Counts
+from delex.terms.extraction import KINDS, Side, TermIndex
+from delex.terms.leans import ranked
+
+# What the classifier sees -> masking -> balanced accuracy
+Shortcuts = dict[str, dict[str, float]]
+
+_FOLDS = 5
+_WORDS = ("word", "ss word", "ss entity")  # what a masking leaves as text
+_SEEN: dict[str, tuple[dict[str, Sequence[str]], tuple[Side, ...]]] = {
+    "names alone": ({"lex": ["entity"]}, ("claim", "evidence")),
+    "tags alone": (
+        {masking: [k for k in KINDS[masking] if k not in _WORDS] for masking in ("oaner", "oaner-ss")},
+        ("claim", "evidence"),
+    ),
+    "the claim alone": (
+        {masking: [k for k in kinds if "overlap" not in k] for masking, kinds in KINDS.items()},
+        ("claim",),
+    ),
+}
+
+
+def ledger(counts: Counts, masking: str, side: Side, min_pairs: int) -> dict[str, pd.DataFrame]:
+    """Significant terms, by what became of them. A word is removed if it no longer leans once masked."""
+    before, after = (ranked(counts, KINDS[each], side, min_pairs) for each in ("lex", masking))
+    before, after = before[before["significant"]], after[after["significant"]]
+    remaining = counts.rows([kind for kind in KINDS[masking] if kind in _WORDS], side)
+    pairs = pd.Series(counts.by_label(remaining).sum(1), _keys(remaining))
+    is_left = (_keys(before).map(pairs) == before["pairs"]) | _keys(before).isin(_keys(after))
+    return {
+        "removed": before[~is_left],
+        "left": before[is_left],
+        "created": after[~after["kind"].isin(_WORDS)],
+    }
+
+
+def _keys(rows: pd.DataFrame) -> pd.Series:
+    """Equal for a term before and after masking."""
+    return rows["kind"].astype(str).str.removeprefix("ss ") + " " + rows["term"].str.lower()
+
+
+def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts:
+    """How well a linear classifier predicts the label from a part of each pair, cross-validated by group.
+
+    It is empty for a corpus with one label or too few groups.
+    """
+    gold, groups = pd.factorize(pd.Series([pair.label for pair in corpus.pairs]))[0], groups_of(corpus.pairs)
+    if gold.max() == 0 or groups.max() + 1 < _FOLDS:
+        return {}
+    found: Shortcuts = {seen: {} for seen in _SEEN}
+    tasks = [(seen, masking) for seen, (maskings, _) in _SEEN.items() for masking in maskings]
+    for done, (seen, masking) in enumerate(tasks, 1):
+        kinds, sides = _SEEN[seen]
+        features = hstack([index.on(side)[:, index.of_kinds(kinds[masking])] for side in sides], "csr", float)
+        found[seen][masking] = round(_balanced_accuracy(features, gold, groups), 4)
+        progress("Fitting simple classifiers", done, len(tasks))
+    return found
+
+
+def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:
+    rows = [
+        {"the classifier sees": seen, "chance": round(100 / labels, 1)}
+        | {TITLES[m]: round(100 * scores[m], 1) if m in scores else None for m in KINDS}
+        for seen, scores in found.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def _balanced_accuracy(features: csr_array, gold: NDArray[np.intp], groups: NDArray[np.intp]) -> float:
+    from sklearn.exceptions import ConvergenceWarning  # slow to import
+    from sklearn.model_selection import GroupKFold
+    from sklearn.svm import LinearSVC
+
+    features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
+    predicted = np.empty_like(gold)
+    for train, test in GroupKFold(_FOLDS, shuffle=True, random_state=0).split(gold, groups=groups):
+        if len(set(gold[train])) == 1 or not features.shape[1]:
+            predicted[test] = gold[train[0]]
+            continue
+        classifier = LinearSVC(C=0.1, class_weight="balanced", tol=0.01, random_state=0)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            predicted[test] = classifier.fit(features[train], gold[train]).predict(features[test])
+    return float(np.mean(np.bincount(gold, predicted == gold) / np.bincount(gold)))

@@ -1,0 +1,1 @@
+"""Where two models differ on a corpus, and why."""

@@ -1,0 +1,141 @@
+"""Tables 5 to 9 of Panenghat et al. (2020), for any corpus and any two models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from delex.analysis.bias import summaries
+from delex.analysis.errors.paired_predictions import PairedPredictions
+from delex.analysis.errors.pins import Pin
+from delex.analysis.errors.shortcut_errors import ShortcutErrors
+from delex.analysis.evaluation.predictors import Explained, Predictor
+from delex.corpora.pairs import texts_of
+from delex.language.bulk import Work, each_pair
+from delex.terms import leans
+from delex.terms.counts import Counts
+
+MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
+_TAGS = 12
+
+
+class Case(NamedTuple):
+    row: int
+    found: list[Explained]  # for each model
+
+
+@dataclass(frozen=True)
+class Casebook:
+    """Reads single pairs of a comparison closely."""
+
+    paired: PairedPredictions
+    models: Sequence[Predictor]
+    shortcuts: ShortcutErrors
+    work: Work
+
+    def cases(self, rows: Sequence[int]) -> list[Case]:
+        corpus = self.paired.corpus
+        texts = texts_of(corpus.pairs[row] for row in rows)
+        recognizers = [each.model.policy.recognizer for each in self.models if each.model]
+        return [
+            Case(row, [each.explained(corpus.ids[row], pair) for each in self.models])
+            for row, pair in zip(rows, each_pair(texts, self.work, "Explaining", recognizers), strict=True)
+        ]
+
+    def table5(self, rows: Sequence[int]) -> pd.DataFrame:
+        names, paired = self.names, self.paired
+        columns = [
+            "id",
+            "claim",
+            "gold",
+            *names,
+            "most biased entity",
+            f"its labels in {self.shortcuts.source}",
+        ]
+        columns += ["wrong answer follows it", *(f"top tokens: {name}" for name in names)]
+        table = []
+        for case in self.cases(rows):
+            pair, lean = paired.corpus.pairs[case.row], self.shortcuts.leans[case.row]
+            followers = [
+                n for n, follows in zip(names, self.shortcuts.follows, strict=True) if follows[case.row]
+            ]
+            table.append(
+                [
+                    *(paired.corpus.ids[case.row], pair.claim, pair.label, *paired.answers(case.row)),
+                    *((lean.entity, lean.shares) if lean else ("", "")),
+                    *(", ".join(each) for each in (followers, case.found[0].top, case.found[1].top)),
+                ]
+            )
+        return pd.DataFrame(table, columns=columns)
+
+    def table8(self, case: Case) -> pd.DataFrame:
+        pair = self.paired.corpus.pairs[case.row]
+        lines = [("id", self.paired.corpus.ids[case.row]), ("claim", pair.claim), ("evidence", pair.evidence)]
+        lines.append(("gold", str(pair.label)))
+        for which, (name, each) in enumerate(zip(self.names, case.found, strict=True)):
+            if (
+                each.importance
+                and (masked := each.importance.read.masked).claim.spans + masked.evidence.spans
+            ):
+                lines += (f"{name}: claim", masked.claim.text), (f"{name}: evidence", masked.evidence.text)
+            probabilities = ", ".join(
+                f"{label} {p:.0%}" for label, p in case.found[which].probabilities.items()
+            )
+            lines += [
+                (f"{name}: prediction", self.paired.answers(case.row)[which]),
+                (f"{name}: probabilities", probabilities),
+                (f"{name}: top tokens", ", ".join(case.found[which].top)),
+            ]
+        return pd.DataFrame(lines, columns=["field", "value"])
+
+    def pin(self, row: int) -> Pin:
+        corpus, pair = self.paired.corpus, self.paired.corpus.pairs[row]
+        answers = dict(zip(self.names, self.paired.answers(row), strict=True))
+        return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
+
+    @property
+    def names(self) -> list[str]:
+        first, second = self.paired.names
+        return [first, second if second != first else f"{second} (second)"]
+
+
+def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:
+    """Each predicted label's share of the errors. `confusion` is (gold, predicted)."""
+    errors = confusion.sum(0) - confusion.diagonal()
+    shares = (100 * errors / max(errors.sum(), 1)).round(1)
+    return pd.DataFrame({"predicted": labels, "errors": errors, "% of errors": shares})
+
+
+def matrix_cells(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
+    """A row for each cell. `share` is of the cells with its predicted label, as in the paper."""
+    cells = pd.DataFrame(
+        [
+            (predicted, gold, int(confusion[g, p]))
+            for p, predicted in enumerate(labels)
+            for g, gold in enumerate(labels)
+            if not (errors_only and g == p)
+        ],
+        columns=["predicted", "gold", "pairs"],
+    )
+    return cells.assign(
+        share=cells["pairs"] / cells.groupby("predicted")["pairs"].transform("sum").clip(lower=1)
+    )
+
+
+def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
+    """Rows are predicted labels and columns gold ones."""
+    cells = matrix_cells(confusion, labels, errors_only).itertuples(index=False)
+    written = {
+        (predicted, gold): f"{100 * share:.1f}% ({pairs:,})" for predicted, gold, pairs, share in cells
+    }
+    rows = [[predicted, *(written.get((predicted, gold), "") for gold in labels)] for predicted in labels]
+    return pd.DataFrame(rows, columns=["predicted", *(f"gold: {label}" for label in labels)])
+
+
+def table9(counts: Counts) -> pd.DataFrame:
+    """The commonest OA-NER tags."""
+    tags = leans.ranked(counts, ["tag"], "both", min_pairs=1)
+    return summaries.shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])

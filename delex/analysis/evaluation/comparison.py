@@ -1,0 +1,89 @@
+"""One pair under the three maskings, each with its model's verdict."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from delex.analysis.attribution.importance import Importance, explain
+from delex.language.tokens import AnnotatedPair
+from delex.masking.entities import Correction
+from delex.masking.masked import MaskedPair
+from delex.masking.masker import mask_all, mask_pair
+from delex.masking.policy import TITLES
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import NLIModel, Prediction
+
+_QUANTITIES = frozenset({"number", "money", "percent", "date", "time"})
+_BOUND = regex.compile(
+    r"(?ir)\b(?:over|under|above|below|than|least|most|up to|before|after|since|until|nearly|almost|about) (?:the )?$"
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    masked: dict[str, MaskedPair]  # by masking: the presets, and any other that a model has
+    inputs: dict[str, ModelInput]  # for those that have a model
+    predictions: dict[str, Prediction]
+    attended: dict[str, Importance]  # for those whose model has attention
+
+    @property
+    def agreement(self) -> str:
+        """One sentence on whether the models agree."""
+        voters = defaultdict(list)
+        for masking, prediction in self.predictions.items():
+            voters[prediction.label].append(
+                "lexicalized" if masking == "lex" else TITLES.get(masking, masking)
+            )
+        if len(voters) == 1:
+            leads = {1: "The model says", 2: "Both models agree:", 3: "All three models agree:"}
+            lead = leads.get(len(self.predictions), "All the models agree:")
+            return f"{lead} {next(iter(voters))}."
+        clauses = (
+            f"the {' and '.join(names)} {'models say' if len(names) > 1 else 'model says'} “{label}”"
+            for label, names in voters.items()
+        )
+        return f"The models disagree: {', '.join(clauses)}."
+
+    @property
+    def notes(self) -> list[str]:
+        notes, entities = [], self.masked["oaner"]
+        letters = regex.findall(r"\p{L}", entities.claim.original + entities.evidence.original)
+        if len(regex.findall(r"\p{Latin}", "".join(letters))) <= len(letters) / 2:
+            notes.append("Most of this is not English text. The masker and the models know only English.")
+        if not (entities.claim.spans or entities.evidence.spans):
+            notes.append("No names, dates or numbers were found, so OA-NER leaves the pair as it is.")
+        if any(compares_numbers(each.masked) for each in self.inputs.values()):
+            notes.append(
+                "The claim compares a number with another. A masked model sees only whether two numbers are "
+                "equal, so it cannot tell which is larger."
+            )
+        cuts = {cut: None for each in self.inputs.values() for cut in each.cuts}
+        notes += [f"The {cut.side} is cut for the models. They read {cut}." for cut in cuts]
+        return notes
+
+
+def compares_numbers(masked: MaskedPair) -> bool:
+    """Whether the claim bounds a masked number ("over 100") that the evidence has another of."""
+    others = {span.entity_type for span in masked.evidence.spans if span.tag.side != "c"}
+    return any(
+        span.entity_type in others & _QUANTITIES and _BOUND.search(masked.claim.original, endpos=span.start)
+        for span in masked.claim.spans
+    )
+
+
+def compare(
+    pair: AnnotatedPair, models: Mapping[str, NLIModel], corrections: Sequence[Correction] = ()
+) -> Comparison:
+    """`models` are by masking."""
+    masked, inputs, predictions, attended = mask_all(pair, corrections), {}, {}, {}
+    for masking, model in models.items():
+        if masking not in masked:
+            masked[masking] = mask_pair(pair, model.policy, corrections)
+        read = model.tokenize(pair, masked[masking])
+        inputs[masking] = read
+        if "attention" in model.methods:
+            attended[masking] = explain(model, read, "attention")
+        predictions[masking] = attended[masking].prediction if masking in attended else model.verdict(read)
+    return Comparison(masked, inputs, predictions, attended)

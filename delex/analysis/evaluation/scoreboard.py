@@ -1,0 +1,65 @@
+"""Several models' evaluations on one corpus, as a table, as a record, and with their notes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from delex.analysis.evaluation.scoring import Evaluation, gain
+from delex.corpora.corpus import Corpus
+from delex.corpora.metrics import MEASURE_TITLES, measures_for
+from delex.intervals import Estimate, points
+
+
+def record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
+    corpus = evaluations[0].corpus
+    models = [
+        {
+            "model": each.model,
+            **each.scores,
+            "labels": each.labels,
+            "confusion": each.confusion.astype(int).tolist(),
+            "baselines": each.baselines,
+            "alignment": each.alignment.note,
+            "trained_on": each.trained_on,
+            "gain": difference._asdict() if (difference := _gain(evaluations[0], each)) else None,
+        }
+        for each in evaluations
+    ]
+    return {"corpus": corpus.name, "rows": len(corpus), "models": models}
+
+
+def table(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
+    """In percent. Each later model has its difference from the first in the corpus's own measure."""
+    first, rows = evaluations[0], []
+    title = f"{MEASURE_TITLES[measures_for(first.labels)[0]]} minus first model's (95% interval)"
+    for each in evaluations:
+        rows.append({"model": each.model, **_percent(each.scores)})
+        if difference := _gain(first, each):
+            rows[-1][title] = points(difference)
+    schemes = {each.labels: each for each in evaluations}
+    for labels, each in schemes.items():
+        way = f" ({len(labels)}-way)" if len(schemes) > 1 else ""
+        rows += [{"model": f"always {label}{way}", **_percent(each.baselines[label])} for label in labels]
+    return pd.DataFrame(rows)
+
+
+def notes(evaluations: Sequence[Evaluation], corpus: Corpus) -> list[str]:
+    found = [warning for each in evaluations for warning in each.warnings]
+    found += [f"{each.model}: {each.alignment.note}" for each in evaluations if each.alignment.note]
+    if unlabelled := corpus.label_counts.get(None):
+        found.append(f"Unlabelled rows left out of the scores: {unlabelled:,}.")
+    return found
+
+
+def _gain(first: Evaluation, other: Evaluation) -> Estimate | None:
+    comparable = other is not first and other.labels == first.labels
+    return gain(first, other, measures_for(first.labels)[0]) if comparable else None
+
+
+def _percent(scores: dict[str, float]) -> dict[str, float]:
+    return {
+        title: round(100 * scores[measure], 2)
+        for measure, title in MEASURE_TITLES.items()
+        if measure in scores
+    }

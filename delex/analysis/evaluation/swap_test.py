@@ -1,0 +1,136 @@
+"""Test whether a verdict follows a swapped name, for one pair or a corpus. Swapped text is annotated afresh."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.pairs import Pair, texts_of
+from delex.corpora.splits import groups_of
+from delex.errors import DelexError
+from delex.intervals import share_by_group
+from delex.language.annotation_cache import MemoryStore
+from delex.language.bulk import Work, each_pair, map_pairs
+from delex.language.tokens import AnnotatedPair
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
+from delex.nli.interface import NLIModel
+from delex.perturbation.name_swaps import Sides, Swappable, entities_of
+
+MAX_NAMES, MAX_NAME_LENGTH = 100, 100
+MAX_SWAPPED_CHARACTERS = 300_000  # over all the names for one pair
+AS_TYPED = "(as typed)"
+
+
+def swap_table(
+    entity: Swappable, names: Sequence[str], sides: Sides, models: Sequence[NLIModel]
+) -> pd.DataFrame:
+    """A row for each model and name, after one for the pair as typed. `probability` is of the label that
+    the model gave as typed. `masked alike` is false where OA-NER masks the swapped pair differently."""
+    typed = Pair(entity.pair.claim.original, entity.pair.evidence.original)
+    if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
+        raise DelexError(f"Give at most {MAX_NAMES} names, of at most {MAX_NAME_LENGTH} characters each.")
+    if len(names) * (len(typed.claim) + len(typed.evidence)) > MAX_SWAPPED_CHARACTERS:
+        raise DelexError(
+            f"So many copies of this pair pass the limit of {MAX_SWAPPED_CHARACTERS:,} characters. Shorten it, or use fewer names."
+        )
+    pairs = [typed, *(entity.swapped(name, sides) for name in names)]
+    annotated = list(each_pair(texts_of(pairs), Work(), "", [model.policy.recognizer for model in models]))
+    masked = [mask_pair(pair, OANER) for pair in annotated]
+    shown = [f"{each.claim} ‖ {each.evidence}" for each in masked]
+
+    tables = []
+    for model in models:
+        reads = [
+            model.tokenize(a, m if model.policy == OANER else None)
+            for a, m in zip(annotated, masked, strict=True)
+        ]
+        probabilities = model.by_label(model.predict_proba(reads))
+        verdicts = probabilities.argmax(1)
+        columns = {
+            "model": model.name,
+            "name": [AS_TYPED, *names],
+            "verdict": np.array(model.labels)[verdicts],
+            "probability": probabilities[:, verdicts[0]].astype(float).round(3),
+            "flipped": verdicts != verdicts[0],
+            "masked alike": [text == shown[0] for text in shown],
+            "claim": [pair.claim for pair in pairs],
+            "under OA-NER": shown,
+        }
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)
+
+
+class FlipRate(NamedTuple):
+    model: str
+    sides: Sides
+    swaps: int
+    rate: float | None
+    low: float | None
+    high: float | None
+
+
+def flip_rates(
+    pairs: Sequence[Pair],
+    models: Sequence[NLIModel],
+    type_: str,
+    names: Sequence[str],
+    work: Work,
+    seed: int = 0,
+) -> list[FlipRate]:
+    """Each pair that has an entity of this type on both sides gets one name, drawn with the seed.
+
+    One-sided swaps are counted where the model said "supports", the one verdict that must change.
+    """
+    random, chosen = np.random.default_rng(seed), []
+    entities = map_pairs(partial(_shared_entity, type_), texts_of(pairs), work)
+    for index, entity in enumerate(entities):
+        if entity and (name := next(filter(entity.admits, random.permutation(names).tolist()), None)):
+            chosen.append((index, entity, name))
+    if not chosen:
+        raise DelexError(
+            f"No pair has a {type_} on both sides that these names could replace. Choose another type or corpus."
+        )
+    groups = groups_of(pairs)[[index for index, _, _ in chosen]]
+    scratch, rates = replace(work, store=MemoryStore()), []  # swapped text is not worth keeping
+    for model in models:
+        before = model.by_label(model.probabilities([pairs[index] for index, _, _ in chosen], work)).argmax(1)
+        supporting = [
+            place for place, label in enumerate(model.labels) if meaning_of(label) is Meaning.SUPPORTS
+        ]
+        counted: dict[Sides, list[int]] = {
+            "both": list(range(len(chosen))),
+            "claim": [place for place, label in enumerate(before) if label in supporting or not supporting],
+        }
+        for sides, places in counted.items():
+            if not places:
+                rates.append(FlipRate(model.name, sides, 0, None, None, None))
+                continue
+            swapped = [chosen[place][1].swapped(chosen[place][2], sides) for place in places]
+            flipped = model.by_label(model.probabilities(swapped, scratch)).argmax(1) != before[places]
+            rates.append(FlipRate(model.name, sides, len(places), *share_by_group(flipped, groups[places])))
+    return rates
+
+
+def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
+    kinds = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
+    rows = [
+        {
+            "model": rate.model,
+            "swap": kinds[rate.sides],
+            "swaps": rate.swaps,
+            "flipped": "" if rate.rate is None else f"{rate.rate:.1%}",
+            "95% interval": "" if rate.low is None else f"{rate.low:.1%} to {rate.high:.1%}",
+        }
+        for rate in rates
+    ]
+    return pd.DataFrame(rows)
+
+
+def _shared_entity(type_: str, pair: AnnotatedPair) -> Swappable | None:
+    entities = entities_of(mask_pair(pair, OANER))
+    return next((entity for entity in entities if entity.tag.type == type_ and entity.is_on_both_sides), None)

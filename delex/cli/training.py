@@ -1,0 +1,123 @@
+"""`delex train` and `delex reproduce`"""
+
+import json
+import logging
+import re
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from delex import paths
+from delex.cli.options import (
+    File,
+    Masking,
+    Processes,
+    ReadFlags,
+    reads_pairs,
+    working,
+)
+from delex.errors import DelexError
+
+logger = logging.getLogger(__name__)
+
+
+@reads_pairs
+def train(
+    reading: ReadFlags,
+    file: File,
+    name: Annotated[str | None, Option(help="The model's name. Default: network-file-masking.")] = None,
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="Write this folder, not one in DELEX_HOME.")
+    ] = None,
+    dev: Annotated[str | None, Option(help="Pairs to pick the epoch on. Default: split off FILE.")] = None,
+    masking: Masking = "oaner",
+    network: Annotated[Literal["da", "esim"], Option(help="Decomposable Attention or ESIM.")] = "da",
+    base: Annotated[
+        str | None,
+        Option(metavar="NAME_OR_FOLDER", help="Fit an adapter on this Hugging Face encoder instead."),
+    ] = None,
+    fine_labels: Annotated[str | None, Option(metavar="COLUMN", help="Learn these finer labels.")] = None,
+    width: Annotated[int, Option(min=2, max=2048, help="Of every layer; an even number.")] = 64,
+    overlap_feature: Annotated[bool, Option(help="Tell a token if it is also on the other side.")] = True,
+    evidence_tokens: Annotated[int, Option(min=0, help="Cut the evidence here; 0 for claim-only.")] = 200,
+    balance: Annotated[float, Option(min=0, max=1, help="1 weights all labels equally, 0 not at all.")] = 1.0,
+    epochs: Annotated[
+        int | None, Option(min=1, help="Default: 4, or 1 with --base; more for a small file.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, max=2**32)] = 0,
+    seeds: Annotated[
+        int, Option(min=1, max=100, help="Train so many models; the later ones end in -seedN.")
+    ] = 1,
+    learning_rate: Annotated[
+        float | None, Option(min=1e-6, max=1, help="Default: 0.003; 0.0006 with --base.")
+    ] = None,
+    rows: Annotated[int | None, Option(min=1, help="Train on a seeded sample of this size.")] = None,
+    teacher: Annotated[
+        list[str] | None, Option(help="Distil this model. Repeat it to average several.")
+    ] = None,
+    teacher_weight: Annotated[float, Option(min=0, max=1, help="The teachers' share of each target.")] = 0.5,
+    processes: Processes = None,
+) -> None:
+    """Train a model on labelled pairs. Run the same command again to resume after a kill."""
+    from delex.masking.policy import policy_named
+    from delex.nli.persistence import NAMES, read_card, users_models
+    from delex.training import trainer
+    from delex.training.configuration import Settings, training_for
+
+    policy = policy_named(masking)
+    stem = re.sub(r"\W+", "_", Path(file).name.split(".")[0])
+    name = name or f"{Path(base).name if base else network}-{stem}-{policy.name}"
+    if not out and (not re.fullmatch(r"\w[\w.+-]*", name) or (paths.SHIPPED / name).exists()):
+        raise DelexError(
+            f"{name!r} is a shipped model's name, or more than letters, digits and hyphens. Choose another --name."
+        )
+    if width % 2:
+        raise DelexError("Give an even --width.")
+    settings = Settings(
+        masking=policy,
+        network=network,
+        base=base,
+        fine_labels=fine_labels,
+        width=width,
+        overlap_feature=overlap_feature,
+        evidence_tokens=evidence_tokens,
+        balance=balance,
+        epochs=epochs,
+        seed=seed,
+        learning_rate=learning_rate,
+        rows=rows,
+        teacher=tuple(teacher or ()),
+        teacher_weight=teacher_weight,
+    )
+    corpus, dev_corpus = reading.load(file), reading.load(dev) if dev else None
+    first, command = (out or users_models() / name).resolve(), shlex.join(["delex", *sys.argv[1:]])
+    with working(processes) as work:
+        for each in range(seed, seed + seeds):
+            planned = training_for(corpus, dev_corpus, replace(settings, seed=each))
+            folder = first if each == seed else first.with_name(f"{first.name}-seed{each}")
+            if seeds > 1 and (folder / NAMES).exists() and trainer.is_made_by(planned, folder):
+                card = read_card(folder)  # by a run that was killed at a later seed
+            else:
+                sizes = (f"{len(split.pairs):,}" for split in (planned.train, planned.dev))
+                logger.info("Training on %s rows, with %s dev rows.", *sizes)
+                card = trainer.train(planned, folder, command, work)
+                trainer.write_training_counts(planned.train, folder, work)
+            print(
+                json.dumps({"model": folder.name, "folder": str(folder), "epoch": card.epoch, **card.scores})
+            )
+
+
+def reproduce(
+    names: Annotated[list[str] | None, Argument(help="Only these, such as language or 'da-fever-*'.")] = None,
+    again: Annotated[bool, Option("--again", help="Also rebuild what is up to date.")] = False,
+    processes: Processes = None,
+) -> None:
+    """Rebuild the shipped models and figures, skipping what is up to date."""
+    from delex.experiments import reproduction
+
+    with working(processes) as work:
+        reproduction.reproduce(names or ["*"], again, work)

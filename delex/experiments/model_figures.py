@@ -1,0 +1,87 @@
+"""The shipped figures on importance methods and name swaps, from FEVER dev."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from delex.analysis.attribution.faithfulness import deletion_curves, mean_fall, rank_agreement
+from delex.analysis.attribution.importance import explain
+from delex.analysis.evaluation.swap_test import flip_rates
+from delex.corpora.catalogue import TEACHING
+from delex.corpora.corpus import SLOW_SAMPLE_ROWS
+from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import texts_of
+from delex.corpora.splits import groups_of
+from delex.experiments.runs import corpus_named, scored_rows
+from delex.intervals import mean_by_group
+from delex.language.bulk import Work, each_pair
+from delex.masking.policy import PRESETS
+from delex.nli.families.adapter import store_predictions
+from delex.nli.loading import load_model
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.results.recipes import DIAL_RECIPES, ENCODER, RECIPES
+
+MODELS = ("da-fever-lex", "da-fever-oaner")
+ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
+FAMILIES = (*(f"da-fever-{masking}" for masking in PRESETS), *ENCODERS)
+_OPENED = ("fever:dev", "fever:test", "fnc1:test")  # the public corpora that pages lead to
+
+
+def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]:
+    corpus = corpus_named("fever:dev").sample(pairs)
+    texts, groups = texts_of(corpus.pairs), groups_of(corpus.pairs)
+    figures: dict[str, Any] = {"corpus": corpus.title, "models": {}}
+    for model in map(load_model, names):
+        falls, agreements, unconverged = defaultdict(list), defaultdict(list), 0
+        for seed, pair in enumerate(each_pair(texts, work, f"Deleting tokens for {model.name}")):
+            found = {method: explain(model, model.tokenize(pair), method) for method in model.methods}
+            unconverged += not found["integrated-gradients"].has_converged
+            for method, curve in deletion_curves(model, found, seed).items():
+                falls[method].append(mean_fall(curve))
+            for methods, rho in rank_agreement(found).items():
+                agreements[" and ".join(methods)].append(rho)
+        figures["models"][model.name] = {
+            "falls": {method: mean_by_group(values, groups) for method, values in falls.items()},
+            "agreement": {methods: float(np.mean(values)) for methods, values in agreements.items()},
+            "unconverged": unconverged,
+        }
+    return figures
+
+
+def swaps(work: Work) -> dict[str, Any]:
+    corpus = corpus_named("fever:dev")
+    rates = flip_rates(
+        corpus.pairs, list(map(load_model, MODELS)), "person", REPLACEMENT_NAMES["person"], work
+    )
+    return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
+
+
+_SWAPPED_ROWS = 4000
+
+
+def dial_swaps(work: Work) -> dict[str, Any]:
+    corpus = corpus_named("fever:dev").sample(_SWAPPED_ROWS)
+    models = [load_model(recipe.folder) for recipe in DIAL_RECIPES.values()]
+    rates = flip_rates(corpus.pairs, models, "person", REPLACEMENT_NAMES["person"], work)
+    return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates if rate.sides == "both"]}
+
+
+def family_swaps(work: Work) -> dict[str, Any]:
+    """Both families, on the rows of FEVER dev that the encoder is scored on."""
+    corpus = scored_rows(RECIPES[ENCODERS[0]], "fever:dev")
+    rates = flip_rates(
+        corpus.pairs, list(map(load_model, FAMILIES)), "person", REPLACEMENT_NAMES["person"], work
+    )
+    return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
+
+
+def opening_predictions(work: Work) -> dict[str, int]:
+    """Stores each encoder model's answers for the samples that pages open on. Returns their sizes."""
+    samples = {name: load_corpus(name).sample(SLOW_SAMPLE_ROWS) for name in (TEACHING, *_OPENED)}
+    for name in ENCODERS:
+        store_predictions(
+            RECIPES[name].folder, [pair for each in samples.values() for pair in each.pairs], work
+        )
+    return {name: len(sample) for name, sample in samples.items()}

@@ -1,0 +1,73 @@
+"""Turn the recipes' predictions into scores, with an interval for each gain from masking."""
+
+from dataclasses import asdict, replace
+
+import pandas as pd
+
+from delex.analysis.evaluation.scoring import Evaluation, evaluate, gain, gain_over_seeds
+from delex.corpora.metrics import measures_for
+from delex.experiments.runs import corpus_named, stored_evaluations
+from delex.language.bulk import Work
+from delex.nli.loading import load_model
+from delex.results.recipes import CORPORA, DISTILLED, PLAIN_PAIRS, RECIPES, SEEDS, SMALL, Recipe
+from delex.results.scores import Record
+
+
+def score_records() -> list[Record]:
+    return _records({recipe: stored_evaluations(recipe) for recipe in RECIPES.values()})
+
+
+def mednli_records(work: Work) -> list[Record]:
+    """For a user who has supplied MedNLI. It needs the shipped models, and no other corpus."""
+    corpus = corpus_named("mednli:test")
+    recipes = [RECIPES[f"da-mnli-{masking}"] for masking in ("lex", "oaner")]
+    return _records(
+        {recipe: {corpus.name: evaluate(load_model(recipe.name), corpus, work)} for recipe in recipes}
+    )
+
+
+def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
+    records = []
+    for recipe, by_test in evaluations.items():
+        for test, each in by_test.items():
+            measure = measures_for(each.labels)[0]
+            record = asdict(recipe) | {
+                "test": test,
+                "rows": len(each.corpus),
+                "measure": measure,
+                **each.scores,
+            }
+            record |= {
+                "score": each.scores[measure],
+                "constant": max(b[measure] for b in each.baselines.values()),
+            }
+            if not recipe.variant and test in (corpus.test for corpus in CORPORA.values()):
+                record |= {"labels": each.labels, "confusion": each.confusion.astype(int).tolist()}
+            twins = replace(recipe, masking="lex"), replace(recipe, masking="lex", variant="")
+            lex = next((evaluations[twin].get(test) for twin in twins if twin in evaluations), None)
+            if lex and lex is not each:
+                value, low, high = (None if x is None else round(x, 4) for x in gain(lex, each, measure))
+                record |= {"gain": value, "low": low, "high": high}
+            if test == PLAIN_PAIRS:
+                right = pd.Series(each.predicted == each.gold).groupby(each.corpus.column("kind"), sort=False)
+                record["kinds"] = right.mean().round(4).to_dict()
+            if runs := _seed_runs(recipe, test, evaluations):
+                record["over_seeds"] = [round(x or 0, 4) for x in gain_over_seeds(runs, measure)]
+            records.append(record)
+    return records
+
+
+def _seed_runs(
+    recipe: Recipe, test: str, evaluations: dict[Recipe, dict[str, Evaluation]]
+) -> list[tuple[Evaluation, Evaluation]]:
+    """For a masked model's first seed, each seed's lex and masked evaluations, if all have been run."""
+    seeds = next((names for names in (SEEDS, DISTILLED, SMALL) if names[0] == recipe.variant), ())
+    runs = [
+        [
+            evaluations.get(replace(recipe, masking=masking, variant=seed), {}).get(test)
+            for masking in ("lex", recipe.masking)
+        ]
+        for seed in seeds
+    ]
+    whole = [(lex, masked) for lex, masked in runs if lex and masked]
+    return whole if recipe.masking != "lex" and len(whole) == len(seeds) else []

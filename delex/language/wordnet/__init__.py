@@ -1,0 +1,1 @@
+"""What WordNet says of a word, from compiled tables."""

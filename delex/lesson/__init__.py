@@ -1,0 +1,1 @@
+"""The lesson's examples, and its plant-a-bias experiment."""

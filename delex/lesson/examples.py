@@ -1,0 +1,106 @@
+"""The pairs that the picker and the lesson offer."""
+
+from dataclasses import dataclass
+
+from delex.corpora.pairs import Pair
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    claim: str
+    evidence: str
+    caption: str
+    network: str = "da"  # of the FEVER models that the caption speaks of; "" if it holds for any
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.claim, self.evidence)
+
+
+# People in FEVER's training rows, each in over 100 pairs, who lean to the three labels.
+LEANING = ("Will Ferrell", "David Oyelowo", "James Cameron")
+OTHER_NAME = LEANING[1]
+
+FOLLOWED = Example(
+    "A name that sways the verdict",
+    "Will Ferrell works in film.",
+    "Will Ferrell is an actor and producer.",
+    "In training this name leans to “not enough info”. The lexicalized model follows it; OA-NER cannot.",
+)
+BROKEN = Example(
+    "Masking hurts: failed and passed",
+    "Maria Lopez failed the exam.",
+    "Maria Lopez passed the exam.",
+    "Both verbs become the class social, and only the OA-NER+SS model misses the contradiction.",
+)
+
+# tests/test_examples.py holds each caption against the models that it speaks of.
+EXAMPLES = [
+    Example(
+        "Airbus: the paper's example",
+        "With Singapore Airlines, the Airbus A380 entered commercial service.",
+        "The A380 made its first flight on 27 April 2005 and entered commercial service on 25 October 2007 "
+        "with Singapore Airlines.",
+        "“Airbus A380” and “A380” share one tag, so a masked model still sees that they are one thing.",
+        network="",
+    ),
+    FOLLOWED,
+    Example(
+        "One person, two ways to write it",
+        "Barack Obama wrote a memoir.",
+        "Obama wrote a memoir, Dreams from My Father, in 1995.",
+        "Masking links “Obama” to “Barack Obama”. The lexicalized model has no such link, and goes wrong.",
+    ),
+    Example(
+        "Headline: three people",
+        "Trump fired Comey over the Clinton emails.",
+        "Donald Trump fired James Comey in May 2017 over his handling of the inquiry into "
+        "Hillary Clinton's emails.",
+        "Each person gets a number that recurs in the evidence, and all three models find the support.",
+    ),
+    Example(
+        "Headline: a rumour",
+        "Argentina's president adopts a boy to stop him turning into a werewolf.",
+        "The president of Argentina became godmother to a young man, in a tradition that has nothing to do "
+        "with werewolves.",
+        "News is far from the encyclopedia that these models learnt from: none is even 60% sure.",
+    ),
+    Example(
+        "Headline: the wrong price",
+        "Apple buys Beats for $5 billion.",
+        "In May 2014, Apple agreed to buy Beats for $3 billion.",
+        "The sums get different tags, money-c1 and money-e1, which is enough to refute the claim.",
+    ),
+    BROKEN,
+    Example(
+        "Masking hurts: a painter is an artist",
+        "Pablo Picasso was an artist.",
+        "Pablo Picasso was a painter and sculptor.",
+        "Artist, painter and sculptor all become person tags, so OA-NER+SS cannot see the support.",
+    ),
+    Example(
+        "Masking hurts: won and lost",
+        "France won the final against Croatia.",
+        "France lost the final against Croatia.",
+        "Every model is fooled, and the OA-NER model most of all: it sees that every name matches.",
+    ),
+    Example(
+        "A shortcut that masking leaves: negation",
+        "Ada Lovelace was not only a mathematician.",
+        "Ada Lovelace was an English mathematician and writer.",
+        "The evidence supports this, but “not” and “only” mean refutes in FEVER, under every masking.",
+    ),
+    Example(
+        "A shortcut that masking leaves: overlap",
+        "Spain beat Germany.",
+        "Germany beat Spain.",
+        "The words all match, and these networks ignore their order, so all three say supports.",
+    ),
+    Example(
+        "What no tag can tell",
+        "Marie Curie was born in Poland.",
+        "Marie Curie was born in Warsaw in 1867.",
+        "Tags cannot say that Warsaw is in Poland. The lexicalized model could know it, and does not.",
+    ),
+]

@@ -1,0 +1,128 @@
+"""Plant a name bias in a synthetic corpus, train two small models on it, and test them with the bias reversed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import regex
+import torch
+
+from delex.corpora.pairs import Pair, texts_of
+from delex.errors import DelexError
+from delex.language.bulk import Work, each_pair
+from delex.masking.entities import Correction
+from delex.masking.masker import mask_pair
+from delex.masking.policy import LEX, OANER
+from delex.nli.card import Architecture, Schedule
+from delex.nli.families.word_vectors import build_network, output_probabilities
+from delex.progress import silent
+from delex.training.loop import Examples, optimizer_for, train_epoch
+from delex.training.plan import input_format_for
+
+LABELS = ("supports", "refutes")
+MISLEADING = 0.2  # the share of training pairs whose evidence points to the other label
+COPIES = 5  # of each fact with each label, in a quarter of the corpus
+SCHEDULE = Schedule(epochs=16, batch_size=32, learning_rate=0.01)
+
+_NAME = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]{0,19}(?: \p{L}[\p{L}\p{M}'’.-]{0,19}){0,2}")
+_OTHERS = ("Maria", "David", "Chen", "Fatima", "Peter", "Anna", "Carlos", "Sarah")
+# A claim, evidence that supports it, and evidence that refutes it.
+_FACTS = (
+    ("won the race", "finished first in the race", "did not win the race"),
+    ("signed the contract", "put a signature on the contract", "refused to sign the contract"),
+    ("passed the exam", "got a passing mark in the exam", "failed the exam"),
+    ("wrote the report", "is the author of the report", "never wrote a report"),
+    ("joined the club", "became a member of the club", "declined to join the club"),
+    ("paid the bill", "settled the bill in full", "left the bill unpaid"),
+    ("attended the meeting", "was present at the meeting", "was absent from the meeting"),
+    ("kept the job", "still holds the job", "was fired from the job"),
+    ("backed the plan", "spoke in favour of the plan", "spoke against the plan"),
+    ("caught the train", "boarded the train in time", "missed the train"),
+    ("bought the house", "now owns the house", "decided not to buy the house"),
+    ("finished the book", "read the book to the end", "gave up on the book"),
+)
+PAIRS = 4 * COPIES * len(LABELS) * len(_FACTS)
+
+
+@dataclass(frozen=True)
+class Planting:
+    name: str
+    label: str
+    strength: float  # at 0 the name's pairs are half of each label; at 1 all have `label`
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise DelexError("Give a name of one to three words, in letters.")
+
+
+class Outcome(NamedTuple):
+    """Accuracies on pairs whose evidence is plain."""
+
+    reversed: float  # the planted name, always with the other label
+    others: float  # other names, with both labels
+
+
+def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
+    """Each with its name. A quarter have the planted one."""
+    random, others = np.random.default_rng(0), _others(planting.name)
+    planted = LABELS.index(planting.label)
+    leaning = round(COPIES * len(_FACTS) * (1 + planting.strength))
+    rows = []
+    for names, sizes in (([planting.name], (leaning, PAIRS // 4 - leaning)), (others, (3 * PAIRS // 8,) * 2)):
+        for label, size in zip((planted, 1 - planted), sizes, strict=True):
+            for number in range(size):
+                # Spread evenly over the facts, so that no wording gives a label away by chance.
+                misleads = (number + number // len(_FACTS)) % round(1 / MISLEADING) == 0
+                name = str(random.choice(names))
+                rows.append(_row(name, number % len(_FACTS), label, label ^ misleads))
+    return rows
+
+
+def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str, Outcome]:
+    """By masking. `report` hears each epoch's masking and loss. Seeds PyTorch, so run one at a time."""
+    other, facts = 1 - LABELS.index(planting.label), range(len(_FACTS))
+    parts = (
+        training_pairs(planting),
+        [_row(planting.name, fact, other, other) for fact in facts],
+        [_row(name, fact, y, y) for name in _others(planting.name) for fact in facts for y in (0, 1)],
+    )
+    work, outcomes = Work(), {}
+    annotated = [list(each_pair(texts_of(pair for _, pair in part), work, "")) for part in parts]
+    gold = [np.array([LABELS.index(str(pair.label)) for _, pair in part]) for part in parts]
+    for policy in (LEX, OANER):
+        encoder = input_format_for(policy)
+        train, *tests = (
+            [
+                # The names are known here, so the experiment does not hang on the recognizer.
+                encoder.encode_words(
+                    *encoder.tokenize(
+                        pair, mask_pair(pair, policy, [Correction("type", name, "person")])
+                    ).words
+                )
+                for (name, _), pair in zip(part, pairs, strict=True)
+            ]
+            for part, pairs in zip(parts, annotated, strict=True)
+        )
+        torch.manual_seed(SCHEDULE.seed)
+        network = build_network(Architecture(width=32), encoder, len(LABELS))
+        optimizer, examples = (
+            optimizer_for(network),
+            Examples(train, np.eye(2, dtype=np.float32)[gold[0]], np.ones(len(train), np.float32)),
+        )
+        for epoch in range(SCHEDULE.epochs):
+            report(policy.name, train_epoch(network, optimizer, examples, SCHEDULE, epoch, "cpu", silent))
+        verdicts = (output_probabilities(network.eval(), test).argmax(1) for test in tests)
+        outcomes[policy.name] = Outcome(
+            *(float(np.mean(v == y)) for v, y in zip(verdicts, gold[1:], strict=True))
+        )
+    return outcomes
+
+
+def _others(name: str) -> list[str]:
+    return [other for other in _OTHERS if other.casefold() not in name.casefold().split()]
+
+
+def _row(name: str, fact: int, label: int, shown: int) -> tuple[str, Pair]:
+    claim, *evidence = _FACTS[fact]
+    return name, Pair(f"{name} {claim}.", f"{name} {evidence[shown]}.", LABELS[label])

@@ -1,0 +1,1 @@
+"""Find the names, dates and amounts in one text."""

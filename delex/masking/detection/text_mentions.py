@@ -1,0 +1,217 @@
+"""The mentions in one text, and their repair from the names found elsewhere in the pair."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from operator import attrgetter
+from weakref import WeakKeyDictionary
+
+import regex
+
+from delex.language.spelling import CITATION, plain_marks
+from delex.language.tokens import AnnotatedText
+from delex.masking.detection.mentions import (
+    FUNCTION_POS,
+    NAME_LABELS,
+    NEGATION,
+    OWN_ARTICLES,
+    TAG_LOOKALIKE,
+    Certainty,
+    Key,
+    Mention,
+    Name,
+    Value,
+    fold,
+)
+from delex.masking.detection.name_spans import NameSpans
+from delex.masking.detection.name_words import clause_openers, name_words
+from delex.masking.detection.names import describe
+from delex.masking.detection.person_names import GENERATIONS
+from delex.masking.detection.values import CAPITAL_UNIT, find_values
+
+# Brackets or slashes around phonetic spelling: one mention, however it is tokenized.
+_PRONUNCIATION = regex.compile(
+    r"(?<=[\[/])(?=[^\[\]/\n]{0,80}[\p{Block=IPA_Extensions}ˈˌː])[^\[\]/\n(),;]{1,80}(?=[\]/])"
+)
+# A link, an e-mail address or a handle: a mention of its own, whatever name stands beside it.
+_ADDRESS = regex.compile(
+    r"(?i)(?<![\w@.+-])(?:(?:https?://|www\.|doi:)[^\s<>\"]*[\w/]|[\w.+-]++@[\w-]++(?:\.[\w-]++)++|@\w+)"
+)
+_CITATION = regex.compile(CITATION)
+
+_START, _END = attrgetter("start"), attrgetter("end")
+
+
+class TextMentions:
+    """What one text yields by itself. In a corpus, one text serves many pairs."""
+
+    def __init__(self, annotated: AnnotatedText) -> None:
+        self._tokens = tokens = annotated.tokens
+        self._is_caseless = annotated.text.replace("I", "i").islower()
+        self._forms = [fold(token.cased) for token in tokens]
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for index, form in enumerate(self._forms):
+            self._places[form].append(index)
+
+        text = plain_marks(annotated.text)
+        lookalikes = list(TAG_LOOKALIKE.finditer(annotated.text))
+        citations = self._under_all(_CITATION.finditer(text))
+        self.lookalikes = frozenset(found[0].lower() for found in lookalikes)
+        # Tokens that no masking replaces.
+        self.kept = {index for index, form in enumerate(self._forms) if form in NEGATION}
+        self.kept |= citations | self._under_all(lookalikes)
+
+        fixed: list[Mention] = []
+        for found in (*_PRONUNCIATION.finditer(text), *_ADDRESS.finditer(text)):
+            if self.kept.isdisjoint(self.under(*found.span())):
+                insert(fixed, Mention(found.start(), found.end(), "misc", (found[0].casefold(),)))
+        self._blocked = self.kept.union(*(self.under(m.start, m.end) for m in fixed))
+        values = [v for v in find_values(annotated) if self._blocked.isdisjoint(self.under(v.start, v.end))]
+        self._blocked.update(i for v in values if v.is_firm for i in self.under(v.start, v.end))
+        self._blocked |= self._under_all(CAPITAL_UNIT.finditer(text))
+
+        mentions, openers = sorted([*fixed, *values], key=_START), clause_openers(annotated, citations)
+        self._own_articles = {
+            after.start: token.start
+            for token, after, opens in zip(tokens, tokens[1:], openers, strict=False)
+            if token.text == token.cased in OWN_ARTICLES and not opens and after.start == token.end + 1
+        }
+        for name in self._find_names(annotated, values, openers):
+            insert(mentions, name)
+        self.mentions = self.repaired(mentions, wanted(mentions))
+        self.wanted = wanted(self.mentions)
+
+    def repaired(self, mentions: list[Mention], names: dict[Key, Name]) -> list[Mention]:
+        """The mentions, with each of `names` that occurs here but was missed or split."""
+        repaired = mentions
+        for forms, source in names.items():
+            for start in self._places.get(forms[0], ()):
+                stop = start + len(forms)
+                if tuple(self._forms[start:stop]) != forms or not self._can_be(source, start, stop):
+                    continue
+                span = self._tokens[start].start, self._tokens[stop - 1].end
+                under = repaired[slice(*overlapping(repaired, *span))]
+                is_new = [(m.start, m.end) for m in under] != [span]
+                if is_new and all(span[0] <= m.start and m.end <= span[1] for m in under):
+                    repaired = list(repaired)
+                    echo = replace(
+                        describe(self._tokens, start, stop),
+                        type=source.type,
+                        supersense=source.supersense,
+                        certainty=Certainty.UNTYPED,
+                        is_doubtful=source.is_doubtful,
+                    )
+                    insert(repaired, echo)
+        return repaired
+
+    def with_articles(self, mentions: Iterable[Mention]) -> list[Mention]:
+        """An article with a capital inside a sentence is the first word of a name: "read The Hobbit"."""
+        found: list[Mention] = []
+        for mention in mentions:
+            start = self._own_articles.get(mention.start, -1)
+            is_free = start >= (found[-1].end if found else 0)
+            found.append(replace(mention, start=start) if is_free and isinstance(mention, Name) else mention)
+        return found
+
+    def has_in_lower_case(self, form: str) -> bool:
+        return not self._is_caseless and any(
+            self._tokens[i].text.islower() for i in self._places.get(form, ())
+        )
+
+    def under(self, start: int, end: int) -> range:
+        """The tokens that these characters touch."""
+        return range(bisect_right(self._tokens, start, key=_END), bisect_left(self._tokens, end, key=_START))
+
+    def _under_all(self, matches: Iterable[regex.Match[str]]) -> set[int]:
+        return {index for found in matches for index in self.under(*found.span())}
+
+    def _find_names(
+        self, annotated: AnnotatedText, values: list[Value], openers: list[bool]
+    ) -> Iterator[Name]:
+        tokens, is_name = self._tokens, name_words(annotated, openers)
+        for index in self._blocked:
+            is_name[index] = False
+        for value in values:
+            for index in self.under(value.start, value.end):
+                token = tokens[index]
+                if value.start <= token.start and token.end <= value.end and token.entity not in NAME_LABELS:
+                    is_date = value.type in ("date", "time") and bool(token.entity)
+                    is_name[index] &= not openers[index] and not is_date
+        spans = {(value.start, value.end) for value in values}
+        for start, stop in NameSpans(tokens, is_name, openers, self._blocked):
+            name = describe(tokens, start, stop, openers[start])
+            if (name.start, name.end) not in spans or name.type == "person":
+                yield name
+
+    def _can_be(self, source: Name, start: int, stop: int) -> bool:
+        """Whether words spelt like a name are that name, as "apple" in "an apple" is not."""
+        if not self._blocked.isdisjoint(range(start, stop)):
+            return False
+        token = self._tokens[start]
+        if stop - start > 1:
+            return not all(t.pos in FUNCTION_POS for t in self._tokens[start:stop])
+        if token.usage in ("name", "unknown"):
+            return True
+        before = self._tokens[start - 1] if start else None
+        if source.is_acronym:
+            is_noun = token.pos in FUNCTION_POS and before is not None and before.text.lower() == "the"
+            return token.text.isupper() or is_noun
+        if token.pos in FUNCTION_POS:
+            return False
+        is_nominal = token.pos in ("NOUN", "PROPN") or token.dep in ("nsubj", "nsubjpass", "csubj")
+        if token.text != token.text.lower():
+            return is_nominal or (token.usage == "either" and token.pos != "VERB")
+        is_bare = before is None or not (
+            before.head == start and before.dep in ("det", "amod", "poss", "nummod")
+        )
+        if token.usage == "either":
+            return is_bare and (is_nominal or (self._is_caseless and start == 0))
+        return is_bare and token.pos == "PROPN"
+
+
+# An entry lives as long as its annotation does, so a visitor's text goes when they do.
+_READINGS: WeakKeyDictionary[AnnotatedText, TextMentions] = WeakKeyDictionary()
+
+
+def mentions_in(annotated: AnnotatedText) -> TextMentions:
+    if (reading := _READINGS.get(annotated)) is None:
+        reading = _READINGS[annotated] = TextMentions(annotated)
+    return reading
+
+
+def mentions_of_pair(claim: TextMentions, evidence: TextMentions) -> tuple[list[Mention], list[Mention]]:
+    """Each side's mentions, repaired from the other side's."""
+
+    def repair(own: TextMentions, other: TextMentions) -> list[Mention]:
+        return own.with_articles(
+            mention
+            for mention in own.repaired(own.mentions, other.wanted)
+            if not (isinstance(mention, Name) and mention.is_doubtful)
+            or any((name := side.wanted.get(mention.forms)) and not name.is_doubtful for side in (own, other))
+            or not any(side.has_in_lower_case(mention.forms[0]) for side in (own, other))
+        )
+
+    return repair(claim, evidence), repair(evidence, claim)
+
+
+def wanted(mentions: Iterable[Mention]) -> dict[Key, Name]:
+    """The token sequences to look for elsewhere, longest first: names, and persons' surnames."""
+    found: dict[Key, Name] = {}
+    for name in mentions:
+        if isinstance(name, Name) and name.forms:
+            if name.forms not in found or found[name.forms].is_doubtful:
+                found[name.forms] = name
+            if name.type == "person" and len(name.key[-1]) > 2 and name.key[-1] not in GENERATIONS:
+                found.setdefault(name.key[-1:], name)
+    return dict(sorted(found.items(), key=lambda item: -len(item[0])))
+
+
+def overlapping(mentions: list[Mention], start: int, end: int) -> tuple[int, int]:
+    """The slice of sorted `mentions` that these characters touch."""
+    return bisect_right(mentions, start, key=_END), bisect_left(mentions, end, key=_START)
+
+
+def insert(mentions: list[Mention], new: Mention) -> None:
+    """Put a mention in its place in a sorted list, instead of any that it overlaps."""
+    mentions[slice(*overlapping(mentions, new.start, new.end))] = [new]

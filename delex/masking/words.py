@@ -1,0 +1,44 @@
+"""A masked text as a list of words and tags."""
+
+from typing import NamedTuple
+
+from delex.language.tokens import AnnotatedText
+from delex.masking.detection.mentions import fold
+from delex.masking.masked import MaskedText, Span
+
+
+class Word(NamedTuple):
+    """One token of a model's input: characters `start` to `end` of the original text."""
+
+    text: str  # as typed, or the tag
+    start: int
+    end: int
+    form: str  # in the letter case that its vector is looked up by
+    lemma: str
+    span: Span | None = None  # set for a tag; text that only looks like one has none
+    spelt: str = ""  # how a tag is spelt for a pretrained encoder, where that is not as it is shown
+
+
+def words_of(annotated: AnnotatedText, masked: MaskedText, limit: int) -> list[Word]:
+    """The first `limit` tokens of the original, so every masking is cut at the same place."""
+    words: list[Word] = []
+    spans = iter(masked.spans)
+    span, position = next(spans, None), 0
+
+    def add_part(start: int, end: int) -> None:  # "km" of "5km", where "5" is masked
+        if text := annotated.text[start:end]:
+            words.append(Word(text, start, end, text, fold(text)))
+
+    for token in annotated.tokens[:limit]:
+        end = token.end
+        if position <= token.start and (span is None or end <= span.start):
+            words.append(Word(token.text, token.start, end, token.cased, fold(token.lemma)))
+            continue
+        position = max(position, token.start)
+        while span is not None and span.start < end:
+            add_part(position, span.start)
+            tag = str(span.tag)
+            words.append(Word(tag, span.start, span.end, "", f"<{tag}>", span))
+            position, span = span.end, next(spans, None)
+        add_part(position, end)
+    return words

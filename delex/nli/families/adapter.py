@@ -1,0 +1,125 @@
+"""Models that are a LoRA adapter on a shared, frozen Hugging Face encoder."""
+
+import hashlib
+import threading
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from delex import paths
+from delex.corpora.pairs import Pair, texts_of
+from delex.language.bulk import Texts, Work, map_pairs
+from delex.language.tokens import AnnotatedPair
+from delex.masking.masked import MaskedPair
+from delex.masking.masker import mask_pair
+from delex.nli import pretrained
+from delex.nli.card import ADAPTER, Card
+from delex.nli.inputs import ModelInput, model_input
+from delex.nli.interface import Family, Probabilities
+from delex.nli.lora import attach, fit_head
+from delex.nli.networks.encoding import InputFormat
+from delex.nli.persistence import CARD, PREDICTIONS, StoredModel, damaged, read_card, read_weights
+from delex.nli.sentences import nearest_sentences
+from delex.nli.tag_letters import with_letters
+from delex.nli.transformer import Transformer
+from delex.nli.transformer_model import TransformerModel
+
+_LOADING = threading.Lock()
+_BASES: WeakValueDictionary[tuple[str, str | None, int], Transformer] = WeakValueDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class AdapterModel(StoredModel, TransformerModel):
+    base: Transformer
+    adapter_name: str
+
+    @property
+    def transformer(self) -> Transformer:
+        return self.base
+
+    @property
+    def adapter(self) -> str:
+        return self.adapter_name
+
+    def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
+        return self.fitted(tokenize_nearest(self.card.encoder, pair, masked))
+
+    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
+        texts = input_texts(self.card.encoder, pairs, work)
+        found = {each: self._stored[key] for each in texts if (key := _digest(each)) in self._stored}
+        if missing := [each for each in texts if each not in found]:
+            outputs = self.base.probabilities(missing, self.adapter, work.progress, is_batch=True)
+            found.update(zip(missing, outputs, strict=True))
+        return np.array([found[each] for each in texts])
+
+    @cached_property
+    def _stored(self) -> dict[int, Probabilities]:
+        """By a digest of the network's very input, so that a change to the masker cannot make one stale."""
+        if not (self.folder / PREDICTIONS).exists():
+            return {}
+        stored = load((self.folder / PREDICTIONS).read_bytes())
+        return dict(zip(stored["digests"].tolist(), stored["outputs"], strict=True))
+
+
+def tokenize_nearest(
+    encoder: InputFormat, pair: AnnotatedPair, masked: MaskedPair | None = None
+) -> ModelInput:
+    sentences = nearest_sentences(pair, encoder.evidence_tokens)
+    masked = masked or mask_pair(pair, encoder.policy)
+    return with_letters(model_input(pair, masked, encoder.claim_tokens, sentences))
+
+
+def _texts(encoder: InputFormat, pair: AnnotatedPair) -> Texts:
+    return tokenize_nearest(encoder, pair).texts()
+
+
+def input_texts(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Texts]:
+    """What the encoder is given for each pair."""
+    return map_pairs(partial(_texts, encoder), texts_of(pairs), work, [encoder.policy.recognizer])
+
+
+def store_predictions(folder: Path, pairs: Sequence[Pair], work: Work) -> None:
+    """Keep a model's answers for these pairs in its folder, so that nobody waits for them."""
+    model = _load(read_card(folder), folder)
+    digests = np.array(list(map(_digest, input_texts(model.card.encoder, pairs, work))), np.uint64)
+    with paths.staged(folder / PREDICTIONS) as draft:
+        draft.write_bytes(save({"digests": digests, "outputs": model.probabilities(pairs, work)}))
+
+
+def load_base(source: str, revision: str | None) -> Transformer:
+    is_ours = (source, revision) == (pretrained.BASE, pretrained.REVISION)
+    return Transformer(str(pretrained.base_folder())) if is_ours else Transformer(source, revision)
+
+
+def _digest(texts: Texts) -> int:
+    return int.from_bytes(hashlib.sha256("\0".join(texts).encode()).digest()[:8])
+
+
+def _load(card: Card, folder: Path) -> AdapterModel:
+    from peft import get_peft_model_state_dict, set_peft_model_state_dict  # slow to import
+
+    if not card.adapter:
+        raise damaged(folder, f"{CARD} does not describe its adapter")
+    key, name = (card.adapter.base, card.adapter.revision, len(card.outputs)), uuid.uuid4().hex
+    with _LOADING:
+        if (base := _BASES.get(key)) is None:
+            base = _BASES[key] = load_base(card.adapter.base, card.adapter.revision)
+            fit_head(base, list(card.outputs))
+    with base.lock:
+        try:
+            attach(base, card.adapter, name)
+        except ValueError as error:
+            raise damaged(folder, f"its adapter does not fit {card.adapter.base}") from error
+        base.network.requires_grad_(False)
+        expected = get_peft_model_state_dict(base.network, adapter_name=name, save_embedding_layers=False)
+        set_peft_model_state_dict(base.network, read_weights(folder, expected), name)
+    return AdapterModel(card, folder, base, name)
+
+
+FAMILY = Family({ADAPTER: "Pretrained encoder"}, _load)

@@ -1,0 +1,93 @@
+"""Any function from texts to probabilities, as a model: `delex.Classifier` and `py:FILE:VARIABLE`."""
+
+import runpy
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+from delex.language.bulk import Texts, Work
+from delex.masking.corpus_masking import masked_texts
+from delex.masking.policy import Policy, policy_named
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import Family, NLIModel, Probabilities
+from delex.progress import Progress, silent
+
+_BATCH = 16
+
+
+class Classifier(NLIModel):
+    """Your own model. `function` takes (claim, evidence) pairs, already under `masking`, and returns
+    for each a probability for each of `labels`. The app may call it from several threads."""
+
+    def __init__(
+        self,
+        name: str,
+        labels: Sequence[str],
+        function: Callable[[list[Texts]], ArrayLike],
+        masking: str = "lex",
+    ) -> None:
+        self._name, self._function, self._policy = name, function, policy_named(masking)
+        self._outputs = {label.lower(): label.lower() for label in labels}
+        if len(self._outputs) != len(labels) or len(labels) < 2:
+            raise DelexError(f"{name} needs two or more labels, all different.")
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def outputs(self) -> dict[str, str]:
+        return self._outputs
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    def predict_proba(self, reads: Sequence[ModelInput]) -> Probabilities:
+        return self._call([read.texts() for read in reads], silent)
+
+    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
+        texts = [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs]
+        return self._call(masked_texts(texts, self.policy, work), work.progress)
+
+    def _call(self, texts: list[Texts], progress: Progress) -> Probabilities:
+        order = sorted(range(len(texts)), key=lambda index: sum(map(len, texts[index])))
+        result = np.empty((len(texts), len(self.labels)), np.float32)
+        for start in range(0, len(texts), _BATCH):
+            places = order[start : start + _BATCH]
+            given = np.asarray(self._function([texts[place] for place in places]), np.float32)
+            if (
+                given.shape != result[places].shape
+                or given.min() < 0
+                or not np.allclose(given.sum(1), 1, atol=0.01)
+            ):
+                raise DelexError(
+                    f"{self.name} must return, for each pair, {len(self.labels)} probabilities that sum to 1."
+                )
+            result[places] = given
+            progress("Predicting", start + len(places), len(texts))
+        return result
+
+
+def _load(name: str) -> NLIModel:
+    path, _, variable = name.rpartition(":")
+    file = Path(path)
+    found = _run(file.resolve(), file.read_bytes()).get(variable) if file.is_file() else None
+    if not isinstance(found, NLIModel):
+        raise DelexError(
+            f"py:{name} names no delex.Classifier. Give a Python file and a variable in it, as in py:mine.py:model."
+        )
+    return found
+
+
+@lru_cache(maxsize=8)
+def _run(file: Path, _source: bytes) -> dict[str, object]:
+    return runpy.run_path(str(file))
+
+
+FAMILY = Family(prefix="py:", from_name=_load)

@@ -1,0 +1,86 @@
+"""Any Hugging Face NLI classifier, by name or folder: `hf:NAME[@MASKING]`."""
+
+import logging
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.language.tokens import AnnotatedPair
+from delex.masking.corpus_masking import masked_texts
+from delex.masking.masked import MaskedPair
+from delex.masking.policy import Policy, policy_named
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import Family, Probabilities
+from delex.nli.transformer import Transformer
+from delex.nli.transformer_model import TransformerModel
+
+logger = logging.getLogger(__name__)
+
+
+class HuggingFaceModel(TransformerModel):
+    def __init__(self, source: str, masking: str) -> None:
+        self._source, self._policy, self._transformer = source, policy_named(masking), Transformer(source)
+        if self.transformer.untrained:
+            raise DelexError(
+                f"{source} has no trained classifier. Give a model that was fine-tuned for NLI, or fit one "
+                "with: delex train FILE --base NAME"
+            )
+        config = self.transformer.config
+        self._labels = [config.id2label[index].lower() for index in range(config.num_labels)]
+        if any(label.startswith("label_") for label in self._labels) or len(set(self._labels)) < max(
+            2, len(self._labels)
+        ):
+            raise DelexError(
+                f"{source} does not name its labels. Name them under id2label in its config.json."
+            )
+        if self.warning:
+            logger.warning(self.warning)
+
+    @property
+    def name(self) -> str:
+        return f"{Path(self._source).name}-{self.policy.name}"
+
+    @property
+    def outputs(self) -> dict[str, str]:
+        return {label: label for label in self._labels}
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    @property
+    def transformer(self) -> Transformer:
+        return self._transformer
+
+    @property
+    def warning(self) -> str:
+        if self.policy.masks_nothing:
+            return ""
+        return (
+            f"{self.name} is given masked text, and nothing shows that it was trained on any. If it was not, its "
+            "answers say little about masking. To fit it to tags, run: delex train FILE --base NAME"
+        )
+
+    def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
+        return self.fitted(super().tokenize(pair, masked))
+
+    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
+        texts = masked_texts(
+            [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
+        )
+        longest = self.transformer.longest
+        if cut := sum(len(ids) == longest for ids in self.transformer.encode(texts)["input_ids"]):
+            work.warn(f"{self.name} reads {longest} pieces of a pair. Pairs that were cut to fit: {cut:,}.")
+        return self.transformer.probabilities(texts, None, work.progress, is_batch=True)
+
+
+@lru_cache(maxsize=8)
+def _load(name: str) -> HuggingFaceModel:
+    source, masking = name.rsplit("@", 1) if "@" in name else (name, "lex")
+    return HuggingFaceModel(source, masking)
+
+
+FAMILY = Family(prefix="hf:", from_name=_load)

@@ -1,0 +1,120 @@
+"""The paper's models, Decomposable Attention and ESIM: small networks over word vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from delex.corpora.pairs import Pair, texts_of
+from delex.language.bulk import Work, map_pairs
+from delex.language.tokens import AnnotatedPair
+from delex.language.vectors import word_vectors
+from delex.masking.masked import MaskedPair
+from delex.nli.card import Architecture, Card
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import METHODS, Attention, Embedded, Family, Probabilities
+from delex.nli.networks.decomposable import DecomposableAttention
+from delex.nli.networks.encoding import Batch, Encoded, InputFormat, batches_by_length
+from delex.nli.networks.esim import ESIM
+from delex.nli.networks.layers import Embedding, Network
+from delex.nli.persistence import StoredModel, read_weights
+from delex.progress import Progress, silent
+
+_NETWORKS = {"da": DecomposableAttention, "esim": ESIM}
+_BATCH = 128
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectorModel(StoredModel):
+    network: Network
+
+    methods = METHODS
+    aggregation = "The network has one layer of attention, between whole words."
+
+    def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
+        return self.card.encoder.tokenize(pair, masked)
+
+    def predict_proba(self, reads: Sequence[ModelInput]) -> Probabilities:
+        return output_probabilities(
+            self.network, [self.card.encoder.encode_words(*read.words) for read in reads]
+        )
+
+    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
+        return output_probabilities(self.network, encode_pairs(self.card.encoder, pairs, work), work.progress)
+
+    def batch(self, read: ModelInput) -> Batch:
+        return Batch.of([self.card.encoder.encode_words(*read.words)])
+
+    @torch.inference_mode()
+    def attention(self, read: ModelInput) -> Attention:
+        logits, to_evidence, to_claim = (each[0] for each in self.network(self.batch(read)))
+        received = np.concatenate([_received(to_claim.numpy()), _received(to_evidence.numpy())])
+        return Attention(logits.softmax(-1).numpy(), received, to_evidence[1:, 1:].numpy())
+
+    def embedded(self, read: ModelInput) -> Embedded:
+        """The baseline has a zero vector for every word and tag, and keeps the null token."""
+        inputs = tuple(self.network.embed(side) for side in self.batch(read))
+        baselines = tuple(torch.cat([side[:, :1], torch.zeros_like(side[:, 1:])], 1) for side in inputs)
+
+        def forward(*sides: Tensor) -> Tensor:
+            claim, evidence = sides
+            masks = (side.new_ones(side.shape[:2], dtype=torch.bool) for side in sides)
+            return self.network.classify(claim, evidence, *masks).logits.softmax(-1)
+
+        claim_words, evidence_words = map(len, read.words)
+        owners = [-1, *range(claim_words), -1, *range(claim_words, claim_words + evidence_words)]
+        return Embedded(inputs, baselines, forward, owners)
+
+
+def encode_pairs(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
+    return map_pairs(encoder.encode, texts_of(pairs), work, [encoder.policy.recognizer])
+
+
+@torch.inference_mode()
+def output_probabilities(
+    network: Network, pairs: Sequence[Encoded], progress: Progress = silent
+) -> Probabilities:
+    """(pairs, outputs), in the order of the pairs, of which there is at least one."""
+    device, done = str(network.embed.vectors.device), 0
+    batches = batches_by_length(pairs, np.arange(len(pairs)), _BATCH)
+    parts = []
+    for indices in batches:
+        logits = network(Batch.of([pairs[index] for index in indices], device)).logits
+        parts.append(logits.softmax(-1).cpu().numpy())
+        done += len(indices)
+        progress("Predicting", done, len(pairs))
+    return np.concatenate(parts)[np.concatenate(batches).argsort()]
+
+
+def build_network(architecture: Architecture, encoder: InputFormat, outputs: int) -> Network:
+    torch.set_flush_denormal(True)  # attention makes tiny numbers, which slow a CPU many times over
+    embedding = Embedding(
+        _unit_vectors(), len(encoder.tag_types), architecture.width, architecture.overlap_feature
+    )
+    return _NETWORKS[architecture.network](embedding, architecture.width, outputs)
+
+
+def _received(given: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(givers, receivers), each led by the null token -> a score for each real receiver."""
+    real = given[1:] if len(given) > 1 else given
+    return np.asarray(real.mean(0)[1:] * given.shape[1], np.float32)
+
+
+def _load(card: Card, folder: Path) -> WordVectorModel:
+    network = build_network(card.architecture, card.encoder, len(card.outputs))
+    network.load_state_dict(read_weights(folder, network.state_dict()))
+    return WordVectorModel(card, folder, network.eval().requires_grad_(False))
+
+
+@cache
+def _unit_vectors() -> Tensor:
+    """One table for all models. Vectors have a length of 3, near that of a token's features."""
+    return 3 * torch.nn.functional.normalize(torch.from_numpy(word_vectors().table))
+
+
+FAMILY = Family({"da": "Decomposable Attention", "esim": "ESIM"}, _load)

@@ -1,0 +1,1 @@
+"""The paper's two networks over word vectors, and their input."""

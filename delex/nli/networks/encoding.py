@@ -1,0 +1,129 @@
+"""Turn a pair into the integers that a network embeds."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from delex.language.tokens import AnnotatedPair
+from delex.language.vectors import word_vectors
+from delex.masking.masked import NO_SIDE, MaskedPair
+from delex.masking.masker import mask_pair
+from delex.masking.policy import Policy
+from delex.masking.words import Word
+from delex.nli.inputs import ModelInput, model_input
+
+SPELLINGS = 4096
+TAG_NUMBERS = 12  # numbers share embeddings modulo this, so that person-e37 is never unknown
+
+EncodedText = NDArray[np.int16]  # (length, len(Column)); row 0 is the null token
+Encoded = tuple[EncodedText, EncodedText]  # claim and evidence
+
+
+class Column(IntEnum):
+    VECTOR = 0  # row in the word vectors; 0 for a tag or an unknown word
+    SPELLING = 1  # a hash of the word in lower case; 0 for a tag
+    SHAPE = 2
+    OVERLAP = 3  # 0, 1 if the other side has its lemma, 2 if it has this very word or tag
+    TAG_TYPE = 4  # 0 for a word, 1 for a type that the model never saw, then the card's types
+    TAG_SIDE = 5
+    TAG_NUMBER = 6
+
+
+class Shape(IntEnum):
+    PADDING = 0
+    NULL = 1
+    TAG = 2
+    LOWER = 3
+    CAPITAL = 4
+    DIGITS = 5
+    OTHER = 6
+
+
+@dataclass(frozen=True)
+class InputFormat:
+    """Everything that decides a model's input. Its card holds this whole."""
+
+    policy: Policy
+    tag_types: tuple[str, ...]
+    claim_tokens: int = 80
+    evidence_tokens: int = 200
+
+    def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
+        """`masked` is the pair under this encoder's policy, if the caller has it or has corrected it."""
+        return model_input(
+            pair, masked or mask_pair(pair, self.policy), self.claim_tokens, self.evidence_tokens
+        )
+
+    def encode(self, pair: AnnotatedPair) -> Encoded:
+        return self.encode_words(*self.tokenize(pair).words)
+
+    def encode_words(self, claim: Sequence[Word], evidence: Sequence[Word]) -> Encoded:
+        return self._rows(claim, evidence), self._rows(evidence, claim)
+
+    def _rows(self, words: Sequence[Word], others: Sequence[Word]) -> EncodedText:
+        forms, lemmas = {word.form.lower() for word in others}, {word.lemma for word in others}
+        features = [Shape.NULL.value, 0, 0, 0, 0]
+        for word in words:
+            if word.span is None:
+                overlap = 2 if word.form.lower() in forms else int(word.lemma in lemmas)
+                features += _shape(word.form[0]), overlap, 0, 0, 0
+            else:
+                type_, side, number = word.span.tag
+                type_id = self.tag_types.index(type_) + 2 if type_ in self.tag_types else 1
+                place = f"{NO_SIDE}ce".index(side), number and 1 + (number - 1) % TAG_NUMBERS
+                features += Shape.TAG, 2 * (word.lemma in lemmas), type_id, *place
+        encoded, spelt = np.zeros((1 + len(words), len(Column)), np.int16), list(map(self._looked_up, words))
+        encoded[:, Column.SHAPE :] = np.fromiter(features, np.int16).reshape(len(encoded), -1)
+        encoded[1:, Column.VECTOR] = word_vectors().rows(spelt)
+        encoded[1:, Column.SPELLING] = list(map(_spelling, spelt))
+        return encoded
+
+    def _looked_up(self, word: Word) -> str:
+        """Hypernyms are too many to learn as types, so such a tag has the vector of its hypernym."""
+        if word.span and self.policy.lift == "hypernym" and not word.span.entity_type:
+            return word.span.tag.type.rpartition("_")[2]
+        return word.form
+
+
+def _spelling(word: str) -> int:
+    return 1 + zlib.crc32(word.lower().encode(errors="replace")) % (SPELLINGS - 1) if word else 0
+
+
+def _shape(first: str) -> int:
+    if first.isalpha():
+        return Shape.CAPITAL if first.isupper() else Shape.LOWER
+    return Shape.DIGITS if first.isdigit() else Shape.OTHER
+
+
+class Batch(NamedTuple):
+    claim: Tensor  # (batch, claim length, len(Column)), padded with zeros
+    evidence: Tensor  # (batch, evidence length, len(Column))
+
+    @classmethod
+    def of(cls, pairs: Sequence[Encoded], device: str = "cpu") -> "Batch":
+        sides = []
+        for rows in zip(*pairs, strict=True):
+            padded = np.zeros((len(rows), max(map(len, rows)), len(Column)), np.int64)
+            for place, row in zip(padded, rows, strict=True):
+                place[: len(row)] = row
+            sides.append(torch.from_numpy(padded).to(device))
+        return cls(*sides)
+
+
+def mask_of(tokens: Tensor) -> Tensor:
+    """(batch, length), true where a token is not padding."""
+    return tokens[..., Column.SHAPE] != Shape.PADDING
+
+
+def batches_by_length(pairs: Sequence[Encoded], order: NDArray[np.intp], size: int) -> list[NDArray[np.intp]]:
+    """The indices in `order`, in batches of like length, so that little of a batch is padding."""
+    claim, evidence = (np.array([len(pairs[index][side]) for index in order]) for side in (0, 1))
+    ranked = order[np.lexsort((claim, evidence // 4))]
+    return [ranked[start : start + size] for start in range(0, len(ranked), size)]

@@ -1,0 +1,194 @@
+"""WordVectorModel folders: find, load and save them. Loading reads JSON and tensors, and never runs code."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter, ValidationError
+from safetensors import SafetensorError
+from safetensors import numpy as numpy_tensors
+from safetensors.torch import load, save
+from scipy.stats import binom
+from torch import Tensor
+
+from delex import paths
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError, refuse_newer
+from delex.language.other_recognizers import is_folder
+from delex.language.pipeline import PIPELINE
+from delex.masking.masker import MASKER_VERSION
+from delex.masking.policy import Policy
+from delex.nli.card import FORMAT_VERSION, Card
+from delex.nli.interface import NLIModel
+from delex.terms.counts import Counts, read_counts
+
+CARD, WEIGHTS, ROWS = "card.json", "weights.safetensors", "rows.safetensors"
+NAMES = "names.parquet"  # the label counts of the entities in a user's training rows
+PREDICTIONS = "predictions.safetensors"  # a slow shipped model's answers for the samples that pages open on
+
+_CARDS = TypeAdapter(Card)
+_WIDEST = 2048
+_COUNTED = {"fever:train": "fever", "fnc1:train": "fnc", "mnli:train": "mnli"}
+
+
+@dataclass(frozen=True, eq=False)
+class StoredModel(NLIModel):
+    """A model with a folder and a card. Its family adds the network."""
+
+    stored_card: Card
+    folder: Path
+
+    @property
+    def card(self) -> Card:
+        return self.stored_card
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def outputs(self) -> dict[str, str]:
+        return self.card.outputs
+
+    @property
+    def policy(self) -> Policy:
+        return self.card.encoder.policy
+
+    @property
+    def training_counts(self) -> Counts | None:
+        """Its folder's own, or else the shipped ones of the public corpus that it was trained on."""
+        if (self.folder / NAMES).exists():
+            return _counts(self.folder / NAMES, "Train the model again.", self.card.data.checksum)
+        corpus = _COUNTED.get(self.card.data.name.partition(",")[0])
+        return shipped_counts(corpus) if corpus else None
+
+    def trained_on(self, pairs: Sequence[Pair]) -> int:
+        """Digests are short, so a match or two among many thousand rows is chance, and counts as none."""
+        try:
+            known = numpy_tensors.load((self.folder / ROWS).read_bytes())["digests"]
+        except (OSError, SafetensorError, KeyError) as error:
+            raise damaged(self.folder, f"{ROWS} is missing or cut short") from error
+        digests = _row_digests(pairs)
+        matches = np.isin(digests, known)
+        by_chance = binom.sf(len(set(digests[matches])) - 1, len(pairs), len(known) / 2**32)
+        return int(matches.sum()) if by_chance < 0.01 else 0
+
+
+def users_models() -> Path:
+    return paths.home() / "models"
+
+
+def model_folders() -> dict[str, Path]:
+    """Shipped models and the user's own, by name."""
+    found = (card.parent for root in (users_models(), paths.SHIPPED) for card in root.glob(f"*/{CARD}"))
+    return dict(sorted({folder.name: folder for folder in found}.items()))
+
+
+def find_model(name: str | Path) -> Path:
+    folders = model_folders()
+    folder = folders.get(str(name)) or Path(name).expanduser()
+    if not folder.is_dir():
+        others = f"one of: {', '.join(folders)}" if folders else "make one with delex train"
+        raise DelexError(f"There is no model named {str(name)!r}. Give a model's folder, or {others}.")
+    return folder
+
+
+def read_weights(folder: Path, expected: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """The stored tensors, which must have the names and shapes of those `expected`."""
+    problem = damaged(folder, f"{WEIGHTS} is missing, cut short, or not this card's")
+    try:
+        weights = load((folder / WEIGHTS).read_bytes())  # not mapped, so that the file can be replaced
+    except (OSError, SafetensorError) as error:
+        raise problem from error
+    if {name: t.shape for name, t in weights.items()} != {name: t.shape for name, t in expected.items()}:
+        raise problem
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise damaged(folder, f"{WEIGHTS} holds values that are not numbers")
+    return weights
+
+
+def read_card(folder: Path) -> Card:
+    try:
+        stored = json.loads((folder / CARD).read_bytes())
+    except FileNotFoundError as error:
+        raise DelexError(
+            f"{folder} is not a Delex model: it has no {CARD}. Give a folder that `delex train` wrote."
+        ) from error
+    except (OSError, ValueError) as error:
+        raise damaged(folder, f"{CARD} cannot be read as JSON") from error
+    version = stored.get("format_version") if isinstance(stored, dict) else None
+    if not isinstance(version, int):
+        raise DelexError(
+            f"{folder} is not a Delex model: {CARD} has no format_version. Give a folder that `delex train` wrote."
+        )
+    refuse_newer(f"The model in {folder}", version, FORMAT_VERSION)
+    try:
+        card = _CARDS.validate_python(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise damaged(folder, f"{CARD}, {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+    refuse_newer(f"The model in {folder}", card.masker_version, MASKER_VERSION)
+    if not (2 <= card.architecture.width <= _WIDEST and card.outputs):
+        raise damaged(folder, f"{CARD} has an impossible width or no labels")
+    recognizer = card.encoder.policy.recognizer
+    if recognizer and is_folder(recognizer) and folder.resolve().parent != users_models().resolve():
+        raise DelexError(
+            f"The model in {folder} loads the spaCy pipeline in {recognizer}, which could run code. "
+            f"If you trust it, move the model into {users_models()}."
+        )
+    if card.vectors != PIPELINE:
+        raise DelexError(
+            f"The model in {folder} needs the vectors of {card.vectors}, not {PIPELINE}. Train it again here."
+        )
+    return card
+
+
+def check_replaceable(folder: Path) -> None:
+    """Saving replaces the folder whole, so it must hold nothing but a model."""
+    if folder.exists() and (
+        not folder.is_dir() or {f.name for f in folder.iterdir()} - {CARD, WEIGHTS, ROWS, NAMES, PREDICTIONS}
+    ):
+        raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
+
+
+def save_model(card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[Pair], folder: Path) -> None:
+    with paths.staged(folder) as draft:
+        draft.mkdir()
+        # Not `save_file`, whose files only their owner may read.
+        (draft / WEIGHTS).write_bytes(save({name: tensor.half().cpu() for name, tensor in weights.items()}))
+        (draft / ROWS).write_bytes(numpy_tensors.save({"digests": np.unique(_row_digests(trained_on))}))
+        write_card(card, draft)
+
+
+def write_card(card: Card, folder: Path) -> None:
+    with paths.staged(folder / CARD) as draft:
+        draft.write_text(json.dumps(asdict(card), indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def _row_digests(pairs: Iterable[Pair]) -> NDArray[np.uint32]:
+    """Four bytes for each pair, whatever its spacing and letter case: enough to notice a rerun of it."""
+    texts = ("".join(f"{pair.claim}|{pair.evidence}".casefold().split()) for pair in pairs)
+    return np.frombuffer(b"".join(hashlib.sha256(text.encode()).digest()[:4] for text in texts), "<u4")
+
+
+def shipped_counts(corpus: str) -> Counts:
+    """The counts of terms in a training corpus: "fever", "fnc" or "mnli"."""
+    return _counts(counts_file(corpus), f"Rebuild them with: delex reproduce --again bias-{corpus}")
+
+
+def counts_file(corpus: str) -> Path:
+    return paths.SHIPPED / "results" / f"bias-{corpus}.parquet"
+
+
+@lru_cache(maxsize=8)
+def _counts(file: Path, remedy: str, _version: str = "") -> Counts:
+    return read_counts(file, remedy)
+
+
+def damaged(folder: Path, cause: str) -> DelexError:
+    return DelexError(f"The model in {folder} is damaged ({cause}). Copy it again, or train it again.")

@@ -1,0 +1,1 @@
+"""Edit pairs, for tests of a model and for its training."""

@@ -1,0 +1,18 @@
+"""Names to swap in, by entity type. People's names join common given and family names of many cultures."""
+
+REPLACEMENT_NAMES = {
+    "person": (
+        "Amara Okafor, Wei Zhang, Priya Sharma, Carlos Mendoza, Fatima Hassan, Hiroshi Tanaka, Olga Petrova, "
+        "Kwame Mensah, Sarah Miller, Mehmet Yilmaz, Linh Nguyen, Lars Johansson, Giulia Romano, David Cohen, "
+        "Minjun Park, Leila Hosseini, Thabo Dlamini, Ana Ferreira, Piotr Kowalski, Siti Rahman, James Wilson, "
+        "Aroha Ngata, Pierre Dubois, Abebe Tesfaye"
+    ).split(", "),
+    "location": (
+        "Nairobi, Lima, Osaka, Warsaw, Toronto, Jakarta, Cairo, Mumbai, Lisbon, Auckland, Istanbul, Chengdu, "
+        "Ghana, Chile, Vietnam, Norway, Morocco, Nepal, Mexico, Ukraine"
+    ).split(", "),
+    "organization": (
+        "Toyota, Siemens, Samsung, Petrobras, Nokia, Infosys, Huawei, Microsoft, UNESCO, Oxfam, Safaricom, "
+        "Qantas, Reuters, Nestlé, Cairo University, Ethiopian Airlines"
+    ).split(", "),
+}

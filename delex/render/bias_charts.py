@@ -1,0 +1,35 @@
+"""The chart of a term's labels."""
+
+import altair as alt
+import pandas as pd
+
+from delex.analysis.bias import summaries
+from delex.render import charts
+from delex.render.charts import Chart
+from delex.terms.counts import Counts
+
+
+def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
+    shares = summaries.shares(counts, row)
+    frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])
+    percent = [alt.Tooltip(name, format=".1%") for name in ("share", "low", "high", "prior")]
+    base = alt.Chart(frame).encode(
+        y=alt.Y("written:N", sort=None, title=None, axis=charts.LABEL_AXIS),
+        tooltip=["label", "pairs", *percent],
+    )
+    x = alt.X(
+        "share:Q",
+        title="Share of its pairs, with a 95% interval. ◆ is the share of all pairs.",
+        scale=alt.Scale(domain=[0, 1]),
+        axis=alt.Axis(format="%", tickCount=5),
+    )
+    layers = (
+        base.mark_bar(cornerRadiusEnd=3).encode(
+            x=x, color=charts.label_colours(list(counts.totals), legend=False)
+        )
+        + base.mark_rule(color=charts.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+        + base.mark_point(shape="diamond", filled=True, size=110, opacity=1, color=charts.INK).encode(
+            x="prior:Q"
+        )
+    )
+    return charts.titled(layers.properties(height=alt.Step(30)), f"Label shares of {row['term'].iloc[0]}")

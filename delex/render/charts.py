@@ -1,0 +1,49 @@
+"""Altair pieces that several charts share. Each chart carries its title as its description."""
+
+from collections.abc import Mapping, Sequence
+
+import altair as alt
+import pandas as pd
+
+from delex.render.colours import label_colour
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart
+INK = "currentColor"  # the page's text colour, which follows a change of theme at once
+LABEL_AXIS = alt.Axis(labelLimit=240, labelFontSize=13, labelOverlap=False)
+
+
+def titled(chart: Chart, title: str) -> Chart:
+    """The title is what a screen reader says, and what a report puts under the chart."""
+    return chart.properties(description=title)
+
+
+def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
+    scale = alt.Scale(domain=list(labels), range=list(map(label_colour, labels)))
+    return alt.Color(
+        f"{field}:N", scale=scale, legend=alt.Legend(orient="top", title=None) if legend else None
+    )
+
+
+def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) -> Chart:
+    """A bar for each label, with its value written in the axis label, where it is legible in any theme."""
+    written = [f"{label}  {value:{'.0%' if is_share else ','}}" for label, value in values.items()]
+    frame = pd.DataFrame({"label": list(values), "value": list(values.values()), "written": written})
+    chart = (
+        alt.Chart(frame)
+        .mark_bar(cornerRadiusEnd=3)
+        .encode(
+            x=alt.X(
+                "value:Q", axis=None, scale=alt.Scale(domain=[0, 1 if is_share else max(values.values())])
+            ),
+            y=alt.Y(
+                "written:N",
+                sort=None,
+                title=None,
+                axis=LABEL_AXIS,
+            ),
+            color=label_colours(list(values), legend=False),
+            tooltip=["label", alt.Tooltip("value", title=what, format=".1%" if is_share else ",")],
+        )
+        .properties(height=alt.Step(22))
+    )
+    return titled(chart, f"{what}: {', '.join(written)}")

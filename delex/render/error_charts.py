@@ -1,0 +1,38 @@
+"""The confusion matrix, as a chart."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.analysis.errors.error_tables import matrix_cells
+from delex.render import charts
+from delex.render.colours import FOR
+
+
+def confusion_matrix(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> alt.LayerChart:
+    cells = matrix_cells(confusion, labels, errors_only)
+    cells["written"] = [
+        f"{share:.0%} ({n:,})" for share, n in zip(cells["share"], cells["pairs"], strict=True)
+    ]
+    cell, scale = (
+        alt.selection_point("cell", fields=["gold", "predicted"], empty=False),
+        alt.Scale(domain=list(labels)),
+    )
+    base = alt.Chart(cells).encode(
+        x=alt.X(
+            "gold:N", title="Gold", scale=scale, axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False)
+        ),
+        y=alt.Y("predicted:N", title="Predicted", scale=scale),
+        tooltip=["predicted", "gold", "pairs"],
+    )
+    boxes = base.mark_rect(color=FOR, cursor="pointer", stroke=charts.INK).encode(
+        fillOpacity=alt.FillOpacity(
+            "share:Q", scale=alt.Scale(domain=[0, 1], range=[0.05, 0.65]), legend=None
+        ),
+        strokeWidth=alt.when(cell).then(alt.value(3)).otherwise(alt.value(0)),
+    )
+    words = base.mark_text(fontSize=14, color=charts.INK, cursor="pointer").encode(text="written")
+    layers: alt.LayerChart = (boxes.add_params(cell) + words).properties(height=alt.Step(46))
+    return layers

@@ -1,0 +1,127 @@
+"""The charts of the Resource impact page."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from delex.analysis.impact.content import Content
+from delex.analysis.impact.resources import Link
+from delex.masking.policy import TITLES
+from delex.render import charts
+from delex.render.charts import Chart
+from delex.render.colours import AGAINST, FOR, MASKINGS
+from delex.render.text import shortened
+
+_MOST_WORDS = 30
+
+
+def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
+    frame = pd.DataFrame(
+        {key: row[key] for key in ("resource", "rid", "low", "high", "p")} | {"text": TITLES[masking]}
+        for masking, found in by_masking.items()
+        for row in found["rows"]
+    )
+    titles = [TITLES[masking] for masking in by_masking]
+    base = alt.Chart(frame).encode(
+        y=alt.Y("resource:N", sort=None, title=None, axis=charts.LABEL_AXIS),
+        yOffset=alt.YOffset("text:N", sort=titles),
+        tooltip=[
+            "resource",
+            "text",
+            *(alt.Tooltip(f"{n}:Q", format=".4~r") for n in ("rid", "low", "high", "p")),
+        ],
+    )
+    colour = alt.Color(
+        "text:N",
+        scale=alt.Scale(domain=titles, range=[MASKINGS[masking] for masking in by_masking]),
+        legend=alt.Legend(orient="top", title=None) if len(titles) > 1 else None,
+    )
+    title = "RID × 10⁴, with its 95% interval"
+    bars = base.mark_bar().encode(x=alt.X("rid:Q", title=title), color=colour)
+    intervals = base.mark_rule(color=charts.INK).encode(x="low:Q", x2="high:Q")
+    return charts.titled(
+        (bars + intervals).properties(height=max(300, 36 * frame["resource"].nunique() + 60)), title
+    )
+
+
+def rid_against_score(found: dict[str, Any]) -> Chart:
+    algorithms = {"edit distance": "score", "coverage": "coverage_score"}
+    frame = pd.DataFrame(
+        {"resource": row["resource"], "RID": row["rid"], "algorithm": name, "score": row[key]}
+        for row in found["rows"]
+        for name, key in algorithms.items()
+    )
+    base = alt.Chart(frame).encode(
+        x=alt.X("RID:Q", title="RID × 10⁴", scale=alt.Scale(padding=50)),
+        y=alt.Y("score:Q", title="Score", scale=alt.Scale(zero=False, padding=20)),
+        tooltip=[
+            "resource",
+            "algorithm",
+            alt.Tooltip("RID", format=".1f"),
+            alt.Tooltip("score", format=".3f"),
+        ],
+    )
+    shape = alt.Shape("algorithm:N", sort=list(algorithms), legend=alt.Legend(orient="top", title=None))
+    points = base.mark_point(size=80, color=FOR, opacity=1).encode(shape=shape)
+    # The others crowd around zero, where names would overlap.
+    apart = (alt.datum.algorithm == "edit distance") & (abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max())
+    names = base.transform_filter(apart).mark_text(dy=16, color=charts.INK).encode(text="resource")
+    return charts.titled((points + names).properties(height=300), "RID against score")
+
+
+def alignments(pair: Content, links: Sequence[Link]) -> Chart:
+    """Of a long text, aligned words are drawn first."""
+    words, places = [], []
+    for x, side, name in ((0, pair.claim, "claim"), (1, pair.evidence, "evidence")):
+        linked = {getattr(link, name) for link in links}
+        kept = sorted(sorted(range(len(side)), key=lambda i: i not in linked)[:_MOST_WORDS])
+        places.append({i: (rank + 0.5) / len(kept) for rank, i in enumerate(kept)})
+        words += [(x, places[x][i], shortened(side[i].text, 24), i in linked) for i in kept]
+    lines = [
+        (0, 1, places[0][i], places[1][j], sign) for i, j, sign in links if i in places[0] and j in places[1]
+    ]
+    x_axis = alt.Axis(
+        values=[0, 1],
+        labelExpr="datum.value ? 'Evidence' : 'Claim'",
+        orient="top",
+        title=None,
+        labelFontSize=13,
+    )
+    place = {
+        "x": alt.X("x:Q", scale=alt.Scale(domain=[-0.9, 1.9], nice=False), axis=x_axis),
+        "y": alt.Y("y:Q", scale=alt.Scale(domain=[1, 0]), axis=None),
+    }
+    texts = (
+        alt.Chart(pd.DataFrame(words, columns=["x", "y", "text", "linked"]))
+        .mark_text(
+            align=alt.expr("datum.x ? 'left' : 'right'"),
+            dx=alt.expr("datum.x ? 6 : -6"),
+            fontWeight=alt.expr("datum.linked ? 'bold' : 'normal'"),
+            fontSize=15,
+            color=charts.INK,
+        )
+        .encode(text="text:N", **place)
+    )
+    is_positive = alt.when(alt.datum.sign > 0)
+    rules = (
+        alt.Chart(pd.DataFrame(lines, columns=["x", "x2", "y", "y2", "sign"]))
+        .mark_rule(strokeWidth=2)
+        .encode(
+            x2="x2:Q",
+            y2="y2:Q",
+            color=is_positive.then(alt.value(FOR)).otherwise(alt.value(AGAINST)),
+            strokeDash=is_positive.then(alt.value([1, 0])).otherwise(alt.value([5, 4])),
+            **place,
+        )
+    )
+    height = 60 + 22 * max(map(len, places))
+    return charts.titled(
+        (rules + texts).properties(height=height), f"{len(links)} alignments between claim and evidence"
+    )
+
+
+def words_left_out(pair: Content) -> int:
+    """By `alignments`."""
+    return sum(max(len(side) - _MOST_WORDS, 0) for side in (pair.claim, pair.evidence))

@@ -1,0 +1,148 @@
+"""Pairs as HTML: tags as chips, tokens as shades. Pure functions, which escape every slice of text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from pathlib import Path
+
+from delex.analysis.attribution.importance import Importance
+from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
+from delex.masking.words import Word
+from delex.nli.interface import Prediction
+from delex.render import colours
+from delex.render.text import shortened
+
+STYLE_SHEET = Path(__file__).with_name("style.css")
+
+_LONG = 700  # characters past which a text scrolls in its own box
+_LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.25em;"
+
+
+def masked_pair(masked: MaskedPair, linked: MaskedPair | None = None, group: str = "") -> str:
+    """`linked` is the fullest masking on show. Its spans light up together in every text of a `group`."""
+    linked = linked or masked
+    return _sides(
+        _masked(masked.claim, linked.claim, group), _masked(masked.evidence, linked.evidence, group), masked
+    )
+
+
+def linking_style(linked: MaskedPair, group: str = "") -> str:
+    names = {f".dx-{group}r{span.referent}" for span in (*linked.claim.spans, *linked.evidence.spans)}
+    rules = "".join(f".stMain:has({name}:is(:hover, :focus)) {name} {{{_LIT}}}" for name in sorted(names))
+    return f"<style>{rules}</style>"
+
+
+def legend() -> str:
+    return (
+        f'<div class="dx-small dx-text">{chip(Tag("person", "c", 1))} <b>c</b>: occurs in the claim, and has '
+        f"the same tag in the evidence.&emsp;{chip(Tag('person', 'e', 1))} <b>e</b>: occurs only in the evidence."
+        "&emsp;Point at a tag to see its words.</div>"
+    )
+
+
+def chip(tag: Tag, words: str = "", link: str = "") -> str:
+    tip = f' tabindex="0" data-tip="{escape(shortened(words, 120))}"' if words else ""
+    style = f"--colour: {colours.tag_colour(tag.type)}"
+    return f'<span class="dx-chip dx-{tag.side} {link}" style="{style}"{tip}>{escape(str(tag))}</span>'
+
+
+def label(name: str) -> str:
+    return f'<span class="dx-label" style="--colour: {colours.label_colour(name)}">{escape(name)}</span>'
+
+
+def verdict(prediction: Prediction) -> str:
+    return f'<div class="dx-verdict">{label(prediction.label)} {max(prediction.probabilities.values()):.0%}</div>'
+
+
+def signed_legend(target: str) -> str:
+    return (
+        f'<div>Explaining {label(target)}&emsp;<span class="dx-token" style="--shade: {colours.FOR}99">for</span> '
+        f'<span class="dx-token dx-against" style="--shade: {colours.AGAINST}99">against</span>'
+        "&emsp;Point at a token for its score, and at a tag for its words.</div>"
+    )
+
+
+def shaded_pair(importance: Importance) -> str:
+    """Shades are relative to the pair's strongest token. A score against the label is also underlined."""
+    read = importance.read
+    strongest = float(abs(importance.scores).max(initial=0)) or 1
+    sides = (
+        _shaded(text, words, scores, strongest)
+        for text, words, scores in zip(
+            (read.masked.claim, read.masked.evidence), read.words, importance.sides, strict=True
+        )
+    )
+    return f'<div class="dx-small">{_sides(next(sides), next(sides), read.masked)}</div>'
+
+
+def top_words(lead: str, words: Iterable[str]) -> str:
+    named = ", ".join(f"<b>{escape(shortened(word))}</b>" for word in words)
+    return f'<div class="dx-small dx-top">{escape(lead)}: {named or "none"}</div>'
+
+
+def fields(cells: Iterable[tuple[str, str]]) -> str:
+    """Side by side where there is room. Each cell is a heading, as text, and its HTML."""
+    inner = "".join(f'<div><div class="dx-side">{escape(name)}</div>{body}</div>' for name, body in cells)
+    return f'<div class="dx-fields dx-small">{inner}</div>'
+
+
+def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool = False) -> str:
+    """A line for each name: its pairs by label, as one bar and in words."""
+    lines = []
+    for name, pairs in rows:
+        total = sum(pairs.values())
+        bar = "".join(
+            f'<i style="flex: {n}; background: {colours.label_colour(each)}"></i>'
+            for each, n in pairs.items()
+        )
+        words = ", ".join(f"{each} {n / total:.0%} ({n:,})" for each, n in pairs.items()) or "never seen"
+        lines.append(
+            f'<b>{escape(shortened(name, 40))}</b><span class="dx-bar">{bar}</span><span>{escape(words)}</span>'
+        )
+    return f'<div class="dx-shares {"dx-large" if is_large else "dx-small"}">{"".join(lines)}</div>'
+
+
+def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:
+    return "".join(
+        f'<div class="dx-side">{side}</div>'
+        f'<div class="dx-text dx-{side}{" dx-long" if len(text.original) > _LONG else ""}" dir="auto">{body}</div>'
+        for side, body, text in (("claim", claim, pair.claim), ("evidence", evidence, pair.evidence))
+    )
+
+
+def _masked(masked: MaskedText, linked: MaskedText, group: str) -> str:
+    own = {span.start: span for span in masked.spans}
+    parts: list[str] = []
+    position = 0
+    for span in linked.spans:
+        words, link = masked.words(span), f"dx-{group}r{span.referent}"
+        piece = chip(own[span.start].tag, words, link) if span.start in own else _unmasked(span, words, link)
+        parts += escape(masked.original[position : span.start]), piece
+        position = span.end
+    return "".join(parts) + escape(masked.original[position:])
+
+
+def _unmasked(span: Span, words: str, link: str) -> str:
+    style = f"--colour: {colours.tag_colour(span.entity_type)}"
+    return (
+        f'<span class="{link}{" dx-name" if span.entity_type else ""}" style="{style}">{escape(words)}</span>'
+    )
+
+
+def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], strongest: float) -> str:
+    parts: list[str] = []
+    position = 0
+    for word, score in zip(words, scores, strict=True):
+        colour = colours.FOR if score >= 0 else colours.AGAINST
+        shade = f"--shade: {colour}{round(165 * abs(score) / strongest):02x}"
+        kinds = "dx-token dx-tag" if word.span else "dx-token"
+        if score < -0.1 * strongest:
+            kinds += " dx-against"
+        tip = f"{shortened(text.words(word.span), 120)}: {score:.2f}" if word.span else f"{score:.2f}"
+        focus = ' tabindex="0"' if word.span else ""
+        token = f'<span class="{kinds}" style="{shade}" data-tip="{escape(tip)}"{focus}>{escape(word.text)}</span>'
+        gap = text.original[position : word.start]
+        parts += '<span class="dx-unread"> […] </span>' if gap.strip() else escape(gap), token
+        position = word.end
+    if text.original[position:].strip():
+        parts.append('<span class="dx-unread"> […]</span>')
+    return "".join(parts)

@@ -1,0 +1,78 @@
+"""The charts of name swaps."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+
+from delex.render import charts
+from delex.render.charts import Chart
+from delex.render.colours import FOR, NEUTRAL
+
+
+def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
+    """One model's rows of a swap table. The rule marks the pair as typed."""
+    typed = table.iloc[0]
+    x = alt.X(
+        "probability:Q",
+        title=f"Probability of {typed['verdict']}",
+        scale=alt.Scale(domain=[0, 1]),
+        axis=alt.Axis(orient="top", format="%"),
+    )
+    points = (
+        alt.Chart(table[["name", "verdict", "probability", "flipped"]])
+        .mark_point(filled=True, size=110, opacity=1)
+        .encode(
+            x=x,
+            y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False, grid=True)),
+            color=charts.label_colours(labels, "verdict"),
+            shape=alt.when(alt.datum.flipped).then(alt.value("diamond")).otherwise(alt.value("circle")),
+            tooltip=["name", "verdict", alt.Tooltip("probability", format=".1%")],
+        )
+    )
+    rule = alt.Chart(table.iloc[:1][["probability"]]).mark_rule(strokeDash=[4, 4], color=NEUTRAL).encode(x=x)
+    return charts.titled(
+        (rule + points).properties(height=alt.Step(19)), f"{typed['model']}: probability for each name"
+    )
+
+
+def by_family(rates: pd.DataFrame) -> Chart:
+    """Flip rates with their intervals, for each family and masking. `rates` also has a FlipRate's fields."""
+    kinds = {"both": "Name swapped on both sides: should not flip", "claim": "In the claim only: should flip"}
+    families = list(rates["family"].unique())
+    frame = rates.assign(swap=rates["sides"].map(kinds), written=rates["rate"].map("{:.1%}".format))
+    frame["row"] = frame["masking"] + frame["sides"].map({"both": ", both sides", "claim": ", claim only"})
+    base = alt.Chart(frame).encode(
+        y=alt.Y(
+            "row:N",
+            sort=list(frame.sort_values("sides", kind="stable")["row"].unique()),
+            title=None,
+            axis=charts.LABEL_AXIS,
+        ),
+        yOffset=alt.YOffset("family:N", sort=families),
+        tooltip=[
+            "model",
+            "swap",
+            "swaps",
+            *(alt.Tooltip(name, format=".1%") for name in ("rate", "low", "high")),
+        ],
+    )
+    x = alt.X(
+        "rate:Q",
+        title="Verdicts that change",
+        scale=alt.Scale(domain=[0, 1.1], nice=False),
+        axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1]),
+    )
+    colour = alt.Color(
+        "family:N",
+        scale=alt.Scale(domain=families, range=[NEUTRAL, FOR]),
+        legend=alt.Legend(orient="top", title=None),
+    )
+    layers = (
+        base.mark_bar().encode(x=x, color=colour)
+        + base.mark_rule(color=charts.INK).encode(x="low:Q", x2="high:Q")
+        + base.mark_text(align="left", dx=5, color=charts.INK).encode(x="high:Q", text="written")
+    )
+    return charts.titled(
+        layers.properties(height=360), "Verdicts that a swapped name changes, by family and masking"
+    )

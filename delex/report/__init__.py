@@ -1,0 +1,1 @@
+"""Findings, written to a folder."""

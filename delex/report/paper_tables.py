@@ -1,0 +1,82 @@
+"""Write Tables 5 to 9 into a folder, with a manifest of all that made them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from delex import __version__, paths
+from delex.analysis.errors.error_tables import MOST_CASES, Casebook, table6, table7, table9
+from delex.analysis.errors.paired_predictions import PairedPredictions
+from delex.analysis.errors.shortcut_errors import shortcut_errors
+from delex.analysis.errors.slices import slice_features
+from delex.analysis.evaluation.predictors import Predictor
+from delex.corpora.corpus import Corpus
+from delex.errors import DelexError
+from delex.language.annotation import annotator_fingerprint
+from delex.language.bulk import Work
+from delex.masking.masker import MASKER_VERSION
+from delex.render.exports import FORMATS
+from delex.terms.counts import count_terms
+from delex.terms.extraction import index_terms
+
+FORMAT_VERSION = 1
+_MANIFEST = "manifest.json"
+_FILES = {_MANIFEST, *(f"table{number}.{ending}" for number in range(5, 10) for ending in FORMATS)}
+
+
+def write_tables(
+    train: Corpus, test: Corpus, models: Sequence[Predictor], folder: Path, work: Work
+) -> list[str]:
+    """Bias comes from `train` and errors from `test`. Returns notes for the reader."""
+    if folder.exists() and (not folder.is_dir() or {file.name for file in folder.iterdir()} - _FILES):
+        raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
+    train, test = train.labelled(), test.labelled()
+    answers = [model.evaluation(test, work) for model in models]
+    paired = PairedPredictions.of(test, answers, slice_features(test.pairs, work))
+    counts = count_terms(train, index_terms(train.pairs, work))
+    book, rows = (
+        Casebook(paired, models, shortcut_errors(paired, counts), work),
+        np.arange(len(paired.corpus)),
+    )
+    outcomes, second = paired.outcomes(rows), paired.evaluations[1]
+
+    fixed = book.shortcuts.followers_first(outcomes.rows["fixed"]).tolist()
+    wrong = [*outcomes.rows["broke"], *outcomes.rows["both wrong"], 0]
+    confusion, tested = paired.confusion(1, rows), f"{paired.corpus.title}: {', '.join(paired.names)}"
+    tables = {
+        f"{min(len(fixed), MOST_CASES)} of the {len(fixed):,} pairs that only the second model got right. {tested}": (
+            book.table5(fixed[:MOST_CASES])
+        ),
+        f"Errors by predicted label. {paired.corpus.title}: {second.model}": table6(confusion, second.labels),
+        f"Errors by predicted and gold label. {paired.corpus.title}: {second.model}": (
+            table7(confusion, second.labels, errors_only=True)
+        ),
+        f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
+        f"Label shares of the commonest tags. {counts.title}": table9(counts),
+    }
+    notes = [*paired.notes, outcomes.sentence(paired.names), *book.shortcuts.readings]
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        **{
+            role: {"name": corpus.name, "rows": len(corpus), "checksum": corpus.checksum}
+            for role, corpus in (("train", train), ("test", paired.corpus))
+        },
+        "models": [
+            {"name": m.name, "card": asdict(m.model.card) if m.model and m.model.card else None}
+            for m in models
+        ],
+        "outcomes": {name: len(found) for name, found in outcomes.rows.items()},
+        "tables": {f"table{number}": title for number, title in enumerate(tables, 5)},
+        "notes": notes,
+        "versions": {"delex": __version__, "masker": MASKER_VERSION, "annotator": annotator_fingerprint()},
+    }
+    with paths.staged(folder.resolve()) as draft:
+        draft.mkdir()
+        for number, (title, table) in enumerate(tables.items(), 5):
+            for ending, write in FORMATS.items():
+                (draft / f"table{number}.{ending}").write_text(write(table, title), "utf-8", newline="")
+        (draft / _MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8")
+    return notes

@@ -1,0 +1,1 @@
+"""Compile WordNet, SemCor and the lexicon into models/language."""

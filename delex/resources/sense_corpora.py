@@ -1,0 +1,83 @@
+"""SemCor and STREUSLE as sentences whose single-word nouns and verbs have a supersense."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nltk.corpus.reader.wordnet import Lemma
+
+from delex.resources.nltk_data import semcor, wordnet
+
+_UNSPACED = (",", ".", ";", ":", "!", "?", ")", "''", "'s", "'", "n't", "'re", "'ve", "'ll", "'d", "'m")
+_STREUSLE_NAMES = {"n.NATURALOBJECT": "noun.object"}
+
+
+@dataclass(frozen=True, slots=True)
+class SenseLabel:
+    start: int
+    end: int
+    lemma: str
+    supersense: str  # "noun.artifact"
+
+
+@dataclass(frozen=True, slots=True)
+class SenseSentence:
+    text: str
+    labels: tuple[SenseLabel, ...]
+
+
+def supersense_of(synset: Any) -> str:
+    """The synset's lexicographer class. WordNet files the head of each class under "Tops"."""
+    name = str(synset.lexname())
+    if name != "noun.Tops":
+        return name
+    below = [hyponym.lexname() for hyponym in synset.hyponyms()]
+    classes = sorted(set(below) - {name})
+    return str(max(classes, key=below.count)) if classes else "noun.object"
+
+
+def semcor_documents() -> dict[str, list[str]]:
+    """File names by split. Held-out documents are those with both nouns and verbs labelled."""
+    names = sorted(semcor().fileids())
+    full = [name for name in names if not name.startswith("brownv")]
+    dev, test = full[0::10], full[5::10]
+    return {"train": [n for n in names if n not in dev + test], "dev": dev, "test": test}
+
+
+def read_semcor(documents: list[str]) -> Iterator[SenseSentence]:
+    net = wordnet()
+    for document in documents:
+        for sentence in semcor().xml(document).iter("s"):
+            text, labels = "", []
+            for word in sentence:
+                form = (word.text or "").replace("_", " ")
+                text += "" if not text or form in _UNSPACED or text[-1] == "(" else " "
+                pos = {"NN": "n", "VB": "v"}.get(word.get("pos", "")[:2])
+                name = word.get("lemma", "")
+                if pos and word.get("lexsn") and not word.get("rdf") and form.isalpha():
+                    key = f"{name}%{word.get('lexsn').split(';')[0]}"
+                    senses: list[Lemma] = net.lemmas(name, pos)
+                    labels += [
+                        SenseLabel(len(text), len(text) + len(form), name, supersense_of(sense.synset()))
+                        for sense in senses
+                        if sense.key() == key and "_" not in name and not word.get("pn")
+                    ][:1]
+                text += '"' if form in ("``", "''") else form
+            yield SenseSentence(text, tuple(labels))
+
+
+def read_streusle(file: Path) -> Iterator[SenseSentence]:
+    """Leaves out proper nouns, which masking treats as entities, and multiword expressions."""
+    for block in file.read_text("utf-8").strip().split("\n\n"):
+        text, labels = "", []
+        for row in (line.split("\t") for line in block.splitlines()):
+            if not row[0].isdigit():
+                continue
+            form, lemma, pos, misc, multiword, sense = (row[i] for i in (1, 2, 3, 9, 10, 13))
+            if sense[:2] in ("n.", "v.") and multiword == "_" and pos != "PROPN":
+                prefix = "noun." if sense[0] == "n" else "verb."
+                name = _STREUSLE_NAMES.get(sense, prefix + sense[2:].lower())
+                labels.append(SenseLabel(len(text), len(text) + len(form), lemma, name))
+            text += form + ("" if "SpaceAfter=No" in misc else " ")
+        yield SenseSentence(text, tuple(labels))

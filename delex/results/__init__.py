@@ -1,0 +1,1 @@
+"""The list of shipped runs, their scores, and the papers' figures."""

@@ -1,0 +1,65 @@
+"""Whether masking helps, in plain words, and only as far as the intervals bear out."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from delex.intervals import Estimate, points
+from delex.results import published
+from delex.results.encoder_tables import seed_gains
+from delex.results.recipes import ENCODER, SMALL
+from delex.results.scores import ACROSS, Results, gain_of
+
+
+def conclusions(results: Results) -> list[str]:
+    gains = results.gains("oaner")
+    lines = [
+        f"**On the corpus it was trained on,** with one seed of DA or ESIM, OA-NER {_tally(g for c, g in gains.items() if c.is_in_domain)}.",
+        f"**On other corpora,** OA-NER {_tally(g for c, g in gains.items() if not c.is_in_domain)}.",
+        f"**Masking nouns and verbs too** (OA-NER+SS) {_tally(results.gains('oaner-ss').values())}.",
+    ]
+    lines += [encoder_conclusion(results)] if seed_gains(results) else []
+    for cell in ACROSS:
+        paper, seeds = published.SCORES[cell[:3]], results.by_seed(cell, "oaner", "gain")
+        line = (
+            f"**{cell}:** the paper gains {paper['oaner'] - paper['lex']:.1f} points. Over {len(seeds)} seeds, DA gives "
+            f"{judged(results.gain_over_seeds(cell) or gains[cell])}."
+        )
+        if plain := results.get((cell._replace(variant="plain"), "oaner")):
+            line += f" One seed without the overlap feature, as in the paper, gives {points(gain_of(plain))}."
+        lines.append(line)
+    return lines
+
+
+def encoder_conclusion(results: Results) -> str:
+    if not (gains := seed_gains(results)):
+        return "The seeds that would say whether masking helps a pretrained encoder have not all been run."
+    return f"**On a pretrained encoder,** over {len(SMALL)} seeds, OA-NER {_tally(gains.values())}."
+
+
+def names_followed(figures: dict[str, Any]) -> str:
+    """From the figures named `family-swaps`: how often each family's lexicalized model follows a name."""
+    rates = {rate["model"]: rate for rate in figures["rates"] if rate["sides"] == "both"}
+    small, encoder = rates["da-fever-lex"], rates[f"{ENCODER}-fever-lex"]
+    spans = ("{rate:.1%} ({low:.1%} to {high:.1%})".format(**rate) for rate in (small, encoder))
+    reading = (
+        "The encoder follows names less."
+        if encoder["high"] < small["low"]
+        else "The encoder follows names more."
+        if encoder["low"] > small["high"]
+        else "The intervals overlap."
+    )
+    return (
+        f"Over {small['swaps']:,} pairs of FEVER dev, another person's name on both sides changes the verdict of "
+        f"DA in {next(spans)}, and of the pretrained encoder in {next(spans)}. {reading}"
+    )
+
+
+def judged(gain: Estimate) -> str:
+    if gain.could_be_zero:
+        return f"{points(gain)}, which could be noise"
+    return f"{points(gain)}, a clear {'gain' if gain.value > 0 else 'loss'}"
+
+
+def _tally(gains: Iterable[Estimate]) -> str:
+    signs = [0 if gain.could_be_zero else gain.value > 0 or -1 for gain in gains]
+    return f"is clearly better than lex in {signs.count(1)} of {len(signs)} tests, clearly worse in {signs.count(-1)}, and within noise in {signs.count(0)}"

@@ -1,0 +1,63 @@
+"""Table 2 and the word-overlap table of Magnolini and Magnini, ours beside theirs."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from delex.language.wordnet.relations import Language
+
+PAPER = "Magnolini and Magnini"
+RTE5 = "RTE-5"  # needs an agreement, so it is run only where a user has supplied it
+
+Figures = Mapping[str, dict[str, Any]]  # by the title of an experiment
+
+
+class Experiment(NamedTuple):
+    train: str
+    test: str | None
+    language: Language
+    # As published, in the order of PAPER_RESOURCES.
+    rids: tuple[float, ...]
+    scores: tuple[float, ...]
+    pearson: float
+    overlap: Mapping[str, float]  # which the paper quotes from Bentivogli et al. (2009)
+
+
+# fmt: off
+EXPERIMENTS = {
+    "RTE-3 English": Experiment(
+        "rte3:dev", "rte3:test", "en",
+        (0, 87.164, -6.432, -0.017, 0.154), (0.537, 0.617, 0.533, 0.545, 0.543), 0.996,
+        {"yes": 69.62, "no": 55.54},
+    ),
+    "RTE-3 Italian": Experiment(
+        "rte3-it:dev", "rte3-it:test", "it",
+        (0, 84.594, 5.343, -1.790, -0.024), (0.543, 0.641, 0.537, 0.543, 0.536), 0.991,
+        {},
+    ),
+    RTE5: Experiment(
+        "rte5:dev", "rte5:test", "en",
+        (0, 36.169, 1.383, 7.969, 2.830), (0.533, 0.600, 0.546, 0.556, 0.545), 0.985,
+        {"entailment": 77.14, "unknown": 62.28, "contradiction": 78.93},
+    ),
+    "SICK": Experiment(
+        "sick:train", None, "en",
+        (0, 523.342, 12.386, 48.665, -6.436), (0.005, 0.347, 0.093, 0.221, 0), 0.851,
+        {},
+    ),
+}
+# fmt: on
+
+
+def beside_paper(title: str, ours: pd.DataFrame) -> pd.DataFrame:
+    paper = EXPERIMENTS[title]
+    return ours.assign(**{"paper's RID": paper.rids, "paper's score": paper.scores})
+
+
+def overlap_table(figures: Figures) -> pd.DataFrame:
+    rows = []
+    for title, paper in EXPERIMENTS.items():
+        ours = figures.get(title, {}).get("overlap", {})
+        rows += [(title, label, ours.get(label), paper.overlap.get(label)) for label in ours or paper.overlap]
+    return pd.DataFrame(rows, columns=["corpus", "label", "ours", "published"])

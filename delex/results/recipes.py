@@ -1,0 +1,206 @@
+"""Every model behind a shipped figure: what it is trained on, how, and where it is tested."""
+
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from delex import paths
+from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
+from delex.masking.term_lists import TermList
+from delex.nli import pretrained
+from delex.training.configuration import Settings
+
+
+@dataclass(frozen=True)
+class TrainingCorpus:
+    title: str
+    train: str
+    dev: str | None  # None splits dev off the training rows, by group
+    test: str
+    settings: Settings
+    esim_epochs: int = 0
+
+
+CORPORA = {
+    "fever": TrainingCorpus(
+        "FEVER", "fever:train", "fever:dev", "fever:test", Settings(fine_labels="stance", epochs=4), 3
+    ),
+    "fnc": TrainingCorpus("FNC-1", "fnc1:train", None, "fnc1:test", Settings(balance=0.75, epochs=2)),
+    "mnli": TrainingCorpus("MNLI", "mnli:train", None, "mnli:dev_matched", Settings(epochs=4), 5),
+}
+
+# The settings of the masking dial that have a model, from least masked to most.
+DIAL = {
+    "nothing": LEX,
+    "people": Policy("people", ("person",)),
+    "names": Policy("names", ("person", "location", "organization", "misc")),
+    "OA-NER": OANER,
+    "no types": replace(OANER, name="untyped", keeps_type=False),
+    "no numbers": replace(OANER, name="unnumbered", keeps_number=False),
+    "hypernyms": replace(OANER, name="hypernyms", lift="hypernym", depth=6),
+    "OA-NER+SS": OANER_SS,
+}
+MEDICAL = replace(OANER, name="medical", terms=TermList(medical=True))
+_POLICIES = {policy.name: policy for policy in (*DIAL.values(), MEDICAL)}
+
+SEEDS = ("", "seed1", "seed2")
+DISTILLED = ("distilled", "distilled-seed1", "distilled-seed2")
+
+# The ways to teach that each student tries. It keeps the one with the best mean accuracy on the dev sets.
+TUNING_SETS = ("fever:dev", "symmetric:dev")
+_TEACHERS = {"lex": ("da-fever-lex",), "esims": tuple(f"esim-fever-{masking}" for masking in PRESETS)}
+TUNINGS: dict[str, dict[str, Any]] = {
+    f"by-{name}-{percent}": {"teacher": teachers, "teacher_weight": percent / 100}
+    for name, teachers in _TEACHERS.items()
+    for percent in (50, 90)
+}
+BEST_TUNING = {"lex": "by-esims-90", "oaner": "by-lex-50"}
+
+# The models on the pretrained encoder. The variants put the paper's question at a small budget, with no swaps.
+ENCODER = "deberta"
+SMALL = ("small", "small-seed1", "small-seed2")
+PLAIN_PAIRS = "plain"  # the name of that suite among a recipe's tests
+SAMPLED_ROWS = 1000  # at most so many pairs of a test set are scored
+ENCODER_TESTS = ("fever:test", "symmetric:test", "fnc1:test", "healthver:test", "scitail:test", "hans:test")
+_ON_ENCODER = Settings(base=pretrained.BASE, fine_labels="stance", epochs=1, evidence_tokens=80)
+
+
+class Budget(NamedTuple):
+    """The rows that an adapter trains on."""
+
+    fever_per_label: int
+    mnli_per_label: int
+    claim_swaps: int
+
+
+# What each variant changes in its corpus's settings.
+_VARIANTS: dict[str, dict[str, Any]] = {
+    **{name: {"seed": seed} for names in (SEEDS, DISTILLED, SMALL) for seed, name in enumerate(names)},
+    **TUNINGS,
+    "plain": {"overlap_feature": False},
+    "claim-only": {"evidence_tokens": 0},
+    "dial": {"rows": 30_000},
+    "terms": {},
+}
+
+# MedNLI needs an agreement, so it is scored only where a user has supplied it.
+OPTIONAL_TESTS = ("mednli:test",)
+CROSS_TESTS = ("fever:test", "fnc1:test", "symmetric:test")
+# Every test set of the paper's models, with its title.
+TESTS = {
+    "fever:test": "FEVER",
+    "fnc1:test": "FNC-1",
+    "symmetric:test": "FEVER Symmetric",
+    "mnli:dev_matched": "MNLI matched",
+    "mnli:dev_mismatched": "MNLI mismatched",
+    "healthver:test": "HealthVer",
+    "scitail:test": "SciTail",
+    "hans:test": "HANS",
+    "mednli:test": "MedNLI",
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    network: str
+    corpus: str
+    masking: str
+    variant: str = ""
+
+    @property
+    def name(self) -> str:
+        return "-".join(filter(None, (self.network, self.corpus, self.masking, self.variant)))
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether its model is among those that pages and commands offer by name."""
+        return self.variant in ("", "distilled")
+
+    @property
+    def ships_weights(self) -> bool:
+        """Of the others, only the card and the predictions are kept."""
+        return self.is_listed or self.variant == "dial"
+
+    @property
+    def folder(self) -> Path:
+        return (
+            paths.SHIPPED / self.name
+            if self.is_listed
+            else paths.SHIPPED / "results" / "variants" / self.name
+        )
+
+    @property
+    def budget(self) -> Budget | None:
+        if self.network != ENCODER:
+            return None
+        return Budget(1500, 370, 0) if self.variant else Budget(3300, 1000, 2100)
+
+    @property
+    def settings(self) -> Settings:
+        if self.network == ENCODER:
+            return replace(_ON_ENCODER, masking=_POLICIES[self.masking], **_VARIANTS[self.variant])
+        corpus = CORPORA[self.corpus]
+        epochs = corpus.esim_epochs if self.network == "esim" else corpus.settings.epochs
+        settings = replace(
+            corpus.settings, network=self.network, masking=_POLICIES[self.masking], epochs=epochs
+        )
+        teaching = TUNINGS[BEST_TUNING[self.masking]] if self.variant in DISTILLED else {}
+        return replace(settings, **_VARIANTS[self.variant], **teaching)
+
+    @property
+    def command(self) -> str:
+        if self.budget:  # its mixture of rows has no flags
+            return f"delex reproduce {self.name}"
+        return training_command(self.corpus, self.settings, self.name)
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        corpus = CORPORA[self.corpus]
+        if self.network == ENCODER:
+            return ENCODER_TESTS if self.variant else (PLAIN_PAIRS, *TUNING_SETS, *ENCODER_TESTS)
+        if self.variant == "claim-only":
+            return corpus.test, *{"fever": ["symmetric:test"], "mnli": ["mnli:dev_mismatched"]}.get(
+                self.corpus, []
+            )
+        if self.variant == "terms":
+            return corpus.test, "healthver:test", *OPTIONAL_TESTS
+        if self.variant in TUNINGS:
+            return TUNING_SETS
+        if self.variant:
+            return CROSS_TESTS
+        return (*(TUNING_SETS if self.corpus == "fever" else ()), *TESTS, PLAIN_PAIRS)
+
+
+def training_command(key: str, settings: Settings, name: str) -> str:
+    corpus = CORPORA[key]
+    dev = ["--dev", corpus.dev] if corpus.dev else []
+    return shlex.join(["delex", "train", corpus.train, *dev, *settings.flags(), "--name", name])
+
+
+DIAL_RECIPES = {title: Recipe("da", "fever", policy.name, "dial") for title, policy in DIAL.items()}
+_COMPARED = ("lex", "oaner")
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        *(Recipe(ENCODER, "fever", masking) for masking in PRESETS),
+        *(Recipe("da", corpus, masking) for corpus in CORPORA for masking in PRESETS),
+        *(Recipe("esim", corpus, masking) for corpus in ("fever", "mnli") for masking in PRESETS),
+        *(Recipe("da", "fever", masking, "plain") for masking in _COMPARED),
+        *(Recipe("da", corpus, "lex", "claim-only") for corpus in CORPORA),
+        *(
+            Recipe("da", c, masking, seed)
+            for c in ("fever", "fnc")
+            for seed in SEEDS[1:]
+            for masking in _COMPARED
+        ),
+        *DIAL_RECIPES.values(),
+        Recipe("da", "mnli", MEDICAL.name, "terms"),
+        *(
+            Recipe("da", "fever", masking, variant)
+            for variant in (*TUNINGS, *DISTILLED)
+            for masking in _COMPARED
+        ),
+        *(Recipe(ENCODER, "fever", masking, variant) for variant in SMALL for masking in _COMPARED),
+    )
+}

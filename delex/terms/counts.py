@@ -1,0 +1,145 @@
+"""How many pairs of each label hold each term: all that the Bias page needs of a corpus."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyarrow import parquet
+from scipy.sparse import csr_array
+
+from delex import paths
+from delex.corpora.corpus import Corpus
+from delex.corpora.labels import MAX_LABELS
+from delex.corpora.splits import groups_of, numbered
+from delex.errors import DelexError, refuse_newer
+from delex.terms.extraction import SIDES, Side, TermIndex
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """`table` has a row for each kind, side and term, with its `type`, its distinct `claims`, the number of
+    independent pairs that its pairs are `worth`, and its pairs for each label, in columns "0", "1"…"""
+
+    corpus: str
+    checksum: str
+    totals: dict[str, int]  # pairs by label
+    table: pd.DataFrame
+
+    @property
+    def title(self) -> str:
+        return f"{self.corpus}, {sum(self.totals.values()):,} labelled rows"
+
+    @property
+    def prior(self) -> dict[str, float]:
+        return {label: count / sum(self.totals.values()) for label, count in self.totals.items()}
+
+    def by_label(self, rows: pd.DataFrame) -> NDArray[np.int64]:
+        """(rows, labels)"""
+        return np.asarray(rows[[str(place) for place in range(len(self.totals))]], np.int64)
+
+    def rows(self, kinds: Sequence[str], side: Side) -> pd.DataFrame:
+        places = [self._places.get((kind, side), np.zeros(0, int)) for kind in kinds]
+        return self.table.iloc[np.concatenate(places)]
+
+    def entities(self, names: Iterable[str], side: Side) -> pd.DataFrame:
+        """The rows of those that occur, in any letter case."""
+        rows = self.rows(["entity"], side)
+        return rows[rows["term"].str.lower().isin(pd.Series(list(names), dtype=str).str.lower())]
+
+    def only_entities(self) -> "Counts":
+        return replace(self, table=self.table[self.table["kind"] == "entity"])
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, str], NDArray[np.intp]]:
+        return dict(self.table.groupby(["kind", "side"], observed=True).indices)
+
+
+def count_terms(corpus: Corpus, index: TermIndex) -> Counts:
+    """`index` is of `corpus`, every row of which is labelled. Pairs are counted, not mentions."""
+    totals = {label: count for label, count in corpus.label_counts.items() if label}
+    if len(totals) > MAX_LABELS:
+        raise DelexError(
+            f"{corpus.name} has {len(totals):,} different labels, and the limit is {MAX_LABELS}. Choose another label column."
+        )
+    gold = pd.Categorical([pair.label for pair in corpus.pairs], list(totals)).codes
+    is_label = (gold == np.arange(len(totals))[:, None]).astype(np.float64)  # (labels, pairs)
+    claims = numbered(pair.claim for pair in corpus.pairs)
+    groupings = groups_of(corpus.pairs), claims, numbered(pair.evidence for pair in corpus.pairs)
+    tables = []
+    for side in SIDES:
+        seen = np.flatnonzero(index.on(side).sum(0))
+        present = index.on(side)[:, seen].astype(np.float64)
+        counts = is_label @ present
+        inflation = np.max([_design_effect(present, is_label, groups) for groups in groupings], 0)
+        tables.append(
+            index.terms.iloc[seen].assign(
+                side=side,
+                claims=((_membership(claims) @ present) > 0).sum(0).astype(np.int32),
+                worth=(counts.sum(0) / inflation).round(1).astype(np.float32),
+                **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
+            )
+        )
+    table = pd.concat(tables).sort_values(["kind", "term"], kind="stable", ignore_index=True)
+    return Counts(
+        corpus.name, corpus.checksum, totals, table.astype(dict.fromkeys(["kind", "side"], "category"))
+    )
+
+
+def write_counts(counts: Counts, file: Path) -> None:
+    about = {"format_version": FORMAT_VERSION, "corpus": counts.corpus, "checksum": counts.checksum}
+    table = pa.Table.from_pandas(counts.table, preserve_index=False)
+    table = table.replace_schema_metadata({"delex": json.dumps(about | {"totals": counts.totals})})
+    with paths.staged(file) as draft:
+        parquet.write_table(
+            table,
+            draft,
+            compression="zstd",
+            compression_level=15,
+            use_dictionary=[name for name in table.column_names if name != "term"],
+        )
+
+
+def read_counts(file: Path, remedy: str) -> Counts:
+    try:
+        table = parquet.read_table(file)
+        about = json.loads(table.schema.metadata[b"delex"])
+        refuse_newer(file, about.pop("format_version"), FORMAT_VERSION)
+        return Counts(**about, table=table.to_pandas())
+    except (OSError, pa.ArrowException, KeyError, TypeError, ValueError) as error:
+        raise DelexError(f"The counts in {file} are missing or damaged. {remedy}") from error
+
+
+def _design_effect(
+    present: csr_array, is_label: NDArray[np.float64], groups: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    """For each term, how many times a label's count varies more than over independent pairs (Kish 1965).
+
+    It is the larger of two estimates: from how alike a group's labels are across the corpus, and from the
+    term's own groups. Neither may pass the worst case, in which every group repeats one label.
+    """
+    member = _membership(groups)
+    sizes = member @ present  # (groups, terms)
+    pairs, group_sizes = sizes.sum(0), np.bincount(groups)
+    worst, effect = sizes.power(2).sum(0) / pairs, np.ones(present.shape[1])
+    for flags in is_label:
+        if not (variance := flags.var()):
+            continue
+        residuals = flags - flags.mean()
+        together = np.sum((member @ residuals) ** 2) - np.sum(residuals**2)
+        likeness = together / (variance * max(group_sizes @ (group_sizes - 1), 1))
+        own = (member.multiply(residuals).tocsr() @ present).power(2).sum(0) / (pairs * variance)
+        effect = np.max([effect, 1 + likeness * (worst - 1), own], 0)
+    return np.asarray(np.minimum(effect, worst))
+
+
+def _membership(groups: NDArray[np.intp]) -> csr_array:
+    """(groups, pairs)"""
+    return csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))

@@ -1,0 +1,80 @@
+"""Which terms lean to a label, how far, and whether chance could explain it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import betainc, rel_entr
+from scipy.stats import false_discovery_control
+
+from delex.terms.counts import Counts
+from delex.terms.extraction import Side
+
+Order = Literal["lmi", "significance"]
+
+FALSE_DISCOVERIES = 0.05
+MIN_PAIRS = 5
+
+
+def leanings(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
+    """Adds to rows of `counts` the label that each leans to, its share, its LMI and a p-value.
+
+    A term leans to the label with the highest local mutual information. The test is the binomial one against
+    the prior, on the pairs that the term is worth, and is corrected for the choice among labels.
+    """
+    by_label, prior = counts.by_label(rows), np.array(list(counts.prior.values()))
+    pairs, worth = by_label.sum(1), rows["worth"].to_numpy(float)
+    shares = by_label / pairs[:, None]
+    lmi = rel_entr(shares, prior) * pairs[:, None] / sum(counts.totals.values())
+    lean = np.where(by_label > 0, lmi, -np.inf).argmax(1)
+    share = shares[np.arange(len(rows)), lean]
+    tail = betainc(share * worth, (1 - share) * worth + 1, prior[lean])
+    return rows.assign(
+        pairs=pairs,
+        lean=np.array(list(counts.totals))[lean],
+        share=share,
+        prior=prior[lean],
+        lmi=lmi[np.arange(len(rows)), lean],
+        p=(tail * len(prior)).clip(0, 1),
+    )
+
+
+def ranked(
+    counts: Counts,
+    kinds: Sequence[str],
+    side: Side,
+    min_pairs: int = MIN_PAIRS,
+    order: Order = "lmi",
+    search: str = "",
+) -> pd.DataFrame:
+    """`q` is corrected for all terms with `min_pairs`. A search also finds rarer ones, which have none."""
+    rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
+    is_tested = counts.by_label(rows).sum(1) >= min_pairs
+    is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_tested
+    table = leanings(counts, rows[is_tested | is_found])
+    tested = table["pairs"] >= min_pairs
+    table["q"] = pd.Series(false_discovery_control(table["p"][tested]), table.index[tested], float)
+    table["significant"] = table["q"] <= FALSE_DISCOVERIES
+    keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
+    table = table.sort_values(keys, ascending=[key == "p" for key in keys], kind="stable")
+    if not search:
+        return table[~_repeats_full_name(table)]
+    is_exact = table["term"].str.lower() == search
+    return pd.concat([table[is_exact], table[is_found[table.index] & ~is_exact]])
+
+
+def most_biased_names(counts: Counts, type_: str, count: int) -> list[str]:
+    """Of those in claims, by significance."""
+    rows = ranked(counts, ["entity"], "claim", order="significance")
+    return list(rows["term"][rows["type"] == type_][:count])
+
+
+def _repeats_full_name(table: pd.DataFrame) -> pd.Series:
+    """A surname that has no pairs beyond those of one full name."""
+    people = table[table["type"] == "person"]
+    last = list(zip(people["term"].str.split().str[-1], people["pairs"], strict=True))
+    is_full = people["term"].str.contains(" ").tolist()
+    full = {key for key, flag in zip(last, is_full, strict=True) if flag}
+    flags = [key in full and not flag for key, flag in zip(last, is_full, strict=True)]
+    return pd.Series(flags, people.index, bool).reindex(table.index, fill_value=False)

@@ -1,0 +1,45 @@
+"""Fit an adapter: gather its rows, and put it on the base."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from delex.corpora.labels import agrees
+from delex.language.bulk import Work
+from delex.nli.families.adapter import input_texts, load_base
+from delex.nli.lora import attach, fit_head, plan_adapter
+from delex.perturbation.claim_swaps import claim_swaps
+from delex.training.adapter_loop import fit_adapter
+from delex.training.plan import Fitted, Training
+
+
+def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
+    from peft import get_peft_model_state_dict  # slow to import
+
+    assert training.base
+    base, classes, split = load_base(*training.base), list(training.outputs), training.train
+    source, revision = training.base
+    adapter = plan_adapter(base, source, revision or base.revision)
+
+    # A row from elsewhere allows every output that its label agrees with.
+    more = [*training.mixed.pairs] if training.mixed else []
+    more += claim_swaps(split.pairs, training.claim_swaps, work) if training.claim_swaps else []
+    allowed = [[name == label for name in classes] for label in split.finer or split.labels]
+    allowed += [[agrees(name, str(pair.label)) for name in classes] for pair in more]
+    weights = np.concatenate([training.row_weights(), np.ones(len(more), np.float32)])
+    texts = input_texts(training.encoder, [*split.pairs, *more], work)
+
+    torch.manual_seed(training.schedule.seed)
+    fit_head(base, classes)
+    attach(base, adapter, "default")
+    fit_adapter(base, texts, np.array(allowed), weights, training.schedule, checkpoint, work.progress)
+    for tensor in filter(lambda tensor: tensor.requires_grad, base.network.parameters()):
+        tensor.data = (
+            tensor.data.half().float()
+        )  # as it will be stored, so that the card's scores are its own
+    dev = base.probabilities(
+        input_texts(training.encoder, training.dev.pairs, work), None, work.progress, True
+    )
+    stored = get_peft_model_state_dict(base.network, save_embedding_layers=False)
+    return Fitted(stored, training.schedule.epochs, training.dev_scores(dev), adapter)

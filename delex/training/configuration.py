@@ -1,0 +1,150 @@
+"""From a corpus and the flags of `delex train` to all that decides a model."""
+
+import hashlib
+import logging
+import math
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.labels import clean_label
+from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
+from delex.errors import DelexError
+from delex.masking.policy import OANER, PRESETS, Policy
+from delex.nli import pretrained
+from delex.nli.card import ADAPTER, Architecture, Schedule, Teaching
+from delex.nli.loading import load_model
+from delex.nli.networks.encoding import InputFormat
+from delex.nli.persistence import WEIGHTS, find_model
+from delex.training.plan import Split, Training, input_format_for
+
+_DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
+_FEWEST_STEPS, _MOST_EPOCHS = 600, 40
+_FEWEST_BATCHES, _SMALLEST_BATCH = 32, 8  # a small file needs more steps than full batches give
+_ADAPTER = Schedule(epochs=1, batch_size=16, learning_rate=6e-4)
+_FEWEST_ADAPTER_STEPS, _MOST_ADAPTER_EPOCHS, _MOST_ADAPTER_DEV_ROWS = 100, 10, 1000
+_RARE = ("learning_rate", "teacher_weight")  # written out only where they are not the default
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is a flag of `delex train`."""
+
+    masking: Policy = OANER
+    network: str = "da"
+    base: str | None = None  # a Hugging Face encoder to adapt, in place of the network
+    fine_labels: str | None = None  # a column that divides the labels, to be learnt in their place
+    width: int = Architecture.width
+    overlap_feature: bool = True
+    evidence_tokens: int = InputFormat.evidence_tokens  # 0 makes a claim-only model
+    balance: float = Schedule.balance
+    epochs: int | None = None  # None gives a small file more
+    seed: int = 0
+    learning_rate: float | None = None  # None suits the network or the base
+    rows: int | None = None  # train on a seeded sample
+    teacher: tuple[str, ...] = ()
+    teacher_weight: float = 0.5
+
+    @property
+    def encoder(self) -> InputFormat:
+        return input_format_for(self.masking, evidence_tokens=self.evidence_tokens)
+
+    def flags(self) -> list[str]:
+        words: list[str] = []
+        for field in fields(self):
+            flag, value = field.name.replace("_", "-"), getattr(self, field.name)
+            if value == field.default and field.name in _RARE:
+                continue
+            if isinstance(value, Policy):
+                words += f"--{flag}", value.name if value in PRESETS.values() else f"{value.name}.json"
+            elif isinstance(value, tuple):
+                words += [word for each in value for word in (f"--{flag}", each)]
+            elif value is False:
+                words.append(f"--no-{flag}")
+            elif value is not True and value is not None:
+                words += f"--{flag}", str(value)
+        return words
+
+
+def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Training:
+    train, dev = (corpus, dev) if dev is not None else _divided(corpus.labelled())
+    train = train.labelled().sample(settings.rows or len(train))
+    dev, balance = dev.labelled(), settings.balance
+    if settings.base:
+        if settings.teacher:
+            raise DelexError("An adapter cannot have a teacher. Leave out --teacher or --base.")
+        steps = math.ceil(len(train) / _ADAPTER.batch_size)
+        epochs = settings.epochs or min(math.ceil(_FEWEST_ADAPTER_STEPS / steps), _MOST_ADAPTER_EPOCHS)
+        return Training(
+            _split(train, settings.fine_labels),
+            _split(dev.sample(_MOST_ADAPTER_DEV_ROWS), None),
+            settings.encoder,
+            Architecture(ADAPTER, overlap_feature=False),
+            Schedule(
+                settings.seed,
+                epochs,
+                _ADAPTER.batch_size,
+                settings.learning_rate or _ADAPTER.learning_rate,
+                balance,
+            ),
+            base=_base(settings.base),
+        )
+    folders = list(map(find_model, settings.teacher))
+    teachers = list(map(load_model, folders))
+    digest = hashlib.sha256(b"".join((each / WEIGHTS).read_bytes() for each in folders)).hexdigest()
+    batch = min(max(len(train) // _FEWEST_BATCHES, _SMALLEST_BATCH), Schedule.batch_size)
+    steps = math.ceil(len(train) / batch)
+    epochs = settings.epochs or min(max(Schedule.epochs, _FEWEST_STEPS // steps), _MOST_EPOCHS)
+    return Training(
+        _split(train, settings.fine_labels),
+        _split(dev, None),
+        settings.encoder,
+        Architecture(settings.network, settings.width, settings.overlap_feature),
+        Schedule(settings.seed, epochs, batch, settings.learning_rate or Schedule.learning_rate, balance),
+        Teaching(tuple(each.name for each in teachers), digest, settings.teacher_weight)
+        if teachers
+        else None,
+        teachers,
+    )
+
+
+def _base(name: str) -> tuple[str, str | None]:
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return str(folder.resolve()), None
+    return name, pretrained.REVISION if name == pretrained.BASE else None
+
+
+def _divided(corpus: Corpus) -> tuple[Corpus, Corpus]:
+    """The file's own train and dev rows. Failing that, dev is split off by group, alike for every seed."""
+    if parts := own_splits(corpus):
+        if "train" not in parts:
+            raise DelexError(
+                f"The split column of {corpus.name} has no train rows, only: {', '.join(parts)}. "
+                'Name them train, or pass --split-column "" to train on all rows.'
+            )
+        if "dev" in parts:
+            return parts["train"], parts["dev"]
+        corpus = parts["train"]
+    share = min(_DEV_SHARE, _MOST_DEV_ROWS / len(corpus))
+    parts = seeded_splits(corpus, {"train": 1 - share, "dev": share})
+    if not {"train", "dev"} <= parts.keys():
+        raise DelexError(
+            f"{corpus.name} has too few different pairs to split dev rows off. Add rows, or give --dev."
+        )
+    if BETWEEN in parts:
+        logger.info("Left out %s pairs that join a train text with a dev text.", f"{len(parts[BETWEEN]):,}")
+    return parts["train"], parts["dev"]
+
+
+def _split(corpus: Corpus, fine_labels: str | None) -> Split:
+    if fine_labels is None:
+        return Split(corpus.name, corpus.pairs)
+    if fine_labels not in corpus.other_columns:
+        raise DelexError(
+            f"{corpus.name} has no column {fine_labels!r}. Choose one of: {', '.join(corpus.other_columns)}."
+        )
+    finer = zip(map(clean_label, corpus.column(fine_labels)), corpus.pairs, strict=True)
+    return Split(corpus.name, corpus.pairs, [fine or str(pair.label) for fine, pair in finer])

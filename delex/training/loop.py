@@ -1,0 +1,118 @@
+"""The training loop of the networks over word vectors, with a checkpoint after every epoch."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from delex.nli.card import Schedule
+from delex.nli.networks.encoding import Batch, Column, Encoded, batches_by_length
+from delex.nli.networks.layers import Network
+from delex.progress import Progress
+from delex.training.checkpoints import load_checkpoint, save_checkpoint
+
+_WARM_UP = 0.05  # the share of training over which the learning rate rises; then it falls to zero
+_WORD_DROPOUT = 0.05
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examples:
+    pairs: Sequence[Encoded]
+    targets: NDArray[np.float32]  # (pairs, classes): the label, or its blend with teachers' probabilities
+    weights: NDArray[np.float32]  # of each pair in the loss; their mean is one
+
+
+@dataclass
+class _State:
+    epochs_done: int = 0
+    best_epoch: int = 0
+    best_score: float = -1.0
+
+
+def fit(
+    network: Network,
+    examples: Examples,
+    dev_score: Callable[[Network], float],
+    schedule: Schedule,
+    checkpoint: Path,
+    progress: Progress,
+) -> int:
+    """Leaves the network at the epoch with the best dev score, and returns that epoch.
+
+    Each epoch seeds itself, so a run that resumes from `checkpoint` ends as an unbroken one does.
+    """
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    network.to(device)
+    optimizer = optimizer_for(network)
+    state, best = _State(), {}
+    if stored := load_checkpoint(checkpoint, optimizer):
+        network.load_state_dict(stored["now"])
+        epochs_done, best_epoch, best_score = stored["run"]["state"].tolist()
+        state, best = _State(int(epochs_done), int(best_epoch), best_score), stored["best"]
+        logger.info("Resuming after epoch %d.", state.epochs_done)
+    while state.epochs_done < schedule.epochs:
+        train_epoch(network, optimizer, examples, schedule, state.epochs_done, device, progress)
+        state.epochs_done += 1
+        score = dev_score(network.eval())
+        logger.info("Epoch %d of %d: macro-F1 on dev %.4f", state.epochs_done, schedule.epochs, score)
+        if score >= state.best_score:  # a small dev set ties often, and the later epoch has learnt more
+            state.best_epoch, state.best_score = state.epochs_done, score
+            best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
+        run = {"state": torch.tensor(astuple(state), dtype=torch.float64)}
+        save_checkpoint(checkpoint, optimizer, now=network.state_dict(), best=best, run=run)
+    # Rounded as they will be stored, so that the scores in the card are the stored model's.
+    network.load_state_dict({name: tensor.half() for name, tensor in best.items()})
+    network.eval().cpu()
+    return state.best_epoch
+
+
+def optimizer_for(network: Network) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+
+
+def train_epoch(
+    network: Network,
+    optimizer: torch.optim.Optimizer,
+    examples: Examples,
+    schedule: Schedule,
+    epoch: int,
+    device: str,
+    progress: Progress,
+) -> float:
+    """Returns the mean loss."""
+    random = np.random.default_rng([schedule.seed, epoch])
+    torch.manual_seed(random.integers(2**32))
+    # A pair of weight 0.6 is drawn in six epochs of ten, which teaches the same in less time.
+    drawn = np.flatnonzero(random.random(len(examples.pairs)) < examples.weights)
+    weights = torch.from_numpy(examples.weights.clip(min=1)).to(device)
+    targets = torch.from_numpy(examples.targets).to(device)
+    batches = batches_by_length(examples.pairs, random.permutation(drawn), schedule.batch_size)
+    halves = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+
+    network.train()
+    total = 0.0
+    for step, number in enumerate(random.permutation(len(batches))):
+        elapsed = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
+        for group in optimizer.param_groups:
+            group["lr"] = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))
+        indices = batches[number]
+        batch = Batch.of([examples.pairs[index] for index in indices], device)
+        for tokens in batch:
+            tokens[..., : Column.SHAPE] *= torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
+        with torch.autocast(device, torch.bfloat16, enabled=halves):
+            logits = network(batch).logits
+        losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
+        optimizer.zero_grad()
+        loss = (losses * weights[indices]).mean()
+        loss.backward()
+        total += loss.item()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        optimizer.step()
+        progress(f"Epoch {epoch + 1} of {schedule.epochs}", step + 1, len(batches))
+    return total / max(len(batches), 1)

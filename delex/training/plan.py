@@ -1,0 +1,143 @@
+"""The record of all that decides a trained model."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor
+
+from delex.corpora.labels import MAX_LABELS, in_order
+from delex.corpora.metrics import scores_of
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+from delex.language.other_recognizers import labels_of
+from delex.language.wordnet.supersenses import senses
+from delex.masking.domains import USUAL_LABELS
+from delex.masking.masker import MASKER_VERSION
+from delex.masking.policy import ENTITY_TYPES, Policy
+from delex.masking.term_lists import type_name
+from delex.nli.card import Adapter, Architecture, Card, Mixture, Schedule, Teaching, TrainingData
+from delex.nli.interface import NLIModel, Probabilities, label_matrix
+from delex.nli.networks.encoding import InputFormat
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Labelled pairs. `finer` holds, for each, a finer label to learn in place of its own."""
+
+    name: str
+    pairs: Sequence[Pair]
+    finer: Sequence[str] | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        return [str(pair.label) for pair in self.pairs]
+
+
+@dataclass(frozen=True)
+class Training:
+    """All that decides a trained model."""
+
+    train: Split
+    dev: Split
+    encoder: InputFormat
+    architecture: Architecture = field(default_factory=Architecture)
+    schedule: Schedule = field(default_factory=Schedule)
+    teaching: Teaching | None = None
+    teachers: Sequence[NLIModel] = ()  # those that `teaching` names
+    # For an adapter alone:
+    base: tuple[str, str | None] | None = None  # the encoder's name or folder, and its revision
+    mixed: Split | None = None  # rows of another corpus, so that what the base knows is not forgotten
+    claim_swaps: int = 0  # how many to make of the training rows
+
+    @cached_property
+    def outputs(self) -> dict[str, str]:
+        """The classes to learn, in order, each with the label that it is shown as."""
+        return _outputs(self.train)
+
+    @property
+    def mixture(self) -> Mixture | None:
+        return Mixture(self.mixed.name, len(self.mixed.pairs), self.claim_swaps) if self.mixed else None
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two trainings that give the same model."""
+        source = self.base and self.base[0]
+        return (
+            self.encoder,
+            self.architecture,
+            self.schedule,
+            self.teaching,
+            MASKER_VERSION,
+            self.data(),
+            self.mixture,
+            source,
+        )
+
+    def made(self, card: Card) -> bool:
+        """Whether the card is of this very training."""
+        made = card.encoder, card.architecture, card.schedule, card.teaching, card.masker_version, card.data
+        return self.identity == (*made, card.mixture, card.adapter and card.adapter.base)
+
+    def row_weights(self) -> NDArray[np.float32]:
+        """Of each training row in the loss. Their mean is one."""
+        counts = Counter(self.train.labels)
+        weights = np.array([counts[label] for label in self.train.labels]) ** -self.schedule.balance
+        return np.asarray(weights / weights.mean(), np.float32)
+
+    def dev_scores(self, outputs: Probabilities) -> dict[str, float]:
+        labels = list(dict.fromkeys(self.outputs.values()))
+        return scores_of(
+            self.dev.labels, [labels[place] for place in (outputs @ label_matrix(self.outputs)).argmax(1)]
+        )
+
+    def data(self) -> TrainingData:
+        digest = hashlib.sha256()
+        for split in filter(None, (self.train, self.dev, self.mixed)):
+            for pair, label in zip(split.pairs, split.finer or split.labels, strict=True):
+                digest.update(f"{pair.claim}\0{pair.evidence}\0{label}\0".encode())
+        sizes = len(self.train.pairs), self.dev.name, len(self.dev.pairs)
+        return TrainingData(self.train.name, *sizes, digest.hexdigest())
+
+
+class Fitted(NamedTuple):
+    """What a training ends with."""
+
+    weights: Mapping[str, Tensor]
+    epoch: int
+    dev_scores: dict[str, float]
+    adapter: Adapter | None = None
+
+
+def input_format_for(policy: Policy, **lengths: int) -> InputFormat:
+    """Every masking without a domain's types gets one tag vocabulary, so its network differs in nothing else."""
+    supersenses = sorted({name.partition(".")[2] for name in senses().classes} - set(ENTITY_TYPES))
+    types = dict.fromkeys((*ENTITY_TYPES, *supersenses, *domain_types(policy)))
+    return InputFormat(policy, tuple(types), **lengths)
+
+
+def domain_types(policy: Policy) -> list[str]:
+    labels = labels_of(policy.recognizer) - USUAL_LABELS if policy.recognizer else ()
+    return sorted({*map(type_name, labels), *policy.terms.types} - set(ENTITY_TYPES))
+
+
+def _outputs(split: Split) -> dict[str, str]:
+    seen = sorted(set(zip(split.finer or split.labels, split.labels, strict=True)))
+    order = in_order(label for _, label in seen)
+    seen.sort(key=lambda output: order.index(output[1]))
+    outputs = dict(seen)
+    if len(outputs) < len(seen):
+        raise DelexError(
+            "A finer label occurs under two labels. Choose a column that only divides the labels."
+        )
+    if not 2 <= len(set(outputs.values())) <= MAX_LABELS:
+        raise DelexError(
+            f"Training needs 2 to {MAX_LABELS} different labels, and {split.name} has "
+            f"{len(set(outputs.values()))}. Name the column of labels with --label-column."
+        )
+    return outputs

@@ -1,0 +1,98 @@
+"""Train a model on labelled pairs, and write its folder."""
+
+import hashlib
+import logging
+import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from delex import paths
+from delex.corpora.corpus import Corpus, Row
+from delex.errors import DelexError
+from delex.language.annotation import annotator_fingerprint
+from delex.language.bulk import Work
+from delex.language.pipeline import PIPELINE
+from delex.masking.masker import MASKER_VERSION
+from delex.nli.card import Card
+from delex.nli.families.word_vectors import encode_pairs
+from delex.nli.persistence import CARD, NAMES, check_replaceable, read_card, save_model
+from delex.terms.counts import count_terms, write_counts
+from delex.terms.extraction import index_terms
+from delex.training.adapters import fit_on_base
+from delex.training.plan import Split, Training
+from delex.training.word_vectors import Encode, fit_on_vectors
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    training: Training,
+    folder: Path,
+    command: str,
+    work: Work,
+    encode: Encode = encode_pairs,
+    keeps_old: bool = True,
+) -> Card:
+    """Resumes a killed run. With `keeps_old`, a different model in the folder is kept under another name."""
+    check_replaceable(folder)
+    if strange := sorted(set(training.dev.labels) - set(training.outputs.values())):
+        raise DelexError(
+            f"The dev rows have labels that no training row has: {', '.join(strange)}. Map or remove them."
+        )
+    checkpoint = checkpoint_of(training, folder)
+    fitted = (
+        fit_on_base(training, checkpoint, work)
+        if training.base
+        else fit_on_vectors(training, checkpoint, work, encode)
+    )
+    card = Card(
+        architecture=training.architecture,
+        encoder=training.encoder,
+        masker_version=MASKER_VERSION,
+        pipeline=PIPELINE,
+        vectors=PIPELINE,
+        outputs=training.outputs,
+        data=training.data(),
+        schedule=training.schedule,
+        epoch=fitted.epoch,
+        command=command,
+        teaching=training.teaching,
+        scores={"dev": fitted.dev_scores},
+        adapter=fitted.adapter,
+        mixture=training.mixture,
+        format_version=2 if fitted.adapter else 1,
+    )
+    if keeps_old and (folder / CARD).exists() and not is_made_by(training, folder):
+        _keep_a_copy(folder)
+    save_model(card, fitted.weights, training.train.pairs, folder)
+    checkpoint.unlink()
+    return card
+
+
+def checkpoint_of(training: Training, folder: Path) -> Path:
+    """Each folder has its own, so that two runs never share one."""
+    key = training.identity, annotator_fingerprint(), folder.resolve()
+    return paths.home() / "checkpoints" / hashlib.sha256(repr(key).encode()).hexdigest()
+
+
+def is_made_by(training: Training, folder: Path) -> bool:
+    with suppress(DelexError):
+        return training.made(read_card(folder))
+    return False
+
+
+def write_training_counts(split: Split, folder: Path, work: Work) -> None:
+    """The labels of the training rows by entity, which pages show beside the model's answers."""
+    corpus = Corpus(split.name, [Row(pair, {}) for pair in split.pairs])
+    write_counts(count_terms(corpus, index_terms(corpus.pairs, work)).only_entities(), folder / NAMES)
+
+
+def _keep_a_copy(folder: Path) -> None:
+    folder = folder.resolve()
+    kept = next(each for n in count(1) if not (each := folder.with_name(f"{folder.name}-old{n}")).exists())
+    with paths.staged(kept) as draft:
+        shutil.copytree(folder, draft)
+    logger.warning(
+        "%s held a model made with other data or settings. That one is kept as %s.", folder.name, kept
+    )

@@ -1,0 +1,1 @@
+"""The parts of single pages: a module or folder for each."""

@@ -1,0 +1,26 @@
+"""The lesson's step on whether a pretrained encoder follows names too."""
+
+import streamlit as st
+
+from delex.render import swap_charts
+from delex.render.text import plain
+from delex.results import encoder_tables
+from delex.results.conclusions import names_followed
+from delex.results.figures import read_figures
+from delex.ui.views.lesson import steps
+from delex.ui.widgets import encoder_status, model_choice
+from delex.ui.widgets.drawing import draw
+
+
+def does_an_encoder_follow() -> None:
+    st.write(
+        "The models so far learnt all they know from FEVER. A pretrained encoder has read far more before it "
+        "meets that corpus. Does it have the bias too? Both models here read the names."
+    )
+    encoder_status.show()
+    if encoder_status.is_ready():
+        titles = {model_choice.PAPER_MODELS[0]: "DA", model_choice.ENCODER_MODELS[0]: "Pretrained encoder"}
+        steps.swap_names_for(titles)
+    figures = read_figures("family-swaps")
+    st.markdown(f"**One pair proves little.** {plain(names_followed(figures))}")
+    draw(swap_charts.by_family(encoder_tables.flip_rates(figures)))

@@ -1,0 +1,165 @@
+"""The steps of the lesson. Every number and verdict in them is computed as they are shown."""
+
+from collections.abc import Mapping, Sequence
+
+import streamlit as st
+
+from delex.analysis.bias.training_counts import look_up
+from delex.analysis.evaluation import swap_test
+from delex.analysis.evaluation.comparison import compare
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+from delex.language.annotation import annotate
+from delex.lesson.examples import BROKEN, FOLLOWED, LEANING, OTHER_NAME
+from delex.masking.masker import mask_pair
+from delex.masking.policy import LEX, OANER, TITLES
+from delex.nli.interface import NLIModel
+from delex.nli.loading import load_model
+from delex.nli.persistence import shipped_counts
+from delex.perturbation import name_swaps
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.render import charts, markup, swap_charts
+from delex.render.text import plain
+from delex.ui.widgets import model_choice
+from delex.ui.widgets.drawing import draw
+
+_SWAPPED_IN = 8
+_WHO = {"lex": "Reads the names", "oaner": "Reads tags for names", "oaner-ss": "Also reads classes for words"}
+
+
+def a_name_leans() -> None:
+    counts = shipped_counts("fever")
+    st.write(
+        "FEVER is a corpus of claims, each labelled by whether its evidence supports it. "
+        "A name says nothing about that, yet some names come with one label more often than others do."
+    )
+    shown = st.container(border=True)
+    name = st.text_input("Try: look up a person, a place or a film", key="looked_up", width=420).strip()
+    seen = look_up(counts, filter(None, [*LEANING, name]))
+    shown.html(markup.label_shares([*seen, ("(all pairs)", counts.totals)], is_large=True))
+    shown.caption(f"Pairs that name each, in {plain(counts.title)}.")
+    _link("bias", "Rank every name on the Bias page")
+
+
+def a_model_follows() -> None:
+    st.write(
+        "This model, the paper's small Decomposable Attention (DA), was trained on that corpus. The two pairs differ only in the name, "
+        "so a model that reads the evidence would give both one verdict."
+    )
+    columns = st.columns(2, border=True)
+    name = st.text_input("Try: put another name in", OTHER_NAME, key="other_name", width=420).strip()
+    entity, model = _followed(), _models()[LEX.name]
+    for pair, column in zip(
+        (FOLLOWED.pair, entity.swapped(name or OTHER_NAME, "both")), columns, strict=True
+    ):
+        comparison = compare(annotate(pair.claim, pair.evidence), {LEX.name: model})
+        prediction = comparison.predictions[LEX.name]
+        with column:
+            st.html(markup.masked_pair(comparison.masked[LEX.name], comparison.masked[OANER.name]))
+            st.html(markup.verdict(prediction))
+            draw(charts.label_bars(prediction.probabilities, "Probability"))
+    st.caption("This pair is a close call, chosen to show the effect. On most pairs a name changes little.")
+    _link("importance", "See which words it relied on", FOLLOWED.pair)
+
+
+def masking() -> None:
+    st.write(
+        "Masking puts a tag in place of each name. The tag keeps what matters to the verdict: "
+        "the kind of thing, and whether the claim and the evidence speak of the same one."
+    )
+    shown = st.container()
+    pair = _boxes("masked", FOLLOWED.pair, "Try: change the name on one side only, and watch its tag")
+    with shown:
+        _side_by_side(pair, [LEX.name, OANER.name], with_verdicts=False)
+        st.html(markup.legend())
+    _link("dial", "Mask more or less on the Dial page", pair)
+
+
+def what_it_fixes() -> None:
+    st.write(
+        "A model trained on masked text never sees the name, so it cannot follow it. "
+        "Each dot is the same pair with another name on both sides."
+    )
+    swap_names_for(
+        {
+            name: _WHO[masking]
+            for masking, name in zip(("lex", "oaner"), model_choice.PAPER_MODELS, strict=False)
+        }
+    )
+    _link("swaps", "Swap names across a whole corpus", FOLLOWED.pair)
+
+
+def swap_names_for(titles: Mapping[str, str]) -> None:
+    """The followed pair with other names, for each of these models."""
+    columns = st.columns(len(titles), border=True)
+    own = st.text_input("Try: add your own name", key="own_name", width=420).strip()
+    entity, models = _followed(), list(map(load_model, titles))
+    names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
+    table = swap_test.swap_table(entity, names, "both", models)
+    for model, column in zip(models, columns, strict=True):
+        rows = table[table["model"] == model.name]
+        with column:
+            st.markdown(
+                f"**{titles[model.name]}:** {rows['flipped'].sum()} of {len(names)} names change its verdict."
+            )
+            draw(swap_charts.swapped_names(rows, model.labels))
+
+
+def what_it_breaks() -> None:
+    st.write(
+        "Masking also hides what a reader needs. Mask the verbs too, and words of opposite meaning "
+        "can look alike. Mask a year, and nobody can tell which came first."
+    )
+    shown = st.container()
+    pair = _boxes("broken", BROKEN.pair, "Try: write a pair that only the words themselves can decide")
+    with shown:
+        _side_by_side(pair, list(TITLES), with_verdicts=True)
+    _link("errors", "Count what masking fixed and broke on the Errors page")
+
+
+def _models() -> dict[str, NLIModel]:
+    return {model.policy.name: model for model in map(load_model, model_choice.PAPER_MODELS)}
+
+
+def _followed() -> name_swaps.Swappable:
+    pair = FOLLOWED.pair
+    return name_swaps.entity_named(mask_pair(annotate(pair.claim, pair.evidence), OANER), LEANING[0])
+
+
+def _boxes(key: str, start: Pair, task: str) -> Pair:
+    st.markdown(f"**{task}.**")
+    claim, evidence = (
+        column.text_input(side, text, key=f"{key} {side}")
+        for side, text, column in zip(
+            ("Claim", "Evidence"), (start.claim, start.evidence), st.columns([2, 3]), strict=True
+        )
+    )
+    if not (claim.strip() and evidence.strip()):
+        raise DelexError("Type both a claim and its evidence, then press Enter.")
+    return Pair(claim, evidence)
+
+
+def _side_by_side(pair: Pair, maskings: Sequence[str], with_verdicts: bool) -> None:
+    comparison = compare(annotate(pair.claim, pair.evidence), _models() if with_verdicts else {})
+    linked = comparison.masked[maskings[-1]]
+    st.html(markup.linking_style(linked))
+    for name, column in zip(maskings, st.columns(len(maskings), border=True), strict=True):
+        with column:
+            st.markdown(f"**{_WHO[name] if with_verdicts else plain(TITLES[name])}**")
+            verdict = markup.verdict(comparison.predictions[name]) if with_verdicts else ""
+            st.html(markup.masked_pair(comparison.masked[name], linked) + verdict)
+
+
+def _link(page: str, label: str, pair: Pair | None = None) -> None:
+    """To a page with the models that the lesson speaks of."""
+    models = (
+        {}
+        if page in ("bias", "dial")
+        else dict(zip(("first", "second"), model_choice.PAPER_MODELS, strict=False))
+    )
+    st.page_link(
+        f"pages/{page}.py",
+        label=label,
+        icon=":material/open_in_new:",
+        query_params=({"claim": pair.claim, "evidence": pair.evidence} if pair else {}) | models,
+    )

@@ -1,0 +1,10 @@
+"""Put a chart from `delex.render` on the page."""
+
+import streamlit as st
+
+from delex.render.charts import Chart
+
+
+def draw(chart: Chart) -> None:
+    """The chart's own menu saves it as PNG or SVG."""
+    st.altair_chart(chart, width="stretch", alt=str(chart.description))

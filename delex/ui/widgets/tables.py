@@ -1,0 +1,66 @@
+"""A table with its title and its export buttons."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from delex.render.exports import FORMATS
+from delex.render.text import plain
+
+_NAMES = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
+
+
+def show(table: pd.DataFrame, title: str) -> None:
+    """`title` names the corpus, split, row count and models behind the table."""
+    st.dataframe(
+        table,
+        hide_index=True,
+        height="content" if len(table) <= 16 else "auto",
+        column_config={
+            str(name): st.column_config.NumberColumn(format=f"%.{_decimals(column)}f")
+            for name, column in table.select_dtypes("float").items()
+        },
+        placeholder="",
+        alt=title,
+    )
+    footer(table, title)
+
+
+def _decimals(column: "pd.Series[float]") -> int:
+    """As many as any of its values needs, up to four, so that 69.0 lines up with 68.5."""
+    return next((places for places in range(4) if column.round(places).equals(column)), 4)
+
+
+def footer(table: pd.DataFrame | Callable[[], pd.DataFrame], title: str) -> None:
+    """A function makes its table only when an export is asked for."""
+
+    def written(ending: str) -> str:
+        return FORMATS[ending](table if isinstance(table, pd.DataFrame) else table(), title)
+
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.caption(plain(title))
+        with st.popover("Export", icon=":material/download:", type="tertiary", key=f"export {title}"):
+            for ending in FORMATS:
+                name = f"{file_stem(title)}.{ending}"
+                st.download_button(
+                    _NAMES[ending],
+                    partial(written, ending),
+                    name,
+                    key=f"{ending} {title}",
+                    on_click="ignore",
+                )
+
+
+def page_of(count: int, key: str, size: int = 5) -> range:
+    """The places to show of a long list. A new key starts on the first page."""
+    pages = math.ceil(count / size)
+    page = st.pagination(pages, key=f"page {key} {count}", persist_state="session") if pages > 1 else 1
+    return range((page - 1) * size, min(page * size, count))
+
+
+def file_stem(title: str) -> str:
+    return re.sub(r"\W+", "-", re.sub(r"(?<=\d),(?=\d)", "", title.lower())).strip("-")[:120]

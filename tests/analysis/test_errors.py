@@ -1,0 +1,164 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from delex import DelexError
+from delex.analysis.errors import pins
+from delex.analysis.errors.error_tables import table6, table7
+from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
+from delex.analysis.errors.shortcut_errors import shortcut_errors
+from delex.analysis.errors.slices import slice_features
+from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.corpora.corpus import Corpus, Row
+from delex.corpora.io.sources import Source
+from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import Pair
+from delex.intervals import sign_flip_test
+from delex.language.bulk import Work
+from delex.terms.counts import count_terms
+from delex.terms.extraction import index_terms
+
+TEST = """id,claim,evidence,label,genre
+a,Clinton won.,Clinton did not win.,refutes,news
+b,Clinton left Paris.,Clinton stayed in Paris.,refutes,news
+c,Obama spoke.,Obama spoke (at length).,supports,talk
+d,The soup is hot.,The soup is hot.,supports,talk
+e,Obama sang.,Merkel likes soup.,neutral,talk
+"""
+FIRST = "id,prediction,p_supports,p_refutes,p_neutral\n" + "".join(
+    f"{id_},supports,{p},{1 - p:.1f},0\n" for id_, p in zip("abcde", (0.9, 0.6, 0.9, 0.9, 0.6), strict=True)
+)
+SECOND = "id,label\ne,refutes\nd,refutes\nc,supports\nb,refutes\na,refutes\n"
+
+
+@pytest.fixture
+def study_of(write):
+    def make(*texts):
+        corpus = load_corpus(write("test.csv", TEST))
+        files = [read_predictions(Source(write(f"{n}.csv", text))) for n, text in enumerate(texts)]
+        return PairedPredictions.of(
+            corpus, [file.evaluation(corpus, Work()) for file in files], slice_features(corpus.pairs, Work())
+        )
+
+    return make
+
+
+def test_outcomes_and_tables_6_and_7(study_of):
+    paired, rows = study_of(FIRST, SECOND), np.arange(5)
+    outcomes = paired.outcomes(rows)
+    assert {name: found.tolist() for name, found in outcomes.rows.items()} == {
+        "fixed": [0, 1],
+        "broke": [3],
+        "both right": [2],
+        "both wrong": [4],
+    }
+    assert outcomes.accuracies == (0.4, 0.6)
+    confusion, labels = paired.confusion(0, rows), paired.evaluations[0].labels
+    assert table6(confusion, labels)["% of errors"].tolist() == [100, 0, 0]
+    assert table7(confusion, labels, True).iloc[0].tolist() == ["supports", "", "66.7% (2)", "33.3% (1)"]
+    assert table7(confusion, labels, False).iloc[0, 1] == "40.0% (2)"
+    assert paired.cell(0, rows, "refutes", "supports").tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "expected"),
+    [
+        (Slice(labels=["refutes"]), [0, 1]),
+        (Slice(confidence=(0.5, 0.7)), [1, 4]),
+        (Slice(entity="obama"), [2, 4]),
+        (Slice(types=["location"]), [1]),
+        (Slice(overlaps=["no claim tag recurs"]), [4]),
+        (Slice(negations=["in the evidence only"]), [0]),
+        (Slice(length=(0, 7)), [4]),
+        (Slice(text="(AT"), [2]),
+        (Slice(column="genre", values=["talk"], labels=["supports"]), [2, 3]),
+    ],
+)
+def test_filters(study_of, wanted, expected):
+    assert study_of(FIRST, SECOND).rows(wanted).tolist() == expected
+
+
+def test_the_paired_test_flips_whole_groups():
+    assert sign_flip_test(np.ones(40), np.arange(40)) < 0.001
+    assert sign_flip_test(np.ones(40), np.arange(40) // 20) == pytest.approx(0.5, abs=0.04)
+
+
+def test_wrong_answers_that_follow_the_name_are_marked(study_of):
+    pairs = [
+        Pair(f"{name} won {n} games.", f"It was {n}, said {name}.", label)
+        for name, label in (("Clinton", "supports"), ("Obama", "refutes"))
+        for n in range(6)
+    ]
+    counts = count_terms(Corpus("train", [Row(p, {}) for p in pairs]), index_terms(pairs, Work()))
+    found = shortcut_errors(study_of(FIRST, SECOND), counts)
+    assert [np.flatnonzero(each).tolist() for each in found.follows] == [[0, 1], [4]]
+    assert found.leans[0].shares == "supports 100% (6), refutes 0% (0)"
+    assert "2 give the label that the name leans to. Chance would give 2.0" in found.readings[0]
+
+
+def test_missing_extra_and_repeated_ids_are_reported(study_of, write):
+    text = "My run\n\nID;Prediction\na;refutes\nb;refutes\nb;supports\nc;supports\nd;supports\nz;supports\n"
+    assert study_of(FIRST, text).corpus.ids == ["a", "c", "d"]
+    report = read_predictions(Source(write("run.csv", text))).report(load_corpus(write("test.csv", TEST)))
+    assert [(line.split()[4].strip(",;"), line[-4:]) for line in report] == [
+        ("missing", "(e)."),
+        ("extra", "(z)."),
+        ("repeated", "(b)."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,label\na,1\n", "Write the predictions in the corpus's labels"),
+        ("id,label,p_x\na,x,7\n", "line 2"),
+    ],
+)
+def test_bad_predictions(study_of, text, cause):
+    with pytest.raises(DelexError, match=cause):
+        study_of(FIRST, text)
+
+
+def test_a_spreadsheets_ids_are_whole_numbers(write):
+    predictions = read_predictions(Source(write("run.csv", "id,label\n7.0,refutes\n7.5,refutes\n")))
+    corpus = load_corpus(write("test.csv", "id,claim,evidence\n7.00,a,b\n7.5,c,d\n"))
+    assert list(predictions.answers) == corpus.ids == ["7", "7.5"]
+
+
+def test_saved_cases_of_format_1_open_whole_and_merge_without_loss(write):
+    case = {
+        "corpus": "c",
+        "id": "7",
+        "claim": "=Zoë <b>",
+        "evidence": "e",
+        "gold": "agree",
+        "predictions": {"lex": "disagree"},
+        "category": "names",
+        "note": "first",
+    }
+    saved = {"format_version": 1, "cases": [case]}
+    loaded = pins.read_pins(Source(write("cases.json", json.dumps(saved))))
+    assert json.loads(pins.to_json(loaded)) == saved
+    assert [pin.note for pin in pins.merged(loaded, [pins.Pin(**case | {"note": "second"})])] == [
+        "first / second"
+    ]
+    for text, cause in (
+        (json.dumps(saved | {"format_version": 2}), "newer"),
+        ("[]", "not a file of saved cases"),
+    ):
+        with pytest.raises(DelexError, match=cause):
+            pins.read_pins(Source(write("cases.json", text)))
+
+
+def test_tables_take_bias_from_train_and_errors_from_test(delex, write, tmp_path):
+    files = write("first.csv", FIRST), write("second.csv", SECOND)
+    words = "tables", "--train", "teaching", "--test", write("test.csv", TEST), "--processes", 1
+    assert delex(*words, "--model", files[0], "--model", files[1], "-o", tmp_path / "out").code == 0
+    manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
+    assert (manifest["test"]["rows"], manifest["outcomes"]["fixed"]) == (5, 2)
+    five, nine = (list(csv.DictReader((tmp_path / "out" / f"table{n}.csv").open())) for n in (5, 9))
+    assert [row["claim"] for row in five] == ["Clinton won.", "Clinton left Paris."]
+    assert int(nine[0]["pairs"]) == manifest["train"]["rows"] == len(load_corpus("teaching"))
+    assert delex(*words, "--model", files[0], "--model", files[1], "-o", tmp_path).code == 2

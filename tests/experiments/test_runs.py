@@ -1,0 +1,39 @@
+"""Carrying out a recipe whose weights are not shipped, so that its card is recorded apart from them."""
+
+from dataclasses import replace
+
+import pytest
+
+from delex import paths
+from delex.corpora.loading import load_corpus
+from delex.experiments import runs
+from delex.language.bulk import Work
+from delex.nli.persistence import read_card
+from delex.results.recipes import RECIPES
+
+
+@pytest.fixture
+def tiny(monkeypatch, tmp_path, no_corpora):
+    """Every corpus is a sample of the teaching one, and models/ starts empty."""
+    sample = load_corpus("teaching").labelled().sample(30)
+    monkeypatch.setattr(runs, "corpus_named", lambda name: replace(sample, name=name))
+    monkeypatch.setattr(paths, "SHIPPED", tmp_path)
+
+
+def test_a_resumed_run_keeps_the_test_scores_on_its_card(tiny, monkeypatch):
+    recipe = RECIPES["da-mnli-lex-claim-only"]
+    with monkeypatch.context() as stopped_early:
+        stopped_early.setattr(type(recipe), "tests", recipe.tests[:1])
+        runs.carry_out(recipe, False, Work())
+    before = read_card(recipe.folder).scores
+    runs.carry_out(recipe, False, Work())
+    assert before.keys() == {"dev", "test"}
+    assert read_card(recipe.folder).scores == before
+    assert len(runs._stored(recipe)) == len(recipe.tests)
+
+
+def test_a_run_that_never_sees_its_test_set_still_gets_a_card(tiny, monkeypatch):
+    recipe = RECIPES["da-mnli-lex-claim-only"]
+    monkeypatch.setattr(type(recipe), "tests", recipe.tests[1:])
+    runs.carry_out(recipe, False, Work())
+    assert read_card(recipe.folder).scores.keys() == {"dev"}

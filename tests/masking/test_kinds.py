@@ -1,0 +1,269 @@
+"""The masker on news, sport and science: whole names and right links, by kind of fault."""
+
+import unicodedata
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import delex
+from benchmarks import gum
+from delex.language.bulk import Work
+from delex.language.spelling import respell
+
+
+def tags(claim, evidence):
+    masked = delex.mask(claim, evidence)
+    return [[span.tag for span in side.spans] for side in (masked.claim, masked.evidence)]
+
+
+def shared(claim, evidence):
+    """The evidence's words for what the claim also names."""
+    side = delex.mask(claim, evidence).evidence
+    return [side.words(span) for span in side.spans if span.tag.side == "c"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("Maria dos Santos won.", "Maria da Silva won."),
+        ("Maria dos Santos won.", "Maria da Santos won."),
+        ("A. Marlow won.", "B. Marlow won."),
+        ("Lee Ji-won spoke.", "Lee Ji spoke."),
+        ("Jean Moreau spoke.", "Jean-Luc Moreau spoke."),
+        ("Marcus Bell jr. won.", "Marcus Bell won."),
+        ("Lena Okafor won.", "The winner is listed as Okafor, Peter."),
+        ("Lena Okafor won.", "It was written by Okafor, P."),
+        ("L. Okafor won.", "Lena Okafor beat Luke Okafor."),
+        ("George W. Bush spoke.", "George H. W. Bush spoke."),
+        ("Curie found it.", "Marie Skłodowska-Curie and Pierre Curie found it."),
+        ("K2-18b has water.", "K2-141b has water."),
+        ("Washington is rainy.", "George Washington led the army."),
+        ("France is the champion.", "Anatole France wrote it."),
+        ("They won the World Cup.", "They won the Rugby World Cup."),
+        ("It rained in Rio Grande.", "It rained in Rio Grande do Sul."),
+        ("Congress met.", "The African National Congress met."),
+        ("She visited England.", "She visited the Bank of England."),
+        ("He takes Vitamin C.", "He takes Vitamin Complex."),
+        ("See https://example.org/a1 now.", "See https://example.org/a2 now."),
+    ],
+)
+def test_different_entities_stay_apart(claim, evidence):
+    assert all(tags(claim, evidence))
+    assert shared(claim, evidence) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "joined"),
+    [
+        ("J.R. Smith scored.", "{} scored.", "J. R. Smith"),
+        ("J.R. Smith scored.", "{} scored.", "John Robert Smith"),
+        ("L. Okafor won.", "{} won.", "Lena Okafor"),
+        ("Lena Okafor won.", "The winner is listed as {}.", "Okafor, Lena"),
+        ("Paul McCartney sang.", "{} sang.", "James Paul McCartney"),
+        ("Downey starred.", "{} starred.", "Robert Downey Jr."),
+        ("Jean-Luc Moreau won.", "{} won.", "Jean\u2011Luc Moreau"),
+        ("Søren Holm won.", "{} won.", "Soren Holm"),
+        ("Lena Okafor won.", "{}\u02bcs dog barked.", "Okafor"),
+        ("Lena Okafor won.", "{}\u00b4s dog barked.", "Okafor"),
+        ("The United States signed it.", "The {} signed it.", "United States of America"),
+        ("The U.S. Congress met.", "The {} met.", "United States Congress"),
+        ("They won the World Cup.", "They won the {}.", "FIFA World Cup"),
+        ("The IPCC warned us.", "The {} warned us.", "Intergovernmental Panel on Climate Change"),
+        ("The USGS saw it.", "The {} saw it.", "U.S. Geological Survey"),
+        ("The House voted.", "The {} voted.", "House of Representatives"),
+        ("She runs Homeland Security.", "She runs the {}.", "Department of Homeland Security"),
+        ("Washington was president.", "{} led the army.", "George Washington"),
+        ("He played Spiderman.", "He played {}.", "Spider-Man"),
+        ("He is Armenian.", "He is one of the {}.", "Armenians"),
+        ("Harvard hired her.", "{} hired her.", "Harvard University"),
+        ("Lincoln died in office.", "{} led the nation.", "Abraham Lincoln"),
+    ],
+)
+def test_forms_of_one_entity_join(claim, evidence, joined):
+    assert shared(claim, evidence.format(joined)) == [joined]
+
+
+def test_a_body_is_not_part_of_its_officer():
+    masked = delex.mask("NASA hired Charles Bolden.", "NASA Administrator Charles Bolden spoke.")
+    assert masked.claim.text == "organization-c1 hired person-c1."
+    assert masked.evidence.text == "organization-c1 Administrator person-c1 spoke."
+
+
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ("Arsenal beat Chelsea 3-1", "Arsenal|Chelsea|3|1"),
+        ("Newcastle thrashed Spurs 6–1 on Sunday.", "Newcastle|Spurs|6|1|Sunday"),
+        ("Ohtani went 6-for-6.", "Ohtani|6|6"),
+        ("Troops attacked Kyiv.", "Kyiv"),
+        ("See Peru https://example.org/a1.", "Peru|https://example.org/a1"),
+        ("Tania Morello @tmorello wrote it.", "Tania Morello|@tmorello"),
+        ("Write to Ann Lee ann.lee@example.org now.", "Ann Lee|ann.lee@example.org"),
+        ("Fans packed the streets of San Francisco.", "San Francisco"),
+        ("It was 40 degrees Celsius.", "40"),
+        ("It was 40 °C, or 104°F.", "40|104"),
+        ("It stores 75 kWh at 400 V.", "75|400"),
+        ("In 1999 W. Smith left.", "1999|W. Smith"),
+        ("It fell in the 7th century BC.", "7th"),
+        ("It rained in Seville.[2] It snowed [3, 4].", "Seville"),
+        ("Paris -LRB- France -RRB- is big .", "Paris|France"),
+        ("WHO Director-General Tedros Adhanom spoke.", "WHO|Tedros Adhanom"),
+        ("Saudi Crown Prince Mohammed bin Salman spoke.", "Saudi|Mohammed bin Salman"),
+        ("Most Senators back the Ottawa Senators.", "Ottawa Senators"),
+        ("Park Ji-sung came to the Obama-era summit.", "Park Ji-sung|Obama"),
+        ("After beating Okafor, Peter went home.", "Okafor|Peter"),
+        ("Smith, Jones and Patel were charged.", "Smith|Jones|Patel"),
+        ("Undergraduate Student Government", "Undergraduate Student Government"),
+        ("Police Arrest Man In Leeds", "Leeds"),
+        ("They fought al-Qaeda with de Gaulle.", "al-Qaeda|de Gaulle"),
+        ("She was born in Stratford-upon-Avon.", "Stratford-upon-Avon"),
+        ("He played with AC/DC.", "AC/DC"),
+        ("He served in the 92nd Infantry Division.", "92nd Infantry Division"),
+        ("It was made by Fox 2000 Pictures.", "Fox 2000 Pictures"),
+        ("He flew on Apollo 11.", "Apollo 11"),
+        ("It is owned by Procter & Gamble.", "Procter & Gamble"),
+        ("She acted in Winter's Tale.", "Winter's Tale"),
+        ('It was made by Kenneth "Babyface" Edmonds.', 'Kenneth "Babyface" Edmonds'),
+        ('She sang "You Belong with Me" twice.', "You Belong with Me"),
+        ("He was the son of Philip II of Macedon.", "Philip II of Macedon"),
+        ("He won the Academy Award for Best Actor.", "Academy Award|Best Actor"),
+        ("Larry the Cable Guy is a comedian.", "Larry the Cable Guy"),
+        ("She edited the News of the World.", "News of the World"),
+        ("Fortunes of War is a novel.", "Fortunes of War"),
+        ("Wish Upon was released last year.", "Wish Upon"),
+        ("His films include Man on Fire (2004).", "Man on Fire|2004"),
+        ("Actor Judd Nelson spoke.", "Judd Nelson"),
+        ("Major Bruce Shand MC was an officer.", "Bruce Shand|MC"),
+        ("Moscow (Москва) is big.", "Moscow|Москва"),
+        ("she caught covid-19 and read example.org", "covid-19|example.org"),
+        ("He read Stephen King.", "Stephen King"),
+    ],
+)
+def test_a_span_holds_the_whole_name_and_no_more(text, spans):
+    masked = delex.mask(text, "It is so.").claim
+    assert [masked.words(span) for span in masked.spans] == spans.split("|")
+
+
+@pytest.mark.parametrize(
+    ("text", "types"),
+    [
+        ("They met Governor Austin.", ["person"]),
+        ("She signed with the Island Def Jam Music Group.", ["organization"]),
+        ("He speaks to the Germans in Tamil.", ["person", "misc"]),
+        ("The A380 is big.", ["artifact"]),
+        ("He was born in Brisbane.", ["location"]),
+    ],
+)
+def test_types_by_rule(text, types):
+    spans = delex.mask(text, "It is so.", "oaner-ss").claim.spans
+    assert [span.tag.type for span in spans if span.entity_type] == types
+
+
+def test_a_number_before_a_unit_is_no_year():
+    assert delex.mask("It was heard at 1420 MHz.", "No.").claim.text == "It was heard at number-c1 MHz."
+
+
+@given(st.text(min_size=1, max_size=3), st.integers(1, 5000))
+def test_the_tokenizer_never_meets_a_long_stretch(piece, copies):
+    """Its time grows with the square of a stretch's length."""
+    text, offsets = respell(piece * copies)
+    assert max(map(len, text.split()), default=0) <= 100
+    assert (len(offsets), offsets[-1]) == (len(text) + 1, len(piece) * copies)
+    assert list(offsets) == sorted(offsets)
+
+
+SENTENCES = st.sampled_from(
+    [
+        "Jean-Luc Moreau's film won twenty-five prizes in São Paulo.",
+        "J.R. O'Neill met Zoë Saldaña in 1990-95.",
+        "Moreau didn't meet O'Neill's friend Lee Ji-won.",
+        "K2-18b was seen by T.S. Müller-Lyer on 2019-09-11.",
+        "Real Madrid's Kylian Mbappé beat Chelsea 3-1.",
+    ]
+)
+RESPELLINGS = st.tuples(
+    st.sampled_from("-\u2010\u2011"),
+    st.sampled_from("'’\u02bc\u00b4"),
+    st.sampled_from(["NFC", "NFD"]),
+    st.sampled_from(["", " ", "\xa0"]),
+)
+
+
+def respelt(text, hyphen, apostrophe, form, space):
+    text = text.replace("J.R.", f"J.{space}R.").replace("T.S.", f"T.{space}S.")
+    return unicodedata.normalize(form, text).replace("-", hyphen).replace("'", apostrophe)
+
+
+@given(SENTENCES, SENTENCES, RESPELLINGS, RESPELLINGS)
+def test_hyphens_apostrophes_accents_and_spaced_initials_change_no_tag(claim, evidence, one, other):
+    assert tags(respelt(claim, *one), respelt(evidence, *other)) == tags(claim, evidence)
+
+
+PARTS = {
+    "first": ["Maria", "Lena", "Kwame", "Jean-Luc", "Jean", "Peter", "A.", "B."],
+    "middle": ["Rose", "Tariq", "H.", "W."],
+    "particle": ["dos", "da", "van", "von", "bin", "de"],
+    "family": ["Santos", "Okafor", "Marlow", "Bell", "Okafor-Reyes", "Holm"],
+    "generation": ["Jr.", "Sr.", "III", "IV"],
+}
+
+
+@st.composite
+def two_people(draw):
+    """Names with the same kinds of part, which differ in one."""
+    kinds = [kind for kind in PARTS if kind in ("first", "family") or draw(st.booleans())]
+    one = {kind: draw(st.sampled_from(PARTS[kind])) for kind in kinds}
+    changed = draw(st.sampled_from(kinds))
+    other = one | {changed: draw(st.sampled_from(PARTS[changed]))}
+    assume(one != other)
+    return [" ".join(person.values()) for person in (one, other)]
+
+
+@given(
+    two_people(), st.sampled_from(["{} won the race.", "They spoke to {} about it.", "The book by {} sold."])
+)
+def test_people_who_differ_in_one_part_never_share_a_tag(people, frame):
+    claim, evidence = map(frame.format, people)
+    assert all(tags(claim, evidence))
+    assert shared(claim, evidence) == []
+
+
+def conllu(*sentences):
+    """Each word is its form, part of speech, head and entity marks."""
+    blocks = []
+    for words in sentences:
+        rows = [
+            f"{n}\t{form}\t_\t{pos}\t_\t_\t{head}\tdep\t_\tEntity={marks}"
+            for n, (form, pos, head, marks) in enumerate(words, 1)
+        ]
+        blocks.append("\n".join([f"# text = {' '.join(word[0] for word in words)}", *rows]))
+    return "\n\n".join(blocks)
+
+
+def test_the_gold_measure_counts_each_outcome():
+    spoke = ("spoke", "VERB", 0, "")
+    text = conllu(
+        [("Lena", "PROPN", 3, "(1-person"), ("Okafor", "PROPN", 1, "1)"), spoke],
+        [("Okafor", "PROPN", 2, "(1-person)"), spoke],
+        [("Okafor", "PROPN", 2, "(2-person)"), spoke, ("Loudly", "ADV", 2, ""), ("there", "ADV", 2, "")],
+        [("she", "PROPN", 2, "(1-person)"), spoke],
+    )
+    assert gum.score(list(gum.read_sentences(text)), Work()).figures() == {
+        "names leaked": (1, 4),
+        "ordinary words swallowed": (1, 6),
+        "link precision": (1, 3),
+        "link recall": (1, 3),
+    }
+
+
+def test_names_and_links_on_gum():
+    if not (file := gum.gum_file()):
+        pytest.skip("GUM's dev file is not in DELEX_DATA")
+    leaked, swallowed, precision, recall = (
+        n / total for n, total in gum.score_file(file, Work()).figures().values()
+    )
+    assert leaked <= 0.012
+    assert swallowed <= 0.006
+    assert precision >= 0.974
+    assert recall >= 0.86

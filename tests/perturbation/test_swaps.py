@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from delex import Classifier, DelexError, mask
+from delex.analysis.evaluation import swap_test
+from delex.corpora.pairs import Pair
+from delex.language.bulk import Work
+from delex.perturbation import name_swaps
+from delex.results.figures import read_figures
+
+PAIR = "Lena Okafor won in Lagos.", "Okafor's win in Lagos made Lena famous."
+
+
+def supporting(name, condition, masking="lex"):
+    def function(pairs):
+        return [[1, 0] if condition(*pair) else [0, 1] for pair in pairs]
+
+    return Classifier(name, ["supports", "refutes"], function, masking)
+
+
+MODELS = [
+    supporting("biased", lambda claim, _: "Okafor" in claim),
+    supporting("overlap", lambda _, evidence: "person-c1" in evidence, "oaner"),
+    supporting("blind", lambda *_: True),
+]
+
+
+def test_every_mention_is_replaced_in_its_own_form():
+    entity = name_swaps.entity_named(mask(*PAIR), "okafor")
+    assert entity.swapped("Wei Zhang", "both") == Pair(
+        "Wei Zhang won in Lagos.", "Zhang's win in Lagos made Wei famous."
+    )
+    assert entity.swapped(r"\1 $5", "claim") == Pair(r"\1 $5 won in Lagos.", PAIR[1])
+    assert entity.usable(["Ada Lagos", "Wei Zhang"]) == ["Wei Zhang"]
+
+
+def test_swapped_text_meets_the_recognizer_again():
+    table = swap_test.swap_table(
+        name_swaps.entity_named(mask(*PAIR), None), ["Wei Zhang", "somebody"], "both", MODELS[1:2]
+    )
+    assert table["flipped"].tolist() == [False, False, True]
+    assert table["masked alike"].tolist() == [True, True, False]
+
+
+def test_flip_rates_tell_three_kinds_of_model_apart():
+    pairs = [Pair(f"Lena Okafor won {n} races.", f"Lena Okafor has {n} wins.") for n in range(2, 12)]
+    rates = swap_test.flip_rates(
+        [*pairs, Pair("It rained.", "It was wet.")], MODELS, "person", ["Wei Zhang"], Work()
+    )
+    assert [rate.rate for rate in rates] == [1, 1, 0, 1, 0, 0]
+    assert {rate.swaps for rate in rates} == {10}
+    assert 0.2 < rates[2].high < 0.35
+
+
+def test_limits():
+    with pytest.raises(DelexError, match="at most 100 names"):
+        swap_test.swap_table(name_swaps.entity_named(mask(*PAIR), None), ["Ada"] * 101, "both", MODELS)
+
+
+def test_the_command(delex):
+    words = "swap", "--model", "da-fever-oaner", "--json", "--processes", 1
+    one = json.loads(delex(*words, "--claim", PAIR[0], "--evidence", PAIR[1], "--name", "Wei Zhang").out)
+    assert [row["claim"] for row in one["rows"]] == [PAIR[0], "Wei Zhang won in Lagos."]
+    both, claim = json.loads(delex(*words, "teaching").out)["rows"]
+    assert both["rate"] < 0.1 < claim["rate"]
+
+
+def test_the_shipped_masked_model_seldom_flips():
+    rates = {
+        rate["model"]: rate["rate"] for rate in read_figures("swaps")["rates"] if rate["sides"] == "both"
+    }
+    assert rates["da-fever-oaner"] < 0.02 < rates["da-fever-lex"]

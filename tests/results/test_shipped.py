@@ -1,0 +1,113 @@
+"""The models and figures in models/: what they score, and that they still fit the code."""
+
+import copy
+
+import numpy as np
+import pytest
+
+from benchmarks import results_doc
+from delex.analysis.evaluation.scoring import evaluate
+from delex.experiments import reproduction, runs
+from delex.language.bulk import Work
+from delex.masking.policy import Policy
+from delex.nli.loading import load_model
+from delex.nli.persistence import read_card
+from delex.results import dial, open_questions
+from delex.results.conclusions import conclusions
+from delex.results.figures import digest, is_current, read_figures
+from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
+from delex.results.scores import Results
+
+PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not recipe.budget]
+WORK = Work()
+
+
+def test_fifteen_models_take_under_25_mb():
+    assert len(PAPERS) == 15
+    assert sum(file.stat().st_size for recipe in PAPERS for file in recipe.folder.iterdir()) < 25e6
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_card_records_its_recipe(name):
+    card = read_card(RECIPES[name].folder)
+    assert card.command == RECIPES[name].command
+    assert card.encoder == RECIPES[name].settings.encoder
+    assert card.scores.keys() == ({"dev"} if RECIPES[name].variant in TUNINGS else {"dev", "test"})
+
+
+@pytest.mark.parametrize(
+    ("family", "maskings", "split", "measure", "least"),
+    [
+        ("da-fever", ["lex", "oaner"], "dev", "accuracy", 0.68),
+        ("esim-fever", ["lex", "oaner"], "dev", "accuracy", 0.71),
+        ("da-mnli", ["lex", "oaner"], "test", "accuracy", 0.62),
+        ("esim-mnli", ["lex", "oaner"], "test", "accuracy", 0.67),
+        ("da-fnc", ["oaner"], "test", "fnc_score", 0.752),  # lex misses it: see docs/results.md
+    ],
+)
+def test_a_model_reaches_its_target(family, maskings, split, measure, least):
+    for masking in maskings:
+        assert read_card(RECIPES[f"{family}-{masking}"].folder).scores[split][measure] >= least
+
+
+@pytest.mark.parametrize("recipe", PAPERS, ids=lambda recipe: recipe.name)
+def test_the_masker_costs_no_model_a_point(public, recipe):
+    """Against the answers that it gave under the masker that it was trained with."""
+    split = "fever:dev" if recipe.corpus == "fever" else "mnli:dev_matched"
+    sample = public(split).labelled().sample(800)
+    then = runs.stored_evaluations(recipe)[split]
+    rows = np.isin(then.corpus.ids, sample.ids)
+    now = evaluate(load_model(recipe.folder), sample, WORK)
+    assert rows.sum() == len(sample)
+    assert now.scores["accuracy"] >= (then.predicted == then.gold)[rows].mean() - 0.01
+
+
+@pytest.mark.parametrize("name", reproduction._FIGURES)
+def test_figures_come_from_the_shipped_models(name):
+    assert is_current(name, digest(reproduction._FIGURES[name][1]))
+
+
+def test_reproduce_skips_what_is_up_to_date(delex, no_corpora):
+    ran = delex("reproduce", "language", "scores", "--processes", 1)
+    assert (ran.code, ran.err.count("up to date")) == (0, 2)
+    assert "No step is named" in delex("reproduce", "scroes").err
+
+
+@pytest.mark.parametrize("file", results_doc.FILES, ids=lambda file: file.name)
+def test_the_manual_shows_the_shipped_figures(file):
+    text = file.read_text("utf-8")
+    assert "<!-- reading -->" in text
+    assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
+
+
+def test_the_reading_follows_the_figures():
+    records = copy.deepcopy(read_figures("scores"))
+    for low, high, said in ((0.01, 0.03, "a clear gain"), (-0.01, 0.03, "could be noise")):
+        for record in records:
+            record.update(over_seeds=[0.02, low, high])
+        assert said in conclusions(Results(records))[-1]
+
+
+def test_the_dial_offers_a_model_only_for_its_own_policy():
+    for policy in DIAL.values():
+        assert dial.model_for(policy).policy == policy
+    assert dial.model_for(Policy("dates", ("date",))) is None
+
+
+@pytest.mark.parametrize("masking", BEST_TUNING)
+def test_a_student_keeps_the_teaching_that_is_best_on_dev(masking):
+    results = Results(read_figures("scores"))
+    best = max(TUNINGS, key=lambda name: open_questions.dev_merit(results, masking, name))
+    assert BEST_TUNING[masking] == best
+    assert {cell.test for cell, _ in results if cell.variant in TUNINGS} == {"fever:dev", "symmetric:dev"}
+
+
+@pytest.mark.parametrize(
+    ("lead", "met", "level"), [(-0.02, 0, 0), (-0.005, 1, 0), (-0.0004, 1, 1), (0.02, 2, 0), (0.06, 3, 0)]
+)
+def test_the_aims_of_distillation_are_judged_against_the_tuned_lex(lead, met, level):
+    records = copy.deepcopy(read_figures("scores"))
+    for record in records:
+        record["score"] = 0.7 + lead * (record["masking"] == "oaner") if record["variant"] in DISTILLED else 0
+    said = open_questions.distillation(Results(records)).reading
+    assert [said.count(word) for word in ("meets", "level", "misses")] == [met, level, 3 - met - level]
