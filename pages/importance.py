@@ -63,8 +63,9 @@ if tokens.open:
                 column.warning(
                     f"These did not converge: their sum misses the change in probability by {abs(each.error):.2f}."
                 )
+    baselines = " or ".join(dict.fromkeys(model.baseline for model in models))
     tokens.caption(
-        "Integrated gradients start from a baseline with a zero vector for every word. Occlusion deletes one token at a time."
+        f"Integrated gradients start from a baseline with {baselines}. Occlusion deletes one token at a time."
     )
 
 if aligned.open:

@@ -63,6 +63,7 @@ class NLIModel(ABC):
 
     methods: ClassVar[tuple[Method, ...]] = ("occlusion",)  # the importance methods that it supports
     aggregation: ClassVar[str] = ""  # how its attention becomes one figure for two words
+    baseline: ClassVar[str] = "a zero vector for every word"  # where its integrated gradients start
 
     @property
     @abstractmethod

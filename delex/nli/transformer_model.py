@@ -19,6 +19,7 @@ from delex.nli.transformer import Transformer
 
 class TransformerModel(NLIModel):
     methods = METHODS
+    baseline = "the mask token for every piece of a word"
     aggregation = (
         "Attention is averaged over all layers and heads. A word receives the sum of what its pieces do, and "
         "gives the mean of what they give. What stays within one text, or goes to a special token, is left out."
@@ -56,9 +57,15 @@ class TransformerModel(NLIModel):
         return Attention(output.logits[0].softmax(-1).numpy(), np.concatenate(received), to_evidence)
 
     def embedded(self, tokenized: ModelInput) -> Embedded:
-        """The baseline has a zero vector for every piece of a word, and keeps the special tokens."""
+        """The baseline keeps the special tokens. Zero vectors would not do for the rest: the network
+        normalizes its input, so the whole change would fall at the start of the path."""
         pieces, owners = self.pieces(tokenized)
-        inputs = self.transformer.network.get_input_embeddings()(pieces.pop("input_ids"))
+        embed, ids, tokenizer = (
+            self.transformer.network.get_input_embeddings(),
+            pieces.pop("input_ids"),
+            self.transformer.tokenizer,
+        )
+        blank = ids.masked_fill(torch.tensor(owners) >= 0, tokenizer.mask_token_id or tokenizer.pad_token_id)
 
         def forward(embeddings: Tensor) -> Tensor:
             others = {name: value.expand(len(embeddings), -1) for name, value in pieces.items()}
@@ -68,7 +75,7 @@ class TransformerModel(NLIModel):
                 raise DelexError(f"{self.name} gives no gradients ({error}). Use occlusion.") from error
             return logits.softmax(-1)
 
-        return Embedded((inputs,), (inputs * (torch.tensor(owners) < 0)[:, None],), forward, owners)
+        return Embedded((embed(ids),), (embed(blank),), forward, owners)
 
     def fitted(self, whole: ModelInput) -> ModelInput:
         """Only the words that fit the network, with a note of each cut."""

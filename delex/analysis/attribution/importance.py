@@ -22,7 +22,7 @@ DEFINITIONS: dict[Method, str] = {
     "attention": "The attention that a token receives, averaged over the tokens of the other text, times the "
     "length of its own text. 1 is an even share, however long either text is. It is the same for every label.",
     "integrated-gradients": "A token's share of the change in the label's probability, on the way from a "
-    "baseline with a zero vector for every word to the real pair.",
+    "baseline with every word blanked to the real pair.",
     "occlusion": "How far the label's probability falls when this one token is deleted.",
 }
 
