@@ -1,10 +1,9 @@
-import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from delex import DelexError, paths
+from delex import DelexError
 from delex.language import bulk, pipeline
 from delex.language.annotation import annotate_texts
 from delex.language.annotation_cache import DiskStore
@@ -23,10 +22,9 @@ def test_the_tagger_reads_context_and_guesses_at_unknown_nouns():
     assert supersense("She is a famous vlogger.", "famous") == ""
 
 
-def test_the_shipped_tagger_beats_the_first_sense():
-    scores = json.loads((paths.SHIPPED / "language" / "supersenses.json").read_text())
-    for split in ("semcor_test", "streusle_dev"):
-        assert scores[split]["tagger"] > scores[split]["first_sense"]
+def test_the_tagger_reads_the_context_where_the_first_sense_would_not():
+    assert supersense("She ran to the station.", "ran") == "motion"
+    assert supersense("She runs a small company.", "runs") != "motion"
 
 
 def test_threads_annotate_as_one_does():

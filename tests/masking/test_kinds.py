@@ -131,7 +131,7 @@ def test_a_body_is_not_part_of_its_officer():
         ("Larry the Cable Guy is a comedian.", "Larry the Cable Guy"),
         ("She edited the News of the World.", "News of the World"),
         ("Fortunes of War is a novel.", "Fortunes of War"),
-        ("Wish Upon was released last year.", "Wish Upon"),
+        ("Raising Arizona was released in spring.", "Raising Arizona"),
         ("His films include Man on Fire (2004).", "Man on Fire|2004"),
         ("Actor Judd Nelson spoke.", "Judd Nelson"),
         ("Major Bruce Shand MC was an officer.", "Bruce Shand|MC"),

@@ -7,8 +7,10 @@ import spacy
 from delex import DelexError, load_model, mask
 from delex.analysis.bias.policy_effects import policy_effects
 from delex.corpora.pairs import Pair
+from delex.language import other_recognizers
 from delex.language.annotation import annotate
-from delex.language.bulk import Work
+from delex.language.annotation_cache import DiskStore
+from delex.language.bulk import Work, map_pairs
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, OANER, OANER_SS, Policy, policy_json, policy_named
 from delex.masking.term_lists import TermList
@@ -159,3 +161,14 @@ def test_vocabulary_and_collisions():
     ]
     assert policy_effects(pairs, LEX, Work()) == (6, [])
     assert policy_effects(pairs, OANER, Work()) == (4, [[0, 1]])
+
+
+def test_another_recognizer_runs_in_the_annotation_step_once_and_never_in_masking(chemistry, monkeypatch):
+    def masked_claims():
+        found = map_pairs(
+            lambda pair: pair, [("She took lithium.", "No.")], Work(DiskStore()), [chemistry.recognizer]
+        )
+        monkeypatch.setattr(other_recognizers, "_pipeline", None)
+        return [mask_pair(pair, chemistry).claim.text for pair in found]
+
+    assert masked_claims() == masked_claims() == ["She took chemical-c1."]

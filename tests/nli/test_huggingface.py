@@ -1,11 +1,19 @@
 import json
 
+import numpy as np
 import pytest
+import torch
 from huggingface_hub import snapshot_download
+from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
 from delex.analysis.attribution.importance import explain
+from delex.analysis.evaluation.predictors import LocalPredictor
+from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
+from delex.language.bulk import Work
+from delex.nli.inputs import Cut
+from delex.nli.transformer import Transformer
 
 NAME = "cross-encoder/nli-deberta-v3-xsmall"
 PAIR = "Lena Okafor is awake.", "Lena Okafor is asleep."
@@ -46,3 +54,54 @@ def test_a_model_s_own_code_is_never_run(write, tmp_path):
     with pytest.raises(DelexError, match="needs no code of its own"):
         load_model(f"hf:{tmp_path}")
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_folder_without_a_tokenizer_is_refused(tiny_encoder):
+    folder = tiny_encoder("bert")
+    for file in folder.glob("tokenizer*"):
+        file.unlink()
+    with pytest.raises(DelexError, match="has no tokenizer files"):
+        load_model(f"hf:{folder}")
+
+
+@pytest.mark.parametrize(("kind", "padding"), [("bart", "<pad>"), ("gpt2", None), ("deberta-v2", "<pad>")])
+def test_a_batch_equals_single_pairs_with_special_text_or_no_padding_token(tiny_encoder, kind, padding):
+    model = load_model(f"hf:{tiny_encoder(kind, padding=padding)}")
+    pairs = [Pair("It was </s> good.", "The end </s> was </s> near."), Pair("No.", "The soup was bad.")]
+    single = [list(model.predict(p.claim, p.evidence).probabilities.values()) for p in pairs]
+    np.testing.assert_allclose(model.probabilities(pairs, Work()), single, atol=0.02)
+    assert len(explain(model, model.tokenize(annotate("No.", "It was bad.")), "attention").scores) == 6
+
+
+@pytest.mark.parametrize("repeats", [1, 12])
+def test_narrowing_deberta_s_positions_changes_no_result(tiny_encoder, repeats):
+    ours = Transformer(str(folder := tiny_encoder()))
+    batch = ours.batch([("The good.", "The bad was near. " * repeats)])
+    plain = AutoModelForSequenceClassification.from_pretrained(folder)
+    torch.testing.assert_close(ours.run(None, **batch).logits, plain(**batch).logits)
+
+
+def test_attention_sums_pieces_into_words(tiny_encoder):
+    model = load_model(f"hf:{tiny_encoder('bert')}")
+    for name, tensor in model.transformer.network.named_parameters():
+        if "query" in name:
+            tensor.zero_()  # so every piece attends to every other alike
+    found = model.attention(model.tokenize(annotate("good bad", "was soup")))  # "soup" is four pieces
+    np.testing.assert_allclose(found.alignment, [[0.2, 0.8]] * 2, atol=1e-5)
+    np.testing.assert_allclose(found.received, [1, 1, 0.4, 1.6], atol=1e-5)
+
+
+def test_a_cut_is_announced_and_a_long_pair_is_still_explained(tiny_encoder, delex, write):
+    name, evidence = f"hf:{tiny_encoder('bert')}", "The good was near. " * 200
+    model, pair = load_model(name), annotate("The bad.", evidence)
+    assert model.tokenize(pair).cuts == (Cut("evidence", 122, 1000),)
+    assert LocalPredictor(model).explained("1", pair).top
+    file = write("long.csv", f"claim,evidence,label\nThe bad.,{evidence},neutral\nThe bad.,No.,neutral\n")
+    for command in ("predict", "evaluate"):
+        assert "cut to fit: 1." in delex(command, file, "--model", name, "--processes", 1).err
+
+
+def test_masking_a_model_that_never_saw_tags_gets_a_warning(tiny_encoder):
+    folder = tiny_encoder("bert")
+    assert "nothing shows that it was trained on any" in load_model(f"hf:{folder}@oaner").warning
+    assert load_model(f"hf:{folder}").warning == ""

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from delex import Classifier, DelexError, mask
+from delex import Classifier, DelexError, load_model, mask
 from delex.analysis.evaluation import swap_test
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
 from delex.perturbation import name_swaps
-from delex.results.figures import read_figures
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 PAIR = "Lena Okafor won in Lagos.", "Okafor's win in Lagos made Lena famous."
 
@@ -66,8 +66,11 @@ def test_the_command(delex):
     assert both["rate"] < 0.1 < claim["rate"]
 
 
-def test_the_shipped_masked_model_seldom_flips():
-    rates = {
-        rate["model"]: rate["rate"] for rate in read_figures("swaps")["rates"] if rate["sides"] == "both"
-    }
+def test_the_shipped_masked_model_seldom_flips(public):
+    pairs, models = (
+        public("fever:dev").sample(400).pairs,
+        list(map(load_model, ("da-fever-lex", "da-fever-oaner"))),
+    )
+    found = swap_test.flip_rates(pairs, models, "person", REPLACEMENT_NAMES["person"], Work())
+    rates = {rate.model: rate.rate for rate in found if rate.sides == "both"}
     assert rates["da-fever-oaner"] < 0.02 < rates["da-fever-lex"]

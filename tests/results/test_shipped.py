@@ -38,16 +38,23 @@ def test_a_card_records_its_recipe(name):
 @pytest.mark.parametrize(
     ("family", "maskings", "split", "measure", "least"),
     [
-        ("da-fever", ["lex", "oaner"], "dev", "accuracy", 0.68),
-        ("esim-fever", ["lex", "oaner"], "dev", "accuracy", 0.71),
-        ("da-mnli", ["lex", "oaner"], "test", "accuracy", 0.62),
-        ("esim-mnli", ["lex", "oaner"], "test", "accuracy", 0.67),
-        ("da-fnc", ["oaner"], "test", "fnc_score", 0.752),  # lex misses it: see docs/results.md
+        ("da-fever", ["lex", "oaner"], "fever:dev", "accuracy", 0.68),
+        ("esim-fever", ["lex", "oaner"], "fever:dev", "accuracy", 0.71),
+        ("da-mnli", ["lex", "oaner"], "mnli:dev_matched", "accuracy", 0.62),
+        ("esim-mnli", ["lex", "oaner"], "mnli:dev_matched", "accuracy", 0.67),
+        ("da-fnc", ["oaner"], "fnc1:test", "fnc_score", 0.752),  # lex misses it: see docs/results.md
     ],
 )
-def test_a_model_reaches_its_target(family, maskings, split, measure, least):
-    for masking in maskings:
-        assert read_card(RECIPES[f"{family}-{masking}"].folder).scores[split][measure] >= least
+def test_a_model_s_predictions_reach_its_target_and_give_its_card_s_score(
+    public, family, maskings, split, measure, least
+):
+    public(split)
+    for recipe in (RECIPES[f"{family}-{masking}"] for masking in maskings):
+        score = runs.stored_evaluations(recipe)[split].scores[measure]
+        assert score >= least
+        assert score == pytest.approx(
+            read_card(recipe.folder).scores["dev" if split == "fever:dev" else "test"][measure], abs=1e-3
+        )
 
 
 @pytest.mark.parametrize("recipe", PAPERS, ids=lambda recipe: recipe.name)

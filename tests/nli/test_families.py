@@ -1,0 +1,60 @@
+"""A new family of models is one module."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+from delex import load_model, paths
+from delex.nli import families
+from delex.ui.widgets.model_choice import offered
+
+TOY = """
+import numpy as np
+
+from delex.nli.interface import Family
+from delex.nli.persistence import StoredModel
+
+
+class Toy(StoredModel):
+    def predict_proba(self, inputs):
+        negated = np.array([any(word.text == "not" for word in each.all_words) for each in inputs])
+        return np.eye(len(self.outputs), dtype=np.float32)[negated.astype(int)]
+
+
+FAMILY = Family({"toy": "A toy"}, Toy)
+"""
+
+
+@pytest.fixture
+def toy(write, tmp_path, home, monkeypatch):
+    write("toy.py", TOY)
+    monkeypatch.setattr(families, "__path__", [*families.__path__, str(tmp_path)])
+    folder = shutil.copytree(paths.SHIPPED / "da-fever-oaner", home / "models" / "toy-oaner")
+    card = json.loads((folder / "card.json").read_text())
+    (folder / "card.json").write_text(json.dumps(card | {"architecture": {"network": "toy"}}))
+    yield folder.name
+    del sys.modules[f"{families.__name__}.toy"]
+
+
+def test_a_toy_family_predicts_is_scored_is_explained_and_is_on_offer(toy, delex, write):
+    file = write(
+        "pairs.csv", "claim,evidence,label\nAda won.,Ada did not win.,refutes\nAda won.,Ada won.,supports\n"
+    )
+    flags = "--model", toy, "--processes", 1
+    predicted = [json.loads(line)["prediction"] for line in delex("predict", file, *flags).out.splitlines()]
+    assert predicted == ["refutes", "supports"]
+    assert json.loads(delex("evaluate", file, *flags, "--json").out)["models"][0]["accuracy"] == 1
+    tokens = json.loads(delex("explain", file, *flags, "--method", "occlusion").out.splitlines()[0])["tokens"]
+    assert [token["text"] for token in tokens if token["score"]] == ["not"]
+    assert offered()[toy].network == "toy"
+
+
+def test_a_python_model_is_loaded_again_when_its_file_changes(write):
+    source = "import delex\nmodel = delex.Classifier('mine', ['a', 'b'], lambda pairs: [{}] * len(pairs))"
+    name = f"py:{write('mine.py', source.format([1, 0]))}:model"
+    assert load_model(name) is load_model(name)
+    assert load_model(name).predict("x", "y").label == "a"
+    write("mine.py", source.format([0, 1]))
+    assert load_model(name).predict("x", "y").label == "b"
