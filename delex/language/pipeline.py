@@ -3,8 +3,10 @@
 import asyncio
 import importlib.util
 import logging
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 
@@ -17,6 +19,8 @@ PIPELINE = f"{NAME}-{VERSION}"
 FETCH_NOTE = f"Fetching spaCy's English pipeline, {NAME} (30 MB). This happens once."
 
 _CHANNEL = "conda-forge"
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +49,20 @@ def pipeline_folder() -> Path:
             f"Install it with: python -m spacy download {PIPELINE} --direct"
         ) from error
     return target
+
+
+def load_from_pipeline(load: Callable[[Path], T]) -> T:
+    """Call `load` with the pipeline's folder, and name the remedy if its files are damaged."""
+    folder = pipeline_folder()
+    try:
+        return load(folder)
+    except MemoryError:
+        raise
+    except Exception as error:  # the errors of spaCy's, NumPy's and msgpack's loaders share no narrower base
+        raise DelexError(
+            f"spaCy's pipeline in {folder} is damaged ({type(error).__name__}). "
+            "Delete that folder, and it is fetched again."
+        ) from error
 
 
 def _fetched() -> Path:

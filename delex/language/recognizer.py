@@ -11,7 +11,7 @@ from thinc.api import Model, NumpyOps
 
 from delex.language.casing import recase
 from delex.language.lexicon import LONGEST_PHRASE, Lexicon, lexicon
-from delex.language.pipeline import pipeline_folder
+from delex.language.pipeline import load_from_pipeline
 from delex.language.spelling import respell
 from delex.language.tokens import Token
 
@@ -80,4 +80,4 @@ class Recognizer:
 
 @cache
 def recognizer() -> Recognizer:
-    return Recognizer(spacy.load(pipeline_folder()), lexicon())
+    return Recognizer(load_from_pipeline(spacy.load), lexicon())

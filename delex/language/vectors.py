@@ -9,7 +9,7 @@ import srsly
 from numpy.typing import NDArray
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-from delex.language.pipeline import pipeline_folder
+from delex.language.pipeline import load_from_pipeline
 
 
 class WordVectors:
@@ -40,4 +40,4 @@ class WordVectors:
 
 @cache
 def word_vectors() -> WordVectors:
-    return WordVectors(pipeline_folder() / "vocab")
+    return load_from_pipeline(lambda folder: WordVectors(folder / "vocab"))
