@@ -1,14 +1,17 @@
 """Where things are kept, and how they are written without leaving half a file."""
 
+import errno
 import hashlib
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -18,6 +21,11 @@ SHIPPED = ROOT / "models"
 
 # How `delex app` passes its --corpus and --model to the app.
 CORPUS_SETTING, MODELS_SETTING = "DELEX_APP_CORPUS", "DELEX_APP_MODELS"
+
+_STAGE, _LOCK = ".staged-", ".lock"
+_SETTLED = 2  # seconds, after which a live writer surely holds its lock
+_CLUTTER = (".DS_Store", "._", "Thumbs.db", "desktop.ini", _STAGE)
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def home() -> Path:
@@ -37,6 +45,11 @@ def code_digest(*places: Path) -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
+def holds_only(folder: Path, names: Collection[str]) -> bool:
+    """Whether this is a folder with no other files than these, and those that file managers leave."""
+    return folder.is_dir() and all(f.name in names or f.name.startswith(_CLUTTER) for f in folder.iterdir())
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it becomes `target` only if the block succeeds.
@@ -44,13 +57,29 @@ def staged(target: Path) -> Iterator[Path]:
     The path has the target's name, so writers that go by the suffix work unchanged.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    stage = target.parent / f".staged-{uuid.uuid4().hex}"
-    stage.mkdir()
+    _sweep(target.parent)
+    stage = target.parent / f"{_STAGE}{uuid.uuid4().hex}"
     try:
-        draft = stage / target.name
-        yield draft
-        if draft.is_dir() and target.is_dir():
-            target.replace(stage / f"{target.name}.old")
-        draft.replace(target)
+        stage.mkdir()
+        with FileLock(stage / _LOCK):
+            draft = stage / target.name
+            yield draft
+            if draft.is_dir() and target.is_dir():
+                target.replace(stage / f"{target.name}.old")
+            draft.replace(target)
+    except OSError as error:
+        if error.errno is None or error.errno not in _FULL:
+            raise
+        raise OSError(error.errno, os.strerror(error.errno), str(target)) from error  # not the draft's path
     finally:
-        shutil.rmtree(stage)
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of writers that were killed. One that holds the folder it was replacing is kept."""
+    for lock in folder.glob(f"{_STAGE}*/{_LOCK}"):
+        with suppress(OSError):  # also the Timeout of a lock that is held
+            if time.time() - lock.stat().st_mtime > _SETTLED and not any(lock.parent.glob("*.old")):
+                with FileLock(lock, timeout=0):
+                    pass
+                shutil.rmtree(lock.parent)

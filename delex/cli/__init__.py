@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 
 import typer
@@ -40,16 +41,24 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     logger.handlers, logger.propagate = [Messages()], False
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are removed
     try:
-        app(prog_name="delex")
+        try:
+            app(prog_name="delex")
+        finally:
+            sys.stdout.flush()  # a full disk may show only now
     except DelexError as error:
         logger.error("Error: %s", error)
         sys.exit(2)
     except OSError as error:
-        place = f" {os.fsdecode(error.filename)}" if error.filename else ""
+        place = os.fsdecode(error.filename) if error.filename else "the output"
         logger.error(
-            "Error: cannot use%s (%s). Check the path, its permissions and the free space.",
+            "Error: cannot use %s (%s). Check the path, its permissions and the free space.",
             place,
-            error.strerror,
+            error.strerror or error,
         )
+        try:
+            sys.stdout.flush()
+        except OSError:  # Python would try again as it exits, and print a second message
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(2)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from delex.cli.options import Masking, Processes, Scheduler, working
+from delex.cli.options import Masking, Processes, Rows, Scheduler, working
 from delex.cli.terminal import shown_progress
 
 app = typer.Typer(
@@ -51,6 +51,7 @@ def mask(
     out: Annotated[Path, Option("--out", "-o", help="The folder to write to.")],
     masking: Masking = "oaner",
     download: Annotated[bool, Option("--get", help="First download what is missing.")] = False,
+    rows: Rows = None,
     processes: Processes = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -67,4 +68,11 @@ def mask(
     with working(processes, scheduler) as work:
         for name, source in sources.items():
             file = out / f"{name.replace(':', '-')}-{policy.name}.jsonl.gz"
-            mask_file(source, ReadOptions(skip_bad_rows=True), policy, work, file)
+            mask_file(
+                source,
+                ReadOptions(skip_bad_rows=True, rows=rows),
+                policy,
+                work,
+                file,
+                [Path(masking).expanduser()],
+            )

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from delex.cli.options import File, Json, Masking, Processes, ReadFlags, reads_pairs, working
+from delex.cli.options import Encoding, File, Json, Masking, Processes, ReadFlags, reads_pairs, working
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +26,7 @@ def impact(
     ] = None,
     resource: Annotated[list[str] | None, Option(help=_RESOURCE_HELP)] = None,
     word_list: Annotated[Path | None, Option(help="Two columns of words: the resource named list.")] = None,
+    word_list_encoding: Encoding = None,
     positive: Annotated[str | None, Option(help="Default: the label that means entailment.")] = None,
     normalization: Annotated[
         Literal["product", "sum", "max"], Option(help="Of the two lengths.")
@@ -45,7 +46,8 @@ def impact(
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
 
-    policy, own = policy_named(masking), read_word_list(Source(word_list)) if word_list else None
+    policy = policy_named(masking)
+    own = read_word_list(Source(word_list, encoding=word_list_encoding)) if word_list else None
     if own:
         logger.info(own.note)
     resources = resources_named(

@@ -33,17 +33,15 @@ def mask(
     if file is None or claim is not None or evidence is not None:
         raise DelexError("Give either a FILE, or both --claim and --evidence. -o goes with a FILE.")
 
-    from delex.corpora.io.pair_reader import PairReader
     from delex.corpora.io.writers import json_text
     from delex.corpora.loading import source_of
-    from delex.masking.corpus_masking import mask_file, masked_rows, survey
+    from delex.masking.corpus_masking import Survey, mask_file
     from delex.masking.policy import policy_named
 
     policy, source, options = policy_named(masking), source_of(file), reading.options()
     with working(processes, scheduler) as work:
         if out:
-            mask_file(source, options, policy, work, out)
+            mask_file(source, options, policy, work, out, [Path(masking).expanduser()])
             return
-        reader, _ = survey(source, options)
-        for row in masked_rows(PairReader(source, options), reader.columns, policy, work):
+        for row in Survey(source, options).masked(policy, work):
             print(json_text(row))

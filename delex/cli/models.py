@@ -2,14 +2,20 @@
 
 import json
 import logging
+from typing import Annotated
+
+from typer import Option
 
 from delex.cli.options import (
+    SEVERAL_MODELS_HELP,
     File,
     Json,
     ModelName,
-    ModelNames,
+    PredictionColumns,
+    PredictionId,
     Processes,
     ReadFlags,
+    predictors,
     reads_pairs,
     working,
 )
@@ -36,17 +42,19 @@ def predict(reading: ReadFlags, file: File, model: ModelName, processes: Process
 def evaluate(
     reading: ReadFlags,
     file: File,
-    model: ModelNames,
+    model: Annotated[list[str], Option(help=f"{SEVERAL_MODELS_HELP} Or a file of predictions.")],
     as_json: Json = False,
+    prediction_column: PredictionColumns = None,
+    prediction_id_column: PredictionId = None,
     processes: Processes = None,
 ) -> None:
     """Score models on labelled pairs, beside the constant baselines."""
-    from delex.analysis.evaluation import scoreboard, scoring
-    from delex.nli.loading import load_model
+    from delex.analysis.evaluation import scoreboard
 
-    models, corpus = list(map(load_model, model)), reading.load(file)
+    corpus = reading.load(file)
+    models = predictors(model, prediction_column, prediction_id_column, corpus)
     with working(processes) as work:
-        evaluations = [scoring.evaluate(each, corpus, work) for each in models]
+        evaluations = scoreboard.on_common_rows([each.evaluation(corpus, work) for each in models])
     for note in scoreboard.notes(evaluations, corpus):
         logger.warning(note)
     if as_json:

@@ -1,9 +1,10 @@
 """Arguments and flags that several commands share."""
 
 import inspect
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,8 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from delex.cli.terminal import shown_progress
+from delex.errors import DelexError
 
 if TYPE_CHECKING:
+    from delex.analysis.evaluation.predictors import Predictor
     from delex.corpora.corpus import Corpus
     from delex.corpora.io.pair_reader import ReadOptions
     from delex.language.bulk import Work
@@ -28,17 +31,28 @@ ModelNames = Annotated[list[str], Option("--model", help=SEVERAL_MODELS_HELP)]
 Json = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
 Processes = Annotated[int | None, Option(min=1, help="Worker processes. Default: one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
+Rows = Annotated[int | None, Option(min=1, help="Use a seeded sample of so many rows.")]
+Encoding = Annotated[str | None, Option(help="Such as cp1250 or mac-roman. Default: detected.")]
+PredictionColumns = Annotated[
+    list[str] | None, Option("--prediction-column", help="In files of predictions: once, or once for each.")
+]
+PredictionId = Annotated[str | None, Option(help='Their id column; "" matches their rows by order.')]
 
 
 @dataclass(frozen=True)
 class ReadFlags:
     claim_column: Annotated[str | None, Option(help="Where its name is not a usual one.")] = None
-    evidence_column: Annotated[str | None, Option(help="Where its name is not a usual one.")] = None
+    evidence_column: Annotated[str | None, Option(help="Likewise; or a path, as in passages[].text.")] = None
     label_column: Annotated[str | None, Option(help='Likewise; "" for none.')] = None
     split_column: Annotated[str | None, Option(help='Likewise; "" for none.')] = None
+    id_column: Annotated[str | None, Option(help='Likewise; "" numbers the rows.')] = None
+    group_column: Annotated[str | None, Option(help="Rows with one value here belong together.")] = None
     label_map: Annotated[str, Option(help="Rename labels, as in 0=entailment,1=neutral.")] = ""
     bodies: Annotated[Path | None, Option(help="FNC-1's file of bodies, if it is not beside FILE.")] = None
     skip_bad_rows: Annotated[bool, Option("--skip-bad-rows", help="Report bad rows and go on.")] = False
+    sheet: Annotated[str | None, Option(help="The workbook's sheet to read.")] = None
+    encoding: Encoding = None
+    rows: Rows = None
 
     def options(self) -> "ReadOptions":
         from delex.corpora.io.columns import Columns
@@ -46,9 +60,24 @@ class ReadFlags:
         from delex.corpora.io.sources import Source
         from delex.corpora.labels import parse_label_map
 
-        columns = Columns(self.claim_column, self.evidence_column, self.label_column, self.split_column)
+        columns = Columns(
+            self.claim_column,
+            self.evidence_column,
+            self.label_column,
+            self.split_column,
+            self.id_column,
+            self.group_column,
+        )
         bodies = Source(self.bodies) if self.bodies else None
-        return ReadOptions(columns, parse_label_map(self.label_map), bodies, self.skip_bad_rows)
+        return ReadOptions(
+            columns,
+            parse_label_map(self.label_map),
+            bodies,
+            self.skip_bad_rows,
+            self.encoding,
+            self.sheet,
+            self.rows,
+        )
 
     def load(self, file: str) -> "Corpus":
         from delex.corpora.io.records import report_skipped
@@ -56,12 +85,45 @@ class ReadFlags:
 
         corpus = load_corpus(file, self.options())
         report_skipped(corpus.skipped)
+        for note in corpus.notes:
+            logging.getLogger(__name__).warning(note)
         return corpus
 
 
+def predictors(
+    names: Sequence[str], columns: Sequence[str] | None, id_column: str | None, corpus: "Corpus"
+) -> list["Predictor"]:
+    """Each --model: a model, or a file of predictions for this corpus."""
+    from delex.analysis.evaluation.external_predictions import read_predictions
+    from delex.analysis.evaluation.predictors import LocalPredictor
+    from delex.corpora.io.sources import Source
+    from delex.nli.loading import load_model
+
+    files = [place for place, name in enumerate(names) if Path(name).expanduser().is_file()]
+    if columns and len(columns) not in (1, len(files)):
+        raise DelexError("Give --prediction-column once, or once for each file of predictions.")
+    chosen = dict(zip(files, list(columns or ()) * len(files), strict=False))
+
+    def predictor(place: int, name: str) -> "Predictor":
+        if place not in files:
+            return LocalPredictor(load_model(name))
+        read = read_predictions(
+            Source(Path(name).expanduser()), chosen.get(place), id_column, corpus.columns.id
+        )
+        return replace(read, name=f"{read.name}: {read.prediction_column}") if names.count(name) > 1 else read
+
+    return [predictor(place, name) for place, name in enumerate(names)]
+
+
 def reads_pairs(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer the fields of ReadFlags, as flags, in place of the command's `reading` parameter."""
-    signature, flags = inspect.signature(command), inspect.signature(ReadFlags).parameters
+    """Shows Typer the fields of ReadFlags, as flags, in place of the command's `reading` parameter.
+
+    A flag that the command declares itself, such as train's --rows, stays the command's.
+    """
+    signature = inspect.signature(command)
+    flags = {
+        n: p for n, p in inspect.signature(ReadFlags).parameters.items() if n not in signature.parameters
+    }
     parameters = [p for p in (*signature.parameters.values(), *flags.values()) if p.name != "reading"]
 
     @wraps(command)

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Option
 
 from delex import paths
-from delex.errors import DelexError
+from delex.cli.options import Encoding
+from delex.errors import DelexError, refuse_overwriting
 
 
 def policy(
@@ -20,6 +21,8 @@ def policy(
     keep_side: Annotated[bool, Option(help="Likewise their side.")] = True,
     keep_number: Annotated[bool, Option(help="Likewise their number.")] = True,
     terms: Annotated[Path | None, Option(help="A table of terms to mask: term, type.")] = None,
+    sheet: Annotated[str | None, Option(help="Its sheet, in a workbook.")] = None,
+    encoding: Encoding = None,
     medical: Annotated[
         bool, Option("--medical", help="Mask WordNet's diseases, drugs and body parts.")
     ] = False,
@@ -37,7 +40,8 @@ def policy(
         recognizer = str(Path(recognizer).resolve()) if Path(recognizer).is_dir() else recognizer
         labels_of(recognizer)
     masked = ENTITY_TYPES if types is None else tuple(types.lower().replace(",", " ").split())
-    listed = TermList(medical, read_terms(Source(terms)) if terms else ())
+    refuse_overwriting(out, [terms] if terms else [])
+    listed = TermList(medical, read_terms(Source(terms, encoding=encoding, sheet=sheet)) if terms else ())
     kept = keep_type, keep_side, keep_number
     text = policy_json(
         Policy(out.stem, masked, lift, depth * (lift == "hypernym"), *kept, listed, recognizer)

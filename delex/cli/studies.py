@@ -12,12 +12,15 @@ from delex.cli.options import (
     File,
     Json,
     Masking,
+    PredictionColumns,
+    PredictionId,
     Processes,
     ReadFlags,
+    predictors,
     reads_pairs,
     working,
 )
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_overwriting
 
 logger = logging.getLogger(__name__)
 
@@ -80,22 +83,21 @@ def tables(
         list[str], Option(help=f"Twice, the lexicalized one first. {MODEL_HELP} Or a file of predictions.")
     ],
     out: Annotated[Path, Option("--out", "-o", help="The folder to write.")],
+    prediction_column: PredictionColumns = None,
+    prediction_id_column: PredictionId = None,
     processes: Processes = None,
 ) -> None:
     """Write the paper's Tables 5 to 9 as CSV, Markdown and LaTeX."""
-    from delex.analysis.evaluation.external_predictions import read_predictions
-    from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
-    from delex.corpora.io.sources import Source
-    from delex.nli.loading import load_model
     from delex.report.paper_tables import write_tables
 
     if len(model) != 2:
         raise DelexError("Give --model twice: the lexicalized model, then the masked one.")
-    models: list[Predictor] = [
-        read_predictions(Source(Path(name))) if Path(name).is_file() else LocalPredictor(load_model(name))
-        for name in model
-    ]
+    refuse_overwriting(
+        out, [Path(name).expanduser() for name in (train, test, *model, reading.bodies) if name]
+    )
+    trained, tested = reading.load(train), reading.load(test)
+    models = predictors(model, prediction_column, prediction_id_column, tested)
     with working(processes) as work:
-        notes = write_tables(reading.load(train), reading.load(test), models, out, work)
+        notes = write_tables(trained, tested, models, out, work)
     print("\n".join(notes))
     logger.info("Wrote Tables 5 to 9 to %s.", out)

@@ -26,7 +26,7 @@ def shown_progress() -> Iterator[Progress]:
         yield _Lines().report
         return
     with Bars(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bars:
-        task = bars.add_task("TextMentions", total=None)
+        task = bars.add_task("Reading", total=None)
 
         def report(stage: str, done: int, total: int) -> None:
             if stage != bars.tasks[0].description:

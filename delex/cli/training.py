@@ -20,7 +20,7 @@ from delex.cli.options import (
     reads_pairs,
     working,
 )
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_overwriting
 
 logger = logging.getLogger(__name__)
 
@@ -93,6 +93,8 @@ def train(
         teacher=tuple(teacher or ()),
         teacher_weight=teacher_weight,
     )
+    if out:
+        refuse_overwriting(out, [Path(each).expanduser() for each in (file, dev, masking, base) if each])
     corpus, dev_corpus = reading.load(file), reading.load(dev) if dev else None
     first, command = (out or users_models() / name).resolve(), shlex.join(["delex", *sys.argv[1:]])
     with working(processes) as work:

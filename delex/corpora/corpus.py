@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
-from delex.corpora.io.columns import ID_KEYS, Columns, column_key
+from delex.corpora.io.columns import ID_KEYS, Columns, column_key, listed
+from delex.corpora.io.nested import text_paths, value_at
 from delex.corpora.io.records import BadRow
-from delex.corpora.labels import clean_label, in_order, plain_cell
+from delex.corpora.labels import MINUS_ONE, in_order, mapped_label, own_label, plain_cell
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 
@@ -23,12 +25,7 @@ SAMPLE_ROWS, SLOW_SAMPLE_ROWS = 1000, 200
 class Row(NamedTuple):
     pair: Pair
     fields: dict[str, Any]  # every column, as the file has it
-
-    def relabelled(self, mapping: Mapping[str, str], columns: Columns) -> "Row":
-        if self.pair.label is None or self.pair.label not in mapping:
-            return self
-        label = clean_label(mapping[self.pair.label])
-        return Row(replace(self.pair, label=label), self.fields | {str(columns.label): label})
+    number: int = 0  # its place among the file's rows, from 1; bad rows count, and empty ones do not
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +35,9 @@ class Corpus:
     columns: Columns = field(default_factory=lambda: Columns("claim", "evidence", "label"))
     skipped: tuple[BadRow, ...] = ()
     whole: "Corpus | None" = field(default=None, repr=False)  # what this is a part of
+    label_map: Mapping[str, str] = field(default_factory=dict)  # from the file's own labels to the pairs'
+    types: Mapping[str, pa.DataType] = field(default_factory=dict, repr=False)  # that the file declares
+    reading_notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,6 +50,32 @@ class Corpus:
     def labels(self) -> tuple[str, ...]:
         """The whole corpus's labels: a sample that happens to lack one is still scored alike."""
         return self.whole.labels if self.whole else in_order(p.label for p in self.pairs if p.label)
+
+    @cached_property
+    def own_labels(self) -> tuple[str, ...]:
+        """The labels as the file has them, before any mapping, and with -1: those that can be mapped."""
+        if self.whole:
+            return self.whole.own_labels
+        cells = set(self.column(self.columns.label)) if self.columns.label else ()
+        return in_order(filter(None, map(own_label, cells)))
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the user should know of how the file was read."""
+        if self.whole:
+            return self.whole.notes
+        notes = list(self.reading_notes)
+        if MINUS_ONE in self.own_labels and MINUS_ONE not in self.label_map:
+            notes.append(f"{self.name}: rows labelled -1 count as unlabelled. If -1 is a real label, map it.")
+        counts = Counter(map(plain_cell, self.column(self.columns.id)) if self.columns.id else ())
+        if repeated := [id_ for id_, count in counts.items() if id_ and count > 1]:
+            notes.append(
+                f"{self.name}: the column {self.columns.id} repeats these ids: {listed(repeated)}. "
+                f"Each such row's id has its row number added, as in “{repeated[0]} (row N)”."
+            )
+        if counts[""]:
+            notes.append(f"{self.name}: rows with no {self.columns.id} have the id “row N”: {counts['']:,}.")
+        return notes
 
     @property
     def label_counts(self) -> dict[str | None, int]:
@@ -79,20 +105,26 @@ class Corpus:
 
     @property
     def column_names(self) -> list[str]:
-        return [str(self.columns.claim), str(self.columns.evidence), *self.other_columns]
+        """Those that a role can be given to, with the paths of nested fields."""
+        texts = str(self.columns.claim), str(self.columns.evidence)
+        paths = text_paths(row.fields for row in self.rows[:100])
+        return list(dict.fromkeys([*texts, *self.other_columns, *paths]))
 
     @cached_property
     def ids(self) -> list[str]:
-        """From the file's id column, or else the rows' numbers from 1. A part keeps those of the whole."""
+        """From the id column, or else each row's place in the file. A part keeps those of the whole."""
         if self.whole:
             by_row = dict(zip(map(id, self.whole.rows), self.whole.ids, strict=True))
             return [by_row[id(row)] for row in self.rows]
-        keys = {column_key(name): name for name in self.other_columns}
-        for column in (self.column(keys[key]) for key in ID_KEYS if key in keys):
-            ids = list(map(plain_cell, column))
-            if all(ids) and len(set(ids)) == len(ids):
-                return ids
-        return [str(number) for number in range(1, len(self) + 1)]
+        numbers = [row.number or place for place, row in enumerate(self.rows, 1)]
+        if not self.columns.id:
+            return list(map(str, numbers))
+        given = list(map(plain_cell, self.column(self.columns.id)))
+        counts = Counter(given)
+        return [
+            f"row {number}" if not id_ else id_ if counts[id_] == 1 else f"{id_} (row {number})"
+            for id_, number in zip(given, numbers, strict=True)
+        ]
 
     @cached_property
     def _folded(self) -> list[tuple[list[str], NDArray[np.intp]]]:
@@ -112,10 +144,20 @@ class Corpus:
         return np.flatnonzero(claim | evidence)
 
     def relabelled(self, mapping: Mapping[str, str]) -> "Corpus":
-        return replace(self, rows=[row.relabelled(mapping, self.columns) for row in self.rows], whole=None)
+        """With the file's own labels mapped so, in place of any earlier mapping. The fields stay as they are."""
+        if self.whole:
+            places = {id(row): place for place, row in enumerate(self.whole.rows)}
+            return self.whole.relabelled(mapping).part((places[id(row)] for row in self.rows), self.name)
+        labels = (mapped_label(value_at(row.fields, self.columns.label), mapping) for row in self.rows)
+        rows = [
+            r._replace(pair=replace(r.pair, label=label)) for r, label in zip(self.rows, labels, strict=True)
+        ]
+        return replace(self, rows=rows, label_map=mapping)
 
     def column(self, name: str) -> list[str]:
-        return ["" if (value := row.fields.get(name)) is None else str(value) for row in self.rows]
+        """Each row's value as text, without spaces around it."""
+        values = (value_at(row.fields, name) for row in self.rows)
+        return ["" if value is None or value != value else str(value).strip() for value in values]
 
     def part(self, indices: Iterable[int], name: str | None = None) -> "Corpus":
         rows = [self.rows[index] for index in indices]
@@ -125,7 +167,7 @@ class Corpus:
         """Seeded, and in the file's order."""
         if size >= len(self):
             return self
-        chosen = np.sort(np.random.default_rng(seed).choice(len(self), size, replace=False))
+        chosen = sample_places(len(self), size, seed)
         return self.part(chosen, f"{self.name}, sample of {len(self):,} with seed {seed}")
 
     def balanced(self, per_label: int) -> "Corpus":
@@ -142,3 +184,18 @@ class Corpus:
                 f"{self.name} has no labelled rows. Choose a corpus with labels, or name its label column."
             )
         return self if len(kept) == len(self) else self.part(kept)
+
+
+def sample_places(total: int, size: int, seed: int = 0) -> NDArray[np.intp]:
+    """The places, in order, of a seeded sample of so many rows."""
+    return np.sort(np.random.default_rng(seed).choice(total, min(size, total), replace=False))
+
+
+def usual_id_column(rows: Sequence[Row]) -> str | None:
+    """Of the columns with a usual name for an id, the first that tells all rows apart, or else the first."""
+    keys = {column_key(name): name for name in {name: None for row in rows for name in row.fields}}
+    ids = {
+        keys[k]: {plain_cell(row.fields.get(keys[k])) for row in rows} - {""} for k in ID_KEYS if k in keys
+    }
+    filled = [name for name in ids if ids[name]]
+    return next((name for name in filled if len(ids[name]) == len(rows)), next(iter(filled), None))

@@ -70,7 +70,7 @@ def _sentences(pages_file: Path, wanted: set[Pointer], progress: Progress) -> di
                     if (title := _clean(page["id"])) in titles:
                         for number, sentence in re.findall(r"(?m)^(\d+)\t([^\t\n]*)", page["lines"]):
                             found[title, int(number)] = _clean(sentence)
-            progress("TextMentions Wikipedia's pages", done, len(parts))
+            progress("Reading Wikipedia's pages", done, len(parts))
     return found
 
 

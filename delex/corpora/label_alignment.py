@@ -47,9 +47,11 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
     ours = [meaning for label in shown if (meaning := meaning_of(label))]
     if len(theirs) < len(corpus_labels) or len(ours) < len(shown):
         if strange := [label for label in corpus_labels if label not in shown]:
+            unknown = [label for label in strange if not meaning_of(label)] or strange
             raise DelexError(
                 f"The model's labels are {', '.join(dict.fromkeys(shown))}, and it is not known which of them "
-                f'{strange[0]!r} means. Map the corpus\'s labels onto them (--label-map "{strange[0]}={shown[0]},…").'
+                f"these labels of the corpus mean: {', '.join(unknown[:20])}. Say what each means "
+                f'(--label-map "{",".join(f"{label}=…" for label in unknown[:20])}").'
             )
         return Alignment(unchanged, shown, {label: label for label in shown})
 

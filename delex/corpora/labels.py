@@ -1,10 +1,13 @@
 """What labels mean, by name, across the schemes of different corpora."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from delex.errors import DelexError
+
+MAX_LABELS = 100
+MINUS_ONE = "-1"  # marks an unlabelled row, as Hugging Face's corpora do, unless it is mapped
 
 
 class Meaning(Enum):
@@ -25,7 +28,7 @@ _NAMES = {
     Meaning.NOT_SUPPORTS: "nonentailment notentailment noentailment notentails notentailed no",
 }
 _MEANINGS = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
-_UNLABELLED = ("", "-", "-1")
+_WHOLE = re.compile(r"(-?\d+)[.,]0+")
 _SEPARATORS = re.compile(r"[\s_-]+")
 
 
@@ -51,13 +54,26 @@ def _covered(meaning: Meaning) -> set[Meaning]:
 
 def plain_cell(value: object) -> str:
     """Without spare spaces. A spreadsheet's 1.0 is the label or the id 1."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(str(value).split()))
+    text = "" if value is None or value != value else " ".join(str(value).split())
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def own_label(value: object) -> str | None:
+    """A label in the file's own words, in lower case. None for a blank or "-"."""
+    label = plain_cell(value).lower()
+    return None if label in ("", "-") else label
 
 
 def clean_label(value: object) -> str | None:
-    """A label in the corpus's own words, in lower case. None means unlabelled."""
-    label = plain_cell(value).lower()
-    return None if value is None or label in _UNLABELLED else label
+    """As `own_label`, and -1 also means unlabelled."""
+    label = own_label(value)
+    return None if label == MINUS_ONE else label
+
+
+def mapped_label(value: object, mapping: Mapping[str, str]) -> str | None:
+    """A cell's label under the user's mapping. None means unlabelled."""
+    label = own_label(value) or ""
+    return own_label(mapping[label]) if label and label in mapping else clean_label(label)
 
 
 def in_order(labels: Iterable[str]) -> tuple[str, ...]:
@@ -73,8 +89,5 @@ def parse_label_map(text: str) -> dict[str, str]:
         old, equals, new = item.rpartition("=")
         if not (equals and old.strip() and new.strip()):
             raise DelexError(f"Cannot read {item!r} as a label mapping. Write it as 0=entailment,1=neutral.")
-        mapping[clean_label(old) or ""] = new.strip()
+        mapping[own_label(old) or ""] = new.strip()
     return mapping
-
-
-MAX_LABELS = 100

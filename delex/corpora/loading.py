@@ -1,7 +1,6 @@
 """Open a corpus by its catalogue name or its path. Nothing here downloads."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from delex import paths
@@ -69,8 +68,6 @@ def splits_named(names: Iterable[str]) -> list[str]:
 
 
 def load_corpus(name: str | Path, options: ReadOptions | None = None) -> Corpus:
-    corpus = read_file(source_of(name), options or ReadOptions())
-    if Path(name).expanduser().is_file():
-        return corpus
     key = str(name).strip().lower()
-    return replace(corpus, name=TEACHING_TITLE if key == TEACHING else key)
+    title = None if Path(name).expanduser().is_file() else TEACHING_TITLE if key == TEACHING else key
+    return read_file(source_of(name), options or ReadOptions(), title)

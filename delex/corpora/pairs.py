@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from delex.errors import DelexError
 
@@ -18,9 +18,12 @@ class Pair:
     claim: str
     evidence: str
     label: str | None = None
+    group: str | None = field(default=None, compare=False, repr=False)  # shared by pairs that belong together
 
     def __post_init__(self) -> None:
         for side, text in (("claim", self.claim), ("evidence", self.evidence)):
+            if not isinstance(text, str):
+                raise DelexError(f"The {side} is a {type(text).__name__}, not text. Give a str.")
             if len(text) > MAX_CHARACTERS:
                 raise DelexError(
                     f"The {side} has {len(text):,} characters and the limit is "

@@ -32,20 +32,33 @@ def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
 
     Pairs that share a claim or evidence are one group. An `unrelated` pair joins two stories at
     random, so it links nothing and goes with its claim. Where one group would hold most pairs,
-    the side that repeats more makes the groups alone.
+    the side that repeats more makes the groups alone. Pairs with the same `group` are never parted.
     """
     claims, evidence = numbered(p.claim for p in pairs), numbered(p.evidence for p in pairs)
     unrelated = {
         label for label in {p.label for p in pairs} if label and meaning_of(label) is Meaning.UNRELATED
     }
     linking = np.array([pair.label not in unrelated for pair in pairs])
-    edges = claims[linking], evidence[linking] + len(pairs)
-    graph = coo_array((np.ones(linking.sum()), edges), shape=(2 * len(pairs),) * 2)
-    groups = connected_components(graph, directed=False)[1][claims]
+    groups = _joined(claims, evidence, linking)
     if np.bincount(groups).max() > len(pairs) / 2:
         repeating, other = sorted((claims, evidence), key=np.max)
         groups = repeating if np.bincount(repeating).max() <= len(pairs) / 2 else other
+    if (has_group := np.array([pair.group is not None for pair in pairs])).any():
+        given = np.unique([pair.group or "" for pair in pairs], return_inverse=True)[1]
+        groups = np.unique(groups, return_inverse=True)[1]
+        joined = _joined(groups, given, has_group)
+        is_giant = np.bincount(joined).max() > len(pairs) / 2
+        groups = np.where(has_group, given, groups + len(pairs)) if is_giant else joined
     return np.unique(groups, return_inverse=True)[1]
+
+
+def _joined(
+    first: NDArray[np.intp], second: NDArray[np.intp], linking: NDArray[np.bool_]
+) -> NDArray[np.intp]:
+    """The groups of `first`, merged wherever `linking` rows share a group of `second`."""
+    edges = first[linking], second[linking] + len(first)
+    graph = coo_array((np.ones(linking.sum()), edges), shape=(2 * len(first),) * 2)
+    return np.asarray(connected_components(graph, directed=False)[1][first])
 
 
 def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int = 0) -> dict[str, Corpus]:

@@ -4,21 +4,24 @@ import hashlib
 import io
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
+import pyarrow as pa
 import spacy
 
 from delex import __version__, paths
-from delex.corpora.corpus import Corpus, Row
+from delex.corpora.corpus import Corpus, Row, sample_places
 from delex.corpora.io.columns import Columns, column_key
+from delex.corpora.io.formats import declared_types
+from delex.corpora.io.nested import steps_of, without
 from delex.corpora.io.pair_reader import PairReader, ReadOptions
 from delex.corpora.io.records import report_skipped
 from delex.corpora.io.sources import Source
 from delex.corpora.io.writers import Fields, Layout, writer_for
-from delex.errors import DelexError
+from delex.errors import DelexError, refuse_overwriting
 from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Texts, Work, map_pairs
 from delex.language.pipeline import PIPELINE
@@ -54,29 +57,51 @@ def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Wor
         del chunk[:], texts  # before the next chunk is read
 
 
-def masked_layout(rows: Iterable[Row], columns: Columns) -> Layout:
-    return Layout.of(_with_texts(row.fields, columns, "", "") for row in rows)
+def masked_layout(rows: Iterable[Row], columns: Columns, declared: Mapping[str, pa.DataType]) -> Layout:
+    """`declared` are the input's column types, which all but the columns of the texts keep."""
+    texts = {"claim": str(columns.claim), "evidence": str(columns.evidence)}
+    changed = {name if name in declared else steps_of(name)[0] for name in texts.values()}
+    types = {_output_name(name): type_ for name, type_ in declared.items() if name not in changed}
+    types |= {side: declared[name] for side, name in texts.items() if declared.get(name) == pa.large_string()}
+    return Layout.of((_with_texts(r.fields, columns, r.pair.claim, r.pair.evidence) for r in rows), types)
 
 
-def survey(source: Source, options: ReadOptions) -> tuple[PairReader, Layout]:
-    """Read the file once through, so that a bad row is met before any slow work."""
-    reader = PairReader(source, options)
-    layout = masked_layout(reader, reader.columns)
-    report_skipped(reader.skipped)
-    return reader, layout
+class Survey:
+    """A file that has been read once through, so that a bad row is met before any slow work."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.reader, self._chosen = PairReader(source, options), None
+        if options.rows:
+            self._chosen = set(sample_places(sum(1 for _ in self.reader), options.rows).tolist())
+        self.layout = masked_layout(self._rows(), self.reader.columns, declared_types(source))
+        for note in self.reader.notes:
+            logger.warning(note)
+        report_skipped(self.reader.skipped)
+
+    def masked(self, policy: Policy, work: Work) -> Iterator[Fields]:
+        return masked_rows(self._rows(), self.reader.columns, policy, work)
+
+    def _rows(self) -> Iterator[Row]:
+        return (row for place, row in enumerate(self.reader) if self._chosen is None or place in self._chosen)
 
 
-def mask_file(source: Source, options: ReadOptions, policy: Policy, work: Work, out: Path) -> None:
-    """Writes `out`, whole or not at all, and its manifest beside it."""
-    write = writer_for(out.name)
-    if out.is_dir() or out.resolve() == source.path.resolve():
-        raise DelexError(f"{out} is a folder or the input itself. Give a new file's name.")
-    reader, layout = survey(source, options)
+def mask_file(
+    source: Source, options: ReadOptions, policy: Policy, work: Work, out: Path, inputs: Sequence[Path] = ()
+) -> None:
+    """Writes `out`, whole or not at all, and its manifest beside it. `inputs` are other files to spare."""
+    if out.is_dir():
+        raise DelexError(f"{out} is a folder. Give a file's name, such as {out / 'masked.csv'}.")
+    write, beside = writer_for(out.name), out.with_name(f"{out.name}.manifest.json")
+    survey = Survey(source, options)
+    reader, layout = survey.reader, survey.layout
+    for target in (out, beside):
+        refuse_overwriting(target, [*inputs, *(file.path for file in reader.files)])
     manifest = {
         "format_version": MANIFEST_VERSION,
         "input": [{"name": file.name, "sha256": _checksum(file)} for file in reader.files],
         "columns": asdict(reader.columns),
         "rows": layout.rows,
+        "sample": {"rows": options.rows, "seed": 0} if options.rows else None,
         "skipped": [str(row) for row in reader.skipped],
         "policy": asdict(policy),
         "versions": {
@@ -87,9 +112,9 @@ def mask_file(source: Source, options: ReadOptions, policy: Policy, work: Work, 
             "spacy": spacy.about.__version__,
         },
     }
-    with paths.staged(out) as draft, paths.staged(out.with_name(f"{out.name}.manifest.json")) as note:
+    with paths.staged(beside) as note, paths.staged(out) as draft:
         with draft.open("wb") as stream:
-            write(masked_rows(PairReader(source, options), reader.columns, policy, work), layout, stream)
+            write(survey.masked(policy, work), layout, stream)
         note.write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
     logger.info("Wrote %s rows to %s.", f"{layout.rows:,}", out)
 
@@ -98,7 +123,7 @@ def masked_bytes(corpus: Corpus, policy: Policy, work: Work, name: str) -> bytes
     """The masked corpus as a file of this name would hold it. Nothing touches the disk."""
     stream = io.BytesIO()
     rows = masked_rows(corpus.rows, corpus.columns, policy, work)
-    writer_for(name)(rows, masked_layout(corpus.rows, corpus.columns), stream)
+    writer_for(name)(rows, masked_layout(corpus.rows, corpus.columns, corpus.types), stream)
     return stream.getvalue()
 
 
@@ -108,15 +133,25 @@ def _masked(policy: Policy, pair: AnnotatedPair) -> Texts:
 
 
 def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> Fields:
-    texts = {columns.claim: ("claim", claim), columns.evidence: ("evidence", evidence)}
-    row = {}
+    """A nested text is taken out of its column, and what else the column holds is kept."""
+    texts = (str(columns.claim), "claim", claim), (str(columns.evidence), "evidence", evidence)
+    row: Fields = {}
     for name, value in fields.items():
-        if name in texts:
-            name, value = texts[name]
-        elif column_key(name) in ("claim", "evidence"):  # another column, which the user passed over
-            name = f"input {name}"
-        row[name] = value
+        is_spent = False
+        for path, side, text in texts:
+            column, *steps = [path] if path in fields else steps_of(path)
+            if column == name:
+                row[side], value = text, without(value, steps)
+                is_spent = value is None
+        if not is_spent:
+            row[_output_name(name)] = value
     return row
+
+
+@lru_cache(maxsize=1024)
+def _output_name(name: str) -> str:
+    """Another column that is named like one of the texts makes way for it."""
+    return f"input {name}" if column_key(name) in ("claim", "evidence") else name
 
 
 def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:

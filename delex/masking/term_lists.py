@@ -1,6 +1,7 @@
 """Lists of terms to mask, each with its type: a user's own, and a medical one drawn from WordNet."""
 
 import json
+import logging
 import lzma
 import re
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ MEDICAL_FILE = paths.SHIPPED / "language" / "medical.json.xz"
 
 _PIECE = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _HEADERS = {"type", "types", "label", "tag", "category", "class", "kind"}
+_TERM_HEADERS = {"term", "terms", "word", "phrase", "name", "text"}
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,13 @@ def type_name(label: str) -> str:
 def read_terms(source: Source) -> tuple[tuple[str, str], ...]:
     """Two columns, term and type, with or without a header."""
     rows = two_columns(source)
+    for note in source.notes:
+        logging.getLogger(__name__).warning(note)
+    # A title of two cells may stand above the header.
+    headers = (
+        n for n, row in enumerate(rows[:5]) if row[1].lower() in _TERM_HEADERS and row[2].lower() in _HEADERS
+    )
+    rows = rows[next(headers, 0) :]
     if rows[0][1].lower() in _HEADERS:
         rows = [(place, term, type_) for place, type_, term in rows[1:]]
     elif rows[0][2].lower() in _HEADERS:

@@ -127,7 +127,12 @@ class NLIModel(ABC):
         return tuple(dict.fromkeys(self.outputs.values()))
 
     def predict(self, claim: str, evidence: str) -> Prediction:
+        """The label and probabilities for one pair. The evidence may be empty, to see the claim's effect."""
         pair = Pair(claim, evidence)
+        if not claim.strip():
+            raise DelexError(
+                "The claim is empty, so there is nothing to judge. Give a claim and its evidence."
+            )
         return self.verdict(self.tokenize(annotate(pair.claim, pair.evidence, [self.policy.recognizer])))
 
     def verdict(self, tokenized: ModelInput) -> Prediction:

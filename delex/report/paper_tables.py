@@ -31,7 +31,7 @@ def write_tables(
     train: Corpus, test: Corpus, models: Sequence[Predictor], folder: Path, work: Work
 ) -> list[str]:
     """Bias comes from `train` and errors from `test`. Returns notes for the reader."""
-    if folder.exists() and (not folder.is_dir() or {file.name for file in folder.iterdir()} - _FILES):
+    if folder.exists() and not paths.holds_only(folder, _FILES):
         raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
     train, test = train.labelled(), test.labelled()
     answers = [model.evaluation(test, work) for model in models]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -89,9 +90,11 @@ def test_spreadsheets_keep_formulas_as_text(delex, pairs, tmp_path):
 
 
 @given(st.text("'=+-@ 1.ae"))
-def test_the_formula_guard_is_undone_exactly(cell):
-    assert as_typed(as_text(cell)) == cell
-    assert not as_text(cell).startswith(("=", "+", "@"))
+def test_the_formula_guard_changes_only_what_would_run(cell):
+    assert as_text(as_typed(cell)) == as_text(cell)
+    assert as_text(cell) in (cell, f"'{cell}")
+    if as_text(cell).lstrip().startswith(("=", "+", "-", "@")):
+        assert not re.search(r"[=@a']|\d *[+-]", cell)
 
 
 def test_the_manifest(delex, pairs, tmp_path):

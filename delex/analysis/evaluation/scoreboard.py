@@ -1,6 +1,7 @@
 """Several models' evaluations on one corpus, as a table, as a record, and with their notes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,21 @@ import pandas as pd
 from delex.analysis.evaluation.scoring import Evaluation, gain
 from delex.corpora.corpus import Corpus
 from delex.corpora.metrics import MEASURE_TITLES, measures_for
+from delex.errors import DelexError
 from delex.intervals import Estimate, points
+
+
+def on_common_rows(evaluations: Sequence[Evaluation]) -> list[Evaluation]:
+    """Scores compare only on the same rows, and a file of predictions may lack some."""
+    first, common = evaluations[0].corpus, set.intersection(*(set(each.corpus.ids) for each in evaluations))
+    if not common:
+        raise DelexError(f"No pair of {first.name} has every prediction. Give files for the same pairs.")
+    shared = first.part(place for place, id_ in enumerate(first.ids) if id_ in common)
+    note = f"All are scored on the {len(shared):,} rows that each has a prediction for."
+    return [
+        each if len(each.corpus) == len(shared) else replace(each.part(shared), notes=[*each.notes, note])
+        for each in evaluations
+    ]
 
 
 def record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
@@ -22,6 +37,7 @@ def record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
             "baselines": each.baselines,
             "alignment": each.alignment.note,
             "trained_on": each.trained_on,
+            "notes": list(each.notes),
             "gain": difference._asdict() if (difference := _gain(evaluations[0], each)) else None,
         }
         for each in evaluations
@@ -49,7 +65,7 @@ def notes(evaluations: Sequence[Evaluation], corpus: Corpus) -> list[str]:
     found += [f"{each.model}: {each.alignment.note}" for each in evaluations if each.alignment.note]
     if unlabelled := corpus.label_counts.get(None):
         found.append(f"Unlabelled rows left out of the scores: {unlabelled:,}.")
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _gain(first: Evaluation, other: Evaluation) -> Estimate | None:

@@ -19,7 +19,7 @@ def read_word_list(source: Source) -> OwnList:
     for _, first, second in rows:
         words[first.lower()].add(second.lower())
         words[second.lower()].add(first.lower())
-    note = f"{source.name}: {len(rows):,} rows."
+    note = " ".join([*source.notes, f"{source.name}: {len(rows):,} rows."])
     if phrases := [place for place, *cells in rows if any(len(cell.split()) > 1 for cell in cells)]:
         note += (
             f" Only single words align, and {len(phrases):,} rows hold a phrase (the first: {phrases[0]})."

@@ -1,45 +1,63 @@
-"""Find the columns that hold the claim, the evidence, the label and the split."""
+"""Find the columns that hold the claim, the evidence, the label, the split, the id and the group."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 
-from delex.errors import DelexError
+from delex.corpora.io.nested import steps_of
+from delex.errors import ChoiceError
 
 # In order of preference, as `column_key` spells them.
 _USUAL = {
     "claim": "claim hypothesis sentence2 sentenceb headline h claims claimtext statement text2",
     "evidence": "evidence evidencesentence premise sentence1 sentencea articlebody body t "
-    "evidences evidencetext bodytext article context passage text1",
-    "label": "goldlabel label stance entailmentjudgment entailmentlabel entailment verdict labels gold class",
+    "evidences evidencetext bodytext article context passage text1 passages",
+    "label": "goldlabel label stance entailmentjudgment entailmentlabel entailment verdict labels gold class "
+    "claimlabel",
     "split": "split semevalset partition",
 }
+# A claim's and its evidence's names that belong together, whatever else the file holds.
+_COUPLES = {
+    *(("claim", evidence) for evidence in ("evidence", "evidences", "evidencesentence")),
+    *(("hypothesis", "premise"), ("sentence2", "sentence1"), ("sentenceb", "sentencea")),
+    *(("headline", "articlebody"), ("h", "t"), ("text2", "text1")),
+}
+_TEXT_FIELDS = {"text", "evidence", "evidencetext", "sentence", "sentences", "passage", "content", "snippet"}
+_TEXT_ROLES = ("claim", "evidence")
+_LISTED = 20
+
 ID_KEYS = ("id", "pairid", "uid", "guid", "idx", "index")
+LABEL_KEYS = tuple(_USUAL["label"].split())
 BODY_ID = "bodyid"  # in FNC-1, a pointer into a second file stands for the evidence
 
 
 @dataclass(frozen=True)
 class Columns:
-    """A column's name for each role. As a request, None asks for the usual name and "" for none."""
+    """A column's name or path for each role. As a request, None asks for the usual name and "" for none."""
 
     claim: str | None = None
     evidence: str | None = None
     label: str | None = None
     split: str | None = None
+    id: str | None = None
+    group: str | None = None  # rows with one value here belong together; it has no usual name
 
     def is_header(self, cells: Iterable[str]) -> bool:
         """Whether these cells name a claim and its evidence, or are those of FNC-1's files."""
         keys = set(map(column_key, cells))
-        has_claim, has_evidence = (not keys.isdisjoint(_wanted(role, self)) for role in ("claim", "evidence"))
+        has_claim, has_evidence = (
+            not keys.isdisjoint([*_wanted(role, self), column_key(steps_of(getattr(self, role) or "?")[0])])
+            for role in _TEXT_ROLES
+        )
         return has_claim + has_evidence + (BODY_ID in keys) >= 2
 
 
-class ColumnsError(DelexError):
-    """The user has to say which column is which. `names` are the ones to choose from."""
+class ColumnsError(ChoiceError):
+    """The user has to say which column has a `role`. `names` are all those to choose from."""
 
     def __init__(self, cause: str, role: str, names: Sequence[str]) -> None:
-        super().__init__(f"{cause} Choose one with --{role}-column.")
-        self.cause, self.names = cause, names
+        super().__init__(cause, f"--{role}-column", names)
+        self.role = role
 
 
 def column_key(name: str) -> str:
@@ -47,26 +65,71 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
-def find_columns(names: Sequence[str], asked: Columns, file: str) -> Columns:
+def words_of(name: str) -> list[str]:
+    """The lower-case words of a name such as "predictedLabel" or "pair_no"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:60] for name in names[:_LISTED]) + "…" * (len(names) > _LISTED)
+
+
+def find_columns(
+    names: Sequence[str], asked: Columns, file: str, paths: Mapping[str, list[str]] | None = None
+) -> Columns:
+    """`paths` are the nested fields that hold text, each with some of its texts."""
     found: dict[str, str] = {}
-    listed = ", ".join(name[:40] for name in names[:20])
+    paths = paths or {}
+    choices = [*names, *paths]
     # Roles that the user named go first, so that no usual name takes their column.
     for role in sorted((f.name for f in fields(Columns)), key=lambda role: getattr(asked, role) is None):
         wish = getattr(asked, role)
-        free = [name for name in names if name not in found.values()]
+        taken = [] if role in ("id", "group") else [found[r] for r in found if r not in ("id", "group")]
+        free = [name for name in (choices if wish else names) if name not in taken]
         matches = ([name for name in free if column_key(name) == key] for key in _wanted(role, asked))
         best = [wish] if wish in free else next(filter(None, matches), [])
         if len(best) > 1:
-            cause = f"{file} has {len(best)} columns that could be the {role}: {', '.join(best)}."
-            raise ColumnsError(cause, role, names)
+            raise _ambiguous(file, role, best, choices)
         if best:
             found[role] = best[0]
-        elif wish or role in ("claim", "evidence"):
+        elif wish or role in _TEXT_ROLES:
             lack = f"no free column named {wish!r}" if wish else f"no column that looks like the {role}"
-            raise ColumnsError(f"{file} has {lack}. Its columns are: {listed}.", role, names)
+            raise ColumnsError(f"{file} has {lack}. Its columns are: {listed(choices)}.", role, choices)
+    is_couple = (column_key(found["claim"]), column_key(found["evidence"])) in _COUPLES
+    for role in _TEXT_ROLES:
+        if not is_couple and (others := rivals(names, role, asked, Columns(**found))):
+            raise _ambiguous(file, role, [found[role], *others], choices)
+    for role in _TEXT_ROLES:
+        if inside := {p: t for p, t in paths.items() if p.startswith((f"{found[role]}.", f"{found[role]}["))}:
+            found[role] = _text_field(file, role, found[role], inside, choices)
     return Columns(**found)
+
+
+def rivals(names: Sequence[str], role: str, asked: Columns, found: Columns) -> list[str]:
+    """The columns that were passed over, though they have a usual name for this role."""
+    used = {each for name in vars(found).values() if name for each in (name, steps_of(name)[0])}
+    usual = _USUAL[role].split() if getattr(asked, role) is None else []
+    return [name for name in names if column_key(name) in usual and name not in used]
+
+
+def _text_field(file: str, role: str, column: str, inside: dict[str, list[str]], choices: list[str]) -> str:
+    """Of a column's nested fields, the one that clearly holds its text."""
+    if list(inside) == [column]:
+        return column
+    prose = [path for path, texts in inside.items() if any(" " in text.strip() for text in texts)]
+    named = [path for path in prose if column_key(steps_of(path)[-1]) in _TEXT_FIELDS]
+    sentences = [path for path in prose if any(len(text.split()) > 3 for text in inside[path])]
+    if len(named) == 1 or (len(prose) == 1 and sentences):
+        return (named or prose)[0]
+    cause = f"In {file}, {column} holds objects, and the {role} could be any of: {listed(list(inside))}."
+    raise ColumnsError(cause, role, choices)
+
+
+def _ambiguous(file: str, role: str, best: list[str], choices: list[str]) -> ColumnsError:
+    cause = f"{file} is ambiguous: it has {len(best)} columns that could be the {role}: {listed(best)}."
+    return ColumnsError(cause, role, choices)
 
 
 def _wanted(role: str, asked: Columns) -> list[str]:
     wish = getattr(asked, role)
-    return _USUAL[role].split() if wish is None else [column_key(wish)] if wish else []
+    return _USUAL.get(role, "").split() if wish is None else [column_key(wish)] if wish else []

@@ -12,6 +12,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from pyarrow import parquet
 
 from delex.corpora.io import grids
+from delex.corpora.io.columns import Columns
 from delex.corpora.io.records import BadRow, Record, Wanted
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
@@ -38,6 +39,13 @@ def check_limits(source: Source, asked: Wanted) -> None:
     if sum(chunk.count(b"\n") for chunk in source.chunks()) > MAX_ROWS:
         for _ in records(source, asked):  # a row may span lines, so only reading can tell
             pass
+
+
+def declared_types(source: Source) -> dict[str, pa.DataType]:
+    """Each column's type, for a Parquet file that has been read. No other format declares any."""
+    if source.suffix != ".parquet":
+        return {}
+    return {each.name: each.type for each in parquet.read_schema(io.BytesIO(b"".join(source.chunks())))}
 
 
 def _check_rows(source: Source, count: int) -> None:
@@ -90,6 +98,8 @@ def _items(name: str, document: Any) -> list[Any]:
         return document if isinstance(document, list) else [document]
     values = list(document.values())
     lists = [key for key, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if sum(isinstance(value, str) for value in values) and Columns().is_header(document):
+        return [document]  # one pair, whose evidence may be a list of objects
     if len(lists) > 1:
         raise DelexError(
             f"{name} holds several lists of rows: {', '.join(lists)}. Save the one you want as a file of its own."
@@ -123,8 +133,8 @@ def _parquet(source: Source, asked: Wanted) -> Records:
             source.check_size(size := size + batch.nbytes)  # repeated text is stored only once
             for row in batch.to_pylist():
                 number += 1
-                yield Record(f"row {number}", {k: None if v != v else v for k, v in row.items()})
-    except (pa.ArrowException, OSError) as error:
+                yield Record(f"row {number}", {k: None if v != v else v for k, v in row.items()}, row)
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise DelexError(f"{source.name} cannot be read as Parquet ({error}). Save it again.") from error
 
 

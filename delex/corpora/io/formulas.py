@@ -2,13 +2,21 @@
 
 import re
 
-_FORMULA = re.compile(r"(?!-[\d.]*(?:e[+-]?\d+)?\Z)'*\s*[=+@-]")  # but not "-" or a negative number
+# Not a signed number, nor dashes alone: a spreadsheet runs neither.
+_FORMULA = re.compile(r"(?!\s*(?:[+-]\d*[.,]?\d+(?:[.,]\d*)*(?:[eE][+-]?\d+)?%?|-+|\+)\s*\Z)\s*[=+@-]")
+_GUARDED = re.compile(r"'(?!-[\d.]*(?:e[+-]?\d+)?\Z)'*\s*[=+@-]")
 
 
 def as_text(cell: str) -> str:
+    """With an apostrophe, only if it would run without one."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def as_typed(cell: str) -> str:
-    """Undoes `as_text`."""
+    """Without the apostrophe that `as_text` would put back."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def unguarded(cell: str) -> str:
+    """Without a guarding apostrophe, even a needless one, as in '+3."""
+    return cell[1:] if _GUARDED.match(cell) else cell

@@ -1,30 +1,30 @@
 """Records from rows of cells: CSV, TSV and Excel, as people save them."""
 
 import csv
-import io
-import zipfile
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import chain, islice
-from typing import Any
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from delex.corpora.io.formulas import as_typed
+from delex.corpora.io import workbooks
+from delex.corpora.io.formulas import as_typed, unguarded
 from delex.corpora.io.records import BadRow, Record, Wanted
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES, Source
 from delex.corpora.labels import meaning_of
-from delex.errors import DelexError
 
-Cells = tuple[str, list[Any]]  # a row's place, and its cells without the empty ones at the end
-
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", ".txt", ".tab", *_WORKBOOKS)
+SUFFIXES = (".csv", ".tsv", ".txt", ".tab", *workbooks.SUFFIXES)
 
 _DELIMITERS = ",\t;|"
 _HEAD = 50  # rows in which to look for the header
 _SCITAIL = ["premise", "hypothesis", "label"]
+_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
+
+
+class Cells(NamedTuple):
+    place: str
+    tidy: list[Any]  # without spaces around them, and without the empty ones at the end
+    verbatim: list[Any]
 
 
 def grid_records(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
@@ -33,7 +33,7 @@ def grid_records(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
 
 def grid_rows(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
     """Every row that is not empty, titles and header included."""
-    return (_excel if source.suffix in _WORKBOOKS else _delimited)(source, asked)
+    return (_excel if source.suffix in workbooks.SUFFIXES else _delimited)(source, asked)
 
 
 def _delimited(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
@@ -53,31 +53,13 @@ def _delimited(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
 
 
 def _excel(source: Source, asked: Wanted) -> Iterator[Cells]:
-    content = io.BytesIO(b"".join(source.chunks()))
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(content) as archive:  # .xls is no archive
-        source.check_size(sum(info.file_size for info in archive.infolist()))
-    content.seek(0)
-    try:
-        book = CalamineWorkbook.from_filelike(content)
-        sheets = {name: _sheet_rows(book, name) for name in book.sheet_names}
-    except CalamineError as error:
-        raise DelexError(
-            f"{source.name} cannot be read as a workbook ({error}). Save it again, as .xlsx or CSV."
-        ) from error
-    filled = [name for name in sheets if sheets[name]]
-    of_pairs = [n for n in filled if any(asked.is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
-    if len(of_pairs) > 1:
-        raise DelexError(
-            f"{source.name} has pairs on several sheets: {', '.join(of_pairs)}. Save the one you want as a file of its own."
-        )
-    if filled:
-        yield from sheets[(of_pairs or filled)[0]]
-
-
-def _sheet_rows(book: CalamineWorkbook, sheet: str) -> list[Cells]:
-    rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
-    whole = ([int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in rows)
-    return [(f"row {number}", cells) for number, row in enumerate(whole, 1) if (cells := _trimmed(row))]
+    sheets = workbooks.read_sheets(source)
+    wanted = [n for n in sheets if any(asked.is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
+    tables = wanted or [name for name in sheets if sum(len(_trimmed(row)) > 1 for _, row in sheets[name]) > 1]
+    if len(tables) > 1:
+        raise workbooks.SheetError(f"{source.name} has rows on several sheets", tables)
+    for name in (tables or list(sheets))[:1]:
+        yield from (Cells(f"row {number}", _trimmed(row), row) for number, row in sheets[name])
 
 
 def _uses_quotes(source: Source) -> bool:
@@ -94,26 +76,43 @@ def _uses_quotes(source: Source) -> bool:
 
 
 def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells | BadRow]:
-    lines = (line.rstrip(" \n") + "\n" if line.rstrip().endswith('"') else line for line in text)
+    taken: list[str] = []  # the lines of the row being read
+
+    def lines() -> Iterator[str]:
+        for line in text:
+            taken.append(line)
+            line = line.rstrip("\r\n")
+            yield (line.rstrip(" ") if line.rstrip().endswith('"') else line) + "\n"
+
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines,
+        lines(),
         delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        quoting=quoting,
         skipinitialspace=True,
         strict=True,
     )
     while True:
         first = reader.line_num + 1
+        taken.clear()
         try:
-            cells = _trimmed([as_typed(cell) for cell in next(reader)])
+            loose = next(reader)
         except StopIteration:
             return
         except csv.Error:
             place = f"line {first}" if reader.line_num == first else f"lines {first} to {reader.line_num}"
             yield BadRow(place, "a quotation mark is not closed, or text follows a closing one")
         else:
-            if cells:
-                yield f"line {first}", cells
+            if cells := _trimmed(list(map(unguarded, loose))):
+                exact = next(csv.reader(taken, delimiter=delimiter, quoting=quoting))
+                yield Cells(f"line {first}", cells, list(map(as_typed, _with_spaces(loose, exact))))
+
+
+def _with_spaces(loose: list[str], exact: list[str]) -> list[str]:
+    """Reading forgives spaces around quotes. A cell that has none gets its own spaces back."""
+    if len(loose) != len(exact):
+        return loose
+    return [b if a == b or a.split() == b.split() else a for a, b in zip(loose, exact, strict=True)]
 
 
 def _trimmed(row: Sequence[Any]) -> list[Any]:
@@ -127,41 +126,75 @@ def _records(rows: Iterator[Cells | BadRow], asked: Wanted) -> Iterator[Record |
     head = list(islice(rows, _HEAD))
     header, start = _header(head, asked)
     names = _distinct(header)
+    is_made_up = not any(isinstance(row, Cells) and row.tidy == header for row in head[:start])
     for row in chain(head[start:], rows):
         if isinstance(row, BadRow):
             yield row
             continue
-        place, cells = row
+        place, cells, verbatim = row
         if len(cells) > len(names):
             yield BadRow(
                 place,
                 f"it has {len(cells)} cells and the header has {len(names)}; quote text that holds the separator",
             )
-        elif cells != header:  # files that were joined repeat it
-            named = zip(names, chain(cells, [""] * len(names)), strict=False)
-            yield Record(place, {n: cell for i, (n, cell) in enumerate(named) if header[i] or cell != ""})
+        elif is_made_up or cells != header:  # files that were joined repeat it
+            padded = zip_longest(header, names, cells, verbatim[: len(names)], fillvalue="")
+            kept = [(name, cell, exact) for title, name, cell, exact in padded if title or cell != ""]
+            yield Record(
+                place, {name: cell for name, cell, _ in kept}, {name: exact for name, _, exact in kept}
+            )
 
 
 def _header(head: list[Cells | BadRow], asked: Wanted) -> tuple[list[str], int]:
     """The column names, and where the data starts. Anything above the header is a title."""
-    rows = {i: list(map(str, row[1])) for i, row in enumerate(head) if not isinstance(row, BadRow)}
+    rows = {i: list(map(str, row.tidy)) for i, row in enumerate(head) if not isinstance(row, BadRow)}
     if not rows:
         return [], 0
-    start = next((index for index, cells in rows.items() if asked.is_header(cells)), None)
-    if start is not None:
+    filled = {index: sum(map(bool, cells)) for index, cells in rows.items()}
+    width, usual = _commonest(map(len, rows.values())), _commonest(filled.values())
+    # A header may leave its first cell empty, above row numbers.
+    full = [index for index, cells in rows.items() if filled[index] + (not cells[0]) >= usual]
+    if named := [index for index, cells in rows.items() if asked.is_header(cells)]:
+        wider = (index for index in named if index <= full[0] and filled[index] > filled[named[0]])
+        start = next(wider, named[0])
         return rows[start], start + 1
-    widths = Counter(map(len, rows.values()))
-    width = max(widths, key=lambda width: (widths[width], width))
-    start = next(index for index, cells in rows.items() if len(cells) >= min(width, 2))
-    if not any(
-        len(cell.split()) > 4 or meaning_of(cell) not in (None, meaning_of("no")) for cell in rows[start]
-    ):
+    start = full[0]
+    below = [cells for index, cells in rows.items() if index > start]
+    if not _is_data(rows[start], below):
         return rows[start], start + 1
-    # It reads like data, so the file has no header. SciTail is published so.
-    lasts = {cells[-1].lower() for index, cells in rows.items() if index >= start}
+    # The file has no header. SciTail is published so.
+    lasts = {cells[-1].lower() for cells in (rows[start], *below)}
     if width == len(_SCITAIL) and lasts <= {"entails", "neutral"} and asked.is_header(_SCITAIL):
         return _SCITAIL, start
-    return [str(number) for number in range(1, max(widths) + 1)], start
+    start = next(index for index, cells in rows.items() if index == start or _has_label(cells))
+    return [str(number) for number in range(1, max(map(len, rows.values())) + 1)], start
+
+
+def _is_data(first: list[str], below: list[list[str]]) -> bool:
+    """Whether a first row is like those below it. Columns of labels or numbers tell best."""
+    if _has_label(first):
+        return True
+    is_alike = []
+    for cell, column in zip(first, zip_longest(*below, fillvalue=""), strict=False):
+        values = [value for value in column if value]
+        if cell in values and first not in below:
+            return True
+        if values and all(map(_NUMBER.fullmatch, values)):
+            is_alike.append(bool(_NUMBER.fullmatch(cell)))
+        elif values and (all(map(meaning_of, values)) or len(set(values)) <= min(len(values) / 4, 5)):
+            is_alike.append(len(cell) <= 2 and max(map(len, values)) <= 2)
+    if is_alike:
+        return all(is_alike)
+    return any(len(cell.split()) > 4 and not cell.endswith(("?", ":", ")")) for cell in first)
+
+
+def _has_label(cells: list[str]) -> bool:
+    return any(meaning_of(cell) not in (None, meaning_of("no")) for cell in cells)  # "No" heads row numbers
+
+
+def _commonest(numbers: Iterable[int]) -> int:
+    counts = Counter(numbers)
+    return max(counts, key=lambda number: (counts[number], number))
 
 
 def _distinct(header: list[str]) -> list[str]:

@@ -23,14 +23,14 @@ def two_columns(source: Source) -> list[tuple[str, str, str]]:
     for row in grids.grid_rows(source, _TwoCells()):
         if isinstance(row, BadRow):
             raise DelexError(f"{source.name}, {row}. Mend it there.")
-        cells = [str(cell) for cell in row[1] if cell != ""]
+        cells = [str(cell) for cell in row.tidy if cell != ""]
         if len(cells) == 1 and not rows:
             continue  # a title
         if len(cells) != 2:
-            raise DelexError(f"{source.name}, {row[0]}: it has {len(cells)} cells. Give two in each row.")
+            raise DelexError(f"{source.name}, {row.place}: it has {len(cells)} cells. Give two in each row.")
         if len(rows) == MAX_LIST_ROWS:
             raise DelexError(f"{source.name} has more than the limit of {MAX_LIST_ROWS:,} rows. Shorten it.")
-        rows.append((row[0], cells[0], cells[1]))
+        rows.append((row.place, cells[0], cells[1]))
     if not rows:
         raise DelexError(f"{source.name} has no row of two cells. Separate them with a comma or a tab.")
     return rows

@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from delex.corpora.corpus import Corpus, Row
-from delex.corpora.io.columns import BODY_ID, Columns, column_key, find_columns
-from delex.corpora.io.formats import check_limits, records
+from delex.corpora.corpus import Corpus, Row, usual_id_column
+from delex.corpora.io.columns import BODY_ID, Columns, column_key, find_columns, listed, rivals
+from delex.corpora.io.formats import check_limits, declared_types, records
+from delex.corpora.io.nested import text_paths, value_at
 from delex.corpora.io.records import BadRow, Record
 from delex.corpora.io.sources import Source
 from delex.corpora.io.treebank import detokenize, is_tokenized
-from delex.corpora.labels import clean_label, meaning_of
+from delex.corpora.labels import clean_label, mapped_label, meaning_of, plain_cell
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 
-_HEAD = 100  # JSON rows need not all have the same fields, so this many are asked for theirs
+_EXAMPLES = 100  # for each column, the values in which to look for nested fields
 _SYMMETRIC_FIELDS = frozenset({"evidence_sentence", "evid"})  # FEVER Symmetric, which is tokenized
 _BODY = "articleBody"
 
@@ -27,70 +27,108 @@ class ReadOptions:
     label_map: Mapping[str, str] = field(default_factory=dict)
     bodies: Source | None = None  # FNC-1's second file, where it does not lie beside the first
     skip_bad_rows: bool = False  # otherwise the first one is an error
+    encoding: str | None = None  # of a text file; otherwise it is detected
+    sheet: str | None = None  # of a workbook; otherwise the one that holds pairs
+    rows: int | None = None  # the size of a seeded sample to take
 
 
 class PairReader:
-    """Reads a row at a time. `columns` is known at once, and `skipped` fills as rows are read."""
+    """Reads a row at a time, as often as it is iterated. `skipped` holds the bad rows of the last pass."""
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
+    def __init__(self, source: Source, options: ReadOptions, in_memory: bool = False) -> None:
+        source = replace(
+            source, encoding=options.encoding or source.encoding, sheet=options.sheet or source.sheet
+        )
         check_limits(source, options.columns)
         self.source, self._options = source, options
         self.skipped: list[BadRow] = []
-        found = records(source, options.columns)
-        head = list(islice(found, _HEAD))
-        self._records = chain(head, found)
-        names: list[str] = []
-        for record in head:
-            if isinstance(record, Record):
-                known = set(map(column_key, names))
-                names += [name for name in record.fields if column_key(name) not in known]
-        if not names:
-            cause = f", {head[0]}" if head else " has no rows"
-            raise DelexError(f"{source.name}{cause}. Give a file with a header and at least one pair.")
+        self._kept = list(records(source, options.columns)) if in_memory else None
+        names, paths = self._survey()
 
         keys = {column_key(name): name for name in names}
         points = BODY_ID in keys and options.columns.evidence is None and "headline" in keys
         self._body_id = (
             keys[BODY_ID] if points and keys.keys().isdisjoint(("articlebody", "body", "evidence")) else None
         )
-        self.files = [source, options.bodies or _bodies_beside(source)] if self._body_id else [source]
-        self._bodies = _read_bodies(self.files[1]) if self._body_id else {}
+        self.files, self._bodies = [source], {}
+        if self._body_id:
+            self.files.append(replace(options.bodies or _bodies_beside(source), encoding=options.encoding))
+            self._bodies, names = _read_bodies(self.files[1]), [*names, _BODY]
         self._is_symmetric = not _SYMMETRIC_FIELDS.isdisjoint(names)
-        self.columns = find_columns([*names, _BODY] if self._body_id else names, options.columns, source.name)
-        self._keys = {column_key(name): name for name in vars(self.columns).values() if name}
+        self.columns = find_columns(names, options.columns, source.name, paths)
+        self._keys = {column_key(name): name for name in vars(self.columns).values() if name in names}
+        self.notes = [note for file in self.files for note in file.notes]  # the choices that were made
+        for role in ("claim", "evidence"):
+            chosen, others = getattr(self.columns, role), rivals(names, role, options.columns, self.columns)
+            if others or (chosen in paths and chosen != getattr(options.columns, role)):
+                passed = f", not from {listed(others)}" if others else ""
+                self.notes.append(f"{source.name}: the {role} is read from {chosen}{passed}.")
 
     def __iter__(self) -> Iterator[Row]:
-        is_empty = True
-        for record in self._records:
-            row = record if isinstance(record, BadRow) else self._row(record)
+        self.skipped, number = [], 0
+        for record in self._records():
+            if isinstance(record, Record) and record.is_empty:
+                continue
+            number += 1
+            row = record if isinstance(record, BadRow) else self._row(record, number)
             if isinstance(row, Row):
-                is_empty = False
                 yield row
-            elif row is not None:
-                if not self._options.skip_bad_rows:
-                    raise DelexError(
-                        f"{self.source.name}, {row}. Mend it, or leave such rows out with --skip-bad-rows."
-                    )
+            elif self._options.skip_bad_rows:
                 self.skipped.append(row)
-        if is_empty:
+            else:
+                raise DelexError(
+                    f"{self.source.name}, {row}. Mend it, or leave such rows out with --skip-bad-rows."
+                )
+        if number == len(self.skipped):
             cause = f" The first bad one is {self.skipped[0]}." if self.skipped else ""
             raise DelexError(f"{self.source.name} has no row with both a claim and evidence.{cause}")
 
-    def _row(self, record: Record) -> Row | BadRow | None:
-        fields, columns = record.fields, self.columns
-        if all(value in (None, "") for value in fields.values()):
-            return None
-        if not all(name in fields for name in self._keys.values()):  # spelt otherwise in this row
-            fields = {self._keys.get(column_key(name), name): value for name, value in fields.items()}
+    def _records(self) -> Iterator[Record | BadRow]:
+        return records(self.source, self._options.columns) if self._kept is None else iter(self._kept)
+
+    def _survey(self) -> tuple[list[str], dict[str, list[str]]]:
+        """The columns' names, and their nested fields. In JSON, any row may bring a new one."""
+        names: list[str] = []
+        examples: dict[str, list[Any]] = {}
+        bad = None
+        for record in self._records():
+            if isinstance(record, BadRow):
+                bad = bad or record
+                continue
+            if not record.fields.keys() <= examples.keys():
+                known = set(map(column_key, names))
+                names += [name for name in record.fields if column_key(name) not in known]
+                examples = {name: [] for name in record.fields} | examples
+            for name, value in record.fields.items():
+                if len(examples[name]) < _EXAMPLES and value:
+                    examples[name].append(value)
+        if not names:
+            cause = f", {bad}" if bad else " has no rows"
+            raise DelexError(f"{self.source.name}{cause}. Give a file with a header and at least one pair.")
+        return names, text_paths({name: value} for name in names for value in examples[name])
+
+    def _row(self, record: Record, number: int) -> Row | BadRow:
+        fields, verbatim, columns = record.fields, record.verbatim or record.fields, self.columns
         try:
             if self._body_id:
-                fields = fields | {_BODY: self._body(fields.get(self._body_id))}
-            claim = self._text("claim", fields.get(str(columns.claim)))
-            evidence = self._text("evidence", fields.get(str(columns.evidence)))
-            label = clean_label(fields.get(columns.label)) if columns.label else None
+                body = {_BODY: self._body(fields.get(self._body_id))}
+                fields, verbatim = fields | body, verbatim | body
+            if not all(name in fields for name in self._keys.values()):  # spelt otherwise in this row
+                fields, verbatim = (
+                    {self._keys.get(column_key(name), name): value for name, value in each.items()}
+                    for each in (fields, verbatim)
+                )
+            claim = self._text("claim", value_at(fields, columns.claim))
+            evidence = self._text("evidence", value_at(fields, columns.evidence))
+            given = value_at(fields, columns.label)
+            if isinstance(given, dict | list):
+                raise DelexError("the label is a list or an object, and not one value")
+            label = mapped_label(given, self._options.label_map)
             if columns.label and label is None and (meaning_of(claim) or meaning_of(evidence)):
                 raise DelexError("a cell is missing, and the label has taken its place")
-            return Row(Pair(claim, evidence, label), fields).relabelled(self._options.label_map, columns)
+            group = plain_cell(value_at(fields, columns.group)) if columns.group else ""
+            pair = Pair(claim, evidence, label, group or None)
+            return Row(pair, verbatim, number)
         except DelexError as error:
             return BadRow(record.place, str(error).removesuffix("."))
 
@@ -114,10 +152,21 @@ class PairReader:
         return body
 
 
-def read_file(source: Source, options: ReadOptions) -> Corpus:
-    reader = PairReader(source, options)
-    rows = list(reader)
-    return Corpus(source.name, rows, reader.columns, tuple(reader.skipped))
+def read_file(source: Source, options: ReadOptions, name: str | None = None) -> Corpus:
+    """The file's pairs in memory, under the file's name unless another is given."""
+    reader = PairReader(source, options, in_memory=True)
+    rows, asked = list(reader), options.columns.id
+    ids = usual_id_column(rows) if asked is None else reader.columns.id or ""
+    corpus = Corpus(
+        name or source.name,
+        rows,
+        replace(reader.columns, id=ids),
+        tuple(reader.skipped),
+        label_map=options.label_map,
+        types=declared_types(source),
+        reading_notes=tuple(reader.notes),
+    )
+    return corpus.sample(options.rows or len(corpus))
 
 
 def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None]:

@@ -14,7 +14,12 @@ class Wanted(Protocol):
 
 class Record(NamedTuple):
     place: str  # "line 7", or "row 7" where the format has no lines
-    fields: dict[str, Any]
+    fields: dict[str, Any]  # tidied: a cell has no spaces around it, and NaN is None
+    verbatim: dict[str, Any] | None = None  # the same fields as the file has them, where that differs
+
+    @property
+    def is_empty(self) -> bool:
+        return all(value in (None, "") for value in self.fields.values())
 
 
 @dataclass(frozen=True, slots=True)

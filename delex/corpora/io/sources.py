@@ -20,8 +20,8 @@ from delex.errors import DelexError
 MAX_UNPACKED_BYTES = 1_000_000_000  # MNLI's official training file has 493 million
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _CHUNK = 1 << 20
+_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
@@ -32,6 +32,8 @@ class Source:
     path: Path
     content: bytes | None = field(default=None, repr=False)
     member: str | None = None  # the file to read in a zip archive that holds several
+    encoding: str | None = None  # of a text file; otherwise it is detected
+    sheet: str | None = None  # the sheet to read in a workbook
 
     @property
     def name(self) -> str:
@@ -58,13 +60,32 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:
+        """Lines keep the endings that the file gives them."""
+        encoding = self.encoding or self._detected
         with self.binary() as binary:
             try:
-                yield io.TextIOWrapper(binary, self._encoding)
+                text = io.TextIOWrapper(binary, encoding, newline="")
+            except LookupError as error:
+                raise DelexError(
+                    f"There is no encoding {encoding!r}. Give one such as utf-8, cp1250 or mac-roman."
+                ) from error
+            try:
+                yield text
             except UnicodeError as error:
                 raise DelexError(
-                    f"{self.name} is not text in one encoding. Save it again as UTF-8."
+                    f"{self.name} is not all text in {encoding}. Name its encoding with --encoding, "
+                    "or save it again as UTF-8."
                 ) from error
+
+    @property
+    def notes(self) -> list[str]:
+        """Once it has been read as text: the encoding, if that was a guess."""
+        guess = vars(self).get("_detected", "utf-8")
+        if guess.lower().startswith(("utf", "ascii")):
+            return []
+        return [
+            f"{self.name} is read as {guess}, which is a guess. If letters look wrong, name its encoding."
+        ]
 
     def chunks(self) -> Iterator[bytes]:
         """The unpacked bytes. Stops with an error as soon as they pass the limit."""
@@ -82,10 +103,8 @@ class Source:
             )
 
     @cached_property
-    def _encoding(self) -> str:
-        telling = (chunk for chunk in self.chunks() if not chunk.isascii() or b"\0" in chunk)
-        found = chardet.detect(next(telling, b""), max_bytes=_CHUNK, include_encodings=_ENCODINGS)
-        return found["encoding"] or "utf-8"
+    def _detected(self) -> str:
+        return chardet.detect(b"".join(self.chunks()), max_bytes=MAX_UNPACKED_BYTES)["encoding"] or "utf-8"
 
     @contextmanager
     def _raw(self) -> Iterator[IO[bytes]]:
@@ -114,5 +133,10 @@ class Source:
             raise DelexError(f"{self.name} holds {len(files)} files. Unpack it, and give the file of pairs.")
         if files[0].flag_bits & 1:
             raise DelexError(f"{self.name} has a password. Unpack it, and give the file of pairs.")
+        if files[0].compress_type not in _ZIP_METHODS:
+            raise DelexError(
+                f"{self.name} is packed by a method that cannot be read here, such as Deflate64. "
+                "Unpack it, and give the file of pairs."
+            )
         self.check_size(files[0].file_size)
         return files[0]

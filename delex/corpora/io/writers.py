@@ -1,11 +1,15 @@
 """Write rows in the format that a file's name asks for."""
 
+import codecs
 import csv
+import datetime as dt
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import PurePath
 from typing import IO, Any, TextIO
@@ -13,6 +17,7 @@ from typing import IO, Any, TextIO
 import pyarrow as pa
 import xlsxwriter
 from pyarrow import parquet
+from xlsxwriter.exceptions import FileCreateError
 
 from delex.corpora.io.formulas import as_text
 from delex.corpora.io.sources import COMPRESSIONS
@@ -23,6 +28,13 @@ Fields = dict[str, Any]
 _BATCH = 2000
 _EXCEL_CELL = 32_767  # characters
 _EXCEL_EXACT = 10**15  # a longer integer loses digits
+_EXCEL_FIRST_YEAR = 1900
+_EXCEL_TIMES = {
+    dt.datetime: "yyyy-mm-dd hh:mm:ss",
+    dt.date: "yyyy-mm-dd",
+    dt.time: "hh:mm:ss",
+    dt.timedelta: "[h]:mm:ss",
+}
 
 
 @dataclass(frozen=True)
@@ -31,16 +43,20 @@ class Layout:
 
     types: dict[str, pa.DataType | None]
     rows: int
+    is_ascii: bool
 
     @classmethod
-    def of(cls, rows: Iterable[Fields]) -> "Layout":
+    def of(cls, rows: Iterable[Fields], declared: Mapping[str, pa.DataType]) -> "Layout":
+        """A column keeps its `declared` type. The others' types come from their values."""
         types: dict[str, pa.DataType | None] = {}
-        count = 0
+        count, is_ascii = 0, True
         for batch in _batches(rows):
             count += len(batch)
             for name in {name: None for row in batch for name in row}:
-                types[name] = _widened(types.get(name, pa.null()), [row.get(name) for row in batch])
-        return cls(types, count)
+                values = [row.get(name) for row in batch]
+                types[name] = declared.get(name) or _widened(types.get(name, pa.null()), values)
+                is_ascii = is_ascii and all(_cell(value).isascii() for value in (name, *values))
+        return cls(types, count, is_ascii)
 
 
 Writer = Callable[[Iterable[Fields], Layout, IO[bytes]], None]
@@ -58,6 +74,8 @@ def writer_for(name: str) -> Writer:
         )
 
     def write(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
+        if path.suffix == ".csv" and not layout.is_ascii:
+            stream.write(codecs.BOM_UTF8)  # without it, Excel takes the system's code page
         with ExitStack() as stack:
             _WRITERS[suffix](
                 rows, layout, stack.enter_context(compress(stream, "wb")) if compress else stream
@@ -67,6 +85,9 @@ def writer_for(name: str) -> Writer:
 
 
 def json_text(value: object) -> str:
+    """JSON has no NaN, so a row's is written as null."""
+    if isinstance(value, dict):
+        value = {name: None if _is_nan(each) else each for name, each in value.items()}
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
@@ -95,21 +116,50 @@ def _delimited(delimiter: str) -> Writer:
 def _excel(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
     # Rows pass through a temporary file only when they are on their way to the disk anyway.
     options = {"in_memory" if isinstance(stream, io.BytesIO) else "constant_memory": True}
-    with xlsxwriter.Workbook(stream, options | {"nan_inf_to_errors": True}) as book:
-        sheet = book.add_worksheet()
-        for column, name in enumerate(layout.types):
-            sheet.write_string(0, column, name)
-        for number, row in enumerate(rows, 1):
-            for column, name in enumerate(layout.types):
-                value = row.get(name)
-                if isinstance(value, int | float) and abs(value) < _EXCEL_EXACT:
-                    sheet.write(number, column, value)
-                elif len(cell := _cell(value)) > _EXCEL_CELL:
-                    raise DelexError(
-                        f"Row {number}'s {name} is too long for an Excel cell. Choose another format."
-                    )
-                elif cell:
-                    sheet.write_string(number, column, cell)
+    packed = io.BytesIO()
+    try:
+        with xlsxwriter.Workbook(packed, options) as book:
+            _fill_sheet(book, rows, list(layout.types))
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError
+    stream.write(packed.getbuffer())
+
+
+def _fill_sheet(book: xlsxwriter.Workbook, rows: Iterable[Fields], names: list[str]) -> None:
+    sheet = book.add_worksheet()
+    styles = {kind: book.add_format({"num_format": style}) for kind, style in _EXCEL_TIMES.items()}
+    for column, name in enumerate(names):
+        sheet.write_string(0, column, name)
+    for number, row in enumerate(rows, 1):
+        for column, name in enumerate(names):
+            value = row.get(name)
+            if _is_excel_number(value):
+                sheet.write(number, column, value)
+            elif _is_excel_time(value):
+                style = next(styles[kind] for kind in styles if isinstance(value, kind))
+                sheet.write_datetime(number, column, value, style)
+            elif len(cell := _cell(value)) > _EXCEL_CELL:
+                raise DelexError(
+                    f"Row {number}'s {name} is too long for an Excel cell. Choose another format."
+                )
+            elif cell:
+                sheet.write_string(number, column, cell)
+
+
+def _is_excel_number(value: object) -> bool:
+    if isinstance(value, Decimal):
+        return Decimal(f"{value:.15g}") == value
+    return (
+        math.isfinite(value)
+        if isinstance(value, float)
+        else isinstance(value, int) and abs(value) < _EXCEL_EXACT
+    )
+
+
+def _is_excel_time(value: object) -> bool:
+    """Excel has no time zones and no early dates. Those are written as text."""
+    is_held = getattr(value, "tzinfo", None) is None and getattr(value, "year", math.inf) > _EXCEL_FIRST_YEAR
+    return isinstance(value, tuple(_EXCEL_TIMES)) and is_held
 
 
 def _parquet(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
@@ -124,7 +174,7 @@ def _parquet(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
 
 
 def _widened(known: pa.DataType | None, values: list[Any]) -> pa.DataType | None:
-    if known is None:
+    if known is None or {dt.date, dt.datetime} <= set(map(type, values)):  # Arrow would drop the times
         return None
     try:
         schemas = [pa.schema({"": type_}) for type_ in (known, pa.array(values).type)]
@@ -135,7 +185,13 @@ def _widened(known: pa.DataType | None, values: list[Any]) -> pa.DataType | None
 
 
 def _cell(value: object) -> str:
-    return "" if value is None else json_text(value) if isinstance(value, list | dict) else str(value)
+    if value is None or _is_nan(value):
+        return ""
+    return json_text(value) if isinstance(value, list | dict) else str(value)
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _batches(rows: Iterable[Fields]) -> Iterator[list[Fields]]:
