@@ -68,7 +68,8 @@ def staged(target: Path) -> Iterator[Path]:
                 target.replace(stage / f"{target.name}.old")
             draft.replace(target)
     except OSError as error:
-        if error.errno is None or error.errno not in _FULL:
+        is_ours = not error.filename or str(error.filename).startswith(str(stage))
+        if not (is_ours and error.errno and error.errno in _FULL):
             raise
         raise OSError(error.errno, os.strerror(error.errno), str(target)) from error  # not the draft's path
     finally:

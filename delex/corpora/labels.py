@@ -1,6 +1,7 @@
 """What labels mean, by name, across the schemes of different corpora."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from enum import Enum
 
@@ -60,7 +61,9 @@ def plain_cell(value: object) -> str:
 
 def own_label(value: object) -> str | None:
     """A label in the file's own words, in lower case. None for a blank or "-"."""
-    label = plain_cell(value).lower()
+    label = unicodedata.normalize("NFC", plain_cell(value).lower())
+    if (plain := unicodedata.normalize("NFKC", label).rstrip(".")) != label and meaning_of(plain):
+        return plain
     return None if label in ("", "-") else label
 
 

@@ -4,6 +4,7 @@ import json
 import logging
 import lzma
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -93,14 +94,9 @@ def type_name(label: str) -> str:
 
 def read_terms(source: Source) -> tuple[tuple[str, str], ...]:
     """Two columns, term and type, with or without a header."""
-    rows = two_columns(source)
+    rows = two_columns(source, _TERM_HEADERS, _HEADERS)
     for note in source.notes:
         logging.getLogger(__name__).warning(note)
-    # A title of two cells may stand above the header.
-    headers = (
-        n for n, row in enumerate(rows[:5]) if row[1].lower() in _TERM_HEADERS and row[2].lower() in _HEADERS
-    )
-    rows = rows[next(headers, 0) :]
     if rows[0][1].lower() in _HEADERS:
         rows = [(place, term, type_) for place, type_, term in rows[1:]]
     elif rows[0][2].lower() in _HEADERS:
@@ -108,7 +104,8 @@ def read_terms(source: Source) -> tuple[tuple[str, str], ...]:
     if not rows:
         raise DelexError(f"{source.name} has a header and no terms. Add a row for each term and its type.")
     terms: dict[Key, tuple[str, str]] = {}
-    for place, term, label in rows:
+    for place, term, typed in rows:
+        label = unicodedata.normalize("NFKC", typed)
         if (first := terms.setdefault(_key(term), (term, type_name(label)))[1]) != type_name(label):
             raise DelexError(
                 f"{source.name}, {place}: {term!r} is already of type {first}. Give each term one type."

@@ -86,8 +86,10 @@ def test_a_skipped_row_moves_no_prediction(scored, ids, rows):
         (table(id=range(20), prediction=GOLD), "Add 1 to each id"),
         (table(label=GOLD[::-1], prediction=GOLD[::-1]), "matched to the wrong rows"),
         (table(item_no=ROWS[::-1], prediction=GOLD[::-1]), "item_no may be the id"),
+        (table(example=[f"x{n}" for n in ROWS], prediction=GOLD), "example may be the id"),
+        (table(claim=[f"claim {n}" for n in ROWS[::-1]], prediction=GOLD), "matched to the wrong rows"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_doubtful_match_is_refused(scored, predictions, cause):
     with pytest.raises(DelexError, match=cause):
@@ -105,6 +107,25 @@ def test_ids_from_an_unusual_column_are_not_taken_for_row_numbers(scored, name):
     with pytest.raises(ColumnsError, match="pair_no"):
         scored(corpus, predictions)
     assert result(scored(corpus, predictions, ReadOptions(Columns(id="pair_no")))) == (1, 20)
+
+
+def test_a_corpus_s_own_ids_are_never_taken_for_old_row_numbers(scored):
+    found = scored(pairs(bad=4, id=ROWS), table(id=ROWS[:19], prediction=GOLD[:19]))
+    assert result(found) == (1, 18)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\n" + table(prediction=GOLD) + "```\n",
+        table(prediction=GOLD).replace("\n", ",\n"),
+        table(prediction=["Supports.", "ｒｅｆｕｔｅｓ", *GOLD[2:]]),
+        table(**{"": range(20), "output": GOLD}),
+    ],
+    ids=["fenced", "empty last column", "as typed", "pandas' index"],
+)
+def test_predictions_as_people_save_them(scored, text):
+    assert result(scored(pairs(), text)) == (1, 20)
 
 
 def test_a_repeated_id_is_named_and_the_others_are_kept(scored):

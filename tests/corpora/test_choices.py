@@ -84,12 +84,13 @@ def test_an_unusual_header_is_found(write, title, header):
 
 
 def test_a_file_without_a_header_keeps_its_first_row(write):
-    file = write("a.csv", "Cats purr.,They do.,1\nDogs purr.,They bark.,0\n")
-    assert len(load_corpus(file, ReadOptions(Columns("1", "2", "3")))) == 2
+    file = write("a.csv", "Owls fly.,They do.,\nCats purr.,They do.,1\nDogs purr.,They bark.,0\n")
+    assert len(load_corpus(file, ReadOptions(Columns("1", "2", "3")))) == 3
 
 
-def test_a_term_list_under_a_title_of_two_cells(write):
-    assert read_terms(Source(write("t.csv", "My terms,May\nterm,type\nsoup,dish\n"))) == (("soup", "dish"),)
+@pytest.mark.parametrize("text", ["My terms,May\nterm,type\nsoup,dish\n", "n,Type,Term\n1,dish,soup\n"])
+def test_a_term_list_is_found_by_its_header(write, text):
+    assert read_terms(Source(write("t.csv", text))) == (("soup", "dish"),)
 
 
 def test_a_label_that_first_appears_late(write):

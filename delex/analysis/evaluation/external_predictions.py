@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from delex.corpora.io.prediction_reader import Answer, label_key, looks_like_id,
 from delex.corpora.io.sources import Source
 from delex.corpora.label_alignment import align
 from delex.corpora.labels import agrees, in_order, mapped_label, meaning_of, own_label, plain_cell
+from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.language.tokens import AnnotatedPair
@@ -77,7 +79,7 @@ class ExternalPredictions:
             ]
         )
         confidence = np.array([a.probabilities.get(label_key(a.label), np.nan) for a in answers], np.float32)
-        notes += self._gold_faults(answers, corpus)
+        notes += self._mismatches(answers, corpus)
         return Evaluation(
             self.name, corpus, alignment, alignment.decide(outputs), confidence=confidence, notes=notes
         )
@@ -90,7 +92,8 @@ class ExternalPredictions:
         if whole.columns.id is None:
             self._check_other_ids(whole, given)
         # Delex Explorer 0.1 numbered only the rows that it kept, and did so too where an id was repeated.
-        is_renumbered = whole.skipped or (whole.columns.id and ids != whole.column(whole.columns.id))
+        own = set(map(plain_cell, whole.column(whole.columns.id))) - {""} if whole.columns.id else None
+        is_renumbered = bool(whole.skipped) if own is None else len(own) < len(ids)
         if is_renumbered and given == set(counted) != set(ids):
             how = (
                 f"Its ids count the {len(ids):,} rows that were read, as Delex Explorer 0.1 wrote them, "
@@ -164,16 +167,19 @@ class ExternalPredictions:
         }
         return [f"{self.name}: ids that are {fault}: {_some(ids)}." for fault, ids in faults.items() if ids]
 
-    def _gold_faults(self, answers: list[Answer], corpus: Corpus) -> list[str]:
-        """A file that repeats the gold labels shows whether its rows were matched rightly."""
-        differing = [
-            id_
-            for id_, answer, pair in zip(corpus.ids, answers, corpus.pairs, strict=True)
-            if (gold := mapped_label(answer.gold, corpus.label_map))
-            and (gold in corpus.labels or meaning_of(gold))
-            and not agrees(gold, str(pair.label))
-        ]
-        fault = f"{self.name} may be matched to the wrong rows: its gold labels differ from the corpus's"
+    def _mismatches(self, answers: list[Answer], corpus: Corpus) -> list[str]:
+        """A file that repeats the gold labels or the claims shows whether its rows were matched rightly."""
+        pairs = (corpus.whole or corpus).pairs if any(answer.claim for answer in answers) else []
+        claims = {plain_cell(pair.claim) for pair in pairs}
+
+        def differs(answer: Answer, pair: Pair) -> bool:
+            gold = mapped_label(answer.gold, corpus.label_map)
+            if gold and (gold in corpus.labels or meaning_of(gold)) and not agrees(gold, str(pair.label)):
+                return True
+            return answer.claim in claims and answer.claim != plain_cell(pair.claim)
+
+        differing = list(compress(corpus.ids, map(differs, answers, corpus.pairs)))
+        fault = f"{self.name} may be matched to the wrong rows: its gold labels or claims differ from the corpus's"
         if differing and self.id_column is None:
             raise DelexError(f"{fault} at these ids: {_some(differing)}. Give it an id column.")
         return [f"{fault} at these ids: {_some(differing)}."] if differing else []

@@ -1,5 +1,6 @@
 """A user's own resource: a file of two columns, each row two words that align."""
 
+import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ class OwnList(NamedTuple):
 def read_word_list(source: Source) -> OwnList:
     """A row aligns its words in either direction. A header is just one more row."""
     rows, words = two_columns(source), defaultdict(set)
-    for _, first, second in rows:
-        words[first.lower()].add(second.lower())
-        words[second.lower()].add(first.lower())
+    for _, *cells in rows:
+        first, second = (unicodedata.normalize("NFC", cell.lower()) for cell in cells)
+        words[first].add(second)
+        words[second].add(first)
     note = " ".join([*source.notes, f"{source.name}: {len(rows):,} rows."])
     if phrases := [place for place, *cells in rows if any(len(cell.split()) > 1 for cell in cells)]:
         note += (

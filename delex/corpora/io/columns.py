@@ -27,7 +27,7 @@ _TEXT_ROLES = ("claim", "evidence")
 _LISTED = 20
 
 ID_KEYS = ("id", "pairid", "uid", "guid", "idx", "index")
-LABEL_KEYS = tuple(_USUAL["label"].split())
+CLAIM_KEYS, LABEL_KEYS = (tuple(_USUAL[role].split()) for role in ("claim", "label"))
 BODY_ID = "bodyid"  # in FNC-1, a pointer into a second file stands for the evidence
 
 
@@ -46,7 +46,8 @@ class Columns:
         """Whether these cells name a claim and its evidence, or are those of FNC-1's files."""
         keys = set(map(column_key, cells))
         has_claim, has_evidence = (
-            not keys.isdisjoint([*_wanted(role, self), column_key(steps_of(getattr(self, role) or "?")[0])])
+            not keys.isdisjoint(_wanted(role, self))
+            or bool((path := getattr(self, role)) and column_key(steps_of(path)[0]) in keys)
             for role in _TEXT_ROLES
         )
         return has_claim + has_evidence + (BODY_ID in keys) >= 2

@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 from delex.corpora.io import grids
 from delex.corpora.io.columns import Columns
-from delex.corpora.io.records import BadRow, Record, Wanted
+from delex.corpora.io.records import FENCE, BadRow, Record, Wanted
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
 
@@ -67,7 +67,10 @@ def _json(source: Source, asked: Wanted) -> Records:
     )
     with source.text() as text:
         if is_lines or (source.suffix != ".json" and len(head) == 1 and head[0][0] != "["):
-            yield from (_json_line(f"line {n}", line) for n, line in enumerate(text, 1) if line.strip())
+            lines = (
+                (n, line) for n, line in enumerate(text, 1) if line.strip() and not FENCE.fullmatch(line)
+            )
+            yield from (_json_line(f"line {n}", line) for n, line in lines)
         elif head:
             yield from _json_document(source.name, text.read())
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from delex.corpora.io import workbooks
 from delex.corpora.io.formulas import as_typed, unguarded
-from delex.corpora.io.records import BadRow, Record, Wanted
+from delex.corpora.io.records import FENCE, BadRow, Record, Wanted
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES, Source
 from delex.corpora.labels import meaning_of
 
@@ -41,10 +41,11 @@ def _delimited(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
     with source.text() as text:
         head = list(islice(filter(str.strip, text), _HEAD))
 
-    def fit(delimiter: str) -> tuple[bool, int]:
+    def fit(delimiter: str) -> tuple[bool, int, bool]:
         rows = [_trimmed(row) for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True)]
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        return any(asked.is_header(row) for row in rows), max(widths.values(), default=0)
+        ends_lines = all(line.rstrip("\r\n").endswith(delimiter) for line in head)
+        return any(asked.is_header(row) for row in rows), max(widths.values(), default=0), ends_lines
 
     delimiter = max(_DELIMITERS, key=lambda d: (*fit(d), d == "\t"))
     quoted = delimiter != "\t" or _uses_quotes(source)
@@ -103,7 +104,7 @@ def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells |
             place = f"line {first}" if reader.line_num == first else f"lines {first} to {reader.line_num}"
             yield BadRow(place, "a quotation mark is not closed, or text follows a closing one")
         else:
-            if cells := _trimmed(list(map(unguarded, loose))):
+            if (cells := _trimmed(list(map(unguarded, loose)))) and not FENCE.fullmatch(taken[0]):
                 exact = next(csv.reader(taken, delimiter=delimiter, quoting=quoting))
                 yield Cells(f"line {first}", cells, list(map(as_typed, _with_spaces(loose, exact))))
 
@@ -166,7 +167,9 @@ def _header(head: list[Cells | BadRow], asked: Wanted) -> tuple[list[str], int]:
     lasts = {cells[-1].lower() for cells in (rows[start], *below)}
     if width == len(_SCITAIL) and lasts <= {"entails", "neutral"} and asked.is_header(_SCITAIL):
         return _SCITAIL, start
-    start = next(index for index, cells in rows.items() if index == start or _has_label(cells))
+    start = next(
+        index for index, cells in rows.items() if index == start or _has_label(cells) or _is_prose(cells)
+    )
     return [str(number) for number in range(1, max(map(len, rows.values())) + 1)], start
 
 
@@ -190,6 +193,10 @@ def _is_data(first: list[str], below: list[list[str]]) -> bool:
 
 def _has_label(cells: list[str]) -> bool:
     return any(meaning_of(cell) not in (None, meaning_of("no")) for cell in cells)  # "No" heads row numbers
+
+
+def _is_prose(cells: list[str]) -> bool:
+    return sum(len(cell.split()) > 4 or cell.endswith(".") for cell in cells) >= 2
 
 
 def _commonest(numbers: Iterable[int]) -> int:

@@ -7,7 +7,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from delex.corpora.io.columns import ID_KEYS, LABEL_KEYS, ColumnsError, column_key, listed, words_of
+from delex.corpora.io.columns import (
+    CLAIM_KEYS,
+    ID_KEYS,
+    LABEL_KEYS,
+    ColumnsError,
+    column_key,
+    listed,
+    words_of,
+)
 from delex.corpora.io.formats import records
 from delex.corpora.io.records import BadRow, Record
 from delex.corpora.io.sources import Source
@@ -20,7 +28,9 @@ _GOLD = re.compile(r"(?:gold|true|truth|groundtruth|actual|target|expected|refer
 _NO_LABEL = re.compile(
     r"prob\w*|scores?|conf|confidence|logits?|tokens|evidence|sentences|pages|correct|time"
 )
-_ID = re.compile(r"(?:u|uu|gu)?id|idx|index|no|nr|num|number|key|row|line|unnamed")
+_ID = re.compile(r"(?:u|uu|gu)?id|idx|index|no|nr|num|number|key|row|line")
+_COUNTER = re.compile(r"row|line|column1|unnamed0")  # a whole name; pandas leaves its index unnamed
+_CODE = re.compile(r"[\w:/#-]*\d[\w:/#-]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +41,7 @@ class Answer:
     probabilities: dict[str, float]  # by each label's `label_key`
     tokens: list[tuple[str, float]]  # each text with its score
     gold: str | None  # where the file repeats the gold label
+    claim: str  # likewise
 
     def top(self, count: int = 3) -> list[str]:
         ranked = (text for text, _ in sorted(self.tokens, key=lambda token: -token[1]))
@@ -51,7 +62,7 @@ class _Wanted:
     def is_header(self, cells: Iterable[str]) -> bool:
         names = list(cells)
         keys = set(map(column_key, names))
-        if self.prediction:
+        if self.prediction and not self.prediction.isdigit():  # the columns of a file with no header
             return column_key(self.prediction) in keys
         short = [name for name in names if len(name.split()) <= 2]
         is_named = any(_says(_PREDICTED, name) or column_key(name) in ("label", "labels") for name in short)
@@ -64,7 +75,7 @@ def label_key(label: str) -> str:
 
 
 def looks_like_id(name: str) -> bool:
-    return _says(_ID, name) or name == "column 1"  # pandas leaves its index unnamed
+    return _says(_ID, name)
 
 
 def read_answers(
@@ -94,37 +105,42 @@ def read_answers(
             for r in rows
         ]
 
-    id_ = _id_column(source.name, names, id_, corpus_id, rows)
+    asked, id_ = id_, _id_column(source.name, names, id_, corpus_id)
     prediction = _prediction_column(source.name, names, prediction, id_)
+    if id_ is None and asked is None:
+        _check_no_ids(source.name, names, prediction, rows)
     others = [name for name in names if name not in (prediction, id_) and not _says(_PREDICTED, name)]
-    golds = [name for name in others if _says(_GOLD, name)] or _named(others, LABEL_KEYS)
-    answers = []
+    gold = next(iter([name for name in others if _says(_GOLD, name)] or _named(others, LABEL_KEYS)), "")
+    claim, answers = next(iter(_named(others, CLAIM_KEYS)), ""), []
     for place, row in enumerate(rows, 1):
         try:
             if id_ and not plain_cell(row.fields.get(id_)):
                 raise DelexError(f"it has no {id_}")
-            answer = _answer(row.fields, prediction, golds[0] if golds else None)
+            answer = _answer(row.fields, prediction, gold, claim)
         except DelexError as error:
             raise DelexError(f"{source.name}, {row.place}: {error}. Mend it there.") from error
         answers.append((plain_cell(row.fields[id_]) if id_ else str(place), answer))
     return AnswerTable(answers, names, id_, prediction)
 
 
-def _id_column(
-    file: str, names: list[str], wish: str | None, corpus_id: str | None, rows: list[Record]
-) -> str | None:
+def _id_column(file: str, names: list[str], wish: str | None, corpus_id: str | None) -> str | None:
     if wish is not None:
         return _chosen(file, names, wish, "prediction-id") if wish else None
-    if usual := _named(names, [column_key(corpus_id or ""), *ID_KEYS]):
-        return usual[0]
-    # Matching by order is safe beside a column that only counts the rows.
+    return next(iter(_named(names, [column_key(corpus_id or ""), *ID_KEYS])), None)
+
+
+def _check_no_ids(file: str, names: list[str], prediction: str, rows: list[Record]) -> None:
+    """Rows must not be matched by order beside a column that may be their id, unless it only counts them."""
     countings = [list(map(str, range(first, first + len(rows)))) for first in (0, 1)]
-    for name in filter(looks_like_id, names):
+    for name in names:
         values = [plain_cell(row.fields.get(name)) for row in rows]
-        if values not in countings and len(set(values)) == len(values):
+        if name == prediction or _is_probability(name) or len(set(values)) < len(values):
+            continue
+        is_counter = _COUNTER.fullmatch(column_key(name)) and values in countings
+        is_code = not _says(_NO_LABEL, name) and all(map(_CODE.fullmatch, values))
+        if (looks_like_id(name) or is_code) and not is_counter:
             cause = f'In {file}, {name} may be the id. With no id column (""), rows are matched by order.'
             raise ColumnsError(cause, "prediction-id", names)
-    return None
 
 
 def _prediction_column(file: str, names: list[str], wish: str | None, id_: str | None) -> str:
@@ -134,7 +150,11 @@ def _prediction_column(file: str, names: list[str], wish: str | None, id_: str |
         name for name in names if name != id_ and not _says(_NO_LABEL, name) and not _is_probability(name)
     ]
     named = _named(free, ["prediction"]) or [name for name in free if _says(_PREDICTED, name)]
-    left = [name for name in free if not _says(_GOLD, name) and not looks_like_id(name)]
+    left = [
+        name
+        for name in free
+        if not _says(_GOLD, name) and not looks_like_id(name) and not _COUNTER.fullmatch(column_key(name))
+    ]
     if len(named or left) == 1:
         return (named or left)[0]
     doubt = "several columns that could be" if named else "no column that is clearly"
@@ -161,7 +181,7 @@ def _is_probability(name: str) -> bool:
     return name[:2].lower() in ("p_", "p ", "p-")
 
 
-def _answer(fields: dict[str, Any], prediction: str, gold: str | None) -> Answer:
+def _answer(fields: dict[str, Any], prediction: str, gold: str, claim: str) -> Answer:
     """Probabilities are an object under `probabilities`, or columns named `p_LABEL`."""
     if (label := own_label(fields.get(prediction))) is None:
         raise DelexError("it has no prediction")
@@ -180,7 +200,7 @@ def _answer(fields: dict[str, Any], prediction: str, gold: str | None) -> Answer
             raise ValueError
     except (KeyError, TypeError, ValueError) as error:
         raise DelexError('its tokens are not a list of {"text": …, "score": …}') from error
-    return Answer(label, probabilities, tokens, own_label(fields.get(gold)) if gold else None)
+    return Answer(label, probabilities, tokens, own_label(fields.get(gold)), plain_cell(fields.get(claim)))
 
 
 def _probability(text: str) -> float:

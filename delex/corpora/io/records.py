@@ -1,9 +1,12 @@
 """What a file format yields, before anything is known of claims and evidence."""
 
 import logging
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
+
+FENCE = re.compile(r"```\w*\s*")  # a line that comes along when rows are copied from a chat
 
 
 class Wanted(Protocol):

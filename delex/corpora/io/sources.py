@@ -20,6 +20,7 @@ from delex.errors import DelexError
 MAX_UNPACKED_BYTES = 1_000_000_000  # MNLI's official training file has 493 million
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SKIPS_MARK = {"utf-8": "utf-8-sig", "utf8": "utf-8-sig"}
 _CHUNK = 1 << 20
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -64,7 +65,7 @@ class Source:
         encoding = self.encoding or self._detected
         with self.binary() as binary:
             try:
-                text = io.TextIOWrapper(binary, encoding, newline="")
+                text = io.TextIOWrapper(binary, _SKIPS_MARK.get(encoding.lower(), encoding), newline="")
             except LookupError as error:
                 raise DelexError(
                     f"There is no encoding {encoding!r}. Give one such as utf-8, cp1250 or mac-roman."
@@ -84,7 +85,7 @@ class Source:
         if guess.lower().startswith(("utf", "ascii")):
             return []
         return [
-            f"{self.name} is read as {guess}, which is a guess. If letters look wrong, name its encoding."
+            f"{self.name} is read as {guess}, which is a guess. If letters look wrong, name its encoding (--encoding), or save it as UTF-8."
         ]
 
     def chunks(self) -> Iterator[bytes]:
