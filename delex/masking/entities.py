@@ -64,7 +64,7 @@ def find_entities(
                     insert(mentions, mention)  # a longer name stays whole: "Cancer Research UK"
     for correction in corrections:
         if correction.action == "type":
-            _add(texts, sides, correction.words)
+            _add(texts, sides, correction.words, correction.target)
 
     joins = link(*sides)
     surest: dict[Key, Mention] = {}
@@ -97,20 +97,23 @@ def _entity(key: Key, mention: Mention) -> Entity:
     return Entity(key, mention.type, mention.supersense if isinstance(mention, Name) else None)
 
 
-def _add(texts: Sequence[AnnotatedText], sides: Sequence[list[Mention]], words: str) -> None:
-    """Make each occurrence of the words a mention. If they are one already, longer ones stay."""
+def _add(texts: Sequence[AnnotatedText], sides: Sequence[list[Mention]], words: str, type_: str) -> None:
+    """Make the occurrences of the words mentions of one entity. If they are one already, longer ones stay."""
     pattern = regex.compile(
         rf"(?i)(?<!\w){regex.escape(words)}(?!\w)", cache_pattern=False
     )  # a visitor's words
     both = list(zip(texts, sides, strict=True))
-    is_known = any(pattern.fullmatch(text.text[m.start : m.end]) for text, mentions in both for m in mentions)
+    keys = [
+        m.key for text, mentions in both for m in mentions if pattern.fullmatch(text.text[m.start : m.end])
+    ]
+    is_known = bool(keys)
     for text, mentions in both:
         for found in pattern.finditer(text.text):
             start, end = found.span()
             under = mentions_in(text).under(start, end)
             if under and not (is_known and any(m.start <= start and end <= m.end for m in mentions)):
-                key = describe(text.tokens, under[0], under[-1] + 1).key
-                insert(mentions, Mention(start, end, "misc", key))
+                keys = keys or [describe(text.tokens, under[0], under[-1] + 1).key]
+                insert(mentions, Mention(start, end, type_, keys[-1]))
 
 
 def _corrected(
