@@ -207,3 +207,8 @@ def test_the_shipped_table_is_what_the_code_gives(public):
     shipped, found = read_figures("impact")["RTE-3 Italian"], corpus_figures.run("RTE-3 Italian", Work())
     assert found["rows"][1]["score"] == pytest.approx(shipped["rows"][1]["score"], abs=0.01)
     assert found["rows"][1]["score"] >= 0.62
+
+
+def test_italian_stop_words_are_function_words():
+    (pair,) = contents([Pair("Il governo e i ministri dell’Italia", "I paesi")], "it", LEX, Work())
+    assert [word.text for word in (*pair.claim, *pair.evidence)] == ["governo", "ministri", "italia", "paesi"]

@@ -1,6 +1,6 @@
 """A pair as two lists of content words: what is left without stop words and punctuation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
@@ -18,6 +18,27 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, OANER, Policy
 
 _WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+# Function words alone. spaCy's Italian list holds nouns such as "governo", and lacks articles such as "i".
+_ITALIAN_STOP_WORDS = frozenset(
+    """
+    il lo la i gli le l' gl' un uno una un'
+    di d' a ad da in con su per tra fra
+    del dello della dei degli delle dell' al allo alla ai agli alle all' dal dallo dalla dai dagli dalle dall'
+    nel nello nella nei negli nelle nell' sul sullo sulla sui sugli sulle sull' col coi
+    contro dopo durante presso prima senza sopra sotto verso circa oltre fino
+    e ed o od oppure ma però anche né se che perché poiché mentre quando come dove quindi dunque
+    non no più meno molto già ancora sempre mai solo poi così qui là lì
+    io tu lui lei egli ella esso essa noi voi loro essi esse mi ti si ci vi li ne me te sé ce ve c' m' t' s' v'
+    mio mia miei mie tuo tua tuoi tue suo sua suoi sue nostro nostra nostri nostre vostro vostra vostri vostre
+    questo questa questi queste quest' quel quello quella quei quegli quelli quelle quell' ciò
+    chi cui quale quali quanto quanta quanti quante ogni tutto tutta tutti tutte alcuni alcune qualche
+    altro altra altri altre stesso stessa stessi stesse
+    essere essendo sono sei è siamo siete ero eri era eravamo eravate erano fui fu furono stato stata
+    sarò sarai sarà saremo sarete saranno sarei sarebbe sarebbero sia siano fossi fosse fossero
+    avere aver avendo avuto ho hai ha abbiamo avete hanno avevo avevi aveva avevamo avevate avevano ebbe ebbero
+    avrò avrai avrà avremo avrete avranno avrei avrebbe avrebbero abbia abbiano avesse avessero
+    """.split()
+)
 
 
 class ContentWord(NamedTuple):
@@ -76,13 +97,11 @@ _shared = lru_cache(maxsize=100_000)(ContentWord)  # a corpus repeats its words 
 
 
 def _italian(text: str) -> list[ContentWord]:
-
-    nlp = _italian_tokenizer()
-    forms = [token.text.lower() for token in nlp.tokenizer(text)]
+    forms = [token.text.lower() for token in _italian_tokenizer().tokenizer(text)]
     return [
         ContentWord(form, _LEMMATIZER.lemmatize(form, "it").lower())
         for form in forms
-        if _is_content(form.replace("’", "'"), nlp.Defaults.stop_words)
+        if _is_content(form.replace("’", "'"), _ITALIAN_STOP_WORDS)
     ]
 
 
@@ -91,5 +110,5 @@ def _italian_tokenizer() -> spacy.language.Language:
     return spacy.blank("it")
 
 
-def _is_content(form: str, stop_words: set[str]) -> bool:
+def _is_content(form: str, stop_words: Container[str]) -> bool:
     return form not in stop_words and any(map(str.isalnum, form))
