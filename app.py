@@ -28,4 +28,4 @@ def main() -> None:
     )
 
 
-app = st.App(main, lifespan=shell.lifespan)
+app = st.App(main, lifespan=shell.lifespan, middleware=shell.MIDDLEWARE)

@@ -19,6 +19,8 @@ def reruns(corpus: str) -> dict[str, float]:
             times["A text filter"].append(visitor.rerun())
             visitor.set("Read", trigger_value=True)
             times["A click on a case"].append(visitor.rerun())
+            visitor.set("Back to the list", trigger_value=True)
+            visitor.rerun()
     return {action: statistics.median(each) for action, each in times.items()}
 
 

@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 
 RESAMPLES = 2000
 _AT_ONCE = 100
+_FEWEST_GROUPS = 10  # with a flag and without one, for a bootstrap of their share
 
 Statistic = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 
@@ -68,12 +69,15 @@ def mean_by_group(values: ArrayLike, groups: NDArray[np.intp]) -> Estimate:
 
 
 def share_by_group(flags: NDArray[np.bool_], groups: NDArray[np.intp]) -> Estimate:
-    """Where no draw differs, as with no flag set, Wilson's interval over the groups stands in."""
-    share = mean_by_group(flags, groups)
-    if share.low != share.high:
-        return share
-    low, high = wilson(np.array(share.value), np.array(len(set(groups))))
-    return Estimate(share.value, float(low), float(high))
+    """The share of flags that are set. Few are set, or few unset: then a bootstrap's interval is too narrow.
+
+    Wilson's stands in, on the number of pairs that the groups are worth if each is all alike (Kish 1965).
+    """
+    if min(len(set(groups[flags])), len(set(groups[~flags]))) >= _FEWEST_GROUPS:
+        return mean_by_group(flags, groups)
+    sizes, share = np.bincount(groups), float(flags.mean())
+    low, high = wilson(np.array(share), np.array(sizes.sum() ** 2 / (sizes**2).sum()))
+    return Estimate(share, float(low), float(high))
 
 
 def sign_flip_test(differences: NDArray[np.float64], groups: NDArray[np.intp]) -> float:

@@ -7,6 +7,8 @@ from delex.masking.policy import TITLES
 from delex.render.text import plain
 from delex.results import published
 from delex.terms import leans
+from delex.terms.extraction import Side
+from delex.ui.state import controls
 from delex.ui.views.bias import source, term_list
 from delex.ui.widgets import tables
 
@@ -25,39 +27,41 @@ _FATES = {
 
 st.title("Which terms give the label away?", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    counted = source.choose()
-counts = counted.counts
-names = [*_KINDS, "Ledger"]
-tabs = st.tabs(names, key="terms", on_change="rerun", bind="query-params")
-view, tab = next((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open)
+    counts_source = source.choose()
+counts = counts_source.counts
+view, tab = controls.tabs([*_KINDS, "Ledger"], "terms")
 
 with tab, st.container(horizontal=True, vertical_alignment="bottom"):
     if view in _KINDS:
-        search = st.text_input("Search", key="term", bind="query-params", icon=":material/search:", width=240)
+        search = controls.text("Search", "term", icon=":material/search:", width=240)
     else:
-        masking = st.selectbox("Masking", ["oaner", "oaner-ss"], format_func=TITLES.__getitem__, width=240)
+        masking = controls.one_of(
+            st.selectbox, "Masking", ["oaner", "oaner-ss"], "masking", title=TITLES.__getitem__, width=240
+        )
     is_tags = view.startswith("Tags")
-    side = st.selectbox(
+    side: Side = controls.one_of(
+        st.selectbox,
         "Counted",
-        list(term_list.SIDES),
-        2 * is_tags,
+        term_list.SIDES,
+        "tag_side" if is_tags else "side",
+        "both" if is_tags else "claim",
         term_list.SIDES.__getitem__,
-        key="tag_side" if is_tags else "side",
-        bind="query-params",
         width=190,
     )
     with st.popover("Ranking", icon=":material/tune:"):
-        order = st.radio(
-            "Rank by", list(_ORDERS), format_func=_ORDERS.__getitem__, disabled=view not in _KINDS
+        order = controls.one_of(
+            st.radio, "Rank by", _ORDERS, "order", title=_ORDERS.__getitem__, disabled=view not in _KINDS
         )
-        fewest = st.number_input("Fewest pairs", min_value=1, value=leans.MIN_PAIRS)
+        fewest = controls.whole_number("Fewest pairs", "fewest", leans.MIN_PAIRS, 1, 10**6)
 what = f"{term_list.SIDES[side]}, in {fewest} pairs or more"
 
 if view in _KINDS:
     with tab:
         rows = leans.ranked(counts, _KINDS[view], side, fewest, order, search)
         found = f"{term_list.SIDES[side]}, holding “{search}”" if search.strip() else what
-        term_list.explore(counted, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}")
+        term_list.explore(
+            counts_source, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}"
+        )
         if is_tags:
             with st.expander("The paper's Table 9"):
                 tables.show(
@@ -68,7 +72,7 @@ if view in _KINDS:
 
 with tab:
     st.subheader("How far a shortcut gets", anchor=False)
-    if scores := counted.shortcuts():
+    if scores := counts_source.shortcuts():
         tables.show(
             ledger.shortcuts_table(scores, len(counts.totals)),
             f"Balanced accuracy of a linear classifier, percent, cross-validated by group. {counts.title}",

@@ -1,16 +1,24 @@
 """One pair under the three maskings, judged and explained."""
 
+from contextlib import suppress
+from functools import partial
+
 import streamlit as st
 
 from delex.analysis.attribution.importance import DEFINITIONS
 from delex.analysis.bias.training_counts import seen_in
 from delex.analysis.evaluation.comparison import compare
+from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS, TITLES
+from delex.nli.interface import NLIModel, Prediction
 from delex.render import charts, markup
-from delex.render.text import plain
+from delex.render.text import plain, shortened
+from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
+from delex.ui.state import visit
 from delex.ui.widgets import corrections, encoder_status, model_choice, pair_input
 from delex.ui.widgets.drawing import draw
+from delex.workspace import TypedPair
 
 _MOST_ENTITIES = 40
 _FAMILIES = {"da": "the paper's DA models", "adapter": "the models on the pretrained encoder"}
@@ -20,13 +28,26 @@ _HELP = {
     "oaner-ss": "As OA-NER, and nouns and verbs become their WordNet supersense.",
 }
 
+
+def verdict_on(typed: TypedPair, model: NLIModel) -> Prediction:
+    pair = pair_input.annotated(typed, [model.policy])
+    return model.verdict(model.tokenize(pair, mask_pair(pair, model.policy, typed.corrections)))
+
+
+def what_differs(old: TypedPair, new: TypedPair) -> str:
+    sides = (old.claim, new.claim), (old.evidence, new.evidence)
+    texts = [f"“{shortened(was, 140)}”" for was, now in sides if was != now]
+    return " · ".join(texts) or f"the same text, with {'other' if old.corrections else 'no'} corrections"
+
+
+workspace = visit.workspace()
 st.title("Does the verdict depend on the names?", anchor=False)
 with st.container(horizontal=True):
     example = pair_input.example_picker()
     offers = model_choice.choose_family()
 encoder_status.show()
 policies = [offer.policy for offer in offers.values()]
-pair, fixes = pair_input.typed_pair(policies), corrections.current()
+pair, fixes = pair_input.typed_pair(policies), corrections.in_force()
 
 # The masks are drawn before any model is loaded.
 summary = st.container()
@@ -47,9 +68,9 @@ for masking, masked in maskings.items():
             st.caption(f"No model here has this masking. Train one with `delex train --masking {masking}`.")
 
 with summary:
-    models = {masking: offer.load() for masking, offer in offers.items()}
+    models = {masking: model_choice.load(offer) for masking, offer in offers.items()}
     comparison = compare(pair, models, fixes)
-    needed = model_choice.PAPER_MODELS if example and example.network == "da" else model_choice.ENCODER_MODELS
+    needed = PAPER_MODELS if example and example.network == "da" else ENCODER_MODELS
     is_fitting = all(name in needed for name in (model.name for model in models.values()))
     shows = (
         f"  \n{plain(example.caption)}"
@@ -57,14 +78,24 @@ with summary:
         else ""
     )
     st.markdown(f"**{plain(comparison.agreement)}**{shows}")
-    if example and example.network and not is_fitting and needed[0] in model_choice.offered():
+    if example and example.network and not is_fitting and needed[0] in offered().by_name:
         st.button(
             f"This example is about {_FAMILIES[example.network]}. Switch to them",
             type="tertiary",
             icon=":material/swap_horiz:",
-            on_click=model_choice.use_network,
-            args=(example.network,),
+            on_click=model_choice.use,
+            args=(needed,),
         )
+    before = {}
+    for masking, model in models.items():
+        visit.remembered((workspace.pair, model), partial(comparison.predictions.get, masking))
+        if previous := workspace.previous:
+            with suppress(DelexError):  # the previous pair was too long
+                before[masking] = visit.remembered((previous, model), partial(verdict_on, previous, model))
+    if before and previous:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Back to the previous pair", icon=":material/undo:", on_click=workspace.go_back)
+            st.caption(plain(f"Before: {what_differs(previous, workspace.pair)}"))
     for note in (*comparison.notes, *(model.warning for model in models.values() if model.warning)):
         st.info(plain(note), icon=":material/info:")
 
@@ -73,6 +104,8 @@ for masking, model in models.items():
         prediction = comparison.predictions[masking]
         st.html(markup.verdict(prediction))
         draw(charts.label_bars(prediction.probabilities, "Probability"))
+        if masking in before:
+            st.html(markup.change(before[masking], prediction))
         if attended := comparison.attended.get(masking):
             st.caption(
                 "What it read, shaded by attention", help=f"{DEFINITIONS['attention']} {model.aggregation}"

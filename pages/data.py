@@ -7,6 +7,7 @@ from delex.masking.corpus_masking import masked_bytes
 from delex.masking.policy import PRESETS, TITLES
 from delex.render import charts
 from delex.render.text import plain
+from delex.ui.state import controls, visit
 from delex.ui.widgets import corpus_picker, current_corpus, pair_list, tables
 from delex.ui.widgets.drawing import draw
 
@@ -27,7 +28,7 @@ if whole is None:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chosen = corpus_picker.pick_split(whole)
-    current_corpus.choose(chosen)
+    visit.workspace().set_corpus(chosen)
     opened = current_corpus.sample_or_all(chosen)
 corpus = opened.corpus
 
@@ -52,17 +53,23 @@ with understood:
 
 with download:
     st.subheader("Take it out masked", anchor=False)
+    if opened.is_italian:
+        st.caption("The masker knows only English, so it will miss much of this Italian text.")
     with st.container(horizontal=True):
-        masking = st.selectbox("Masking", list(PRESETS), 1, TITLES.__getitem__)
-        ending = _FORMATS[st.selectbox("Format", list(_FORMATS))]
+        masking = controls.one_of(st.selectbox, "Masking", PRESETS, "masking", "oaner", TITLES.__getitem__)
+        ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
     name = f"{tables.file_stem(corpus.title)}-{masking}.{ending}"
     if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
-        content = opened.result(name, lambda work: masked_bytes(corpus, PRESETS[masking], work, name))
+        content = opened.result(
+            name, lambda work: masked_bytes(corpus, PRESETS[masking], work, name), shared=True
+        )
         st.download_button(
             "Download", content, name, type="primary", icon=":material/download:", on_click="ignore"
         )
         st.caption(plain(name))
 
 st.subheader("Rows", anchor=False)
-search = st.text_input("Containing", placeholder="Any text", icon=":material/search:", width=320)
-pair_list.browse(opened, corpus.containing(search).tolist(), "rows")
+search = controls.text(
+    "Containing", "containing", placeholder="Any text", icon=":material/search:", width=320
+)
+pair_list.browse(opened, corpus.containing(search).tolist(), f"rows {search}")

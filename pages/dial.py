@@ -6,49 +6,59 @@ import streamlit as st
 
 from delex.analysis.bias import ledger
 from delex.analysis.bias.policy_effects import policy_effects
+from delex.analysis.evaluation.comparison import cut_notes
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
 from delex.render import markup, result_charts
+from delex.render.text import plain
 from delex.results import dial
 from delex.terms import leans
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
+from delex.ui.offers import offered
+from delex.ui.state import controls
 from delex.ui.views import dial_controls
 from delex.ui.views.bias import term_list
-from delex.ui.widgets import corrections, current_corpus, pair_input, pair_list, tables
+from delex.ui.widgets import corrections, current_corpus, model_choice, pair_input, pair_list, tables
 from delex.ui.widgets.drawing import draw
 
 st.title("How much should be masked?", anchor=False)
-policy, setting = dial_controls.choose()
-turned, trained = st.tabs(
-    ["This setting", "Trained settings"], key="dialling", on_change="rerun", bind="query-params"
-)
+policy = dial_controls.choose()
+view, tab = controls.tabs(["This setting", "Trained settings"], "dialling")
 
-if trained.open:
-    with trained:
+if view == "Trained settings":
+    with tab:
         table = dial.trade_offs()
         for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
             with column:
-                draw(result_charts.trade_off(table, against, setting))
+                draw(result_charts.trade_off(table, against, dial.stop_of(policy)))
         st.caption(
             "A setting is beaten if another is as good in all three figures, and better in one. "
-            "The large mark is the dial's setting."
+            + (
+                "The large mark is the dial's setting."
+                if dial.stop_of(policy)
+                else "Your own setting is not among them."
+            )
         )
+        table.insert(1, "masks", table["setting"].map(dial.STOP_TITLES))
         tables.show(table, "DA on the same 30,000 FEVER pairs, one seed. Percent; fewer flips are better")
     st.stop()
 
-with turned:
+with tab:
     left, right = st.columns([3, 2], border=True)
     pair_input.example_picker()
-    pair = pair_input.typed_pair()
+    pair, fixes = pair_input.typed_pair(), corrections.in_force()
 
 with left:
-    masked = mask_pair(pair, policy, corrections.current())
+    masked = mask_pair(pair, policy, fixes)
     st.html(markup.masked_pair(masked))
     st.html(markup.linking_style(masked))
-    if model := dial.model_for(policy):
-        st.html(markup.verdict(model.verdict(model.tokenize(pair, masked))))
-        st.caption(f"From {model.name}, which was trained on this very setting.")
+    given = (model_choice.load(each) for each in offered().by_name.values() if each.policy.is_like(policy))
+    if model := dial.model_for(policy) or next(given, None):
+        tokenized = model.tokenize(pair, masked)
+        st.html(markup.verdict(model.verdict(tokenized)))
+        source = model.warning or "It was trained on this very setting."
+        st.caption(plain(" ".join([f"From {model.name}.", source, *cut_notes({model.name: tokenized})])))
     else:
         st.caption("No model here was trained on this setting. Save its policy, and train one:")
         st.code(dial.command_for(policy), language=None, wrap_lines=True)
@@ -60,7 +70,8 @@ with left:
 with right:
     opened = current_corpus.current()
     before, after = (
-        opened.result(("effects", p), partial(policy_effects, opened.corpus.pairs, p)) for p in (LEX, policy)
+        opened.result(("effects", p), partial(policy_effects, opened.corpus.pairs, p), shared=not p.terms.own)
+        for p in (LEX, policy)
     )
     colliding = [row for rows in after.collisions for row in rows]
     figures = st.container(horizontal=True)
@@ -75,17 +86,18 @@ with right:
     counts = labelled.result(
         ("counts", policy),
         lambda work: count_terms(labelled.corpus, index_terms(labelled.corpus.pairs, work, policy)),
+        shared=not policy.terms.own,
     )
     fates = ledger.ledger(counts, "oaner-ss", "claim", leans.MIN_PAIRS)
     figures = st.container(horizontal=True)
     for fate, rows in fates.items():
         figures.metric(f"Biases {fate}", f"{len(rows):,}")
 
-with turned:
+with tab:
     with st.expander("The bias ledger"):
         for fate, rows in fates.items():
             if len(rows):
                 term_list.listing(counts, rows, f"Biases {fate} by {policy.name}, in claims. {counts.title}")
         st.caption("A bias is a term of the claims that leans to a label more than chance would.")
-    if colliding and st.toggle("Read the collisions"):
-        pair_list.browse(opened, colliding, "collisions", policy)
+    if colliding and controls.toggle("Read the collisions", "collisions"):
+        pair_list.browse(opened, colliding, f"collisions {policy.name}", policy)

@@ -4,24 +4,26 @@ import streamlit as st
 
 from delex.analysis.errors.paired_predictions import OUTCOMES
 from delex.render.text import plain
+from delex.ui.state import controls
 from delex.ui.views.errors import cases, compared_models, confusions, filters, pinboard
 from delex.ui.widgets import current_corpus, encoder_status
 
 st.title("What did masking fix, and what did it break?", anchor=False)
-controls = st.container(horizontal=True, vertical_alignment="bottom")
-with controls:
+toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+with toolbar:
     models = compared_models.choose()
 encoder_status.show()
 views = ["Cases", "Confusions", "Pinned", "On the test sets"]
 summary = st.container()
-listed, confused, pinned, shipped = st.tabs(views, key="errors", on_change="rerun", bind="query-params")
+view, tab = controls.tabs(views, "errors")
+listed, confused, pinned, shipped = (view == each for each in views)
 
-if pinned.open:
-    with pinned:
+if pinned:
+    with tab:
         pinboard.show()
     st.stop()
-if shipped.open:
-    with shipped:
+if shipped:
+    with tab:
         confusions.on_test_sets()
     st.stop()
 
@@ -29,7 +31,7 @@ with summary:
     opened = current_corpus.current([each.model for each in models if each.model]).labelled()
     book = compared_models.casebook(opened, models)
     paired = book.paired
-    with controls:
+    with toolbar:
         wanted = filters.choose(paired)
     rows = paired.rows(wanted)
     for note in paired.notes:
@@ -42,37 +44,35 @@ with summary:
     sentence = outcomes.sentence(paired.names)
     st.markdown(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
 
-if listed.open:
-    with listed:
-        counted = {name: f"{name.capitalize()}: {len(found):,}" for name, found in outcomes.rows.items()}
-        group = st.segmented_control(
+if listed:
+    with tab:
+        sizes = {name: f"{name.capitalize()}: {len(found):,}" for name, found in outcomes.rows.items()}
+        group = controls.one_of(
+            st.segmented_control,
             "The second model, against the first",
-            list(OUTCOMES),
-            default="fixed",
-            required=True,
-            format_func=counted.__getitem__,
-            key="outcome",
-            persist_state="session",
+            OUTCOMES,
+            "outcome",
+            title=sizes.__getitem__,
         )
         chosen = book.shortcuts.followers_first(outcomes.rows[group])
         cases.browse(
             opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(paired.names)}"
         )
         st.subheader("Do wrong answers follow the name?", anchor=False)
-        st.markdown("\n".join(f"- {plain(line)}" for line in book.shortcuts.readings))
+        st.markdown("\n".join(f"- {plain(line)}" for line in book.readings))
         st.caption(
-            f"⚑ marks a wrong answer that is the label which the claim's most biased entity leans to in "
-            f"{plain(book.shortcuts.source)}. These figures ignore the filter."
+            f"⚑ marks a wrong answer that is the label which the claim's most biased entity leans to, beyond chance, "
+            f"in {plain(book.shortcuts.source)}. A model that masks the name gets no mark. These figures ignore the filter."
         )
 
-if confused.open:
-    with confused:
-        which = st.segmented_control(
-            "Errors of", [0, 1], default=1, required=True, format_func=lambda each: plain(book.names[each])
+if confused:
+    with tab:
+        which = controls.one_of(
+            st.segmented_control, "Errors of", [0, 1], "of", 1, lambda each: plain(book.names[each])
         )
         title = f"{where}: {paired.names[which]}"
         if cell := confusions.show(
-            paired.confusion(which, rows), paired.evaluations[which].labels, title, "live"
+            paired.confusion(which, rows), paired.evaluations[which].labels, title, "corpus.cell"
         ):
             chosen = book.shortcuts.followers_first(paired.cell(which, rows, *cell))
             st.subheader(plain(f"Predicted {cell[1]}, gold {cell[0]}"), anchor=False)

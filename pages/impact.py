@@ -9,13 +9,17 @@ from delex.analysis.impact import edits, report
 from delex.analysis.impact.content import contents
 from delex.corpora.loading import find_split, how_to_get
 from delex.corpora.pairs import Pair
+from delex.errors import DelexError
 from delex.experiments import corpus_figures
 from delex.language.bulk import Work
+from delex.language.wordnet.relations import LANGUAGES
 from delex.masking.policy import LEX, TITLES
 from delex.render import impact_charts
 from delex.render.text import plain
 from delex.results import impact_tables
 from delex.results.figures import read_figures
+from delex.ui.state import controls, visit
+from delex.ui.state.open_corpus import open_public
 from delex.ui.views import impact_controls
 from delex.ui.widgets import current_corpus, pair_input, pair_list, tables
 from delex.ui.widgets.drawing import draw
@@ -28,12 +32,13 @@ st.write(
     "Its Resource Impact Differential (RID) is how much more it aligns in positive pairs than in the others."
 )
 views = ["This corpus", "Word pairs", "One pair", "The paper's table"]
-tabs = st.tabs(views, key="impact", on_change="rerun", bind="query-params")
-live, word_pairs, single, paper = tabs
+view, tab = controls.tabs(views, "impact")
+live, word_pairs, single, paper = (view == each for each in views)
 
-if paper.open:
-    with paper:
-        figures = read_figures("impact") | st.session_state.get("rte5", {})
+if paper:
+    with tab:
+        extras = visit.current().extras
+        figures = read_figures("impact") | extras.get("rte5", {})
         for title, found in figures.items():
             st.subheader(title, anchor=False)
             st.write(
@@ -47,9 +52,7 @@ if paper.open:
             st.caption(plain(how_to_get(missing[0])))
         elif impact_tables.RTE5 not in figures and st.button("Run RTE-5"):
             run = partial(corpus_figures.run, impact_tables.RTE5)
-            st.session_state["rte5"] = {
-                impact_tables.RTE5: current_corpus.shared("rte5:dev").result("table", run)
-            }
+            extras["rte5"] = {impact_tables.RTE5: open_public("rte5:dev").result("table", run, shared=True)}
             st.rerun()
         st.subheader("Word overlap", anchor=False)
         tables.show(
@@ -58,20 +61,22 @@ if paper.open:
         )
     st.stop()
 
-tab = next(each for each in tabs if each.open)
 with tab, st.container(horizontal=True, vertical_alignment="center"):
-    opened = current_corpus.current().labelled()
+    opened = current_corpus.current()
     with st.popover("Resources and settings", icon=":material/tune:"):
         choice = impact_controls.choose(opened)
 by_name = {resource.name: resource for resource in choice.resources}
-first = int(len(by_name) > 1 and "none" in by_name)
+first = next((name for name in by_name if name != "none"), None)
 
-if live.open:
-    with live:
+if live:
+    with tab:
         maskings = ["oaner", "oaner-ss"] if choice.language == "en" else []
         left, right = st.columns(2, border=True)
-        after = st.pills(
-            "Also after masking", maskings, selection_mode="multi", format_func=TITLES.__getitem__
+        label = "Also after masking"
+        after = (
+            controls.some_of(st.pills, label, maskings, "after", format_func=TITLES.__getitem__)
+            if maskings
+            else []
         )
         assessed = {masking: choice.assessed(masking) for masking in ("lex", *after)}
         with left:
@@ -82,43 +87,54 @@ if live.open:
             st.markdown(f"**{plain(TITLES[masking])}.** {report.correlations(found)}")
             tables.show(report.table(found), f"{choice.task.title}; {masking}; by {choice.normalization}")
 
-if word_pairs.open:
-    with word_pairs:
-        name = st.selectbox("Resource", list(by_name), first, width=280)
+if word_pairs:
+    with tab:
+        name = controls.one_of(st.selectbox, "Resource", by_name, "resource", first, width=280)
         parts = choice.contributions(by_name[name])[:_MOST_LISTED]
         if not parts:
             st.info("This resource aligns nothing in this corpus. Choose another.")
             st.stop()
         title = f"Largest parts of the RID of {name}. {choice.task.title}"
         table = report.contributions_table(parts)
-        picked = st.dataframe(
-            table,
-            hide_index=True,
-            height=250,
-            key=title,
-            on_select="rerun",
-            selection_mode="single-row",
-            alt=title,
-        ).selection.rows
+        by_words = {f"{each.evidence} {each.claim}": each for each in parts}
+        words = [f"{each.evidence} {each.claim}" for each in parts]
+        picking = controls.on_select(
+            title, lambda picked: controls.put("corpus.words", *(words[row] for row in picked["rows"]))
+        )
+        st.dataframe(table, hide_index=True, height=250, selection_mode="single-row", alt=title, **picking)
         tables.footer(table, title)
-        part = parts[picked[0] if picked else 0]
+        part = by_words[controls.chosen("corpus.words", words, words[0])]
         st.subheader(
             plain(f"“{part.evidence}” and “{part.claim}”"), anchor=False, help="Tick a row for its pairs."
         )
-        pair_list.browse(opened, part.rows, f"aligned {part.evidence} {part.claim}")
+        listed = f"aligned {part.evidence} {part.claim}"
+        pair_list.browse(choice.opened, part.rows, listed, is_english=choice.language == "en")
 
-if single.open:
-    with single:
+if single:
+    with tab:
         with st.container(horizontal=True):
             pair_input.example_picker()
-            name = st.selectbox("Resource", list(by_name), first, width=280)
+            name = controls.one_of(st.selectbox, "Resource", by_name, "resource", first, width=280)
         typed = pair_input.typed_pair()
+        if choice.language != "en":
+            st.caption(
+                f"The pair is read as {LANGUAGES[choice.language]}. Change that under Resources and settings."
+            )
         (pair,) = contents([Pair(typed.claim.text, typed.evidence.text)], choice.language, LEX, Work())
         if not (pair.claim and pair.evidence):
             st.info("Only stop words are left on one side, so nothing can be aligned. Add a content word.")
             st.stop()
         links = by_name[name].links(pair)
-        costs = report.costs_of(choice.assessed(), name)
+        try:
+            costs, fitted = (
+                report.costs_of(choice.assessed(), name),
+                f"costs fitted on {choice.opened.corpus.title}",
+            )
+        except DelexError:
+            costs, fitted = (
+                edits.Costs(),
+                f"the default costs: {opened.corpus.name} has too few labels to fit them",
+            )
         left, right = st.columns(2, border=True)
         with left:
             st.subheader(f"Alignments: {len(links):,}", anchor=False, help="A dashed line is a negative one.")
@@ -128,6 +144,4 @@ if single.open:
         with right:
             script = pd.DataFrame(edits.script(pair, links, costs))
             st.subheader(f"Edit script: cost {script['cost'].sum():g}", anchor=False)
-            tables.show(
-                script, f"From evidence to claim with {name}, at costs fitted on {opened.corpus.title}"
-            )
+            tables.show(script, f"From evidence to claim with {name}, at {fitted}")

@@ -7,50 +7,65 @@ import streamlit as st
 from delex.analysis.attribution import faithfulness
 from delex.analysis.attribution.corpus_importance import corpus_importance
 from delex.analysis.attribution.importance import DEFINITIONS, METHOD_TITLES, Importance, explain
+from delex.analysis.evaluation.comparison import cut_notes
+from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.nli.interface import METHODS, Method
 from delex.render import attribution_charts, markup
 from delex.render.text import plain
+from delex.ui.progress import progress_bar
+from delex.ui.state import controls, visit
 from delex.ui.widgets import corrections, current_corpus, encoder_status, model_choice, pair_input, tables
 from delex.ui.widgets.drawing import draw
+
+_FIRST, _OWN = "First model's verdict", "Each model's own verdict"
 
 st.title("Which tokens mattered?", anchor=False)
 with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
-    label_place = st.container(width=190)
+    label_place = st.container(width=230)
 encoder_status.show()
-pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.current()
-reads = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models]
-chosen = label_place.selectbox(
-    "Label to explain",
-    models[0].labels,
-    None,
-    key="label",
-    bind="query-params",
-    placeholder="First model's verdict",
-)
-target = chosen or models[0].verdict(reads[0]).label
+pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
+inputs = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models]
+verdicts = [model.verdict(each).label for model, each in zip(models, inputs, strict=True)]
+labels = dict.fromkeys(label for model in models for label in model.labels)
+chosen = controls.one_of(label_place.selectbox, "Label to explain", [_FIRST, _OWN, *labels], "label")
+
+targets = []
+with st.container():
+    for model, verdict in zip(models, verdicts, strict=True):
+        wanted = {_FIRST: verdicts[0], _OWN: verdict}.get(chosen, chosen)
+        try:
+            targets.append(model.label_like(wanted))
+        except DelexError:
+            targets.append(verdict)
+            st.info(plain(f"{model.name} has no label like “{wanted}”, so its own verdict is explained."))
+    warnings = [model.warning for model in models if model.warning]
+    for note in cut_notes({model.name: each for model, each in zip(models, inputs, strict=True)}) + warnings:
+        st.info(plain(note), icon=":material/info:")
 
 views = ["Tokens", "Alignment", "Faithfulness", "Across the corpus"]
-tokens, aligned, faithful, across = st.tabs(views, key="importance", on_change="rerun", bind="query-params")
+view, tab = controls.tabs(views, "importance")
+tokens, aligned, faithful, across = (view == each for each in views)
 
-if tokens.open or faithful.open:
+if tokens or faithful:
     explained: list[dict[Method, Importance]] = [{} for _ in models]
     tasks = [(place, method) for place, model in enumerate(models) for method in model.methods]
-    with current_corpus.progress_bar() as progress:
+    with tab, progress_bar() as progress:
         for done, (place, method) in enumerate(tasks):
             progress(f"{METHOD_TITLES[method]} for {models[place].name}", done, len(tasks))
-            explained[place][method] = explain(models[place], reads[place], method, target)
+            explained[place][method] = visit.remembered(
+                (visit.workspace().pair, models[place], method, targets[place]),
+                partial(explain, models[place], inputs[place], method, targets[place]),
+            )
 
-if tokens.open:
-    tokens.html(markup.signed_legend(target))
-    for model, found, column in zip(models, explained, tokens.columns(len(models), border=True), strict=True):
+if tokens:
+    tab.html(markup.signed_legend(targets))
+    for model, found, column in zip(models, explained, tab.columns(len(models), border=True), strict=True):
         prediction = next(iter(found.values())).prediction
         column.subheader(plain(model.name), anchor=False)
         column.html(markup.verdict(prediction))
-        for cut in next(iter(found.values())).read.cuts:
-            column.caption(f"It read {cut}.")
         for method, each in found.items():
             subject = (
                 ""
@@ -64,55 +79,52 @@ if tokens.open:
                     f"These did not converge: their sum misses the change in probability by {abs(each.error):.2f}."
                 )
     baselines = " or ".join(dict.fromkeys(model.baseline for model in models))
-    tokens.caption(
+    tab.caption(
         f"Integrated gradients start from a baseline with {baselines}. Occlusion deletes one token at a time."
     )
 
-if aligned.open:
-    for model, read, column in zip(models, reads, aligned.columns(len(models), border=True), strict=True):
+if aligned:
+    for model, tokenized, column in zip(models, inputs, tab.columns(len(models), border=True), strict=True):
         with column:
             st.subheader(plain(model.name), anchor=False)
-            if "attention" in model.methods and all(read.words):
-                draw(attribution_charts.heatmap(read, model.attention(read).alignment))
-                if len(read.words[1]) > attribution_charts.HEATMAP_ROWS:
+            if "attention" in model.methods and all(tokenized.words):
+                draw(attribution_charts.heatmap(tokenized, model.attention(tokenized).alignment))
+                if len(tokenized.words[1]) > attribution_charts.HEATMAP_ROWS:
                     st.caption(
-                        f"The {attribution_charts.HEATMAP_ROWS} most attended of {len(read.words[1])} evidence tokens. "
+                        f"The {attribution_charts.HEATMAP_ROWS} most attended of {len(tokenized.words[1])} evidence tokens. "
                         "Point at a cell for its context."
                     )
                 st.caption(model.aggregation)
             else:
                 st.info("This model does not align the claim with the evidence.")
 
-if faithful.open:
-    faithful.write(
+if faithful:
+    tab.write(
         "A method that finds what the model relied on makes the probability fall faster than random deletion does."
     )
-    for model, found, column in zip(
-        models, explained, faithful.columns(len(models), border=True), strict=True
+    for model, found, target, column in zip(
+        models, explained, targets, tab.columns(len(models), border=True), strict=True
     ):
         with column:
             st.subheader(plain(model.name), anchor=False)
-            draw(
-                attribution_charts.deletion(
-                    faithfulness.deletion_curves(model, found), model.label_like(target)
-                )
-            )
+            draw(attribution_charts.deletion(faithfulness.deletion_curves(model, found), target))
             if len(agreement := faithfulness.agreement_table(found)):
                 st.dataframe(agreement, hide_index=True, alt="Rank agreement between methods")
 
-if across.open:
-    with across:
+if across:
+    with tab:
         opened = current_corpus.current(models)
         shared = [method for method in METHODS if all(method in model.methods for model in models)]
-        method = st.segmented_control(
-            "Method", shared, default=shared[0], required=True, format_func=METHOD_TITLES.__getitem__
+        method = controls.one_of(
+            st.segmented_control, "Method", shared, "method", title=METHOD_TITLES.__getitem__
         )
         for model, column in zip(models, st.columns(len(models), border=True), strict=True):
             with column:
                 st.subheader(plain(model.name), anchor=False)
                 found_across = opened.result(
-                    ("reliance", model, method),
+                    ("importance", model, method),
                     partial(corpus_importance, model, opened.corpus.pairs, method),
+                    shared=True,
                 )
                 draw(attribution_charts.kinds(found_across.kinds))
                 tables.show(found_across.terms, f"Top terms by {method}. {opened.corpus.title}: {model.name}")

@@ -1,7 +1,10 @@
 """The idea in ten minutes: five steps on the paper's models, an experiment, and a pretrained encoder."""
 
+from itertools import pairwise
+
 import streamlit as st
 
+from delex.ui.state import controls
 from delex.ui.views.lesson import encoder_step, plant_a_bias, steps
 
 _STEPS = {
@@ -15,14 +18,8 @@ _STEPS = {
 }
 
 st.title("How a model learns to judge by names", anchor=False)
-names = list(_STEPS)
-tabs = st.tabs(names, key="step", on_change="rerun", bind="query-params")
-place = next(place for place, tab in enumerate(tabs) if tab.open)
-with tabs[place]:
-    _STEPS[names[place]]()
-    if place + 1 < len(names):
-        st.button(
-            "Next",
-            icon=":material/arrow_forward:",
-            on_click=lambda: st.session_state.update(step=names[place + 1]),
-        )
+step, tab = controls.tabs(_STEPS, "step")
+with tab:
+    _STEPS[step]()
+    if following := dict(pairwise(_STEPS)).get(step):
+        st.button("Next", icon=":material/arrow_forward:", on_click=controls.put, args=("step", following))

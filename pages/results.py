@@ -12,11 +12,15 @@ from delex.results import encoder_tables, open_questions, published, result_tabl
 from delex.results.conclusions import conclusions, encoder_conclusion
 from delex.results.figures import read_figures
 from delex.results.scores import Results
+from delex.ui.offers import offered
+from delex.ui.state import controls, visit
+from delex.ui.state.open_corpus import open_public
 from delex.ui.widgets import current_corpus, model_choice, tables
 from delex.ui.widgets.drawing import draw
 
 st.title("Does masking help?", anchor=False)
-results = Results([*read_figures("scores"), *st.session_state.get("mednli", [])])
+extras = visit.current().extras
+results = Results([*read_figures("scores"), *extras.get("mednli", [])])
 st.markdown("\n".join(f"- {line}" for line in conclusions(results)))
 
 views = [
@@ -28,25 +32,25 @@ views = [
     "Open questions",
     "Score a corpus",
 ]
-grid, behaviour, encoder, paper, checks, questions, own = st.tabs(
-    views, key="view", on_change="rerun", bind="query-params"
-)
+view, tab = controls.tabs(views, "view")
+grid, behaviour, encoder, paper, checks, questions, own = (view == each for each in views)
 
-with grid:
-    masking = st.segmented_control(
-        "Masking", ["oaner", "oaner-ss"], default="oaner", required=True, format_func=TITLES.__getitem__
-    )
-    title = f"{TITLES[masking]} minus lex, in points, with 95% intervals over groups of test pairs"
-    gains = result_tables.grid(results, masking)
-    with st.container(key="wide"):
-        draw(result_charts.gain_grid(gains, title))
-    tables.footer(gains, title)
-    st.caption(
-        "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. Intervals leave out the luck of the seed: see Checks."
-    )
+if grid:
+    with tab:
+        masking = controls.one_of(
+            st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=TITLES.__getitem__
+        )
+        title = f"{TITLES[masking]} minus lex, in points, with 95% intervals over groups of test pairs"
+        gains = result_tables.grid(results, masking)
+        with st.container(key="wide"):
+            draw(result_charts.gain_grid(gains, title))
+        tables.footer(gains, title)
+        st.caption(
+            "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. Intervals leave out the luck of the seed: see Checks."
+        )
 
-if behaviour.open:
-    with behaviour:
+if behaviour:
+    with tab:
         st.write(
             "Short pairs from templates, a third for each label, that any careful reader gets right. No model was "
             "trained on them. The darker a cell, the more of that kind the model gets wrong."
@@ -62,8 +66,8 @@ if behaviour.open:
         with st.expander("A template of each kind"):
             tables.show(plain_pairs.examples(), "A template of each kind of plain pair")
 
-if encoder.open:
-    with encoder:
+if encoder:
+    with tab:
         st.subheader("The shipped models", anchor=False)
         tables.show(
             encoder_tables.shipped_scores(results),
@@ -76,58 +80,55 @@ if encoder.open:
                 seeds, "Three seeds on fewer rows, with no swaps. The interval covers seeds and groups"
             )
 
-with paper:
-    for title, table in result_tables.paper_tables(results).items():
-        st.subheader(title, anchor=False)
-        tables.show(table, f"{title}. Percent, beside {published.PAPER}")
-    if not results.has("mednli:test"):
-        if not find_split("mednli:test"):
-            st.caption(plain(how_to_get("mednli:test")))
-        elif st.button("Fill in MedNLI"):
-            st.session_state["mednli"] = current_corpus.shared("mednli:test").result(
-                "records", mednli_records
-            )
-            st.rerun()
-    st.subheader("What differs from the paper", anchor=False)
-    st.markdown("\n".join(f"- {line}" for line in published.DIFFERENCES))
+if paper:
+    with tab:
+        for title, table in result_tables.paper_tables(results).items():
+            st.subheader(title, anchor=False)
+            tables.show(table, f"{title}. Percent, beside {published.PAPER}")
+        if not results.has("mednli:test"):
+            if not find_split("mednli:test"):
+                st.caption(plain(how_to_get("mednli:test")))
+            elif st.button("Fill in MedNLI"):
+                extras["mednli"] = open_public("mednli:test").result("records", mednli_records, shared=True)
+                st.rerun()
+        st.subheader("What differs from the paper", anchor=False)
+        st.markdown("\n".join(f"- {line}" for line in published.DIFFERENCES))
 
-with checks:
-    for title, table in result_tables.checks(results).items():
-        st.subheader(title, anchor=False)
-        tables.show(table, f"{title}. Percent, on test splits")
+if checks:
+    with tab:
+        for title, table in result_tables.checks(results).items():
+            st.subheader(title, anchor=False)
+            tables.show(table, f"{title}. Percent, on test splits")
 
-with questions:
-    for title, answer in (
-        ("Does a teacher help a masked model?", open_questions.distillation(results)),
-        ("Does a medical term list help?", open_questions.medical_terms(results)),
-    ):
-        st.subheader(title, anchor=False)
-        st.markdown(answer.reading)
-        tables.show(answer.table, answer.caption)
-    with st.expander("How the teachers were chosen"):
-        tables.show(open_questions.tuning_table(results), "Accuracy on dev splits, in percent, one seed")
-    st.page_link(
-        "pages/dial.py",
-        label="How much to mask: the Dial page",
-        icon=":material/tune:",
-        query_params={"dialling": "Trained settings"},
-    )
+if questions:
+    with tab:
+        for title, answer in (
+            ("Does a teacher help a masked model?", open_questions.distillation(results)),
+            ("Does a medical term list help?", open_questions.medical_terms(results)),
+        ):
+            st.subheader(title, anchor=False)
+            st.markdown(answer.reading)
+            tables.show(answer.table, answer.caption)
+        with st.expander("How the teachers were chosen"):
+            tables.show(open_questions.tuning_table(results), "Accuracy on dev splits, in percent, one seed")
+        controls.page_link(
+            "dial", "How much to mask: the Dial page", ":material/tune:", dialling="Trained settings"
+        )
 
-if own.open:
-    with own:
-        corpus_place, available = st.container(), model_choice.offered()
-        usual = list(available)[:2]
-        names = st.multiselect(
+if own:
+    with tab:
+        corpus_place, offers = st.container(), offered()
+        names = controls.some_of(
+            st.multiselect,
             "Models; the others are compared with the first",
-            list(available),
-            usual,
-            key="scored",
-            persist_state="session",
+            offers.by_name,
+            "scored",
+            offers.completed(*visit.workspace().models),
         )
         if not names:
             st.info("Choose at least one model.")
             st.stop()
-        models = [model_choice.model_named(name, available) for name in names]
+        models = [model_choice.load(offers.by_name[name]) for name in names]
         with corpus_place:
             opened = current_corpus.current(models)
         evaluations = list(map(opened.evaluation, models))

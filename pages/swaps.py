@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from delex.analysis.evaluation import swap_test
+from delex.analysis.evaluation.comparison import cut_notes
 from delex.masking.masker import mask_pair
-from delex.masking.policy import OANER
+from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import swap_charts
@@ -15,6 +16,7 @@ from delex.results import encoder_tables
 from delex.results.conclusions import names_followed
 from delex.results.figures import read_figures
 from delex.terms.leans import most_biased_names
+from delex.ui.state import controls
 from delex.ui.widgets import corrections, current_corpus, encoder_status, model_choice, pair_input, tables
 from delex.ui.widgets.drawing import draw
 
@@ -24,57 +26,74 @@ _EXPECTED = {
     "both": "The meaning is unchanged, so the verdict should be too.",
     "claim": "The claim is now about someone or something else, so support should vanish. A model that ignores names misses this.",
 }
+_ONE_SIDED = (
+    "It stands on one side only, so another name changes the meaning, and may rightly change the verdict."
+)
 
 st.title("Does another name change the verdict?", anchor=False)
 with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
 encoder_status.show()
-pair = pair_input.typed_pair()
-typed = st.text_input("Your own names, separated by commas", key="names", bind="query-params")
+pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
+with st.container(horizontal=True):
+    typed = controls.text("Your own names, separated by commas", "names")
+    own_type = controls.one_of(st.selectbox, "Their type", ENTITY_TYPES, "type", width=190)
 own = [name.strip() for name in typed.split(",") if name.strip()]
-single, across, families = st.tabs(
-    ["This pair", "Across the corpus", "DA and the encoder"],
-    key="swaps",
-    on_change="rerun",
-    bind="query-params",
-)
 
-if single.open:
-    with single:
-        entities = name_swaps.entities_of(mask_pair(pair, OANER, corrections.current()))
+
+def own_for(type_: str) -> list[str]:
+    """A name replaces only an entity of its own type."""
+    if own and type_ != own_type:
+        st.info(f"Your names are of type {own_type}, so they do not replace one of type {type_}.")
+    return own if type_ == own_type else []
+
+
+views = ["This pair", "Across the corpus", "DA and the encoder"]
+view, tab = controls.tabs(views, "swaps")
+single, across, families = (view == each for each in views)
+
+if single:
+    with tab:
+        entities = name_swaps.entities_of(mask_pair(pair, OANER, fixes), fixes)
         if not entities:
             st.info(
                 "No name was found in this pair. Type one in, or add it under “Correct the entities” on Compare."
             )
             st.stop()
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            by_title = {f"{shortened(each.name)} ({each.tag})": each for each in entities}
-            asked = st.query_params.get("type")  # by the Bias page, for a name of that type
-            fitting = next((place for place, each in enumerate(entities) if each.tag.type == asked), None)
-            entity = by_title[st.selectbox("Replace", list(by_title), fitting or 0, width=320)]
-            options = list(_SIDES) if entity.is_on_both_sides else list(_SIDES)[:1]
-            sides = st.segmented_control(
-                "On", options, default="both", required=True, format_func=_SIDES.__getitem__
+            by_tag = {str(each.tag): each for each in entities}
+            fitting = next((tag for tag, each in by_tag.items() if own and each.tag.type == own_type), None)
+            tag = controls.one_of(
+                st.selectbox,
+                "Replace",
+                by_tag,
+                "pair.replace",
+                fitting,
+                lambda tag: f"{shortened(by_tag[tag].name)} ({tag})",
+                width=320,
             )
-            with_ours = st.toggle("With names from many cultures", True)
+            entity = by_tag[tag]
+            options = list(_SIDES) if entity.is_on_both_sides else list(_SIDES)[:1]
+            sides = controls.one_of(st.segmented_control, "On", options, "on", title=_SIDES.__getitem__)
+            with_ours = controls.toggle("With names from many cultures", "ours", True)
             counts = models[0].training_counts
-            with_biased = counts and st.toggle("With the training data's most biased names")
-        if asked in REPLACEMENT_NAMES and fitting is None:
-            st.info(f"This pair has no {asked} to replace. Type one in, or pick another example.")
+            with_biased = counts and controls.toggle("With the training data's most biased names", "biased")
+        own = own_for(entity.tag.type)
         biased = most_biased_names(counts, entity.tag.type, _BIASED) if counts and with_biased else []
         names = entity.usable([*own, *biased], with_ours)
         if left_out := [name for name in own if name not in names]:
             st.info(f"Left out, since the pair already has words of theirs: {plain(', '.join(left_out))}.")
         table = swap_test.swap_table(entity, names, sides, models)
-        st.write(_EXPECTED[sides])
+        st.write(_EXPECTED[sides] if entity.is_on_both_sides else _ONE_SIDED)
+        inputs = {model.name: model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models}
+        for note in cut_notes(inputs):
+            st.info(plain(note), icon=":material/info:")
         for model, column in zip(models, st.columns(len(models), border=True), strict=True):
             rows = table[table["model"] == model.name]
             with column:
                 st.subheader(plain(model.name), anchor=False)
-                st.markdown(
-                    f"**{rows['flipped'].sum()} of {len(names)}** names change its verdict, *{plain(rows['verdict'].iloc[0])}*."
-                )
+                st.markdown(plain(swap_test.flips_sentence(rows)))
                 draw(swap_charts.swapped_names(rows, model.labels))
         if sides == "both" and (unlike := table.loc[~table["masked alike"], "name"].unique().tolist()):
             st.caption(
@@ -82,20 +101,27 @@ if single.open:
             )
         if table["flipped"].any():
             st.subheader("The flips", anchor=False)
-            flips = table[table["flipped"]].drop(columns=["flipped", "masked alike"])
             tables.show(
-                flips,
+                swap_test.flips_table(table),
                 f"Swaps of {shortened(entity.name)} that change the verdict: {', '.join(m.name for m in models)}",
             )
 
-if across.open:
-    with across:
+if across:
+    with tab:
         opened = current_corpus.current(models)
-        type_ = st.segmented_control("Type", list(REPLACEMENT_NAMES), default="person", required=True)
+        type_ = controls.one_of(
+            st.segmented_control,
+            "Replace entities of type",
+            REPLACEMENT_NAMES,
+            "replace",
+            own_type if own_type in REPLACEMENT_NAMES else None,
+        )
+        own = own_for(type_)
         names = own or REPLACEMENT_NAMES[type_]
         rates = opened.result(
             ("flips", *models, type_, *names),
             partial(swap_test.flip_rates, opened.corpus.pairs, models, type_, names),
+            shared=not own,
         )
         tables.show(
             swap_test.rates_table(rates),
@@ -103,11 +129,11 @@ if across.open:
         )
         st.caption(
             f"Each pair with a {type_} on both sides gets one of {'your' if own else 'our'} names. Claim-only swaps "
-            "are counted where the model said the claim was supported. Intervals resample groups of pairs."
+            "are counted where the model said the claim was supported. Intervals allow for pairs that share a text."
         )
 
-if families.open:
-    with families:
+if families:
+    with tab:
         figures = read_figures("family-swaps")
         st.markdown(plain(names_followed(figures)))
         draw(swap_charts.by_family(encoder_tables.flip_rates(figures)))

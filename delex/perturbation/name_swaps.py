@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
+from delex.masking.entities import Correction
 from delex.masking.masked import MaskedPair, MaskedText, Tag
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
@@ -15,8 +16,11 @@ Sides = Literal["both", "claim"]
 
 @dataclass(frozen=True)
 class Swappable:
-    pair: MaskedPair  # under OA-NER
+    """An entity of a pair, which another name can replace."""
+
+    pair: MaskedPair  # under OA-NER, with the corrections
     tag: Tag
+    corrections: Sequence[Correction] = ()
 
     @property
     def name(self) -> str:
@@ -48,24 +52,37 @@ class Swappable:
             self._replaced(evidence, name) if sides == "both" else evidence.original,
         )
 
+    def corrections_with(self, name: str) -> list[Correction]:
+        """For the swapped pair: what a correction said of the old name, it also says of the new one."""
+        mentions = (*self._mentions(self.pair.claim), *self._mentions(self.pair.evidence))
+        new = {mention.casefold(): self._in_place_of(mention, name) for mention in mentions}
+        found: list[Correction] = []
+        for each in self.corrections:
+            target = new.get(each.target.casefold(), each.target) if each.action == "link" else each.target
+            found += each, replace(each, words=new.get(each.words.casefold(), each.words), target=target)
+        return list(dict.fromkeys(found))
+
     def _mentions(self, text: MaskedText) -> list[str]:
         return [text.words(span) for span in text.spans if span.tag == self.tag]
 
     def _replaced(self, text: MaskedText, name: str) -> str:
-        """A person's bare given name or surname becomes the new one. Lower-case text stays so."""
-        result, old = text.original, self.name.casefold().split()
+        result = text.original
         for span in reversed([span for span in text.spans if span.tag == self.tag]):
-            mention, new = text.words(span), name
-            if self.tag.type == "person" and len(mention.split()) == 1 < len(old):
-                new = name.split()[0 if mention.casefold() == old[0] else -1]
-            result = result[: span.start] + (new.lower() if mention.islower() else new) + result[span.end :]
+            result = result[: span.start] + self._in_place_of(text.words(span), name) + result[span.end :]
         return result
 
+    def _in_place_of(self, mention: str, name: str) -> str:
+        """A person's bare given name or surname becomes the new one. Lower-case text stays so."""
+        old = self.name.casefold().split()
+        if self.tag.type == "person" and len(mention.split()) == 1 < len(old):
+            name = name.split()[0 if mention.casefold() == old[0] else -1]
+        return name.lower() if mention.islower() else name
 
-def entities_of(masked: MaskedPair) -> list[Swappable]:
-    """Those on both sides first, and among them those of a type that has stand-ins."""
+
+def entities_of(masked: MaskedPair, corrections: Sequence[Correction] = ()) -> list[Swappable]:
+    """Those of a type that has replacement names first, and among them those on both sides."""
     tags = dict.fromkeys(span.tag for span in (*masked.claim.spans, *masked.evidence.spans))
-    entities = [Swappable(masked, tag) for tag in tags]
+    entities = [Swappable(masked, tag, corrections) for tag in tags]
     return sorted(
         entities, key=lambda entity: (entity.tag.type not in REPLACEMENT_NAMES, not entity.is_on_both_sides)
     )

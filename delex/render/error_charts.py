@@ -11,11 +11,18 @@ from delex.render import charts
 from delex.render.colours import FOR
 
 
-def confusion_matrix(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> alt.LayerChart:
+def confusion_matrix(
+    confusion: NDArray[np.intp],
+    labels: Sequence[str],
+    errors_only: bool,
+    chosen: tuple[str, str] | None = None,
+) -> alt.LayerChart:
+    """`chosen` is the gold and predicted label of a cell to outline."""
     cells = matrix_cells(confusion, labels, errors_only)
     cells["written"] = [
         f"{share:.0%} ({n:,})" for share, n in zip(cells["share"], cells["pairs"], strict=True)
     ]
+    cells["chosen"] = [each == chosen for each in zip(cells["gold"], cells["predicted"], strict=True)]
     cell, scale = (
         alt.selection_point("cell", fields=["gold", "predicted"], empty=False),
         alt.Scale(domain=list(labels)),
@@ -31,7 +38,7 @@ def confusion_matrix(confusion: NDArray[np.intp], labels: Sequence[str], errors_
         fillOpacity=alt.FillOpacity(
             "share:Q", scale=alt.Scale(domain=[0, 1], range=[0.05, 0.65]), legend=None
         ),
-        strokeWidth=alt.when(cell).then(alt.value(3)).otherwise(alt.value(0)),
+        strokeWidth=alt.when(alt.datum.chosen).then(alt.value(3)).otherwise(alt.value(0)),
     )
     words = base.mark_text(fontSize=14, color=charts.INK, cursor="pointer").encode(text="written")
     layers: alt.LayerChart = (boxes.add_params(cell) + words).properties(height=alt.Step(46))

@@ -53,9 +53,21 @@ def verdict(prediction: Prediction) -> str:
     return f'<div class="dx-verdict">{label(prediction.label)} {max(prediction.probabilities.values()):.0%}</div>'
 
 
-def signed_legend(target: str) -> str:
+def change(before: Prediction, after: Prediction) -> str:
+    """Each label's probability before an edit and after it."""
+    rows = "".join(
+        f"<tr><td>{escape(name)}</td><td>{before.probabilities[name]:.0%}</td><td>{now:.0%}</td>"
+        f"<td>{round(100 * now) - round(100 * before.probabilities[name]):+}</td></tr>"
+        for name, now in after.probabilities.items()
+    )
+    said = "The verdict held." if before.label == after.label else f"It was {label(before.label)} before."
+    head = "<tr><th></th><th>before</th><th>now</th><th>points</th></tr>"
+    return f'<div class="dx-small dx-change">{said}<table>{head}{rows}</table></div>'
+
+
+def signed_legend(targets: Iterable[str]) -> str:
     return (
-        f'<div>Explaining {label(target)}&emsp;<span class="dx-token" style="--shade: {colours.FOR}99">for</span> '
+        f'<div>Explaining {" and ".join(map(label, dict.fromkeys(targets)))}&emsp;<span class="dx-token" style="--shade: {colours.FOR}99">for</span> '
         f'<span class="dx-token dx-against" style="--shade: {colours.AGAINST}99">against</span>'
         "&emsp;Point at a token for its score, and at a tag for its words.</div>"
     )

@@ -1,27 +1,74 @@
 """The sweep over the masking dial: its models, their trade-offs, and how to train any other setting."""
 
+import hashlib
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
-from delex.masking.policy import Policy
+from delex.errors import DelexError
+from delex.masking.policy import ENTITY_TYPES, Policy, policy_json
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
-from delex.nli.persistence import read_card
+from delex.nli.persistence import model_folders, read_card
 from delex.results.figures import read_figures
-from delex.results.recipes import DIAL_RECIPES, training_command
+from delex.results.recipes import DIAL, DIAL_RECIPES, training_command
 from delex.results.scores import Cell, Results
 
 _SCORES = {"fever:test": "FEVER accuracy", "fnc1:test": "FNC-1 score"}
 FLIPS = "name-swap flips"
+# What each stop of the dial masks, by its short name.
+STOP_TITLES = {
+    "nothing": "Nothing",
+    "people": "People's names",
+    "names": "All names",
+    "OA-NER": "Names, dates and numbers (OA-NER)",
+    "no types": "OA-NER, in tags with no type",
+    "no numbers": "OA-NER, in tags with no number",
+    "hypernyms": "OA-NER, and words as hypernyms",
+    "OA-NER+SS": "OA-NER, and words as supersenses (+SS)",
+}
+
+
+def stop_of(policy: Policy) -> str | None:
+    return next((stop for stop, each in DIAL.items() if each.is_like(policy)), None)
+
+
+def named(policy: Policy) -> Policy:
+    """A stop's own policy, or else this one under a name that no other setting has."""
+    if stop := stop_of(policy):
+        return DIAL[stop]
+    types = tuple(type_ for type_ in ENTITY_TYPES if type_ in policy.entity_types)
+    policy = replace(policy, name="custom", entity_types=types)
+    return replace(policy, name=f"custom-{hashlib.sha256(policy_json(policy).encode()).hexdigest()[:8]}")
+
+
+def description(policy: Policy) -> str:
+    """What a policy masks, in a sentence or two."""
+    if policy.masks_nothing:
+        return "Nothing is masked."
+    lifts = {"hypernym": f"their hypernym at depth {policy.depth}", "supersense": "their supersense"}
+    masked = {
+        f"entities of type {', '.join(policy.entity_types)}": policy.entity_types,
+        "diseases, drugs and body parts": policy.terms.medical,
+        "your own terms": policy.terms.own,
+        f"nouns and verbs, as {lifts.get(policy.lift)}": policy.lift in lifts,
+    }
+    parts = {"type": policy.keeps_type, "side": policy.keeps_side, "number": policy.keeps_number}
+    lost = [part for part, is_kept in parts.items() if not is_kept]
+    tags = f" Tags have no {' and no '.join(lost)}." if lost else ""
+    return f"Masked: {'; '.join(what for what, is_on in masked.items() if is_on)}.{tags}"
 
 
 def model_for(policy: Policy) -> NLIModel | None:
-    """Only one whose own card has this very policy."""
-    folders = (recipe.folder for recipe in DIAL_RECIPES.values())
-    return next(
-        (load_model(each) for each in folders if read_card(each).encoder.policy.is_like(policy)), None
-    )
+    """One whose own card has this very policy: the sweep's, or else one that the user trained."""
+    if stop := stop_of(policy):
+        return load_model(DIAL_RECIPES[stop].folder)
+    for folder in model_folders().values():
+        with suppress(DelexError):  # a damaged folder hides no other
+            if read_card(folder).encoder.policy.is_like(policy):
+                return load_model(folder)
+    return None
 
 
 def command_for(policy: Policy) -> str:

@@ -1,5 +1,6 @@
-"""What surrounds every page: set-up, navigation, the style sheet, and errors that users can mend."""
+"""What surrounds every page: set-up, navigation, the address, and errors that users can mend."""
 
+import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,17 +8,26 @@ from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 
 from delex.errors import DelexError
 from delex.language.pipeline import FETCH_NOTE, find_pipeline, pipeline_folder
 from delex.render import markup
 from delex.render.text import plain
+from delex.ui.state import browsers, visit
+from delex.ui.widgets import kept_work, model_choice
+
+MIDDLEWARE = [Middleware(browsers.BrowserCookie)]
+
+_SWEEP_EVERY = 60  # seconds
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = sys.maxsize  # or an upload over 1 MB passes through a temporary file
+    sweeping = asyncio.create_task(_drop_expired_work())
     yield
+    sweeping.cancel()
 
 
 def run(pages: dict[str, list[Any]]) -> None:
@@ -25,6 +35,10 @@ def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Delex Explorer")
     st.html(markup.STYLE_SHEET)
+    visit.begin(page.url_path or "compare")
+    model_choice.complete()
+    visit.write_address()
+    kept_work.show()
     try:
         if not find_pipeline():
             with st.spinner(plain(FETCH_NOTE), show_time=True):
@@ -32,3 +46,9 @@ def run(pages: dict[str, list[Any]]) -> None:
         page.run()
     except DelexError as error:
         st.error(plain(str(error)), icon=":material/error:")
+
+
+async def _drop_expired_work() -> None:
+    while True:
+        await asyncio.sleep(_SWEEP_EVERY)
+        browsers.STORE.expire()

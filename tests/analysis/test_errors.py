@@ -4,13 +4,14 @@ import json
 import numpy as np
 import pytest
 
-from delex import DelexError
+from delex import Classifier, DelexError
 from delex.analysis.errors import pins
-from delex.analysis.errors.error_tables import table6, table7
+from delex.analysis.errors.error_tables import Casebook, table6, table7
 from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.analysis.evaluation.predictors import LocalPredictor
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
@@ -85,17 +86,34 @@ def test_the_paired_test_flips_whole_groups():
     assert sign_flip_test(np.ones(40), np.arange(40) // 20) == pytest.approx(0.5, abs=0.04)
 
 
-def test_wrong_answers_that_follow_the_name_are_marked(study_of):
+def leaning(times):
     pairs = [
         Pair(f"{name} won {n} games.", f"It was {n}, said {name}.", label)
         for name, label in (("Clinton", "supports"), ("Obama", "refutes"))
-        for n in range(6)
+        for n in range(times)
     ]
-    counts = count_terms(Corpus("train", [Row(p, {}) for p in pairs]), index_terms(pairs, Work()))
-    found = shortcut_errors(study_of(FIRST, SECOND), counts)
-    assert [np.flatnonzero(each).tolist() for each in found.follows] == [[0, 1], [4]]
+    return count_terms(Corpus("train", [Row(p, {}) for p in pairs]), index_terms(pairs, Work()))
+
+
+def test_wrong_answers_that_follow_the_name_are_marked(study_of):
+    found = shortcut_errors(study_of(FIRST, SECOND), leaning(6))
+    assert [np.flatnonzero(each).tolist() for each in found.matches] == [[0, 1], [4]]
     assert found.leans[0].shares == "supports 100% (6), refutes 0% (0)"
     assert "2 give the label that the name leans to. Chance would give 2.0" in found.readings[0]
+
+
+def test_a_lean_that_could_be_chance_marks_nothing(study_of):
+    found = shortcut_errors(study_of(FIRST, SECOND), leaning(5))
+    assert (found.leans[0].entity, found.leans[0].is_significant) == ("Clinton", False)
+    assert not np.any(found.matches)
+
+
+def test_a_model_that_masks_the_name_does_not_follow_it(study_of):
+    paired = study_of(FIRST, FIRST)
+    models = [LocalPredictor(Classifier(m, ["supports", "refutes"], list, m)) for m in ("lex", "oaner")]
+    book = Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
+    assert [np.flatnonzero(each).tolist() for each in book.follows] == [[0, 1], []]
+    assert ["cannot be following" in reading for reading in book.readings] == [False, True]
 
 
 def test_missing_extra_and_repeated_ids_are_reported(study_of, write):

@@ -1,11 +1,17 @@
 import json
 
+import numpy as np
 import pytest
 
 from delex import Classifier, DelexError, load_model, mask
 from delex.analysis.evaluation import swap_test
 from delex.corpora.pairs import Pair
+from delex.intervals import share_by_group
+from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.masking.entities import Correction
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
@@ -51,6 +57,46 @@ def test_flip_rates_tell_three_kinds_of_model_apart():
     assert [rate.rate for rate in rates] == [1, 1, 0, 1, 0, 0]
     assert {rate.swaps for rate in rates} == {10}
     assert 0.2 < rates[2].high < 0.35
+
+
+@pytest.mark.parametrize(("sides", "verdict"), [("both", "supports"), ("claim", "refutes")])
+def test_corrections_hold_for_the_pair_as_typed_and_for_each_swap(sides, verdict):
+    fixes = [Correction("type", "gaffer", "person"), Correction("link", "gaffer", "Lena Okafor")]
+    masked = mask_pair(annotate("Lena Okafor won.", "The gaffer won."), OANER, fixes)
+    (entity,) = name_swaps.entities_of(masked, fixes)
+    table = swap_test.swap_table(entity, ["somebody"], sides, MODELS[1:2])
+    assert table["verdict"].tolist() == ["supports", verdict]
+
+
+def test_a_flip_shows_each_verdict_with_its_own_probability():
+    def function(pairs):
+        return [[0.9, 0.1] if "Okafor" in claim else [0.3, 0.7] for claim, _ in pairs]
+
+    model, entity = (
+        Classifier("m", ["supports", "refutes"], function),
+        name_swaps.entity_named(mask(*PAIR), None),
+    )
+    (flip,) = swap_test.flips_table(swap_test.swap_table(entity, ["Wei Zhang"], "both", [model])).to_dict(
+        "records"
+    )
+    assert (flip["as typed"], flip["with this name"]) == ("supports (90%)", "refutes (70%)")
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "said"),
+    [("Wei Zhang", 1, "cannot follow"), ("somebody", 1, "changes with somebody"), ("somebody", 2, "holds")],
+)
+def test_the_sentence_on_masking_follows_the_result(name, place, said):
+    table = swap_test.swap_table(name_swaps.entity_named(mask(*PAIR), None), [name], "both", [MODELS[place]])
+    assert said in swap_test.masking_sentence(table)
+
+
+def test_few_flips_get_wilsons_interval_on_what_their_groups_are_worth():
+    flags = np.arange(6) == 0
+    assert share_by_group(flags, np.arange(6)) == pytest.approx((1 / 6, 0.030, 0.564), abs=0.001)
+    assert share_by_group(np.repeat(flags, 5), np.repeat(np.arange(6), 5)).high == pytest.approx(
+        0.564, abs=0.001
+    )
 
 
 def test_limits():

@@ -4,16 +4,34 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
+from itertools import combinations, pairwise
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.visiting import served
+from delex.nli import pretrained
+from delex.ui.state import browsers
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 expect.set_options(timeout=90_000)
+
+# Each page's section of the menu, and the start of its heading.
+MENU = {
+    "Compare": ("", "Does the verdict"),
+    "Lesson": ("", "How a model learns"),
+    "Results": ("", "Does masking help?"),
+    "Importance": ("Probe a model", "Which tokens"),
+    "Name swaps": ("Probe a model", "Does another name"),
+    "Dial": ("Probe a model", "How much"),
+    "Data": ("Study a corpus", "Data"),
+    "Bias": ("Study a corpus", "Which terms"),
+    "Errors": ("Study a corpus", "What did masking"),
+    "Resource impact": ("Study a corpus", "Which word knowledge"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -22,9 +40,11 @@ def app_home(new_home):
 
 
 @pytest.fixture(scope="module")
-def visit(app_home):
+def chromium(app_home):
     environment = {name: value for name, value in os.environ.items() if name != "DELEX_DATA"}
-    with served(environment=environment | {"DELEX_HOME": str(app_home)}) as server, sync_playwright() as tool:
+    # With no encoder, the pages open on DA, which loads in a moment, and nothing is downloaded.
+    environment |= {"DELEX_HOME": str(app_home), pretrained.SETTING: str(app_home)}
+    with served(environment=environment) as server, sync_playwright() as tool:
         browser = tool.chromium.launch(executable_path=CHROMIUM)
         address, elsewhere = f"http://127.0.0.1:{server.port}/", []
 
@@ -36,19 +56,46 @@ def visit(app_home):
                 route.abort()
 
         def open_page(path=""):
+            """In a browser of its own."""
             page = browser.new_page(viewport={"width": 1280, "height": 1400})
             page.set_default_timeout(90_000)
             page.route("**", only_the_app)
             page.goto(address + path.removeprefix(address))
             return page
 
-        yield open_page
+        yield browser, open_page
         assert elsewhere == []
+
+
+@pytest.fixture
+def visit(chromium):
+    browser, open_page = chromium
+    yield open_page
+    for context in browser.contexts:
+        context.close()
 
 
 def settled(page):
     expect(page.locator("[data-test-script-state=notRunning]")).to_have_count(1)
     expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
+def by_menu(page, title):
+    section = MENU[title][0]
+    if section:
+        page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).click()
+    links = page.get_by_test_id("stTopNavDropdownLink" if section else "stTopNavLink")
+    links.filter(has_text=title, visible=True).click()
+    arrived(page, title)
+
+
+def arrived(page, title):
+    expect(page.get_by_role("heading", name=MENU[title][1], level=1)).to_be_visible()
+    settled(page)
+
+
+def steps(page):
+    return page.evaluate("history.length")
 
 
 def type_in(page, label, text, key="Control+Enter"):
@@ -80,9 +127,8 @@ def test_a_typed_pair_is_masked_and_judged_and_follows_the_visitor(visit):
     expect(original).to_have_css("outline-style", "solid")
 
     expect(visit(page.url).get_by_role("textbox", name="Claim")).to_have_value(claim)
-    page.get_by_text("Probe a model").click()
-    page.get_by_test_id("stTopNavDropdownLink").filter(has_text="Importance").click()
-    expect(page.get_by_role("heading", name="Which tokens mattered?")).to_be_visible()
+    page.reload()
+    by_menu(page, "Importance")
     expect(page.get_by_role("textbox", name="Claim")).to_have_value(claim)
 
 
@@ -92,11 +138,82 @@ def test_a_correction_changes_the_tags_and_is_in_the_link(visit):
     page.get_by_role("radio", name="Drop").click()
     expect(page.get_by_role("combobox", name="Type")).to_have_count(0)
     page.get_by_role("button", name="Apply").click()
-    expect(page.get_by_text("“Jordan” is no entity")).to_be_visible()
+    expect(page.get_by_role("button", name="“Jordan” is no entity")).to_be_visible()
     again = visit(page.url)
     expect(again.locator(".dx-verdict")).to_have_count(3)
     expect(again.get_by_text("Correct the entities")).to_be_visible()
     expect(again.get_by_text("Jordan came ordinal-e1.").first).to_be_visible()
+    page.get_by_role("button", name="is no entity").filter(visible=True).click()
+    expect(page.get_by_text("Your corrections")).to_have_count(0)
+
+
+def test_one_back_undoes_one_step(visit):
+    page = visit("?claim=Jordan%20won.&evidence=Jordan+came+first.&first=esim-fever-lex")
+    claim = page.get_by_role("textbox", name="Claim")
+    arrived(page, "Compare")
+    start = steps(page)
+    type_in(page, "Claim", "Jordan lost.")
+    expect(page.locator(".dx-change")).to_have_count(3)
+    by_menu(page, "Name swaps")
+    expect(page).to_have_url(re.compile("swaps.*first=esim-fever-lex.*claim=Jordan.lost"))
+    by_menu(page, "Lesson")
+    page.get_by_role("button", name="Next").click()
+    page.get_by_role("link", name="See which words").click()
+    arrived(page, "Importance")
+    expect(claim).to_have_value("Will Ferrell works in film.")
+    assert steps(page) == start + 5
+
+    for step in ("2 A model follows it", "1 A name leans"):
+        page.go_back()
+        expect(page.get_by_role("tab", selected=True)).to_have_text(step)
+    page.go_back()
+    arrived(page, "Name swaps")
+    expect(claim).to_have_value("Jordan lost.")
+    expect(page.get_by_role("heading", name="esim-fever-oaner")).to_be_visible()
+    page.go_back()
+    arrived(page, "Compare")
+    page.go_back()
+    expect(claim).to_have_value("Jordan won.")
+    page.go_forward()
+    expect(claim).to_have_value("Jordan lost.")
+    assert steps(page) == start + 5
+
+
+def test_a_filter_and_an_open_case_come_back_by_back_and_by_link(visit):
+    page = visit("errors?outcome=both+right")
+    page.get_by_role("button", name="Filter").click()
+    type_in(page, "Holding the text", "was", "Enter")
+    expect(page.get_by_text("(text: was)").first).to_be_visible()
+    settled(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Read").nth(1).click()
+    case = page.get_by_text(re.compile(r"^2 of \d+ · id")).inner_text()
+    page.get_by_role("link", name="Open in Compare").click()
+    arrived(page, "Compare")
+    page.go_back()
+    for each in (page, visit(page.url)):
+        expect(each.get_by_text(case)).to_be_visible()
+        each.get_by_role("button", name="Filter").click()
+        expect(each.get_by_role("textbox", name="Holding the text")).to_have_value("was")
+
+
+def test_every_page_opens_after_every_other(visit):
+    """One walk takes each of the 90 steps once: out to every later page and back, then on to the next."""
+    titles = list(MENU)
+    out_and_back = [(a, b) for a, b in combinations(titles, 2) if titles.index(b) > titles.index(a) + 1]
+    walk = [
+        t for title in titles for t in (title, *(t for a, b in out_and_back if a == title for t in (b, a)))
+    ]
+    walk += reversed(titles[:-1])
+    assert len(set(pairwise(walk))) == len(titles) * (len(titles) - 1)
+    page = visit("?claim=Jordan+won.")
+    arrived(page, walk[0])
+    for title in walk[1:]:
+        by_menu(page, title)
+        assert page.locator("[data-testid=stException], [data-testid=stAlertContentError]").count() == 0, (
+            title
+        )
+    expect(page.get_by_role("textbox", name="Claim")).to_have_value("Jordan won.")
 
 
 def test_from_a_cell_to_a_pinned_and_exported_case(visit):
@@ -112,9 +229,17 @@ def test_from_a_cell_to_a_pinned_and_exported_case(visit):
     page.get_by_role("button", name="Pin").click()
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
     page.get_by_role("tab", name="Pinned").click()
+    expect(page.get_by_text("Pinned cases: 1")).to_be_visible()
+    type_in(page, "Category", "wording", "Tab")
+    settled(page)
+    page.reload()
+    expect(page.get_by_role("textbox", name="Category")).to_have_value("wording")
+    expect(page.get_by_text("Unsaved pins: 1")).to_be_visible()
+    expect(visit(page.url).get_by_text("No case is pinned")).to_be_visible()
     (case,) = json.loads(downloaded(page, "Save the cases"))["cases"]
     assert (case["gold"], case["predictions"]["da-fever-oaner"]) == ("supports", "refutes")
     assert case["note"] == "=a paraphrase"
+    expect(page.get_by_text("Unsaved pins")).to_have_count(0)
     page.get_by_role("button", name="Export").filter(visible=True).click()
     exported = downloaded(page, "CSV")
     assert case["claim"] in exported
@@ -132,3 +257,17 @@ def test_an_upload_comes_back_masked_and_stays_with_its_visitor(visit, app_home)
     assert (row["claim"], row["evidence"]) == ("person-c1 won.", "person-c1 came top.")
     assert not any(b"Quist" in file.read_bytes() for file in app_home.rglob("*") if file.is_file())
     expect(visit("data").get_by_text("Teaching corpus (model-labelled)").first).to_be_visible()
+
+    by_menu(page, "Errors")
+    page.reload()
+    expect(page.get_by_text("mine.csv, 1 row").first).to_be_visible()
+    assert page.evaluate("document.cookie").count(browsers.COOKIE) == 0
+    stranger = visit(page.url)
+    expect(stranger.get_by_text("A link holds no upload")).to_be_visible()
+    expect(stranger.get_by_text("mine.csv")).to_have_count(0)
+    page.get_by_role("button", name="Forget").click()
+    page.get_by_role("button", name="Forget it all now").click()
+    expect(page.get_by_text("Teaching corpus (model-labelled)").first).to_be_visible()
+    page.reload()
+    arrived(page, "Errors")
+    expect(page.get_by_text("mine.csv")).to_have_count(0)

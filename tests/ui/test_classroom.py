@@ -11,14 +11,14 @@ from delex.errors import DelexError
 from delex.language import bulk
 from delex.language.annotation import annotate
 from delex.ui import classroom
-from delex.ui.widgets.current_corpus import OpenCorpus
+from delex.ui.state.open_corpus import OpenCorpus
 
 PAIRS = [("Ada won.", "Ada lost."), ("Ben left Oslo.", "Nobody left.")]
 
 
 @pytest.fixture
 def opened(moods):
-    return OpenCorpus(load_corpus(moods))
+    return OpenCorpus(load_corpus(moods), "moods")
 
 
 @pytest.fixture

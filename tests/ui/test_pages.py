@@ -1,15 +1,10 @@
 """Every page and tab, in every state, without a browser."""
 
-import re
-import runpy
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from delex import paths
-from delex.corpora.loading import load_corpus
-from delex.ui.widgets import model_choice
-from delex.ui.widgets.current_corpus import OpenCorpus
+from delex.ui.offers import PAPER_MODELS
+from tests.ui.driving import html, open_tab, ran, tab_of, widget
 
 PAGES = sorted(page.stem for page in (paths.ROOT / "pages").glob("*.py"))
 CORPORA = {
@@ -19,55 +14,23 @@ CORPORA = {
 }
 
 
-@pytest.fixture
-def visit(tmp_path, no_corpora, monkeypatch):
-    """AppTest knows no st.App: it needs a script that calls main, and would run pages/ without it."""
-    monkeypatch.setattr("streamlit.runtime.scriptrunner.script_runner._mpa_v1", runpy.run_path)
-    (tmp_path / "pages").symlink_to(paths.ROOT / "pages")
-    script = tmp_path / "visit.py"
-    script.write_text(f"import runpy\nrunpy.run_path({str(paths.ROOT / 'app.py')!r})['main']()")
-
-    def open_page(page="compare", corpus=None, **query):
-        app = AppTest.from_file(script, default_timeout=300)
-        app.query_params.update(query)
-        if corpus:
-            app.session_state["corpus"] = OpenCorpus(load_corpus(corpus))
-        return ran(app if page == "compare" else app.run().switch_page(f"pages/{page}.py"))
-
-    return open_page
-
-
-def ran(app):
-    app.run()
-    assert not app.exception
-    assert app.title
-    return app
-
-
-def each_tab(app, page):
+def each_tab(app):
     """The page itself, and then with each other tab open."""
     yield app
-    source = (paths.ROOT / "pages" / f"{page}.py").read_text("utf-8")
-    if key := re.search(r'st\.tabs\([^)]*key="(\w+)"', source):
-        for label in [tab.label for tab in app.tabs][1:]:
-            app.session_state[key[1]] = label
-            yield ran(app)
-
-
-def html(app):
-    return "".join(element.proto.body for element in app.get("html"))
+    for label in [tab.label for tab in app.tabs][1:]:
+        yield open_tab(app, label)
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_a_page_works_with_no_download(visit, page):
-    for app in each_tab(visit(page), page):
+    for app in each_tab(visit(page)):
         assert [error.value for error in app.error] == []
 
 
 @pytest.mark.parametrize("state", CORPORA)
 @pytest.mark.parametrize("page", [page for page in PAGES if page not in ("compare", "lesson", "data")])
 def test_an_odd_corpus_gives_a_result_or_a_message(visit, write, page, state):
-    for app in each_tab(visit(page, write("odd.csv", CORPORA[state])), page):
+    for app in each_tab(visit(page, write("odd.csv", CORPORA[state]))):
         assert "NaN" not in " ".join(each.value for each in app.markdown)
 
 
@@ -75,14 +38,14 @@ def test_an_odd_corpus_gives_a_result_or_a_message(visit, write, page, state):
 def test_missing_models_and_figures_give_a_message(visit, page, tmp_path, monkeypatch):
     visit()  # loads the language tables
     monkeypatch.setattr(paths, "SHIPPED", tmp_path / "nothing")
-    for app in each_tab(visit(page), page):
+    for app in each_tab(visit(page)):
         assert all("delex " in error.value for error in app.error)
 
 
 def test_compare_opens_on_a_result(visit):
     app = visit()
     assert [box.label for box in app.text_area] == ["Claim", "Evidence"]
-    assert html(app).count('"dx-verdict"') == len(model_choice.PAPER_MODELS)
+    assert html(app).count('"dx-verdict"') == len(PAPER_MODELS)
 
 
 @pytest.mark.parametrize(
@@ -107,17 +70,14 @@ def test_markup_stays_text(visit):
 
 def test_text_past_the_limit_is_refused_and_stays(visit):
     app, long = visit(), "word " * 7000
-    app.text_area(key="evidence").set_value(long)
+    widget(app, "Evidence").set_value(long)
     assert "30\\,000" in ran(app).error[0].value
-    assert app.text_area(key="evidence").value == long
+    assert widget(app, "Evidence").value == long
 
 
 def test_planting_a_bias(visit):
-    app = visit("lesson")
-    app.session_state["step"] = "6 Plant a bias"
-    next(button for button in ran(app).button if button.label == "Train both models").click()
-    app.session_state["step"] = "6 Plant a bias"
-    ran(app).session_state["planted"].outcomes.result()
-    app.session_state["step"] = "6 Plant a bias"
+    app = visit("lesson", step="6 Plant a bias")
+    widget(app, "Train both models").click()
+    tab_of(ran(app)).extras["planted"].outcomes.result()
     lex, _, masked, _ = (float(metric.value.rstrip("%")) for metric in ran(app).metric)
     assert lex < 50 < masked

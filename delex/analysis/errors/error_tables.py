@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,32 @@ class Casebook:
     shortcuts: ShortcutErrors
     work: Work
 
+    @cached_property
+    def follows(self) -> list[NDArray[np.bool_]]:
+        """For each model and row: it could have learnt the name's lean, and its wrong answer is that label."""
+        return [matches & self._could_follow(which) for which, matches in enumerate(self.shortcuts.matches)]
+
+    @property
+    def readings(self) -> list[str]:
+        """For each model, whether its errors follow names more than chance would."""
+        return [
+            f"{reading} It masks these names, or was trained on other data, so it cannot be following them."
+            if matches.any() and not follows.any()
+            else reading
+            for reading, matches, follows in zip(
+                self.shortcuts.readings, self.shortcuts.matches, self.follows, strict=True
+            )
+        ]
+
+    def _could_follow(self, which: int) -> NDArray[np.bool_]:
+        """Of predictions from a file, nothing is known that rules it out."""
+        model, leans = self.models[which].model, self.shortcuts.leans
+        learnt = model.training_counts if model else None
+        if learnt and learnt.corpus.partition(",")[0] != self.shortcuts.source.partition(",")[0]:
+            return np.zeros(len(leans), bool)
+        masked = model.policy.entity_types if model else ()
+        return np.array([lean is not None and lean.type not in masked for lean in leans])
+
     def cases(self, rows: Sequence[int]) -> list[Case]:
         corpus = self.paired.corpus
         texts = texts_of(corpus.pairs[row] for row in rows)
@@ -59,9 +86,7 @@ class Casebook:
         table = []
         for case in self.cases(rows):
             pair, lean = paired.corpus.pairs[case.row], self.shortcuts.leans[case.row]
-            followers = [
-                n for n, follows in zip(names, self.shortcuts.follows, strict=True) if follows[case.row]
-            ]
+            followers = [n for n, follows in zip(names, self.follows, strict=True) if follows[case.row]]
             table.append(
                 [
                     *(paired.corpus.ids[case.row], pair.claim, pair.label, *paired.answers(case.row)),

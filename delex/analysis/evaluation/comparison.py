@@ -59,9 +59,31 @@ class Comparison:
                 "The claim compares a number with another. A masked model sees only whether two numbers are "
                 "equal, so it cannot tell which is larger."
             )
-        cuts = {cut: None for each in self.inputs.values() for cut in each.cuts}
-        notes += [f"The {cut.side} is cut for the models. They read {cut}." for cut in cuts]
-        return notes
+        return notes + cut_notes(
+            {TITLES.get(masking, masking): each for masking, each in self.inputs.items()}
+        )
+
+
+def cut_notes(inputs: Mapping[str, ModelInput]) -> list[str]:
+    """A sentence for each way in which a text was cut to a model's length. `inputs` are by model."""
+    readers = defaultdict(list)
+    for name, each in inputs.items():
+        for cut in each.cuts:
+            readers[cut.side, str(cut)].append(name)
+    return [
+        f"The {side} is cut for the models. They read {read}."
+        if len(names) == len(inputs) > 1
+        else f"The {side} is cut for {' and '.join(names)}, to {read}."
+        for (side, read), names in readers.items()
+    ]
+
+
+def name_effect(before: Prediction, after: Prediction) -> str:
+    """One sentence on what another name did to a model's verdict."""
+    if before.label != after.label:
+        return f"The name alone changes the verdict from “{before.label}” to “{after.label}”."
+    shares = " and ".join(f"{each.probabilities[before.label]:.0%}" for each in (before, after))
+    return f"With this name the verdict stays “{before.label}”, at {shares}. Try another."
 
 
 def compares_numbers(masked: MaskedPair) -> bool:

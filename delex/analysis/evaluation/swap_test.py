@@ -29,8 +29,11 @@ AS_TYPED = "(as typed)"
 def swap_table(
     entity: Swappable, names: Sequence[str], sides: Sides, models: Sequence[NLIModel]
 ) -> pd.DataFrame:
-    """A row for each model and name, after one for the pair as typed. `probability` is of the label that
-    the model gave as typed. `masked alike` is false where OA-NER masks the swapped pair differently."""
+    """A row for each model and name, after one for the pair as typed. The entity's corrections hold in all.
+
+    `probability` is of the label that the model gave as typed, and `verdict probability` of the row's own.
+    `masked alike` is false where OA-NER masks the swapped pair differently.
+    """
     typed = Pair(entity.pair.claim.original, entity.pair.evidence.original)
     if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
         raise DelexError(f"Give at most {MAX_NAMES} names, of at most {MAX_NAME_LENGTH} characters each.")
@@ -40,21 +43,20 @@ def swap_table(
         )
     pairs = [typed, *(entity.swapped(name, sides) for name in names)]
     annotated = list(each_pair(texts_of(pairs), Work(), "", [model.policy.recognizer for model in models]))
-    masked = [mask_pair(pair, OANER) for pair in annotated]
+    corrected = list(zip(annotated, [entity.corrections, *map(entity.corrections_with, names)], strict=True))
+    masked = [mask_pair(pair, OANER, fixes) for pair, fixes in corrected]
     shown = [f"{each.claim} ‖ {each.evidence}" for each in masked]
 
     tables = []
     for model in models:
-        reads = [
-            model.tokenize(a, m if model.policy == OANER else None)
-            for a, m in zip(annotated, masked, strict=True)
-        ]
-        probabilities = model.by_label(model.predict_proba(reads))
+        inputs = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for pair, fixes in corrected]
+        probabilities = model.by_label(model.predict_proba(inputs))
         verdicts = probabilities.argmax(1)
         columns = {
             "model": model.name,
             "name": [AS_TYPED, *names],
             "verdict": np.array(model.labels)[verdicts],
+            "verdict probability": probabilities.max(1).astype(float).round(3),
             "probability": probabilities[:, verdicts[0]].astype(float).round(3),
             "flipped": verdicts != verdicts[0],
             "masked alike": [text == shown[0] for text in shown],
@@ -63,6 +65,38 @@ def swap_table(
         }
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
+
+
+def flips_table(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a swap table that flipped, each verdict with its own probability."""
+    said = table["verdict"] + table["verdict probability"].map(" ({:.0%})".format)
+    verdicts = {"as typed": said.groupby(table["model"]).transform("first"), "with this name": said}
+    flips = table.assign(**verdicts)[table["flipped"]]
+    return flips[["model", "name", *verdicts, "claim", "under OA-NER"]]
+
+
+def flips_sentence(rows: pd.DataFrame) -> str:
+    """For one model's rows of a swap table."""
+    flips, names = int(rows["flipped"].sum()), len(rows) - 1
+    return (
+        f"{flips} of {names} {'name' if names == 1 else 'names'} {'changes' if 1 in (flips, names) else 'change'} "
+        f"its verdict, “{rows['verdict'].iloc[0]}”."
+    )
+
+
+def masking_sentence(rows: pd.DataFrame) -> str:
+    """For an OA-NER model's rows of a swap on both sides: whether masking hid every name from it."""
+    unlike = rows[~rows["masked alike"]]
+    if unlike.empty:
+        return "Every name here becomes the same tag, so the masked model reads one text and cannot follow the name."
+    flipped = unlike.loc[unlike["flipped"], "name"]
+    effect = (
+        f"its verdict changes with {', '.join(flipped)}" if len(flipped) else "its verdict holds all the same"
+    )
+    return (
+        f"Masking hides a name only if the recognizer reads it as it did the old one. It does not with "
+        f"{', '.join(unlike['name'])}, so the masked model gets another text, and {effect}."
+    )
 
 
 class FlipRate(NamedTuple):
@@ -102,11 +136,11 @@ def flip_rates(
         supporting = [
             place for place, label in enumerate(model.labels) if meaning_of(label) is Meaning.SUPPORTS
         ]
-        counted: dict[Sides, list[int]] = {
+        swapped_on: dict[Sides, list[int]] = {
             "both": list(range(len(chosen))),
             "claim": [place for place, label in enumerate(before) if label in supporting or not supporting],
         }
-        for sides, places in counted.items():
+        for sides, places in swapped_on.items():
             if not places:
                 rates.append(FlipRate(model.name, sides, 0, None, None, None))
                 continue

@@ -4,11 +4,16 @@ from typing import Any
 
 import streamlit as st
 
-from delex.masking.policy import DEEPEST, ENTITY_TYPES, OANER, Policy
+from delex.corpora.io.sources import Source
+from delex.masking.policy import DEEPEST, ENTITY_TYPES, Policy
 from delex.masking.term_lists import TermList, read_terms
+from delex.render.text import plain
+from delex.results import dial
 from delex.results.recipes import DIAL
-from delex.ui.widgets.uploads import new_file
+from delex.ui.state import controls, visit
 
+_CUSTOM = "Your own setting"
+_FINER = ("types", "kept", "lifted", "medical", "own")  # the settings that depart from the dial's stop
 _PARTS = ("type", "side", "number")
 _LIFTS: dict[str, tuple[Any, int]] = {
     "not at all": ("none", 0),
@@ -17,51 +22,69 @@ _LIFTS: dict[str, tuple[Any, int]] = {
 }
 
 
-def choose() -> tuple[Policy, str | None]:
-    """The policy, and its setting on the dial if it has one."""
-    title = st.select_slider(
+def choose() -> Policy:
+    """The slider always shows the setting that is in force."""
+    slider = st.container()
+    with st.expander("Set each part yourself", icon=":material/tune:", key=controls.key("parts")):
+        policy = dial.named(_each_part(DIAL[controls.chosen("dial", DIAL, "OA-NER")]))
+    stop = dial.stop_of(policy) or _CUSTOM
+    slider.select_slider(
         "What is masked",
-        list(DIAL),
-        next(title for title in DIAL if DIAL[title] == OANER),
-        key="dial",
-        bind="query-params",
-        persist_state="session",
+        list(dict.fromkeys([*DIAL, stop])),
+        format_func=lambda each: dial.STOP_TITLES.get(each, each),
+        **controls.bound("dial", stop, _turn),
     )
-    if st.session_state.get("dialled") != title:
-        _set_controls(title)
-    with st.expander("Set each part yourself", icon=":material/tune:"):
-        types = st.pills(
-            "Entity types", ENTITY_TYPES, selection_mode="multi", key="types", persist_state="session"
-        )
-        kept = st.pills(
-            "Tags keep their", _PARTS, selection_mode="multi", key="kept", persist_state="session"
-        )
-        lifted = st.select_slider(
-            "Nouns and verbs are lifted",
-            list(_LIFTS),
-            key="lifted",
-            persist_state="session",
-            help="To the WordNet hypernym this many steps below the root, or to the supersense.",
-        )
-        medical = st.toggle("Mask diseases, drugs and body parts", key="medical", persist_state="session")
-        if source := new_file("Your own terms: two columns, term and type", "terms"):
-            st.session_state["terms"] = TermList(own=read_terms(source)).own
-        if own := st.session_state.get("terms", ()):
-            st.button(f"Stop using your {len(own):,} terms", on_click=st.session_state.pop, args=("terms",))
+    slider.caption(plain(dial.description(policy)))
+    return policy
+
+
+def _turn(stop: str) -> None:
+    if stop in DIAL:
+        controls.put("dial", stop)
+        for name in _FINER:
+            controls.put(name)
+
+
+def _each_part(start: Policy) -> Policy:
+    flags = start.keeps_type, start.keeps_side, start.keeps_number
+    types = controls.some_of(st.pills, "Entity types", ENTITY_TYPES, "types", start.entity_types)
+    kept = controls.some_of(
+        st.pills,
+        "Tags keep their",
+        _PARTS,
+        "kept",
+        [p for p, flag in zip(_PARTS, flags, strict=True) if flag],
+    )
+    lifted = controls.one_of(
+        st.select_slider,
+        "Nouns and verbs are lifted",
+        _LIFTS,
+        "lifted",
+        next(name for name, lift in _LIFTS.items() if lift == (start.lift, start.depth)),
+        help="To the WordNet hypernym this many steps below the root, or to the supersense.",
+    )
+    terms = TermList(controls.toggle("Mask diseases, drugs and body parts", "medical"), _own_terms())
     keeps_type, keeps_side, keeps_number = (part in kept for part in _PARTS)
-    policy = Policy(
-        "custom", tuple(types), *_LIFTS[lifted], keeps_type, keeps_side, keeps_number, TermList(medical, own)
-    )
-    return next(((each, name) for name, each in DIAL.items() if each.is_like(policy)), (policy, None))
+    return Policy("custom", tuple(types), *_LIFTS[lifted], keeps_type, keeps_side, keeps_number, terms)
 
 
-def _set_controls(title: str) -> None:
-    policy = DIAL[title]
-    flags = policy.keeps_type, policy.keeps_side, policy.keeps_number
-    st.session_state.update(
-        dialled=title,
-        types=list(policy.entity_types),
-        kept=[part for part, flag in zip(_PARTS, flags, strict=True) if flag],
-        lifted=next(name for name, lift in _LIFTS.items() if lift == (policy.lift, policy.depth)),
-        medical=False,
-    )
+def _own_terms() -> tuple[tuple[str, str], ...]:
+    kept = visit.workspace().kept
+
+    def take(source: Source) -> None:
+        kept.terms = TermList(own=read_terms(source)).own
+        controls.put("own", True)
+
+    def remove() -> None:
+        kept.terms = ()
+        controls.put("own")
+
+    controls.upload("Your own terms: two columns, term and type", "terms", take)
+    if not kept.terms:
+        if controls.get("own"):
+            st.info("This setting also had a list of terms, which a link does not hold. Upload it again.")
+        return ()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_on = controls.toggle(f"Mask your {len(kept.terms):,} terms", "own")
+        st.button("Remove the list", on_click=remove)
+    return kept.terms if is_on else ()

@@ -10,91 +10,98 @@ from delex.analysis.impact.assessment import Task, assess, task_for, usual_posit
 from delex.analysis.impact.content import Content, contents
 from delex.analysis.impact.resources import OWN, USUAL, Resource, resource_names, resources_named
 from delex.analysis.impact.word_list import read_word_list
+from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
 from delex.language.wordnet.relations import LANGUAGES, Language
 from delex.masking.policy import PRESETS
 from delex.render.text import plain
-from delex.ui.widgets.current_corpus import OpenCorpus
-from delex.ui.widgets.uploads import new_file
+from delex.ui.state import controls, links, visit
+from delex.ui.state.open_corpus import OpenCorpus
 
 
 @dataclass(frozen=True)
-class Choice:
-    opened: OpenCorpus
-    task: Task
+class ImpactSettings:
+    """The resources to assess on a corpus, and how."""
+
+    opened: OpenCorpus  # of labelled rows, if it has any
+    positive: str | None  # None without labels
     language: Language
     normalization: differential.Normalization
     resources: list[Resource]
-    own: object  # tells one word list from another in a cache
+    word_list: str | None  # tells one of the visitor's lists from another in a cache
+
+    @property
+    def task(self) -> Task:
+        corpus = self.opened.labelled().corpus
+        return self.opened.result(
+            ("task", self.positive), lambda _: task_for(corpus, self.positive), shared=True
+        )
 
     def pairs(self, masking: str = "lex") -> list[Content]:
+        task = self.task
         return self.opened.result(
             ("content", self.language, masking),
-            lambda work: contents(self.task.corpus.pairs, self.language, PRESETS[masking], work),
+            lambda work: contents(task.corpus.pairs, self.language, PRESETS[masking], work),
+            shared=True,
         )
 
     def assessed(self, masking: str = "lex") -> dict[str, Any]:
-        pairs = self.pairs(masking)
+        task, pairs = self.task, self.pairs(masking)
         return self.opened.result(
             ("impact", masking, *self._key, *(resource.name for resource in self.resources)),
             lambda work: report.record(
-                assess(self.task, pairs, self.resources, self.normalization, work.progress)
+                assess(task, pairs, self.resources, self.normalization, work.progress)
             ),
+            shared=not self.word_list,
         )
 
     def contributions(self, resource: Resource) -> list[differential.Contribution]:
-        pairs = self.pairs()
+        task, pairs = self.task, self.pairs()
 
         def compute(_: Work) -> list[differential.Contribution]:
             links, sizes = list(map(resource.links, pairs)), differential.sizes_of(pairs, self.normalization)
-            return differential.contributions(pairs, links, sizes, self.task.is_positive)
+            return differential.contributions(pairs, links, sizes, task.is_positive)
 
-        return self.opened.result(("contributions", *self._key, resource.name), compute)
+        return self.opened.result(
+            ("contributions", *self._key, resource.name), compute, shared=not self.word_list
+        )
 
     @property
     def _key(self) -> tuple[object, ...]:
-        return self.task.positive, self.language, self.normalization, self.own
+        return self.positive, self.language, self.normalization, self.word_list
 
 
-def choose(opened: OpenCorpus) -> Choice:
-    """`opened` holds labelled rows only."""
-    corpus = opened.corpus
-    labels = list(map(str, corpus.label_counts))
-    usual = usual_positive(corpus)
-    language: Language = st.selectbox(
-        "Language",
-        list(LANGUAGES),
-        int(corpus.name.startswith("rte3-it:")),
-        LANGUAGES.__getitem__,
-        key=f"language of {corpus.name}",
-        persist_state="session",
+def choose(opened: OpenCorpus) -> ImpactSettings:
+    kept, positive = visit.workspace().kept, None
+    usual: Language = "it" if opened.is_italian else "en"
+    language = controls.one_of(
+        st.selectbox, "Language", LANGUAGES, "corpus.language", usual, LANGUAGES.__getitem__
     )
-    positive = st.selectbox(
-        "Positive label",
-        labels,
-        labels.index(usual) if usual in labels else 0,
-        key=f"positive of {corpus.name}",
-        persist_state="session",
+    if labels := [label for label in opened.corpus.label_counts if label]:
+        opened = opened.labelled()
+        likely = usual_positive(opened.corpus)
+        positive = controls.one_of(
+            st.selectbox, "Positive label", labels, "corpus.positive", likely if likely in labels else None
+        )
+    normalization = controls.one_of(
+        st.selectbox, "Divide alignments by the two lengths'", get_args(differential.Normalization), "divide"
     )
-    normalization = st.selectbox(
-        "Divide alignments by the two lengths'",
-        get_args(differential.Normalization),
-        key="normalization",
-        persist_state="session",
-    )
-    if source := new_file("Your own word list: two columns", "word list"):
-        st.session_state["word list"] = read_word_list(source), object()
-    own, own_key = st.session_state.get("word list", (None, None))
-    if own:
-        st.caption(plain(own.note))
+    controls.upload("Your own word list: two columns", "word list", _add_word_list)
+    if own := kept.word_list:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(plain(own.note))
+            st.button("Remove the list", on_click=setattr, args=(kept, "word_list", None))
     listed = [OWN] if own else []
     options = [*resource_names(language), *listed]
-    keep = f"{language} {bool(own)}"
-    alone = st.multiselect(
-        "Each on its own", options, [*USUAL, *listed], key=f"alone {keep}", persist_state="session"
-    )
-    combined = st.multiselect("Combined", options[1:], key=f"combined {keep}", persist_state="session")
+    alone = controls.some_of(st.multiselect, "Each on its own", options, "alone", [*USUAL, *listed])
+    combined = controls.some_of(st.multiselect, "Combined", options[1:], "combined")
     names = [*alone, "+".join(combined)] if combined else alone or ["none"]
     resources = resources_named(names, language, own.words if own else None)
-    task = opened.result(("task", positive), lambda _: task_for(corpus, positive))
-    return Choice(opened, task, language, normalization, resources, own_key)
+    word_list = links.digest(own.words) if own and OWN in (*alone, *combined) else None
+    return ImpactSettings(opened, positive, language, normalization, resources, word_list)
+
+
+def _add_word_list(source: Source) -> None:
+    visit.workspace().kept.word_list = read_word_list(source)
+    if (alone := controls.get("alone")) and OWN not in alone:
+        controls.put("alone", *alone, OWN)

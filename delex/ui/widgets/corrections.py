@@ -1,8 +1,6 @@
-"""Let users correct the recognizer. Corrections live in the session and in the URL's `fix` values."""
+"""Let users correct the recognizer, and show the corrections that are in force."""
 
-import json
-from contextlib import suppress
-from dataclasses import astuple
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -13,6 +11,7 @@ from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.render.text import plain, shortened
+from delex.ui.state import controls, visit
 
 _ACTIONS: dict[str, Action] = {
     "Retype": "type",
@@ -29,59 +28,56 @@ _DESCRIPTIONS = {
 }
 
 
-def current() -> list[Correction]:
-    if "corrections" not in st.session_state:
-        st.session_state["corrections"] = []
-        for value in st.query_params.get_all("fix"):
-            with suppress(ValueError, TypeError, DelexError):  # a link that was cut or edited
-                st.session_state["corrections"].append(Correction(*map(str, json.loads(value))))  # type: ignore[arg-type]
-    corrections: list[Correction] = st.session_state["corrections"]
-    written = [json.dumps(astuple(each), ensure_ascii=False) for each in corrections]
-    if written != st.query_params.get_all("fix"):
-        st.query_params["fix"] = written
+def in_force() -> Sequence[Correction]:
+    """Shows the pair's corrections, with a way to undo each or all. A page gets them only from here."""
+    workspace = visit.workspace()
+    corrections, place = workspace.pair.corrections, st.container()
+    if not corrections:
+        return corrections
+    with place, st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown("**Your corrections:**", width="content")
+        for index, each in enumerate(corrections):
+            said = _DESCRIPTIONS[each.action].format(
+                words=shortened(each.words), target=shortened(each.target)
+            )
+            st.button(
+                plain(said),
+                key=controls.key(f"undo {index} {said}"),
+                help="Undo this correction",
+                icon=":material/undo:",
+                on_click=workspace.set_corrections,
+                args=(corrections[:index] + corrections[index + 1 :],),
+            )
+        st.button("Clear all", type="tertiary", on_click=workspace.set_corrections, args=((),))
     return corrections
-
-
-def clear() -> None:
-    st.session_state["corrections"] = []
 
 
 def editor(pair: AnnotatedPair, masked: MaskedPair) -> None:
     """`masked` is the pair under OA-NER, with the corrections so far."""
-    corrections = current()
+    workspace = visit.workspace()
     tags = {
         text.words(span): str(span.tag) for text in (masked.claim, masked.evidence) for span in text.spans
     }
-    with st.expander("Correct the entities", icon=":material/edit:", key="correcting"):
+    with st.expander("Correct the entities", icon=":material/edit:", key=controls.key("correcting")):
         action = st.segmented_control(
             "Correction", list(_ACTIONS), default="Retype", required=True, label_visibility="collapsed"
         )
         with st.form("correction", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             words, target = _fields(action, tags)
             submitted = st.form_submit_button("Apply", type="primary")
-        if submitted:
-            try:
-                new = Correction(_ACTIONS[action], words.strip(), target)
-                if mask_pair(pair, OANER, [*corrections, new]) == masked:
-                    raise DelexError(
-                        "That changes nothing. Check that the words stand in the pair as you typed them."
-                    )
-            except DelexError as error:
-                st.warning(plain(str(error)))
-            else:
-                corrections.append(new)
-                st.rerun()
-        for index, each in enumerate(corrections):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(_DESCRIPTIONS[each.action].format(words=each.words, target=each.target))
-                st.button(
-                    "Undo",
-                    key=f"undo{index}",
-                    type="tertiary",
-                    icon=":material/undo:",
-                    on_click=corrections.__delitem__,
-                    args=(index,),
+        if not submitted:
+            return
+        try:
+            corrections = [*workspace.pair.corrections, Correction(_ACTIONS[action], words.strip(), target)]
+            if mask_pair(pair, OANER, corrections) == masked:
+                raise DelexError(
+                    "That changes nothing. Check that the words stand in the pair as you typed them."
                 )
+        except DelexError as error:
+            st.warning(plain(str(error)))
+        else:
+            workspace.set_corrections(corrections)
+            st.rerun()
 
 
 def _fields(action: str, tags: dict[str, str]) -> tuple[str, str]:

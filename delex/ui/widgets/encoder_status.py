@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import streamlit as st
 
-from delex.errors import DelexError
 from delex.nli import pretrained
 from delex.render.text import plain
 from delex.ui.classroom import is_class
+from delex.ui.offers import ENCODER_MODELS, has_encoder
+from delex.ui.state import visit
+from delex.ui.widgets import model_choice
 
 _LOOK_EVERY = 1  # seconds
 _MEANWHILE = "The paper's small DA models are speaking"
@@ -22,17 +24,30 @@ class _Download:
         self.share = min(done / max(total, 1), 1)
 
 
-def is_ready() -> bool:
-    try:
-        return pretrained.find_base() is not None
-    except DelexError:
-        return False
-
-
 def show() -> None:
-    """Nothing, once the encoder is on this machine."""
-    if is_ready():
-        return
+    """Nothing, for a visitor who has had the encoder from the start."""
+    with st.container():
+        if has_encoder():
+            _offer_switch()
+        else:
+            visit.current().awaits_encoder = True
+            _say_why_absent()
+
+
+def _offer_switch() -> None:
+    tab = visit.current()
+    if tab.workspace.models[0] in ENCODER_MODELS:
+        tab.awaits_encoder = False
+    if tab.awaits_encoder:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.success("The pretrained encoder is ready.", icon=":material/check:")
+            st.button(
+                "Switch to its models", type="primary", on_click=model_choice.use, args=(ENCODER_MODELS,)
+            )
+            st.button("Not now", on_click=setattr, args=(tab, "awaits_encoder", False))
+
+
+def _say_why_absent() -> None:
     if is_class():
         st.caption(
             f"{_MEANWHILE}. For the pretrained encoder, the teacher starts the app once without `--classroom`."

@@ -1,112 +1,76 @@
-"""Choose among the models on offer. Nothing that a visitor sends is ever opened as a path or fetched."""
+"""Choose the models that the pages compare: two of them, or on Compare the whole family of the first."""
 
-import json
-import os
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
-from delex import paths
 from delex.errors import DelexError
-from delex.masking.policy import PRESETS, Policy
-from delex.nli import pretrained
 from delex.nli.interface import NLIModel
-from delex.nli.loading import load_model, network_titles
-from delex.nli.persistence import model_folders, read_card
-from delex.render.text import plain
-from delex.results.recipes import CORPORA, ENCODER, RECIPES
-from delex.ui.classroom import is_class
-from delex.ui.widgets import encoder_status
-
-PAPER_MODELS = tuple(f"da-fever-{masking}" for masking in PRESETS)
-ENCODER_MODELS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
+from delex.nli.loading import load_model
+from delex.render.text import plain, shortened
+from delex.results.recipes import CORPORA, RECIPES
+from delex.ui.offers import ENCODER_MODELS, Family, Offer, Offers, is_shipped, offered
+from delex.ui.state import controls, links, visit
 
 
-class Offer(NamedTuple):
-    """A model that a visitor can choose. It is not loaded yet."""
-
-    name: str
-    source: str  # what load_model takes
-    family: str  # a shipped model's corpus, or another's name without its masking
-    network: str
-    policy: Policy
-
-    def load(self) -> NLIModel:
-        with st.spinner(f"Loading {plain(self.name)}…"):
-            return load_model(self.source)
-
-
-def offered() -> dict[str, Offer]:
-    """By name: the shipped models, the user's trained ones, and those given to `delex app --model`.
-
-    The defaults come first. Adapters on the shipped encoder are left out until it has been downloaded.
-    """
-    offers, order = {}, [*(PAPER_MODELS if is_class() else ()), *RECIPES]
-    folders, has_encoder = model_folders(), encoder_status.is_ready()
-    for name in sorted(folders, key=lambda name: order.index(name) if name in order else len(order)):
-        try:
-            card = read_card(folders[name])
-        except DelexError as error:
-            st.warning(plain(str(error)), icon=":material/warning:")
-            continue
-        if card.adapter and card.adapter.base == pretrained.BASE and not has_encoder:
-            continue
-        family = name.removesuffix(f"-{card.encoder.policy.name}")
-        if _is_shipped(name):
-            family = ", ".join(filter(None, (CORPORA[RECIPES[name].corpus].title, RECIPES[name].variant)))
-        offers[name] = Offer(name, str(folders[name]), family, card.architecture.network, card.encoder.policy)
-    for source in json.loads(os.environ.get(paths.MODELS_SETTING, "[]")):
-        model = load_model(source)
-        name = model.name if model.name not in offers else source
-        offers[name] = Offer(name, source, name.removesuffix(f"-{model.policy.name}"), "own", model.policy)
-    if not offers:
-        raise DelexError(
-            f"There is no model in {paths.SHIPPED}. Install Delex Explorer again, or run: delex reproduce"
-        )
-    return offers
+def complete() -> None:
+    """Name both models in the workspace, so that its link shows the same ones wherever it is opened."""
+    workspace = visit.workspace()
+    trained_on, network = map(controls.get_one, ("trained_on", "network"))
+    if all(workspace.models) and not (trained_on or network):
+        return
+    with suppress(DelexError):  # a page that needs a model reports this
+        offers = offered()
+        if trained_on or network:  # a link may name a family in this way; its usual network is DA
+            for family in offers.families:
+                is_named = (network or "da") in (family.network, family.network_title)
+                if family.trained_on == (trained_on or CORPORA["fever"].title) and (
+                    is_named or not (network or is_shipped(family.models[0].name))
+                ):
+                    workspace.models = family.first_two
+            controls.put("trained_on")
+            controls.put("network")
+        first, second = offers.completed(*workspace.models)
+        workspace.models = workspace.models[0] or first, workspace.models[1] or second
 
 
-def model_named(name: str, offers: dict[str, Offer]) -> NLIModel:
-    if name not in offers:
-        raise DelexError(f"The model {name} is no longer on offer. Choose another.")
-    return offers[name].load()
+def use(models: Sequence[str]) -> None:
+    visit.workspace().models = models[0], models[1]
 
 
-def use_network(network: str) -> None:
-    """Choose FEVER's models with this network, as a button's callback."""
-    st.session_state.update(trained_on=CORPORA["fever"].title, network=network)
+def load(offer: Offer) -> NLIModel:
+    with st.spinner(f"Loading {plain(offer.name)}…"):
+        return load_model(offer.source)
 
 
 def choose_family() -> dict[str, Offer]:
-    """One network and training corpus, by masking. The choice is in the URL."""
+    """One network and training corpus, by masking."""
     offers = offered()
-    families: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for name, (_, _, family, network, policy) in offers.items():
-        masking = policy.name
-        is_taken = masking in families[family][network]
-        families[f"{name} ({masking})" if is_taken else family][network][masking] = name
-    networks = families[
-        st.selectbox("Models trained on", list(families), key="trained_on", bind="query-params", width=190)
-    ]
-    titles = network_titles() | {"own": "Its own"}
-    names = networks[
-        st.selectbox(
-            "Network",
-            list(networks),
-            format_func=titles.__getitem__,
-            key="network",
-            bind="query-params",
-            width=230,
-        )
-    ]
-    chosen = [names[masking] for masking in dict.fromkeys([*PRESETS, *names]) if masking in names]
-    if (
-        st.session_state.setdefault("family", list(offers)[: len(PRESETS)]) != chosen
-    ):  # the other pages follow
-        st.session_state.update(family=chosen, first=chosen[0], second=chosen[min(1, len(chosen) - 1)])
-    return {offers[name].policy.name: offers[name] for name in chosen}
+    families, now = offers.families, offers.family_of(_in_use(offers)[0])
+
+    def switch(trained_on: str, network: str) -> None:
+        alike = [family for family in families if family.trained_on == trained_on]
+        use(next((family for family in alike if family.network == network), alike[0]).first_two)
+
+    st.selectbox(
+        "Models trained on",
+        list(dict.fromkeys(family.trained_on for family in families)),
+        width=190,
+        **controls.bound("trained on", now.trained_on, lambda new: switch(new, now.network)),
+    )
+    networks: dict[str, Family] = {
+        each.network: each for each in families if each.trained_on == now.trained_on
+    }
+    st.selectbox(
+        "Network",
+        list(networks),
+        format_func=lambda network: networks[network].network_title,
+        width=230,
+        **controls.bound("family", now.network, partial(switch, now.trained_on)),
+    )
+    return {offer.policy.name: offer for offer in now.models}
 
 
 def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIModel]:
@@ -115,19 +79,20 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
     `replaced_by` names, for each, a file that the page uses in its place.
     """
     offers = offered()
-    options, names = list(offers), []
-    for index, (key, file) in enumerate(zip(("first", "second"), replaced_by, strict=True)):
-        label, index = f"{key.capitalize()} model", min(index, len(options) - 1)
+    names = _in_use(offers)
+
+    def switch(index: int, name: str) -> None:
+        use([*names[:index], name, *names[index + 1 :]])
+
+    for index, (place, file) in enumerate(zip(links.PLACES, replaced_by, strict=True)):
+        label = f"{place.capitalize()} model"
         if file:
             st.selectbox(label, [file], disabled=True, width=230)
-            names.append(options[index])
         else:
-            names.append(
-                st.selectbox(
-                    label, options, index, key=key, bind="query-params", persist_state="session", width=230
-                )
-            )
-    return [model_named(name, offers) for name in dict.fromkeys(names)]
+            state = controls.bound(place, names[index], partial(switch, index))
+            st.selectbox(label, list(offers.by_name), width=230, **state)
+    used = (name for name, file in zip(names, replaced_by, strict=True) if not file)
+    return [load(offers.by_name[name]) for name in dict.fromkeys(used)]
 
 
 def model_note(model: NLIModel) -> str:
@@ -135,14 +100,21 @@ def model_note(model: NLIModel) -> str:
     split = "test" if "test" in scores else "dev"
     if "accuracy" not in scores.get(split, {}):
         return f"{plain(model.name)} has no recorded accuracy. Score it on the Results page."
-    source = (
-        CORPORA[RECIPES[model.name].corpus].test
-        if split == "test" and _is_shipped(model.name)
-        else f"its {split} rows"
-    )
-    source = f"a sample of {source}" if _is_shipped(model.name) and RECIPES[model.name].budget else source
+    recipe = RECIPES[model.name] if is_shipped(model.name) else None
+    source = CORPORA[recipe.corpus].test if split == "test" and recipe else f"its {split} rows"
+    source = f"a sample of {source}" if recipe and recipe.budget else source
     return f"{plain(model.name)}: {scores[split]['accuracy']:.1%} accuracy on {plain(source)}"
 
 
-def _is_shipped(name: str) -> bool:
-    return name in RECIPES and RECIPES[name].is_listed
+def _in_use(offers: Offers) -> tuple[str, str]:
+    asked = visit.workspace().models
+    for problem in offers.problems:
+        st.warning(plain(problem), icon=":material/warning:")
+    # The encoder's status line speaks for its own models.
+    if missing := [name for name in asked if name and name not in (*offers.by_name, *ENCODER_MODELS)]:
+        st.warning(
+            f"Not on offer here: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others stand in. "
+            "Offer a model with `delex app --model`.",
+            icon=":material/warning:",
+        )
+    return offers.completed(*asked)

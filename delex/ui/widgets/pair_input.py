@@ -1,7 +1,7 @@
-"""The claim and evidence boxes. The pair lives in the session and the URL, so every page shares it."""
+"""The claim and evidence boxes, and the examples that fill them. Every page shares the one pair."""
 
 from collections.abc import Iterable
-from urllib.parse import quote
+from functools import partial
 
 import streamlit as st
 
@@ -10,69 +10,49 @@ from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair
 from delex.lesson.examples import EXAMPLES, Example
 from delex.masking.policy import Policy
-from delex.render.text import plain
-from delex.ui.widgets import corrections
-
-_SIDES = ("claim", "evidence")
-_LONGEST_LINK = 30_000  # bytes for each side; the server refuses a request past 64 KB
+from delex.ui.state import controls, links, visit
+from delex.workspace import TypedPair
 
 
 def example_picker() -> Example | None:
     """The example that the boxes hold, if they hold one."""
-    typed = tuple(
-        st.session_state.get(side, st.query_params.get(side, getattr(EXAMPLES[0], side))) for side in _SIDES
-    )
-    st.session_state["example"] = next((e.title for e in EXAMPLES if (e.claim, e.evidence) == typed), None)
-    by_title = {example.title: example for example in EXAMPLES}
+    workspace, by_title = visit.workspace(), {example.title: example for example in EXAMPLES}
+    typed = workspace.pair.claim, workspace.pair.evidence
+    example = next((each for each in EXAMPLES if (each.claim, each.evidence) == typed), None)
 
-    def fill() -> None:
-        if example := by_title.get(st.session_state["example"]):
-            set_pair(example.claim, example.evidence)
+    def fill(title: str | None) -> None:
+        if title:
+            workspace.set_pair(TypedPair(by_title[title].claim, by_title[title].evidence))
 
-    title = st.selectbox(
-        "Example", list(by_title), key="example", on_change=fill, placeholder="Your own pair"
-    )
-    return by_title.get(title)
+    state = controls.bound("example", example.title if example else None, fill)
+    st.selectbox("Example", list(by_title), None, placeholder="Your own pair", **state)
+    return example
 
 
 def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
     """Stops the page, with a note, while a box is empty. `policies` are those that will mask the pair."""
-    texts = []
-    for side, column in zip(_SIDES, st.columns([2, 3]), strict=True):
-        fits = len(quote(st.session_state.get(side, ""), errors="replace")) <= _LONGEST_LINK
-        text = column.text_area(
-            side.capitalize(),
-            getattr(EXAMPLES[0], side),
-            height=100,
-            key=side,
-            bind="query-params" if fits else None,
-            persist_state="session",
-        )
-        if not fits:
-            st.query_params.pop(side, None)
-            column.caption("Too long for a link: the page's address leaves this text out.")
-        texts.append(text)
-    if empty := [side for side, text in zip(_SIDES, texts, strict=True) if not text.strip()]:
+    workspace = visit.workspace()
+    pair = workspace.pair
+
+    def edit(side: str, text: str) -> None:
+        workspace.edit(**{side: text})
+
+    for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
+        state = controls.bound_text(side, getattr(pair, side), partial(edit, side))
+        column.text_area(side.capitalize(), height=100, **state)
+    if not links.fits(pair):
+        st.caption("Too long for a link: the page's address brings this pair back in this browser alone.")
+    if empty := [side for side in links.SIDES if not getattr(pair, side).strip()]:
         st.info(f"Type the {' and the '.join(empty)}, then press Ctrl+Enter. Or pick an example.")
         st.stop()
-    pair, last = Pair(*texts), st.session_state.get("annotated")
-    recognizers = {policy.recognizer for policy in policies} - {""}
-    if (
-        last is None
-        or [last.claim.text, last.evidence.text] != texts
-        or recognizers - set(last.claim.variants)
-    ):
-        st.session_state["annotated"] = annotate(pair.claim, pair.evidence, recognizers)
-    annotated: AnnotatedPair = st.session_state["annotated"]
-    return annotated
+    return annotated(pair, policies)
 
 
-def set_pair(claim: str, evidence: str) -> None:
-    st.session_state.update(claim=claim, evidence=evidence)
-    corrections.clear()
+def annotated(typed: TypedPair, policies: Iterable[Policy] = ()) -> AnnotatedPair:
+    pair = Pair(typed.claim, typed.evidence)
+    recognizers = frozenset(policy.recognizer for policy in policies) - {""}
+    return visit.remembered((pair, recognizers), lambda: annotate(pair.claim, pair.evidence, recognizers))
 
 
-def open_button(pair: Pair, key: str, page: str = "Compare") -> None:
-    if st.button(f"Open in {plain(page)}", key=key, icon=":material/open_in_new:", type="tertiary"):
-        set_pair(pair.claim, pair.evidence)
-        st.switch_page(f"pages/{page.lower()}.py")
+def open_link(pair: Pair) -> None:
+    controls.page_link("compare", "Open in Compare", pair=TypedPair(pair.claim, pair.evidence))

@@ -6,35 +6,49 @@ import streamlit as st
 
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, map_pairs
-from delex.masking.masked import MaskedPair
+from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, PRESETS, TITLES, Policy
 from delex.render import markup
+from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import tables
-from delex.ui.widgets.current_corpus import OpenCorpus, may_show_text
-from delex.ui.widgets.pair_input import open_button
+from delex.ui.widgets.current_corpus import may_show_text
+from delex.ui.widgets.pair_input import open_link
 
 
-def browse(opened: OpenCorpus, indices: Sequence[int], key: str, policy: Policy | None = None) -> None:
-    """Under the three presets, or as typed and under `policy`."""
+def browse(
+    opened: OpenCorpus,
+    indices: Sequence[int],
+    title: str,
+    policy: Policy | None = None,
+    is_english: bool = True,
+) -> None:
+    """Under the three presets, or as typed and under `policy`. Only English text is masked."""
     if not indices:
         st.info("No pair matches.")
         return
-    if not may_show_text(opened, key):
+    if not may_show_text(opened):
         return
-    shown = [indices[place] for place in tables.page_of(len(indices), f"{key} {opened.corpus.name}")]
+    shown = [indices[place] for place in tables.page_of(len(indices), f"{title} {opened.corpus.name}")]
     pairs = [opened.corpus.pairs[index] for index in shown]
-    masked = map_pairs(
-        lambda pair: {p.name: mask_pair(pair, p) for p in ((LEX, policy) if policy else PRESETS.values())},
-        texts_of(pairs),
-        Work(opened.store),
-        [policy.recognizer] if policy else [],
-    )
+    if is_english := is_english and not opened.is_italian:
+        masked = map_pairs(
+            lambda pair: {
+                p.name: mask_pair(pair, p) for p in ((LEX, policy) if policy else PRESETS.values())
+            },
+            texts_of(pairs),
+            Work(opened.store),
+            [policy.recognizer] if policy else [],
+        )
+    else:
+        st.caption("The masker knows only English, so these pairs are shown as they are.")
+        masked = [{LEX.name: MaskedPair(MaskedText(p.claim, ()), MaskedText(p.evidence, ()))} for p in pairs]
     for index, pair, each in zip(shown, pairs, masked, strict=True):
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.html(markup.label(pair.label or "unlabelled"))
-                open_button(pair, f"{key} open {index}")
+                if is_english:
+                    open_link(pair)
             maskings(each, f"p{index}")
 
 

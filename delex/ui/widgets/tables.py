@@ -10,6 +10,7 @@ import streamlit as st
 
 from delex.render.exports import FORMATS
 from delex.render.text import plain
+from delex.ui.state import controls, links
 
 _NAMES = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 
@@ -43,22 +44,30 @@ def footer(table: pd.DataFrame | Callable[[], pd.DataFrame], title: str) -> None
 
     with st.container(horizontal=True, vertical_alignment="top"):
         st.caption(plain(title))
-        with st.popover("Export", icon=":material/download:", type="tertiary", key=f"export {title}"):
+        with st.popover(
+            "Export", icon=":material/download:", type="tertiary", key=controls.key(f"export {title}")
+        ):
             for ending in FORMATS:
                 name = f"{file_stem(title)}.{ending}"
                 st.download_button(
                     _NAMES[ending],
                     partial(written, ending),
                     name,
-                    key=f"{ending} {title}",
+                    key=controls.key(f"{ending} {title}"),
                     on_click="ignore",
                 )
 
 
-def page_of(count: int, key: str, size: int = 5) -> range:
-    """The places to show of a long list. A new key starts on the first page."""
-    pages = math.ceil(count / size)
-    page = st.pagination(pages, key=f"page {key} {count}", persist_state="session") if pages > 1 else 1
+def page_of(count: int, title: str, size: int = 5) -> range:
+    """The places to show of a long list. A list with another `title` starts on its first page."""
+    pages, name = math.ceil(count / size), links.digest((title, count))
+    number, _, listed = (controls.get_one("page") or "").partition("-")
+    page = int(number) if listed == name and re.fullmatch(r"[1-9][0-9]{0,8}", number) else 1
+    page = min(page, max(pages, 1))
+    if pages > 1:
+        st.pagination(
+            pages, **controls.bound(f"page {name}", page, lambda n: controls.put("page", f"{n}-{name}"))
+        )
     return range((page - 1) * size, min(page * size, count))
 
 

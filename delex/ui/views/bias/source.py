@@ -11,15 +11,18 @@ from delex.results.figures import read_figures
 from delex.results.recipes import CORPORA
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import Side, Term, TermIndex, first_pairs_with, index_terms
+from delex.ui.state import controls
+from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import corpus_picker, current_corpus, pair_list
-from delex.ui.widgets.current_corpus import OpenCorpus
 
 _CURRENT = "Current corpus"
 _FOUND = 25  # pairs to look for in a corpus that has not been masked
 
 
 @dataclass(frozen=True)
-class Shipped:
+class ShippedCounts:
+    """The counts of a training corpus that come with the app."""
+
     key: str
 
     @property
@@ -36,28 +39,30 @@ class Shipped:
         opened = whole.labelled()
         if opened.corpus.checksum != self.counts.checksum:
             st.info("The copy on this machine has other rows than those counted here.")
-            st.button("Count this copy", on_click=_count_live, args=(name,))
+            st.button("Count this copy", on_click=_count_this_copy, args=(name,))
             return
         found = opened.result(
-            ("pairs", term, side), partial(first_pairs_with, opened.corpus, term, side, _FOUND)
+            ("pairs", term, side), partial(first_pairs_with, opened.corpus, term, side, _FOUND), shared=True
         )
         st.caption(f"The first {len(found)} found.")
         pair_list.browse(opened, found, f"pairs of {term.text}")
 
 
 @dataclass(frozen=True)
-class Live:
+class CorpusCounts:
+    """The counts of the current corpus, made on demand."""
+
     opened: OpenCorpus  # of labelled rows
 
     @property
     def counts(self) -> Counts:
         index = self._index
-        return self.opened.result("counts", lambda _: count_terms(self.opened.corpus, index))
+        return self.opened.result("counts", lambda _: count_terms(self.opened.corpus, index), shared=True)
 
     def shortcuts(self) -> Shortcuts:
         index = self._index
         return self.opened.result(
-            "shortcuts", lambda work: shortcuts(self.opened.corpus, index, work.progress)
+            "shortcuts", lambda work: shortcuts(self.opened.corpus, index, work.progress), shared=True
         )
 
     def show_pairs(self, term: Term, side: Side) -> None:
@@ -65,27 +70,26 @@ class Live:
 
     @property
     def _index(self) -> TermIndex:
-        return self.opened.result("terms", partial(index_terms, self.opened.corpus.pairs))
+        return self.opened.result("terms", partial(index_terms, self.opened.corpus.pairs), shared=True)
 
 
-Counted = Shipped | Live
+CountsSource = ShippedCounts | CorpusCounts
 
 
-def choose() -> Counted:
+def choose() -> CountsSource:
     """It starts on the visitor's own corpus, if they have chosen one."""
     keys = {corpus.title: key for key, corpus in CORPORA.items()}
-    title = st.segmented_control(
+    title = controls.one_of(
+        st.segmented_control,
         "Corpus",
         [*keys, _CURRENT],
-        default=_CURRENT if current_corpus.is_own() else next(iter(keys)),
-        required=True,
-        key="counted",
-        bind="query-params",
+        "counted",
+        _CURRENT if current_corpus.is_own() else None,
         help="FEVER, FNC-1 and MNLI are the training rows of the shipped models.",
     )
-    return Shipped(keys[title]) if title in keys else Live(current_corpus.current().labelled())
+    return ShippedCounts(keys[title]) if title in keys else CorpusCounts(current_corpus.current().labelled())
 
 
-def _count_live(name: str) -> None:
-    corpus_picker.choose_public(name)
-    st.session_state["counted"] = _CURRENT
+def _count_this_copy(name: str) -> None:
+    current_corpus.choose_public(name)
+    controls.put("counted", _CURRENT)

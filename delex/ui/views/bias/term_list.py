@@ -1,5 +1,7 @@
 """A ranked list of terms, in which one can be picked to see its labels and its pairs."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -10,7 +12,8 @@ from delex.render.text import plain, shortened
 from delex.terms import leans
 from delex.terms.counts import Counts
 from delex.terms.extraction import Side, Term
-from delex.ui.views.bias.source import Counted
+from delex.ui.state import controls
+from delex.ui.views.bias.source import CountsSource
 from delex.ui.widgets import tables
 from delex.ui.widgets.drawing import draw
 
@@ -18,30 +21,34 @@ SIDES: dict[Side, str] = {"claim": "in the claim", "evidence": "in the evidence"
 _LISTED = 200
 
 
-def explore(counted: Counted, rows: pd.DataFrame, side: Side, title: str) -> None:
+def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) -> None:
     """`rows` are ranked. `title` must change whenever they do, or an old selection would stay."""
     if rows.empty:
         st.info("No term matches. Change the search or the side, or lower the fewest pairs under Ranking.")
         return
-    counts, detail = counted.counts, st.container(border=True)
+    counts, detail = source.counts, st.container(border=True)
     table = summaries.shown(counts, rows[:_LISTED])
-    picked = st.dataframe(
+    listed = rows[:_LISTED]
+
+    def pick(selection: Any) -> None:  # the table opens with the prior
+        controls.put("picked", *(listed["term"].iloc[max(row - 1, 0)] for row, _ in selection["cells"]))
+
+    st.dataframe(
         table,
         hide_index=True,
         height=min(35 * len(table) + 38, 353),
         placeholder="",
-        on_select="rerun",
         selection_mode="single-cell",
-        key=title,
         alt=title,
-    ).selection.cells
+        **controls.on_select(title, pick),
+    )
     tables.footer(lambda: summaries.shown(counts, rows), title)
     st.caption(
         f"Click a term. {rows['significant'].sum():,} of {len(rows):,} lean to a label more than chance would "
         f"(*, at {leans.FALSE_DISCOVERIES:.0%} false discoveries)."
         + (f" The first {_LISTED} are listed; an export has all." if len(rows) > _LISTED else "")
     )
-    row = rows.iloc[[max(picked[0][0] - 1, 0) if picked else 0]]  # the table opens with the prior
+    row = listed.iloc[[int((listed["term"] == controls.get_one("picked")).argmax())]]
     term = Term(*row[["kind", "term", "type"]].iloc[0])
     with detail:
         words, chart = st.columns([2, 3], vertical_alignment="center")
@@ -51,14 +58,17 @@ def explore(counted: Counted, rows: pd.DataFrame, side: Side, title: str) -> Non
             st.subheader(plain(shortened(term.text)), anchor=False)
             st.write(plain(summaries.sentence(row.iloc[0], SIDES[side])))
             with st.container(horizontal=True, vertical_alignment="center"):
-                is_read = st.toggle("Read its pairs", key="reading")
-                if term.type in REPLACEMENT_NAMES and st.button("Swap it in", icon=":material/swap_horiz:"):
-                    st.switch_page("pages/swaps.py", query_params={"names": term.text, "type": term.type})
+                is_read = controls.toggle("Read its pairs", "reading")
+                if term.type in REPLACEMENT_NAMES:
+                    controls.page_link(
+                        "swaps", "Swap it in", ":material/swap_horiz:", names=term.text, type=term.type
+                    )
         if is_read:
-            counted.show_pairs(term, side)
+            source.show_pairs(term, side)
 
 
 def listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
+    """The list alone, with nothing to pick."""
     table = summaries.shown(counts, rows[:_LISTED])
     st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 248), placeholder="", alt=title)
     tables.footer(lambda: summaries.shown(counts, rows), title)

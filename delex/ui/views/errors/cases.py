@@ -7,16 +7,21 @@ import streamlit as st
 from delex.analysis.attribution.importance import METHOD_TITLES
 from delex.analysis.errors.error_tables import MOST_CASES, Case, Casebook
 from delex.analysis.errors.paired_predictions import Rows
+from delex.analysis.evaluation.comparison import cut_notes
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
 from delex.render import charts, markup
 from delex.render.text import plain, shortened
+from delex.ui.state import controls
+from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.errors import pinboard
 from delex.ui.widgets import pair_list, tables
-from delex.ui.widgets.current_corpus import OpenCorpus, may_show_text
+from delex.ui.widgets.current_corpus import may_show_text
 from delex.ui.widgets.drawing import draw
-from delex.ui.widgets.pair_input import open_button
+from delex.ui.widgets.pair_input import open_link
+
+_CASE = "corpus.case"  # the id of the case that is open
 
 
 def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
@@ -24,28 +29,31 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
     if not len(rows):
         st.info("No pair is in this group.")
         return
-    if not may_show_text(opened, "cases"):
+    if not may_show_text(opened):
         return
-    listed, place = st.session_state.get("case", (None, None))
-    if listed == title and place is not None:
-        _in_full(book, rows, place, title)
+    ids = book.paired.corpus.ids
+    if (asked := controls.get_one(_CASE)) and (
+        found := [p for p, row in enumerate(rows.tolist()) if ids[row] == asked]
+    ):
+        _in_full(book, rows, found[0])
         return
     table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
     for place, case in zip(places, book.cases(rows[places].tolist()), strict=True):
         summary, opener = table.container(border=True).columns([12, 1], vertical_alignment="center")
         summary.html(_summary(book, case))
-        opener.button("Read", key=f"read {place}", on_click=_open, args=(title, place))
+        opener.button(
+            "Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[case.row])
+        )
     part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), f"Table 5. {part}{title}")
 
 
-def _open(title: str, place: int | None) -> None:
-    st.session_state["case"] = title, place
-
-
 def _summary(book: Casebook, case: Case) -> str:
     pair = book.paired.corpus.pairs[case.row]
-    cells = [("claim", f"{escape(shortened(pair.claim, 300))}<br>gold: {markup.label(str(pair.label))}")]
+    cells = [
+        ("claim", f"{escape(shortened(pair.claim, 300))}<br>gold: {markup.label(str(pair.label))}"),
+        ("evidence", escape(shortened(pair.evidence, 300))),
+    ]
     for which, name in enumerate(book.paired.names):
         tokens = ", ".join(escape(shortened(token, 30)) for token in case.found[which].top)
         cells.append((name, f"{_answer(book, case, which)}<br>{tokens}"))
@@ -53,7 +61,7 @@ def _summary(book: Casebook, case: Case) -> str:
 
 
 def _answer(book: Casebook, case: Case, which: int) -> str:
-    mark = ' <b class="dx-flag">⚑ follows the name</b>' if book.shortcuts.follows[which][case.row] else ""
+    mark = ' <b class="dx-flag">⚑ follows the name</b>' if book.follows[which][case.row] else ""
     return markup.label(book.paired.answers(case.row)[which]) + mark
 
 
@@ -61,18 +69,20 @@ def _lean(book: Casebook, case: Case) -> str:
     lean = book.shortcuts.leans[case.row]
     if lean is None:
         return f"None is common in {escape(book.shortcuts.source)}."
-    return f"<b>{escape(shortened(lean.entity))}</b> leans to {escape(lean.label)}<br>{escape(lean.shares)}"
+    verb = f"leans to {escape(lean.label)}" if lean.is_significant else "leans no more than chance would"
+    return f"<b>{escape(shortened(lean.entity))}</b> {verb}<br>{escape(lean.shares)}"
 
 
-def _in_full(book: Casebook, rows: Rows, place: int, title: str) -> None:
+def _in_full(book: Casebook, rows: Rows, place: int) -> None:
     (case,), corpus = book.cases([int(rows[place])]), book.paired.corpus
     pair, id_ = corpus.pairs[case.row], corpus.ids[case.row]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Back to the list", icon=":material/list:", on_click=_open, args=(title, None))
-        st.button("Previous", disabled=place == 0, on_click=_open, args=(title, place - 1))
-        st.button("Next", disabled=place + 1 == len(rows), on_click=_open, args=(title, place + 1))
+        st.button("Back to the list", icon=":material/list:", on_click=controls.put, args=(_CASE,))
+        for label, step in (("Previous", place - 1), ("Next", place + 1)):
+            neighbour = _CASE, corpus.ids[rows[step % len(rows)]]
+            st.button(label, disabled=not 0 <= step < len(rows), on_click=controls.put, args=neighbour)
         st.html(f"{place + 1:,} of {len(rows):,} · id {escape(id_)} · gold: {markup.label(str(pair.label))}")
-        open_button(pair, "open case")
+        open_link(pair)
     with st.container(border=True):
         pair_list.maskings(map_pairs(mask_all, texts_of([pair]), book.work)[0], "case")
     for which, column in enumerate(st.columns(2, border=True)):
@@ -85,6 +95,8 @@ def _in_full(book: Casebook, rows: Rows, place: int, title: str) -> None:
             if found.importance and model.model:
                 st.caption(f"Shaded by {METHOD_TITLES[model.model.methods[0]].lower()}")
                 st.html(markup.shaded_pair(found.importance))
+                for note in cut_notes({model.name: found.importance.read}):
+                    st.caption(plain(note))
             if top := case.found[which].top:
                 st.html(markup.top_words("Top tokens", top))
     st.html(markup.fields([("most biased entity", _lean(book, case))]))

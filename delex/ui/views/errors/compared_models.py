@@ -10,14 +10,14 @@ from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.external_predictions import ExternalPredictions, read_predictions
 from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
-from delex.errors import DelexError
+from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
 from delex.render.text import plain
-from delex.ui.views.bias.source import Live
-from delex.ui.widgets import model_choice, uploads
-from delex.ui.widgets.current_corpus import OpenCorpus
-
-_PLACES = ("first", "second")
+from delex.ui.state import controls, links, visit
+from delex.ui.state.open_corpus import OpenCorpus
+from delex.ui.views.bias.source import CorpusCounts
+from delex.ui.widgets import current_corpus, model_choice
+from delex.workspace import PredictionsFile
 
 
 def choose() -> list[Predictor]:
@@ -27,10 +27,10 @@ def choose() -> list[Predictor]:
         st.caption(
             "Columns `id` and `prediction`; optionally `probabilities` and `tokens`, as `delex predict` and `delex explain` print them."
         )
-        files = [_predictions(place) for place in _PLACES]
+        files = [_predictions(place) for place in links.PLACES]
     with slots:
         models = model_choice.choose_two([file.name if file else None for file in files])
-    return [file or LocalPredictor(model) for file, model in zip(files, (models[0], models[-1]), strict=True)]
+    return [file or LocalPredictor(models[index]) for file, index in zip(files, (0, -1), strict=True)]
 
 
 def casebook(opened: OpenCorpus, models: list[Predictor]) -> Casebook:
@@ -39,27 +39,29 @@ def casebook(opened: OpenCorpus, models: list[Predictor]) -> Casebook:
         opened.evaluation(each.model) if each.model else each.evaluation(opened.corpus, Work())
         for each in models
     ]
-    features = opened.result("traits", partial(slice_features, opened.corpus.pairs))
+    features = opened.result("slices", partial(slice_features, opened.corpus.pairs), shared=True)
     known = (each.model.training_counts for each in models if each.model)
-    counts = next(filter(None, known), None) or Live(opened).counts
+    counts = next(filter(None, known), None) or CorpusCounts(opened).counts
 
     def build(_: Work) -> Casebook:
         paired = PairedPredictions.of(opened.corpus, answers, features)
         return Casebook(paired, models, shortcut_errors(paired, counts), Work(opened.store))
 
-    return opened.result(("casebook", *models), build)
+    return opened.result(("casebook", *models), build, shared=all(each.model for each in models))
 
 
 def _predictions(place: str) -> ExternalPredictions | None:
-    key = f"{place} predictions"
-    if source := uploads.new_file(f"As the {place} model", key):
-        try:
-            st.session_state[key] = read_predictions(source)
-        except DelexError as error:
-            st.error(plain(str(error)))
-    file: ExternalPredictions | None = st.session_state.get(key)
-    if file:
-        st.button(
-            f"Stop using {plain(file.name)}", key=f"drop {key}", on_click=st.session_state.pop, args=(key,)
-        )
-    return file
+    kept = visit.workspace().kept
+
+    def take(source: Source) -> None:
+        current_corpus.whole()  # the file belongs to this corpus, and is dropped with it
+        kept.predictions[place] = PredictionsFile(source, read_predictions(source))
+
+    def drop() -> None:
+        kept.predictions.pop(place, None)
+
+    controls.upload(f"As the {place} model", f"{place} predictions", take)
+    if file := kept.predictions.get(place):
+        label = f"Stop using {plain(file.source.name)}"
+        st.button(label, key=controls.key(f"drop {place}"), on_click=drop)
+    return file.answers if file else None

@@ -1,6 +1,8 @@
 """The paper's Tables 6 and 7, for any confusion matrix."""
 
 from collections.abc import Sequence
+from itertools import product
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -11,26 +13,38 @@ from delex.render.error_charts import confusion_matrix
 from delex.results import published
 from delex.results.figures import read_figures
 from delex.results.recipes import Recipe
-from delex.ui.widgets import corpus_picker, tables
+from delex.ui.state import controls
+from delex.ui.widgets import corpus_picker, current_corpus, tables
 
 _PAPERS_CASE = "da-fever-oaner", "fnc1:test"
 
 
-def show(confusion: NDArray[np.intp], labels: Sequence[str], title: str, key: str) -> tuple[str, str] | None:
-    """`confusion` is (gold, predicted). Returns the gold and predicted labels of a cell that was clicked."""
+def show(
+    confusion: NDArray[np.intp], labels: Sequence[str], title: str, setting: str
+) -> tuple[str, str] | None:
+    """`confusion` is (gold, predicted). Returns the gold and predicted labels of the cell that was clicked.
+
+    `setting` names the setting that holds that cell.
+    """
+    cell = next((each for each in product(labels, labels) if each == controls.get(setting)), None)
+
+    def pick(selection: Any) -> None:
+        clicked = selection.get("cell") or []
+        controls.put(setting, *(each[field] for each in clicked[:1] for field in ("gold", "predicted")))
+
     six, seven = st.columns([2, 3], border=True)
     with six:
         st.subheader("What the errors say", anchor=False)
         tables.show(table6(confusion, labels), f"Table 6. {title}")
     with seven:
-        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-            st.subheader("What they should have said", anchor=False, width="content")
-            errors_only = st.toggle("Errors only", True, key=f"errors only {key}")
+        st.subheader("What they should have said", anchor=False)
+        matrix = st.container()  # above the toggle, which the chart's toolbar would cover
+        errors_only = controls.toggle("Errors only", "errors only", True)
         title = f"Table 7, {'errors only' if errors_only else 'all pairs'}; each row sums to 100%. {title}"
-        chart = confusion_matrix(confusion, labels, errors_only)
-        picked = st.altair_chart(chart, width="stretch", on_select="rerun", key=f"{key} {title}", alt=title)
+        chart = confusion_matrix(confusion, labels, errors_only, cell)
+        matrix.altair_chart(chart, width="stretch", alt=title, **controls.on_select(f"{cell} {title}", pick))
         tables.footer(table7(confusion, labels, errors_only), title)
-    return next(((cell["gold"], cell["predicted"]) for cell in picked.selection.get("cell", [])), None)
+    return cell
 
 
 def on_test_sets() -> None:
@@ -41,23 +55,30 @@ def on_test_sets() -> None:
         if "confusion" in r
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        options = [list(dict.fromkeys(each)) for each in zip(*records, strict=True)]
-        model, test = (
-            st.selectbox(name, choices, choices.index(usual), width=220)
-            for name, choices, usual in zip(("Model", "Test set"), options, _PAPERS_CASE, strict=True)
+        model = controls.one_of(
+            st.selectbox,
+            "Model",
+            dict.fromkeys(name for name, _ in records),
+            "model",
+            _PAPERS_CASE[0],
+            width=220,
         )
+        tests = [test for name, test in records if name == model]
+        usual = _PAPERS_CASE[1] if _PAPERS_CASE[1] in tests else None
+        test = controls.one_of(st.selectbox, "Test set", tests, "test", usual, width=220)
         if st.button(
             "Read real cases from FNC-1", icon=":material/download:", help="Downloads it if need be."
         ):
             corpus_picker.download("fnc1:test")
-            corpus_picker.choose_public("fnc1:test")
-            st.switch_page("pages/errors.py")
+            current_corpus.choose_public("fnc1:test")
+            controls.put("errors", "Cases")
+            st.rerun()
     record = records[model, test]
     if show(
         np.array(record["confusion"]),
         record["labels"],
         f"{test}, {record['rows']:,} rows: {model}",
-        "shipped",
+        "cell",
     ):
         st.info("These are counts alone. To read the pairs, make the test set the current corpus.")
     six, seven = st.columns([2, 3], border=True)

@@ -6,7 +6,9 @@ from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
 from delex.analysis.errors.slices import NEGATIONS, NO_TAG
 from delex.masking.policy import ENTITY_TYPES
 from delex.terms.extraction import OVERLAPS
+from delex.ui.state import controls
 
+_NO_COLUMN = "(none)"
 _MOST_VALUES = 200  # of a column, to choose among; past that they are typed
 
 
@@ -14,16 +16,17 @@ def choose(paired: PairedPredictions) -> Slice:
     with st.popover("Filter", icon=":material/filter_list:"):
         left, right = st.container(width=620).columns(2)
         with left:
-            labels = st.multiselect("Gold label", paired.corpus.labels)
-            text = st.text_input("Holding the text")
-            entity = st.text_input("Naming the entity")
-            types = st.multiselect("With an entity of type", ENTITY_TYPES)
+            labels = controls.some_of(st.multiselect, "Gold label", paired.corpus.labels, "corpus.gold")
+            text = controls.text("Holding the text", "corpus.text")
+            entity = controls.text("Naming the entity", "corpus.entity")
+            types = controls.some_of(st.multiselect, "With an entity of type", ENTITY_TYPES, "corpus.type")
             column, values = _column(paired)
         with right:
-            overlaps = st.multiselect("Overlap", [*OVERLAPS, NO_TAG])
-            negations = st.multiselect("Negation", NEGATIONS)
-            lengths = 0, int(paired.table["length"].max())
-            length = st.slider("Tokens in the pair", *lengths, lengths)
+            overlaps = controls.some_of(st.multiselect, "Overlap", [*OVERLAPS, NO_TAG], "corpus.overlap")
+            negations = controls.some_of(st.multiselect, "Negation", NEGATIONS, "corpus.negation")
+            length = controls.between(
+                "Tokens in the pair", "corpus.tokens", 0, int(paired.table["length"].max())
+            )
             which, confidence = _confidence(paired)
     return Slice(
         labels,
@@ -33,7 +36,7 @@ def choose(paired: PairedPredictions) -> Slice:
         types,
         overlaps,
         negations,
-        None if length == lengths else length,
+        length,
         text.strip(),
         column,
         values,
@@ -41,14 +44,17 @@ def choose(paired: PairedPredictions) -> Slice:
 
 
 def _column(paired: PairedPredictions) -> tuple[str | None, list[str]]:
-    column = st.selectbox("By a column of the file", paired.corpus.other_columns, None)
-    if column is None:
+    columns = [_NO_COLUMN, *paired.corpus.other_columns]
+    column = controls.one_of(st.selectbox, "By a column of the file", columns, "corpus.column")
+    if column == _NO_COLUMN:
         return None, []
     values = paired.column(column).categories
     is_long = len(values) > _MOST_VALUES
-    return column, st.multiselect(
+    return column, controls.some_of(
+        st.multiselect,
         "Its value",
         values[:_MOST_VALUES],
+        f"corpus.value of {column}",
         accept_new_options=is_long,
         placeholder="Type one" if is_long else None,
     )
@@ -58,8 +64,8 @@ def _confidence(paired: PairedPredictions) -> tuple[int, tuple[float, float] | N
     known = [which for which in (1, 0) if paired.evaluations[which].has_confidence]
     if not known:
         return 0, None
-    which = st.selectbox(
-        "Confidence of", known, format_func=lambda each: ("the first model", "the second model")[each]
+    titles = "the first model", "the second model"
+    which = controls.one_of(st.selectbox, "Confidence of", known, "confidence of", title=titles.__getitem__)
+    return which, controls.between(
+        "Confidence", "corpus.confidence", 0.0, 1.0, step=0.05, label_visibility="collapsed"
     )
-    bounds = st.slider("Confidence", 0.0, 1.0, (0.0, 1.0), 0.05, label_visibility="collapsed")
-    return which, None if bounds == (0, 1) else bounds

@@ -1,88 +1,86 @@
-"""The cases that a visitor has pinned. They last for the visit, unless saved to a file."""
+"""The cases that a visitor has pinned. They last some hours, unless saved to a file."""
 
-from dataclasses import replace
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from delex.analysis.errors import pins
 from delex.analysis.errors.pins import Pin
-from delex.errors import DelexError
 from delex.render import markup
-from delex.render.text import plain, shortened
-from delex.ui.widgets import tables, uploads
-from delex.ui.widgets.pair_input import open_button
+from delex.render.text import shortened
+from delex.ui.state import controls, links, visit
+from delex.ui.widgets import tables
+from delex.ui.widgets.pair_input import open_link
+from delex.workspace import KeptWork
 
 
-def pinned() -> dict[tuple[str, ...], Pin]:
-    board: dict[tuple[str, ...], Pin] = st.session_state.setdefault("pins", {})
-    return board
+def pin_form(case: Pin) -> None:
+    kept, name = visit.workspace().kept, links.digest(case.key)
 
+    def note(field: str, text: str) -> None:
+        kept.note(case, **{field: text})
 
-def pin_form(new: Pin, place: str = "case") -> None:
-    pin = pinned().get(new.key, new)
-    key = f"{place} {hash((pin.key, pin.note, pin.category))}"
-
-    def keep() -> None:
-        category, note = (st.session_state[f"{name} {key}"].strip() for name in ("category", "note"))
-        pinned()[pin.key] = replace(pin, category=category, note=note)
-
-    def unpin() -> None:
-        pinned().pop(pin.key, None)
-
-    is_pinned = pin.key in pinned()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for name, value, width in (("category", pin.category, 220), ("note", pin.note, 440)):
-            st.text_input(
-                name.capitalize(),
-                value,
-                key=f"{name} {key}",
-                width=width,
-                on_change=keep if is_pinned else None,
-                persist_state="session",
+        for field, width in (("category", 220), ("note", 440)):
+            state = controls.bound_text(
+                f"{field} {name}", getattr(kept.noted(case), field), partial(note, field)
             )
-        if is_pinned:
+            st.text_input(field.capitalize(), width=width, **state)
+        if case.key in kept.pins:
             st.button(
                 "Unpin",
-                key=f"unpin {key}",
+                key=controls.key(f"unpin {name}"),
                 icon=":material/keep_off:",
-                on_click=unpin,
+                on_click=kept.unpin,
+                args=(case,),
             )
         else:
-            st.button("Pin", key=f"pin {key}", icon=":material/keep:", type="primary", on_click=keep)
+            st.button(
+                "Pin",
+                key=controls.key(f"pin {name}"),
+                icon=":material/keep:",
+                type="primary",
+                on_click=kept.pin,
+                args=(case,),
+            )
 
 
 def show() -> None:
-    listed = st.container()
-    if source := uploads.new_file("Load saved cases. They join those above.", "cases"):
-        try:
-            st.session_state["pins"] = {
-                p.key: p for p in pins.merged([*pinned().values()], pins.read_pins(source))
-            }
-        except DelexError as error:
-            st.error(plain(str(error)))
-    board = list(pinned().values())
+    kept, listed = visit.workspace().kept, st.container()
+    controls.upload(
+        "Load saved cases. They join those above.", "cases", lambda file: kept.load_pins(pins.read_pins(file))
+    )
+    board = list(kept.pins.values())
     with listed:
         if not board:
             st.info("No case is pinned. Read one in full, and pin it there.")
             return
         st.download_button(
             "Save the cases",
-            pins.to_json(board),
+            partial(_saved, kept),
             "cases.json",
             icon=":material/save:",
             type="primary",
-            on_click="ignore",
+            on_click=kept.mark_pins_saved,
         )
         tables.footer(pins.table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
             with st.container(border=True):
                 verdicts = {"gold": pin.gold} | pin.predictions
-                cells = [(f"{pin.corpus}, id {pin.id}", escape(shortened(pin.claim, 300)))]
+                cells = [
+                    (f"{pin.corpus}, id {pin.id}", escape(shortened(pin.claim, 300))),
+                    ("evidence", escape(shortened(pin.evidence, 300))),
+                ]
                 st.html(
                     markup.fields(
                         [*cells, *((name, markup.label(label)) for name, label in verdicts.items())]
                     )
                 )
-                pin_form(pin, "board")
-                open_button(pin.pair, f"open pin {hash(pin.key)}")
+                pin_form(pin)
+                open_link(pin.pair)
+
+
+def _saved(kept: KeptWork) -> str:
+    """Made at the click, so that the file has a note that was typed just before it."""
+    return pins.to_json(list(kept.pins.values()))

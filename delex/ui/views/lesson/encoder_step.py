@@ -7,8 +7,9 @@ from delex.render.text import plain
 from delex.results import encoder_tables
 from delex.results.conclusions import names_followed
 from delex.results.figures import read_figures
+from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, has_encoder
 from delex.ui.views.lesson import steps
-from delex.ui.widgets import encoder_status, model_choice
+from delex.ui.widgets import encoder_status
 from delex.ui.widgets.drawing import draw
 
 
@@ -18,8 +19,8 @@ def does_an_encoder_follow() -> None:
         "meets that corpus. Does it have the bias too? Both models here read the names."
     )
     encoder_status.show()
-    if encoder_status.is_ready():
-        titles = {model_choice.PAPER_MODELS[0]: "DA", model_choice.ENCODER_MODELS[0]: "Pretrained encoder"}
+    if has_encoder():
+        titles = {PAPER_MODELS[0]: "DA", ENCODER_MODELS[0]: "Pretrained encoder"}
         steps.swap_names_for(titles)
     figures = read_figures("family-swaps")
     st.markdown(f"**One pair proves little.** {plain(names_followed(figures))}")

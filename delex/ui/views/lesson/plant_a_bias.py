@@ -8,6 +8,7 @@ from delex.lesson.planting import LABELS, MISLEADING, PAIRS, Outcome, Planting
 from delex.lesson.planting_queue import Queue, Run
 from delex.render.lesson_charts import MODEL_TITLES, loss_curves
 from delex.render.text import plain
+from delex.ui.state import controls, visit
 from delex.ui.widgets.drawing import draw
 
 _QUEUE = Queue()  # one for all visitors
@@ -17,16 +18,23 @@ _LOOK_EVERY = 1  # seconds
 
 def experiment() -> None:
     st.write("Make a name lean to a label, train two small models, and test them where the name misleads.")
-    with st.form("planting", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", "Morgan", width=200)
-        label = st.segmented_control("Leans to", LABELS, default=LABELS[0], required=True)
-        strength = st.select_slider(
-            "Strength: its pairs with that label", list(_STRENGTHS), 1.0, _STRENGTHS.__getitem__, width=280
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = controls.text("Name", "name", "Morgan", width=200)
+        label = controls.one_of(st.segmented_control, "Leans to", LABELS, "leans")
+        strength = controls.one_of(
+            st.select_slider,
+            "Strength: its pairs with that label",
+            _STRENGTHS,
+            "strength",
+            1.0,
+            _STRENGTHS.__getitem__,
+            width=280,
         )
-        is_pressed = st.form_submit_button("Train both models", type="primary")
+        is_pressed = st.button("Train both models", type="primary")
+    extras = visit.current().extras
     if is_pressed:
-        st.session_state["planted"] = _QUEUE.submit(Planting(" ".join(name.split()), label, strength))
-    run: Run | None = st.session_state.get("planted")
+        extras["planted"] = _QUEUE.submit(Planting(" ".join(name.split()), label, strength))
+    run: Run | None = extras.get("planted")
     if run and run.outcomes.done():
         curves, result = st.columns(2, border=True)
         with curves:

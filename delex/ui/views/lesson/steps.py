@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+import pandas as pd
 import streamlit as st
 
-from delex.analysis.bias.training_counts import look_up
+from delex.analysis.bias.training_counts import lean_sentence, look_up
 from delex.analysis.evaluation import swap_test
-from delex.analysis.evaluation.comparison import compare
+from delex.analysis.evaluation.comparison import compare, name_effect
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.annotation import annotate
@@ -20,10 +21,13 @@ from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import charts, markup, swap_charts
 from delex.render.text import plain
-from delex.ui.widgets import model_choice
+from delex.ui.offers import PAPER_MODELS
+from delex.ui.state import controls, links
 from delex.ui.widgets.drawing import draw
+from delex.workspace import TypedPair
 
 _SWAPPED_IN = 8
+_LONGEST = 1000  # characters in a box, which a link must hold
 _WHO = {"lex": "Reads the names", "oaner": "Reads tags for names", "oaner-ss": "Also reads classes for words"}
 
 
@@ -34,10 +38,12 @@ def a_name_leans() -> None:
         "A name says nothing about that, yet some names come with one label more often than others do."
     )
     shown = st.container(border=True)
-    name = st.text_input("Try: look up a person, a place or a film", key="looked_up", width=420).strip()
+    name = controls.text("Try: look up a person, a place or a film", "look up", width=420).strip()
     seen = look_up(counts, filter(None, [*LEANING, name]))
     shown.html(markup.label_shares([*seen, ("(all pairs)", counts.totals)], is_large=True))
     shown.caption(f"Pairs that name each, in {plain(counts.title)}.")
+    if name:
+        st.markdown(plain(lean_sentence(counts, *look_up(counts, [name]))))
     _link("bias", "Rank every name on the Bias page")
 
 
@@ -46,18 +52,20 @@ def a_model_follows() -> None:
         "This model, the paper's small Decomposable Attention (DA), was trained on that corpus. The two pairs differ only in the name, "
         "so a model that reads the evidence would give both one verdict."
     )
-    columns = st.columns(2, border=True)
-    name = st.text_input("Try: put another name in", OTHER_NAME, key="other_name", width=420).strip()
+    columns, reading, predictions = st.columns(2, border=True), st.container(), []
+    name = controls.text("Try: put another name in", "other name", OTHER_NAME, width=420).strip()
     entity, model = _followed(), _models()[LEX.name]
     for pair, column in zip(
         (FOLLOWED.pair, entity.swapped(name or OTHER_NAME, "both")), columns, strict=True
     ):
         comparison = compare(annotate(pair.claim, pair.evidence), {LEX.name: model})
         prediction = comparison.predictions[LEX.name]
+        predictions.append(prediction)
         with column:
             st.html(markup.masked_pair(comparison.masked[LEX.name], comparison.masked[OANER.name]))
             st.html(markup.verdict(prediction))
             draw(charts.label_bars(prediction.probabilities, "Probability"))
+    reading.markdown(f"**{plain(name_effect(*predictions))}**")
     st.caption("This pair is a close call, chosen to show the effect. On most pairs a name changes little.")
     _link("importance", "See which words it relied on", FOLLOWED.pair)
 
@@ -77,32 +85,31 @@ def masking() -> None:
 
 def what_it_fixes() -> None:
     st.write(
-        "A model trained on masked text never sees the name, so it cannot follow it. "
+        "A model trained on masked text reads a tag in place of each name that the recognizer finds. "
         "Each dot is the same pair with another name on both sides."
     )
-    swap_names_for(
-        {
-            name: _WHO[masking]
-            for masking, name in zip(("lex", "oaner"), model_choice.PAPER_MODELS, strict=False)
-        }
-    )
+    table = swap_names_for({PAPER_MODELS[0]: _WHO["lex"], PAPER_MODELS[1]: _WHO["oaner"]})
+    st.markdown(plain(swap_test.masking_sentence(table[table["model"] == PAPER_MODELS[1]])))
     _link("swaps", "Swap names across a whole corpus", FOLLOWED.pair)
 
 
-def swap_names_for(titles: Mapping[str, str]) -> None:
-    """The followed pair with other names, for each of these models."""
+def swap_names_for(titles: Mapping[str, str]) -> pd.DataFrame:
+    """Draws the followed pair with other names, for each of these models. Returns their swap table."""
     columns = st.columns(len(titles), border=True)
-    own = st.text_input("Try: add your own name", key="own_name", width=420).strip()
+    own = controls.text("Try: add your own name", "own name", width=420).strip()
     entity, models = _followed(), list(map(load_model, titles))
     names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
+    if own and own not in names:
+        st.info(
+            f"“{plain(own)}” is left out: it shares a word with the pair, so it would not be another name."
+        )
     table = swap_test.swap_table(entity, names, "both", models)
     for model, column in zip(models, columns, strict=True):
         rows = table[table["model"] == model.name]
         with column:
-            st.markdown(
-                f"**{titles[model.name]}:** {rows['flipped'].sum()} of {len(names)} names change its verdict."
-            )
+            st.markdown(f"**{titles[model.name]}:** {plain(swap_test.flips_sentence(rows))}")
             draw(swap_charts.swapped_names(rows, model.labels))
+    return table
 
 
 def what_it_breaks() -> None:
@@ -118,7 +125,7 @@ def what_it_breaks() -> None:
 
 
 def _models() -> dict[str, NLIModel]:
-    return {model.policy.name: model for model in map(load_model, model_choice.PAPER_MODELS)}
+    return {model.policy.name: model for model in map(load_model, PAPER_MODELS)}
 
 
 def _followed() -> name_swaps.Swappable:
@@ -128,12 +135,13 @@ def _followed() -> name_swaps.Swappable:
 
 def _boxes(key: str, start: Pair, task: str) -> Pair:
     st.markdown(f"**{task}.**")
-    claim, evidence = (
-        column.text_input(side, text, key=f"{key} {side}")
-        for side, text, column in zip(
-            ("Claim", "Evidence"), (start.claim, start.evidence), st.columns([2, 3]), strict=True
-        )
-    )
+    texts = []
+    for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
+        with column:
+            texts.append(
+                controls.text(side.capitalize(), f"{key} {side}", getattr(start, side), max_chars=_LONGEST)
+            )
+    claim, evidence = texts
     if not (claim.strip() and evidence.strip()):
         raise DelexError("Type both a claim and its evidence, then press Enter.")
     return Pair(claim, evidence)
@@ -148,18 +156,14 @@ def _side_by_side(pair: Pair, maskings: Sequence[str], with_verdicts: bool) -> N
             st.markdown(f"**{_WHO[name] if with_verdicts else plain(TITLES[name])}**")
             verdict = markup.verdict(comparison.predictions[name]) if with_verdicts else ""
             st.html(markup.masked_pair(comparison.masked[name], linked) + verdict)
+    if with_verdicts:
+        st.markdown(f"**{plain(comparison.agreement)}**")
 
 
 def _link(page: str, label: str, pair: Pair | None = None) -> None:
     """To a page with the models that the lesson speaks of."""
-    models = (
-        {}
-        if page in ("bias", "dial")
-        else dict(zip(("first", "second"), model_choice.PAPER_MODELS, strict=False))
-    )
-    st.page_link(
-        f"pages/{page}.py",
-        label=label,
-        icon=":material/open_in_new:",
-        query_params=({"claim": pair.claim, "evidence": pair.evidence} if pair else {}) | models,
-    )
+    typed = TypedPair(pair.claim, pair.evidence) if pair else None
+    if page in ("bias", "dial"):
+        controls.page_link(page, label, pair=typed)
+    else:
+        controls.page_link(page, label, pair=typed, first=PAPER_MODELS[0], second=PAPER_MODELS[1])

@@ -1,0 +1,115 @@
+"""The models that visitors can choose. Nothing that a visitor sends is ever opened as a path or fetched."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from delex import paths
+from delex.errors import DelexError
+from delex.masking.policy import PRESETS, Policy
+from delex.nli import pretrained
+from delex.nli.loading import load_model, network_titles
+from delex.nli.persistence import model_folders, read_card
+from delex.results.recipes import CORPORA, ENCODER, RECIPES
+from delex.ui.classroom import is_class
+
+PAPER_MODELS = tuple(f"da-fever-{masking}" for masking in PRESETS)
+ENCODER_MODELS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
+
+
+class Offer(NamedTuple):
+    """A model that a visitor can choose. It is not loaded yet."""
+
+    name: str
+    source: str  # what load_model takes
+    trained_on: str  # a shipped model's corpus, or another's name without its masking
+    network: str
+    policy: Policy
+
+
+class Family(NamedTuple):
+    """Models that differ only in their masking."""
+
+    trained_on: str
+    network: str
+    models: list[Offer]  # the presets first, from least masked to most
+
+    @property
+    def network_title(self) -> str:
+        return network_titles().get(self.network, "Its own")
+
+    @property
+    def first_two(self) -> tuple[str, str]:
+        return self.models[0].name, self.models[:2][-1].name
+
+
+class Offers(NamedTuple):
+    by_name: dict[str, Offer]  # the defaults first
+    problems: list[str]  # why a model's folder is left out
+
+    @property
+    def families(self) -> list[Family]:
+        found: dict[tuple[str, str], dict[str, Offer]] = defaultdict(dict)
+        for name, offer in self.by_name.items():
+            masking, key = offer.policy.name, (offer.trained_on, offer.network)
+            found[(f"{name} ({masking})", offer.network) if masking in found[key] else key][masking] = offer
+        return [Family(*key, _in_order(models)) for key, models in found.items()]
+
+    def family_of(self, name: str) -> Family:
+        return next(family for family in self.families if self.by_name[name] in family.models)
+
+    def completed(self, first: str | None, second: str | None) -> tuple[str, str]:
+        """Two models on offer. One that is missing becomes a relative of the other, or the default."""
+        known = [name for name in (first, second) if name and name in self.by_name]
+        if len(known) != 1:
+            return (known[0], known[1]) if known else self.families[0].first_two
+        (name,) = known
+        other = next((each.name for each in self.family_of(name).models if each.name != name), name)
+        return (name, other) if name == first else (other, name)
+
+
+def offered() -> Offers:
+    """The shipped models, the user's trained ones, and those given to `delex app --model`.
+
+    Adapters on the shipped encoder are left out until it has been downloaded.
+    """
+    offers, problems, order = {}, [], [*(PAPER_MODELS if is_class() else ()), *RECIPES]
+    folders, can_adapt = model_folders(), has_encoder()
+    for name in sorted(folders, key=lambda name: order.index(name) if name in order else len(order)):
+        try:
+            card = read_card(folders[name])
+        except DelexError as error:
+            problems.append(str(error))
+            continue
+        if card.adapter and card.adapter.base == pretrained.BASE and not can_adapt:
+            continue
+        corpus = name.removesuffix(f"-{card.encoder.policy.name}")
+        if is_shipped(name):
+            corpus = ", ".join(filter(None, (CORPORA[RECIPES[name].corpus].title, RECIPES[name].variant)))
+        offers[name] = Offer(name, str(folders[name]), corpus, card.architecture.network, card.encoder.policy)
+    for source in json.loads(os.environ.get(paths.MODELS_SETTING, "[]")):
+        model = load_model(source)
+        name = model.name if model.name not in offers else source
+        offers[name] = Offer(name, source, name.removesuffix(f"-{model.policy.name}"), "own", model.policy)
+    if not offers:
+        raise DelexError(
+            f"There is no model in {paths.SHIPPED}. Install Delex Explorer again, or run: delex reproduce"
+        )
+    return Offers(offers, problems)
+
+
+def has_encoder() -> bool:
+    try:
+        return pretrained.find_base() is not None
+    except DelexError:
+        return False
+
+
+def is_shipped(name: str) -> bool:
+    return name in RECIPES and RECIPES[name].is_listed
+
+
+def _in_order(by_masking: Mapping[str, Offer]) -> list[Offer]:
+    return [by_masking[name] for name in dict.fromkeys([*PRESETS, *by_masking]) if name in by_masking]

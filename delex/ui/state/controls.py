@@ -1,0 +1,210 @@
+"""Widgets whose value lives in the workspace, so that it outlasts a change of page, Back and a reload.
+
+Each takes the `name` of a setting of the current page, which is also its parameter in a link. A value that a
+link gives and the widget does not offer is ignored.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from delex.corpora.io.sources import Source
+from delex.errors import DelexError
+from delex.render.text import plain
+from delex.ui.state import links, visit
+from delex.workspace import TypedPair, Values
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+Widget = Callable[..., Any]
+
+
+def key(name: object) -> str:
+    """A widget's key, which no other page can have."""
+    return f"{visit.current().page}/{name}"
+
+
+def get(name: str) -> Values | None:
+    return visit.workspace().get(visit.current().page, name)
+
+
+def get_one(name: str) -> str | None:
+    return values[-1] if (values := get(name)) else None
+
+
+def put(name: str, *values: object) -> None:
+    """With no value, the setting returns to its default."""
+    visit.workspace().set(visit.current().page, name, tuple(map(str, values)) or None)
+
+
+def value_of(name: str) -> Any:
+    """In a callback: what the widget with `key(name)` now holds."""
+    return st.session_state[key(name)]
+
+
+def bound(name: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and report a change to it."""
+    own = key(name)
+    st.session_state[own] = value
+    return {"key": own, "on_change": lambda: on_change(st.session_state[own])}
+
+
+def bound_text(name: str, text: str, on_change: Callable[[str], None]) -> dict[str, Any]:
+    """As `bound`. A text is sent to the browser only if it differs, so that it cannot overtake typing."""
+    own = key(name)
+    if st.session_state.get(own) != text:
+        st.session_state[own] = text
+    return {"key": own, "value": text, "on_change": lambda: on_change(st.session_state[own])}
+
+
+def chosen(name: str, options: Iterable[T], default: T, title: Callable[[T], str] = str) -> T:
+    """A link may name an option by itself or by its title."""
+    asked = get_one(name)
+    return (
+        next((each for each in options if asked in (str(each), title(each))), default) if asked else default
+    )
+
+
+def one_of(
+    widget: Widget,
+    label: str,
+    options: Iterable[T],
+    name: str,
+    default: T | None = None,
+    title: Callable[[T], str] = str,
+    **arguments: Any,
+) -> T:
+    """`widget` is a selectbox, a radio, a select slider or a segmented control. The default is the first."""
+    options = list(options)
+    value = chosen(name, options, options[0] if default is None else default, title)
+    if widget == st.segmented_control:
+        arguments["required"] = True
+    widget(label, options, format_func=title, **bound(name, value, lambda new: put(name, new)), **arguments)
+    return value
+
+
+def some_of(
+    widget: Widget,
+    label: str,
+    options: Iterable[str],
+    name: str,
+    default: Sequence[str] = (),
+    **arguments: Any,
+) -> list[str]:
+    """`widget` is a multiselect, or pills. A link writes "none of them" as one empty value."""
+    options, asked = list(options), get(name)
+    if arguments.get("accept_new_options"):
+        options = list(dict.fromkeys([*options, *filter(None, asked or ())]))
+    value = [each for each in dict.fromkeys(default if asked is None else asked) if each in options]
+    if widget == st.pills:
+        arguments["selection_mode"] = "multi"
+
+    def keep(new: list[str]) -> None:
+        put(name, *(() if new == list(default) else new or [""]))
+
+    widget(label, options, **bound(name, value, keep), **arguments)
+    return value
+
+
+def text(label: str, name: str, default: str = "", **arguments: Any) -> str:
+    value = default if (asked := get_one(name)) is None else asked
+    st.text_input(
+        label, **bound_text(name, value, lambda new: put(name, *[new][: new != default])), **arguments
+    )
+    return value
+
+
+def toggle(label: str, name: str, default: bool = False, **arguments: Any) -> bool:
+    value = chosen(name, (True, False), default)
+    st.toggle(label, **bound(name, value, lambda new: put(name, *[new][: new != default])), **arguments)
+    return value
+
+
+def whole_number(label: str, name: str, default: int, least: int, most: int) -> int:
+    (value,) = _numbers(name, [default], least, most)
+    st.number_input(label, least, most, **bound(name, value, lambda new: put(name, new)))
+    return value
+
+
+def between(
+    label: str, name: str, least: Number, most: Number, **arguments: Any
+) -> tuple[Number, Number] | None:
+    """A range on a slider. None while it is the whole range."""
+    low, high = _numbers(name, [least, most], least, most)
+
+    def keep(new: tuple[Number, Number]) -> None:
+        put(name, *(() if new == (least, most) else new))
+
+    st.slider(label, least, most, (least, most), **bound(name, (low, high), keep), **arguments)
+    return None if (low, high) == (least, most) else (low, high)
+
+
+def tabs(titles: Iterable[str], name: str) -> tuple[str, DeltaGenerator]:
+    """The open tab's title, and its container."""
+    titles = list(titles)
+    title = chosen(name, titles, titles[0])
+    containers = st.tabs(titles, **bound(name, title, lambda new: put(name, new)))
+    return title, containers[titles.index(title)]
+
+
+def on_select(name: str, keep: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a table or a chart report its selection. An arrival clears the selection."""
+    own = key(f"{name} {visit.current().arrivals}")
+    return {"key": own, "on_select": lambda: keep(st.session_state[own]["selection"])}
+
+
+def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
+    """An uploader that hands its file to `take` and is empty again, or says why `take` refused the file."""
+    extras, slot = visit.current().extras, key(name)
+    taken, problem = extras.get(slot, (0, ""))
+    own = f"{slot} {taken} {visit.current().arrivals}"
+
+    def hand_over() -> None:
+        extras[slot] = taken + 1, ""
+        try:
+            if file := st.session_state[own]:
+                take(Source(Path(file.name), file.getvalue()))
+        except DelexError as error:
+            extras[slot] = taken + 1, str(error)
+
+    st.file_uploader(label, key=own, on_change=hand_over)
+    if problem:
+        st.error(plain(problem), icon=":material/error:")
+
+
+def upload_several(label: str, name: str, take: Callable[[list[Source]], None]) -> None:
+    """`take` hears of all the files in the uploader, whenever one is added or removed."""
+    own = key(f"{name} {visit.current().arrivals}")
+
+    def hand_over() -> None:
+        take([Source(Path(file.name), file.getvalue()) for file in st.session_state[own]])
+
+    st.file_uploader(label, accept_multiple_files=True, key=own, on_change=hand_over)
+
+
+def page_link(
+    page: str,
+    label: str,
+    icon: str = ":material/open_in_new:",
+    pair: TypedPair | None = None,
+    **settings: str,
+) -> None:
+    """A link to another page that takes the workspace along, with this pair and these parameters."""
+    workspace = visit.workspace()
+    query = links.query_of(workspace, page)
+    if pair:
+        query = links.with_pair(query, workspace, pair)
+    query |= {name: [value] for name, value in settings.items()}
+    st.page_link(f"pages/{page}.py", label=label, icon=icon, query_params=query)
+
+
+def _numbers(name: str, default: list[Number], least: Number, most: Number) -> list[Number]:
+    with suppress(ValueError):
+        numbers = sorted(map(type(least), get(name) or ()))
+        if len(numbers) == len(default) and all(least <= number <= most for number in numbers):
+            return numbers
+    return default

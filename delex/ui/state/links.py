@@ -1,0 +1,97 @@
+"""A workspace as the query of a URL, and back. A link holds the pair, the models and one page's settings."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import astuple
+from urllib.parse import quote
+
+from delex.corpora.catalogue import TEACHING
+from delex.errors import DelexError
+from delex.masking.entities import Correction
+from delex.workspace import OF_CORPUS, PRIVATE, OtherCorpus, TypedPair, Workspace
+
+Query = dict[str, list[str]]
+
+SIDES = ("claim", "evidence")
+PLACES = ("first", "second")
+
+_SHARED = (*SIDES, *PLACES, "fix", "pair", "corpus")
+_WITHOUT_CORPUS = ("compare", "lesson", "data")
+_LONGEST = 30_000  # bytes for both sides; the server refuses a request past 64 KB
+
+
+def query_of(workspace: Workspace, page: str) -> Query:
+    settings = workspace.settings_of(page)
+    origin = workspace.origin
+    if wanted := workspace.wanted:
+        origin = wanted.origin
+        settings |= {name: values for (owner, name), values in wanted.settings.items() if owner == page}
+    query = {name: list(values) for name, values in sorted(settings.items())}
+    is_needed = origin != TEACHING or wanted or any(name.startswith(OF_CORPUS) for name in query)
+    if origin and is_needed and page not in _WITHOUT_CORPUS:
+        query["corpus"] = [origin]
+    models = {place: [name] for place, name in zip(PLACES, workspace.models, strict=True) if name}
+    return query | models | pair_query(workspace, workspace.pair)
+
+
+def pair_query(workspace: Workspace, pair: TypedPair) -> Query:
+    """A pair that is too long for a link is kept for the browser, and the link only names it."""
+    texts = pair.claim, pair.evidence
+    if fits(pair):
+        usual = TypedPair()
+        query = {
+            side: [text] for side, text in zip(SIDES, texts, strict=True) if text != getattr(usual, side)
+        }
+    else:
+        query = {"pair": [name := digest(texts)]}
+        workspace.kept.long_pairs[name] = texts
+    if pair.corrections:
+        query["fix"] = [json.dumps(astuple(each), ensure_ascii=False) for each in pair.corrections]
+    return query
+
+
+def with_pair(query: Query, workspace: Workspace, pair: TypedPair) -> Query:
+    others = {name: values for name, values in query.items() if name not in (*SIDES, "fix", "pair")}
+    return others | pair_query(workspace, pair)
+
+
+def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str]]) -> bool:
+    """Show what the link holds. False if it names a long pair that this browser does not have."""
+    last = {name: values[-1] for name, values in query.items() if values}
+    usual, is_whole = TypedPair(), "pair" not in last or last["pair"] in workspace.kept.long_pairs
+    claim, evidence = workspace.kept.long_pairs.get(last.get("pair", "")) or (
+        last.get(side, getattr(usual, side)) for side in SIDES
+    )
+    workspace.set_pair(TypedPair(claim, evidence, _corrections(query.get("fix", ()) if is_whole else ())))
+    workspace.models = last.get("first") or None, last.get("second") or None
+
+    settings = {
+        name: tuple(query[name]) for name in last if name not in _SHARED and not name.startswith(PRIVATE)
+    }
+    of_corpus = {(page, name): values for name, values in settings.items() if name.startswith(OF_CORPUS)}
+    origin = last.get("corpus") or workspace.origin or (TEACHING if of_corpus else None)
+    is_elsewhere = origin != workspace.origin
+    workspace.set_settings(
+        page, {name: v for name, v in settings.items() if not (is_elsewhere and (page, name) in of_corpus)}
+    )
+    workspace.wanted = OtherCorpus(origin, of_corpus) if origin and is_elsewhere else None
+    return is_whole
+
+
+def fits(pair: TypedPair) -> bool:
+    return len(quote(pair.claim + pair.evidence, errors="replace")) <= _LONGEST
+
+
+def digest(value: object) -> str:
+    """A short name for a value, which is the same in every process."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
+
+
+def _corrections(values: Sequence[str]) -> tuple[Correction, ...]:
+    found = []
+    for value in values:
+        with suppress(ValueError, TypeError, RecursionError, DelexError):  # a link that was cut or edited
+            found.append(Correction(*map(str, json.loads(value))))  # type: ignore[arg-type]
+    return tuple(found)

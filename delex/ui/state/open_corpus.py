@@ -1,0 +1,125 @@
+"""A corpus as one visitor has it open, with the results computed on it. Those are private unless shared."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from cachetools import LRUCache
+
+from delex.analysis.evaluation.scoring import Evaluation, evaluate
+from delex.corpora.catalogue import CATALOGUE, NAMES, TEACHING
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.pair_reader import ReadOptions
+from delex.corpora.loading import load_corpus
+from delex.language.annotation_cache import DiskStore, MemoryStore, Store
+from delex.language.bulk import Work
+from delex.nli.interface import NLIModel
+from delex.ui.classroom import out_of_the_way
+from delex.ui.progress import progress_bar
+
+T = TypeVar("T")
+
+LOCAL = "local"  # the origin of the file that the app was started with
+
+_RESULTS_KEPT = 48
+_LOOK_EVERY = 0.5  # seconds
+
+
+class ResultCache:
+    """Computes each result once. Whoever asks meanwhile waits for that one computation."""
+
+    def __init__(self) -> None:
+        self._results = LRUCache[Hashable, Any](_RESULTS_KEPT)
+        self._turns = WeakValueDictionary[Hashable, threading.Lock]()
+        self._lock = threading.Lock()
+
+    def __contains__(self, key: Hashable) -> bool:
+        with self._lock:
+            return key in self._results
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            turn = self._turns.setdefault(key, threading.Lock())
+        with _waiting_for(turn):
+            with self._lock:
+                found = self._results.get(key)
+            if found is None:
+                found = compute()
+                with self._lock:
+                    self._results[key] = found
+        return cast(T, found)
+
+
+@dataclass(frozen=True, eq=False)
+class OpenCorpus:
+    corpus: Corpus
+    origin: str  # a catalogue name, LOCAL, or a random name for an upload
+    store: Store = field(default_factory=MemoryStore)
+    private: ResultCache = field(default_factory=ResultCache)
+    shared: ResultCache = field(default_factory=ResultCache)  # with all visitors, if the corpus is public
+
+    def narrowed(self, corpus: Corpus) -> "OpenCorpus":
+        """To a split or a sample, which shares the annotations."""
+        return replace(self, corpus=corpus)
+
+    def labelled(self) -> "OpenCorpus":
+        return self.narrowed(self.result("labelled", lambda _: self.corpus.labelled(), shared=True))
+
+    def sampled(self, rows: int) -> "OpenCorpus":
+        return self.narrowed(self.result(("sample", rows), lambda _: self.corpus.sample(rows), shared=True))
+
+    def has(self, key: Hashable) -> bool:
+        return any((self.corpus.title, key) in cache for cache in (self.private, self.shared))
+
+    def result(self, key: Hashable, compute: Callable[[Work], T], shared: bool = False) -> T:
+        """Computed once, with a progress bar. Share it only if no visitor's text goes into it or its key."""
+
+        def run() -> T:
+            with progress_bar() as progress, out_of_the_way(Work(self.store, progress=progress)) as work:
+                return compute(work)
+
+        return (self.shared if shared else self.private).get((self.corpus.title, key), run)
+
+    def evaluation(self, model: NLIModel) -> Evaluation:
+        return self.result(("evaluation", model), partial(evaluate, model, self.corpus), shared=True)
+
+    @property
+    def is_italian(self) -> bool:
+        return self.origin.startswith("rte3-it:")
+
+    @property
+    def warning(self) -> str | None:
+        """What to say before showing its text. FNC-1 is known by name, or as a file by its columns."""
+        is_fnc = self.corpus.name.startswith("fnc1:") or self.corpus.columns.evidence == "articleBody"
+        return CATALOGUE["fnc1"].warning if is_fnc else None
+
+
+def open_public(name: str) -> OpenCorpus:
+    """A catalogue's corpus, or the file that the app was started with. All visitors share its rows."""
+    return replace(_public(name), private=ResultCache())
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the corpus…")
+def _public(name: str) -> OpenCorpus:
+    corpus = load_corpus(name, ReadOptions(skip_bad_rows=True))
+    origin = key if (key := name.strip().lower()) in (TEACHING, *NAMES) else LOCAL
+    return OpenCorpus(corpus, origin, MemoryStore() if origin == TEACHING else DiskStore())
+
+
+@contextmanager
+def _waiting_for(turn: threading.Lock) -> Iterator[None]:
+    """Streamlit stops a script only when it draws, so a visitor who waits must draw to be able to leave."""
+    place = None
+    while not turn.acquire(timeout=_LOOK_EVERY):
+        place = (place or st.empty()).caption("Waiting: this is already being computed…")
+    try:
+        if place:
+            place.empty()
+        yield
+    finally:
+        turn.release()

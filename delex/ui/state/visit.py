@@ -1,0 +1,116 @@
+"""One browser tab's workspace, kept in Streamlit's session and in step with the address bar."""
+
+import json
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+from urllib.parse import urlencode
+
+import streamlit as st
+from cachetools import LRUCache
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from delex.ui.state import browsers, links
+from delex.workspace import Workspace
+
+T = TypeVar("T")
+
+_KEY = "visit"
+_REMEMBERED = 40
+_EXPIRED = (
+    f"Your uploads and pinned cases have expired: the server keeps them for {browsers.HOURS_KEPT} hours "
+    "after your last action, or less when it is short of room. Load your files again."
+)
+_NO_PAIR = (
+    "This link's pair was too long to go in it, and this browser does not have it. Paste the pair in again."
+)
+
+
+@dataclass(eq=False)
+class Visit:
+    workspace: Workspace
+    token: str | None  # the browser's; None if it refuses cookies
+    page: str = ""
+    arrivals: int = 0  # by a link, the menu, Back or Forward
+    address: links.Query | None = None  # what the address bar holds; None until an arrival has completed it
+    completion: str = ""  # the script that did so
+    notices: list[str] = field(default_factory=list)  # to show until the next arrival
+    awaits_encoder: bool = False
+    extras: dict[str, Any] = field(default_factory=dict)  # what a page must hold on to between runs
+    results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(_REMEMBERED))
+
+
+def current() -> Visit:
+    return cast(Visit, st.session_state[_KEY])
+
+
+def workspace() -> Workspace:
+    return current().workspace
+
+
+def begin(page: str) -> None:
+    """Start a run. The address is read only on arrival: at any other time it may lag behind the visitor."""
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
+    context = get_script_run_ctx()
+    is_back = bool(context and context.is_history_navigation)
+    has_expired = False
+    if _KEY not in st.session_state:
+        token = browsers.valid_token(st.context.cookies.get(browsers.COOKIE))
+        kept, has_expired = browsers.STORE.open(token) if token else (None, False)
+        st.session_state[_KEY] = Visit(Workspace(kept), token)
+    visit = current()
+    if page == visit.page and not is_back:
+        return
+    visit.notices = [_EXPIRED] if has_expired else []
+    if query or is_back or not visit.page:
+        if not links.open_query(visit.workspace, page, query):
+            visit.notices.append(_NO_PAIR)
+    else:  # by the menu, which sends no query
+        visit.workspace.wanted = None
+    if not visit.page:
+        visit.workspace.previous = None
+    visit.page, visit.address, visit.arrivals = page, None, visit.arrivals + 1
+
+
+def write_address() -> None:
+    """Once in a run. A change that the visitor made is one step of the browser's history.
+
+    An arrival has made its step already, and Streamlit can only add another, so a script completes that one.
+    """
+    visit = current()
+    query = links.query_of(visit.workspace, visit.page)
+    if visit.address is None:
+        address = json.dumps(f"?{urlencode(query, doseq=True)}")
+        visit.completion = (
+            f'<script>/* {visit.arrivals} */ history.replaceState({{}}, "", {address})</script>'
+        )
+    elif query != visit.address:
+        st.query_params.from_dict(query)
+        visit.completion = ""
+    visit.address = query
+    with st.container(key="address"):
+        st.html(visit.completion or "<span></span>", unsafe_allow_javascript=True)
+
+
+def keep_work() -> bool:
+    """Whether the browser's work will outlast a reload."""
+    visit = current()
+    return visit.token is not None and browsers.STORE.keep(visit.token, visit.workspace.kept)
+
+
+def forget() -> None:
+    visit = current()
+    visit.workspace.forget()
+    visit.results.clear()
+    visit.extras.clear()
+    visit.arrivals += 1  # so that uploaders start empty
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def remembered(key: Hashable, compute: Callable[[], T]) -> T:
+    """Computed once for this tab, where no other visitor can reach it."""
+    results = current().results
+    if key not in results:
+        results[key] = compute()
+    return cast(T, results[key])

@@ -1,0 +1,32 @@
+"""The line above every page that says what the server keeps for this browser, with a way to forget it."""
+
+import streamlit as st
+
+from delex.render.text import plain, shortened
+from delex.ui.state import browsers, controls, visit
+
+
+def show() -> None:
+    kept, is_kept = visit.workspace().kept, visit.keep_work()
+    with st.container(key="kept"):
+        for notice in visit.current().notices:
+            st.warning(plain(notice), icon=":material/warning:")
+        if not kept.contents:
+            return
+        lead = "Kept for this browser" if is_kept else "Kept only until you reload"
+        unsaved = f" :orange-badge[Unsaved pins: {kept.unsaved_pins:,}]" if kept.unsaved_pins else ""
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+            st.caption(
+                f"{lead}: {plain(', '.join(map(shortened, kept.contents)))}.{unsaved}", width="content"
+            )
+            with st.popover("Forget", icon=":material/delete:", type="tertiary"):
+                st.write(
+                    f"The server keeps your work in memory, never on disk, for {browsers.HOURS_KEPT} hours after "
+                    "your last action. A cookie ties it to this browser, and no link gives it away. "
+                    "To keep pins for longer, save them on the Errors page, under Pinned."
+                )
+                if not is_kept:
+                    st.write("Yours is too large for that, or this browser refuses the cookie.")
+                st.button(
+                    "Forget it all now", key=controls.key("forget"), type="primary", on_click=visit.forget
+                )

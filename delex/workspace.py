@@ -1,0 +1,242 @@
+"""What a visitor is working on: a pair with its corrections, a corpus, models, predictions and pins.
+
+Whatever derives from a thing is dropped with it: corrections with their pair, predictions with their corpus.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Protocol
+
+from cachetools import LRUCache
+
+from delex.analysis.errors.pins import Pin, merged
+from delex.analysis.evaluation.external_predictions import ExternalPredictions
+from delex.analysis.impact.word_list import OwnList
+from delex.corpora.io.sources import Source
+from delex.lesson.examples import EXAMPLES
+from delex.masking.entities import Correction
+
+# A setting's name says what it belongs to. Any other belongs to its page alone.
+OF_PAIR = "pair."  # dropped with the pair
+OF_CORPUS = "corpus."  # dropped with the corpus
+PRIVATE = "private."  # the same on every page, and never in a link
+
+Values = tuple[str, ...]
+Settings = dict[tuple[str, str], Values]  # by page and name
+PinKey = tuple[str, ...]
+
+_LONG_PAIRS_KEPT = 50
+_GROWTH = 10  # how many times its file's size an upload takes, once it is read and annotated
+
+
+@dataclass(frozen=True)
+class TypedPair:
+    """A claim and evidence as they were typed, even if empty or too long, with the corrections made to them."""
+
+    claim: str = EXAMPLES[0].claim
+    evidence: str = EXAMPLES[0].evidence
+    corrections: tuple[Correction, ...] = ()
+
+    def is_edit_of(self, old: "TypedPair") -> bool:
+        """Whether each side shares half of its words with the old one. If not, this is another pair."""
+        return _share_half(self.claim, old.claim) and _share_half(self.evidence, old.evidence)
+
+    def holds(self, correction: Correction) -> bool:
+        named = [correction.words, correction.target] if correction.action == "link" else [correction.words]
+        return all(words.casefold() in f"{self.claim}\n{self.evidence}".casefold() for words in named)
+
+
+class HeldCorpus(Protocol):
+    @property
+    def origin(self) -> str:
+        """Names its file. A split of that file, or the file with its labels mapped, has the same origin."""
+
+
+class PredictionsFile(NamedTuple):
+    """A model's answers for the current corpus, as they were uploaded."""
+
+    source: Source
+    answers: ExternalPredictions
+
+
+@dataclass(eq=False)
+class KeptWork:
+    """The work that no link can hold. All the tabs of one browser share it, and it outlasts a reload."""
+
+    corpus: HeldCorpus | None = None
+    uploads: Sequence[Source] = ()  # the files of the visitor's own corpus
+    readings: dict[str, Any] = field(default_factory=dict)  # what was made of uploaded files
+    predictions: dict[str, PredictionsFile] = field(default_factory=dict)  # for "first" and "second"
+    terms: tuple[tuple[str, str], ...] = ()  # to mask, each with its type
+    word_list: OwnList | None = None
+    pins: dict[PinKey, Pin] = field(default_factory=dict)
+    saved_pins: dict[PinKey, Pin] = field(default_factory=dict)  # as a file of the visitor's has them
+    drafts: dict[PinKey, Pin] = field(default_factory=dict)  # notes on cases that are not pinned
+    long_pairs: LRUCache[str, tuple[str, str]] = field(default_factory=lambda: LRUCache(_LONG_PAIRS_KEPT))
+    private_settings: dict[str, Values] = field(default_factory=dict)
+    last_settings: Settings = field(default_factory=dict)  # of every page; a link holds only its own page's
+
+    @property
+    def contents(self) -> list[str]:
+        """What the visitor would miss, in words."""
+        files = [*self.uploads, *(each.source for each in self.predictions.values())]
+        counted = {"pinned case": len(self.pins), "term": len(self.terms)}
+        return [
+            *(file.name for file in files),
+            *(f"{count:,} {thing}{'s' * (count > 1)}" for thing, count in counted.items() if count),
+            *(["a word list"] if self.word_list else []),
+        ]
+
+    @property
+    def size(self) -> int:
+        """An estimate of the bytes that it keeps in memory."""
+        files = [*self.uploads, *(each.source for each in self.predictions.values())]
+        texts = [(pin.claim, pin.evidence, pin.note) for pin in (*self.pins.values(), *self.drafts.values())]
+        characters = sum(len(text) for each in (*texts, *self.long_pairs.values()) for text in each)
+        entries = len(self.terms) + (len(self.word_list.words) if self.word_list else 0)
+        return _GROWTH * sum(len(file.content or b"") for file in files) + characters + 300 * entries
+
+    @property
+    def unsaved_pins(self) -> int:
+        return sum(self.saved_pins.get(key) != pin for key, pin in self.pins.items())
+
+    def noted(self, case: Pin) -> Pin:
+        """The case with the category and note that the visitor gave it, pinned or not."""
+        return self.pins.get(case.key) or self.drafts.get(case.key, case)
+
+    def note(self, case: Pin, **texts: Any) -> None:
+        """Set its `category` or `note`."""
+        (self.pins if case.key in self.pins else self.drafts)[case.key] = replace(self.noted(case), **texts)
+
+    def pin(self, case: Pin) -> None:
+        self.pins[case.key] = self.noted(case)
+        self.drafts.pop(case.key, None)
+
+    def unpin(self, case: Pin) -> None:
+        self.drafts[case.key] = self.noted(case)
+        self.pins.pop(case.key, None)
+
+    def load_pins(self, loaded: Sequence[Pin]) -> None:
+        self.pins = {pin.key: pin for pin in merged(list(self.pins.values()), loaded)}
+        self.saved_pins |= {pin.key: pin for pin in loaded}
+
+    def mark_pins_saved(self) -> None:
+        self.saved_pins = dict(self.pins)
+
+    def forget(self) -> None:
+        """In place, so that every tab of the browser forgets."""
+        vars(self).update(vars(KeptWork()))
+
+
+class OtherCorpus(NamedTuple):
+    """A link's corpus that is not the current one, with the link's settings that need it."""
+
+    origin: str
+    settings: Settings
+
+
+class Workspace:
+    """The state of one browser tab. A link holds the pair, the models and one page's settings."""
+
+    def __init__(self, kept: KeptWork | None = None) -> None:
+        self.kept = kept or KeptWork()
+        self.pair = TypedPair()
+        self.previous: TypedPair | None = None
+        self.models: tuple[str | None, str | None] = (None, None)  # the first and the second, by name
+        self.wanted: OtherCorpus | None = None
+        self._settings = dict(self.kept.last_settings)
+        self._origin = self.origin  # of the corpus that the settings were made for
+
+    def set_pair(self, pair: TypedPair) -> None:
+        if pair == self.pair:
+            return
+        if not pair.is_edit_of(self.pair):
+            self._settings = _without(self._settings, OF_PAIR)
+        if self.pair.claim.strip() and self.pair.evidence.strip():
+            self.previous = self.pair
+        self.pair = pair
+
+    def edit(self, **sides: Any) -> None:
+        """Retype the `claim` or the `evidence`. A correction outlasts only a small edit that keeps its words."""
+        new = replace(self.pair, **sides)
+        kept = filter(new.holds, new.corrections) if new.is_edit_of(self.pair) else ()
+        self.set_pair(replace(new, corrections=tuple(kept)))
+
+    def set_corrections(self, corrections: Iterable[Correction]) -> None:
+        self.set_pair(replace(self.pair, corrections=tuple(corrections)))
+
+    def go_back(self) -> None:
+        """To the previous pair. Going back twice returns to this one."""
+        self.set_pair(self.previous or self.pair)
+
+    @property
+    def origin(self) -> str | None:
+        return self.kept.corpus.origin if self.kept.corpus else None
+
+    def set_corpus(self, corpus: HeldCorpus) -> None:
+        if corpus.origin != self.origin:
+            self.kept.predictions = {}
+            self.kept.last_settings = _without(self.kept.last_settings, OF_CORPUS)
+        self.kept.corpus = corpus
+        self._follow_corpus()
+        if self.wanted and self.wanted.origin == corpus.origin:
+            settings, self.wanted = self.wanted.settings, None
+            for (page, name), values in settings.items():
+                self.set(page, name, values)
+
+    def get(self, page: str, name: str) -> Values | None:
+        self._follow_corpus()
+        if name.startswith(PRIVATE):
+            return self.kept.private_settings.get(name)
+        return self._settings.get((page, name))
+
+    def set(self, page: str, name: str, values: Values | None) -> None:
+        """None restores the setting's default."""
+        self._follow_corpus()
+        if name.startswith(PRIVATE):
+            _put(self.kept.private_settings, name, values)
+            return
+        if name.startswith(OF_CORPUS):
+            self.wanted = None
+        _put(self._settings, (page, name), values)
+        if not name.startswith(OF_PAIR):  # another tab has another pair
+            _put(self.kept.last_settings, (page, name), values)
+
+    def settings_of(self, page: str) -> dict[str, Values]:
+        self._follow_corpus()
+        return {name: values for (owner, name), values in self._settings.items() if owner == page}
+
+    def set_settings(self, page: str, settings: Mapping[str, Values]) -> None:
+        """In place of all that the page has."""
+        for name in self.settings_of(page):
+            self.set(page, name, None)
+        for name, values in settings.items():
+            self.set(page, name, values)
+
+    def forget(self) -> None:
+        """All but the pair and the models on screen."""
+        self.kept.forget()
+        self._settings, self.previous, self.wanted = {}, None, None
+
+    def _follow_corpus(self) -> None:
+        """Another tab may have changed the corpus."""
+        if self._origin != self.origin:
+            self._settings, self._origin = _without(self._settings, OF_CORPUS), self.origin
+
+
+def _without(settings: Settings, prefix: str) -> Settings:
+    return {key: values for key, values in settings.items() if not key[1].startswith(prefix)}
+
+
+def _put(settings: dict[Any, Values], key: object, values: Values | None) -> None:
+    if values is None:
+        settings.pop(key, None)
+    else:
+        settings[key] = values
+
+
+def _share_half(new: str, old: str) -> bool:
+    first, second = (Counter(re.findall(r"\w+", text.casefold())) for text in (new, old))
+    return 2 * (first & second).total() >= max(first.total(), second.total())

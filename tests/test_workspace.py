@@ -1,0 +1,218 @@
+"""The workspace and its URL form, with no Streamlit."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlencode
+
+from hypothesis import settings
+from hypothesis import strategies as some
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from delex.analysis.errors.pins import Pin
+from delex.corpora.io.sources import Source
+from delex.masking.entities import Correction
+from delex.ui.state import links
+from delex.workspace import KeptWork, PredictionsFile, TypedPair, Workspace
+
+CASE = Pin("mine.csv", "7", "Jordan won.", "Jordan came first.", "supports", {"m": "refutes"})
+NO_ENTITY = Correction("drop", "Jordan")
+CORRECTED = TypedPair("Jordan won the long race.", "Jordan came first.", (NO_ENTITY,))
+
+
+class Held(NamedTuple):
+    origin: str
+
+
+def through_url(query):
+    return parse_qs(urlencode(query, doseq=True), keep_blank_values=True)
+
+
+def with_pair(pair):
+    workspace = Workspace()
+    workspace.set_pair(pair)
+    return workspace
+
+
+def test_a_correction_outlasts_a_small_edit_and_no_other():
+    for claim, kept in (("Jordan won the short race.", (NO_ENTITY,)), ("Jordan borders on Iraq.", ())):
+        workspace = with_pair(CORRECTED)
+        workspace.edit(claim=claim)
+        assert workspace.pair.corrections == kept
+        workspace.go_back()
+        assert workspace.pair == CORRECTED
+
+
+def test_a_correction_goes_with_its_words():
+    workspace = with_pair(replace(CORRECTED, evidence="He came first."))
+    workspace.edit(claim="Pippen won the long race.")
+    assert workspace.pair.corrections == ()
+
+
+def test_an_empty_box_is_never_the_previous_pair():
+    workspace = with_pair(CORRECTED)
+    workspace.edit(claim="")
+    workspace.edit(claim="It rained.")
+    assert workspace.previous == CORRECTED
+
+
+def test_a_note_is_kept_before_pinning_and_pins_know_when_they_are_unsaved():
+    kept = KeptWork()
+    kept.note(CASE, note="odd")
+    kept.pin(CASE)
+    assert ([pin.note for pin in kept.pins.values()], kept.unsaved_pins) == (["odd"], 1)
+    kept.mark_pins_saved()
+    assert kept.unsaved_pins == 0
+    kept.note(CASE, category="negation")
+    assert (kept.noted(CASE).note, kept.unsaved_pins) == ("odd", 1)
+
+
+def test_a_link_gives_another_browser_the_view_and_none_of_the_work():
+    mine = with_pair(TypedPair("word " * 7000, "It rained.", (Correction("drop", "word"),)))
+    mine.set_corpus(Held("upload-1"))
+    mine.set("errors", "corpus.case", ("7",))
+    mine.set("errors", "outcome", ("broke",))
+    mine.set("errors", "private.warned", ("True",))
+    theirs, link = Workspace(), through_url(links.query_of(mine, "errors"))
+    assert not links.open_query(theirs, "errors", link | {"private.warned": ["True"]})
+    theirs.set_corpus(Held("teaching"))
+    assert (theirs.pair, theirs.settings_of("errors")) == (TypedPair(), {"outcome": ("broke",)})
+    assert (theirs.wanted.origin, theirs.get("errors", "private.warned")) == ("upload-1", None)
+
+
+def test_a_links_filter_waits_for_its_corpus():
+    workspace = Workspace()
+    workspace.set_corpus(Held("teaching"))
+    links.open_query(workspace, "errors", {"corpus": ["fnc1:test"], "corpus.gold": ["agree"]})
+    assert workspace.get("errors", "corpus.gold") is None
+    workspace.set_corpus(Held("fnc1:test"))
+    assert workspace.get("errors", "corpus.gold") == ("agree",)
+
+
+def test_a_change_of_corpus_in_one_tab_drops_the_filters_of_another():
+    first = Workspace()
+    first.set_corpus(Held("a"))
+    first.set("errors", "corpus.case", ("7",))
+    Workspace(first.kept).set_corpus(Held("b"))
+    assert first.settings_of("errors") == {}
+
+
+def test_a_damaged_correction_in_a_link_is_left_out():
+    workspace, fixes = Workspace(), ['["drop", "A380", ""]', '["drop", "A3', "7", '["eat", "it", ""]']
+    links.open_query(workspace, "compare", {"fix": fixes})
+    assert workspace.pair.corrections == (Correction("drop", "A380"),)
+
+
+PAGES = some.sampled_from(["swaps", "errors", "bias"])
+TEXTS = some.text(max_size=8) | some.sampled_from(["Jordan won.", "Jordan lost.", "a&b=c+%20#", "é" * 6000])
+
+
+class Visiting(RuleBasedStateMachine):
+    """A visitor's actions, beside a plain record of what they should find."""
+
+    def __init__(self):
+        super().__init__()
+        self.workspace, self.page, self.history = Workspace(), "swaps", []
+        self.pair, self.models, self.settings, self.notes = TypedPair(), (None, None), {}, {}
+        self.corpus, self.predicted = "teaching", None
+        self.workspace.set_corpus(Held(self.corpus))
+
+    def address(self):
+        return through_url(links.query_of(self.workspace, self.page))
+
+    def step(self):
+        own = {key: values for key, values in self.settings.items() if key[0] == self.page}
+        self.history.append((self.address(), self.page, self.pair, self.models, own))
+
+    @rule(side=some.sampled_from(links.SIDES), text=TEXTS)
+    def type_in(self, side, text):
+        self.step()
+        self.workspace.edit(**{side: text})
+        left = self.workspace.pair.corrections
+        assert set(left) <= set(self.pair.corrections)
+        self.pair = replace(self.pair, **{side: text}, corrections=left)
+
+    @rule(claim=TEXTS, evidence=TEXTS)
+    def pick_another_pair(self, claim, evidence):
+        self.step()
+        self.pair = TypedPair(claim, evidence)
+        self.workspace.set_pair(self.pair)
+
+    @precondition(lambda self: self.pair.claim.strip())
+    @rule()
+    def correct(self):
+        self.step()
+        corrections = (*self.pair.corrections, Correction("type", self.pair.claim.split()[0][:20], "number"))
+        self.pair = replace(self.pair, corrections=corrections)
+        self.workspace.set_corrections(corrections)
+
+    @rule(models=some.tuples(*[some.sampled_from(["a", "b c", "hf:d@e"])] * 2))
+    def choose_models(self, models):
+        self.step()
+        self.workspace.models = self.models = models
+
+    @rule(
+        name=some.sampled_from(["tab", "corpus.gold"]), values=some.lists(some.text(max_size=3), max_size=2)
+    )
+    def set_a_control(self, name, values):
+        self.step()
+        self.workspace.set(self.page, name, tuple(values) or None)
+        self.settings = {
+            key: v for key, v in (self.settings | {(self.page, name): tuple(values)}).items() if v
+        }
+
+    @rule(origin=some.sampled_from(["teaching", "fever:dev", "upload-1"]))
+    def choose_corpus(self, origin):
+        self.workspace.set_corpus(Held(origin))
+        if origin != self.corpus:
+            self.corpus, self.predicted, self.history = origin, None, []
+            self.settings = {key: values for key, values in self.settings.items() if key[1] == "tab"}
+
+    @rule()
+    def upload_predictions(self):
+        self.predicted = self.corpus
+        self.workspace.kept.predictions["first"] = PredictionsFile(Source(Path(self.corpus), b""), None)
+
+    @rule(claim=some.sampled_from("ab"), note=some.text(max_size=3))
+    def pin(self, claim, note):
+        self.workspace.kept.pin(case := replace(CASE, claim=claim))
+        self.workspace.kept.note(case, note=note)
+        self.notes[claim] = note
+
+    @rule(page=PAGES)
+    def use_the_menu(self, page):
+        self.step()
+        self.page = page
+
+    @rule()
+    def reload(self):
+        address, self.workspace = self.address(), Workspace(self.workspace.kept)
+        assert links.open_query(self.workspace, self.page, address)
+        assert self.address() == address
+
+    @precondition(lambda self: self.history)
+    @rule()
+    def go_back(self):
+        address, self.page, self.pair, self.models, own = self.history.pop()
+        self.settings = {key: values for key, values in self.settings.items() if key[0] != self.page} | own
+        assert links.open_query(self.workspace, self.page, address)
+
+    @invariant()
+    def nothing_is_lost_or_misplaced(self):
+        workspace, kept = self.workspace, self.workspace.kept
+        assert (workspace.pair, workspace.models, workspace.origin) == (self.pair, self.models, self.corpus)
+        assert all(map(self.pair.holds, self.pair.corrections))
+        assert self.settings == {
+            (page, name): values
+            for page in ("swaps", "errors", "bias")
+            for name, values in workspace.settings_of(page).items()
+        }
+        assert [file.source.name for file in kept.predictions.values()] == [self.predicted][
+            : bool(self.predicted)
+        ]
+        assert {pin.claim: pin.note for pin in kept.pins.values()} == self.notes
+        assert len(urlencode(self.address(), doseq=True)) < 60_000
+
+
+TestVisiting = Visiting.TestCase
+TestVisiting.settings = settings(max_examples=80, stateful_step_count=30)

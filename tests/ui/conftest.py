@@ -1,0 +1,1 @@
+from tests.ui.driving import visit  # noqa: F401

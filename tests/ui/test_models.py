@@ -1,0 +1,135 @@
+"""Which models the pages offer and use: the encoder's, a user's own, and a Hugging Face one."""
+
+import json
+import shlex
+import threading
+
+import pytest
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import BertConfig, BertForSequenceClassification, PreTrainedTokenizerFast
+
+from delex import DelexError, load_model, paths
+from delex.masking.policy import Policy, policy_json
+from delex.nli import pretrained
+from delex.results import dial
+from delex.ui import offers
+from delex.ui.widgets import encoder_status
+from tests.ui.driving import change, go, html, link_of, open_tab, press, ran, said, widget
+
+FEW = "claim,evidence,label\n" + "".join(
+    f"Lena Okafor {verb} in {year}.,Okafor won in {year}.,{label}\n"
+    for year in range(1990, 2000)
+    for verb, label in (("won", "supports"), ("lost", "refutes"))
+)
+FOR_FEW = "--fine-labels", "label", "--epochs", 1, "--processes", 1  # after the command, so they win
+TABS = {
+    "importance": ["Tokens", "Alignment", "Faithfulness", "Across the corpus"],
+    "swaps": ["This pair", "Across the corpus"],
+    "errors": ["Cases", "Confusions"],
+    "results": ["Score a corpus"],
+}
+
+
+def works_everywhere(app, name):
+    assert name in said(app)
+    assert "dx-verdict" in html(app)
+    for page, titles in TABS.items():
+        go(app, page)
+        for title in titles:
+            assert not open_tab(app, title).error, (page, title)
+            assert name in said(app), (page, title)
+
+
+@pytest.mark.parametrize(
+    ("named", "both"),
+    [
+        ({"first": "esim-mnli-lex"}, ["esim-mnli-lex", "esim-mnli-oaner"]),
+        ({"second": "da-fnc-oaner-ss"}, ["da-fnc-lex", "da-fnc-oaner-ss"]),
+        ({"first": "da-fnc-lex", "second": "../mine"}, ["da-fnc-lex", "da-fnc-oaner"]),
+    ],
+)
+def test_a_model_that_a_link_lacks_matches_the_other(visit, named, both):
+    app = visit("swaps", models=named)
+    assert [widget(app, label).value for label in ("First model", "Second model")] == both
+    assert ("Not on offer" in said(app)) == ("../mine" in named.values())
+
+
+@pytest.fixture
+def download(monkeypatch, tmp_path):
+    """The encoder is absent until `finish` is set."""
+
+    class Download:
+        finish, error, folder = threading.Event(), None, None
+
+    def fetch(progress):
+        Download.finish.wait(60)
+        if Download.error:
+            raise Download.error
+        Download.folder = tmp_path
+
+    monkeypatch.setattr(pretrained, "find_base", lambda: Download.folder)
+    monkeypatch.setattr(pretrained, "base_folder", fetch)
+    encoder_status._download.clear()
+    yield Download
+    Download.finish.set()
+    encoder_status._download.clear()
+
+
+def test_a_visitor_starts_on_da_and_switches_when_the_encoder_is_ready(visit, download, monkeypatch):
+    app = visit(models={})
+    assert "DA models are speaking" in app.get("progress")[0].proto.text
+    assert html(app).count('"dx-verdict"') == 3
+    download.finish.set()
+    encoder_status._download().folder.result()
+    assert "encoder is ready" in said(ran(app))
+    assert widget(app, "Network").value == "da"
+    if offers.ENCODER_MODELS[0] not in offers.offered().by_name:
+        pytest.skip("The encoder's adapters are not in models/")
+    stand_in = load_model(offers.PAPER_MODELS[0])  # for the encoder, which was not really fetched
+    monkeypatch.setattr("delex.ui.widgets.model_choice.load_model", lambda _: stand_in)
+    press(app, "Switch to its models")
+    assert [*link_of(app)["first"], *link_of(app)["second"]] == list(offers.ENCODER_MODELS[:2])
+    assert "encoder is ready" not in said(app)
+
+
+def test_a_failed_download_names_its_remedy_and_can_be_tried_again(visit, download):
+    download.error = DelexError("Connect to the internet.")
+    download.finish.set()
+    encoder_status._download().folder.exception()
+    app = visit("swaps", models={"first": offers.ENCODER_MODELS[0]})
+    assert "DA models are speaking. Connect to the internet." in said(app)
+    assert widget(app, "First model").value == offers.PAPER_MODELS[0]
+    download.error = None
+    download.finish.clear()
+    assert press(app, "Try again").get("progress")
+
+
+def test_the_dials_command_trains_a_model_that_every_page_offers(visit, delex, write, tmp_path, monkeypatch):
+    corpus = write("few.csv", FEW)
+    app = visit("dial", corpus, types="date")
+    command = shlex.split(app.code[0].value)
+    assert shlex.split(change(app, "Entity types", ["time"]).code[0].value)[-1] != command[-1]
+    write(command[command.index("--masking") + 1], policy_json(dial.named(Policy("any", ("date",)))))
+    monkeypatch.chdir(tmp_path)
+    trained = delex(*[corpus if word.startswith("fever:") else word for word in command[1:]], *FOR_FEW)
+    assert trained.code == 0, trained.err
+    name = json.loads(trained.out)["model"]
+    assert f"From {name}" in said(change(app, "Entity types", ["date"]))
+    works_everywhere(go(app, "compare", first=name, second=offers.PAPER_MODELS[0]), name)
+
+
+def test_a_hugging_face_model_works_on_every_page(visit, write, tmp_path, monkeypatch):
+    words = ["[PAD]", "[UNK]", "[MASK]", "Lena", "Okafor", "won", "lost", "in"]
+    tokenizer = Tokenizer(models.WordLevel({word: place for place, word in enumerate(words)}, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    special = {"pad_token": "[PAD]", "unk_token": "[UNK]", "mask_token": "[MASK]"}
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(tmp_path / "tiny")
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    labels = dict(enumerate(("entailment", "neutral", "contradiction")))
+    torch.manual_seed(0)
+    network = BertForSequenceClassification(BertConfig(vocab_size=len(words), id2label=labels, **sizes))
+    network.save_pretrained(tmp_path / "tiny")
+    monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([f"hf:{tmp_path / 'tiny'}"]))
+    app = visit("compare", write("few.csv", FEW), first="tiny-lex", second=offers.PAPER_MODELS[1])
+    works_everywhere(app, "tiny-lex")
