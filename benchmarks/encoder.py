@@ -33,7 +33,7 @@ def main() -> None:
     pairs = load_corpus("fever:train").sample(_PAIRS, seed=1).pairs
     texts = [{"text": pair.evidence, "text_pair": pair.claim} for pair in pairs]
     times = {
-        size: seconds(partial(stock, texts, batch_size=size, truncation=True, max_length=512))  # type: ignore[arg-type]
+        size: seconds(partial(stock, texts, batch_size=size, truncation=True, max_length=512))
         for size in _BATCH_SIZES
     }
     best = min(times, key=times.__getitem__)

@@ -30,6 +30,12 @@ def refuse_overwriting(target: Path, inputs: Iterable[Path]) -> None:
 
 
 def refuse_newer(what: object, version: int, newest: int) -> None:
-    """For anything stored with a version."""
+    """Refuse a stored thing whose format is newer than this release can read."""
     if version > newest:
         raise DelexError(f"{what} is from a newer Delex Explorer. Upgrade to open it.")
+
+
+def require_text(what: str, value: object) -> None:
+    """Refuse an argument of the public API that is not a str."""
+    if not isinstance(value, str):
+        raise DelexError(f"The {what} is a {type(value).__name__}, not text. Give a str.")

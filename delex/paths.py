@@ -40,7 +40,7 @@ def data_folder() -> Path | None:
 
 
 def code_digest(*places: Path) -> str:
-    """Of these Python files, and of all those in these folders and below them."""
+    """A digest of these Python files, and of all those in these folders and below them."""
     files = (file for place in places for file in (sorted(place.rglob("*.py")) or [place]))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 

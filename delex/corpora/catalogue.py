@@ -7,6 +7,8 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Download:
+    """A file to fetch."""
+
     url: str
     sha256: str
 
@@ -17,6 +19,8 @@ class Download:
 
 @dataclass(frozen=True)
 class CatalogueSplit:
+    """One split of a public corpus."""
+
     file: str  # under the corpus's folder; it may also be compressed
     rows: int  # as published
     downloads: tuple[Download, ...] = ()
@@ -25,6 +29,8 @@ class CatalogueSplit:
 
 @dataclass(frozen=True)
 class Entry:
+    """A public corpus: its terms, its citation and its splits."""
+
     title: str
     folder: str
     citation: str

@@ -23,6 +23,8 @@ SAMPLE_ROWS, SLOW_SAMPLE_ROWS = 1000, 200
 
 
 class Row(NamedTuple):
+    """A pair, with the other cells of its row."""
+
     pair: Pair
     fields: dict[str, Any]  # every column, as the file has it
     number: int = 0  # its place among the file's rows, from 1; bad rows count, and empty ones do not
@@ -30,6 +32,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """Pairs in order, with what is known of the file that held them."""
+
     name: str
     rows: Sequence[Row] = field(repr=False)
     columns: Columns = field(default_factory=lambda: Columns("claim", "evidence", "label"))

@@ -40,7 +40,10 @@ class Alignment:
 
 
 def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment:
-    """`outputs` are the classes that a model learnt, each with the label that it is shown as."""
+    """Decide how a model's outputs are scored against a corpus's labels.
+
+    `outputs` are the classes that a model learnt, each with the label that it is shown as.
+    """
     shown = list(outputs.values())
     unchanged = {label: label for label in corpus_labels}
     theirs = {label: meaning for label in corpus_labels if (meaning := meaning_of(label))}

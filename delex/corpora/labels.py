@@ -12,6 +12,8 @@ MINUS_ONE = "-1"  # marks an unlabelled row, as Hugging Face's corpora do, unles
 
 
 class Meaning(Enum):
+    """What a label says, whatever a corpus calls it."""
+
     SUPPORTS = "supports"
     REFUTES = "refutes"
     NEITHER = "not enough info"
@@ -34,7 +36,7 @@ _SEPARATORS = re.compile(r"[\s_-]+")
 
 
 def meaning_of(label: str) -> Meaning | None:
-    """None for a label, such as "1" or "mixture", that only the user can explain."""
+    """What a label means. None for one, such as "1" or "mixture", that only the user can explain."""
     return _MEANINGS.get(_SEPARATORS.sub("", label.casefold()))
 
 
@@ -54,7 +56,7 @@ def _covered(meaning: Meaning) -> set[Meaning]:
 
 
 def plain_cell(value: object) -> str:
-    """Without spare spaces. A spreadsheet's 1.0 is the label or the id 1."""
+    """A cell as text, without spare spaces. A spreadsheet's 1.0 is the label or the id 1."""
     text = "" if value is None or value != value else " ".join(str(value).split())
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
 
@@ -86,7 +88,7 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def parse_label_map(text: str) -> dict[str, str]:
-    """From "0=entailment,1=neutral". Mapping a label to "-" makes its rows unlabelled."""
+    """Read a mapping such as "0=entailment,1=neutral". Mapping a label to "-" makes its rows unlabelled."""
     mapping = {}
     for item in filter(str.strip, text.split(",")):
         old, equals, new = item.rpartition("=")

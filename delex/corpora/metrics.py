@@ -25,7 +25,10 @@ def measures_for(labels: Sequence[str]) -> tuple[Measure, ...]:
 
 
 def score(measure: Measure, confusion: Confusion, labels: Sequence[str]) -> NDArray[np.float64]:
-    """From 0 to 1, for each matrix. Macro-F1 is over the labels that occur as gold ones."""
+    """One measure of each confusion matrix.
+
+    From 0 to 1, for each matrix. Macro-F1 is over the labels that occur as gold ones.
+    """
     right, gold = confusion.diagonal(axis1=-2, axis2=-1), confusion.sum(-1)
     if measure == "accuracy":
         return np.asarray(right.sum(-1) / gold.sum(-1))

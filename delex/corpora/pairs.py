@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from delex.errors import DelexError
+from delex.errors import DelexError, require_text
 
 MAX_CHARACTERS = 30_000
 
@@ -13,7 +13,7 @@ _BROKEN = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """The claim is NLI's hypothesis and the evidence is its premise."""
+    """A claim (NLI's hypothesis) with its evidence (the premise)."""
 
     claim: str
     evidence: str
@@ -22,8 +22,7 @@ class Pair:
 
     def __post_init__(self) -> None:
         for side, text in (("claim", self.claim), ("evidence", self.evidence)):
-            if not isinstance(text, str):
-                raise DelexError(f"The {side} is a {type(text).__name__}, not text. Give a str.")
+            require_text(side, text)
             if len(text) > MAX_CHARACTERS:
                 raise DelexError(
                     f"The {side} has {len(text):,} characters and the limit is "

@@ -62,7 +62,10 @@ def _joined(
 
 
 def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int = 0) -> dict[str, Corpus]:
-    """No claim and no evidence occurs in two splits. Pairs that would break this are BETWEEN."""
+    """Split a corpus by group, with a seed.
+
+    No claim and no evidence occurs in two splits. Pairs that would break this are BETWEEN.
+    """
     pairs, groups = corpus.pairs, groups_of(corpus.pairs)
     sizes = np.bincount(groups)
     order = np.random.default_rng(seed).permutation(len(sizes))
@@ -82,8 +85,11 @@ def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int =
 
 
 def sample_by_group(corpus: Corpus, size: int) -> Corpus:
-    """At most `size` rows, as whole groups drawn with a seed. Groups so large that fewer than a hundred
-    would fit, such as FNC-1's stories, are first thinned alike."""
+    """A seeded sample that keeps groups together.
+
+    At most `size` rows, as whole groups drawn with a seed. Groups so large that fewer than a hundred
+    would fit, such as FNC-1's stories, are first thinned alike.
+    """
     if size >= len(corpus):
         return corpus
     random, groups = np.random.default_rng(0), groups_of(corpus.pairs)

@@ -18,7 +18,7 @@ from delex.terms.extraction import index_terms
 
 
 def write_bias(key: str, work: Work) -> Shortcuts:
-    """`key` is one of CORPORA. Writes its counts, and returns the figures that go with them."""
+    """Write the term counts of one of CORPORA, and return the figures that go with them."""
     corpus = corpus_named(CORPORA[key].train)
     index = index_terms(corpus.pairs, work)
     write_counts(count_terms(corpus, index), counts_file(key))

@@ -23,7 +23,10 @@ from delex.results.recipes import DIAL
 
 
 def cached_encodings(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Encoded]:
-    """One pass encodes all the presets, or all the dial's settings, which share most of their work."""
+    """The encoded pairs, from disk if they were encoded before.
+
+    One pass encodes all the presets, or all the dial's settings, which share most of their work.
+    """
     digest = hashlib.sha256(f"{annotator_fingerprint()} {_code_digest()}".encode())
     for pair in pairs:
         digest.update(f"{pair.claim}\0{pair.evidence}\0".encode())

@@ -42,7 +42,7 @@ def training_of(recipe: Recipe) -> Training:
 
 
 def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
-    """Unless told to do it `again`, does only what is missing or out of date."""
+    """Train and test a recipe's model: only what is missing or out of date, unless told to do it `again`."""
     training, record = training_of(recipe), recipe.folder
     is_current = (
         not again
@@ -81,7 +81,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
 
 
 def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
-    """By test set, for those that the recipe has predictions for and this machine has."""
+    """A recipe's shipped predictions, by test set, for the corpora that this machine has."""
     if not (predictions := _stored(recipe)):
         return {}
     outputs = read_card(recipe.folder).outputs
@@ -96,7 +96,7 @@ def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
 
 
 def scored_rows(recipe: Recipe, name: str) -> Corpus:
-    """The encoder is slow, so it is scored on samples."""
+    """The rows of a test set that a recipe is scored on: a sample for the encoder, which is slow."""
     if name == PLAIN_PAIRS:
         return plain_pairs()
     return _sampled(name) if recipe.budget else corpus_named(name)

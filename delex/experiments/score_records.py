@@ -18,7 +18,7 @@ def score_records() -> list[Record]:
 
 
 def mednli_records(work: Work) -> list[Record]:
-    """For a user who has supplied MedNLI. It needs the shipped models, and no other corpus."""
+    """The scores on MedNLI, for a user who has supplied it. They need no other corpus."""
     corpus = corpus_named("mednli:test")
     recipes = [RECIPES[f"da-mnli-{masking}"] for masking in ("lex", "oaner")]
     return _records(

@@ -23,7 +23,7 @@ _LOCK = threading.Lock()
 
 
 def annotate_texts(texts: Sequence[str]) -> list[AnnotatedText]:
-    """Other threads wait meanwhile, so pass a corpus in batches."""
+    """Tag and parse texts. Other threads wait meanwhile, so pass a corpus in batches."""
     # The matrices are small: more threads would only spin, on cores that other work needs.
     with _LOCK, _thread_pools().limit(limits=1, user_api="blas"):
         tagger = supersenses.supersense_tagger()
@@ -34,7 +34,10 @@ def annotate_texts(texts: Sequence[str]) -> list[AnnotatedText]:
 
 
 def annotate(claim: str, evidence: str, recognizers: Iterable[str] = ()) -> AnnotatedPair:
-    """`recognizers` are those of the policies that will mask the pair; "" stands for our own."""
+    """Tag and parse one pair.
+
+    `recognizers` are those of the policies that will mask the pair; "" stands for our own.
+    """
     names = set(filter(None, recognizers))
     texts = annotate_texts([claim, evidence])
     return AnnotatedPair(*(replace(each, variants={n: recognized(each, n) for n in names}) for each in texts))

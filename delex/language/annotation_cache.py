@@ -29,6 +29,8 @@ def unpack(text: str, packed: bytes) -> AnnotatedText:
 
 
 class Store(Protocol):
+    """A cache of packed annotations, by text."""
+
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
         """The packed annotations of those texts that the store has."""
 
@@ -36,7 +38,7 @@ class Store(Protocol):
 
 
 class MemoryStore:
-    """For text that must not reach the disk, such as a visitor's upload."""
+    """A cache in memory, for text that must not reach the disk, such as a visitor's upload."""
 
     def __init__(self) -> None:
         self._packed: dict[str, bytes] = {}

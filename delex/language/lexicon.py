@@ -19,7 +19,10 @@ LONGEST_PHRASE = 5
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Every key is in lower case, and a phrase's words are joined by one space."""
+    """How English capitalises each word, and which names are known.
+
+    Every key is in lower case, and a phrase's words are joined by one space.
+    """
 
     common: frozenset[str]  # usually in lower case
     either: frozenset[str]  # often a name, often not: "bush", "china"

@@ -23,7 +23,7 @@ def recognized(annotated: AnnotatedText, name: str) -> AnnotatedText:
 
 
 def recognizer_fingerprint(name: str) -> str:
-    """It changes when the pipeline's files do."""
+    """A key for a pipeline's annotations, which changes when its files do."""
     files = sorted(_folder(name).rglob("*"))
     return f"{name} {[(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]}"
 

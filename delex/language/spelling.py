@@ -25,6 +25,8 @@ _RESPELT = regex.compile(
 
 
 class Respelt(NamedTuple):
+    """A text in plain spelling, with the way back to the original."""
+
     text: str
     offsets: Sequence[int]  # for each character, and for the end, its place in the original
 

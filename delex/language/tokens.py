@@ -45,6 +45,8 @@ class AnnotatedText:
 
 @dataclass(frozen=True, slots=True)
 class AnnotatedPair:
+    """A claim and its evidence, each with its tokens."""
+
     claim: AnnotatedText
     evidence: AnnotatedText
 

@@ -20,7 +20,7 @@ _IDLE_SECONDS = 300
 
 @contextmanager
 def local_workers(processes: int | None = None) -> Iterator[Executor | None]:
-    """One process for each core unless told. None stands for "work in this process"."""
+    """A pool of processes, one for each core unless told. None stands for "work in this process"."""
     processes = processes or cpu_count()
     if processes == 1:
         yield None
@@ -40,7 +40,7 @@ def local_workers(processes: int | None = None) -> Iterator[Executor | None]:
 
 @contextmanager
 def shared_worker() -> Iterator[Executor]:
-    """One process for all callers. It starts with a task, and ends when it has long had none."""
+    """One worker process for all callers. It starts with a task, and ends when it has long had none."""
     try:
         yield get_reusable_executor(1, timeout=_IDLE_SECONDS, initializer=_leave_interrupts)
     except BrokenExecutor as error:

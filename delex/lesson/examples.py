@@ -7,6 +7,8 @@ from delex.corpora.pairs import Pair
 
 @dataclass(frozen=True)
 class Example:
+    """A pair that the picker offers, with what it shows."""
+
     title: str
     claim: str
     evidence: str

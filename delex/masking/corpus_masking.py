@@ -58,7 +58,10 @@ def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Wor
 
 
 def masked_layout(rows: Iterable[Row], columns: Columns, declared: Mapping[str, pa.DataType]) -> Layout:
-    """`declared` are the input's column types, which all but the columns of the texts keep."""
+    """The columns and types of a masked file.
+
+    `declared` are the input's column types, which all but the columns of the texts keep.
+    """
     texts = {"claim": str(columns.claim), "evidence": str(columns.evidence)}
     changed = {name if name in declared else steps_of(name)[0] for name in texts.values()}
     types = {_output_name(name): type_ for name, type_ in declared.items() if name not in changed}

@@ -7,6 +7,8 @@ NO_SIDE = "x"  # under a policy that keeps none
 
 
 class Tag(NamedTuple):
+    """What stands in for an entity or a word, such as `person-c1`."""
+
     type: str
     side: str  # "c" if the thing occurs in the claim, "e" if only in the evidence
     number: int  # 0 under a policy that keeps none
@@ -29,6 +31,8 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class MaskedText:
+    """A text, and the spans of it that tags replace."""
+
     original: str
     spans: tuple[Span, ...]
 
@@ -52,5 +56,7 @@ class MaskedText:
 
 @dataclass(frozen=True, slots=True)
 class MaskedPair:
+    """A masked claim with its masked evidence."""
+
     claim: MaskedText
     evidence: MaskedText

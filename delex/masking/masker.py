@@ -26,7 +26,7 @@ def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
 
 
 def mask_all(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> dict[str, MaskedPair]:
-    """By the name of each preset."""
+    """A pair under each preset masking, by the preset's name."""
     return {name: mask_pair(pair, policy, corrections) for name, policy in PRESETS.items()}
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
-from delex.errors import DelexError, refuse_newer
+from delex.errors import DelexError, refuse_newer, require_text
 from delex.masking.term_lists import TermList
 
 FORMAT_VERSION = 1
@@ -31,6 +31,8 @@ ENTITY_TYPES = (
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Policy:
+    """The settings of one masking."""
+
     name: str
     entity_types: tuple[str, ...] = ()  # the types of a term list or a recognizer are always masked
     lift: Literal["none", "hypernym", "supersense"] = "none"  # what becomes of common nouns and main verbs
@@ -72,6 +74,7 @@ TITLES = {"lex": "Original", "oaner": "OA-NER", "oaner-ss": "OA-NER+SS"}
 
 def policy_named(name: str) -> Policy:
     """A preset, also as the paper spells it ("OA-NER+SS"), or the policy in a file."""
+    require_text("masking", name)
     spelling = name.strip().lower().replace("oa-ner", "oaner").replace("+", "-")
     if spelling in PRESETS:
         return PRESETS[spelling]

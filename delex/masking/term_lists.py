@@ -27,6 +27,8 @@ _TERM_HEADERS = {"term", "terms", "word", "phrase", "name", "text"}
 
 @dataclass(frozen=True)
 class TermList:
+    """Terms to mask, each with its type."""
+
     medical: bool = False
     own: tuple[tuple[str, str], ...] = ()  # each term with its type
 
@@ -93,7 +95,7 @@ def type_name(label: str) -> str:
 
 
 def read_terms(source: Source) -> tuple[tuple[str, str], ...]:
-    """Two columns, term and type, with or without a header."""
+    """Read a user's list of terms: two columns, term and type, with or without a header."""
     rows = two_columns(source, _TERM_HEADERS, _HEADERS)
     for note in source.notes:
         logging.getLogger(__name__).warning(note)

@@ -10,6 +10,8 @@ ADAPTER = "adapter"  # the network of a card that has one
 
 @dataclass(frozen=True)
 class Architecture:
+    """Which network a model has, and its size."""
+
     network: str = "da"  # one that a family lists
     width: int = 64
     overlap_feature: bool = True  # tells a token whether it is also on the other side
@@ -28,6 +30,8 @@ class Adapter:
 
 @dataclass(frozen=True)
 class Schedule:
+    """The settings of the optimizer and of the passes over the data."""
+
     seed: int = 0
     epochs: int = 4
     batch_size: int = 64
@@ -46,6 +50,8 @@ class Teaching:
 
 @dataclass(frozen=True)
 class TrainingData:
+    """The rows that a model was trained on and chosen by."""
+
     name: str
     rows: int
     dev_name: str
@@ -64,6 +70,8 @@ class Mixture:
 
 @dataclass(frozen=True)
 class Card:
+    """The contents of a model's card.json."""
+
     architecture: Architecture
     encoder: InputFormat
     masker_version: int

@@ -64,7 +64,10 @@ def _space(gap: str) -> str:
 def model_input(
     pair: AnnotatedPair, masked: MaskedPair, claim_tokens: int, evidence_tokens: int | Sequence[range]
 ) -> ModelInput:
-    """`evidence_tokens` is how many to read from the start, or which ranges of them."""
+    """The words of a masked pair that a model reads.
+
+    `evidence_tokens` is how many to read from the start, or which ranges of them.
+    """
     words, cuts = [], []
     for side, text, tagged, wanted in (
         ("claim", pair.claim, masked.claim, claim_tokens),

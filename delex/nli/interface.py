@@ -31,6 +31,8 @@ METHODS: tuple[Method, ...] = ("attention", "integrated-gradients", "occlusion")
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    """A model's probability for each label, on one pair."""
+
     probabilities: dict[str, float]
 
     @property
@@ -168,6 +170,6 @@ class Family:
 
 
 def label_matrix(outputs: Mapping[str, str]) -> NDArray[np.float32]:
-    """(outputs, labels): sums the outputs that are shown as one label."""
+    """The matrix, (outputs, labels), that sums the outputs which are shown as one label."""
     labels = dict.fromkeys(outputs.values())
     return np.array([[shown == label for label in labels] for shown in outputs.values()], np.float32)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
+from delex.errors import require_text
 from delex.nli import families
 from delex.nli.interface import Family, NLIModel
 from delex.nli.persistence import CARD, WEIGHTS, damaged, find_model, read_card
@@ -22,6 +23,8 @@ def network_titles() -> dict[str, str]:
 def load_model(name: str | Path) -> NLIModel:
     """A model by its name or folder, "hf:NAME[@MASKING]" for a Hugging Face classifier, or
     "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code."""
+    if not isinstance(name, Path):
+        require_text("model's name", name)
     for family in all_families():
         if family.from_name and isinstance(name, str) and name.startswith(family.prefix):
             return family.from_name(name.removeprefix(family.prefix))

@@ -17,7 +17,7 @@ _ADAPTED = regex.compile(
 
 
 def plan_adapter(base: Transformer, source: str, revision: str | None) -> Adapter:
-    """Besides the projections, it trains the last layer, and whatever else the base came without."""
+    """Choose the layers to train: the projections, the last layer, and whatever the base came without."""
     names = [name for name, _ in base.network.named_modules()]
     adapted = {found[0] for name in names if (found := _ADAPTED.search(name))}
     whole = {_last_layer(base)[0], *(key.rpartition(".")[0] for key in base.untrained)}

@@ -1,4 +1,4 @@
-"""WordVectorModel folders: find, load and save them. Loading reads JSON and tensors, and never runs code."""
+"""Model folders: find, load and save them. Loading reads JSON and tensors, and never runs code."""
 
 import hashlib
 import json
@@ -150,9 +150,7 @@ def read_card(folder: Path) -> Card:
 
 def check_replaceable(folder: Path) -> None:
     """Saving replaces the folder whole, so it must hold nothing but a model."""
-    if folder.exists() and (
-        not folder.is_dir() or {f.name for f in folder.iterdir()} - {CARD, WEIGHTS, ROWS, NAMES, PREDICTIONS}
-    ):
+    if folder.exists() and not paths.holds_only(folder, {CARD, WEIGHTS, ROWS, NAMES, PREDICTIONS}):
         raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
 
 

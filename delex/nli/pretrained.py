@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 def find_base() -> Path | None:
-    """Its folder, if this machine has it. Nothing is downloaded."""
+    """The encoder's folder, if this machine has it. Nothing is downloaded."""
     from huggingface_hub import try_to_load_from_cache
 
     if named := os.environ.get(SETTING):
@@ -33,7 +33,7 @@ def find_base() -> Path | None:
 
 
 def base_folder(progress: Progress = silent) -> Path:
-    """Its folder, downloaded first if need be."""
+    """The encoder's folder, downloaded first if need be."""
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 

@@ -8,8 +8,11 @@ _LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # "I" is a word
 
 
 def with_letters(read: ModelInput) -> ModelInput:
-    """Each tag becomes its type and a letter of its own: `Person A`, `motion B`. A noun or verb that only
-    the evidence has becomes its bare class, so that letters mark what matters to the claim."""
+    """The input with its tags spelt for the encoder.
+
+    Each tag becomes its type and a letter of its own: `Person A`, `motion B`. A noun or verb that only
+    the evidence has becomes its bare class, so that letters mark what matters to the claim.
+    """
     letters: dict[Tag, str] = {}
 
     def spelt(word: Word) -> Word:

@@ -21,7 +21,10 @@ _PIECES_AT_ONCE = 768  # larger batches are no faster on a CPU, and keep other v
 
 
 class Transformer:
-    """`adapter` names the LoRA adapter to run with. Switching it changes the network, hence the lock."""
+    """A loaded network that several models and threads can share.
+
+    `adapter` names the LoRA adapter to run with. Switching it changes the network, hence the lock.
+    """
 
     def __init__(self, source: str, revision: str | None = None) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer  # slow to import

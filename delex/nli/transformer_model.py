@@ -18,6 +18,8 @@ from delex.nli.transformer import Transformer
 
 
 class TransformerModel(NLIModel):
+    """A model that runs on a Hugging Face network."""
+
     methods = METHODS
     baseline = "the mask token for every piece of a word"
     aggregation = (

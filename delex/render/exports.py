@@ -11,7 +11,7 @@ from delex.render.latex import latex_table
 
 
 def to_csv(table: pd.DataFrame, title: str) -> str:
-    """The title is a last column, so that the file stays one plain table."""
+    """A table as CSV. The title is a last column, so that the file stays one plain table."""
     text = io.StringIO()
     rows = _cells(table.assign(source=title), "\n")
     csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)

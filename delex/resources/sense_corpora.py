@@ -15,6 +15,8 @@ _STREUSLE_NAMES = {"n.NATURALOBJECT": "noun.object"}
 
 @dataclass(frozen=True, slots=True)
 class SenseLabel:
+    """A word's gold supersense."""
+
     start: int
     end: int
     lemma: str
@@ -23,6 +25,8 @@ class SenseLabel:
 
 @dataclass(frozen=True, slots=True)
 class SenseSentence:
+    """A sentence, with the gold supersenses of its words."""
+
     text: str
     labels: tuple[SenseLabel, ...]
 

@@ -16,7 +16,7 @@ _NAMED_CLASSES = ("noun.person", "noun.group", "noun.time", "noun.communication"
 
 @dataclass(frozen=True)
 class WordNetNames:
-    """Every key is in lower case."""
+    """WordNet's plain words and names. Every key is in lower case."""
 
     plain: set[str] = field(default_factory=set)  # written in lower case, with inflections
     everyday: set[str] = field(default_factory=set)  # plain words that SemCor's text uses

@@ -34,7 +34,7 @@ def shipped_scores(results: Results) -> pd.DataFrame:
 
 
 def seed_gains(results: Results) -> dict[Cell, Estimate]:
-    """Of OA-NER over lex, at the small budget. Empty until all their seeds have been run."""
+    """OA-NER's mean gains over lex at the small budget. Empty until all their seeds have been run."""
     cells = (Cell(ENCODER, "fever", test, SMALL[0]) for test in ENCODER_TESTS)
     return {cell: gain for cell in cells if (gain := results.gain_over_seeds(cell))}
 
@@ -52,7 +52,7 @@ def seed_scores(results: Results) -> pd.DataFrame:
 
 
 def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
-    """From the figures named `family-swaps`: a row for each family, masking and kind of swap."""
+    """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
     recipes = ((RECIPES[str(rate["model"])], rate) for rate in figures["rates"])
     return pd.DataFrame(
         {"family": FAMILY_TITLES[recipe.network], "masking": TITLES[recipe.masking], **rate}

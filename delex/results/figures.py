@@ -13,7 +13,7 @@ from delex.masking.masker import MASKER_VERSION
 
 
 def digest(patterns: Sequence[str]) -> str:
-    """Of the masker's version, and the files in models/ that match."""
+    """A digest of the masker's version, and of the files in models/ that match."""
     files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
     return hashlib.sha256(b"".join([bytes([MASKER_VERSION]), *map(Path.read_bytes, files)])).hexdigest()[:16]
 

@@ -14,6 +14,8 @@ Figures = Mapping[str, dict[str, Any]]  # by the title of an experiment
 
 
 class Experiment(NamedTuple):
+    """One corpus of the paper's table, with its published figures."""
+
     train: str
     test: str | None
     language: Language

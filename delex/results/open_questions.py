@@ -16,6 +16,8 @@ _AIMS = {"fever:test": -0.01, "fnc1:test": 0.05, "symmetric:test": 0.0}
 
 
 class Answer(NamedTuple):
+    """The answer to one question, in words and as a table."""
+
     reading: str
     table: pd.DataFrame
     caption: str

@@ -14,6 +14,8 @@ from delex.training.configuration import Settings
 
 @dataclass(frozen=True)
 class TrainingCorpus:
+    """A corpus that shipped models train on: its splits and its settings."""
+
     title: str
     train: str
     dev: str | None  # None splits dev off the training rows, by group
@@ -103,6 +105,8 @@ TESTS = {
 
 @dataclass(frozen=True)
 class Recipe:
+    """One shipped run: a network, a corpus, a masking and a variant."""
+
     network: str
     corpus: str
     masking: str

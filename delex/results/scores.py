@@ -10,6 +10,8 @@ Record = dict[str, Any]
 
 
 class Cell(NamedTuple):
+    """One place in a table of scores: a kind of model on a test set."""
+
     network: str
     corpus: str
     test: str
@@ -28,7 +30,7 @@ WITHIN = (Cell("da", "fnc", "fnc1:test"), Cell("da", "fever", "fever:test"))
 
 
 class Results(dict[tuple[Cell, str], Record]):
-    """By cell and masking."""
+    """The shipped scores, by cell and masking."""
 
     def __init__(self, records: Iterable[Record]) -> None:
         super().__init__(

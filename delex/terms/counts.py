@@ -25,8 +25,11 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """`table` has a row for each kind, side and term, with its `type`, its distinct `claims`, the number of
-    independent pairs that its pairs are `worth`, and its pairs for each label, in columns "0", "1"…"""
+    """How many pairs of each label hold each term of a corpus.
+
+    `table` has a row for each kind, side and term, with its `type`, its distinct `claims`, the number of
+    independent pairs that its pairs are `worth`, and its pairs for each label, in columns "0", "1"…
+    """
 
     corpus: str
     checksum: str
@@ -63,7 +66,10 @@ class Counts:
 
 
 def count_terms(corpus: Corpus, index: TermIndex) -> Counts:
-    """`index` is of `corpus`, every row of which is labelled. Pairs are counted, not mentions."""
+    """Count each term's pairs by label.
+
+    `index` is of `corpus`, every row of which is labelled. Pairs are counted, not mentions.
+    """
     totals = {label: count for label, count in corpus.label_counts.items() if label}
     if len(totals) > MAX_LABELS:
         raise DelexError(

@@ -37,6 +37,8 @@ _SEARCHED_AT_ONCE, _MOST_SEARCHED = 50, 1000
 
 
 class Term(NamedTuple):
+    """An entity, word or tag that can be counted."""
+
     kind: str
     text: str
     type: str = ""  # of an entity
@@ -48,6 +50,8 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TermIndex:
+    """Which pairs of a corpus hold which terms."""
+
     terms: pd.DataFrame  # kind, term and type, in the commonest spelling
     claim: csr_array  # (pairs, terms), true where the pair has the term on that side
     evidence: csr_array
@@ -109,7 +113,7 @@ def first_pairs_with(corpus: Corpus, term: Term, side: Side, count: int, work: W
 
 
 def terms_of(pair: AnnotatedPair, policy: Policy = OANER_SS) -> dict[str, list[Term]]:
-    """By side. The overlap between the sides is a term of both."""
+    """A pair's terms, by side. The overlap between the sides is a term of both."""
     named, lifted = mask_pair(pair, OANER), mask_pair(pair, policy)
     shared = [Term(kind, o) for kind, m in (("overlap", named), ("ss overlap", lifted)) if (o := overlap(m))]
     return {
@@ -119,7 +123,7 @@ def terms_of(pair: AnnotatedPair, policy: Policy = OANER_SS) -> dict[str, list[T
 
 
 def overlap(masked: MaskedPair) -> str:
-    """One of OVERLAPS, or "" for a claim without a tag."""
+    """How many of the claim's tags recur: one of OVERLAPS, or "" for a claim without a tag."""
     claim, evidence = ({span.tag for span in text.spans} for text in (masked.claim, masked.evidence))
     return OVERLAPS[bool(claim & evidence) + (claim <= evidence)] if claim else ""
 

@@ -48,7 +48,10 @@ def ranked(
     order: Order = "lmi",
     search: str = "",
 ) -> pd.DataFrame:
-    """`q` is corrected for all terms with `min_pairs`. A search also finds rarer ones, which have none."""
+    """Terms ranked by their bias, with a correction for false discoveries.
+
+    `q` is corrected for all terms with `min_pairs`. A search also finds rarer ones, which have none.
+    """
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
     is_tested = counts.by_label(rows).sum(1) >= min_pairs
     is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_tested
@@ -65,7 +68,7 @@ def ranked(
 
 
 def most_biased_names(counts: Counts, type_: str, count: int) -> list[str]:
-    """Of those in claims, by significance."""
+    """The names in claims that lean to a label most significantly."""
     rows = ranked(counts, ["entity"], "claim", order="significance")
     return list(rows["term"][rows["type"] == type_][:count])
 

@@ -31,8 +31,11 @@ def fit_adapter(
     checkpoint: Path,
     progress: Progress,
 ) -> None:
-    """`allowed` is (pairs, outputs): the outputs that each pair's label admits. There is no dropout, so a
-    run that resumes ends as an unbroken one does."""
+    """Train the adapter that is on the base.
+
+    `allowed` is (pairs, outputs): the outputs that each pair's label admits. There is no dropout, so a
+    run that resumes ends as an unbroken one does.
+    """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = base.network.to(device)
     trained = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
@@ -59,8 +62,11 @@ def fit_adapter(
 
 
 def partial_label_loss(logits: Tensor, allowed: Tensor) -> Tensor:
-    """(batch, outputs) -> (batch,): −log of the allowed outputs' summed probability. With one allowed, that
-    is cross-entropy; with all but *supports*, it is −log(1 − p(supports))."""
+    """The loss for a label that may allow several outputs.
+
+    (batch, outputs) -> (batch,): −log of the allowed outputs' summed probability. With one allowed, that
+    is cross-entropy; with all but *supports*, it is −log(1 − p(supports)).
+    """
     return logits.logsumexp(-1) - logits.masked_fill(~allowed, -torch.inf).logsumexp(-1)
 
 

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field is a flag of `delex train`."""
+    """A user's choices for a training. Each field is a flag of `delex train`."""
 
     masking: Policy = OANER
     network: str = "da"

@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Examples:
+    """The encoded training pairs, with their targets and weights."""
+
     pairs: Sequence[Encoded]
     targets: NDArray[np.float32]  # (pairs, classes): the label, or its blend with teachers' probabilities
     weights: NDArray[np.float32]  # of each pair in the loss; their mean is one
@@ -85,7 +87,7 @@ def train_epoch(
     device: str,
     progress: Progress,
 ) -> float:
-    """Returns the mean loss."""
+    """Make one pass over the examples, and return the mean loss."""
     random = np.random.default_rng([schedule.seed, epoch])
     torch.manual_seed(random.integers(2**32))
     # A pair of weight 0.6 is drawn in six epochs of ten, which teaches the same in less time.

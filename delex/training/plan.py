@@ -115,7 +115,10 @@ class Fitted(NamedTuple):
 
 
 def input_format_for(policy: Policy, **lengths: int) -> InputFormat:
-    """Every masking without a domain's types gets one tag vocabulary, so its network differs in nothing else."""
+    """The input format of a model that has this masking.
+
+    Every masking without a domain's types gets one tag vocabulary, so its network differs in nothing else.
+    """
     supersenses = sorted({name.partition(".")[2] for name in senses().classes} - set(ENTITY_TYPES))
     types = dict.fromkeys((*ENTITY_TYPES, *supersenses, *domain_types(policy)))
     return InputFormat(policy, tuple(types), **lengths)

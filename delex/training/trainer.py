@@ -71,7 +71,7 @@ def train(
 
 
 def checkpoint_of(training: Training, folder: Path) -> Path:
-    """Each folder has its own, so that two runs never share one."""
+    """The file of a training's checkpoint. Each folder has its own, so that two runs never share one."""
     key = training.identity, annotator_fingerprint(), folder.resolve()
     return paths.home() / "checkpoints" / hashlib.sha256(repr(key).encode()).hexdigest()
 

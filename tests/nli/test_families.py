@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
-from delex import load_model, paths
+from delex import Classifier, DelexError, load_model, mask, paths
 from delex.nli import families
+from delex.nli.persistence import check_replaceable
 from delex.ui.widgets.model_choice import offered
 
 TOY = """
@@ -58,3 +59,27 @@ def test_a_python_model_is_loaded_again_when_its_file_changes(write):
     assert load_model(name).predict("x", "y").label == "a"
     write("mine.py", source.format([0, 1]))
     assert load_model(name).predict("x", "y").label == "b"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: mask("a", "b", None),
+        lambda: load_model(3),
+        lambda: Classifier("mine", [0, 1], list),
+        lambda: Classifier("mine", None, list),
+        lambda: Classifier("mine", ["a", "b"], None),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call):
+    with pytest.raises(DelexError, match="Give a"):
+        call()
+
+
+def test_a_file_manager_s_file_does_not_keep_a_model_from_being_replaced(tmp_path):
+    folder = shutil.copytree(paths.SHIPPED / "da-fever-lex", tmp_path / "model")
+    (folder / ".DS_Store").touch()
+    check_replaceable(folder)
+    (folder / "notes.txt").touch()
+    with pytest.raises(DelexError, match="something other than a model"):
+        check_replaceable(folder)

@@ -22,6 +22,8 @@ TOKEN_KINDS = ("names", "tags", "negation", "other words")  # "names" are all th
 
 @dataclass(frozen=True)
 class CorpusImportance:
+    """A model's importance over a corpus, by kind of token and by term."""
+
     kinds: pd.DataFrame
     terms: pd.DataFrame
 
@@ -29,7 +31,10 @@ class CorpusImportance:
 def corpus_importance(
     model: NLIModel, pairs: Sequence[Pair], method: Method, work: Work, terms: int = 15
 ) -> CorpusImportance:
-    """Each pair has one unit of importance, shared out by the size of its scores for the predicted label."""
+    """Sum a model's token importance over a corpus.
+
+    Each pair has one unit of importance, shared out by the size of its scores for the predicted label.
+    """
     importance, tokens, by_term = (Counter[str]() for _ in range(3))
     for pair in each_pair(texts_of(pairs), work, f"Explaining {model.name}", [model.policy.recognizer]):
         read, names = model.tokenize(pair), mask_pair(pair, OANER)

@@ -19,7 +19,10 @@ _RANDOM_ORDERS = 5
 def deletion_curves(
     model: NLIModel, found: Mapping[Method, Importance], seed: int = 0
 ) -> dict[str, NDArray[np.float64]]:
-    """For each method, and for RANDOM, the explained label's probability at each share in DELETED."""
+    """Delete the top tokens step by step, and follow the probability.
+
+    For each method, and for RANDOM, the explained label's probability at each share in DELETED.
+    """
     first, random = next(iter(found.values())), np.random.default_rng(seed)
     count = len(first.scores)
     ranks = [np.argsort(-each.scores, kind="stable").argsort() for each in found.values()]

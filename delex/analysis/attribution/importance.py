@@ -36,6 +36,8 @@ Scores = NDArray[np.float32]
 
 @dataclass(frozen=True, eq=False)
 class Importance:
+    """A score for each word that a model read, by one method."""
+
     read: ModelInput
     prediction: Prediction
     target: str
@@ -75,7 +77,10 @@ class Importance:
 
 
 def explain(model: NLIModel, read: ModelInput, method: Method, target: str | None = None) -> Importance:
-    """`target` is the label to explain, in any scheme's words. It defaults to the predicted one."""
+    """Score each word's importance to a model's verdict.
+
+    `target` is the label to explain, in any scheme's words. It defaults to the predicted one.
+    """
     if method not in model.methods:
         raise DelexError(f"{model.name} does not offer {method}. Use {' or '.join(model.methods)}.")
     if method == "attention":

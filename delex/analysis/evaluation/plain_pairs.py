@@ -15,6 +15,8 @@ from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 
 class Kind(NamedTuple):
+    """One kind of plain pair: its label, how many there are, and their templates."""
+
     label: str
     pairs: int
     templates: tuple[str, ...]  # "claim | evidence"; {a} and {b} are people, {n} and {m} numbers
@@ -148,7 +150,10 @@ KINDS = {
 
 
 def plain_pairs() -> Corpus:
-    """Its `kind` column names each pair's kind. A template with no slot gives one pair several times."""
+    """The suite, as a corpus.
+
+    Its `kind` column names each pair's kind. A template with no slot gives one pair several times.
+    """
     random = np.random.default_rng(0)
     rows = []
     for name, kind in KINDS.items():

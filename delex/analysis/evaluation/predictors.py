@@ -21,6 +21,8 @@ class Explained(NamedTuple):
 
 
 class Predictor(Protocol):
+    """A source of answers for a corpus."""
+
     @property
     def name(self) -> str: ...
 
@@ -36,6 +38,8 @@ class Predictor(Protocol):
 
 @dataclass(frozen=True)
 class LocalPredictor:
+    """A model that runs here, as a source of answers."""
+
     model: NLIModel
 
     @property

@@ -46,7 +46,10 @@ def record(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
 
 
 def table(evaluations: Sequence[Evaluation]) -> pd.DataFrame:
-    """In percent. Each later model has its difference from the first in the corpus's own measure."""
+    """The models' scores beside the constant baselines.
+
+    In percent. Each later model has its difference from the first in the corpus's own measure.
+    """
     first, rows = evaluations[0], []
     title = f"{MEASURE_TITLES[measures_for(first.labels)[0]]} minus first model's (95% interval)"
     for each in evaluations:

@@ -89,7 +89,7 @@ def evaluate(model: NLIModel, corpus: Corpus, work: Work) -> Evaluation:
 
 
 def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
-    """`other` minus `base`. Both must have scored the same rows with the same labels."""
+    """One model's score minus another's, with its interval. Both must have scored the same rows and labels."""
     groups = groups_of(base.corpus.pairs)
     both = np.stack([base.confusion_by(groups), other.confusion_by(groups)], 1)
     return bootstrap(both, lambda totals: np.diff(score(measure, totals, base.labels))[..., 0])

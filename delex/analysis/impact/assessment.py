@@ -68,6 +68,8 @@ class Task:
 
 
 class Assessed(NamedTuple):
+    """One resource's RID, and the scores of the classifiers that use it."""
+
     resource: str
     rid: float
     low: float | None

@@ -19,6 +19,8 @@ Flags = NDArray[np.bool_]
 
 
 class Contribution(NamedTuple):
+    """One pair of lemmas, and its part of a resource's RID."""
+
     evidence: str
     claim: str
     rid: float  # these sum to the resource's RID

@@ -25,6 +25,8 @@ COSTS = [Costs(*each) for each in product((0.0, 0.03, 0.1, 0.3, 1.0), (1.0, 0.5)
 
 
 class Edit(NamedTuple):
+    """One step of the script that turns the evidence into the claim."""
+
     operation: Literal["align", "substitute", "delete", "insert", "move", "opposite"]
     evidence: str
     claim: str
@@ -32,7 +34,10 @@ class Edit(NamedTuple):
 
 
 def distances(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each row of `costs`, as a share of the cost of deleting all the evidence and inserting the claim."""
+    """The edit distance from the evidence to the claim.
+
+    For each row of `costs`, as a share of the cost of deleting all the evidence and inserting the claim.
+    """
     delete, _, move, opposite = costs.T
     whole = delete * len(pair.evidence) + len(pair.claim)
     saved = _savings(pair, links, costs)[-1][:, -1] + (1 - move) * len(_covered(links))

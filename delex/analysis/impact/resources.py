@@ -28,7 +28,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """Two words are aligned when they have a key in common."""
+    """A way to align words: two are aligned when they have a key in common."""
 
     of_claim: Keys
     of_evidence: Keys
@@ -49,6 +49,8 @@ class Rule:
 
 @dataclass(frozen=True)
 class Resource:
+    """A named set of rules for aligning words."""
+
     name: str
     rules: tuple[Rule, ...]
 
@@ -66,7 +68,10 @@ def resource_names(language: Language) -> list[str]:
 
 
 def resources_named(names: Sequence[str], language: Language, own: WordList | None = None) -> list[Resource]:
-    """A name is one of `resource_names`, or OWN, or several of them joined by +."""
+    """The resources with these names.
+
+    A name is one of `resource_names`, or OWN, or several of them joined by +.
+    """
     rules = {name: _rules(language)[name] for name in resource_names(language)[1:]}
     if own is not None:
         rules[OWN] = Rule(

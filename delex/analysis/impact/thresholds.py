@@ -13,6 +13,8 @@ _BALANCED = 0.4, 0.6
 
 
 class Fit(NamedTuple):
+    """A classifier that was fitted on distances."""
+
     column: int  # of the distances
     threshold: float
 

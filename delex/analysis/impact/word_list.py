@@ -10,6 +10,8 @@ from delex.corpora.io.sources import Source
 
 
 class OwnList(NamedTuple):
+    """A user's pairs of words that align."""
+
     words: WordList
     note: str  # what was read
 

@@ -78,7 +78,10 @@ def listed(names: Sequence[str]) -> str:
 def find_columns(
     names: Sequence[str], asked: Columns, file: str, paths: Mapping[str, list[str]] | None = None
 ) -> Columns:
-    """`paths` are the nested fields that hold text, each with some of its texts."""
+    """Decide which column has each role.
+
+    `paths` are the nested fields that hold text, each with some of its texts.
+    """
     found: dict[str, str] = {}
     paths = paths or {}
     choices = [*names, *paths]

@@ -8,15 +8,15 @@ _GUARDED = re.compile(r"'(?!-[\d.]*(?:e[+-]?\d+)?\Z)'*\s*[=+@-]")
 
 
 def as_text(cell: str) -> str:
-    """With an apostrophe, only if it would run without one."""
+    """A cell that no spreadsheet will run: it gets an apostrophe only if it would run without one."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def as_typed(cell: str) -> str:
-    """Without the apostrophe that `as_text` would put back."""
+    """A cell without the apostrophe that `as_text` would put back."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def unguarded(cell: str) -> str:
-    """Without a guarding apostrophe, even a needless one, as in '+3."""
+    """A cell without a guarding apostrophe, even a needless one, as in '+3."""
     return cell[1:] if _GUARDED.match(cell) else cell

@@ -22,6 +22,8 @@ _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
 
 
 class Cells(NamedTuple):
+    """One row of a grid."""
+
     place: str
     tidy: list[Any]  # without spaces around them, and without the empty ones at the end
     verbatim: list[Any]

@@ -18,7 +18,9 @@ class _TwoCells:
 
 
 def two_columns(source: Source, *headings: Collection[str]) -> list[tuple[str, str, str]]:
-    """Each row's place and cells, a header included. There is at least one.
+    """Read a list of two columns.
+
+    Each row's place and cells, a header included. There is at least one.
 
     `headings` are the usual names of each column. Where a row has both, titles and other columns are left out.
     """

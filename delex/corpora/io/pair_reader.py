@@ -23,6 +23,8 @@ _BODY = "articleBody"
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """A user's choices on how a file of pairs is read."""
+
     columns: Columns = field(default_factory=Columns)
     label_map: Mapping[str, str] = field(default_factory=dict)
     bodies: Source | None = None  # FNC-1's second file, where it does not lie beside the first
@@ -170,7 +172,7 @@ def read_file(source: Source, options: ReadOptions, name: str | None = None) -> 
 
 
 def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None]:
-    """Of files given together: one file of pairs, or FNC-1's two in either order."""
+    """Sort out files that were given together: one file of pairs, or FNC-1's two in either order."""
     if len(sources) == 1:
         return sources[0], None
     bodies = [source for source in sources if _holds_bodies(source)]

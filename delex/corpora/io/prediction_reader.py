@@ -49,6 +49,8 @@ class Answer:
 
 
 class AnswerTable(NamedTuple):
+    """The rows of a file of predictions, and the columns that they came from."""
+
     answers: list[tuple[str, Answer]]  # each with its id, or else its place from 1
     names: list[str]
     id_column: str | None
@@ -81,7 +83,10 @@ def looks_like_id(name: str) -> bool:
 def read_answers(
     source: Source, prediction: str | None, id_: str | None, corpus_id: str | None
 ) -> AnswerTable:
-    """`prediction` and `id_` are the columns that the user chose, if any."""
+    """Read a file of predictions.
+
+    `prediction` and `id_` are the columns that the user chose, if any.
+    """
     rows: list[Record] = []
     for record in records(source, _Wanted(prediction)):
         if isinstance(record, BadRow):

@@ -16,6 +16,8 @@ class Wanted(Protocol):
 
 
 class Record(NamedTuple):
+    """One row of a file, by column name."""
+
     place: str  # "line 7", or "row 7" where the format has no lines
     fields: dict[str, Any]  # tidied: a cell has no spaces around it, and NaN is None
     verbatim: dict[str, Any] | None = None  # the same fields as the file has them, where that differs
@@ -27,6 +29,8 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class BadRow:
+    """A row that could not be read, and why."""
+
     place: str
     cause: str
 

@@ -15,7 +15,10 @@ LANGUAGES: dict[Language, str] = {"en": "English", "it": "Italian"}
 
 @dataclass(frozen=True)
 class Relations:
-    """A synset is named by its part of speech (n, v, a or r) and a number. Lists are joined by spaces."""
+    """One language's table of WordNet relations.
+
+    A synset is named by its part of speech (n, v, a or r) and a number. Lists are joined by spaces.
+    """
 
     senses: dict[str, str]  # a lemma's synsets
     hypernyms: dict[str, str]  # a synset's direct ones

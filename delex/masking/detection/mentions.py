@@ -54,6 +54,8 @@ class Certainty(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mention:
+    """The characters of a text that refer to an entity."""
+
     start: int
     end: int
     type: str

@@ -30,6 +30,8 @@ Range = tuple[int, int]  # first token, and one past the last
 
 
 class NameSpans:
+    """The token ranges of the names in one text."""
+
     def __init__(
         self, tokens: tuple[Token, ...], is_name: list[bool], openers: list[bool], blocked: set[int]
     ) -> None:

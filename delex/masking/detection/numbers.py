@@ -54,7 +54,7 @@ _PIECE = regex.compile(rf"{DIGITS}|[a-z]+")
 
 
 def number_value(text: str) -> str:
-    """One spelling for each value: "five", "5.0" and "5th" all give "5"."""
+    """A number's value, in one spelling: "five", "5.0" and "5th" all give "5"."""
     total = current = Decimal(0)
     for piece in _PIECE.findall(text.lower()):
         if piece[-1].isdigit():

@@ -7,7 +7,7 @@ PARTICLES = frozenset("de del della di da do dos du des la le van von der den bi
 
 
 class PersonName(NamedTuple):
-    """Every part is folded. A hyphenated one, such as "ji-won", is one part."""
+    """A person's name in folded parts. A hyphenated one, such as "ji-won", is one part."""
 
     given: tuple[str, ...]  # first and middle names; an initial is one letter
     particles: tuple[str, ...]  # "von der"

@@ -36,6 +36,8 @@ _BASES: WeakValueDictionary[tuple[str, str | None, int], Transformer] = WeakValu
 
 @dataclass(frozen=True, eq=False)
 class AdapterModel(StoredModel, TransformerModel):
+    """A model that is a LoRA adapter on a pretrained encoder."""
+
     base: Transformer
     adapter_name: str
 

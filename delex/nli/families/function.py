@@ -1,7 +1,7 @@
 """Any function from texts to probabilities, as a model: `delex.Classifier` and `py:FILE:VARIABLE`."""
 
 import runpy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from delex.corpora.pairs import Pair
-from delex.errors import DelexError
+from delex.errors import DelexError, require_text
 from delex.language.bulk import Texts, Work
 from delex.masking.corpus_masking import masked_texts
 from delex.masking.policy import Policy, policy_named
@@ -31,6 +31,10 @@ class Classifier(NLIModel):
         function: Callable[[list[Texts]], ArrayLike],
         masking: str = "lex",
     ) -> None:
+        if not isinstance(labels, Collection) or not callable(function):
+            raise DelexError("Give a Classifier its name, a list of its labels, and a function.")
+        for what, text in (("name", name), *(("label", label) for label in labels)):
+            require_text(what, text)
         self._name, self._function, self._policy = name, function, policy_named(masking)
         self._outputs = {label.lower(): label.lower() for label in labels}
         if len(self._outputs) != len(labels) or len(labels) < 2:

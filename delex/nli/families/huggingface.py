@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 
 class HuggingFaceModel(TransformerModel):
+    """An NLI classifier from Hugging Face, as it was published."""
+
     def __init__(self, source: str, masking: str) -> None:
         self._source, self._policy, self._transformer = source, policy_named(masking), Transformer(source)
         if self.transformer.untrained:

@@ -31,6 +31,8 @@ _BATCH = 128
 
 @dataclass(frozen=True, eq=False)
 class WordVectorModel(StoredModel):
+    """A trained Decomposable Attention or ESIM network, with its card."""
+
     network: Network
 
     methods = METHODS
@@ -79,7 +81,7 @@ def encode_pairs(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> lis
 def output_probabilities(
     network: Network, pairs: Sequence[Encoded], progress: Progress = silent
 ) -> Probabilities:
-    """(pairs, outputs), in the order of the pairs, of which there is at least one."""
+    """A network's probabilities, (pairs, outputs), in the order of the pairs. There must be at least one."""
     device, done = str(network.embed.vectors.device), 0
     batches = batches_by_length(pairs, np.arange(len(pairs)), _BATCH)
     parts = []

@@ -27,6 +27,8 @@ Encoded = tuple[EncodedText, EncodedText]  # claim and evidence
 
 
 class Column(IntEnum):
+    """The features of one encoded token."""
+
     VECTOR = 0  # row in the word vectors; 0 for a tag or an unknown word
     SPELLING = 1  # a hash of the word in lower case; 0 for a tag
     SHAPE = 2
@@ -37,6 +39,8 @@ class Column(IntEnum):
 
 
 class Shape(IntEnum):
+    """The kinds of token, by their first character."""
+
     PADDING = 0
     NULL = 1
     TAG = 2
@@ -103,6 +107,8 @@ def _shape(first: str) -> int:
 
 
 class Batch(NamedTuple):
+    """Encoded pairs, padded to one length."""
+
     claim: Tensor  # (batch, claim length, len(Column)), padded with zeros
     evidence: Tensor  # (batch, evidence length, len(Column))
 
@@ -118,7 +124,7 @@ class Batch(NamedTuple):
 
 
 def mask_of(tokens: Tensor) -> Tensor:
-    """(batch, length), true where a token is not padding."""
+    """The padding mask, (batch, length): true where a token is not padding."""
     return tokens[..., Column.SHAPE] != Shape.PADDING
 
 

@@ -1,4 +1,4 @@
-"""ESIM, the Enhanced Sequential Inference WordVectorModel (Chen et al. 2016), in the paper's notation."""
+"""ESIM, the Enhanced Sequential Inference Model (Chen et al. 2016), in the paper's notation."""
 
 import torch
 from torch import Tensor, nn

@@ -10,6 +10,8 @@ from delex.nli.networks.encoding import SPELLINGS, TAG_NUMBERS, Batch, Column, S
 
 
 class Output(NamedTuple):
+    """What a network computes for a batch."""
+
     logits: Tensor  # (batch, classes)
     claim_attention: Tensor  # (batch, claim length, evidence length); each row sums to one
     evidence_attention: Tensor  # (batch, evidence length, claim length); each row sums to one
@@ -74,7 +76,7 @@ def align(scores: Tensor, claim_mask: Tensor, evidence_mask: Tensor) -> tuple[Te
 
 
 def pool(values: Tensor, mask: Tensor) -> Tensor:
-    """(batch, length, width) -> (batch, 2 * width): the mean and the maximum over real tokens."""
+    """The mean and the maximum over real tokens: (batch, length, width) -> (batch, 2 * width)."""
     weights = (mask / mask.sum(1, keepdim=True)).to(values.dtype)
     mean = (weights[:, None, :] @ values).squeeze(1)
     return torch.cat([mean, values.masked_fill(~mask[..., None], -torch.inf).max(1).values], -1)
