@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, Protocol
 from cachetools import LRUCache
 
 from delex.analysis.errors.pins import Pin, merged
-from delex.analysis.evaluation.external_predictions import ExternalPredictions
 from delex.analysis.impact.word_list import OwnList
 from delex.corpora.io.sources import Source
 from delex.lesson.examples import EXAMPLES
@@ -58,7 +57,9 @@ class PredictionsFile(NamedTuple):
     """A model's answers for the current corpus, as they were uploaded."""
 
     source: Source
-    answers: ExternalPredictions
+    # The columns that the visitor chose. None asks for the usual name, and an id of "" for matching by order.
+    prediction_column: str | None = None
+    id_column: str | None = None
 
 
 @dataclass(eq=False)

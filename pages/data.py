@@ -37,6 +37,8 @@ with understood:
     st.subheader("What was read", anchor=False)
     roles = [f"{role.capitalize()}: **{plain(name)}**" for role, name in vars(corpus.columns).items() if name]
     st.markdown(" · ".join(roles))
+    for note in corpus.notes:
+        st.info(plain(note), icon=":material/info:")
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
     draw(charts.label_bars(dict(list(counts.items())[:12]), "Rows", is_share=False))
     st.caption(

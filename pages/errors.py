@@ -10,8 +10,9 @@ from delex.ui.widgets import current_corpus, encoder_status
 
 st.title("What did masking fix, and what did it break?", anchor=False)
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+file_options = st.container()
 with toolbar:
-    models = compared_models.choose()
+    models = compared_models.choose(file_options)
 encoder_status.show()
 views = ["Cases", "Confusions", "Pinned", "On the test sets"]
 summary = st.container()

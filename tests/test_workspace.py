@@ -171,7 +171,7 @@ class Visiting(RuleBasedStateMachine):
     @rule()
     def upload_predictions(self):
         self.predicted = self.corpus
-        self.workspace.kept.predictions["first"] = PredictionsFile(Source(Path(self.corpus), b""), None)
+        self.workspace.kept.predictions["first"] = PredictionsFile(Source(Path(self.corpus), b""))
 
     @rule(claim=some.sampled_from("ab"), note=some.text(max_size=3))
     def pin(self, claim, note):

@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
-from delex.errors import DelexError
+from delex.errors import ChoiceError, DelexError
 from delex.language.pipeline import FETCH_NOTE, find_pipeline, pipeline_folder
 from delex.render import markup
 from delex.render.text import plain
@@ -44,6 +44,11 @@ def run(pages: dict[str, list[Any]]) -> None:
             with st.spinner(plain(FETCH_NOTE), show_time=True):
                 pipeline_folder()
         page.run()
+    except ChoiceError as error:  # its own message names a command's flag
+        st.error(
+            f"{plain(error.cause)} Choose on the Data page, under “Columns and labels”.",
+            icon=":material/error:",
+        )
     except DelexError as error:
         st.error(plain(str(error)), icon=":material/error:")
 

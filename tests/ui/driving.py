@@ -39,7 +39,7 @@ def go(app, page, **query):
 
 def ran(app):
     app.run()
-    assert not app.exception
+    assert [(each.message, each.stack_trace[-3:]) for each in app.exception] == []
     assert app.title
     return app
 
@@ -92,7 +92,7 @@ def said(app):
     return " ".join(each.value for kind in kinds for each in kind).replace("\\", "").replace("\u2060", "")
 
 
-def upload(app, label, name, text):
+def upload(app, label, name, content):
     uploader = next(each for each in app.file_uploader if each.label.startswith(label))
-    uploader.set_value((name, text.encode(), "text/csv"))
+    uploader.set_value((name, content if isinstance(content, bytes) else content.encode(), "text/csv"))
     return ran(app)

@@ -5,9 +5,6 @@ import shlex
 import threading
 
 import pytest
-import torch
-from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import BertConfig, BertForSequenceClassification, PreTrainedTokenizerFast
 
 from delex import DelexError, load_model, paths
 from delex.masking.policy import Policy, policy_json
@@ -119,17 +116,8 @@ def test_the_dials_command_trains_a_model_that_every_page_offers(visit, delex, w
     works_everywhere(go(app, "compare", first=name, second=offers.PAPER_MODELS[0]), name)
 
 
-def test_a_hugging_face_model_works_on_every_page(visit, write, tmp_path, monkeypatch):
-    words = ["[PAD]", "[UNK]", "[MASK]", "Lena", "Okafor", "won", "lost", "in"]
-    tokenizer = Tokenizer(models.WordLevel({word: place for place, word in enumerate(words)}, "[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    special = {"pad_token": "[PAD]", "unk_token": "[UNK]", "mask_token": "[MASK]"}
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(tmp_path / "tiny")
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
-    labels = dict(enumerate(("entailment", "neutral", "contradiction")))
-    torch.manual_seed(0)
-    network = BertForSequenceClassification(BertConfig(vocab_size=len(words), id2label=labels, **sizes))
-    network.save_pretrained(tmp_path / "tiny")
-    monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([f"hf:{tmp_path / 'tiny'}"]))
-    app = visit("compare", write("few.csv", FEW), first="tiny-lex", second=offers.PAPER_MODELS[1])
-    works_everywhere(app, "tiny-lex")
+def test_a_hugging_face_model_works_on_every_page(visit, write, tiny_encoder, monkeypatch):
+    folder = tiny_encoder("bert")
+    monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([f"hf:{folder}"]))
+    name = f"{folder.name}-lex"
+    works_everywhere(visit("compare", write("few.csv", FEW), first=name, second=offers.PAPER_MODELS[1]), name)

@@ -7,7 +7,7 @@ link gives and the widget does not offer is ignored.
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -80,6 +80,8 @@ def one_of(
 ) -> T:
     """`widget` is a selectbox, a radio, a select slider or a segmented control. The default is the first."""
     options = list(options)
+    if arguments.get("accept_new_options"):
+        options = list(dict.fromkeys([*options, *cast(Iterable[T], get(name) or ())]))
     value = chosen(name, options, options[0] if default is None else default, title)
     if widget == st.segmented_control:
         arguments["required"] = True

@@ -1,32 +1,25 @@
-"""The Data page's controls: where a corpus comes from, and how it is to be read."""
+"""Choose a corpus and its split, and download a public one."""
 
 import secrets
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
 from delex.corpora.catalogue import NAMES, TEACHING, TEACHING_NOTE, entry_of, split_of
 from delex.corpora.downloads import get_split
-from delex.corpora.io.columns import Columns, ColumnsError
 from delex.corpora.io.formats import MAX_ROWS
-from delex.corpora.io.pair_reader import ReadOptions, read_file, stances_and_bodies
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES, Source
-from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.loading import find_split, how_to_get, source_of
 from delex.corpora.splits import own_splits, seeded_splits
 from delex.errors import DelexError
-from delex.language.annotation_cache import DiskStore, MemoryStore
 from delex.render.text import plain
 from delex.ui.classroom import is_class
 from delex.ui.progress import progress_bar
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import LOCAL, OpenCorpus, open_public
+from delex.ui.views import file_options
 from delex.ui.widgets import current_corpus
 from delex.ui.widgets.current_corpus import FROM_LOCAL, FROM_PUBLIC, FROM_TEACHING, FROM_UPLOAD
-
-_AUTOMATIC, _NONE, _KEEP = "(find by name)", "(none)", "(keep)"
-_MOST_MAPPED = 12
 
 
 def pick() -> OpenCorpus | None:
@@ -40,7 +33,7 @@ def pick() -> OpenCorpus | None:
     if kind == FROM_PUBLIC:
         return _public()
     if kind == FROM_LOCAL and local:
-        return _own_file([source_of(local)], LOCAL) if Path(local).is_file() else open_public(local)
+        return file_options.read([source_of(local)], LOCAL) if Path(local).is_file() else open_public(local)
     return _upload()
 
 
@@ -121,76 +114,4 @@ def _upload() -> OpenCorpus | None:
         "An upload stays in the server's memory, for this browser alone, and is never written to disk. "
         f"Limits: {MAX_UNPACKED_BYTES // 10**6:,} MB unpacked and {MAX_ROWS:,} rows."
     )
-    return _own_file(list(kept.uploads), kept.readings["origin"]) if kept.uploads else None
-
-
-def _own_file(sources: list[Source], origin: str) -> OpenCorpus | None:
-    """A new file has a new origin, and so starts with fresh controls."""
-    source, bodies = stances_and_bodies(sources)
-    options = ReadOptions(bodies=bodies, skip_bad_rows=True)
-    found = _read("as found", origin, source, options)
-    names = found.names if isinstance(found, ColumnsError) else found.corpus.column_names
-    with st.expander("Columns and labels", expanded=_needs_help(found), icon=":material/tune:"):
-        options = replace(options, columns=_columns(list(names), origin))
-        opened = found if options.columns == Columns() else _read("as asked", origin, source, options)
-        if isinstance(opened, ColumnsError):
-            st.info(plain(opened.cause) + " Choose the columns above.")
-            return None
-        mapping = _label_map(opened)
-    if not mapping:
-        return opened
-    return opened.result(
-        ("mapped", *mapping.items()),
-        lambda _: OpenCorpus(opened.corpus.relabelled(mapping), origin, opened.store),
-    )
-
-
-def _read(slot: str, origin: str, source: Source, options: ReadOptions) -> OpenCorpus | ColumnsError:
-    """Kept for the browser, never in a cache that visitors share."""
-    readings, slot = visit.workspace().kept.readings, f"{origin} {slot}"
-    asked, found = readings.get(slot, (None, None))
-    if asked != (source, options):
-        try:
-            with st.spinner("Reading the file…"):
-                store = DiskStore() if source.content is None else MemoryStore()
-                found = OpenCorpus(read_file(source, options), origin, store)
-        except ColumnsError as error:
-            found = error
-        readings[slot] = (source, options), found
-    assert isinstance(found, OpenCorpus | ColumnsError)
-    return found
-
-
-def _needs_help(found: OpenCorpus | ColumnsError) -> bool:
-    return isinstance(found, ColumnsError) or not all(map(meaning_of, found.corpus.labels))
-
-
-def _columns(names: list[str], origin: str) -> Columns:
-    chosen = []
-    for role, column in zip(("Claim", "Evidence", "Label", "Split"), st.columns(4), strict=True):
-        options = [_AUTOMATIC, _NONE, *names] if role in ("Label", "Split") else [_AUTOMATIC, *names]
-        name = controls.one_of(column.selectbox, f"{role} column", options, f"private.{role} of {origin}")
-        chosen.append({_AUTOMATIC: None, _NONE: ""}.get(name, name))
-    return Columns(*chosen)
-
-
-def _label_map(opened: OpenCorpus) -> dict[str, str]:
-    labels = opened.corpus.labels
-    if not 0 < len(labels) <= _MOST_MAPPED:
-        return {}
-    st.caption("Labels need mapping only to score a model. Numbers are never guessed.")
-    targets = [_KEEP, *(meaning.value for meaning in Meaning), "-"]
-    chosen = {}
-    with st.container(horizontal=True):
-        for label in labels:
-            name = f"private.label {label} of {opened.origin}"
-            chosen[label] = controls.one_of(
-                st.selectbox,
-                f"“{plain(label)}” means",
-                dict.fromkeys([*targets, *(controls.get(name) or ())]),
-                name,
-                title=lambda target: "unlabelled" if target == "-" else target,
-                accept_new_options=True,
-                width=190,
-            )
-    return {label: target for label, target in chosen.items() if target != _KEEP}
+    return file_options.read(list(kept.uploads), kept.readings["origin"]) if kept.uploads else None

@@ -1,8 +1,10 @@
 """What the Errors page compares: two models, or predictions made elsewhere, on the current corpus."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from delex.analysis.errors.error_tables import Casebook
 from delex.analysis.errors.paired_predictions import PairedPredictions
@@ -10,6 +12,7 @@ from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.external_predictions import ExternalPredictions, read_predictions
 from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
+from delex.corpora.io.columns import ColumnsError
 from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
 from delex.render.text import plain
@@ -19,14 +22,23 @@ from delex.ui.views.bias.source import CorpusCounts
 from delex.ui.widgets import current_corpus, model_choice
 from delex.workspace import PredictionsFile
 
+_AUTOMATIC, _BY_ORDER = "(find by name)", "(none: match by order)"
 
-def choose() -> list[Predictor]:
-    """Two, which may be the same. A file of predictions takes the place of the model chosen."""
+
+def choose(file_options: DeltaGenerator) -> list[Predictor]:
+    """Two, which may be the same. A file of predictions takes the place of the model chosen.
+
+    `file_options` is where the columns of such files are shown and chosen.
+    """
     slots = st.container(horizontal=True, width="content")
     with st.popover("Predictions from a file", icon=":material/upload:"):
         st.caption(
-            "Columns `id` and `prediction`; optionally `probabilities` and `tokens`, as `delex predict` and `delex explain` print them."
+            "A column of predictions, with ids or in the corpus's order. Optionally `probabilities` and `tokens`, "
+            "as `delex predict` and `delex explain` print them."
         )
+        for place in links.PLACES:
+            controls.upload(f"As the {place} model", f"{place} predictions", partial(_take, place))
+    with file_options:
         files = [_predictions(place) for place in links.PLACES]
     with slots:
         models = model_choice.choose_two([file.name if file else None for file in files])
@@ -50,18 +62,49 @@ def casebook(opened: OpenCorpus, models: list[Predictor]) -> Casebook:
     return opened.result(("casebook", *models), build, shared=all(each.model for each in models))
 
 
-def _predictions(place: str) -> ExternalPredictions | None:
-    kept = visit.workspace().kept
+def _take(place: str, source: Source) -> None:
+    _read(file := PredictionsFile(source))  # which refuses a bad file, and settles which corpus it belongs to
+    visit.workspace().kept.predictions[place] = file
 
-    def take(source: Source) -> None:
-        current_corpus.whole()  # the file belongs to this corpus, and is dropped with it
-        kept.predictions[place] = PredictionsFile(source, read_predictions(source))
+
+def _read(file: PredictionsFile) -> ExternalPredictions | ColumnsError:
+    opened = current_corpus.whole()
+
+    def attempt() -> ExternalPredictions | ColumnsError:
+        try:
+            return read_predictions(*file, opened.corpus.columns.id)
+        except ColumnsError as error:
+            return error.with_traceback(None)  # its frames hold all the rows
+
+    return opened.private.get(file, attempt)
+
+
+def _predictions(place: str) -> ExternalPredictions | None:
+    """Shows the file's columns, to be chosen. None if there is no file, or a choice is still needed."""
+    files = visit.workspace().kept.predictions
+    if (file := files.get(place)) is None:
+        return None
 
     def drop() -> None:
-        kept.predictions.pop(place, None)
+        files.pop(place, None)
 
-    controls.upload(f"As the {place} model", f"{place} predictions", take)
-    if file := kept.predictions.get(place):
-        label = f"Stop using {plain(file.source.name)}"
-        st.button(label, key=controls.key(f"drop {place}"), on_click=drop)
-    return file.answers if file else None
+    def choose_column(field: str, name: str) -> None:
+        if place in files:
+            chosen: dict[str, Any] = {field: {_AUTOMATIC: None, _BY_ORDER: ""}.get(name, name)}
+            files[place] = files[place]._replace(**chosen)
+
+    usual, name = _read(PredictionsFile(file.source)), plain(file.source.name)
+    names = usual.names if isinstance(usual, ColumnsError) else usual.column_names
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for field, label, others in (
+            ("prediction_column", f"Prediction column of {name}", [_AUTOMATIC]),
+            ("id_column", "Its id column", [_AUTOMATIC, _BY_ORDER]),
+        ):
+            shown = {None: _AUTOMATIC, "": _BY_ORDER}.get(now := getattr(file, field), now)
+            state = controls.bound(f"{place} {field}", shown, partial(choose_column, field))
+            st.selectbox(label, [*others, *names], width=280, **state)
+        st.button("Stop using it", key=controls.key(f"drop {place}"), on_click=drop)
+    if isinstance(found := _read(file), ColumnsError):
+        st.warning(f"{name} is not in use yet. {plain(found.cause)} Choose the column above.")
+        return None
+    return found
