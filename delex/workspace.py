@@ -4,6 +4,7 @@ Whatever derives from a thing is dropped with it: corrections with their pair, p
 """
 
 import re
+import secrets
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -68,6 +69,7 @@ class KeptWork:
 
     corpus: HeldCorpus | None = None
     uploads: Sequence[Source] = ()  # the files of the visitor's own corpus
+    upload_origin: str = ""  # a random name, which starts the origin of any corpus that is read from them
     readings: dict[str, Any] = field(default_factory=dict)  # what was made of uploaded files
     predictions: dict[str, PredictionsFile] = field(default_factory=dict)  # for "first" and "second"
     terms: tuple[tuple[str, str], ...] = ()  # to mask, each with its type
@@ -186,6 +188,14 @@ class Workspace:
             settings, self.wanted = self.wanted.settings, None
             for (page, name), values in settings.items():
                 self.set(page, name, values)
+
+    def set_uploads(self, sources: Sequence[Source]) -> None:
+        """Replace the files of the visitor's own corpus. A corpus that was read from the old ones is dropped."""
+        kept = self.kept
+        if kept.uploads and (self.origin or "").startswith(kept.upload_origin):
+            kept.corpus, kept.predictions = None, {}
+            kept.last_settings = _without(kept.last_settings, OF_CORPUS)
+        kept.uploads, kept.readings, kept.upload_origin = sources, {}, f"upload-{secrets.token_hex(4)}"
 
     def get(self, page: str, name: str) -> Values | None:
         self._follow_corpus()

@@ -28,7 +28,14 @@ if whole is None:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     chosen = corpus_picker.pick_split(whole)
-    visit.workspace().set_corpus(chosen)
+    workspace = visit.workspace()
+    had_predictions = bool(workspace.kept.predictions)
+    workspace.set_corpus(chosen)
+    if had_predictions and not workspace.kept.predictions:
+        visit.current().notices.append(
+            "The predictions that you uploaded were for the last corpus, and are dropped."
+        )
+        st.rerun()
     opened = current_corpus.sample_or_all(chosen)
 corpus = opened.corpus
 

@@ -97,6 +97,16 @@ def test_a_change_of_corpus_in_one_tab_drops_the_filters_of_another():
     assert first.settings_of("errors") == {}
 
 
+def test_removing_an_upload_drops_its_corpus_and_no_other():
+    workspace, file = Workspace(), Source(Path("mine.csv"), b"")
+    for origin, left in ((None, None), ("fever:dev", "fever:dev")):
+        workspace.set_uploads([file])
+        workspace.set_corpus(Held(origin or workspace.kept.upload_origin))
+        workspace.kept.predictions["first"] = PredictionsFile(file)
+        workspace.set_uploads([])
+        assert (workspace.origin, bool(workspace.kept.predictions)) == (left, bool(left))
+
+
 def test_a_damaged_correction_in_a_link_is_left_out():
     workspace, fixes = Workspace(), ['["drop", "A380", ""]', '["drop", "A3', "7", '["eat", "it", ""]']
     links.open_query(workspace, "compare", {"fix": fixes})

@@ -19,7 +19,7 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     )
     x = alt.X(
         "share:Q",
-        title="Share of its pairs, with a 95% interval. ◆ is the share of all pairs.",
+        title=["Share, with 95% interval", "◆ share of all pairs"],
         scale=alt.Scale(domain=[0, 1]),
         axis=alt.Axis(format="%", tickCount=5),
     )

@@ -20,7 +20,7 @@ def titled(chart: Chart, title: str) -> Chart:
 def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
     scale = alt.Scale(domain=list(labels), range=list(map(label_colour, labels)))
     return alt.Color(
-        f"{field}:N", scale=scale, legend=alt.Legend(orient="top", title=None) if legend else None
+        f"{field}:N", scale=scale, legend=alt.Legend(orient="top", title=None, columns=2) if legend else None
     )
 
 

@@ -83,7 +83,7 @@ def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
             ),
         ),
         y=alt.Y("model:N", sort=None, title=None, axis=charts.LABEL_AXIS),
-        tooltip=["model", "kind", "accuracy"],
+        tooltip=["model:N", "kind:N", "accuracy:Q"],
     )
     cells = base.mark_rect(color=AGAINST).encode(
         fillOpacity=alt.FillOpacity(

@@ -14,7 +14,10 @@ _SETTING = "DELEX_APP_CLASSROOM"
 
 
 def open_to_class() -> list[str]:
-    """Returns Streamlit's flags. Given its own address, it does not look up the outside one."""
+    """Switch to classroom mode, and return Streamlit's flags for it.
+
+    Given its own address, Streamlit does not look up the outside one.
+    """
     os.environ[_SETTING] = "1"
     return [
         "--server.address",
@@ -25,12 +28,16 @@ def open_to_class() -> list[str]:
 
 
 def is_class() -> bool:
+    """Whether the app was started with --classroom."""
     return _SETTING in os.environ
 
 
 @contextmanager
 def out_of_the_way(work: Work) -> Iterator[Work]:
-    """A class's typed pairs need all of the server's process, so corpora take turns in another."""
+    """Move work on a corpus to another process, in a classroom.
+
+    A class's typed pairs need all of the server's process, so corpora take turns in another.
+    """
     if not is_class():
         yield work
         return

@@ -46,6 +46,8 @@ class Family(NamedTuple):
 
 
 class Offers(NamedTuple):
+    """All the models on offer."""
+
     by_name: dict[str, Offer]  # the defaults first
     problems: list[str]  # why a model's folder is left out
 
@@ -101,6 +103,7 @@ def offered() -> Offers:
 
 
 def has_encoder() -> bool:
+    """Whether the pretrained encoder is on this machine."""
     try:
         return pretrained.find_base() is not None
     except DelexError:
@@ -108,6 +111,7 @@ def has_encoder() -> bool:
 
 
 def is_shipped(name: str) -> bool:
+    """Whether a model of this name comes with the app."""
     return name in RECIPES and RECIPES[name].is_listed
 
 

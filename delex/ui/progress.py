@@ -11,6 +11,7 @@ from delex.render.text import plain
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
+    """Yield a callback that draws a progress bar, which is gone afterwards."""
     place = st.empty()
 
     def report(stage: str, done: int, total: int) -> None:

@@ -31,6 +31,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 def run(pages: dict[str, list[Any]]) -> None:
+    """Run the page that the visitor has chosen. `pages` are by section of the menu."""
     st.set_page_config(page_icon="🏷️", layout="wide")  # a Material icon would be fetched from the web
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Delex Explorer")

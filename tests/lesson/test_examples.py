@@ -8,7 +8,7 @@ from delex.language.annotation import annotate
 from delex.lesson.examples import EXAMPLES, FOLLOWED, LEANING, OTHER_NAME
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
-from delex.ui.widgets.model_choice import PAPER_MODELS
+from delex.ui.offers import PAPER_MODELS
 
 S, R, N = "supports", "refutes", "not enough info"
 BY_TITLE = {example.title: example for example in EXAMPLES}

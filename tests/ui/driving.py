@@ -39,7 +39,7 @@ def go(app, page, **query):
 
 def ran(app):
     app.run()
-    assert [(each.message, each.stack_trace[-3:]) for each in app.exception] == []
+    assert not app.exception, app.exception[0].stack_trace
     assert app.title
     return app
 

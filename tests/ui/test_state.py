@@ -10,7 +10,7 @@ from delex import paths
 from delex.analysis.errors.pins import Pin
 from delex.corpora.catalogue import TEACHING
 from delex.ui.state import browsers, open_corpus
-from tests.ui.driving import change, go, open_tab, tab_of, upload, widget
+from tests.ui.driving import change, go, open_tab, said, tab_of, upload, widget
 
 STATE = paths.ROOT / "delex" / "ui" / "state"
 CASE = Pin("mine.csv", "7", "x" * 400_000, "y", "supports", {})
@@ -78,6 +78,7 @@ def test_what_visitors_share_holds_none_of_their_text(visit):
 
     change(go(app, "data"), "Corpus", "Your file")
     upload(app, "CSV", "mine.csv", "id,claim,evidence,label\nt001,It rained.,It was dry.,refutes\n")
+    assert "are dropped" in said(app)
     assert widget(go(app, "errors"), "Second model").value == "da-fever-oaner"
 
 
@@ -110,6 +111,15 @@ def test_work_comes_back_to_its_browser_until_it_expires(clock):
     clock.now += 2
     fresh, has_expired = store.open("mine")
     assert (fresh.pins, has_expired) == ({}, True)
+
+
+def test_a_page_says_that_work_has_expired(visit, clock, monkeypatch):
+    monkeypatch.setattr(browsers, "STORE", browsers.WorkStore(timer=lambda: clock.now))
+    monkeypatch.setattr(browsers, "valid_token", lambda _: "mine")  # AppTest sends no cookie
+    pinned(browsers.STORE, "mine")
+    assert "Kept for this browser: 1 pinned case" in said(visit("data"))
+    clock.now += browsers.HOURS_KEPT * 3600 + 1
+    assert ["have expired" in said(visit("data")) for _ in range(2)] == [True, False]
 
 
 def test_the_browser_that_was_idle_longest_makes_room():

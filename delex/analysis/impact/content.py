@@ -1,7 +1,7 @@
 """A pair as two lists of content words: what is left without stop words and punctuation."""
 
 from collections.abc import Container, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import simplemma
@@ -59,19 +59,23 @@ _LEMMATIZER = simplemma.Lemmatizer(cache_max_size=0)  # its cache would keep vis
 
 def contents(pairs: Sequence[Pair], language: Language, policy: Policy, work: Work) -> list[Content]:
     if language == "en":
-        return map_pairs(partial(english, policy=policy), texts_of(pairs), work, [policy.recognizer])
+        return map_pairs(partial(_english_pair, policy, {}), texts_of(pairs), work, [policy.recognizer])
     if policy != LEX:
         raise DelexError("Only English text can be masked. Leave the masking at lex.")
     return [Content(_italian(pair.claim), _italian(pair.evidence)) for pair in pairs]
 
 
-def english(pair: AnnotatedPair, policy: Policy = LEX) -> Content:
-    """Under a masking, each tag is one word, which WordNet does not know."""
+def _english_pair(policy: Policy, known: dict[ContentWord, ContentWord], pair: AnnotatedPair) -> Content:
+    """Under a masking, each tag is one word, which WordNet does not know.
+
+    A corpus repeats its words millions of times, so equal ones share one record in `known`.
+    """
     masked = mask_pair(pair, OANER if policy == LEX else policy)
-    return Content(
-        list(_english(pair.claim, masked.claim, policy != LEX)),
-        list(_english(pair.evidence, masked.evidence, policy != LEX)),
+    claim, evidence = (
+        [known.setdefault(word, word) for word in _english(text, tagged, policy != LEX)]
+        for text, tagged in ((pair.claim, masked.claim), (pair.evidence, masked.evidence))
     )
+    return Content(claim, evidence)
 
 
 def _english(text: AnnotatedText, masked: MaskedText, as_tags: bool) -> Iterator[ContentWord]:
@@ -90,10 +94,7 @@ def _english(text: AnnotatedText, masked: MaskedText, as_tags: bool) -> Iterator
             last = inside
         elif _is_content(form := token.text.lower(), STOP_WORDS) or (entity and token.text.isupper()):
             pos = _WORDNET_POS.get(token.pos, "")
-            yield _shared(form, token.lemma.lower(), pos, entity, "" if entity else token.supersense)
-
-
-_shared = lru_cache(maxsize=100_000)(ContentWord)  # a corpus repeats its words millions of times
+            yield ContentWord(form, token.lemma.lower(), pos, entity, "" if entity else token.supersense)
 
 
 def _italian(text: str) -> list[ContentWord]:

@@ -24,6 +24,7 @@ _COOKIE_SECONDS = 30 * 24 * 3600  # it outlives the work, so that a visitor can 
 
 
 def valid_token(value: object) -> str | None:
+    """A cookie's value, if it has the form of a token."""
     return value if isinstance(value, str) and _TOKEN.fullmatch(value) else None
 
 

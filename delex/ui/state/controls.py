@@ -29,21 +29,18 @@ def key(name: object) -> str:
 
 
 def get(name: str) -> Values | None:
+    """A setting's values, or None if it is at its default."""
     return visit.workspace().get(visit.current().page, name)
 
 
 def get_one(name: str) -> str | None:
+    """The value of a setting that has only one."""
     return values[-1] if (values := get(name)) else None
 
 
 def put(name: str, *values: object) -> None:
-    """With no value, the setting returns to its default."""
+    """Change a setting. With no value, it returns to its default."""
     visit.workspace().set(visit.current().page, name, tuple(map(str, values)) or None)
-
-
-def value_of(name: str) -> Any:
-    """In a callback: what the widget with `key(name)` now holds."""
-    return st.session_state[key(name)]
 
 
 def bound(name: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]:
@@ -62,7 +59,7 @@ def bound_text(name: str, text: str, on_change: Callable[[str], None]) -> dict[s
 
 
 def chosen(name: str, options: Iterable[T], default: T, title: Callable[[T], str] = str) -> T:
-    """A link may name an option by itself or by its title."""
+    """The option that a setting names, by itself or by its title."""
     asked = get_one(name)
     return (
         next((each for each in options if asked in (str(each), title(each))), default) if asked else default
@@ -78,7 +75,10 @@ def one_of(
     title: Callable[[T], str] = str,
     **arguments: Any,
 ) -> T:
-    """`widget` is a selectbox, a radio, a select slider or a segmented control. The default is the first."""
+    """Draw a choice of one option, and return it.
+
+    `widget` is a selectbox, a radio, a select slider or a segmented control. The default is the first.
+    """
     options = list(options)
     if arguments.get("accept_new_options"):
         options = list(dict.fromkeys([*options, *cast(Iterable[T], get(name) or ())]))
@@ -97,7 +97,10 @@ def some_of(
     default: Sequence[str] = (),
     **arguments: Any,
 ) -> list[str]:
-    """`widget` is a multiselect, or pills. A link writes "none of them" as one empty value."""
+    """Draw a choice of several options, and return them.
+
+    `widget` is a multiselect, or pills. A link writes "none of them" as one empty value.
+    """
     options, asked = list(options), get(name)
     if arguments.get("accept_new_options"):
         options = list(dict.fromkeys([*options, *filter(None, asked or ())]))
@@ -113,6 +116,7 @@ def some_of(
 
 
 def text(label: str, name: str, default: str = "", **arguments: Any) -> str:
+    """Draw a text box, and return its text."""
     value = default if (asked := get_one(name)) is None else asked
     st.text_input(
         label, **bound_text(name, value, lambda new: put(name, *[new][: new != default])), **arguments
@@ -121,12 +125,14 @@ def text(label: str, name: str, default: str = "", **arguments: Any) -> str:
 
 
 def toggle(label: str, name: str, default: bool = False, **arguments: Any) -> bool:
+    """Draw a switch, and return whether it is on."""
     value = chosen(name, (True, False), default)
     st.toggle(label, **bound(name, value, lambda new: put(name, *[new][: new != default])), **arguments)
     return value
 
 
 def whole_number(label: str, name: str, default: int, least: int, most: int) -> int:
+    """Draw a box for a whole number, and return it."""
     (value,) = _numbers(name, [default], least, most)
     st.number_input(label, least, most, **bound(name, value, lambda new: put(name, new)))
     return value
@@ -146,7 +152,7 @@ def between(
 
 
 def tabs(titles: Iterable[str], name: str) -> tuple[str, DeltaGenerator]:
-    """The open tab's title, and its container."""
+    """Draw tabs, and return the open one's title and container."""
     titles = list(titles)
     title = chosen(name, titles, titles[0])
     containers = st.tabs(titles, **bound(name, title, lambda new: put(name, new)))
@@ -179,7 +185,10 @@ def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
 
 
 def upload_several(label: str, name: str, take: Callable[[list[Source]], None]) -> None:
-    """`take` hears of all the files in the uploader, whenever one is added or removed."""
+    """An uploader for several files.
+
+    `take` hears of all the files in the uploader, whenever one is added or removed.
+    """
     own = key(f"{name} {visit.current().arrivals}")
 
     def hand_over() -> None:

@@ -23,6 +23,7 @@ _LONGEST = 30_000  # bytes for both sides; the server refuses a request past 64 
 
 
 def query_of(workspace: Workspace, page: str) -> Query:
+    """The query that shows this page as the workspace has it."""
     settings = workspace.settings_of(page)
     origin = workspace.origin
     if wanted := workspace.wanted:
@@ -37,7 +38,10 @@ def query_of(workspace: Workspace, page: str) -> Query:
 
 
 def pair_query(workspace: Workspace, pair: TypedPair) -> Query:
-    """A pair that is too long for a link is kept for the browser, and the link only names it."""
+    """The part of a query that holds a pair.
+
+    A pair that is too long for a link is kept for the browser, and the link only names it.
+    """
     texts = pair.claim, pair.evidence
     if fits(pair):
         usual = TypedPair()
@@ -53,6 +57,7 @@ def pair_query(workspace: Workspace, pair: TypedPair) -> Query:
 
 
 def with_pair(query: Query, workspace: Workspace, pair: TypedPair) -> Query:
+    """The query with another pair in it."""
     others = {name: values for name, values in query.items() if name not in (*SIDES, "fix", "pair")}
     return others | pair_query(workspace, pair)
 
@@ -81,6 +86,7 @@ def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str
 
 
 def fits(pair: TypedPair) -> bool:
+    """Whether a pair is short enough to go in a link."""
     return len(quote(pair.claim + pair.evidence, errors="replace")) <= _LONGEST
 
 

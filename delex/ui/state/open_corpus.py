@@ -28,6 +28,9 @@ LOCAL = "local"  # the origin of the file that the app was started with
 
 _RESULTS_KEPT = 48
 _LOOK_EVERY = 0.5  # seconds
+_HELD = WeakValueDictionary[
+    str, Corpus
+]()  # so that a public corpus that some visitor holds is not read twice
 
 
 class ResultCache:
@@ -57,6 +60,8 @@ class ResultCache:
 
 @dataclass(frozen=True, eq=False)
 class OpenCorpus:
+    """A corpus with its annotations and results."""
+
     corpus: Corpus
     origin: str  # a catalogue name, LOCAL, or a random name for an upload
     store: Store = field(default_factory=MemoryStore)
@@ -106,7 +111,8 @@ def open_public(name: str) -> OpenCorpus:
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the corpus…")
 def _public(name: str) -> OpenCorpus:
-    corpus = load_corpus(name, ReadOptions(skip_bad_rows=True))
+    if (corpus := _HELD.get(name)) is None:
+        corpus = _HELD[name] = load_corpus(name, ReadOptions(skip_bad_rows=True))
     origin = key if (key := name.strip().lower()) in (TEACHING, *NAMES) else LOCAL
     return OpenCorpus(corpus, origin, MemoryStore() if origin == TEACHING else DiskStore())
 

@@ -28,6 +28,8 @@ _NO_PAIR = (
 
 @dataclass(eq=False)
 class Visit:
+    """One browser tab's session: its workspace, and what only lasts until a reload."""
+
     workspace: Workspace
     token: str | None  # the browser's; None if it refuses cookies
     page: str = ""
@@ -41,10 +43,12 @@ class Visit:
 
 
 def current() -> Visit:
+    """The visit that this run belongs to."""
     return cast(Visit, st.session_state[_KEY])
 
 
 def workspace() -> Workspace:
+    """The workspace that pages read and change."""
     return current().workspace
 
 
@@ -73,8 +77,9 @@ def begin(page: str) -> None:
 
 
 def write_address() -> None:
-    """Once in a run. A change that the visitor made is one step of the browser's history.
+    """Put the workspace in the address bar.
 
+    Once in a run. A change that the visitor made is one step of the browser's history.
     An arrival has made its step already, and Streamlit can only add another, so a script completes that one.
     """
     visit = current()
@@ -93,12 +98,13 @@ def write_address() -> None:
 
 
 def keep_work() -> bool:
-    """Whether the browser's work will outlast a reload."""
+    """Keep the browser's work for some more hours. False if it will not outlast a reload."""
     visit = current()
     return visit.token is not None and browsers.STORE.keep(visit.token, visit.workspace.kept)
 
 
 def forget() -> None:
+    """Drop the browser's work, and every copy of it that this tab holds."""
     visit = current()
     visit.workspace.forget()
     visit.results.clear()
@@ -109,7 +115,7 @@ def forget() -> None:
 
 
 def remembered(key: Hashable, compute: Callable[[], T]) -> T:
-    """Computed once for this tab, where no other visitor can reach it."""
+    """A result that is computed once for this tab, where no other visitor can reach it."""
     results = current().results
     if key not in results:
         results[key] = compute()

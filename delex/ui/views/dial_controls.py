@@ -23,7 +23,7 @@ _LIFTS: dict[str, tuple[Any, int]] = {
 
 
 def choose() -> Policy:
-    """The slider always shows the setting that is in force."""
+    """Draw the dial, and return its policy. The slider always shows the setting that is in force."""
     slider = st.container()
     with st.expander("Set each part yourself", icon=":material/tune:", key=controls.key("parts")):
         policy = dial.named(_each_part(DIAL[controls.chosen("dial", DIAL, "OA-NER")]))

@@ -46,7 +46,10 @@ _ROLES = {
 
 
 def read(sources: list[Source], origin: str) -> OpenCorpus | None:
-    """None while the user has a choice to make. A new file has a new origin, and so fresh controls."""
+    """Draw the controls, and read the file as they say.
+
+    None while the user has a choice to make. A new file has a new origin, and so fresh controls.
+    """
     source, bodies = stances_and_bodies(sources)
     options = _sheet_or_encoding(source, origin, ReadOptions(bodies=bodies, skip_bad_rows=True))
     if options.sheet:  # each sheet is a corpus of its own

@@ -72,6 +72,7 @@ class ImpactSettings:
 
 
 def choose(opened: OpenCorpus) -> ImpactSettings:
+    """Draw the controls, and return what they are set to."""
     kept, positive = visit.workspace().kept, None
     usual: Language = "it" if opened.is_italian else "en"
     language = controls.one_of(

@@ -1,6 +1,5 @@
 """Choose a corpus and its split, and download a public one."""
 
-import secrets
 from pathlib import Path
 
 import streamlit as st
@@ -8,7 +7,7 @@ import streamlit as st
 from delex.corpora.catalogue import NAMES, TEACHING, TEACHING_NOTE, entry_of, split_of
 from delex.corpora.downloads import get_split
 from delex.corpora.io.formats import MAX_ROWS
-from delex.corpora.io.sources import MAX_UNPACKED_BYTES, Source
+from delex.corpora.io.sources import MAX_UNPACKED_BYTES
 from delex.corpora.loading import find_split, how_to_get, source_of
 from delex.corpora.splits import own_splits, seeded_splits
 from delex.errors import DelexError
@@ -23,7 +22,7 @@ from delex.ui.widgets.current_corpus import FROM_LOCAL, FROM_PUBLIC, FROM_TEACHI
 
 
 def pick() -> OpenCorpus | None:
-    """None while the user has yet to supply something."""
+    """Draw the choice of corpus, and open it. None while the user has yet to supply something."""
     local = current_corpus.started_with()
     kinds = [*([FROM_LOCAL] if local else []), FROM_TEACHING, FROM_PUBLIC, FROM_UPLOAD]
     kind = controls.one_of(st.segmented_control, "Corpus", kinds, current_corpus.SOURCE)
@@ -38,7 +37,7 @@ def pick() -> OpenCorpus | None:
 
 
 def pick_split(opened: OpenCorpus) -> OpenCorpus:
-    """The file's own splits if it has a column for them, or else seeded ones."""
+    """Choose a split: one of the file's own if it has a column for them, or else a seeded one."""
     corpus = opened.corpus
     names = list(opened.result("splits", lambda _: own_splits(corpus), shared=True)) or [
         "train",
@@ -78,6 +77,7 @@ def fetched(name: str) -> OpenCorpus | None:
 
 
 def download(name: str) -> None:
+    """Fetch a public corpus that is not on this machine."""
     if not find_split(name):
         if is_class():
             raise DelexError(f"Downloads are off in a classroom. For the teacher: {how_to_get(name)}")
@@ -101,17 +101,13 @@ def _public() -> OpenCorpus | None:
 def _upload() -> OpenCorpus | None:
     kept = visit.workspace().kept
 
-    def take(sources: list[Source]) -> None:
-        if sources:
-            kept.uploads, kept.readings = sources, {"origin": f"upload-{secrets.token_hex(4)}"}
-
     controls.upload_several(
         "CSV, TSV, Excel, JSON, JSON Lines, Parquet or RTE XML, compressed or not. For FNC-1, both files.",
         "uploader",
-        take,
+        visit.workspace().set_uploads,
     )
     st.caption(
         "An upload stays in the server's memory, for this browser alone, and is never written to disk. "
         f"Limits: {MAX_UNPACKED_BYTES // 10**6:,} MB unpacked and {MAX_ROWS:,} rows."
     )
-    return file_options.read(list(kept.uploads), kept.readings["origin"]) if kept.uploads else None
+    return file_options.read(list(kept.uploads), kept.upload_origin) if kept.uploads else None

@@ -53,7 +53,7 @@ def in_force() -> Sequence[Correction]:
 
 
 def editor(pair: AnnotatedPair, masked: MaskedPair) -> None:
-    """`masked` is the pair under OA-NER, with the corrections so far."""
+    """Draw the form that adds a correction. `masked` is the pair under OA-NER, with those so far."""
     workspace = visit.workspace()
     tags = {
         text.words(span): str(span.tag) for text in (masked.claim, masked.evidence) for span in text.spans

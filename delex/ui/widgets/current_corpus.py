@@ -28,21 +28,23 @@ _WARNED = "private.warned"
 
 
 def started_with() -> str | None:
+    """The corpus that was given to `delex app --corpus`, if any."""
     return os.environ.get(paths.CORPUS_SETTING)
 
 
 def chosen() -> OpenCorpus | None:
+    """The visitor's corpus, if a page has needed one yet."""
     return cast(OpenCorpus | None, visit.workspace().kept.corpus)
 
 
 def public(name: str) -> OpenCorpus:
-    """With the visitor's own results so far, if it is their current corpus."""
+    """Open a public corpus, with the visitor's own results so far if it is their current one."""
     now = chosen()
     return now if now and now.origin == name and not now.corpus.whole else open_public(name)
 
 
 def choose_public(name: str) -> None:
-    """From any page, as if it had been picked on the Data page."""
+    """Make a public corpus the current one, as if it had been picked on the Data page."""
     controls.put(SOURCE, FROM_TEACHING if name == TEACHING else FROM_PUBLIC)
     controls.put(PUBLIC_NAME, name)
     visit.workspace().set_corpus(public(name))
@@ -56,7 +58,10 @@ def is_own() -> bool:
 
 
 def whole() -> OpenCorpus:
-    """A visitor who has chosen none gets their link's corpus, or else the app's own."""
+    """The current corpus, before any sampling.
+
+    A visitor who has chosen none gets their link's corpus, or else the app's own.
+    """
     workspace = visit.workspace()
     if not chosen():
         if workspace.wanted and _is_here(workspace.wanted.origin):
@@ -82,6 +87,7 @@ def current(models: Sequence[NLIModel] = ()) -> OpenCorpus:
 
 
 def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = ()) -> OpenCorpus:
+    """Draw a corpus's title, and return a sample of a large one unless the visitor asks for all rows."""
     title, size = st.empty(), len(opened.corpus)
     seconds = sum(size / speed for model in models if (speed := model.pairs_a_second))
     if size > (rows := SLOW_SAMPLE_ROWS if seconds else SAMPLE_ROWS):
@@ -98,7 +104,7 @@ def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = ()) -> OpenCo
 
 
 def may_show_text(opened: OpenCorpus) -> bool:
-    """Asks once before FNC-1's raw text."""
+    """Whether a corpus's text may be shown. It asks once before FNC-1's."""
     if not opened.warning or controls.get(_WARNED):
         return True
     st.warning(opened.warning, icon=":material/warning:")

@@ -6,5 +6,5 @@ from delex.render.charts import Chart
 
 
 def draw(chart: Chart) -> None:
-    """The chart's own menu saves it as PNG or SVG, and screen readers say its description."""
+    """Draw a chart. Its own menu saves it as PNG or SVG, and screen readers say its description."""
     st.altair_chart(chart, width="stretch")

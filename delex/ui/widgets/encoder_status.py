@@ -25,7 +25,7 @@ class _Download:
 
 
 def show() -> None:
-    """Nothing, for a visitor who has had the encoder from the start."""
+    """Say why the encoder is absent, or that it has arrived. Nothing, if it was there from the start."""
     with st.container():
         if has_encoder():
             _offer_switch()

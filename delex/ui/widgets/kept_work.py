@@ -7,6 +7,7 @@ from delex.ui.state import browsers, controls, visit
 
 
 def show() -> None:
+    """Draw the visit's notices and the list of what is kept, and keep that for some more hours."""
     kept, is_kept = visit.workspace().kept, visit.keep_work()
     with st.container(key="kept"):
         for notice in visit.current().notices:
@@ -14,11 +15,10 @@ def show() -> None:
         if not kept.contents:
             return
         lead = "Kept for this browser" if is_kept else "Kept only until you reload"
-        unsaved = f" :orange-badge[Unsaved pins: {kept.unsaved_pins:,}]" if kept.unsaved_pins else ""
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-            st.caption(
-                f"{lead}: {plain(', '.join(map(shortened, kept.contents)))}.{unsaved}", width="content"
-            )
+            st.caption(f"{lead}: {plain(', '.join(map(shortened, kept.contents)))}.", width="content")
+            if kept.unsaved_pins:
+                st.badge(f"Unsaved pins: {kept.unsaved_pins:,}", color="orange")
             with st.popover("Forget", icon=":material/delete:", type="tertiary"):
                 st.write(
                     f"The server keeps your work in memory, never on disk, for {browsers.HOURS_KEPT} hours after "

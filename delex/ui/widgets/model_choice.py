@@ -37,16 +37,18 @@ def complete() -> None:
 
 
 def use(models: Sequence[str]) -> None:
+    """Make the first two of these the models that pages compare."""
     visit.workspace().models = models[0], models[1]
 
 
 def load(offer: Offer) -> NLIModel:
+    """Load a model, with a spinner."""
     with st.spinner(f"Loading {plain(offer.name)}…"):
         return load_model(offer.source)
 
 
 def choose_family() -> dict[str, Offer]:
-    """One network and training corpus, by masking."""
+    """Choose a training corpus and a network, and return their models by masking."""
     offers = offered()
     families, now = offers.families, offers.family_of(_in_use(offers)[0])
 
@@ -74,8 +76,9 @@ def choose_family() -> dict[str, Offer]:
 
 
 def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIModel]:
-    """Usually a lexicalized model and a masked one. One model, if it is chosen twice.
+    """Choose two models, and load them.
 
+    Usually a lexicalized model and a masked one. One model, if it is chosen twice.
     `replaced_by` names, for each, a file that the page uses in its place.
     """
     offers = offered()
@@ -96,6 +99,7 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
 
 
 def model_note(model: NLIModel) -> str:
+    """A model's recorded accuracy, as Markdown."""
     scores = model.card.scores if model.card else {}
     split = "test" if "test" in scores else "dev"
     if "accuracy" not in scores.get(split, {}):

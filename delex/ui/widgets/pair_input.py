@@ -15,7 +15,7 @@ from delex.workspace import TypedPair
 
 
 def example_picker() -> Example | None:
-    """The example that the boxes hold, if they hold one."""
+    """Draw the list of examples. Returns the one that the boxes hold, if any."""
     workspace, by_title = visit.workspace(), {example.title: example for example in EXAMPLES}
     typed = workspace.pair.claim, workspace.pair.evidence
     example = next((each for each in EXAMPLES if (each.claim, each.evidence) == typed), None)
@@ -25,12 +25,15 @@ def example_picker() -> Example | None:
             workspace.set_pair(TypedPair(by_title[title].claim, by_title[title].evidence))
 
     state = controls.bound("example", example.title if example else None, fill)
-    st.selectbox("Example", list(by_title), None, placeholder="Your own pair", **state)
+    st.selectbox("Example", list(by_title), placeholder="Your own pair", **state)
     return example
 
 
 def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
-    """Stops the page, with a note, while a box is empty. `policies` are those that will mask the pair."""
+    """Draw the two boxes, and return their pair, annotated.
+
+    Stops the page, with a note, while a box is empty. `policies` are those that will mask the pair.
+    """
     workspace = visit.workspace()
     pair = workspace.pair
 
@@ -49,10 +52,12 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
 
 
 def annotated(typed: TypedPair, policies: Iterable[Policy] = ()) -> AnnotatedPair:
+    """A typed pair's annotation, made once for this tab."""
     pair = Pair(typed.claim, typed.evidence)
     recognizers = frozenset(policy.recognizer for policy in policies) - {""}
     return visit.remembered((pair, recognizers), lambda: annotate(pair.claim, pair.evidence, recognizers))
 
 
 def open_link(pair: Pair) -> None:
+    """Draw a link that opens this pair on Compare."""
     controls.page_link("compare", "Open in Compare", pair=TypedPair(pair.claim, pair.evidence))

@@ -23,7 +23,10 @@ def browse(
     policy: Policy | None = None,
     is_english: bool = True,
 ) -> None:
-    """Under the three presets, or as typed and under `policy`. Only English text is masked."""
+    """Draw a page of these pairs of a corpus.
+
+    Under the three presets, or as typed and under `policy`. Only English text is masked.
+    """
     if not indices:
         st.info("No pair matches.")
         return
@@ -53,7 +56,10 @@ def browse(
 
 
 def maskings(masked: Mapping[str, MaskedPair], group: str) -> None:
-    """Side by side, the fullest last. `group` keeps its chips from lighting up those of other pairs."""
+    """Draw one pair under several maskings.
+
+    Side by side, the fullest last. `group` keeps its chips from lighting up those of other pairs.
+    """
     linked = [*masked.values()][-1]
     for (masking, each), column in zip(masked.items(), st.columns(len(masked)), strict=True):
         column.html(f"<b>{TITLES.get(masking, 'Masked')}</b>{markup.masked_pair(each, linked, group)}")

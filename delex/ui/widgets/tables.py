@@ -16,7 +16,7 @@ _NAMES = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 
 
 def show(table: pd.DataFrame, title: str) -> None:
-    """`title` names the corpus, split, row count and models behind the table."""
+    """Draw a table. `title` names the corpus, split, row count and models behind it."""
     st.dataframe(
         table,
         hide_index=True,
@@ -37,7 +37,7 @@ def _decimals(column: "pd.Series[float]") -> int:
 
 
 def footer(table: pd.DataFrame | Callable[[], pd.DataFrame], title: str) -> None:
-    """A function makes its table only when an export is asked for."""
+    """Draw a table's title and export buttons. A function makes its table only when it is exported."""
 
     def written(ending: str) -> str:
         return FORMATS[ending](table if isinstance(table, pd.DataFrame) else table(), title)
@@ -72,4 +72,5 @@ def page_of(count: int, title: str, size: int = 5) -> range:
 
 
 def file_stem(title: str) -> str:
+    """A title as the start of a file's name."""
     return re.sub(r"\W+", "-", re.sub(r"(?<=\d),(?=\d)", "", title.lower())).strip("-")[:120]

@@ -77,7 +77,7 @@ CountsSource = ShippedCounts | CorpusCounts
 
 
 def choose() -> CountsSource:
-    """It starts on the visitor's own corpus, if they have chosen one."""
+    """Choose whose counts to show. It starts on the visitor's own corpus, if they have chosen one."""
     keys = {corpus.title: key for key, corpus in CORPORA.items()}
     title = controls.one_of(
         st.segmented_control,

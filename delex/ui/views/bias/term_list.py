@@ -22,7 +22,10 @@ _LISTED = 200
 
 
 def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) -> None:
-    """`rows` are ranked. `title` must change whenever they do, or an old selection would stay."""
+    """Draw a list of terms, and the picked term's labels and pairs.
+
+    `rows` are ranked. `title` must change whenever they do, or an old selection would stay.
+    """
     if rows.empty:
         st.info("No term matches. Change the search or the side, or lower the fewest pairs under Ranking.")
         return

@@ -25,7 +25,10 @@ _CASE = "corpus.case"  # the id of the case that is open
 
 
 def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
-    """`title` says which rows these are, and changes whenever they do."""
+    """Draw a page of these cases, or the one that is open.
+
+    `title` says which rows these are, and changes whenever they do.
+    """
     if not len(rows):
         st.info("No pair is in this group.")
         return

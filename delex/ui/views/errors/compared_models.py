@@ -26,8 +26,9 @@ _AUTOMATIC, _BY_ORDER = "(find by name)", "(none: match by order)"
 
 
 def choose(file_options: DeltaGenerator) -> list[Predictor]:
-    """Two, which may be the same. A file of predictions takes the place of the model chosen.
+    """Choose the models or files of predictions to compare.
 
+    Two, which may be the same. A file of predictions takes the place of the model chosen.
     `file_options` is where the columns of such files are shown and chosen.
     """
     slots = st.container(horizontal=True, width="content")
@@ -46,7 +47,10 @@ def choose(file_options: DeltaGenerator) -> list[Predictor]:
 
 
 def casebook(opened: OpenCorpus, models: list[Predictor]) -> Casebook:
-    """`opened` has labelled rows. The models run over it once, however it is then sliced."""
+    """Compare two predictors on a corpus.
+
+    `opened` has labelled rows. The models run over it once, however it is then sliced.
+    """
     answers = [
         opened.evaluation(each.model) if each.model else each.evaluation(opened.corpus, Work())
         for each in models

@@ -22,8 +22,9 @@ _PAPERS_CASE = "da-fever-oaner", "fnc1:test"
 def show(
     confusion: NDArray[np.intp], labels: Sequence[str], title: str, setting: str
 ) -> tuple[str, str] | None:
-    """`confusion` is (gold, predicted). Returns the gold and predicted labels of the cell that was clicked.
+    """Draw a confusion matrix, and each label's share of the errors.
 
+    `confusion` is (gold, predicted). Returns the gold and predicted labels of the cell that was clicked.
     `setting` names the setting that holds that cell.
     """
     cell = next((each for each in product(labels, labels) if each == controls.get(setting)), None)
@@ -40,7 +41,7 @@ def show(
         st.subheader("What they should have said", anchor=False)
         matrix = st.container()  # above the toggle, which the chart's toolbar would cover
         errors_only = controls.toggle("Errors only", "errors only", True)
-        title = f"Table 7, {'errors only' if errors_only else 'all pairs'}; each row sums to 100%. {title}"
+        title = f"Table 7, {'errors only' if errors_only else 'all pairs'}; shares of each row. {title}"
         chart = confusion_matrix(confusion, labels, errors_only, cell)
         matrix.altair_chart(chart, width="stretch", alt=title, **controls.on_select(f"{cell} {title}", pick))
         tables.footer(table7(confusion, labels, errors_only), title)
@@ -48,7 +49,7 @@ def show(
 
 
 def on_test_sets() -> None:
-    """From shipped counts, beside the paper's."""
+    """Draw the shipped models' confusions on a test set, beside the paper's."""
     records = {
         (Recipe(r["network"], r["corpus"], r["masking"]).name, r["test"]): r
         for r in read_figures("scores")

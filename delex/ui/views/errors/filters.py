@@ -13,6 +13,7 @@ _MOST_VALUES = 200  # of a column, to choose among; past that they are typed
 
 
 def choose(paired: PairedPredictions) -> Slice:
+    """Draw the filters, and return the slice of pairs that they select."""
     with st.popover("Filter", icon=":material/filter_list:"):
         left, right = st.container(width=620).columns(2)
         with left:

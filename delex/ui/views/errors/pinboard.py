@@ -16,6 +16,7 @@ from delex.workspace import KeptWork
 
 
 def pin_form(case: Pin) -> None:
+    """Draw a case's category and note, and the button that pins or unpins it."""
     kept, name = visit.workspace().kept, links.digest(case.key)
 
     def note(field: str, text: str) -> None:
@@ -47,6 +48,7 @@ def pin_form(case: Pin) -> None:
 
 
 def show() -> None:
+    """Draw the pinned cases, with a way to save them and to load others."""
     kept, listed = visit.workspace().kept, st.container()
     controls.upload(
         "Load saved cases. They join those above.", "cases", lambda file: kept.load_pins(pins.read_pins(file))

@@ -14,6 +14,7 @@ from delex.ui.widgets.drawing import draw
 
 
 def does_an_encoder_follow() -> None:
+    """Step 7: name swaps, for DA and the pretrained encoder."""
     st.write(
         "The models so far learnt all they know from FEVER. A pretrained encoder has read far more before it "
         "meets that corpus. Does it have the bias too? Both models here read the names."

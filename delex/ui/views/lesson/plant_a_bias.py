@@ -17,6 +17,7 @@ _LOOK_EVERY = 1  # seconds
 
 
 def experiment() -> None:
+    """Step 6: train two models on a corpus with a planted bias."""
     st.write("Make a name lean to a label, train two small models, and test them where the name misleads.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = controls.text("Name", "name", "Morgan", width=200)

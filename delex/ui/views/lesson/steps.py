@@ -32,6 +32,7 @@ _WHO = {"lex": "Reads the names", "oaner": "Reads tags for names", "oaner-ss": "
 
 
 def a_name_leans() -> None:
+    """Step 1: the labels of a few names in FEVER."""
     counts = shipped_counts("fever")
     st.write(
         "FEVER is a corpus of claims, each labelled by whether its evidence supports it. "
@@ -48,6 +49,7 @@ def a_name_leans() -> None:
 
 
 def a_model_follows() -> None:
+    """Step 2: a verdict that changes with the name."""
     st.write(
         "This model, the paper's small Decomposable Attention (DA), was trained on that corpus. The two pairs differ only in the name, "
         "so a model that reads the evidence would give both one verdict."
@@ -71,6 +73,7 @@ def a_model_follows() -> None:
 
 
 def masking() -> None:
+    """Step 3: a pair before and after masking."""
     st.write(
         "Masking puts a tag in place of each name. The tag keeps what matters to the verdict: "
         "the kind of thing, and whether the claim and the evidence speak of the same one."
@@ -84,6 +87,7 @@ def masking() -> None:
 
 
 def what_it_fixes() -> None:
+    """Step 4: name swaps, for a lexicalized model and a masked one."""
     st.write(
         "A model trained on masked text reads a tag in place of each name that the recognizer finds. "
         "Each dot is the same pair with another name on both sides."
@@ -113,6 +117,7 @@ def swap_names_for(titles: Mapping[str, str]) -> pd.DataFrame:
 
 
 def what_it_breaks() -> None:
+    """Step 5: a pair that masking makes impossible to judge."""
     st.write(
         "Masking also hides what a reader needs. Mask the verbs too, and words of opposite meaning "
         "can look alike. Mask a year, and nobody can tell which came first."
