@@ -7,10 +7,12 @@ import pandas as pd
 
 from delex import paths
 from delex.analysis.impact import report
+from delex.errors import DelexError
+from delex.experiments.model_figures import FAMILIES
 from delex.nli.persistence import read_card
 from delex.render.exports import to_markdown
-from delex.results import dial, impact_tables, open_questions, result_tables
-from delex.results.conclusions import conclusions
+from delex.results import dial, encoder_tables, impact_tables, open_questions, result_tables
+from delex.results.conclusions import conclusions, encoder_conclusion, names_followed
 from delex.results.figures import read_figures
 from delex.results.recipes import RECIPES
 from delex.results.scores import Results, percent
@@ -39,13 +41,38 @@ def models() -> str:
             )
         }
         for recipe in RECIPES.values()
-        if recipe.is_listed and (card := read_card(recipe.folder))
+        if recipe.is_listed and not recipe.budget and (card := read_card(recipe.folder))
     ]
     return tables({"In percent. MNLI's test set is dev matched": pd.DataFrame(rows)})
 
 
-def faithfulness() -> str:
-    figures = read_figures("faithfulness")
+def encoder() -> str:
+    title = "One seed, in percent; FNC-1 in its own score, the rest by accuracy"
+    return tables({title: encoder_tables.shipped_scores(results())})
+
+
+def encoder_seeds() -> str:
+    if not len(table := encoder_tables.seed_scores(results())):
+        return "These runs are not shipped. `delex reproduce 'deberta-*-small*' scores` makes them.\n"
+    return f"{encoder_conclusion(results())}\n\n{tables({'Seeds 0, 1 and 2, in percent': table})}"
+
+
+def plain_pairs() -> str:
+    cells = encoder_tables.plain_pairs(results())
+    grid = cells.pivot_table("accuracy", "kind", "model", sort=False)[list(FAMILIES)].round().astype(int)
+    return tables({"Accuracy in percent. The Results page has every shipped model": grid.reset_index()})
+
+
+def family_swaps() -> str:
+    figures = read_figures("family-swaps")
+    return f"{names_followed(figures)}\n\n{swaps('family-swaps')}"
+
+
+def faithfulness(name: str) -> str:
+    try:
+        figures = read_figures(name)
+    except DelexError:
+        return f"These figures are not shipped. `delex reproduce {name}` makes them.\n"
     by_model = figures["models"].items()
     falls = {
         name: {method: "{:.3f} ({:.3f} to {:.3f})".format(*fall) for method, fall in each["falls"].items()}
@@ -60,8 +87,8 @@ def faithfulness() -> str:
     return f"{tables(shown)}\nPairs where integrated gradients did not converge: {missed}.\n"
 
 
-def swaps() -> str:
-    figures = read_figures("swaps")
+def swaps(name: str) -> str:
+    figures = read_figures(name)
     rows = [
         {"model": rate["model"], "swapped on": rate["sides"], "swaps": f"{rate['swaps']:,}"}
         | {"verdict changes (95% interval)": "{rate:.1%} ({low:.1%} to {high:.1%})".format(**rate)}
@@ -96,8 +123,13 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "tuning": lambda: tables({"Accuracy on dev splits, in percent": open_questions.tuning_table(results())}),
     "distillation": lambda: answer(open_questions.distillation(results())),
     "medical": lambda: answer(open_questions.medical_terms(results())),
-    "faithfulness": faithfulness,
-    "swaps": swaps,
+    "encoder": encoder,
+    "encoder_seeds": encoder_seeds,
+    "plain_pairs": plain_pairs,
+    "faithfulness": lambda: faithfulness("faithfulness"),
+    "encoder_faithfulness": lambda: faithfulness("encoder-faithfulness"),
+    "swaps": lambda: swaps("swaps"),
+    "family_swaps": family_swaps,
     "impact": impact,
 }
 
