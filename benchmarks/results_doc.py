@@ -11,7 +11,7 @@ from delex.errors import DelexError
 from delex.experiments.model_figures import FAMILIES
 from delex.nli.persistence import read_card
 from delex.render.exports import to_markdown
-from delex.results import dial, encoder_tables, impact_tables, open_questions, result_tables
+from delex.results import encoder_tables, impact_tables, masking_sweep, open_questions, result_tables
 from delex.results.conclusions import conclusions, encoder_conclusion, names_followed
 from delex.results.figures import read_figures
 from delex.results.recipes import RECIPES
@@ -119,7 +119,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "models": models,
     "paper": lambda: tables(result_tables.paper_tables(results())),
     "checks": lambda: tables(result_tables.checks(results())),
-    "dial": lambda: tables({"In percent": dial.trade_offs().replace({True: "yes", False: ""})}),
+    "dial": lambda: tables({"In percent": masking_sweep.trade_offs().replace({True: "yes", False: ""})}),
     "tuning": lambda: tables({"Accuracy on dev splits, in percent": open_questions.tuning_table(results())}),
     "distillation": lambda: answer(open_questions.distillation(results())),
     "medical": lambda: answer(open_questions.medical_terms(results())),

@@ -39,7 +39,9 @@ def bootstrap(counts: NDArray[np.float64], statistic: Statistic) -> Estimate:
 
 
 def mean_over_seeds(counts: NDArray[np.float64], statistic: Statistic) -> Estimate:
-    """As `bootstrap`, for a statistic whose last dimension is the seed of training.
+    """The mean of a statistic over seeds of training, with its interval.
+
+    As `bootstrap`, for a statistic whose last dimension is the seed of training.
 
     The variance of the mean is that between seeds plus that over groups. The interval takes Student's t
     with one degree of freedom fewer than there are seeds.

@@ -6,7 +6,7 @@ from delex.analysis.bias import ledger
 from delex.masking.policy import TITLES
 from delex.render.text import plain
 from delex.results import published
-from delex.terms import leans
+from delex.terms import bias_significance
 from delex.terms.extraction import Side
 from delex.ui.state import controls
 from delex.ui.views.bias import source, term_list
@@ -18,7 +18,10 @@ _KINDS = {
     "Tags (Table 9)": ["tag", "overlap"],
     "Supersenses": ["supersense"],
 }
-_ORDERS: dict[leans.Order, str] = {"lmi": "Local mutual information", "significance": "Significance"}
+_ORDERS: dict[bias_significance.Order, str] = {
+    "lmi": "Local mutual information",
+    "significance": "Significance",
+}
 _FATES = {
     "removed": "Names and words that leaned to a label, and no longer do once masked.",
     "left": "Words that still lean. Negation is never masked.",
@@ -52,12 +55,12 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         order = controls.one_of(
             st.radio, "Rank by", _ORDERS, "order", title=_ORDERS.__getitem__, disabled=view not in _KINDS
         )
-        fewest = controls.whole_number("Fewest pairs", "fewest", leans.MIN_PAIRS, 1, 10**6)
+        fewest = controls.whole_number("Fewest pairs", "fewest", bias_significance.MIN_PAIRS, 1, 10**6)
 what = f"{term_list.SIDES[side]}, in {fewest} pairs or more"
 
 if view in _KINDS:
     with tab:
-        rows = leans.ranked(counts, _KINDS[view], side, fewest, order, search)
+        rows = bias_significance.ranked(counts, _KINDS[view], side, fewest, order, search)
         found = f"{term_list.SIDES[side]}, holding “{search}”" if search.strip() else what
         term_list.explore(
             counts_source, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}"

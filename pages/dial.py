@@ -11,8 +11,8 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
 from delex.render import markup, result_charts
 from delex.render.text import plain
-from delex.results import dial
-from delex.terms import leans
+from delex.results import masking_sweep
+from delex.terms import bias_significance
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
 from delex.ui.offers import offered
@@ -28,19 +28,21 @@ view, tab = controls.tabs(["This setting", "Trained settings"], "dialling")
 
 if view == "Trained settings":
     with tab:
-        table = dial.trade_offs()
-        for against, column in zip(("FNC-1 score", dial.FLIPS), st.columns(2, border=True), strict=True):
+        table = masking_sweep.trade_offs()
+        for against, column in zip(
+            ("FNC-1 score", masking_sweep.FLIPS), st.columns(2, border=True), strict=True
+        ):
             with column:
-                draw(result_charts.trade_off(table, against, dial.stop_of(policy)))
+                draw(result_charts.trade_off(table, against, masking_sweep.stop_of(policy)))
         st.caption(
             "A setting is beaten if another is as good in all three figures, and better in one. "
             + (
                 "The large mark is the dial's setting."
-                if dial.stop_of(policy)
+                if masking_sweep.stop_of(policy)
                 else "Your own setting is not among them."
             )
         )
-        table.insert(1, "masks", table["setting"].map(dial.STOP_TITLES))
+        table.insert(1, "masks", table["setting"].map(masking_sweep.STOP_TITLES))
         tables.show(table, "DA on the same 30,000 FEVER pairs, one seed. Percent; fewer flips are better")
     st.stop()
 
@@ -54,14 +56,14 @@ with left:
     st.html(markup.masked_pair(masked))
     st.html(markup.linking_style(masked))
     given = (model_choice.load(each) for each in offered().by_name.values() if each.policy.is_like(policy))
-    if model := dial.model_for(policy) or next(given, None):
+    if model := masking_sweep.model_for(policy) or next(given, None):
         tokenized = model.tokenize(pair, masked)
         st.html(markup.verdict(model.verdict(tokenized)))
         source = model.warning or "It was trained on this very setting."
         st.caption(plain(" ".join([f"From {model.name}.", source, *cut_notes({model.name: tokenized})])))
     else:
         st.caption("No model here was trained on this setting. Save its policy, and train one:")
-        st.code(dial.command_for(policy), language=None, wrap_lines=True)
+        st.code(masking_sweep.command_for(policy), language=None, wrap_lines=True)
     name = f"{policy.name}.json"
     st.download_button(
         name, policy_json(policy), name, icon=":material/download:", type="tertiary", on_click="ignore"
@@ -88,7 +90,7 @@ with right:
         lambda work: count_terms(labelled.corpus, index_terms(labelled.corpus.pairs, work, policy)),
         shared=not policy.terms.own,
     )
-    fates = ledger.ledger(counts, "oaner-ss", "claim", leans.MIN_PAIRS)
+    fates = ledger.ledger(counts, "oaner-ss", "claim", bias_significance.MIN_PAIRS)
     figures = st.container(horizontal=True)
     for fate, rows in fates.items():
         figures.metric(f"Biases {fate}", f"{len(rows):,}")

@@ -15,7 +15,7 @@ from delex.render.text import plain, shortened
 from delex.results import encoder_tables
 from delex.results.conclusions import names_followed
 from delex.results.figures import read_figures
-from delex.terms.leans import most_biased_names
+from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
 from delex.ui.widgets import corrections, current_corpus, encoder_status, model_choice, pair_input, tables
 from delex.ui.widgets.drawing import draw

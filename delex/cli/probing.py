@@ -81,7 +81,7 @@ def swap(
         table = swap_test.swap_table(
             chosen, chosen.usable(names), "claim" if claim_only else "both", list(map(load_model, model))
         )
-        shown = table.drop(columns=["claim", "under OA-NER"]).to_string(index=False)
+        shown = table.drop(columns=["probability", "claim", "under OA-NER"]).to_string(index=False)
         print(json_text({"entity": chosen.name, "rows": table.to_dict("records")}) if as_json else shown)
         return
     if file is None or claim is not None or evidence is not None:

@@ -49,7 +49,7 @@ def bias(
     from delex.analysis.bias import summaries
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import OANER_SS, policy_named
-    from delex.terms import leans as biases
+    from delex.terms import bias_significance as biases
     from delex.terms.counts import count_terms
     from delex.terms.extraction import KINDS, index_terms
 

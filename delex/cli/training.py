@@ -12,14 +12,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from delex import paths
-from delex.cli.options import (
-    File,
-    Masking,
-    Processes,
-    ReadFlags,
-    reads_pairs,
-    working,
-)
+from delex.cli.options import File, Masking, Processes, ReadFlags, reads_pairs, working
 from delex.errors import DelexError, refuse_overwriting
 
 logger = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from delex.experiments.runs import corpus_named, scored_rows
 from delex.intervals import mean_by_group
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS
-from delex.nli.families.adapter import store_predictions
+from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.results.recipes import DIAL_RECIPES, ENCODER, RECIPES

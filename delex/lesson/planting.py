@@ -47,6 +47,8 @@ PAIRS = 4 * COPIES * len(LABELS) * len(_FACTS)
 
 @dataclass(frozen=True)
 class Planting:
+    """A bias to plant: a name, its label, and how strongly it leans."""
+
     name: str
     label: str
     strength: float  # at 0 the name's pairs are half of each label; at 1 all have `label`
@@ -64,7 +66,7 @@ class Outcome(NamedTuple):
 
 
 def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
-    """Each with its name. A quarter have the planted one."""
+    """The synthetic corpus, each pair with its name. A quarter have the planted one."""
     random, others = np.random.default_rng(0), _others(planting.name)
     planted = LABELS.index(planting.label)
     leaning = round(COPIES * len(_FACTS) * (1 + planting.strength))
@@ -80,7 +82,10 @@ def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
 
 
 def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str, Outcome]:
-    """By masking. `report` hears each epoch's masking and loss. Seeds PyTorch, so run one at a time."""
+    """Train a lexicalized and a masked model on the planted corpus, and test them.
+
+    By masking. `report` hears each epoch's masking and loss. Seeds PyTorch, so run one at a time.
+    """
     other, facts = 1 - LABELS.index(planting.label), range(len(_FACTS))
     parts = (
         training_pairs(planting),

@@ -13,12 +13,16 @@ MAX_WAITING = 60
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """One run of the experiment, waiting, training or done."""
+
     planting: Planting
     losses: list[tuple[str, float]]  # grows while it trains: a masking and an epoch's loss
     outcomes: Future[dict[str, Outcome]]
 
 
 class Queue:
+    """The runs that visitors have asked for, which take turns on one thread."""
+
     def __init__(self) -> None:
         self._lock, self._worker = threading.Lock(), ThreadPoolExecutor(1)
         self._runs = WeakValueDictionary[Planting, Run]()  # a run lasts while a visitor holds it

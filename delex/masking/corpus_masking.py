@@ -6,7 +6,7 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -151,7 +151,6 @@ def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> 
     return row
 
 
-@lru_cache(maxsize=1024)
 def _output_name(name: str) -> str:
     """Another column that is named like one of the texts makes way for it."""
     return f"input {name}" if column_key(name) in ("claim", "evidence") else name

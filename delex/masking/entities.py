@@ -42,6 +42,8 @@ class Correction:
 
 
 class Entity(NamedTuple):
+    """The thing that one or more mentions refer to."""
+
     key: Key
     type: str
     supersense: str | None = None

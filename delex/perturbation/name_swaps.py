@@ -89,7 +89,7 @@ def entities_of(masked: MaskedPair, corrections: Sequence[Correction] = ()) -> l
 
 
 def entity_named(masked: MaskedPair, words: str | None) -> Swappable:
-    """By any words of its name or by its tag; or else the first."""
+    """A pair's entity, found by any words of its name or by its tag; or else the first."""
     entities, wanted = entities_of(masked), (words or "").casefold()
     if found := [e for e in entities if wanted in e.name.casefold() or wanted == str(e.tag)]:
         return found[0]

@@ -13,7 +13,7 @@ LABEL_AXIS = alt.Axis(labelLimit=240, labelFontSize=13, labelOverlap=False)
 
 
 def titled(chart: Chart, title: str) -> Chart:
-    """The title is what a screen reader says, and what a report puts under the chart."""
+    """The chart with its title, which is what a screen reader says."""
     return chart.properties(description=title)
 
 

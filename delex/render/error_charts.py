@@ -17,7 +17,7 @@ def confusion_matrix(
     errors_only: bool,
     chosen: tuple[str, str] | None = None,
 ) -> alt.LayerChart:
-    """`chosen` is the gold and predicted label of a cell to outline."""
+    """The confusion matrix. `chosen` is the gold and predicted label of a cell to outline."""
     cells = matrix_cells(confusion, labels, errors_only)
     cells["written"] = [
         f"{share:.0%} ({n:,})" for share, n in zip(cells["share"], cells["pairs"], strict=True)

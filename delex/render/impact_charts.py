@@ -72,7 +72,7 @@ def rid_against_score(found: dict[str, Any]) -> Chart:
 
 
 def alignments(pair: Content, links: Sequence[Link]) -> Chart:
-    """Of a long text, aligned words are drawn first."""
+    """Lines between a pair's aligned words. Of a long text, those words are drawn first."""
     words, places = [], []
     for x, side, name in ((0, pair.claim, "claim"), (1, pair.evidence, "evidence")):
         linked = {getattr(link, name) for link in links}
@@ -123,5 +123,5 @@ def alignments(pair: Content, links: Sequence[Link]) -> Chart:
 
 
 def words_left_out(pair: Content) -> int:
-    """By `alignments`."""
+    """How many words of a long pair `alignments` does not draw."""
     return sum(max(len(side) - _MOST_WORDS, 0) for side in (pair.claim, pair.evidence))

@@ -18,7 +18,10 @@ _LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.2
 
 
 def masked_pair(masked: MaskedPair, linked: MaskedPair | None = None, group: str = "") -> str:
-    """`linked` is the fullest masking on show. Its spans light up together in every text of a `group`."""
+    """A masked pair as HTML, with its tags as chips.
+
+    `linked` is the fullest masking on show. Its spans light up together in every text of a `group`.
+    """
     linked = linked or masked
     return _sides(
         _masked(masked.claim, linked.claim, group), _masked(masked.evidence, linked.evidence, group), masked

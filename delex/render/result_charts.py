@@ -69,7 +69,10 @@ def trade_off(table: pd.DataFrame, against: str, current: str | None) -> Chart:
 
 
 def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
-    """`table` has a model, a kind of pair and an accuracy in percent in each row."""
+    """A grid of accuracies, darker where they are lower.
+
+    `table` has a model, a kind of pair and an accuracy in percent in each row.
+    """
     base = alt.Chart(table).encode(
         x=alt.X(
             "kind:N",

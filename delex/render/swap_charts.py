@@ -11,7 +11,7 @@ from delex.render.colours import FOR, NEUTRAL
 
 
 def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
-    """One model's rows of a swap table. The rule marks the pair as typed."""
+    """One model's probability for each swapped name. The rule marks the pair as typed."""
     typed = table.iloc[0]
     x = alt.X(
         "probability:Q",

@@ -7,7 +7,7 @@ import torch
 
 from delex.corpora.labels import agrees
 from delex.language.bulk import Work
-from delex.nli.families.adapter import input_texts, load_base
+from delex.nli.families.lora_encoder import input_texts, load_base
 from delex.nli.lora import attach, fit_head, plan_adapter
 from delex.perturbation.claim_swaps import claim_swaps
 from delex.training.adapter_loop import fit_adapter

@@ -13,7 +13,7 @@ from delex.language.bulk import Work
 from delex.nli.persistence import shipped_counts
 from delex.progress import silent
 from delex.results.recipes import CORPORA
-from delex.terms import leans
+from delex.terms import bias_significance
 from delex.terms.counts import count_terms, read_counts, write_counts
 from delex.terms.extraction import Term, first_pairs_with, index_terms
 
@@ -73,7 +73,9 @@ def test_shuffled_groups_flag_next_to_nothing_also_with_a_repeated_headline():
         labels = dict(zip(claims, random.permutation(["agree", "disagree"] * 20).tolist(), strict=True))
         corpus = Corpus("shuffled", [Row(Pair(*each, labels[each[0]]), {}) for each in texts])
         flagged.append(
-            leans.ranked(count_terms(corpus, index), ["word", "entity"], "claim")["significant"].any()
+            bias_significance.ranked(count_terms(corpus, index), ["word", "entity"], "claim")[
+                "significant"
+            ].any()
         )
     assert sum(flagged) <= 1
 

@@ -7,7 +7,7 @@ from delex import DelexError
 from delex.language.annotation import annotate
 from delex.masking.policy import OANER, OANER_SS, PRESETS
 from delex.nli import pretrained
-from delex.nli.families.adapter import tokenize_nearest
+from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.training.plan import input_format_for
 
 FILLER = "The weather stayed dry all through the spring. " * 8

@@ -13,7 +13,7 @@ from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
-from delex.results import dial, open_questions
+from delex.results import masking_sweep, open_questions
 from delex.results.conclusions import conclusions
 from delex.results.figures import digest, is_current, read_figures
 from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, SMALL, TUNINGS
@@ -102,8 +102,8 @@ def test_the_reading_follows_the_figures():
 
 def test_the_dial_offers_a_model_only_for_its_own_policy():
     for policy in DIAL.values():
-        assert dial.model_for(policy).policy == policy
-    assert dial.model_for(Policy("dates", ("date",))) is None
+        assert masking_sweep.model_for(policy).policy == policy
+    assert masking_sweep.model_for(Policy("dates", ("date",))) is None
 
 
 @pytest.mark.parametrize("masking", BEST_TUNING)

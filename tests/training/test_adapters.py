@@ -13,7 +13,7 @@ from delex import DelexError, load_model
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.nli.families.adapter import store_predictions
+from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.lora import fit_head
 from delex.nli.transformer import Transformer
 from delex.training import adapter_loop

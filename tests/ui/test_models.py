@@ -9,7 +9,7 @@ import pytest
 from delex import DelexError, load_model, paths
 from delex.masking.policy import Policy, policy_json
 from delex.nli import pretrained
-from delex.results import dial
+from delex.results import masking_sweep
 from delex.ui import offers
 from delex.ui.widgets import encoder_status
 from tests.ui.driving import change, go, html, link_of, open_tab, press, ran, said, widget
@@ -107,7 +107,7 @@ def test_the_dials_command_trains_a_model_that_every_page_offers(visit, delex, w
     app = visit("dial", corpus, types="date")
     command = shlex.split(app.code[0].value)
     assert shlex.split(change(app, "Entity types", ["time"]).code[0].value)[-1] != command[-1]
-    write(command[command.index("--masking") + 1], policy_json(dial.named(Policy("any", ("date",)))))
+    write(command[command.index("--masking") + 1], policy_json(masking_sweep.named(Policy("any", ("date",)))))
     monkeypatch.chdir(tmp_path)
     trained = delex(*[corpus if word.startswith("fever:") else word for word in command[1:]], *FOR_FEW)
     assert trained.code == 0, trained.err

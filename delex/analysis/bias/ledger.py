@@ -12,9 +12,9 @@ from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
 from delex.masking.policy import TITLES
 from delex.progress import Progress
+from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts
 from delex.terms.extraction import KINDS, Side, TermIndex
-from delex.terms.leans import ranked
 
 # What the classifier sees -> masking -> balanced accuracy
 Shortcuts = dict[str, dict[str, float]]

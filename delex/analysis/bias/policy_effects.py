@@ -17,6 +17,8 @@ _Read = tuple[tuple[str, ...], ...]
 
 
 class PolicyEffects(NamedTuple):
+    """A corpus's vocabulary and collisions under one policy."""
+
     vocabulary: int  # distinct words and tags, without letter case
     collisions: list[list[int]]  # sets of rows that differ in text and in label, and are masked alike
 

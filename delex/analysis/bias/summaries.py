@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from delex.intervals import wilson
+from delex.terms.bias_significance import FALSE_DISCOVERIES
 from delex.terms.counts import Counts
-from delex.terms.leans import FALSE_DISCOVERIES
 
 
 def shares(counts: Counts, row: pd.DataFrame) -> pd.DataFrame:
-    """For one row: each label's pairs and share, with a 95% Wilson interval, beside the prior."""
+    """One term's pairs and share for each label, with a 95% Wilson interval, beside the prior."""
     pairs = counts.by_label(row)[0]
     low, high = wilson(pairs / pairs.sum(), np.full(len(pairs), float(row["worth"].iloc[0])))
     columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
@@ -19,7 +19,7 @@ def shares(counts: Counts, row: pd.DataFrame) -> pd.DataFrame:
 
 
 def shares_text(counts: Counts, rows: pd.DataFrame) -> list[str]:
-    """Every label, always, with its count."""
+    """Each term's label shares in words: every label, with its count."""
     return [
         ", ".join(f"{label} {n / sum(row):.0%} ({n:,})" for label, n in zip(counts.totals, row, strict=True))
         for row in counts.by_label(rows).tolist()
@@ -27,7 +27,7 @@ def shares_text(counts: Counts, rows: pd.DataFrame) -> list[str]:
 
 
 def sentence(row: pd.Series, where: str) -> str:
-    """For one ranked row."""
+    """One ranked term's lean, in plain sentences."""
     chance = "More than chance would give." if row["significant"] else "That could be chance."
     return (
         f"It is {where} of {row['pairs']:,} pairs, with {row['claims']:,} distinct claims. "

@@ -5,25 +5,30 @@ from typing import NamedTuple
 
 from delex.masking.detection.mentions import ARTICLES
 from delex.masking.masked import MaskedPair
+from delex.terms.bias_significance import MIN_PAIRS
 from delex.terms.counts import Counts
 from delex.terms.extraction import entity_terms
-from delex.terms.leans import MIN_PAIRS
 
 
 class Seen(NamedTuple):
+    """An entity, and the labels of the training pairs that name it."""
+
     entity: str
     pairs: dict[str, int]  # by label; empty for an entity that was never seen
 
 
 def seen_in(counts: Counts, named: MaskedPair) -> list[Seen]:
-    """`named` is under OA-NER."""
+    """The training counts of each entity in a pair that is masked under OA-NER."""
     return look_up(
         counts, [term.text for term in (*entity_terms(named.claim), *entity_terms(named.evidence))]
     )
 
 
 def look_up(counts: Counts, entities: Iterable[str]) -> list[Seen]:
-    """Each once, in any letter case and with or without its article. It counts on either side of a pair."""
+    """The training counts of these entities.
+
+    Each once, in any letter case and with or without its article. It counts on either side of a pair.
+    """
     names: dict[str, str] = {}
     for name in entities:
         names.setdefault(" ".join(name.lower().split()), name)

@@ -16,7 +16,7 @@ from delex.analysis.errors.shortcut_errors import ShortcutErrors
 from delex.analysis.evaluation.predictors import Explained, Predictor
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, each_pair
-from delex.terms import leans
+from delex.terms import bias_significance
 from delex.terms.counts import Counts
 
 MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
@@ -24,6 +24,8 @@ _TAGS = 12
 
 
 class Case(NamedTuple):
+    """One pair of a comparison, with each model's explanation."""
+
     row: int
     found: list[Explained]  # for each model
 
@@ -151,7 +153,7 @@ def matrix_cells(confusion: NDArray[np.intp], labels: Sequence[str], errors_only
 
 
 def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
-    """Rows are predicted labels and columns gold ones."""
+    """The confusion matrix, with predicted labels as rows and gold ones as columns."""
     cells = matrix_cells(confusion, labels, errors_only).itertuples(index=False)
     written = {
         (predicted, gold): f"{100 * share:.1f}% ({pairs:,})" for predicted, gold, pairs, share in cells
@@ -162,5 +164,5 @@ def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool
 
 def table9(counts: Counts) -> pd.DataFrame:
     """The commonest OA-NER tags."""
-    tags = leans.ranked(counts, ["tag"], "both", min_pairs=1)
+    tags = bias_significance.ranked(counts, ["tag"], "both", min_pairs=1)
     return summaries.shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])

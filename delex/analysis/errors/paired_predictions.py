@@ -29,7 +29,7 @@ OUTCOMES = {
 
 @dataclass(frozen=True)
 class Slice:
-    """Every condition that is set must hold."""
+    """A filter on pairs. Every condition that is set must hold."""
 
     labels: Sequence[str] = ()
     confidence: tuple[float, float] | None = None
@@ -59,6 +59,8 @@ class Slice:
 
 
 class Outcomes(NamedTuple):
+    """The pairs that the second model fixed or broke, with a paired test of the difference."""
+
     rows: dict[str, Rows]  # by each of OUTCOMES
     accuracies: tuple[float, float]
     p: float
@@ -74,6 +76,8 @@ class Outcomes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PairedPredictions:
+    """Two models' evaluations on the same rows."""
+
     corpus: Corpus  # the labelled rows that both models have answered
     evaluations: tuple[Evaluation, Evaluation]
     features: SliceFeatures  # of all labelled rows

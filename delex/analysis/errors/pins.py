@@ -16,6 +16,8 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Pin:
+    """A case that a user has kept, with their category and note."""
+
     corpus: str
     id: str
     claim: str
@@ -60,7 +62,7 @@ def read_pins(source: Source) -> list[Pin]:
 
 
 def merged(pins: Sequence[Pin], more: Sequence[Pin]) -> list[Pin]:
-    """A case that is in both keeps both notes and both categories."""
+    """Two lists of cases as one. A case that is in both keeps both notes and both categories."""
     by_key = {pin.key: pin for pin in pins}
     for pin in more:
         old = by_key.get(pin.key, pin)

@@ -12,8 +12,8 @@ from delex.analysis.bias.summaries import shares_text
 from delex.analysis.errors.paired_predictions import PairedPredictions, Rows
 from delex.corpora.labels import agrees
 from delex.intervals import mean_by_group, points
+from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_PAIRS, leanings
 from delex.terms.counts import Counts
-from delex.terms.leans import FALSE_DISCOVERIES, MIN_PAIRS, leanings
 
 
 class Lean(NamedTuple):
@@ -28,6 +28,8 @@ class Lean(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ShortcutErrors:
+    """The wrong answers that give the label which a name leans to."""
+
     source: str  # what the leans were counted on
     leans: list[Lean | None]  # of each claim's most biased entity
     matches: list[NDArray[np.bool_]]  # for each model: its answer is wrong, and is a significant lean's label

@@ -31,6 +31,8 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SliceFeatures:
+    """For each pair, the properties that a filter can ask for."""
+
     table: pd.DataFrame  # overlap, negation, length and claim_entities, for each pair
     _mentions: dict[tuple[str, str], NDArray[np.intp]]
 

@@ -23,6 +23,8 @@ _BOUND = regex.compile(
 
 @dataclass(frozen=True)
 class Comparison:
+    """One pair under each masking, with each model's verdict."""
+
     masked: dict[str, MaskedPair]  # by masking: the presets, and any other that a model has
     inputs: dict[str, ModelInput]  # for those that have a model
     predictions: dict[str, Prediction]
@@ -98,7 +100,7 @@ def compares_numbers(masked: MaskedPair) -> bool:
 def compare(
     pair: AnnotatedPair, models: Mapping[str, NLIModel], corrections: Sequence[Correction] = ()
 ) -> Comparison:
-    """`models` are by masking."""
+    """Mask a pair in each way, and have each model judge it. `models` are by masking."""
     masked, inputs, predictions, attended = mask_all(pair, corrections), {}, {}, {}
     for masking, model in models.items():
         if masking not in masked:

@@ -76,7 +76,7 @@ def flips_table(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def flips_sentence(rows: pd.DataFrame) -> str:
-    """For one model's rows of a swap table."""
+    """How many names change one model's verdict, in words, from its rows of a swap table."""
     flips, names = int(rows["flipped"].sum()), len(rows) - 1
     return (
         f"{flips} of {names} {'name' if names == 1 else 'names'} {'changes' if 1 in (flips, names) else 'change'} "
@@ -100,6 +100,8 @@ def masking_sentence(rows: pd.DataFrame) -> str:
 
 
 class FlipRate(NamedTuple):
+    """The share of swaps that change a model's verdict, with its 95% interval."""
+
     model: str
     sides: Sides
     swaps: int
@@ -116,7 +118,9 @@ def flip_rates(
     work: Work,
     seed: int = 0,
 ) -> list[FlipRate]:
-    """Each pair that has an entity of this type on both sides gets one name, drawn with the seed.
+    """Swap names across a corpus, and count the verdicts that change.
+
+    Each pair that has an entity of this type on both sides gets one name, drawn with the seed.
 
     One-sided swaps are counted where the model said "supports", the one verdict that must change.
     """

@@ -42,6 +42,8 @@ _ITALIAN_STOP_WORDS = frozenset(
 
 
 class ContentWord(NamedTuple):
+    """A word that is no stop word, with its lemma."""
+
     text: str  # in lower case
     lemma: str
     pos: str = ""  # WordNet's letter, if it is known
@@ -50,6 +52,8 @@ class ContentWord(NamedTuple):
 
 
 class Content(NamedTuple):
+    """The content words of a claim and its evidence."""
+
     claim: list[ContentWord]
     evidence: list[ContentWord]
 

@@ -5,7 +5,7 @@ import regex
 from delex.language.tokens import AnnotatedText, Token
 from delex.language.wordnet.supersenses import senses
 from delex.masking.detection.mentions import FUNCTION_POS, NAME_LABELS, PLACE_LABELS
-from delex.masking.detection.numbers import SCORE
+from delex.masking.detection.numerals import SCORE
 from delex.masking.detection.titles import is_title
 
 _EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj iq phd fig km2 m2".split())

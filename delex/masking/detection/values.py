@@ -13,7 +13,7 @@ import regex
 from delex.language.spelling import plain_marks
 from delex.language.tokens import AnnotatedText, Token
 from delex.masking.detection.mentions import NEGATION, Value
-from delex.masking.detection.numbers import (
+from delex.masking.detection.numerals import (
     CARDINAL,
     DIGITS,
     NUMBER_WORDS,

@@ -8,7 +8,7 @@ from delex.corpora.io.sources import Source
 from delex.masking.policy import DEEPEST, ENTITY_TYPES, Policy
 from delex.masking.term_lists import TermList, read_terms
 from delex.render.text import plain
-from delex.results import dial
+from delex.results import masking_sweep
 from delex.results.recipes import DIAL
 from delex.ui.state import controls, visit
 
@@ -26,15 +26,15 @@ def choose() -> Policy:
     """Draw the dial, and return its policy. The slider always shows the setting that is in force."""
     slider = st.container()
     with st.expander("Set each part yourself", icon=":material/tune:", key=controls.key("parts")):
-        policy = dial.named(_each_part(DIAL[controls.chosen("dial", DIAL, "OA-NER")]))
-    stop = dial.stop_of(policy) or _CUSTOM
+        policy = masking_sweep.named(_each_part(DIAL[controls.chosen("dial", DIAL, "OA-NER")]))
+    stop = masking_sweep.stop_of(policy) or _CUSTOM
     slider.select_slider(
         "What is masked",
         list(dict.fromkeys([*DIAL, stop])),
-        format_func=lambda each: dial.STOP_TITLES.get(each, each),
+        format_func=lambda each: masking_sweep.STOP_TITLES.get(each, each),
         **controls.bound("dial", stop, _turn),
     )
-    slider.caption(plain(dial.description(policy)))
+    slider.caption(plain(masking_sweep.description(policy)))
     return policy
 
 

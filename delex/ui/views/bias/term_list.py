@@ -9,7 +9,7 @@ from delex.analysis.bias import summaries
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render.bias_charts import share_chart
 from delex.render.text import plain, shortened
-from delex.terms import leans
+from delex.terms import bias_significance
 from delex.terms.counts import Counts
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
@@ -48,7 +48,7 @@ def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) ->
     tables.footer(lambda: summaries.shown(counts, rows), title)
     st.caption(
         f"Click a term. {rows['significant'].sum():,} of {len(rows):,} lean to a label more than chance would "
-        f"(*, at {leans.FALSE_DISCOVERIES:.0%} false discoveries)."
+        f"(*, at {bias_significance.FALSE_DISCOVERIES:.0%} false discoveries)."
         + (f" The first {_LISTED} are listed; an export has all." if len(rows) > _LISTED else "")
     )
     row = listed.iloc[[int((listed["term"] == controls.get_one("picked")).argmax())]]

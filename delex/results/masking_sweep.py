@@ -61,7 +61,7 @@ def description(policy: Policy) -> str:
 
 
 def model_for(policy: Policy) -> NLIModel | None:
-    """One whose own card has this very policy: the sweep's, or else one that the user trained."""
+    """A model that was trained on this very policy: the sweep's, or else one of the user's."""
     if stop := stop_of(policy):
         return load_model(DIAL_RECIPES[stop].folder)
     for folder in model_folders().values():
@@ -77,7 +77,10 @@ def command_for(policy: Policy) -> str:
 
 
 def trade_offs() -> pd.DataFrame:
-    """In percent. A setting is among the best if no other is as good in all three figures and better in one."""
+    """The sweep's three figures for each setting.
+
+    In percent. A setting is among the best if no other is as good in all three figures and better in one.
+    """
     results = Results(read_figures("scores"))
     flips = {rate["model"]: rate["rate"] for rate in read_figures("dial-swaps")["rates"]}
     table = pd.DataFrame(
