@@ -59,7 +59,7 @@ def encoder_seeds() -> str:
 
 def plain_pairs() -> str:
     cells = encoder_tables.plain_pairs(results())
-    grid = cells.pivot_table("accuracy", "kind", "model", sort=False)[list(FAMILIES)].round().astype(int)
+    grid = cells.pivot_table("accuracy", "kind", "model", sort=False)[list(FAMILIES)]
     return tables({"Accuracy in percent. The Results page has every shipped model": grid.reset_index()})
 
 

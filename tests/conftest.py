@@ -7,9 +7,10 @@ import pytest
 import torch
 from hypothesis import HealthCheck, settings
 
-from delex import cli
+from delex import DelexError, cli
 from delex.corpora.loading import find_split, load_corpus
 from delex.language.pipeline import pipeline_folder
+from delex.nli.pretrained import base_folder
 
 settings.register_profile(
     "delex",
@@ -100,6 +101,15 @@ def moods(write):
         for label, word in {"up": "good", "down": "bad"}.items()
     ]
     return write("moods.csv", "\n".join(["claim,evidence,label", *rows]))
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The folder of the real encoder. Skips the test if it cannot be fetched."""
+    try:
+        return base_folder()
+    except DelexError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

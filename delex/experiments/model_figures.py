@@ -14,14 +14,14 @@ from delex.corpora.corpus import SLOW_SAMPLE_ROWS
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
 from delex.corpora.splits import groups_of
-from delex.experiments.runs import corpus_named, scored_rows
+from delex.experiments.runs import corpus_named
 from delex.intervals import mean_by_group
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.results.recipes import DIAL_RECIPES, ENCODER, RECIPES
+from delex.results.recipes import DIAL_RECIPES, ENCODER, RECIPES, SAMPLED_ROWS
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
@@ -69,8 +69,8 @@ def dial_swaps(work: Work) -> dict[str, Any]:
 
 
 def family_swaps(work: Work) -> dict[str, Any]:
-    """Both families, on the rows of FEVER dev that the encoder is scored on."""
-    corpus = scored_rows(RECIPES[ENCODERS[0]], "fever:dev")
+    """Both families, on one sample of FEVER dev. It is of rows, since whole groups would be too few for rare flips."""
+    corpus = corpus_named("fever:dev").sample(SAMPLED_ROWS)
     rates = flip_rates(
         corpus.pairs, list(map(load_model, FAMILIES)), "person", REPLACEMENT_NAMES["person"], work
     )

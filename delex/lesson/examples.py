@@ -47,6 +47,27 @@ EXAMPLES = [
         "“Airbus A380” and “A380” share one tag, so a masked model still sees that they are one thing.",
         network="",
     ),
+    Example(
+        "Evidence about someone else",
+        "Maria Lopez is a nurse.",
+        "Peter Novak is a nurse in Madrid.",
+        "The two people get different tags, so even the masked models see that the evidence is silent on her.",
+        network="adapter",
+    ),
+    Example(
+        "Masking hurts: over 100 and 120",
+        "The stadium holds over 100 people.",
+        "The stadium holds 120 people.",
+        "The lexicalized model compares the numbers. The masked ones see only that they differ.",
+        network="adapter",
+    ),
+    Example(
+        "Masking hurts: Warsaw is in Poland",
+        "Marie Curie was born in Poland.",
+        "Marie Curie was born in Warsaw in 1867.",
+        "The lexicalized encoder finds the support. Tags cannot say that one place is in the other.",
+        network="adapter",
+    ),
     FOLLOWED,
     Example(
         "One person, two ways to write it",
@@ -98,11 +119,5 @@ EXAMPLES = [
         "Spain beat Germany.",
         "Germany beat Spain.",
         "The words all match, and these networks ignore their order, so all three say supports.",
-    ),
-    Example(
-        "What no tag can tell",
-        "Marie Curie was born in Poland.",
-        "Marie Curie was born in Warsaw in 1867.",
-        "Tags cannot say that Warsaw is in Poland. The lexicalized model could know it, and does not.",
     ),
 ]

@@ -8,7 +8,7 @@ from delex.language.annotation import annotate
 from delex.lesson.examples import EXAMPLES, FOLLOWED, LEANING, OTHER_NAME
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
-from delex.ui.offers import PAPER_MODELS
+from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
 
 S, R, N = "supports", "refutes", "not enough info"
 BY_TITLE = {example.title: example for example in EXAMPLES}
@@ -36,12 +36,14 @@ SAID = {
     "Masking hurts: won and lost": ((S, S, S), {"location-c1": {"France"}, "location-c2": {"Croatia"}}),
     "A shortcut that masking leaves: negation": ((R, R, R), {}),
     "A shortcut that masking leaves: overlap": ((S, S, S), {}),
-    "What no tag can tell": ((R, R, R), {"location-c1": {"Poland"}, "location-e1": {"Warsaw"}}),
+    "Evidence about someone else": ((N, N, N), {"person-c1": {"Maria Lopez"}, "person-e1": {"Peter Novak"}}),
+    "Masking hurts: over 100 and 120": ((S, R, R), {"number-c1": {"100"}, "number-e1": {"120"}}),
+    "Masking hurts: Warsaw is in Poland": ((S, R, R), {"location-c1": {"Poland"}, "location-e1": {"Warsaw"}}),
 }
 
 
-def compared(claim, evidence):
-    return compare(annotate(claim, evidence), {m.policy.name: m for m in map(load_model, PAPER_MODELS)})
+def compared(claim, evidence, names=PAPER_MODELS):
+    return compare(annotate(claim, evidence), {m.policy.name: m for m in map(load_model, names)})
 
 
 def sureness(title):
@@ -51,9 +53,15 @@ def sureness(title):
 
 
 @pytest.mark.parametrize("title", BY_TITLE)
-def test_the_verdicts_and_tags_are_as_the_caption_says(title):
+def test_the_verdicts_and_tags_are_as_the_caption_says(title, request):
     verdicts, tags = SAID[title]
-    comparison = compared(BY_TITLE[title].claim, BY_TITLE[title].evidence)
+    example = BY_TITLE[title]
+    names = (
+        request.getfixturevalue("encoder") and ENCODER_MODELS
+        if example.network == "adapter"
+        else PAPER_MODELS
+    )
+    comparison = compared(example.claim, example.evidence, names)
     for said, prediction in zip(verdicts, comparison.predictions.values(), strict=True):
         assert said in (None, prediction.label)
     sides = comparison.masked["oaner-ss"].claim, comparison.masked["oaner-ss"].evidence

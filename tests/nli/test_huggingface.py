@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 import torch
-from huggingface_hub import snapshot_download
 from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
@@ -15,30 +14,21 @@ from delex.language.bulk import Work
 from delex.nli.inputs import Cut
 from delex.nli.transformer import Transformer
 
-NAME = "cross-encoder/nli-deberta-v3-xsmall"
 PAIR = "Lena Okafor is awake.", "Lena Okafor is asleep."
 
 
-@pytest.fixture(scope="module")
-def folder():
-    try:
-        return snapshot_download(NAME, allow_patterns=["*.json", "*.model", "model.safetensors"])
-    except OSError as error:
-        pytest.skip(f"{NAME} cannot be fetched: {type(error).__name__}")
-
-
 @pytest.mark.parametrize("method", ["occlusion", "integrated-gradients"])
-def test_it_predicts_and_is_explained(folder, method):
-    model = load_model(f"hf:{folder}")
+def test_it_predicts_and_is_explained(encoder, method):
+    model = load_model(f"hf:{encoder}")
     found = explain(model, model.tokenize(annotate(*PAIR)), method)
     assert found.prediction.label == "contradiction"
     assert {"awake", "asleep"} & set(found.top())
     assert model.predict("An animal runs.", "A brown dog runs.").label == "entailment"
 
 
-def test_it_is_scored_and_swapped_under_the_masking_declared(folder, delex, write):
+def test_it_is_scored_and_swapped_under_the_masking_declared(encoder, delex, write):
     file = write("pairs.csv", f"claim,evidence,label\n{','.join(PAIR)},refutes\n")
-    flags = "--model", f"hf:{folder}@oaner", "--processes", 1
+    flags = "--model", f"hf:{encoder}@oaner", "--processes", 1
     assert "100.0" in delex("evaluate", file, *flags).out
     assert json.loads(delex("swap", file, *flags, "--json").out)["rows"][0]["rate"] == 0
     assert (

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from delex import DelexError, load_model
+from delex import load_model
 from delex.analysis.evaluation.plain_pairs import plain_pairs
 from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.loading import load_corpus
@@ -11,17 +11,12 @@ from delex.experiments import runs
 from delex.experiments.model_figures import ENCODERS
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
-from delex.nli.pretrained import base_folder
 from delex.nli.transformer import Transformer
 from delex.results.recipes import PLAIN_PAIRS, RECIPES
 
 
 @pytest.fixture(scope="module")
-def models():
-    try:
-        base_folder()
-    except DelexError as error:
-        pytest.skip(str(error))
+def models(encoder):
     return dict(zip(ENCODERS, map(load_model, ENCODERS), strict=True))
 
 

@@ -81,8 +81,6 @@ def test_a_visitor_starts_on_da_and_switches_when_the_encoder_is_ready(visit, do
     encoder_status._download().folder.result()
     assert "encoder is ready" in said(ran(app))
     assert widget(app, "Network").value == "da"
-    if offers.ENCODER_MODELS[0] not in offers.offered().by_name:
-        pytest.skip("The encoder's adapters are not in models/")
     stand_in = load_model(offers.PAPER_MODELS[0])  # for the encoder, which was not really fetched
     monkeypatch.setattr("delex.ui.widgets.model_choice.load_model", lambda _: stand_in)
     press(app, "Switch to its models")

@@ -31,7 +31,7 @@ def test_corrections_show_count_and_clear_in_one_click(visit, page):
 
 
 def test_an_example_brings_no_corrections(visit):
-    assert "fix" not in link_of(change(visit(**JORDAN), "Example", "What no tag can tell"))
+    assert "fix" not in link_of(change(visit(**JORDAN), "Example", "Masking hurts: Warsaw is in Poland"))
 
 
 def test_typed_names_replace_only_their_own_type(visit):
