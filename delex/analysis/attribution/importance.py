@@ -29,7 +29,7 @@ DEFINITIONS: dict[Method, str] = {
 MAX_WORDS = 512  # each costs a pass through the model
 TOLERANCE = 0.02  # by how much integrated gradients may miss the change in probability
 _STEPS = (24, 128)  # the second is tried where the first misses
-_POSITIONS_AT_ONCE = 2048
+_POSITIONS_AT_ONCE, _SLOW_POSITIONS_AT_ONCE = 2048, 256  # a transformer keeps half a megabyte for each
 
 Scores = NDArray[np.float32]
 
@@ -123,13 +123,14 @@ def _integrated_gradients(model: NLIModel, read: ModelInput, target: int) -> tup
 
     embedded, sums = model.embedded(read), torch.from_numpy(label_matrix(model.outputs))
     method = IntegratedGradients(lambda *inputs: embedded.forward(*inputs) @ sums)
+    positions = _SLOW_POSITIONS_AT_ONCE if model.pairs_a_second else _POSITIONS_AT_ONCE
     for steps in _STEPS:
         attributions, error = method.attribute(
             embedded.inputs,
             embedded.baselines,
             target,
             n_steps=steps,
-            internal_batch_size=max(1, _POSITIONS_AT_ONCE // len(embedded.owners)),
+            internal_batch_size=max(1, positions // len(embedded.owners)),
             return_convergence_delta=True,
         )
         if abs(error.item()) <= TOLERANCE:
