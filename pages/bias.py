@@ -55,7 +55,7 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         order = controls.one_of(
             st.radio, "Rank by", _ORDERS, "order", title=_ORDERS.__getitem__, disabled=view not in _KINDS
         )
-        fewest = controls.whole_number("Fewest pairs", "fewest", bias_significance.MIN_PAIRS, 1, 10**6)
+        fewest = controls.whole_number("Fewest pairs", "fewest", bias_significance.MIN_CLAIMS, 1, 10**6)
 what = f"{term_list.SIDES[side]}, in {fewest} pairs or more"
 
 if view in _KINDS:

@@ -90,7 +90,7 @@ with right:
         lambda work: count_terms(labelled.corpus, index_terms(labelled.corpus.pairs, work, policy)),
         shared=not policy.terms.own,
     )
-    fates = ledger.ledger(counts, "oaner-ss", "claim", bias_significance.MIN_PAIRS)
+    fates = ledger.ledger(counts, "oaner-ss", "claim", bias_significance.MIN_CLAIMS)
     figures = st.container(horizontal=True)
     for fate, rows in fates.items():
         figures.metric(f"Biases {fate}", f"{len(rows):,}")

@@ -28,6 +28,7 @@ for command in (
     probing.explain,
     probing.swap,
     studies.bias,
+    studies.ledger,
     studies.tables,
     impact.impact,
     training.reproduce,

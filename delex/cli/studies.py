@@ -1,8 +1,8 @@
-"""`delex bias` and `delex tables`"""
+"""`delex bias`, `delex ledger` and `delex tables`"""
 
 import logging
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -22,9 +22,18 @@ from delex.cli.options import (
 )
 from delex.errors import DelexError, refuse_overwriting
 
+if TYPE_CHECKING:
+    from delex.corpora.corpus import Corpus
+
 logger = logging.getLogger(__name__)
 
 _PRINTED = 30
+
+Side = Annotated[Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")]
+MinClaims = Annotated[
+    int,
+    Option("--min-claims", "--min-pairs", min=1, help="Leave out terms that are in fewer distinct claims."),
+]
 
 
 @reads_pairs
@@ -32,14 +41,12 @@ def bias(
     reading: ReadFlags,
     file: File,
     masking: Masking = "lex",
-    side: Annotated[
-        Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")
-    ] = "claim",
+    side: Side = "claim",
     kind: Annotated[
-        Literal["entity", "word", "tag", "supersense", "overlap"] | None,
-        Option(help="Only this kind of term."),
+        Literal["entity", "word", "phrase", "tag", "supersense", "overlap"] | None,
+        Option(help="Only this kind of term. Phrases are listed only so."),
     ] = None,
-    min_pairs: Annotated[int, Option(min=1, help="Leave out rarer terms.")] = 5,
+    min_claims: MinClaims = 5,
     rank: Annotated[Literal["lmi", "significance"], Option()] = "lmi",
     search: Annotated[str, Option(help="Only terms that hold this text, however rare.")] = "",
     as_json: Json = False,
@@ -48,23 +55,29 @@ def bias(
     """List the terms that lean to a label."""
     from delex.analysis.bias import summaries
     from delex.corpora.io.writers import json_text
-    from delex.masking.policy import OANER_SS, policy_named
+    from delex.masking.policy import policy_named
     from delex.terms import bias_significance as biases
     from delex.terms.counts import count_terms
-    from delex.terms.extraction import KINDS, index_terms
+    from delex.terms.extraction import KINDS, index_terms, slot_of
+    from delex.terms.phrases import index_phrases
 
     policy = policy_named(masking)
-    slot, indexed = (policy.name, OANER_SS) if policy.name in KINDS else (OANER_SS.name, policy)
-    shown = KINDS[slot]
-    if not (kinds := [each for each in shown if kind in (None, each.removeprefix("ss "))]):
+    slot, indexed = slot_of(policy)
+    kinds = (
+        ["phrase"] if kind == "phrase" else [k for k in KINDS[slot] if kind in (None, k.removeprefix("ss "))]
+    )
+    if not kinds:
         raise DelexError(f"Under {masking} there is no {kind}. Choose another --masking or --kind.")
-    whole = reading.load(file)
-    corpus = whole.labelled()
-    if len(corpus) < len(whole):
-        logger.warning("Unlabelled rows left out: %s.", f"{len(whole) - len(corpus):,}")
+    corpus = _labelled(reading.load(file))
     with working(processes) as work:
-        counts = count_terms(corpus, index_terms(corpus.pairs, work, indexed))
-    rows = biases.ranked(counts, kinds, side, min_pairs, rank, search)
+        pairs = corpus.pairs
+        index = (
+            index_phrases(pairs, work, side, policy)
+            if kind == "phrase"
+            else index_terms(pairs, work, indexed)
+        )
+    counts = count_terms(corpus, index, [side])
+    rows = biases.ranked(counts, kinds, side, min_claims, rank, search)
     if as_json:
         print(json_text(summaries.record(counts, rows)))
         return
@@ -72,6 +85,63 @@ def bias(
     print(summaries.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
     if len(rows) > _PRINTED:
         logger.info("These are the first %d. --json prints all.", _PRINTED)
+
+
+@reads_pairs
+def ledger(
+    reading: ReadFlags,
+    file: File,
+    masking: Masking = "oaner",
+    side: Side = "claim",
+    min_claims: MinClaims = 5,
+    as_json: Json = False,
+    processes: Processes = None,
+) -> None:
+    """List the biases that a masking removes, leaves and creates, and how far a shortcut gets."""
+    from delex.analysis.bias import ledger as ledgers
+    from delex.analysis.bias import summaries
+    from delex.corpora.io.writers import json_text
+    from delex.masking.policy import policy_named
+    from delex.terms.counts import count_terms
+    from delex.terms.extraction import index_terms, slot_of
+
+    policy = policy_named(masking)
+    if policy.masks_nothing:
+        raise DelexError(f"{masking} masks nothing, so it changes no bias. Choose another --masking.")
+    slot, indexed = slot_of(policy)
+    corpus = _labelled(reading.load(file))
+    with working(processes) as work:
+        index = index_terms(corpus.pairs, work, indexed)
+        shortcuts = {
+            seen: {
+                policy.name if each == slot else each: score
+                for each, score in scores.items()
+                if each in ("lex", slot)
+            }
+            for seen, scores in ledgers.shortcuts(corpus, index, work.progress).items()
+        }
+    counts = count_terms(corpus, index, [side])
+    fates = ledgers.ledger(counts, slot, side, min_claims)
+    if as_json:
+        listed = {fate: summaries.record(counts, rows)["rows"] for fate, rows in fates.items()}
+        print(json_text({"corpus": corpus.name, "prior": counts.prior, "shortcuts": shortcuts, **listed}))
+        return
+    print(counts.title)
+    if shortcuts:
+        print("Balanced accuracy of a linear classifier, percent, cross-validated by group:")
+        print(ledgers.shortcuts_table(shortcuts, len(counts.totals)).to_string(index=False, na_rep=""))
+    for fate, rows in fates.items():
+        more = f" (the first {_PRINTED} follow; --json prints all)" if len(rows) > _PRINTED else ""
+        print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}{more}")
+        if len(rows):
+            print(summaries.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+
+
+def _labelled(whole: "Corpus") -> "Corpus":
+    corpus = whole.labelled()
+    if len(corpus) < len(whole):
+        logger.warning("Unlabelled rows left out: %s.", f"{len(whole) - len(corpus):,}")
+    return corpus
 
 
 @reads_pairs

@@ -15,14 +15,22 @@ from delex.results.impact_tables import EXPERIMENTS, RTE5, Figures
 from delex.results.recipes import CORPORA
 from delex.terms.counts import count_terms, write_counts
 from delex.terms.extraction import index_terms
+from delex.terms.phrases import common_phrases
 
 
 def write_bias(key: str, work: Work) -> Shortcuts:
     """Write the term counts of one of CORPORA, and return the figures that go with them."""
     corpus = corpus_named(CORPORA[key].train)
     index = index_terms(corpus.pairs, work)
-    write_counts(count_terms(corpus, index), counts_file(key))
+    write_counts(count_terms(corpus, index), counts_file(f"bias-{key}"))
     return shortcuts(corpus, index, work.progress)
+
+
+def write_phrases(key: str, work: Work) -> dict[str, int]:
+    """Write the counts of its claims' phrases, and return how many there are."""
+    counts = common_phrases(corpus_named(CORPORA[key].train), work)
+    write_counts(counts, counts_file(f"phrases-{key}"))
+    return {"phrases": len(counts.table)}
 
 
 def open_figures(work: Work) -> Figures:

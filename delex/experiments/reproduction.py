@@ -31,6 +31,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     ),
     "swaps": (model_figures.swaps, [f"{name}/weights.*" for name in model_figures.MODELS]),
     **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
+    **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
     "encoder-faithfulness": (
         partial(model_figures.faithfulness, model_figures.ENCODERS[:2], 100),
         [f"{name}/weights.*" for name in model_figures.ENCODERS[:2]],

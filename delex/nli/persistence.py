@@ -28,7 +28,7 @@ from delex.nli.interface import NLIModel
 from delex.terms.counts import Counts, read_counts
 
 CARD, WEIGHTS, ROWS = "card.json", "weights.safetensors", "rows.safetensors"
-NAMES = "names.parquet"  # the label counts of the entities in a user's training rows
+NAMES = "names.parquet"  # the label counts of the terms in its training rows
 PREDICTIONS = "predictions.safetensors"  # a slow shipped model's answers for the samples that pages open on
 
 _CARDS = TypeAdapter(Card)
@@ -63,7 +63,7 @@ class StoredModel(NLIModel):
     def training_counts(self) -> Counts | None:
         """Its folder's own, or else the shipped ones of the public corpus that it was trained on."""
         if (self.folder / NAMES).exists():
-            return _counts(self.folder / NAMES, "Train the model again.", self.card.data.checksum)
+            return _own_counts(self.folder / NAMES, self.card.data.checksum)
         corpus = _COUNTED.get(self.card.data.name.partition(",")[0])
         return shipped_counts(corpus) if corpus else None
 
@@ -174,18 +174,24 @@ def _row_digests(pairs: Iterable[Pair]) -> NDArray[np.uint32]:
     return np.frombuffer(b"".join(hashlib.sha256(text.encode()).digest()[:4] for text in texts), "<u4")
 
 
+@lru_cache(maxsize=len(_COUNTED))
 def shipped_counts(corpus: str) -> Counts:
-    """The counts of terms in a training corpus: "fever", "fnc" or "mnli"."""
-    return _counts(counts_file(corpus), f"Rebuild them with: delex reproduce --again bias-{corpus}")
+    """The counts of terms in a training corpus: "fever", "fnc" or "mnli". Phrases are of claims alone."""
+    terms, phrases = (
+        read_counts(counts_file(step), f"Rebuild them with: delex reproduce --again {step}")
+        for step in (f"bias-{corpus}", f"phrases-{corpus}")
+    )
+    return terms.with_table(terms.table, phrases.table)
 
 
-def counts_file(corpus: str) -> Path:
-    return paths.SHIPPED / "results" / f"bias-{corpus}.parquet"
+def counts_file(step: str) -> Path:
+    """The shipped counts that this step of `delex reproduce` writes."""
+    return paths.SHIPPED / "results" / f"{step}.parquet"
 
 
 @lru_cache(maxsize=8)
-def _counts(file: Path, remedy: str, _version: str = "") -> Counts:
-    return read_counts(file, remedy)
+def _own_counts(file: Path, _version: str) -> Counts:
+    return read_counts(file, "Train the model again.")
 
 
 def damaged(folder: Path, cause: str) -> DelexError:

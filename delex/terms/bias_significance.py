@@ -14,7 +14,7 @@ from delex.terms.extraction import Side
 Order = Literal["lmi", "significance"]
 
 FALSE_DISCOVERIES = 0.05
-MIN_PAIRS = 5
+MIN_CLAIMS = 5  # a claim that is repeated is no more evidence of a lean
 
 
 def leanings(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
@@ -44,19 +44,20 @@ def ranked(
     counts: Counts,
     kinds: Sequence[str],
     side: Side,
-    min_pairs: int = MIN_PAIRS,
+    min_claims: int = MIN_CLAIMS,
     order: Order = "lmi",
     search: str = "",
 ) -> pd.DataFrame:
     """Terms ranked by their bias, with a correction for false discoveries.
 
-    `q` is corrected for all terms with `min_pairs`. A search also finds rarer ones, which have none.
+    `q` is corrected for all terms in `min_claims` distinct claims. A search also finds rarer ones, which have none.
     """
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
-    is_tested = counts.by_label(rows).sum(1) >= min_pairs
-    is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_tested
-    table = leanings(counts, rows[is_tested | is_found])
-    tested = table["pairs"] >= min_pairs
+    is_common = rows["claims"] >= min_claims
+    is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_common
+    table = leanings(counts, rows[is_common | is_found])
+    table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
+    tested = table["claims"] >= min_claims
     table["q"] = pd.Series(false_discovery_control(table["p"][tested]), table.index[tested], float)
     table["significant"] = table["q"] <= FALSE_DISCOVERIES
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
@@ -71,6 +72,18 @@ def most_biased_names(counts: Counts, type_: str, count: int) -> list[str]:
     """The names in claims that lean to a label most significantly."""
     rows = ranked(counts, ["entity"], "claim", order="significance")
     return list(rows["term"][rows["type"] == type_][:count])
+
+
+def _is_part_of_longer_phrase(table: pd.DataFrame) -> pd.Series:
+    """A phrase that has no pairs beyond those of a longer one."""
+    phrases = table[table["kind"] == "phrase"]
+    keys = list(zip(phrases["term"], phrases["pairs"], strict=True))
+    parts = {
+        (part, pairs) for text, pairs in keys for part in (text.partition(" ")[2], text.rpartition(" ")[0])
+    }
+    return pd.Series([key in parts for key in keys], phrases.index, bool).reindex(
+        table.index, fill_value=False
+    )
 
 
 def _repeats_full_name(table: pd.DataFrame) -> pd.Series:

@@ -57,15 +57,20 @@ class Counts:
         rows = self.rows(["entity"], side)
         return rows[rows["term"].str.lower().isin(pd.Series(list(names), dtype=str).str.lower())]
 
-    def only_entities(self) -> "Counts":
-        return replace(self, table=self.table[self.table["kind"] == "entity"])
+    def has(self, kind: str, side: Side) -> bool:
+        return (kind, side) in self._places
+
+    def with_table(self, *tables: pd.DataFrame) -> "Counts":
+        """Of the same corpus, with the rows of these tables."""
+        table = pd.concat(tables, ignore_index=True)
+        return replace(self, table=table.astype(dict.fromkeys(["kind", "side"], "category")))
 
     @cached_property
     def _places(self) -> dict[tuple[str, str], NDArray[np.intp]]:
         return dict(self.table.groupby(["kind", "side"], observed=True).indices)
 
 
-def count_terms(corpus: Corpus, index: TermIndex) -> Counts:
+def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES) -> Counts:
     """Count each term's pairs by label.
 
     `index` is of `corpus`, every row of which is labelled. Pairs are counted, not mentions.
@@ -80,7 +85,7 @@ def count_terms(corpus: Corpus, index: TermIndex) -> Counts:
     claims = numbered(pair.claim for pair in corpus.pairs)
     groupings = groups_of(corpus.pairs), claims, numbered(pair.evidence for pair in corpus.pairs)
     tables = []
-    for side in SIDES:
+    for side in sides:
         seen = np.flatnonzero(index.on(side).sum(0))
         present = index.on(side)[:, seen].astype(np.float64)
         counts = is_label @ present
@@ -93,10 +98,8 @@ def count_terms(corpus: Corpus, index: TermIndex) -> Counts:
                 **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
             )
         )
-    table = pd.concat(tables).sort_values(["kind", "term"], kind="stable", ignore_index=True)
-    return Counts(
-        corpus.name, corpus.checksum, totals, table.astype(dict.fromkeys(["kind", "side"], "category"))
-    )
+    table = pd.concat(tables).sort_values(["kind", "term"], kind="stable")
+    return Counts(corpus.name, corpus.checksum, totals, table).with_table(table)
 
 
 def write_counts(counts: Counts, file: Path) -> None:

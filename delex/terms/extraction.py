@@ -1,7 +1,7 @@
 """What a pair shows a model under each masking, as terms that can be counted."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
@@ -18,7 +18,7 @@ from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.detection.mentions import OWN_ARTICLES
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
-from delex.masking.policy import OANER, OANER_SS, Policy
+from delex.masking.policy import OANER, OANER_SS, PRESETS, Policy
 from delex.masking.words import words_of
 
 Side = Literal["claim", "evidence", "both"]  # "both" counts a term wherever in the pair it stands
@@ -37,7 +37,7 @@ _SEARCHED_AT_ONCE, _MOST_SEARCHED = 50, 1000
 
 
 class Term(NamedTuple):
-    """An entity, word or tag that can be counted."""
+    """An entity, word, phrase or tag that can be counted."""
 
     kind: str
     text: str
@@ -66,9 +66,32 @@ class TermIndex:
         is_it = (self.terms["kind"] == term.kind) & (self.terms["term"] == term.text)
         return np.flatnonzero(self.on(side)[:, np.flatnonzero(is_it)].sum(1))
 
+    def only(self, kinds: Sequence[str]) -> "TermIndex":
+        kept = self.of_kinds(kinds)
+        return TermIndex(
+            self.terms.iloc[kept].reset_index(drop=True), self.claim[:, kept], self.evidence[:, kept]
+        )
+
+    def __add__(self, other: "TermIndex") -> "TermIndex":
+        """The terms of two indexes of the same pairs."""
+        return TermIndex(
+            pd.concat([self.terms, other.terms], ignore_index=True),
+            hstack([self.claim, other.claim], "csr"),
+            hstack([self.evidence, other.evidence], "csr"),
+        )
+
+
+def slot_of(policy: Policy) -> tuple[str, Policy]:
+    """The key of KINDS that holds a policy's terms, and the policy to make the index for."""
+    return (policy.name, OANER_SS) if policy in PRESETS.values() else (OANER_SS.name, policy)
+
 
 def index_terms(pairs: Sequence[Pair], work: Work, policy: Policy = OANER_SS) -> TermIndex:
-    found = map_pairs(partial(_packed_terms, policy), texts_of(pairs), work, [policy.recognizer])
+    return index_of(map_pairs(partial(_packed_terms, policy), texts_of(pairs), work, [policy.recognizer]))
+
+
+def index_of(found: Iterable[Sequence[Sequence[str]]]) -> TermIndex:
+    """From each pair's terms in the claim and in the evidence. A term is its fields, joined by tabs."""
     spellings: dict[str, int] = {}
     columns = [
         np.array([spellings.setdefault(term, len(spellings)) for term in side], np.int32)
@@ -89,6 +112,11 @@ def index_terms(pairs: Sequence[Pair], work: Work, policy: Policy = OANER_SS) ->
 
     terms = pd.DataFrame([spelt[index] for index in commonest], columns=["kind", "term", "type"], dtype=str)
     return TermIndex(terms, matrix(columns[::2]), matrix(columns[1::2]))
+
+
+def texts_on(side: Side, claim: str, evidence: str) -> tuple[str, str]:
+    """A pair's texts, with the one that this side leaves out empty."""
+    return "" if side == "evidence" else claim, "" if side == "claim" else evidence
 
 
 def first_pairs_with(corpus: Corpus, term: Term, side: Side, count: int, work: Work) -> list[int]:

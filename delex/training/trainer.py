@@ -19,6 +19,7 @@ from delex.nli.families.word_vectors import encode_pairs
 from delex.nli.persistence import CARD, NAMES, check_replaceable, read_card, save_model
 from delex.terms.counts import count_terms, write_counts
 from delex.terms.extraction import index_terms
+from delex.terms.phrases import common_phrases
 from delex.training.adapters import fit_on_base
 from delex.training.plan import Split, Training
 from delex.training.word_vectors import Encode, fit_on_vectors
@@ -83,9 +84,16 @@ def is_made_by(training: Training, folder: Path) -> bool:
 
 
 def write_training_counts(split: Split, folder: Path, work: Work) -> None:
-    """The labels of the training rows by entity, which pages show beside the model's answers."""
+    """The labels of the training rows by entity, and by the claims' words and phrases."""
     corpus = Corpus(split.name, [Row(pair, {}) for pair in split.pairs])
-    write_counts(count_terms(corpus, index_terms(corpus.pairs, work)).only_entities(), folder / NAMES)
+    index = index_terms(corpus.pairs, work)
+    entities, words = (
+        count_terms(corpus, index.only(["entity"])),
+        count_terms(corpus, index.only(["word"]), ["claim"]),
+    )
+    write_counts(
+        entities.with_table(entities.table, words.table, common_phrases(corpus, work).table), folder / NAMES
+    )
 
 
 def _keep_a_copy(folder: Path) -> None:

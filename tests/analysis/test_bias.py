@@ -111,3 +111,47 @@ def test_a_term_leads_to_its_pairs_and_to_a_typed_pair(planted, tmp_path):
 @pytest.mark.parametrize("key", CORPORA)
 def test_shipped_counts_are_of_the_training_rows(public, key):
     assert shipped_counts(key).checksum == public(CORPORA[key].train).labelled().checksum
+
+
+def test_the_minimum_is_of_distinct_claims():
+    pairs = [Pair("The soup was cold.", f"Review {n}.", "agree") for n in range(9)]
+    pairs += [Pair(f"The film {n} was long.", "A review.", "disagree") for n in range(5)]
+    terms = set(bias_significance.ranked(counted(pairs)[2], ["word"], "claim")["term"])
+    assert terms == {"the", "was", "film", "long"}
+
+
+def test_phrases_stop_at_punctuation_and_fold_into_longer_ones(delex, write):
+    claims = [f"Team{n} won AT LEAST one game{n}, or so{n}." for n in range(6)]
+    claims += [f"Club{n} didn’t play{n}; at least{n} it did  not win{n}." for n in range(6)] + ["It did not."]
+    rows = [f"{claim}\tx{n}\t{'agree' if n < 6 else 'disagree'}" for n, claim in enumerate(claims)]
+    file = write("phrases.tsv", "\n".join(["claim\tevidence\tlabel", *rows]))
+
+    def found(*flags):
+        ran = delex("bias", file, "--kind", "phrase", "--json", "--processes", 1, *flags)
+        return {row["term"]: (row["pairs"], row["lean"]) for row in json.loads(ran.out)["rows"]}
+
+    assert found() == {
+        "won at least": (6, "agree"),
+        "at least one": (6, "agree"),
+        "it did not": (7, "disagree"),
+    }
+    assert found("--search", "Did not") == {"did not": (7, "disagree"), "it did not": (7, "disagree")} | {
+        f"did not win{n}": (1, "disagree") for n in range(6)
+    }
+    assert found("--side", "evidence") == {}
+
+
+def test_the_shipped_phrases_hold_fevers_known_giveaways():
+    rows = bias_significance.ranked(shipped_counts("fever"), ["phrase"], "claim").set_index("term")
+    assert (rows.at["did not", "lean"], rows.at["at least one", "lean"]) == ("refutes", "supports")
+    assert rows.loc[["did not", "at least one"], "significant"].all()
+
+
+def test_the_ledger_command(delex, write, planted):
+    rows = [f"{pair.claim},{pair.evidence},{pair.label}" for pair in planted[0].pairs]
+    file = write("planted.csv", "\n".join(["claim,evidence,label", *rows]))
+    found = json.loads(delex("ledger", file, "--json", "--processes", 1).out)
+    assert {row["term"] for row in found["removed"]} == {"Clinton", "Obama"}
+    assert found["shortcuts"]["tags alone"] == {"oaner": 1}
+    assert "Created by oaner: 2" in delex("ledger", file, "--processes", 1).out
+    assert delex("ledger", file, "--masking", "lex").code == 2

@@ -34,9 +34,9 @@ _SEEN: dict[str, tuple[dict[str, Sequence[str]], tuple[Side, ...]]] = {
 }
 
 
-def ledger(counts: Counts, masking: str, side: Side, min_pairs: int) -> dict[str, pd.DataFrame]:
+def ledger(counts: Counts, masking: str, side: Side, min_claims: int) -> dict[str, pd.DataFrame]:
     """Significant terms, by what became of them. A word is removed if it no longer leans once masked."""
-    before, after = (ranked(counts, KINDS[each], side, min_pairs) for each in ("lex", masking))
+    before, after = (ranked(counts, KINDS[each], side, min_claims) for each in ("lex", masking))
     before, after = before[before["significant"]], after[after["significant"]]
     remaining = counts.rows([kind for kind in KINDS[masking] if kind in _WORDS], side)
     pairs = pd.Series(counts.by_label(remaining).sum(1), _keys(remaining))
@@ -72,9 +72,10 @@ def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts
 
 
 def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:
+    maskings = dict.fromkeys(masking for scores in found.values() for masking in scores)
     rows = [
         {"the classifier sees": seen, "chance": round(100 / labels, 1)}
-        | {TITLES[m]: round(100 * scores[m], 1) if m in scores else None for m in KINDS}
+        | {TITLES.get(m, m): round(100 * scores[m], 1) if m in scores else None for m in maskings}
         for seen, scores in found.items()
     ]
     return pd.DataFrame(rows)

@@ -164,5 +164,5 @@ def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool
 
 def table9(counts: Counts) -> pd.DataFrame:
     """The commonest OA-NER tags."""
-    tags = bias_significance.ranked(counts, ["tag"], "both", min_pairs=1)
+    tags = bias_significance.ranked(counts, ["tag"], "both", min_claims=1)
     return summaries.shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])

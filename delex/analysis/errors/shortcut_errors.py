@@ -12,7 +12,7 @@ from delex.analysis.bias.summaries import shares_text
 from delex.analysis.errors.paired_predictions import PairedPredictions, Rows
 from delex.corpora.labels import agrees
 from delex.intervals import mean_by_group, points
-from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_PAIRS, leanings
+from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, leanings
 from delex.terms.counts import Counts
 
 
@@ -41,10 +41,10 @@ class ShortcutErrors:
 
 
 def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors:
-    """The most biased entity is the one with the lowest p-value, of those in MIN_PAIRS training claims."""
+    """The most biased entity is the one with the lowest p-value, of those in MIN_CLAIMS training claims."""
     mentioned = paired.table["claim_entities"]
     tested = counts.rows(["entity"], "claim")
-    known = leanings(counts, tested[counts.by_label(tested).sum(1) >= MIN_PAIRS])
+    known = leanings(counts, tested[tested["claims"] >= MIN_CLAIMS])
     known["significant"] = false_discovery_control(known["p"]) <= FALSE_DISCOVERIES
     known = known[known["term"].str.lower().isin({name.lower() for names in mentioned for name in names})]
     known = known.sort_values(["p", "lmi"], ascending=[True, False])

@@ -27,7 +27,7 @@ def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) ->
     `rows` are ranked. `title` must change whenever they do, or an old selection would stay.
     """
     if rows.empty:
-        st.info("No term matches. Change the search or the side, or lower the fewest pairs under Ranking.")
+        st.info("No term matches. Change the search or the side, or lower the fewest claims under Ranking.")
         return
     counts, detail = source.counts, st.container(border=True)
     table = summaries.shown(counts, rows[:_LISTED])

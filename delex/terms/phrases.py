@@ -1,0 +1,56 @@
+"""Phrases of two and three words, as terms that can be counted. They need no annotation."""
+
+import sys
+from collections.abc import Sequence
+
+import regex
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.pairs import Pair, texts_of
+from delex.language.bulk import Work
+from delex.masking.corpus_masking import masked_texts
+from delex.masking.policy import LEX, Policy
+from delex.terms.bias_significance import MIN_CLAIMS
+from delex.terms.counts import Counts, count_terms
+from delex.terms.extraction import Side, TermIndex, index_of, texts_on
+
+LENGTHS = (2, 3)
+
+# "didn't", "co-wrote", "3.5" and a tag are one word each.
+_WORD = r"\w+(?:(?:['’-]|(?<=\d)[.,](?=\d))\w+)*"
+_RUN = regex.compile(rf"({_WORD})(?:\s+({_WORD}))*")
+
+
+def index_phrases(pairs: Sequence[Pair], work: Work, side: Side = "claim", policy: Policy = LEX) -> TermIndex:
+    """The phrases that a masking shows on one side. The other side is left empty: evidence has millions."""
+    texts = masked_texts(texts_of(pairs), policy, work)
+    counted = [texts_on(side, *pair) for pair in texts]
+    packed = {text: _packed_phrases(text) for text in {text for pair in counted for text in pair}}
+    return index_of([[packed[text] for text in pair] for pair in counted])
+
+
+def common_phrases(corpus: Corpus, work: Work) -> Counts:
+    """The counts that are worth storing: of the claims' phrases that are common enough to be tested."""
+    counts = count_terms(corpus, index_phrases(corpus.pairs, work), ["claim"])
+    return counts.with_table(counts.table[counts.table["claims"] >= MIN_CLAIMS])
+
+
+def word_runs(text: str) -> list[list[str]]:
+    """A text's words in lower case, in runs that no punctuation breaks."""
+    return [run.captures(1) + run.captures(2) for run in _RUN.finditer(text.lower().replace("’", "'"))]
+
+
+def pattern_for(term: str) -> regex.Pattern[str]:
+    """Finds a term as whole words, in any letter case and spacing."""
+    words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in term.split())
+    return regex.compile(r"(?<!\w['’-]?)" + r"\s+".join(words) + r"(?!\w|-\w|['’]t\b)", regex.IGNORECASE)
+
+
+def _packed_phrases(text: str) -> list[str]:
+    phrases = (
+        " ".join(run[start : start + length])
+        for run in word_runs(text)
+        for length in LENGTHS
+        for start in range(len(run) - length + 1)
+    )
+    return [sys.intern(f"phrase\t{phrase}\t") for phrase in dict.fromkeys(phrases)]
