@@ -1,10 +1,27 @@
 """How long work reports on itself, to a terminal, a page, or nobody."""
 
+import logging
+import time
 from collections.abc import Callable
 
 # Called with what is being done, how much of it is done, and how much there is (0 if unknown).
 Progress = Callable[[str, int, int], None]
 
+_LOG_SECONDS = 10
+
 
 def silent(stage: str, done: int, total: int) -> None:
     """Report to nobody."""
+
+
+def logged() -> Progress:
+    """A reporter that logs a line now and then, and at the end of a stage."""
+    last = time.monotonic()
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if done == total or time.monotonic() - last > _LOG_SECONDS:
+            logging.getLogger(__name__).info(f"{stage}: {done:,}" + f" of {total:,}" * bool(total))
+            last = time.monotonic()
+
+    return report

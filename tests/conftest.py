@@ -11,6 +11,7 @@ from delex import DelexError, cli
 from delex.corpora.loading import find_split, load_corpus
 from delex.language.pipeline import pipeline_folder
 from delex.nli.pretrained import base_folder
+from tests.loopback import server  # noqa: F401
 
 settings.register_profile(
     "delex",

@@ -11,7 +11,9 @@ from delex.cli.options import Masking, Processes, Rows, Scheduler, working
 from delex.cli.terminal import shown_progress
 
 app = typer.Typer(
-    help="List, download and mask the public corpora.", no_args_is_help=True, rich_markup_mode=None
+    help="List, download and mask the public corpora, or prepare to work offline.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 logger = logging.getLogger(__name__)
 
@@ -43,6 +45,23 @@ def get(names: Names) -> None:
         for name in splits_named(names):
             get_split(name, progress)
             logger.info("%s is at %s", name, source_of(name).path)
+
+
+@app.command()
+def prepare(
+    names: Annotated[list[str] | None, Argument(help="Corpora to fetch as well, such as fnc1.")] = None,
+) -> None:
+    """Fetch all that the app needs to work offline: spaCy's pipeline, the encoder, and any corpora named."""
+    from delex.corpora.loading import splits_named
+    from delex.language.pipeline import pipeline_folder
+    from delex.nli.pretrained import keep_in_home
+
+    splits = splits_named(names or ())
+    with shown_progress() as progress:
+        logger.info("spaCy's pipeline is at %s", pipeline_folder(progress))
+        logger.info("The encoder is at %s", keep_in_home(progress))
+    get(splits)
+    logger.info("The app now works offline.")
 
 
 @app.command()

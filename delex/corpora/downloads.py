@@ -1,70 +1,107 @@
 """Fetch a catalogue split, when the user asks for it."""
 
+import hashlib
+import math
+from http import HTTPStatus
 from pathlib import Path
 
-import pooch
 import requests
 from filelock import FileLock
 
+from delex.corpora import fever
 from delex.corpora.catalogue import Download, entry_of, split_of
-from delex.corpora.fever import build_fever
 from delex.corpora.loading import downloads_folder, find_split, how_to_get
 from delex.errors import DelexError
 from delex.progress import Progress
 
-_TIMEOUT_SECONDS = 30
+_PATIENCE = 30  # seconds without a byte
+_CHUNK = 1 << 16
 
 
 def get_split(name: str, progress: Progress) -> None:
     """Does nothing if the split is already on this machine."""
     if find_split(name):
         return
-    split = split_of(name)
     if entry_of(name).apply_at:
         raise DelexError(how_to_get(name))
-    target = downloads_folder(name) / split.file
+    target = downloads_folder(name) / split_of(name).file
     with FileLock(downloads_folder(name) / "download.lock"):
+        if find_split(name):  # someone else has fetched it meanwhile
+            return
         if name.startswith("fever:"):
-            # The published claim files have our files' names, so they are kept apart.
-            claims, pages = (_fetch(d, target.parent / "published", progress) for d in split.downloads)
-            build_fever(claims, pages, target, progress)
+            _build_fever(name, target, progress)
         else:
-            for download in reversed(split.downloads):  # the first marks the split as present
+            for download in reversed(split_of(name).downloads):  # the first marks the split as present
                 _fetch(download, target.parent, progress)
 
 
+def _build_fever(name: str, target: Path, progress: Progress) -> None:
+    """One pass over Wikipedia keeps the sentences that any split needs."""
+    folder = target.parent / "published"  # apart, since the published claim files have our files' names
+    (claims, pages), sentences = split_of(name).downloads, folder / "sentences.json"
+    if not sentences.exists():
+        every = [_fetch(split.downloads[0], folder, progress) for split in entry_of(name).splits.values()]
+        fever.extract_sentences(every, _fetch(pages, folder, progress), sentences, progress)
+    fever.build_fever(_fetch(claims, folder, progress), sentences, target, progress)
+
+
 def _fetch(download: Download, folder: Path, progress: Progress) -> Path:
-    bar = _Bar(f"Downloading {download.name}", progress)
-    downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=_TIMEOUT_SECONDS)
-    pooch.get_logger().setLevel("WARNING")
+    """A transfer that breaks is resumed for as long as that gains something, and again by the next call."""
+    file, part = folder / download.name, folder / f"{download.name}.part"
+    if file.is_file() and _checksum(file) == download.sha256:
+        return file
+    folder.mkdir(parents=True, exist_ok=True)
     by_hand = f"or fetch it yourself and put it in {folder}"
-    try:
-        return Path(
-            pooch.retrieve(download.url, download.sha256, download.name, folder, downloader=downloader)
-        )
-    except requests.RequestException as error:
-        raise DelexError(
-            f"Could not download {download.url} ({type(error).__name__}). Check the connection and try again, {by_hand}."
-        ) from error
-    except ValueError as error:
+    while True:
+        had = _size(part)
+        try:
+            _transfer(download, part, progress)
+            break
+        except requests.RequestException as error:
+            if _size(part) <= had:
+                raise DelexError(
+                    f"Could not download {download.url} ({_cause(error)}). "
+                    f"Check the connection and try again{', which resumes it' * bool(had)}, {by_hand}."
+                ) from error
+    if _checksum(part) != download.sha256:
+        part.unlink()
         raise DelexError(
             f"What came from {download.url} has the wrong checksum, and was not kept. Try again, {by_hand}."
-        ) from error
+        )
+    return part.replace(file)
 
 
-class _Bar:
-    """What pooch expects of a progress bar."""
+def _transfer(download: Download, part: Path, progress: Progress) -> None:
+    """Add the rest of the download to `part`, or start afresh if the server cannot resume."""
+    had, stage, shown = _size(part), f"Downloading {download.name}, in MB", None
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={had}-"} if had else {})
+    with requests.get(download.url, headers=headers, stream=True, timeout=_PATIENCE) as response:
+        if had and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            return  # there is no more
+        response.raise_for_status()
+        with part.open("ab" if response.status_code == HTTPStatus.PARTIAL_CONTENT else "wb") as stream:
+            length = response.headers.get("Content-Length", "")
+            total = math.ceil((stream.tell() + int(length)) / 10**6) if length.isdigit() else 0
+            for chunk in response.iter_content(_CHUNK):
+                stream.write(chunk)
+                if (done := math.ceil(stream.tell() / 10**6)) != shown:
+                    progress(stage, shown := done, total)
 
-    def __init__(self, stage: str, progress: Progress) -> None:
-        self.total = self._done = 0
-        self._stage, self._progress = stage, progress
 
-    def update(self, size: int) -> None:
-        self._done += size
-        self._progress(self._stage, min(self._done, self.total), self.total)
+def _cause(error: requests.RequestException) -> str:
+    if error.response is not None:
+        return f"the server answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, requests.Timeout) or "timed out" in str(error):
+        return "the download stalled"
+    if isinstance(error, requests.exceptions.SSLError):
+        return "the server's certificate could not be verified"
+    return "the connection failed"
 
-    def reset(self) -> None:
-        self._done = 0
 
-    def close(self) -> None:
-        pass
+def _size(file: Path) -> int:
+    return file.stat().st_size if file.exists() else 0
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

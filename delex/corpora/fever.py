@@ -24,11 +24,18 @@ _CAPITALISED = re.compile(r"\b(?!(?:The|There|American)\b)[A-Z][^\W\d]{2,}")
 _AT_ONCE = 200
 
 
-def build_fever(claims_file: Path, pages_file: Path, out: Path, progress: Progress) -> None:
-    with claims_file.open(encoding="utf-8") as lines:
-        published = [json.loads(line) for line in lines if line.strip()]
+def extract_sentences(claims_files: list[Path], pages_file: Path, out: Path, progress: Progress) -> None:
+    """Write the sentences of every page that these claims point to."""
+    titles = {title for file in claims_files for claim in _read(file) for title, _ in _pointers(claim)}
+    with paths.staged(out) as draft:
+        draft.write_text(json.dumps(_sentences(pages_file, titles, progress)), "utf-8")
+
+
+def build_fever(claims_file: Path, sentences_file: Path, out: Path, progress: Progress) -> None:
+    """Write a split's pairs. `sentences_file` is from `extract_sentences`."""
+    published = _read(claims_file)
     pointers = [_pointers(claim) for claim in published]
-    sentences = _sentences(pages_file, {pointer for each in pointers for pointer in each}, progress)
+    sentences = {(title, line): text for title, line, text in json.loads(sentences_file.read_bytes())}
     claims = [
         {
             "id": claim["id"],
@@ -54,14 +61,19 @@ def build_fever(claims_file: Path, pages_file: Path, out: Path, progress: Progre
         file.writelines(json.dumps(claim, ensure_ascii=False) + "\n" for claim in claims if claim["evidence"])
 
 
+def _read(claims_file: Path) -> list[Claim]:
+    with claims_file.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines if line.strip()]
+
+
 def _pointers(claim: Claim) -> list[Pointer]:
     """Of all the claim's evidence sets. Each item is [annotation, evidence, page, line]."""
     return [(_clean(page), line) for items in claim["evidence"] for *_, page, line in items if page]
 
 
-def _sentences(pages_file: Path, wanted: set[Pointer], progress: Progress) -> dict[Pointer, str]:
+def _sentences(pages_file: Path, titles: set[str], progress: Progress) -> list[tuple[str, int, str]]:
     """A page's `lines` are "number<tab>sentence<tab>links…", one a line."""
-    titles, found = {title for title, _ in wanted}, {}
+    found = []
     with zipfile.ZipFile(pages_file) as archive:
         parts = [name for name in archive.namelist() if PurePosixPath(name).match("wiki-*.jsonl")]
         for done, part in enumerate(parts, 1):
@@ -69,7 +81,7 @@ def _sentences(pages_file: Path, wanted: set[Pointer], progress: Progress) -> di
                 for page in map(json.loads, file):
                     if (title := _clean(page["id"])) in titles:
                         for number, sentence in re.findall(r"(?m)^(\d+)\t([^\t\n]*)", page["lines"]):
-                            found[title, int(number)] = _clean(sentence)
+                            found.append((title, int(number), _clean(sentence)))
             progress("Reading Wikipedia's pages", done, len(parts))
     return found
 

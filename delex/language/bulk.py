@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
@@ -41,6 +41,7 @@ class Work:
     warn: Callable[[str], None] = logging.getLogger(
         __name__
     ).warning  # hears what a reader of the result must know
+    pairs_at_once: int | None = None  # the most whose annotations are held in memory together
 
 
 def map_pairs(
@@ -53,19 +54,19 @@ def map_pairs(
 
     `recognizers` are those of the policies that the function masks with.
     """
-    packed = _annotations(pairs, work, recognizers)
     claims: dict[str, dict[str, None]] = defaultdict(dict)
     for claim, evidence in pairs:
         claims[evidence][claim] = None
 
     # Pairs that share their evidence go together, so that it is unpacked and read once.
     distinct = [(claim, evidence) for evidence in claims for claim in claims[evidence]]
-    batches = _batches(distinct, lambda pair: _PAIR_COST + len(pair[1]) // 10, _PAIR_TASK)
-    tasks = ((batch, {text: packed[text] for pair in batch for text in pair}) for batch in batches)
     results: dict[Texts, R] = {}
-    for (batch, _), values in _run(partial(_apply, function), tasks, work):
-        results.update(zip(batch, values, strict=True))
-        work.progress("Masking pairs", len(results), len(distinct))
+    for window, packed in _windows(distinct, work, "Masking pairs", recognizers):
+        batches = _batches(window, lambda pair: _PAIR_COST + len(pair[1]) // 10, _PAIR_TASK)
+        tasks = ((batch, {text: packed[text] for pair in batch for text in pair}) for batch in batches)
+        for (batch, _), values in _run(partial(_apply, function), tasks, work):
+            results.update(zip(batch, values, strict=True))
+            work.progress("Masking pairs", len(results), len(distinct))
     return [results[pair] for pair in pairs]
 
 
@@ -73,11 +74,26 @@ def each_pair(
     pairs: Sequence[Texts], work: Work, stage: str, recognizers: Iterable[str] = ()
 ) -> Iterator[AnnotatedPair]:
     """The annotated pairs, in order and in this process, for work that needs a model at hand."""
-    packed = _annotations(pairs, work, recognizers)
-    for done, texts in enumerate(pairs, 1):
+    windows = _windows(pairs, work, stage, recognizers)
+    for done, (texts, packed) in enumerate(((t, packed) for window, packed in windows for t in window), 1):
         yield AnnotatedPair(*(_unpacked(text, packed[text]) for text in texts))
         if done % _REPORT_EVERY == 0 or done == len(pairs):
             work.progress(stage, done, len(pairs))
+
+
+def _windows(
+    pairs: Sequence[Texts], work: Work, stage: str, recognizers: Iterable[str]
+) -> Iterator[tuple[Sequence[Texts], dict[str, _Packed]]]:
+    """So many pairs at a time, with their annotations. Several windows report their progress as one stage."""
+    size, recognizers = work.pairs_at_once or len(pairs), list(recognizers)
+
+    def report(start: int, *_: object) -> None:
+        work.progress(stage, start, len(pairs))
+
+    for start in range(0, len(pairs), size or 1):
+        told = work if size >= len(pairs) else replace(work, progress=partial(report, start))
+        window = pairs[start : start + size]
+        yield window, _annotations(window, told, recognizers)
 
 
 def _annotations(pairs: Sequence[Texts], work: Work, recognizers: Iterable[str]) -> dict[str, _Packed]:

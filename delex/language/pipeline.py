@@ -1,10 +1,12 @@
 """Find the spaCy pipeline on this machine, or fetch it once."""
 
 import asyncio
+import hashlib
 import importlib.util
+import io
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,13 +14,18 @@ from filelock import FileLock
 
 from delex import paths
 from delex.errors import DelexError
+from delex.progress import Progress, logged
 
 NAME = "en_core_web_md"
 VERSION = "3.8.0"
 PIPELINE = f"{NAME}-{VERSION}"
-FETCH_NOTE = f"Fetching spaCy's English pipeline, {NAME} (30 MB). This happens once."
 
 _CHANNEL = "conda-forge"
+_PACKAGE = f"spacy-model-{PIPELINE}-pyhd8ed1ab_0.conda"
+_SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+_MEGABYTES = 30
+_PATIENCE = 30  # seconds without a byte
+_LOOK_EVERY = 0.25  # seconds
 
 T = TypeVar("T")
 
@@ -32,23 +39,26 @@ def find_pipeline() -> Path | None:
     return next((f for f in (*installed, _fetched()) if (f / "config.cfg").is_file()), None)
 
 
-def pipeline_folder() -> Path:
+def pipeline_folder(progress: Progress | None = None) -> Path:
     """The pipeline's folder, fetched first if this machine has none."""
     if folder := find_pipeline():
         return folder
-    target = _fetched()
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(target.parent / "fetch.lock"):
-            if not find_pipeline():
-                logger.info(FETCH_NOTE)
-                _fetch(target)
-    except Exception as error:  # rattler's network and archive errors share no narrower base
+    logger.info("Fetching spaCy's English pipeline, %s (%d MB). This happens once.", NAME, _MEGABYTES)
+    report, received = progress or logged(), io.BytesIO()
+    # In a thread of its own, because a notebook's thread already runs an asyncio loop.
+    with ThreadPoolExecutor(1) as thread:
+        fetching = thread.submit(_fetch, received)
+        while wait([fetching], _LOOK_EVERY).not_done:
+            done = min(received.tell() // 10**6, _MEGABYTES - 1)
+            report("Downloading spaCy's English pipeline, in MB", done, _MEGABYTES)
+    if error := fetching.exception():
+        cause = "the download stalled" if isinstance(error, TimeoutError) else error
         raise DelexError(
-            f"Could not fetch spaCy's pipeline {NAME} into {target.parent} ({error}). "
-            f"Install it with: python -m spacy download {PIPELINE} --direct"
+            f"Could not fetch spaCy's pipeline {NAME} into {_fetched().parent} ({cause}). Connect to the "
+            "internet and try again, or copy DELEX_HOME from a machine that has run `delex data prepare`, "
+            f"or install it with: python -m spacy download {PIPELINE} --direct"
         ) from error
-    return target
+    return _fetched()
 
 
 def load_from_pipeline(load: Callable[[Path], T]) -> T:
@@ -69,21 +79,34 @@ def _fetched() -> Path:
     return paths.home() / "pipelines" / PIPELINE
 
 
-def _fetch(target: Path) -> None:
-    # In a thread of its own, because a notebook's thread already runs an asyncio loop.
-    with paths.staged(target) as draft, ThreadPoolExecutor(1) as thread:
-        package = draft.with_name("package")
-        thread.submit(asyncio.run, _download(package)).result()
-        (package / "site-packages" / NAME / PIPELINE).rename(draft)
+def _fetch(received: io.BytesIO) -> None:
+    from rattler.package_streaming import extract
+
+    target = _fetched()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.parent / "fetch.lock"):
+        if find_pipeline():
+            return
+        asyncio.run(_download(received))
+        if hashlib.sha256(received.getvalue()).hexdigest() != _SHA256:
+            raise DelexError("what came has the wrong checksum")
+        with paths.staged(target) as draft:
+            package, unpacked = draft.with_name(_PACKAGE), draft.with_name("package")
+            package.write_bytes(received.getvalue())
+            extract(package, unpacked)
+            (unpacked / "site-packages" / NAME / PIPELINE).rename(draft)
 
 
-async def _download(folder: Path) -> None:
-    """Unpack conda-forge's package of the pipeline, checked against its published digest."""
-    from rattler import Gateway
+async def _download(received: io.BytesIO) -> None:
+    """The client's own timeout is for the whole transfer, and would cut off a slow line that works."""
+    from rattler import Channel
     from rattler.networking import Client
-    from rattler.package_streaming import download_and_extract
+    from rattler.package_streaming import download_to_writer
 
-    gateway = Gateway(cache_dir=folder.with_name("index"))
-    found = await gateway.query([_CHANNEL], ["noarch"], [f"spacy-model-{NAME} =={VERSION}"], recursive=False)
-    record = [record for records in found for record in records][-1]
-    await download_and_extract(Client(), record.url, folder, record.sha256)
+    url = f"{Channel(_CHANNEL).base_url}noarch/{_PACKAGE}"
+    transfer, size = asyncio.create_task(download_to_writer(Client(), url, received)), 0
+    while not (await asyncio.wait([transfer], timeout=_PATIENCE))[0]:
+        if received.tell() == size:
+            raise TimeoutError
+        size = received.tell()
+    transfer.result()

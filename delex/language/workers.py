@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module, metadata
 
 from joblib import cpu_count
 from joblib.externals.loky import get_reusable_executor
@@ -15,7 +17,7 @@ from delex.errors import DelexError
 from delex.language.pipeline import pipeline_folder
 
 _CONNECT_SECONDS = 10
-_IDLE_SECONDS = 300
+_IDLE_SECONDS = 20
 
 
 @contextmanager
@@ -40,9 +42,9 @@ def local_workers(processes: int | None = None) -> Iterator[Executor | None]:
 
 @contextmanager
 def shared_worker() -> Iterator[Executor]:
-    """One worker process for all callers. It starts with a task, and ends when it has long had none."""
+    """One worker process for all callers. It starts with a task, and ends when it has had none for a while."""
     try:
-        yield get_reusable_executor(1, timeout=_IDLE_SECONDS, initializer=_leave_interrupts)
+        yield get_reusable_executor(1, timeout=_IDLE_SECONDS, initializer=_start_lean)
     except BrokenExecutor as error:
         raise DelexError(
             "The worker process was killed, perhaps for lack of memory. Try again, or with fewer rows."
@@ -52,6 +54,17 @@ def shared_worker() -> Iterator[Executor]:
 def _leave_interrupts() -> None:
     """Ctrl+C is the parent's to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _start_lean() -> None:
+    """spaCy imports PyTorch if it can, which doubles a worker's memory. Only a plug-in's pipeline uses it."""
+    _leave_interrupts()
+    if "torch" not in sys.modules and not metadata.entry_points(group="spacy_factories"):
+        sys.modules["torch"] = None  # type: ignore[assignment]  # so that importing it fails
+        try:
+            import_module("thinc")
+        finally:
+            del sys.modules["torch"]
 
 
 def _follow_parent() -> None:

@@ -11,9 +11,10 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from delex.errors import ChoiceError, DelexError
-from delex.language.pipeline import FETCH_NOTE, find_pipeline, pipeline_folder
+from delex.language.pipeline import find_pipeline, pipeline_folder
 from delex.render import markup
 from delex.render.text import plain
+from delex.ui.progress import progress_bar
 from delex.ui.state import browsers, visit
 from delex.ui.widgets import kept_work, model_choice
 
@@ -42,8 +43,8 @@ def run(pages: dict[str, list[Any]]) -> None:
     kept_work.show()
     try:
         if not find_pipeline():
-            with st.spinner(plain(FETCH_NOTE), show_time=True):
-                pipeline_folder()
+            with progress_bar() as progress:
+                pipeline_folder(progress)
         page.run()
     except ChoiceError as error:  # its own message names a command's flag
         st.error(

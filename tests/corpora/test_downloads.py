@@ -3,13 +3,12 @@
 import hashlib
 import io
 import json
-import threading
 import zipfile
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from delex.corpora import downloads
 from delex.corpora.catalogue import CATALOGUE, Download, entry_of, split_of
 from delex.corpora.loading import find_split, load_corpus
 
@@ -17,47 +16,26 @@ pytestmark = pytest.mark.usefixtures("no_corpora")
 
 FNC = b"Headline,Body ID,Stance\nLena Okafor wins,1,agree\n", b"Body ID,articleBody\n1,Okafor won.\n"
 
-
-class Server(HTTPServer):
-    cut = False
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.files, self.asked = {}, []
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        content = self.server.files[self.path[1:]]
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        self.wfile.write(content[:10] if self.server.cut else content)
-
-    def log_message(self, *_):
-        pass
+HANS = b"sentence1\tsentence2\tgold_label\n" + b"".join(b"A %d.\tB.\tentailment\n" % n for n in range(15_000))
+PIECE = downloads._CHUNK
 
 
 @pytest.fixture
-def publish(monkeypatch):
-    """Points a split's downloads at a local server that has these contents."""
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with Server() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+def publish(server, monkeypatch):
+    """Points a split's downloads at the local server, which gets these contents."""
 
-        def put(name, *contents):
-            names = [download.name for download in split_of(name).downloads]
-            server.files |= dict(zip(names, contents, strict=True))
-            base = f"http://127.0.0.1:{server.server_port}"
-            local = tuple(Download(f"{base}/{n}", hashlib.sha256(server.files[n]).hexdigest()) for n in names)
-            monkeypatch.setitem(
-                entry_of(name).splits, name.partition(":")[2], replace(split_of(name), downloads=local)
-            )
-            return server
+    def put(name, *contents):
+        names = [download.name for download in split_of(name).downloads]
+        server.files |= dict(zip(names, contents, strict=True))
+        local = tuple(
+            Download(f"{server.url}/{n}", hashlib.sha256(server.files[n]).hexdigest()) for n in names
+        )
+        monkeypatch.setitem(
+            entry_of(name).splits, name.partition(":")[2], replace(split_of(name), downloads=local)
+        )
+        return server
 
-        yield put
-        server.shutdown()
+    return put
 
 
 def archive(files):
@@ -83,17 +61,47 @@ def test_a_corpus_is_downloaded_only_when_asked_and_only_once(delex, publish):
     assert "here" in next(line for line in delex("data", "list").out.splitlines() if "fnc1:test" in line)
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("cut", "Could not download"), ("changed", "wrong checksum")])
-def test_a_bad_transfer_leaves_nothing_and_can_be_retried(delex, publish, home, fault, cause):
-    server = publish("fnc1:test", *FNC)
-    server.cut = fault == "cut"
-    if fault == "changed":
-        server.files["competition_test_bodies.csv"] += b"2,More.\n"
+@pytest.mark.parametrize(("resumes", "starts"), [(True, [0, PIECE, 3 * PIECE]), (False, [0, 0, 0])])
+def test_a_transfer_that_is_cut_or_stalls_goes_on_by_itself(delex, publish, monkeypatch, resumes, starts):
+    monkeypatch.setattr(downloads, "_PATIENCE", 1)
+    server = publish("hans:test", HANS)
+    server.resumes, server.faults = resumes, [("cut", PIECE), ("stall", 2 * PIECE)]
+    assert delex("data", "get", "hans").code == 0
+    assert [start for _, start in server.asked] == starts
+    assert find_split("hans:test").path.read_bytes() == HANS
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("cut", "connection failed"), ("stall", "stalled")])
+def test_a_transfer_that_gains_nothing_stops_and_the_next_resumes(delex, publish, monkeypatch, fault, cause):
+    monkeypatch.setattr(downloads, "_PATIENCE", 1)
+    server = publish("hans:test", HANS)
+    server.faults = [("cut", PIECE), (fault, 0)]
+    ran = delex("data", "get", "hans")
+    assert (ran.code, find_split("hans:test")) == (2, None)
+    assert cause in ran.err
+    assert "try again, which resumes it" in ran.err
+    assert delex("data", "get", "hans").code == 0
+    assert server.asked[-1][1] == PIECE
+    assert find_split("hans:test").path.read_bytes() == HANS
+
+
+def test_a_transfer_that_was_killed_after_its_last_byte_is_finished(delex, publish):
+    publish("hans:test", HANS)
+    delex("data", "get", "hans")
+    file = find_split("hans:test").path
+    file.rename(f"{file}.part")
+    assert delex("data", "get", "hans").code == 0
+    assert file.read_bytes() == HANS
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "404 Not Found"), (b"Log in.", "wrong checksum")])
+def test_a_wrong_file_leaves_nothing_and_can_be_retried(delex, publish, home, content, cause):
+    publish("fnc1:test", *FNC).files["competition_test_bodies.csv"] = content
     ran = delex("data", "get", "fnc1:test")
     assert (ran.code, find_split("fnc1:test")) == (2, None)
     assert cause in ran.err
     assert [file.name for file in (home / "corpora/fnc1").iterdir() if file.suffix != ".lock"] == []
-    publish("fnc1:test", *FNC).cut = False
+    publish("fnc1:test", *FNC)
     assert delex("data", "get", "fnc1:test").code == 0
 
 
@@ -128,6 +136,7 @@ def test_fever_is_built_from_claims_and_pages(delex, publish):
             "lines": "0\tZoë -LRB- born 1970 -RRB- sings .\tsings\tSinging\n1\t\n2\tShe lives  in Oslo .",
         },
         {"id": "Etna", "lines": "0\tEtna is a volcano ."},
+        {"id": "Po", "lines": "0\tPo is a river ."},
     ]
     claims = [
         claim(1, "Zoë sings in Oslo.", "SUPPORTS", [("Zoë", 0)], [("Zoë", 0), ("Zoë", 2)]),
@@ -138,13 +147,17 @@ def test_fever_is_built_from_claims_and_pages(delex, publish):
         claim(6, "Zoë is a very good singer.", "NOT ENOUGH INFO"),
         claim(7, "Zoë sings jazz.", "NOT ENOUGH INFO"),
     ]
-    publish(
-        "fever:dev",
-        lines(claims),
-        archive({"wiki-pages/wiki-001.jsonl": pages, "__MACOSX/wiki-pages/._wiki-001.jsonl": [0]}),
-    )
+    wiki = archive({"wiki-pages/wiki-001.jsonl": pages, "__MACOSX/wiki-pages/._wiki-001.jsonl": [0]})
+    for split, rows in {
+        "train": [claim(8, "Po flows.", "SUPPORTS", [("Po", 0)])],
+        "dev": claims,
+        "test": claims,
+    }.items():
+        publish(f"fever:{split}", lines(rows), wiki)
     ran = delex("data", "get", "fever:dev")
     assert "no evidence text: 1" in ran.err
+    assert (ran.err + delex("data", "get", "fever").err).count("Reading Wikipedia's pages") == 1
+    assert load_corpus("fever:train").pairs[0].evidence == "Po is a river."
     corpus = load_corpus("fever:dev")
     assert corpus.column("id") == ["1", "2", "4", "5", "6", "7"]
     assert corpus.pairs[0].evidence == "Zoë (born 1970) sings. She lives in Oslo."

@@ -3,8 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from delex import DelexError
-from delex.language import bulk, pipeline
+from delex.language import bulk
 from delex.language.annotation import annotate_texts
 from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work, map_pairs
@@ -34,19 +33,6 @@ def test_threads_annotate_as_one_does():
     assert together == annotate_texts(texts)
 
 
-def test_a_failed_fetch_says_what_to_install(monkeypatch, tmp_path):
-    monkeypatch.setenv("DELEX_HOME", str(tmp_path))
-    monkeypatch.setattr(pipeline, "find_pipeline", lambda: None)
-
-    async def offline(folder):
-        raise OSError("no route")
-
-    monkeypatch.setattr(pipeline, "_download", offline)
-    with pytest.raises(DelexError, match="python -m spacy download en_core_web_md"):
-        pipeline.pipeline_folder()
-    assert not list(tmp_path.glob("pipelines/en_*"))
-
-
 @pytest.fixture
 def annotated(monkeypatch):
     """The texts that reach the annotator."""
@@ -63,6 +49,16 @@ def test_each_distinct_text_is_annotated_once(annotated):
     for _ in range(2):
         assert first_words(Work(DiskStore())) == [("Ada", "Ada"), ("Ben", "Ada"), ("Ada", "Nobody")]
     assert sorted(annotated) == sorted({text for pair in PAIRS for text in pair})
+
+
+def test_windows_hold_few_annotations_and_give_the_same_results(monkeypatch):
+    whole, asked, reports = list(bulk.each_pair(PAIRS, Work(), "")), [], []
+    work = Work(progress=lambda *report: reports.append(report), pairs_at_once=1)
+    monkeypatch.setattr(work.store, "get", lambda texts: asked.append(len(list(texts))) or {})
+    assert map_pairs(lambda pair: pair, PAIRS, work) == whole
+    assert reports == [("Masking pairs", done, 3) for done in (0, 1, 1, 2, 2, 3)]
+    assert list(bulk.each_pair(PAIRS, work, "")) == whole
+    assert set(asked) == {2}
 
 
 def test_work_finished_before_a_kill_is_kept(annotated, monkeypatch):

@@ -1,6 +1,5 @@
 """What a pretrained encoder is given, and where it comes from."""
 
-import huggingface_hub
 import pytest
 
 from delex import DelexError
@@ -51,18 +50,3 @@ def test_the_base_is_taken_from_the_folder_in_the_setting(tmp_path, monkeypatch)
     for name in pretrained._FILES:
         (tmp_path / name).touch()
     assert pretrained.base_folder() == tmp_path
-
-
-def test_a_download_reports_progress_and_a_failure_names_the_remedy(monkeypatch):
-    def cut_off(name, file, revision, tqdm_class):
-        assert revision == pretrained.REVISION
-        with tqdm_class(total=280 * 10**6, initial=0, desc=file) as bar:
-            bar.update(70 * 10**6)
-        raise ConnectionError
-
-    monkeypatch.setattr(pretrained, "find_base", lambda: None)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", cut_off)
-    reports = []
-    with pytest.raises(DelexError, match=pretrained.SETTING):
-        pretrained.base_folder(lambda _, *share: reports.append(share))
-    assert reports == [(70, 280)]

@@ -1,0 +1,93 @@
+"""Fetching spaCy's pipeline and the encoder, from a server on this machine."""
+
+import hashlib
+import io
+import shutil
+import tarfile
+import zipfile
+
+import pyarrow as pa
+import pytest
+from huggingface_hub import constants
+
+from delex.errors import DelexError
+from delex.language import pipeline
+from delex.nli import pretrained
+
+WEIGHTS = bytes(range(250)) * 12_000  # 3 MB
+
+
+def conda_package():
+    tar, package = io.BytesIO(), io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w") as files:
+        files.addfile(tarfile.TarInfo(f"site-packages/{pipeline.NAME}/{pipeline.PIPELINE}/config.cfg"))
+    with zipfile.ZipFile(package, "w") as archive:
+        archive.writestr("pkg-spacy-model.tar.zst", pa.compress(tar.getvalue(), "zstd", asbytes=True))
+    return package.getvalue()
+
+
+@pytest.fixture(autouse=True)
+def fresh_machine(server, home, tmp_path, monkeypatch):
+    """It has neither download, and the server has small stand-ins for both."""
+    monkeypatch.setenv("DELEX_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv(pretrained.SETTING, raising=False)
+    server.files = dict.fromkeys(pretrained._FILES, b"{}") | {"model.safetensors": WEIGHTS}
+    server.files[pipeline._PACKAGE] = package = conda_package()
+    for module, name, value in (
+        (pipeline, "_CHANNEL", f"{server.url}/channel"),
+        (pipeline, "_SHA256", hashlib.sha256(package).hexdigest()),
+        (pipeline, "_PATIENCE", 2),
+        (constants, "HUGGINGFACE_CO_URL_TEMPLATE", server.url + "/{repo_id}/resolve/{revision}/{filename}"),
+        (constants, "HF_HUB_CACHE", str(tmp_path / "hub")),
+        (constants, "HF_HUB_OFFLINE", False),
+        (constants, "HF_HUB_DOWNLOAD_TIMEOUT", 1),
+        (constants, "DOWNLOAD_CHUNK_SIZE", 10**6),
+    ):
+        monkeypatch.setattr(module, name, value)
+    if pipeline.find_pipeline():
+        pytest.skip(f"{pipeline.NAME} is installed as a package, so it is never fetched")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("stall", "stalled"), ("cut", "Could not fetch"), (None, "wrong checksum")]
+)
+def test_a_failed_fetch_of_the_pipeline_names_the_remedy_and_can_be_retried(server, fault, cause):
+    package, reports = server.files[pipeline._PACKAGE], []
+    if fault:
+        server.faults = [(fault, 0)]
+    else:
+        server.files[pipeline._PACKAGE] = b"Log in."
+    with pytest.raises(DelexError, match=f"{cause}.*python -m spacy download en_core_web_md"):
+        pipeline.pipeline_folder(lambda *report: reports.append(report))
+    assert pipeline.find_pipeline() is None
+    assert reports or fault != "stall"
+    server.files[pipeline._PACKAGE] = package
+    assert (pipeline.pipeline_folder() / "config.cfg").exists()
+
+
+@pytest.mark.parametrize("fault", ["cut", "stall"])
+def test_the_encoder_resumes_and_reports_progress(server, fault):
+    server.files |= {name: name.encode() for name in pretrained._FILES[:3]}
+    server.faults, reports = [*[(None, None)] * 3, (fault, 10**6)], []
+    folder = pretrained.base_folder(lambda _, *share: reports.append(share))
+    assert server.asked[-1] == ("model.safetensors", 10**6)
+    assert (folder / "model.safetensors").read_bytes() == WEIGHTS
+    assert reports == [(1, 3), (2, 3), (3, 3)]
+
+
+def test_offline_the_encoder_names_the_remedy(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(DelexError, match=pretrained.SETTING):
+        pretrained.base_folder()
+
+
+def test_one_command_fills_a_folder_that_works_on_an_offline_machine(delex, server, tmp_path, monkeypatch):
+    assert delex("data", "prepare", "no-such-corpus").code == 2
+    assert server.asked == []
+    assert delex("data", "prepare").code == 0
+    server.files.clear()
+    shutil.rmtree(tmp_path / "hub")
+    monkeypatch.setenv("DELEX_HOME", str((tmp_path / "home").rename(tmp_path / "copy")))
+    assert pipeline.find_pipeline().is_relative_to(tmp_path / "copy")
+    assert (pretrained.find_base() / "model.safetensors").read_bytes() == WEIGHTS
+    assert delex("data", "prepare").code == 0
