@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from delex.cli import data, impact, masking, models, policy, probing, serving, studies, training
+from delex.cli import data, explaining, impact, masking, models, policy, probing, serving, studies, training
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -25,7 +25,9 @@ for command in (
     models.predict,
     training.train,
     models.evaluate,
-    probing.explain,
+    explaining.explain,
+    explaining.importance,
+    probing.probe,
     probing.swap,
     studies.bias,
     studies.ledger,

@@ -1,57 +1,92 @@
-"""`delex explain` and `delex swap`"""
+"""`delex probe` and `delex swap`"""
 
-from typing import Annotated, Literal
+import logging
+import textwrap
+from dataclasses import replace
+from typing import Annotated, Literal, cast
 
 from typer import Argument, Option
 
+from delex.cli.elsewhere import Elsewhere, ReadPredictions, WritePairs
 from delex.cli.options import (
     FILE_HELP,
+    SEVERAL_MODELS_HELP,
     File,
     Json,
-    ModelName,
-    ModelNames,
+    PredictionColumns,
+    PredictionId,
     Processes,
     ReadFlags,
+    predictors,
     reads_pairs,
     working,
 )
 from delex.errors import DelexError
 
+_WIDTH = 110
+
 
 @reads_pairs
-def explain(
+def probe(
     reading: ReadFlags,
     file: File,
-    model: ModelName,
-    method: Annotated[
-        Literal["attention", "integrated-gradients", "occlusion"], Option()
-    ] = "integrated-gradients",
-    target: Annotated[str | None, Option(help="The label to explain. Default: the predicted one.")] = None,
+    model: Annotated[
+        list[str] | None,
+        Option(help=f"{SEVERAL_MODELS_HELP} A file of predictions gives the accuracies alone."),
+    ] = None,
+    train: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Where leans are counted. Default: the model's own counts, or FILE."),
+    ] = None,
+    term: Annotated[
+        list[str] | None, Option(help="A name, word or phrase. Repeat it for more. Default: the strongest.")
+    ] = None,
+    side: Annotated[
+        Literal["claim", "evidence", "both"] | None,
+        Option(help="Where terms count. Default: the claim, or both if a --term is in no claim."),
+    ] = None,
+    pairs_per_term: Annotated[
+        int, Option(min=5, help="Edit at most so many. More narrow the intervals.")
+    ] = 60,
+    write_pairs: WritePairs = None,
+    read_predictions: ReadPredictions = None,
+    prediction_column: PredictionColumns = None,
+    prediction_id_column: PredictionId = None,
+    as_json: Json = False,
     processes: Processes = None,
 ) -> None:
-    """Print each token's importance for each pair, as JSON Lines."""
-    from delex.analysis.attribution import importance
+    """Test whether a model uses the terms that lean to a label."""
+    from delex.analysis.evaluation.predictors import LocalPredictor
+    from delex.analysis.probing import summaries
+    from delex.analysis.probing.findings import run_probe
+    from delex.analysis.probing.plan import plan_probe
     from delex.corpora.io.writers import json_text
-    from delex.corpora.pairs import texts_of
-    from delex.language.bulk import each_pair
-    from delex.nli.loading import load_model
 
-    loaded, corpus = load_model(model), reading.load(file)
+    elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
+    elsewhere.check(model or (), [file, train, reading.bodies])
+    corpus = reading.load(file)
+    trained = None if train is None else replace(reading, rows=None).load(train)
+    asked = predictors(model, prediction_column, prediction_id_column, corpus) if model else []
     with working(processes) as work:
-        pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
-        for id_, pair in zip(corpus.ids, pairs, strict=True):
-            print(
-                json_text(
-                    {"id": id_} | importance.explain(loaded, loaded.tokenize(pair), method, target).record()
-                )
-            )
+        models = [each.model for each in asked if each.model]
+        plan = plan_probe(corpus, models, work, trained, term or (), side, pairs_per_term)
+        if elsewhere.has_written(plan.pairs):
+            return
+        found = run_probe(plan, [*asked, *map(LocalPredictor, elsewhere.models(plan.pairs, corpus))], work)
+    if as_json:
+        print(json_text(summaries.record(found)))
+        return
+    opening = [f"{corpus.title}. {summaries.source_sentence(found)}", *summaries.conclusions(found)]
+    print(*(textwrap.fill(text, _WIDTH) for text in opening), sep="\n", end="\n\n")
+    print(summaries.table(found).to_string(index=False), end="\n\n")
+    print(*(textwrap.fill(text, _WIDTH) for text in summaries.limits(found)), sep="\n")
 
 
 @reads_pairs
 def swap(
     reading: ReadFlags,
-    model: ModelNames,
     file: Annotated[str | None, Argument(help=FILE_HELP, metavar="[FILE]")] = None,
+    model: Annotated[list[str] | None, Option(help=SEVERAL_MODELS_HELP)] = None,
     claim: Annotated[str | None, Option(help="Swap in this claim, in place of a file.")] = None,
     evidence: Annotated[str | None, Option(help="The claim's evidence.")] = None,
     entity: Annotated[
@@ -64,6 +99,9 @@ def swap(
         Literal["person", "location", "organization"], Option("--type", help="For a file.")
     ] = "person",
     name: Annotated[list[str] | None, Option(help="Swap this name in, not ours. Repeat it for more.")] = None,
+    write_pairs: WritePairs = None,
+    read_predictions: ReadPredictions = None,
+    prediction_column: PredictionColumns = None,
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
@@ -75,20 +113,33 @@ def swap(
     from delex.perturbation import name_swaps
     from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
-    names = [each.strip() for each in name or () if each.strip()]
+    elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
+    elsewhere.check(model or (), [file, reading.bodies])
+    names, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
     if file is None and claim is not None and evidence is not None:
         chosen = name_swaps.entity_named(mask(claim, evidence), entity)
-        table = swap_test.swap_table(
-            chosen, chosen.usable(names), "claim" if claim_only else "both", list(map(load_model, model))
-        )
+        names, sides = chosen.usable(names), cast(name_swaps.Sides, "claim" if claim_only else "both")
+        if elsewhere.has_written(pairs := swap_test.swapped_pairs(chosen, names, sides)):
+            return
+        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models(pairs)])
         shown = table.drop(columns=["probability", "claim", "under OA-NER"]).to_string(index=False)
         print(json_text({"entity": chosen.name, "rows": table.to_dict("records")}) if as_json else shown)
         return
     if file is None or claim is not None or evidence is not None:
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
-    models, corpus = list(map(load_model, model)), reading.load(file)
+    corpus, names = reading.load(file), names or REPLACEMENT_NAMES[type_]
     with working(processes) as work:
-        rates = swap_test.flip_rates(corpus.pairs, models, type_, names or REPLACEMENT_NAMES[type_], work)
+        pairs = (
+            swap_test.corpus_swaps(corpus.pairs, type_, names, work)
+            if elsewhere.out or elsewhere.files
+            else []
+        )
+        if elsewhere.has_written(pairs):
+            return
+        models += elsewhere.models(pairs, corpus)
+        rates = swap_test.flip_rates(corpus.pairs, models, type_, names, work)
+    for warning in filter(None, (each.warning for each in models)):
+        logging.getLogger(__name__).warning(warning)
     if as_json:
         print(json_text({"corpus": corpus.name, "rows": [rate._asdict() for rate in rates]}))
     else:

@@ -1,7 +1,7 @@
 """Swap a name, and see whether the verdict follows it. Swapped text is annotated afresh."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,6 +12,7 @@ from delex.masking.masked import MaskedPair, MaskedText, Tag
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 Sides = Literal["both", "claim"]
+Replacement = tuple[int, int, str]  # from, to, and what goes there
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Swappable:
     def corrections_with(self, name: str) -> list[Correction]:
         """For the swapped pair: what a correction said of the old name, it also says of the new one."""
         mentions = (*self._mentions(self.pair.claim), *self._mentions(self.pair.evidence))
-        new = {mention.casefold(): self._in_place_of(mention, name) for mention in mentions}
+        new = {mention.casefold(): self.in_place_of(mention, name) for mention in mentions}
         found: list[Correction] = []
         for each in self.corrections:
             target = new.get(each.target.casefold(), each.target) if each.action == "link" else each.target
@@ -65,18 +66,27 @@ class Swappable:
     def _mentions(self, text: MaskedText) -> list[str]:
         return [text.words(span) for span in text.spans if span.tag == self.tag]
 
-    def _replaced(self, text: MaskedText, name: str) -> str:
-        result = text.original
-        for span in reversed([span for span in text.spans if span.tag == self.tag]):
-            result = result[: span.start] + self._in_place_of(text.words(span), name) + result[span.end :]
-        return result
+    def replacements(self, text: MaskedText, name: str) -> list[Replacement]:
+        """Those that put the name in place of its mentions in one of its pair's texts."""
+        spans = (span for span in text.spans if span.tag == self.tag)
+        return [(span.start, span.end, self.in_place_of(text.words(span), name)) for span in spans]
 
-    def _in_place_of(self, mention: str, name: str) -> str:
+    def _replaced(self, text: MaskedText, name: str) -> str:
+        return replaced(text.original, self.replacements(text, name))
+
+    def in_place_of(self, mention: str, name: str) -> str:
         """A person's bare given name or surname becomes the new one. Lower-case text stays so."""
         old = self.name.casefold().split()
         if self.tag.type == "person" and len(mention.split()) == 1 < len(old):
             name = name.split()[0 if mention.casefold() == old[0] else -1]
         return name.lower() if mention.islower() else name
+
+
+def replaced(text: str, replacements: Iterable[Replacement]) -> str:
+    """They must not overlap."""
+    for start, end, new in sorted(replacements, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
 
 
 def entities_of(masked: MaskedPair, corrections: Sequence[Correction] = ()) -> list[Swappable]:

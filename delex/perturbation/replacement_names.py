@@ -16,3 +16,11 @@ REPLACEMENT_NAMES = {
         "Qantas, Reuters, Nestlé, Cairo University, Ethiopian Airlines"
     ).split(", "),
 }
+
+# A probe replaces every kind of name, so it also needs titles of works and events, and names of peoples.
+NEUTRAL_NAMES = REPLACEMENT_NAMES | {
+    "misc": "Blue Harbour, Winter Orchard, Silver Lantern, Paper Meadow, Copper Valley, Quiet Compass".split(
+        ", "
+    )
+}
+PEOPLES = "Peruvian Kenyan Latvian Malaysian Tunisian Chilean Slovenian Ghanaian".split()

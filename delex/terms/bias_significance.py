@@ -40,6 +40,12 @@ def leanings(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def corrected(table: pd.DataFrame, min_claims: int) -> pd.Series:
+    """The p-values of `leanings`, corrected for false discoveries. Rarer terms are not tested, and have none."""
+    tested = table["p"][table["claims"] >= min_claims]
+    return pd.Series(false_discovery_control(tested), tested.index, float)
+
+
 def ranked(
     counts: Counts,
     kinds: Sequence[str],
@@ -57,8 +63,7 @@ def ranked(
     is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_common
     table = leanings(counts, rows[is_common | is_found])
     table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
-    tested = table["claims"] >= min_claims
-    table["q"] = pd.Series(false_discovery_control(table["p"][tested]), table.index[tested], float)
+    table["q"] = corrected(table, min_claims)
     table["significant"] = table["q"] <= FALSE_DISCOVERIES
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
     table = table.sort_values(keys, ascending=[key == "p" for key in keys], kind="stable")

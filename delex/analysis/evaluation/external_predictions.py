@@ -67,7 +67,7 @@ class ExternalPredictions:
                 "Choose its id column (--id-column), or load predictions with these ids."
             )
         corpus = corpus if len(kept) == len(corpus) else corpus.part(kept)
-        found = _in_corpus_labels(found, whole)
+        found = in_corpus_labels(found, whole)
         labels, answers = self._labels(found, corpus), [found[id_] for id_ in corpus.ids]
         self._scored.update(found)
         alignment = align({label: label for label in labels}, corpus.labels)
@@ -213,7 +213,7 @@ def read_predictions(
     )
 
 
-def _in_corpus_labels(answers: dict[str, Answer], whole: Corpus) -> dict[str, Answer]:
+def in_corpus_labels(answers: dict[str, Answer], whole: Corpus) -> dict[str, Answer]:
     """Predictions in the file's own labels are mapped as its gold labels are. Of others, only unknown ones."""
     are_own = {answer.label for answer in answers.values()} <= {*whole.own_labels, *whole.label_map}
     mapping = {

@@ -1,7 +1,6 @@
 """Test whether a verdict follows a swapped name, for one pair or a corpus. Swapped text is annotated afresh."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,17 +12,29 @@ from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError
 from delex.intervals import share_by_group
-from delex.language.annotation_cache import MemoryStore
 from delex.language.bulk import Work, each_pair, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.nli.interface import NLIModel
 from delex.perturbation.name_swaps import Sides, Swappable, entities_of
+from delex.perturbation.scratch import scratch
 
 MAX_NAMES, MAX_NAME_LENGTH = 100, 100
 MAX_SWAPPED_CHARACTERS = 300_000  # over all the names for one pair
 AS_TYPED = "(as typed)"
+
+
+def swapped_pairs(entity: Swappable, names: Sequence[str], sides: Sides) -> list[Pair]:
+    """The pair as typed, and then with each name."""
+    typed = Pair(entity.pair.claim.original, entity.pair.evidence.original)
+    if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
+        raise DelexError(f"Give at most {MAX_NAMES} names, of at most {MAX_NAME_LENGTH} characters each.")
+    if len(names) * (len(typed.claim) + len(typed.evidence)) > MAX_SWAPPED_CHARACTERS:
+        raise DelexError(
+            f"So many copies of this pair pass the limit of {MAX_SWAPPED_CHARACTERS:,} characters. Shorten it, or use fewer names."
+        )
+    return [typed, *(entity.swapped(name, sides) for name in names)]
 
 
 def swap_table(
@@ -34,14 +45,7 @@ def swap_table(
     `probability` is of the label that the model gave as typed, and `verdict probability` of the row's own.
     `masked alike` is false where OA-NER masks the swapped pair differently.
     """
-    typed = Pair(entity.pair.claim.original, entity.pair.evidence.original)
-    if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
-        raise DelexError(f"Give at most {MAX_NAMES} names, of at most {MAX_NAME_LENGTH} characters each.")
-    if len(names) * (len(typed.claim) + len(typed.evidence)) > MAX_SWAPPED_CHARACTERS:
-        raise DelexError(
-            f"So many copies of this pair pass the limit of {MAX_SWAPPED_CHARACTERS:,} characters. Shorten it, or use fewer names."
-        )
-    pairs = [typed, *(entity.swapped(name, sides) for name in names)]
+    pairs = swapped_pairs(entity, names, sides)
     annotated = list(each_pair(texts_of(pairs), Work(), "", [model.policy.recognizer for model in models]))
     corrected = list(zip(annotated, [entity.corrections, *map(entity.corrections_with, names)], strict=True))
     masked = [mask_pair(pair, OANER, fixes) for pair, fixes in corrected]
@@ -124,17 +128,9 @@ def flip_rates(
 
     One-sided swaps are counted where the model said "supports", the one verdict that must change.
     """
-    random, chosen = np.random.default_rng(seed), []
-    entities = map_pairs(partial(_shared_entity, type_), texts_of(pairs), work)
-    for index, entity in enumerate(entities):
-        if entity and (name := next(filter(entity.admits, random.permutation(names).tolist()), None)):
-            chosen.append((index, entity, name))
-    if not chosen:
-        raise DelexError(
-            f"No pair has a {type_} on both sides that these names could replace. Choose another type or corpus."
-        )
+    chosen = _chosen_swaps(pairs, type_, names, work, seed)
     groups = groups_of(pairs)[[index for index, _, _ in chosen]]
-    scratch, rates = replace(work, store=MemoryStore()), []  # swapped text is not worth keeping
+    work, rates = scratch(work), []
     for model in models:
         before = model.by_label(model.probabilities([pairs[index] for index, _, _ in chosen], work)).argmax(1)
         supporting = [
@@ -149,9 +145,18 @@ def flip_rates(
                 rates.append(FlipRate(model.name, sides, 0, None, None, None))
                 continue
             swapped = [chosen[place][1].swapped(chosen[place][2], sides) for place in places]
-            flipped = model.by_label(model.probabilities(swapped, scratch)).argmax(1) != before[places]
+            flipped = model.by_label(model.probabilities(swapped, work)).argmax(1) != before[places]
             rates.append(FlipRate(model.name, sides, len(places), *share_by_group(flipped, groups[places])))
     return rates
+
+
+def corpus_swaps(pairs: Sequence[Pair], type_: str, names: Sequence[str], work: Work) -> list[Pair]:
+    """Every pair that `flip_rates` may ask a model about."""
+    return [
+        pair
+        for index, entity, name in _chosen_swaps(pairs, type_, names, work, 0)
+        for pair in (pairs[index], entity.swapped(name, "both"), entity.swapped(name, "claim"))
+    ]
 
 
 def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
@@ -167,6 +172,21 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
         for rate in rates
     ]
     return pd.DataFrame(rows)
+
+
+def _chosen_swaps(
+    pairs: Sequence[Pair], type_: str, names: Sequence[str], work: Work, seed: int
+) -> list[tuple[int, Swappable, str]]:
+    random, chosen = np.random.default_rng(seed), []
+    entities = map_pairs(partial(_shared_entity, type_), texts_of(pairs), work)
+    for index, entity in enumerate(entities):
+        if entity and (name := next(filter(entity.admits, random.permutation(names).tolist()), None)):
+            chosen.append((index, entity, name))
+    if not chosen:
+        raise DelexError(
+            f"No pair has a {type_} on both sides that these names could replace. Choose another type or corpus."
+        )
+    return chosen
 
 
 def _shared_entity(type_: str, pair: AnnotatedPair) -> Swappable | None:

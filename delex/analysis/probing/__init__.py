@@ -1,0 +1,1 @@
+"""Test whether a model uses a term that leans to a label."""

@@ -1,0 +1,70 @@
+"""The flags by which `delex probe` and `delex swap` test a model that runs elsewhere."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from delex.errors import DelexError, refuse_overwriting
+
+if TYPE_CHECKING:
+    from delex.corpora.corpus import Corpus
+    from delex.corpora.pairs import Pair
+    from delex.nli.interface import NLIModel
+
+WritePairs = Annotated[
+    Path | None, Option(metavar="OUT", help="For a model that runs elsewhere: write the pairs to predict.")
+]
+ReadPredictions = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="Its predictions for those pairs. Repeat it for more.")
+]
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """Where to write a test's pairs, or else the files of predictions for them."""
+
+    out: Path | None
+    files: Sequence[Path]
+    columns: Sequence[str]
+
+    def check(self, models: Sequence[str], inputs: Sequence[str | Path | None]) -> None:
+        """Refuse flags that cannot work, before any work is done."""
+        from delex.corpora.io.writers import writer_for
+
+        if not (models or self.out or self.files):
+            raise DelexError("Give --model, or --write-pairs for a model that runs elsewhere.")
+        if self.out and self.files:
+            raise DelexError("Give --write-pairs first, and --read-predictions in a second run.")
+        if self.files and len(self.columns) not in (0, 1, len(self.files)):
+            raise DelexError("Give --prediction-column once, or once for each file of predictions.")
+        if self.out:
+            writer_for(self.out.name)
+            refuse_overwriting(self.out, [Path(name).expanduser() for name in (*models, *inputs) if name])
+
+    def has_written(self, pairs: Sequence["Pair"]) -> bool:
+        """Write the pairs, if that was asked for."""
+        from delex.analysis.evaluation.edited_pairs import write_pairs
+
+        if self.out:
+            logging.getLogger(__name__).info(
+                "Wrote %s pairs to %s. Save each id with its prediction and probabilities. Then run this command "
+                "again, with --read-predictions in place of --write-pairs.",
+                f"{write_pairs(pairs, self.out):,}",
+                self.out,
+            )
+        return bool(self.out)
+
+    def models(self, pairs: Sequence["Pair"], corpus: "Corpus | None" = None) -> list["NLIModel"]:
+        from delex.analysis.evaluation.edited_pairs import recorded_model
+        from delex.analysis.evaluation.external_predictions import read_predictions
+        from delex.corpora.io.sources import Source
+
+        columns = [*self.columns] * len(self.files) or [None] * len(self.files)
+        return [
+            recorded_model(read_predictions(Source(file.expanduser()), column), pairs, corpus)
+            for file, column in zip(self.files, columns, strict=False)
+        ]

@@ -1,0 +1,75 @@
+"""`delex explain` and `delex importance`"""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from delex.cli.options import (
+    File,
+    Json,
+    ModelName,
+    Processes,
+    ReadFlags,
+    reads_pairs,
+    working,
+)
+
+Method = Literal["attention", "integrated-gradients", "occlusion"]
+
+
+@reads_pairs
+def explain(
+    reading: ReadFlags,
+    file: File,
+    model: ModelName,
+    method: Annotated[Method, Option()] = "integrated-gradients",
+    target: Annotated[str | None, Option(help="The label to explain. Default: the predicted one.")] = None,
+    processes: Processes = None,
+) -> None:
+    """Print each token's importance for each pair, as JSON Lines."""
+    from delex.analysis.attribution import importance
+    from delex.corpora.io.writers import json_text
+    from delex.corpora.pairs import texts_of
+    from delex.language.bulk import each_pair
+    from delex.nli.loading import load_model
+
+    loaded, corpus = load_model(model), reading.load(file)
+    with working(processes) as work:
+        pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
+        for id_, pair in zip(corpus.ids, pairs, strict=True):
+            print(
+                json_text(
+                    {"id": id_} | importance.explain(loaded, loaded.tokenize(pair), method, target).record()
+                )
+            )
+
+
+@reads_pairs
+def importance(
+    reading: ReadFlags,
+    file: File,
+    model: ModelName,
+    method: Annotated[Method | None, Option(help="Default: the model's quickest.")] = None,
+    terms: Annotated[int, Option(min=1, help="List so many terms.")] = 15,
+    as_json: Json = False,
+    processes: Processes = None,
+) -> None:
+    """Sum a model's token importance over a file: names, tags, negation, other words, and the top terms."""
+    from delex.analysis.attribution.corpus_importance import corpus_importance
+    from delex.corpora.io.writers import json_text
+    from delex.nli.loading import load_model
+
+    loaded, corpus = load_model(model), reading.load(file)
+    method = method or loaded.methods[0]
+    with working(processes) as work:
+        found = corpus_importance(loaded, corpus.pairs, method, work, terms)
+    if as_json:
+        top = [
+            {"term": term, "importance": percent / 100} for term, percent in found.terms.to_numpy().tolist()
+        ]
+        about = {"corpus": corpus.name, "model": loaded.name, "method": method}
+        print(json_text(about | {"kinds": found.kinds.to_dict("records"), "terms": top}))
+        return
+    print(f"{loaded.name} by {method}, on {corpus.title}")
+    print(found.kinds.to_string(index=False, float_format="{:.1%}".format), end="\n\n")
+    print(found.terms.to_string(index=False))
