@@ -23,6 +23,7 @@ def main() -> None:
                 st.Page("pages/bias.py", title="Bias", icon=":material/balance:"),
                 st.Page("pages/errors.py", title="Errors", icon=":material/rule:"),
                 st.Page("pages/impact.py", title="Resource impact", icon=":material/menu_book:"),
+                st.Page("pages/report.py", title="Report", icon=":material/description:"),
             ],
         }
     )

@@ -16,6 +16,10 @@ class ChoiceError(DelexError):
         self.cause, self.names = cause, names
 
 
+class NothingToTestError(DelexError):
+    """No pair of a corpus has what a test needs. A report says so, and goes on."""
+
+
 def refuse_overwriting(target: Path, inputs: Iterable[Path]) -> None:
     """Refuse to replace the current folder, an input, or a folder that holds one."""
     if not target.exists():

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from delex.cli import data, explaining, impact, masking, models, policy, probing, serving, studies, training
+from delex.cli import data, explaining, impact, masking, models, policy, probing, report, serving, studies, training
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 
@@ -32,6 +32,7 @@ for command in (
     studies.bias,
     studies.ledger,
     studies.tables,
+    report.report,
     impact.impact,
     training.reproduce,
 ):

@@ -63,6 +63,11 @@ def latex_table(cells: list[list[str]], title: str) -> str:
     return "\n".join([*lines, ""])
 
 
+def latex_text(text: str) -> str:
+    """Running text, in which no character is a command."""
+    return _words(_settable(text), _WIDTH / 2 / max(_SIZES.values()))
+
+
 def _widths(least: list[float], most: list[float], room: float) -> list[float]:
     """Each column gets its longest word. What room is left goes more to those with longer cells."""
     if sum(most) <= room:

@@ -14,6 +14,7 @@ from delex.render.text import shortened
 STYLE_SHEET = Path(__file__).with_name("style.css")
 
 _LONG = 700  # characters past which a text scrolls in its own box
+_PAGE = ":is(.stMain, .dx-alone)"  # what holds the texts that light up together
 _LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.25em;"
 
 
@@ -30,8 +31,13 @@ def masked_pair(masked: MaskedPair, linked: MaskedPair | None = None, group: str
 
 def linking_style(linked: MaskedPair, group: str = "") -> str:
     names = {f".dx-{group}r{span.referent}" for span in (*linked.claim.spans, *linked.evidence.spans)}
-    rules = "".join(f".stMain:has({name}:is(:hover, :focus)) {name} {{{_LIT}}}" for name in sorted(names))
+    rules = "".join(f"{_PAGE}:has({name}:is(:hover, :focus)) {name} {{{_LIT}}}" for name in sorted(names))
     return f"<style>{rules}</style>"
+
+
+def alone(*pieces: str) -> str:
+    """Pieces of HTML with the style sheet, for a page that is not ours, such as a notebook."""
+    return f'<style>{STYLE_SHEET.read_text("utf-8")}</style><div class="dx-alone">{"".join(pieces)}</div>'
 
 
 def legend() -> str:

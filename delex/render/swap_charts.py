@@ -38,10 +38,19 @@ def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
 
 def by_family(rates: pd.DataFrame) -> Chart:
     """Flip rates with their intervals, for each family and masking. `rates` also has a FlipRate's fields."""
+    title = "Verdicts that a swapped name changes, by family and masking"
+    return charts.titled(flip_rates(rates, "masking", "family").properties(height=360), title)
+
+
+def flip_rates(rates: pd.DataFrame, rows: str, colours: str) -> Chart:
+    """Flip rates with their intervals. `rates` has a FlipRate's fields, and the two columns that are named.
+
+    Each value of `rows` has a row for each kind of swap, with a bar for each of the one or two `colours`.
+    """
     kinds = {"both": "Name swapped on both sides: should not flip", "claim": "In the claim only: should flip"}
-    families = list(rates["family"].unique())
+    series = list(rates[colours].unique())
     frame = rates.assign(swap=rates["sides"].map(kinds), written=rates["rate"].map("{:.1%}".format))
-    frame["row"] = frame["masking"] + frame["sides"].map({"both": ", both sides", "claim": ", claim only"})
+    frame["row"] = frame[rows] + frame["sides"].map({"both": ", both sides", "claim": ", claim only"})
     base = alt.Chart(frame).encode(
         y=alt.Y(
             "row:N",
@@ -49,7 +58,7 @@ def by_family(rates: pd.DataFrame) -> Chart:
             title=None,
             axis=charts.LABEL_AXIS,
         ),
-        yOffset=alt.YOffset("family:N", sort=families),
+        yOffset=alt.YOffset(f"{colours}:N", sort=series),
         tooltip=[
             "model",
             "swap",
@@ -64,8 +73,8 @@ def by_family(rates: pd.DataFrame) -> Chart:
         axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1]),
     )
     colour = alt.Color(
-        "family:N",
-        scale=alt.Scale(domain=families, range=[NEUTRAL, FOR]),
+        f"{colours}:N",
+        scale=alt.Scale(domain=series, range=[NEUTRAL, FOR]),
         legend=alt.Legend(orient="top", title=None),
     )
     layers = (
@@ -73,6 +82,4 @@ def by_family(rates: pd.DataFrame) -> Chart:
         + base.mark_rule(color=charts.INK).encode(x="low:Q", x2="high:Q")
         + base.mark_text(align="left", dx=5, color=charts.INK).encode(x="high:Q", text="written")
     )
-    return charts.titled(
-        layers.properties(height=360), "Verdicts that a swapped name changes, by family and masking"
-    )
+    return charts.titled(layers, "Verdicts that a swapped name changes")

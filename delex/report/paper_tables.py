@@ -1,13 +1,11 @@
 """Write Tables 5 to 9 into a folder, with a manifest of all that made them."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from delex import __version__, paths
+from delex import paths
 from delex.analysis.errors.error_tables import MOST_CASES, Casebook, table6, table7, table9
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
@@ -15,16 +13,14 @@ from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.predictors import Predictor
 from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
-from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Work
-from delex.masking.masker import MASKER_VERSION
 from delex.render.exports import FORMATS
+from delex.report import manifest
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
 
 FORMAT_VERSION = 1
-_MANIFEST = "manifest.json"
-_FILES = {_MANIFEST, *(f"table{number}.{ending}" for number in range(5, 10) for ending in FORMATS)}
+_FILES = {manifest.NAME, *(f"table{number}.{ending}" for number in range(5, 10) for ending in FORMATS)}
 
 
 def write_tables(
@@ -58,25 +54,18 @@ def write_tables(
         f"Label shares of the commonest tags. {counts.title}": table9(counts),
     }
     notes = [*paired.notes, outcomes.sentence(paired.names), *book.shortcuts.readings]
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        **{
-            role: {"name": corpus.name, "rows": len(corpus), "checksum": corpus.checksum}
-            for role, corpus in (("train", train), ("test", paired.corpus))
-        },
-        "models": [
-            {"name": m.name, "card": asdict(m.model.card) if m.model and m.model.card else None}
-            for m in models
-        ],
+    record = {
+        "train": manifest.of_corpus(train),
+        "test": manifest.of_corpus(paired.corpus),
+        "models": list(map(manifest.of_model, models)),
         "outcomes": {name: len(found) for name, found in outcomes.rows.items()},
         "tables": {f"table{number}": title for number, title in enumerate(tables, 5)},
         "notes": notes,
-        "versions": {"delex": __version__, "masker": MASKER_VERSION, "annotator": annotator_fingerprint()},
     }
     with paths.staged(folder.resolve()) as draft:
         draft.mkdir()
         for number, (title, table) in enumerate(tables.items(), 5):
             for ending, write in FORMATS.items():
                 (draft / f"table{number}.{ending}").write_text(write(table, title), "utf-8", newline="")
-        (draft / _MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", "utf-8")
+        (draft / manifest.NAME).write_text(manifest.text(FORMAT_VERSION, record), "utf-8")
     return notes

@@ -10,7 +10,7 @@ import pandas as pd
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
-from delex.errors import DelexError
+from delex.errors import DelexError, NothingToTestError
 from delex.intervals import share_by_group
 from delex.language.bulk import Work, each_pair, map_pairs
 from delex.language.tokens import AnnotatedPair
@@ -183,7 +183,7 @@ def _chosen_swaps(
         if entity and (name := next(filter(entity.admits, random.permutation(names).tolist()), None)):
             chosen.append((index, entity, name))
     if not chosen:
-        raise DelexError(
+        raise NothingToTestError(
             f"No pair has a {type_} on both sides that these names could replace. Choose another type or corpus."
         )
     return chosen

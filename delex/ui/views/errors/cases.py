@@ -5,14 +5,14 @@ from html import escape
 import streamlit as st
 
 from delex.analysis.attribution.importance import METHOD_TITLES
-from delex.analysis.errors.error_tables import MOST_CASES, Case, Casebook
+from delex.analysis.errors.error_tables import MOST_CASES, Casebook
 from delex.analysis.errors.paired_predictions import Rows
 from delex.analysis.evaluation.comparison import cut_notes
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
-from delex.render import charts, markup
-from delex.render.text import plain, shortened
+from delex.render import case_markup, charts, markup
+from delex.render.text import plain
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.errors import pinboard
@@ -43,37 +43,12 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
     table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
     for place, case in zip(places, book.cases(rows[places].tolist()), strict=True):
         summary, opener = table.container(border=True).columns([12, 1], vertical_alignment="center")
-        summary.html(_summary(book, case))
+        summary.html(case_markup.summary(book, case))
         opener.button(
             "Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[case.row])
         )
     part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), f"Table 5. {part}{title}")
-
-
-def _summary(book: Casebook, case: Case) -> str:
-    pair = book.paired.corpus.pairs[case.row]
-    cells = [
-        ("claim", f"{escape(shortened(pair.claim, 300))}<br>gold: {markup.label(str(pair.label))}"),
-        ("evidence", escape(shortened(pair.evidence, 300))),
-    ]
-    for which, name in enumerate(book.paired.names):
-        tokens = ", ".join(escape(shortened(token, 30)) for token in case.found[which].top)
-        cells.append((name, f"{_answer(book, case, which)}<br>{tokens}"))
-    return markup.fields([*cells, ("most biased entity", _lean(book, case))])
-
-
-def _answer(book: Casebook, case: Case, which: int) -> str:
-    mark = ' <b class="dx-flag">⚑ follows the name</b>' if book.follows[which][case.row] else ""
-    return markup.label(book.paired.answers(case.row)[which]) + mark
-
-
-def _lean(book: Casebook, case: Case) -> str:
-    lean = book.shortcuts.leans[case.row]
-    if lean is None:
-        return f"None is common in {escape(book.shortcuts.source)}."
-    verb = f"leans to {escape(lean.label)}" if lean.is_significant else "leans no more than chance would"
-    return f"<b>{escape(shortened(lean.entity))}</b> {verb}<br>{escape(lean.shares)}"
 
 
 def _in_full(book: Casebook, rows: Rows, place: int) -> None:
@@ -92,7 +67,7 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
         model, found = book.models[which], case.found[which]
         with column:
             st.subheader(plain(model.name), anchor=False)
-            st.html(_answer(book, case, which))
+            st.html(case_markup.answer(book, case, which))
             if probabilities := case.found[which].probabilities:
                 draw(charts.label_bars(probabilities, "Probability"))
             if found.importance and model.model:
@@ -102,6 +77,6 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
                     st.caption(plain(note))
             if top := case.found[which].top:
                 st.html(markup.top_words("Top tokens", top))
-    st.html(markup.fields([("most biased entity", _lean(book, case))]))
+    st.html(markup.fields([("most biased entity", case_markup.lean(book, case))]))
     pinboard.pin_form(book.pin(case.row))
     tables.footer(book.table8(case), f"Table 8. Pair {id_} of {corpus.title}: {', '.join(book.paired.names)}")

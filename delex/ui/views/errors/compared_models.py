@@ -12,6 +12,7 @@ from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.external_predictions import ExternalPredictions, read_predictions
 from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
+from delex.analysis.evaluation.scoring import Evaluation
 from delex.corpora.io.columns import ColumnsError
 from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
@@ -46,15 +47,20 @@ def choose(file_options: DeltaGenerator) -> list[Predictor]:
     return [file or LocalPredictor(models[index]) for file, index in zip(files, (0, -1), strict=True)]
 
 
+def evaluations(opened: OpenCorpus, models: list[Predictor]) -> list[Evaluation]:
+    """Each predictor's answers. A model runs over a corpus once, for all pages."""
+    return [
+        opened.evaluation(each.model) if each.model else each.evaluation(opened.corpus, Work())
+        for each in models
+    ]
+
+
 def casebook(opened: OpenCorpus, models: list[Predictor]) -> Casebook:
     """Compare two predictors on a corpus.
 
     `opened` has labelled rows. The models run over it once, however it is then sliced.
     """
-    answers = [
-        opened.evaluation(each.model) if each.model else each.evaluation(opened.corpus, Work())
-        for each in models
-    ]
+    answers = evaluations(opened, models)
     features = opened.result("slices", partial(slice_features, opened.corpus.pairs), shared=True)
     known = (each.model.training_counts for each in models if each.model)
     counts = next(filter(None, known), None) or CorpusCounts(opened).counts

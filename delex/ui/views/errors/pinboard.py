@@ -1,14 +1,12 @@
 """The cases that a visitor has pinned. They last some hours, unless saved to a file."""
 
 from functools import partial
-from html import escape
 
 import streamlit as st
 
 from delex.analysis.errors import pins
 from delex.analysis.errors.pins import Pin
-from delex.render import markup
-from delex.render.text import shortened
+from delex.render import case_markup
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import tables
 from delex.ui.widgets.pair_input import open_link
@@ -69,16 +67,7 @@ def show() -> None:
         tables.footer(pins.table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
             with st.container(border=True):
-                verdicts = {"gold": pin.gold} | pin.predictions
-                cells = [
-                    (f"{pin.corpus}, id {pin.id}", escape(shortened(pin.claim, 300))),
-                    ("evidence", escape(shortened(pin.evidence, 300))),
-                ]
-                st.html(
-                    markup.fields(
-                        [*cells, *((name, markup.label(label)) for name, label in verdicts.items())]
-                    )
-                )
+                st.html(case_markup.pinned(pin))
                 pin_form(pin)
                 open_link(pin.pair)
 

@@ -1,0 +1,34 @@
+"""A chart as SVG or PDF, drawn with no browser and no network."""
+
+import re
+from typing import Any
+
+import vl_convert
+
+from delex.render.charts import INK, Chart
+
+_FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
+_WIDTH = 400  # of the plot, in pixels, unless the chart sets its own
+_TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 12, "titleFontSize": 12}
+_LINES = {"domainColor": INK, "tickColor": INK, "gridColor": INK, "gridOpacity": 0.12, "domainOpacity": 0.4}
+_THEME = {
+    "background": "transparent",
+    "font": _FONT,
+    "view": {"stroke": None, "continuousWidth": _WIDTH, "discreteWidth": _WIDTH},
+    "axis": _TEXT | _LINES | {"titleFontWeight": "normal", "titlePadding": 8},
+    "legend": _TEXT,
+    "header": _TEXT,
+    "title": {"color": INK},
+}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def to_svg(chart: Chart) -> str:
+    """Its text and lines take the colour of the text around it. Alone, they are black."""
+    spec: dict[str, Any] = chart.to_dict(validate=False) | {"config": _THEME}
+    return _NOT_IN_XML.sub("\ufffd", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+
+
+def to_pdf(svg: str) -> bytes:
+    """From a chart's SVG."""
+    return vl_convert.svg_to_pdf(svg)

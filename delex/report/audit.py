@@ -1,0 +1,69 @@
+"""Audit one or two models on a corpus: run each section's analysis, and gather them as a report."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from delex.analysis.errors.pins import Pin
+from delex.analysis.evaluation import scoreboard
+from delex.analysis.evaluation.predictors import Predictor
+from delex.analysis.evaluation.scoring import Evaluation
+from delex.corpora.corpus import Corpus
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.report import manifest
+from delex.report.document import Report
+from delex.report.sections import biases, cases, pinned, scores, swaps
+from delex.report.subject import Subject
+
+_SECTIONS = (scores, biases, swaps, cases)
+
+
+def audit(
+    corpus: Corpus,
+    predictors: Sequence[Predictor],
+    work: Work,
+    train: Corpus | None = None,
+    answers: Sequence[Evaluation] = (),
+) -> Report:
+    """`train` is what the models learnt from. `answers` are their evaluations, if the caller has them."""
+    if not 1 <= len(predictors) <= 2:
+        raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
+    labelled = train.labelled() if train else None
+    answers = answers or [each.evaluation(corpus, work) for each in predictors]
+    if len({each.model for each in answers}) < len(answers):
+        answers = [answers[0], replace(answers[1], model=f"{answers[1].model} (second)")]
+    subject = Subject(predictors, scoreboard.on_common_rows(answers), labelled, work)
+    cautions = [*_reading_notes(corpus), *scoreboard.notes(subject.evaluations, corpus)]
+    if train:
+        cautions += _reading_notes(train)
+        if unlabelled := train.label_counts.get(None):
+            cautions.append(f"Unlabelled rows left out of {train.name}: {unlabelled:,}.")
+    record = {
+        "corpus": _described(subject.corpus),
+        "train": _described(labelled) if labelled else None,
+        "models": list(map(manifest.of_model, predictors)),
+    }
+    return Report(
+        f"An audit of {' and '.join(subject.names)}",
+        f"On {subject.corpus.title}",
+        list(dict.fromkeys(cautions)),
+        [module.section(subject) for module in _SECTIONS],
+        record,
+    )
+
+
+def with_pins(report: Report, pins: Sequence[Pin]) -> Report:
+    return replace(report, sections=[*report.sections, pinned.section(pins)]) if pins else report
+
+
+def _reading_notes(corpus: Corpus) -> list[str]:
+    skipped = f"Bad rows left out of {(corpus.whole or corpus).name}: {len(corpus.skipped):,}. The manifest lists them."
+    return [*corpus.notes, *[skipped] * bool(corpus.skipped)]
+
+
+def _described(corpus: Corpus) -> dict[str, object]:
+    return manifest.of_corpus(corpus) | {
+        "columns": asdict(corpus.columns),
+        "label_map": dict(corpus.label_map),
+        "skipped": list(map(str, corpus.skipped)),
+    }

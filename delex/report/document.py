@@ -1,0 +1,89 @@
+"""What a report is made of: sections of sentences, tables, figures and cases. All text here is plain text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from delex.render.charts import Chart
+from delex.report.references import Reference
+
+
+class Table(NamedTuple):
+    """A table, and the stem of its files' names."""
+
+    stem: str
+    title: str
+    frame: pd.DataFrame
+    is_on_page: bool = True  # or else the page only links to its files
+
+
+class Figure(NamedTuple):
+    """A chart, and the stem of its file's name."""
+
+    stem: str
+    title: str
+    chart: Chart
+
+
+class Card(NamedTuple):
+    """One pair. `html` and `details` come from `delex.render`, which has escaped them."""
+
+    html: str
+    details: str = ""  # folded away at first
+    remarks: Sequence[tuple[str, str]] = ()  # a user's own words, each with its heading
+
+
+class Cards(NamedTuple):
+    """Pairs under a heading."""
+
+    heading: str
+    cards: Sequence[Card]
+
+
+class Step(NamedTuple):
+    """A sentence of the methods paragraph, without its full stop, and the works that it cites."""
+
+    text: str
+    cites: Sequence[Reference] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """One question's answer. A section that could not be computed has only `left_out`."""
+
+    title: str
+    findings: Sequence[str] = ()  # they open the report
+    notes: Sequence[str] = ()  # how to read the section, and what it cannot tell
+    blocks: Sequence[Table | Figure | Cards] = ()
+    methods: Sequence[Step] = ()
+    left_out: Sequence[str] = ()  # what is missing, and why
+    record: Mapping[str, Any] = field(default_factory=dict)  # its samples and settings, for the manifest
+
+    @property
+    def anchor(self) -> str:
+        return "-".join(self.title.lower().split())
+
+
+@dataclass(frozen=True)
+class Report:
+    """An audit of one or two models on a corpus."""
+
+    title: str
+    subtitle: str
+    cautions: Sequence[str]  # what a reader must know before any finding
+    sections: Sequence[Section]
+    record: Mapping[str, Any]  # what it was computed from, for the manifest
+
+    @property
+    def findings(self) -> list[str]:
+        return [finding for section in self.sections for finding in section.findings]
+
+    @property
+    def left_out(self) -> list[str]:
+        return [reason for section in self.sections for reason in section.left_out]
+
+    @property
+    def methods(self) -> list[Step]:
+        return [step for section in self.sections for step in section.methods]

@@ -1,0 +1,88 @@
+"""A report as files: in a folder, or in a zip archive that never touches the disk."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from delex import paths
+from delex.errors import DelexError, refuse_newer
+from delex.progress import Progress, silent
+from delex.render import exports, figures
+from delex.report import manifest, methods, page
+from delex.report.document import Figure, Report, Table
+
+FORMAT_VERSION = 1
+INDEX = "index.html"
+
+
+def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
+    """By name."""
+    blocks = [block for section in report.sections for block in section.blocks]
+    charts, drawn = [block for block in blocks if isinstance(block, Figure)], {}
+    for done, figure in enumerate(charts, 1):
+        drawn[figure.stem] = figures.to_svg(figure.chart)
+        progress("Drawing figures", done, len(charts))
+    texts = {INDEX: page.html(report, drawn), **methods.files(report.methods)}
+    for table in (block for block in blocks if isinstance(block, Table)):
+        texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, table.title)
+        texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, table.title)
+    files = {name: _encoded(text) for name, text in texts.items()}
+    files |= {f"{stem}.pdf": figures.to_pdf(svg) for stem, svg in drawn.items()}
+    record = {
+        **report.record,
+        "cautions": report.cautions,
+        "findings": report.findings,
+        "left_out": report.left_out,
+        "sections": {section.anchor: section.record for section in report.sections if section.record},
+        "titles": {block.stem: block.title for block in blocks if isinstance(block, Table | Figure)},
+        "files": {name: _checksum(content) for name, content in sorted(files.items())},
+    }
+    return files | {manifest.NAME: _encoded(manifest.text(FORMAT_VERSION, record))}
+
+
+def check_replaceable(folder: Path) -> None:
+    """A report replaces its folder whole, so that must hold nothing but an earlier report, as it was written."""
+    if not folder.exists():
+        return
+    written: dict[str, str] = {}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        stored = json.loads((folder / manifest.NAME).read_bytes())
+        refuse_newer(folder, stored["format_version"], FORMAT_VERSION)
+        written = dict(stored["files"])
+    if not paths.holds_only(folder, [*written, manifest.NAME] if INDEX in written else []):
+        raise DelexError(f"{folder} holds something other than a report. Choose a new folder.")
+    for file in folder.iterdir():
+        if file.name in written and _checksum(file.read_bytes()) != written[file.name]:
+            raise DelexError(
+                f"{file} was changed after the report was written. Move it, or choose a new folder."
+            )
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """Whole or not at all."""
+    check_replaceable(folder)
+    with paths.staged(folder.resolve()) as draft:
+        draft.mkdir()
+        for name, content in files.items():
+            (draft / name).write_bytes(content)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """An archive that unpacks to one folder."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(f"report/{name}", content)
+    return stream.getvalue()
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "replace")  # a file's name or a note may hold half a character
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,35 @@
+"""The parts of a manifest: what a folder of findings was computed from."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from delex import __version__
+from delex.analysis.evaluation.predictors import Predictor
+from delex.corpora.corpus import Corpus
+from delex.language.annotation import annotator_fingerprint
+from delex.masking.masker import MASKER_VERSION
+
+NAME = "manifest.json"
+
+
+def of_corpus(corpus: Corpus) -> dict[str, Any]:
+    return {"name": corpus.name, "rows": len(corpus), "checksum": corpus.checksum}
+
+
+def of_model(predictor: Predictor) -> dict[str, Any]:
+    """A file of predictions has neither a policy nor a card."""
+    model = predictor.model
+    return {
+        "name": predictor.name,
+        "policy": asdict(model.policy) if model else None,
+        "card": asdict(model.card) if model and model.card else None,
+    }
+
+
+def text(format_version: int, fields: Mapping[str, Any]) -> str:
+    """The manifest, with the versions of all that computed the findings."""
+    versions = {"delex": __version__, "masker": MASKER_VERSION, "annotator": annotator_fingerprint()}
+    whole = {"format_version": format_version, **fields, "versions": versions}
+    return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"

@@ -1,0 +1,51 @@
+"""A report as one HTML page, which runs no script and fetches nothing. The template escapes all text."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import pandas as pd
+
+from delex import __version__
+from delex.render import markup
+from delex.render.exports import cells
+from delex.report import methods
+from delex.report.document import Figure, Report, Table
+
+_HERE = Path(__file__).parent
+_NUMBER = re.compile(r"[<+-]? ?\d.*|")
+
+
+class _Grid(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+    is_numeric: list[bool]  # for each column
+
+
+def html(report: Report, drawn: Mapping[str, str]) -> str:
+    """`drawn` is each figure's SVG, by its stem."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.tests |= {"table": lambda b: isinstance(b, Table), "figure": lambda b: isinstance(b, Figure)}
+    return templates.get_template("page.html").render(
+        report=report,
+        drawn=drawn,
+        grid=_grid,
+        style=markup.STYLE_SHEET.read_text("utf-8") + (_HERE / "page.css").read_text("utf-8"),
+        methods=methods.paragraph(report.methods),
+        references=methods.cited(report.methods),
+        version=__version__,
+    )
+
+
+def _grid(frame: pd.DataFrame) -> _Grid:
+    header, *rows = cells(frame)
+    numeric = [all(_NUMBER.fullmatch(row[place]) for row in rows) for place in range(len(header))]
+    return _Grid(header, rows, numeric)

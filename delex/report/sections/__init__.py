@@ -1,0 +1,1 @@
+"""A module for each section of a report: it runs an analysis, and words and lays out the result."""

@@ -1,0 +1,94 @@
+"""Which terms of the claims lean to a label: in the training data, and in the pairs that were scored."""
+
+import pandas as pd
+
+from delex.analysis.bias import summaries
+from delex.render.bias_charts import share_chart
+from delex.render.text import shortened
+from delex.report import references, wording
+from delex.report.document import Figure, Section, Step, Table
+from delex.report.subject import KINDS, Subject
+from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, ranked
+from delex.terms.counts import Counts
+
+_OF_EACH_KIND = 5
+
+
+def section(subject: Subject) -> Section:
+    sources = {each.checksum: each for each in (*subject.training_counts, subject.counts) if each}
+    findings: list[str] = []
+    blocks: list[Table | Figure] = []
+    for number, counts in enumerate(sources.values(), 1):
+        where = f"{counts.corpus}, {_role(counts, subject)}"
+        by_kind = {kind: ranked(counts, [kind], "claim") for kind in KINDS if counts.has(kind, "claim")}
+        if not (tested := {kind: rows for kind, rows in by_kind.items() if len(rows)}):
+            findings.append(f"In {where}, no term is in the {MIN_CLAIMS} distinct claims that a test needs.")
+            continue
+        title = f"The terms of claims that lean most, by kind. {counts.title}"
+        blocks.append(Table(f"biases-{number}", title, _table(counts, tested)))
+        findings.append(_tally(where, tested))
+        leaning = pd.concat(tested.values()).query("significant").nlargest(1, "lmi")
+        if len(leaning):
+            findings[-1] += f" {_strongest(counts, leaning)}"
+            title = f"The labels of claims that hold “{shortened(leaning['term'].iloc[0])}”. {counts.title}"
+            blocks.append(Figure(f"biases-{number}", title, share_chart(counts, leaning)))
+    note = (
+        "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by local "
+        f"mutual information (LMI). A star marks a lean beyond chance, with false discoveries held to "
+        f"{FALSE_DISCOVERIES:.0%} within each kind. Names include dates and numbers."
+    )
+    methods = [
+        Step(
+            f"In {' and '.join(each.corpus for each in sources.values())}, we ranked the terms that are in at "
+            f"least {MIN_CLAIMS} distinct claims by their local mutual information with each label",
+            [references.GIVEAWAY_PHRASES],
+        ),
+        Step(
+            "Each lean was tested against the label's share of all pairs by a binomial test on the effective "
+            f"number of pairs, at a false discovery rate of {FALSE_DISCOVERIES:.0%} within each kind of term",
+            [references.FALSE_DISCOVERY_RATE],
+        ),
+    ]
+    record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in sources.values()]}
+    return Section("Biases", findings, [note], blocks, methods, record=record)
+
+
+def _role(counts: Counts, subject: Subject) -> str:
+    trained = zip(subject.names, subject.training_counts, strict=True)
+    learners = [name for name, own in trained if own and own.checksum == counts.checksum]
+    if not learners:
+        return "the pairs that were scored"
+    return (
+        "the training data" if len(learners) == len(subject.names) else f"the training data of {learners[0]}"
+    )
+
+
+def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
+    if not any(rows["significant"].any() for rows in tested.values()):
+        terms = wording.counted(sum(map(len, tested.values())), "common term")
+        return f"In {where}, no lean to a label can be told from chance, among {terms} of the claims."
+    shares = ", ".join(
+        f"{rows['significant'].sum():,} of {wording.counted(len(rows), KINDS[kind])}"
+        for kind, rows in tested.items()
+    )
+    return f"In {where}, some terms of the claims lean to a label beyond chance: {shares}."
+
+
+def _strongest(counts: Counts, row: pd.DataFrame) -> str:
+    term = row.iloc[0]
+    lean = summaries.shares(counts, row).set_index("label").loc[term["lean"]].to_dict()
+    return (
+        f"The strongest is “{shortened(term['term'])}”: {lean['share']:.0%} ({lean['low']:.0%} to {lean['high']:.0%}) "
+        f"of its {term['pairs']:,} pairs are “{term['lean']}”, against {lean['prior']:.0%} of all pairs."
+    )
+
+
+def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Of each kind, the significant terms come first."""
+    rows = pd.concat(
+        each.sort_values("significant", ascending=False, kind="stable")[:_OF_EACH_KIND]
+        for each in tested.values()
+    )
+    table = summaries.shown(counts, rows)
+    table.insert(1, "kind", ["", *(KINDS[kind] for kind in rows["kind"])])
+    return table

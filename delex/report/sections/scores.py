@@ -1,0 +1,88 @@
+"""How well the models do: against a constant answer, and against each other."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from delex import __version__
+from delex.analysis.errors.error_tables import table7
+from delex.analysis.evaluation import scoreboard
+from delex.analysis.evaluation.scoring import Evaluation, gain
+from delex.corpora.catalogue import NAMES, entry_of
+from delex.corpora.metrics import MEASURE_TITLES, measures_for
+from delex.intervals import RESAMPLES, share_by_group
+from delex.masking.policy import TITLES
+from delex.render.error_charts import confusion_matrix
+from delex.report import references, wording
+from delex.report.document import Figure, Section, Step, Table
+from delex.report.subject import Subject
+
+
+def section(subject: Subject) -> Section:
+    evaluations, title = subject.evaluations, subject.corpus.title
+    findings = [_alone(each, subject) for each in evaluations]
+    if len(evaluations) == 2:
+        findings.append(_together(subject))
+    blocks: list[Table | Figure] = [
+        Table("scores", f"Scores in percent. {title}", scoreboard.table(evaluations))
+    ]
+    for number, each in enumerate(evaluations, 1):
+        stem, counts = f"confusion-{number}", each.confusion.astype(np.intp)
+        about = f"The gold labels of each answer of {each.model}. {title}"
+        blocks.append(Figure(stem, about, confusion_matrix(counts, each.labels, errors_only=False)))
+        blocks.append(Table(stem, about, table7(counts, each.labels, errors_only=False), is_on_page=False))
+    return Section("Scores", findings, (), blocks, _methods(subject), record=scoreboard.record(evaluations))
+
+
+def _alone(each: Evaluation, subject: Subject) -> str:
+    measure = measures_for(each.labels)[0]
+    label = max(each.labels, key=lambda label: each.baselines[label][measure])
+    constant = replace(each, predicted=np.full_like(each.predicted, each.labels.index(label)))
+    accuracy = share_by_group(each.predicted == each.gold, subject.groups)
+    against = wording.comparison(
+        "it",
+        f"always answering “{label}”",
+        MEASURE_TITLES[measure],
+        gain(constant, each, measure),
+        len(set(subject.groups)),
+    )
+    return f"{each.model} is right on {wording.share(accuracy)} of {wording.counted(len(each.corpus), 'pair')}. {against}"
+
+
+def _together(subject: Subject) -> str:
+    first, second = subject.evaluations
+    if first.labels != second.labels:
+        return "The two models are scored on different sets of labels, so their scores cannot be compared."
+    measure = measures_for(first.labels)[0]
+    difference, groups = gain(first, second, measure), len(set(subject.groups))
+    return wording.comparison(second.model, first.model, MEASURE_TITLES[measure], difference, groups)
+
+
+def _methods(subject: Subject) -> list[Step]:
+    corpus = subject.corpus
+    whole = (corpus.whole or corpus).name
+    source = f" ({entry_of(whole).citation})" if whole in NAMES else ""
+    steps = [
+        Step(
+            f"We audited {' and '.join(subject.names)} with Delex Explorer {__version__}, on "
+            f"{wording.counted(len(corpus), 'labelled pair')} of {corpus.name}{source}"
+        )
+    ]
+    for name, model in subject.running.items():
+        if not model.policy.masks_nothing:
+            masking = TITLES.get(model.policy.name, f"the masking {model.policy.name}")
+            steps.append(
+                Step(f"{name} read text that was delexicalized with {masking}", [references.DELEXICALIZATION])
+            )
+    return [
+        *steps,
+        Step(
+            "Pairs that share a claim or evidence are not independent, so 95% intervals come from "
+            f"{RESAMPLES:,} bootstrap resamples of whole groups of such pairs, paired between models",
+            [references.BOOTSTRAP],
+        ),
+        Step(
+            "Where few groups have or lack an outcome, its share has a Wilson interval on the effective number of pairs",
+            [references.WILSON],
+        ),
+    ]

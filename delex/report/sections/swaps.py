@@ -1,0 +1,83 @@
+"""Whether a verdict follows a swapped name. Swapped text is annotated afresh, so a sample is used."""
+
+import pandas as pd
+
+from delex.analysis.evaluation.swap_test import FlipRate, flip_rates, rates_table
+from delex.corpora.corpus import SAMPLE_ROWS
+from delex.corpora.labels import Meaning, meaning_of
+from delex.errors import NothingToTestError
+from delex.intervals import Estimate
+from delex.nli.interface import NLIModel
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.render import swap_charts
+from delex.report import references, wording
+from delex.report.document import Figure, Section, Step, Table
+from delex.report.subject import Subject
+
+_TITLE, _SEED = "Name swaps", 0
+
+
+def section(subject: Subject) -> Section:
+    left_out, models = subject.needs_a_model("no name was swapped for it"), subject.running
+    if not models:
+        return Section(_TITLE, left_out=left_out)
+    sample = subject.corpus.sample(SAMPLE_ROWS, _SEED)
+    rows = subject.sample_text(len(sample), _SEED)
+    by_type: dict[str, list[FlipRate]] = {}
+    for type_, names in REPLACEMENT_NAMES.items():
+        work = subject.during(f"Swapping {type_} names")
+        try:
+            rates = flip_rates(sample.pairs, list(models.values()), type_, names, work, _SEED)
+        except NothingToTestError:
+            continue
+        owners = (name for name in models for _ in range(len(rates) // len(models)))
+        by_type[type_] = [rate._replace(model=name) for rate, name in zip(rates, owners, strict=True)]
+    if not by_type:
+        absent = f"In {rows}, no pair names one person, location or organization on both sides, so none was swapped."
+        return Section(_TITLE, left_out=[absent, *left_out])
+
+    commonest = max(by_type, key=lambda type_: by_type[type_][0].swaps)
+    findings = [_finding(name, model, commonest, by_type[commonest]) for name, model in models.items()]
+    frame = pd.DataFrame(
+        {"type": type_, **rate._asdict()} for type_, rates in by_type.items() for rate in rates
+    )
+    table = pd.concat(map(rates_table, by_type.values()), ignore_index=True)
+    table.insert(0, "name of", frame["type"])
+    title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
+    chart = swap_charts.flip_rates(frame[frame["swaps"] > 0], "type", "model")
+    note = (
+        f"Names were swapped in {rows}. A pair that names one thing on both sides gets another name of that type. "
+        "A swap on both sides should change nothing, though the new name may not fit the pronouns or the facts. A "
+        "swap in the claim alone should end a verdict of support, and is counted where the model gave one."
+    )
+    method = Step(
+        f"In {rows}, we replaced a name that is on both sides of a pair with another of its type, on both sides "
+        "and in the claim alone, and counted the verdicts that changed",
+        [references.CHECKLIST],
+    )
+    record = {
+        "sample": {"rows": len(sample), "seed": _SEED},
+        "rows": [{"type": type_, **rate._asdict()} for type_, rates in by_type.items() for rate in rates],
+    }
+    blocks = [Figure("swaps", title, chart), Table("swaps", title, table)]
+    return Section(_TITLE, findings, [note], blocks, [method], left_out, record)
+
+
+def _finding(name: str, model: NLIModel, type_: str, rates: list[FlipRate]) -> str:
+    both, claim = (
+        next(r for r in rates if (r.model, r.sides) == (name, sides)) for sides in ("both", "claim")
+    )
+    said = (
+        f"Another {type_}’s name on both sides should change nothing. It changes the verdict of {name} "
+        f"on {_rate(both)} of {wording.counted(both.swaps, 'pair')}."
+    )
+    if claim.swaps and Meaning.SUPPORTS in map(meaning_of, model.labels):
+        said += (
+            f" In the claim alone it should end support, and does so on {_rate(claim)} of "
+            f"{wording.counted(claim.swaps, 'pair')} that the model supported."
+        )
+    return said
+
+
+def _rate(rate: FlipRate) -> str:
+    return wording.share(Estimate(rate.rate or 0, rate.low, rate.high))

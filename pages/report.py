@@ -1,0 +1,71 @@
+"""Write up the chosen models on the current corpus, with the visitor's pins."""
+
+from functools import partial
+
+import streamlit as st
+
+from delex.language.bulk import Work
+from delex.render.text import plain
+from delex.report import folder, wording
+from delex.report.audit import audit, with_pins
+from delex.report.document import Report
+from delex.ui.state import controls, visit
+from delex.ui.views.errors import compared_models
+from delex.ui.widgets import current_corpus, encoder_status, tables
+from delex.workspace import KeptWork
+
+
+def archive(report: Report, kept: KeptWork) -> bytes:
+    """Made at the click, so that it has the pins as they are then."""
+    return folder.zipped(folder.files_of(with_pins(report, list(kept.pins.values()))))
+
+
+st.title("What does the audit find?", anchor=False)
+st.caption(
+    "A report has the findings, scores, biases, probe, swaps and cases on one page that opens offline, with each "
+    "figure as PDF, each table as CSV and LaTeX, and a methods paragraph. For one model, choose it twice."
+)
+toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+file_options = st.container()
+with toolbar:
+    models = list(dict.fromkeys(compared_models.choose(file_options)))
+encoder_status.show()
+opened = current_corpus.current([each.model for each in models if each.model])
+labelled, key, kept = opened.labelled(), ("report", *models), visit.workspace().kept
+
+actions = st.empty()
+if not (opened.has(key) or actions.button("Write the report", type="primary", icon=":material/description:")):
+    st.stop()
+actions.empty()
+answers = compared_models.evaluations(labelled, models)
+
+
+def written(work: Work) -> Report:
+    return audit(opened.corpus, models, work, answers=answers)
+
+
+report = opened.result(key, written)
+with actions.container(horizontal=True, vertical_alignment="center"):
+    st.download_button(
+        "Download the report",
+        partial(archive, report, kept),
+        f"{tables.file_stem(f'report {opened.corpus.name}')}.zip",
+        "application/zip",
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    pins = (
+        f"It holds your {wording.counted(len(kept.pins), 'pinned case')}."
+        if kept.pins
+        else "No case is pinned."
+    )
+    st.caption(f"Unpack it, and open index.html. {pins}", width="content")
+    controls.page_link("errors", "Pin cases", ":material/keep:")
+for caution in report.cautions:
+    st.caption(f":material/info: {plain(caution)}")
+for section in report.sections:
+    if lines := [*section.findings, *section.left_out]:
+        st.subheader(section.title, anchor=False)
+        st.markdown("\n".join(f"- {plain(line)}" for line in lines))
+st.caption("A range in brackets is a 95% interval.")
