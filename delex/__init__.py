@@ -9,22 +9,34 @@ from typing import TYPE_CHECKING, Any
 from delex.errors import DelexError
 
 if TYPE_CHECKING:
-    from delex.masking.masker import mask
+    from delex.api import count_bias, evaluate, explain, mask, mask_corpus, read_corpus, write_report
     from delex.nli.families.function import Classifier
     from delex.nli.loading import load_model
 
-__all__ = ["Classifier", "DelexError", "load_model", "mask"]
+__all__ = [
+    "Classifier",
+    "DelexError",
+    "count_bias",
+    "evaluate",
+    "explain",
+    "load_model",
+    "mask",
+    "mask_corpus",
+    "read_corpus",
+    "write_report",
+]
 __version__ = "0.1.0"
 
-# Imported on first use, so that `delex --help` does not wait for PyTorch and spaCy.
-_HOMES = {
-    "mask": "delex.masking.masker",
-    "load_model": "delex.nli.loading",
-    "Classifier": "delex.nli.families.function",
-}
+# Imported on first use, so that `delex --help` does not wait for PyTorch and spaCy. The rest are in delex.api.
+_HOMES = {"load_model": "delex.nli.loading", "Classifier": "delex.nli.families.function"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'delex' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_HOMES.get(name, "delex.api")), name)
+
+
+def __dir__() -> list[str]:
+    """What a notebook offers to complete."""
+    return [*__all__, "__version__"]

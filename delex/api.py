@@ -1,0 +1,247 @@
+"""The functions of the public API. Each does what the command of its name does, and gives tables as DataFrames.
+
+A corpus is a file's path, a name from `delex data list`, a DataFrame, or what `read_corpus` returned. A model is
+whatever `load_model` takes or returns. Where only its answers are needed, it may be a file or a DataFrame of them.
+"""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+from tqdm import tqdm
+
+from delex.analysis.attribution import importance
+from delex.analysis.bias import summaries
+from delex.analysis.bias.leaning_terms import Kind, leaning_terms
+from delex.analysis.errors.pins import read_pins
+from delex.analysis.evaluation import scoreboard
+from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.columns import Columns
+from delex.corpora.io.frames import frame_source
+from delex.corpora.io.pair_reader import ReadOptions, read_file
+from delex.corpora.io.records import report_skipped
+from delex.corpora.io.sources import Source
+from delex.corpora.labels import own_label
+from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError, refuse_overwriting, require_text
+from delex.language.annotation import annotate
+from delex.language.annotation_cache import DiskStore
+from delex.language.bulk import Work
+from delex.masking import masker
+from delex.masking.corpus_masking import masked_rows
+from delex.masking.policy import policy_named
+from delex.nli.interface import Method, NLIModel
+from delex.nli.loading import load_model
+from delex.render.notebook import Explanation, MaskedPair
+from delex.terms.bias_significance import MIN_CLAIMS
+from delex.terms.extraction import SIDES, Side
+
+Pairs = str | Path | pd.DataFrame | Corpus
+Model = str | Path | NLIModel
+Answers = Model | pd.DataFrame
+
+logger = logging.getLogger(__name__)
+
+_BAR = "{desc}: {n:,} of {total_fmt} |{bar}|"
+_READ_FLAG = re.compile(r"--((?:claim|evidence|label|id|group)-column|label-map|skip-bad-rows|encoding|sheet)\b")
+
+
+def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
+    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss" or a policy file's path."""
+    pair = masker.mask(claim, evidence, masking)
+    return MaskedPair(pair.claim, pair.evidence)
+
+
+def read_corpus(
+    source: str | Path | pd.DataFrame,
+    *,
+    claim_column: str | None = None,
+    evidence_column: str | None = None,
+    label_column: str | None = None,
+    id_column: str | None = None,
+    group_column: str | None = None,
+    label_map: Mapping[object, str] | None = None,
+    rows: int | None = None,
+    skip_bad_rows: bool = False,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Corpus:
+    """Read pairs from a file, a public corpus such as "fever:dev", or a DataFrame.
+
+    Columns with usual names are found. `label_map` renames labels, as in {0: "entailment"}, and `rows` takes a
+    seeded sample.
+    """
+    if not isinstance(source, str | Path | pd.DataFrame):
+        raise DelexError(f"The corpus is a {type(source).__name__}. Give a path, a name or a DataFrame.")
+    if rows is not None and rows < 1:
+        raise DelexError("Give `rows` as 1 or more, or leave it out for all.")
+    columns = Columns(claim_column, evidence_column, label_column, None, id_column, group_column)
+    mapping = {own_label(old) or "": own_label(new) or "" for old, new in (label_map or {}).items()}
+    options = ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows)
+    with _flags_as_arguments():
+        if isinstance(source, pd.DataFrame):
+            corpus = read_file(frame_source(source, "DataFrame"), options)
+        else:
+            corpus = load_corpus(source, options)
+    report_skipped(corpus.skipped)
+    _warn(corpus.notes)
+    return corpus
+
+
+def mask_corpus(corpus: Pairs, masking: str = "oaner") -> pd.DataFrame:
+    """The corpus's rows in order, with the masked texts as `claim` and `evidence`, and its other columns."""
+    policy, read = policy_named(masking), _corpus(corpus)
+    with _working() as work:
+        return pd.DataFrame(masked_rows(read.rows, read.columns, policy, work))
+
+
+def count_bias(
+    corpus: Pairs,
+    masking: str = "lex",
+    *,
+    side: Side = "claim",
+    kind: Kind | None = None,
+    min_claims: int = MIN_CLAIMS,
+    rank: Literal["lmi", "significance"] = "lmi",
+    search: str = "",
+) -> pd.DataFrame:
+    """The terms that lean to a label, the strongest first. Phrases are listed only with `kind="phrase"`.
+
+    The columns are the fields of `delex bias --json`, and a term's pairs of each label, as "pairs: LABEL".
+    """
+    _require_choice("side", side, SIDES)
+    _require_choice("rank", rank, ("lmi", "significance"))
+    policy, labelled = policy_named(masking), _labelled(corpus)
+    with _working() as work:
+        counts, rows = leaning_terms(labelled, policy, work, side, kind, min_claims, rank, search)
+    by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
+    return summaries.fields(rows).reset_index(drop=True).join(by_label)
+
+
+def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame:
+    """A row of scores, from 0 to 1, for each model and each constant answer.
+
+    `gain` is a later model's score minus the first's, in the first measure, and `low` to `high` is its 95% interval.
+    """
+    read = _corpus(corpus)
+    with _working() as work:
+        evaluations = scoreboard.on_common_rows([each.evaluation(read, work) for each in _predictors(models, read)])
+    _warn(scoreboard.notes(evaluations, read))
+    return scoreboard.frame(evaluations)
+
+
+def explain(
+    model: Model, claim: str, evidence: str, method: Method | None = None, target: str | None = None
+) -> Explanation:
+    """Score each token's importance to a verdict, or to the label `target`.
+
+    `method` is "integrated-gradients", "attention" or "occlusion". The default is integrated gradients, or
+    occlusion for a model that has no gradients.
+    """
+    loaded, pair = _model(model), Pair(claim, evidence)
+    if not claim.strip():
+        raise DelexError("The claim is empty, so there is nothing to explain. Give a claim and its evidence.")
+    method = method or ("integrated-gradients" if "integrated-gradients" in loaded.methods else "occlusion")
+    tokenized = loaded.tokenize(annotate(pair.claim, pair.evidence, [loaded.policy.recognizer]))
+    return Explanation(loaded.name, method, importance.explain(loaded, tokenized, method, target))
+
+
+def write_report(
+    corpus: Pairs,
+    models: Answers | Sequence[Answers],
+    folder: str | Path,
+    *,
+    train: Pairs | None = None,
+    pins: str | Path | None = None,
+) -> list[str]:
+    """Audit one or two models, write the report into `folder`, and return its findings.
+
+    `train` is what the models learnt from, and `pins` is a file of cases that was saved in the app.
+    """
+    from delex.report import folder as files  # Altair is slow to import
+    from delex.report.audit import audit, with_pins
+
+    out, given = Path(folder).expanduser(), [corpus, train, pins, *_several(models)]
+    refuse_overwriting(out, [Path(each).expanduser() for each in given if isinstance(each, str | Path)])
+    files.check_replaceable(out)
+    pinned = read_pins(Source(Path(pins).expanduser())) if pins else []
+    read, trained = _corpus(corpus), None if train is None else _corpus(train)
+    with _working() as work:
+        report = with_pins(audit(read, _predictors(models, read), work, trained), pinned)
+        files.write_files(files.files_of(report, work.progress), out)
+    _warn([note for note in (*report.cautions, *report.left_out) if note not in read.notes])
+    return report.findings
+
+
+def _corpus(given: Pairs) -> Corpus:
+    return given if isinstance(given, Corpus) else read_corpus(given)
+
+
+def _labelled(given: Pairs) -> Corpus:
+    whole = _corpus(given)
+    if unlabelled := len(whole) - len(labelled := whole.labelled()):
+        logger.warning("Unlabelled rows left out: %s.", f"{unlabelled:,}")
+    return labelled
+
+
+def _model(given: Model) -> NLIModel:
+    return given if isinstance(given, NLIModel) else load_model(given)
+
+
+def _several(models: Answers | Sequence[Answers]) -> list[Answers]:
+    return list(models) if isinstance(models, Sequence) and not isinstance(models, str) else [models]
+
+
+def _predictors(models: Answers | Sequence[Answers], corpus: Corpus) -> list[Predictor]:
+    def predictor(place: int, given: Answers) -> Predictor:
+        if isinstance(given, pd.DataFrame):
+            source = frame_source(given, f"predictions {place}")
+        elif isinstance(given, str | Path) and Path(given).expanduser().is_file():
+            source = Source(Path(given).expanduser())
+        else:
+            return LocalPredictor(_model(given))
+        return read_predictions(source, corpus_id_column=corpus.columns.id)
+
+    if not (several := _several(models)):
+        raise DelexError("The list of models is empty. Give at least one.")
+    return [predictor(place, given) for place, given in enumerate(several, 1)]
+
+
+def _require_choice(what: str, given: str, choices: Sequence[str]) -> None:
+    require_text(what, given)
+    if given not in choices:
+        raise DelexError(f"There is no {what} {given!r}. Use one of: {', '.join(choices)}.")
+
+
+def _warn(notes: Sequence[str]) -> None:
+    for note in notes:
+        logger.warning(note)
+
+
+@contextmanager
+def _flags_as_arguments() -> Iterator[None]:
+    """An error's remedy names the argument of `read_corpus`, in place of the command's flag."""
+    try:
+        yield
+    except DelexError as error:
+        error.args = (_READ_FLAG.sub(lambda flag: f"read_corpus's {flag[1].replace('-', '_')}", str(error)),)
+        raise
+
+
+@contextmanager
+def _working() -> Iterator[Work]:
+    """In this process, since workers would run the caller's script again. A long step shows a bar."""
+    with tqdm(delay=2, leave=False, miniters=0, bar_format=_BAR) as bar, _flags_as_arguments():
+
+        def report(stage: str, done: int, total: int) -> None:
+            bar.desc, bar.total = stage, total or None
+            bar.update(done - bar.n)
+
+        yield Work(DiskStore(), None, report)

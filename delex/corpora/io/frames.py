@@ -1,0 +1,32 @@
+"""A DataFrame as a source of rows, so that it is read by the same rules as a file."""
+
+import io
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from delex.corpora.io.sources import Source
+from delex.corpora.io.writers import Layout, writer_for
+from delex.errors import DelexError
+
+
+class _FrameSource(Source):
+    suffix = ".parquet"  # which keeps the columns' types
+
+
+def frame_source(frame: pd.DataFrame, name: str) -> Source:
+    """A named index becomes a column. Any other is dropped."""
+    named = [level for level in frame.index.names if level is not None and level not in frame.columns]
+    frame = frame.reset_index(named) if named else frame
+    frame = frame.set_axis(list(map(str, frame.columns)), axis=1)
+    if frame.empty or frame.columns.has_duplicates:
+        raise DelexError(f"{name} has no rows, or two columns with one name. Give a table of pairs.")
+    rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    records = [dict(zip(frame.columns, row, strict=True)) for row in rows]
+    stream = io.BytesIO()
+    try:
+        writer_for("rows.parquet")(records, Layout.of(records, {}), stream)
+    except (pa.ArrowException, UnicodeError) as error:
+        raise DelexError(f"{name} holds a value that cannot be read ({error}). Mend or drop it.") from error
+    return _FrameSource(Path(name), stream.getvalue())
