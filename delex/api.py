@@ -50,7 +50,9 @@ Answers = Model | pd.DataFrame
 logger = logging.getLogger(__name__)
 
 _BAR = "{desc}: {n:,} of {total_fmt} |{bar}|"
-_READ_FLAG = re.compile(r"--((?:claim|evidence|label|id|group)-column|label-map|skip-bad-rows|encoding|sheet)\b")
+_READ_FLAG = re.compile(
+    r"--((?:claim|evidence|label|id|group)-column|label-map|skip-bad-rows|encoding|sheet)\b"
+)
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
@@ -122,7 +124,7 @@ def count_bias(
     with _working() as work:
         counts, rows = leaning_terms(labelled, policy, work, side, kind, min_claims, rank, search)
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
-    return summaries.fields(rows).reset_index(drop=True).join(by_label)
+    return summaries.fields(counts, rows).drop(columns="counts").join(by_label)
 
 
 def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame:
@@ -132,9 +134,16 @@ def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame
     """
     read = _corpus(corpus)
     with _working() as work:
-        evaluations = scoreboard.on_common_rows([each.evaluation(read, work) for each in _predictors(models, read)])
+        evaluations = scoreboard.on_common_rows(
+            [each.evaluation(read, work) for each in _predictors(models, read)]
+        )
     _warn(scoreboard.notes(evaluations, read))
-    return scoreboard.frame(evaluations)
+    scored = zip(evaluations, scoreboard.record(evaluations)["models"], strict=True)
+    rows = [
+        {"model": each.model, **each.scores, **_spread("gain", listed["gain"])} for each, listed in scored
+    ]
+    rows += [{"model": f"always {label}", **scores} for label, scores in evaluations[0].baselines.items()]
+    return pd.DataFrame(rows)
 
 
 def explain(
@@ -212,6 +221,11 @@ def _predictors(models: Answers | Sequence[Answers], corpus: Corpus) -> list[Pre
     if not (several := _several(models)):
         raise DelexError("The list of models is empty. Give at least one.")
     return [predictor(place, given) for place, given in enumerate(several, 1)]
+
+
+def _spread(name: str, estimate: Mapping[str, float | None] | None) -> dict[str, float | None]:
+    """An estimate's record, as three columns."""
+    return {name: estimate["value"], "low": estimate["low"], "high": estimate["high"]} if estimate else {}
 
 
 def _require_choice(what: str, given: str, choices: Sequence[str]) -> None:

@@ -54,30 +54,13 @@ def bias(
 ) -> None:
     """List the terms that lean to a label."""
     from delex.analysis.bias import summaries
+    from delex.analysis.bias.leaning_terms import leaning_terms
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
-    from delex.terms import bias_significance as biases
-    from delex.terms.counts import count_terms
-    from delex.terms.extraction import KINDS, index_terms, slot_of
-    from delex.terms.phrases import index_phrases
 
-    policy = policy_named(masking)
-    slot, indexed = slot_of(policy)
-    kinds = (
-        ["phrase"] if kind == "phrase" else [k for k in KINDS[slot] if kind in (None, k.removeprefix("ss "))]
-    )
-    if not kinds:
-        raise DelexError(f"Under {masking} there is no {kind}. Choose another --masking or --kind.")
-    corpus = _labelled(reading.load(file))
+    policy, corpus = policy_named(masking), _labelled(reading.load(file))
     with working(processes) as work:
-        pairs = corpus.pairs
-        index = (
-            index_phrases(pairs, work, side, policy)
-            if kind == "phrase"
-            else index_terms(pairs, work, indexed)
-        )
-    counts = count_terms(corpus, index, [side])
-    rows = biases.ranked(counts, kinds, side, min_claims, rank, search)
+        counts, rows = leaning_terms(corpus, policy, work, side, kind, min_claims, rank, search)
     if as_json:
         print(json_text(summaries.record(counts, rows)))
         return

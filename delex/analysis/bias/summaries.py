@@ -58,18 +58,24 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
-    """What `delex bias --json` prints."""
+def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
+    """Ranked rows as programs read them. `counts` holds each term's pairs by label."""
     low, high = wilson(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
     listed = rows.assign(
         kind=rows["kind"].astype(str).str.removeprefix("ss "),
         counts=[dict(zip(counts.totals, row, strict=True)) for row in counts.by_label(rows).tolist()],
         low=low,
         high=high,
-        q=rows["q"].astype(object).where(rows["q"].notna(), None),
     )
-    fields = "term kind pairs claims counts lean share low high lmi p q significant".split()
-    return {"corpus": counts.corpus, "prior": counts.prior, "rows": listed[fields].to_dict("records")}
+    names = "term kind pairs claims counts lean share low high lmi p q significant".split()
+    return listed[names].reset_index(drop=True)
+
+
+def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
+    """What `delex bias --json` prints."""
+    listed = fields(counts, rows)
+    listed["q"] = listed["q"].astype(object).where(listed["q"].notna(), None)
+    return {"corpus": counts.corpus, "prior": counts.prior, "rows": listed.to_dict("records")}
 
 
 def _q_text(q: float) -> str:

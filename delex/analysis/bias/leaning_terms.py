@@ -1,0 +1,38 @@
+"""The terms of a corpus that lean to a label, as one masking shows them."""
+
+from typing import Literal
+
+import pandas as pd
+
+from delex.corpora.corpus import Corpus
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.masking.policy import Policy
+from delex.terms.bias_significance import Order, ranked
+from delex.terms.counts import Counts, count_terms
+from delex.terms.extraction import KINDS, Side, index_terms, slot_of
+from delex.terms.phrases import index_phrases
+
+Kind = Literal["entity", "word", "phrase", "tag", "supersense", "overlap"]
+
+
+def leaning_terms(
+    corpus: Corpus,
+    policy: Policy,
+    work: Work,
+    side: Side,
+    kind: Kind | None,
+    min_claims: int,
+    order: Order,
+    search: str,
+) -> tuple[Counts, pd.DataFrame]:
+    """The counts of a labelled corpus, and its ranked terms. With no `kind`, all kinds but phrases."""
+    slot, indexed = slot_of(policy)
+    if kind == "phrase":
+        kinds, index = ["phrase"], index_phrases(corpus.pairs, work, side, policy)
+    elif kinds := [each for each in KINDS[slot] if kind in (None, each.removeprefix("ss "))]:
+        index = index_terms(corpus.pairs, work, indexed)
+    else:
+        raise DelexError(f"Under {policy.name} there is no {kind}. Choose another masking or kind.")
+    counts = count_terms(corpus, index, [side])
+    return counts, ranked(counts, kinds, side, min_claims, order, search)
