@@ -8,13 +8,14 @@ import vl_convert
 from delex.render.charts import INK, Chart
 
 _FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
-_WIDTH = 400  # of the plot, in pixels, unless the chart sets its own
+_WIDTH = 480  # of the plot, in pixels, unless the chart sets its own
+_STEP = 115  # of a category along the x axis
 _TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 12, "titleFontSize": 12}
 _LINES = {"domainColor": INK, "tickColor": INK, "gridColor": INK, "gridOpacity": 0.12, "domainOpacity": 0.4}
 _THEME = {
     "background": "transparent",
     "font": _FONT,
-    "view": {"stroke": None, "continuousWidth": _WIDTH, "discreteWidth": _WIDTH},
+    "view": {"stroke": None, "continuousWidth": _WIDTH, "discreteWidth": {"step": _STEP}},
     "axis": _TEXT | _LINES | {"titleFontWeight": "normal", "titlePadding": 8},
     "legend": _TEXT,
     "header": _TEXT,

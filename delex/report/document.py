@@ -25,6 +25,7 @@ class Figure(NamedTuple):
     stem: str
     title: str
     chart: Chart
+    frame: pd.DataFrame | None = None  # its figures, where no table on the page has them
 
 
 class Card(NamedTuple):
@@ -83,6 +84,20 @@ class Report:
     @property
     def left_out(self) -> list[str]:
         return [reason for section in self.sections for reason in section.left_out]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Figure)]
+
+    @property
+    def tables(self) -> list[Table]:
+        """With those behind the figures."""
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [
+            Table(block.stem, block.title, block.frame)
+            for block in blocks
+            if not isinstance(block, Cards) and block.frame is not None
+        ]
 
     @property
     def methods(self) -> list[Step]:

@@ -13,7 +13,7 @@ from delex.errors import DelexError, refuse_newer
 from delex.progress import Progress, silent
 from delex.render import exports, figures
 from delex.report import manifest, methods, page
-from delex.report.document import Figure, Report, Table
+from delex.report.document import Report
 
 FORMAT_VERSION = 1
 INDEX = "index.html"
@@ -21,13 +21,12 @@ INDEX = "index.html"
 
 def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     """By name."""
-    blocks = [block for section in report.sections for block in section.blocks]
-    charts, drawn = [block for block in blocks if isinstance(block, Figure)], {}
-    for done, figure in enumerate(charts, 1):
+    drawn: dict[str, str] = {}
+    for figure in report.figures:
         drawn[figure.stem] = figures.to_svg(figure.chart)
-        progress("Drawing figures", done, len(charts))
+        progress("Drawing figures", len(drawn), len(report.figures))
     texts = {INDEX: page.html(report, drawn), **methods.files(report.methods)}
-    for table in (block for block in blocks if isinstance(block, Table)):
+    for table in report.tables:
         texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, table.title)
         texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, table.title)
     files = {name: _encoded(text) for name, text in texts.items()}
@@ -38,7 +37,8 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
         "findings": report.findings,
         "left_out": report.left_out,
         "sections": {section.anchor: section.record for section in report.sections if section.record},
-        "titles": {block.stem: block.title for block in blocks if isinstance(block, Table | Figure)},
+        "figures": {figure.stem: figure.title for figure in report.figures},
+        "tables": {table.stem: table.title for table in report.tables},
         "files": {name: _checksum(content) for name, content in sorted(files.items())},
     }
     return files | {manifest.NAME: _encoded(manifest.text(FORMAT_VERSION, record))}

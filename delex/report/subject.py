@@ -17,11 +17,7 @@ from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import index_terms
 from delex.terms.phrases import index_phrases
 
-KINDS = {
-    "entity": "name",
-    "word": "word",
-    "phrase": "phrase",
-}  # those that are counted, as a reader knows them
+KINDS = {"entity": "entities", "word": "words", "phrase": "phrases"}  # those that are counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Words for a result that claim no more than its interval."""
 
-from delex.intervals import Estimate, points
+from delex.intervals import Estimate, interval_text, signed
 
 FEWEST_GROUPS = 10  # with fewer, a bootstrap's interval is too narrow to rest a claim on
 
@@ -13,13 +13,13 @@ def share(estimate: Estimate) -> str:
 def comparison(first: str, second: str, measure: str, difference: Estimate, groups: int) -> str:
     """One sentence on `first`'s score minus `second`'s, measured on so many groups of pairs."""
     if groups < FEWEST_GROUPS:
-        return (
-            f"The pairs are too few, or share too many texts, to tell whether {first} differs from {second}."
-        )
+        return f"{first} cannot be compared with {second}: the pairs are too few, or share too many texts."
     if difference.could_be_zero:
-        return f"In {measure}, {first} cannot be told from {second}: the difference is {points(difference)} points."
-    side = "above" if difference.value > 0 else "below"
-    return f"In {measure}, {first} is {side} {second}: the difference is {points(difference)} points."
+        found = f"{signed(difference.value)} points ({interval_text(difference)})"
+        return f"{first} cannot be told from {second} in {measure}: the difference is {found}."
+    low, high = sorted(abs(100 * (end or 0)) for end in difference[1:])
+    verb = "beats" if difference.value > 0 else "falls short of"
+    return f"{first} {verb} {second} in {measure}, by {abs(100 * difference.value):.1f} points ({low:.1f} to {high:.1f})."
 
 
 def counted(number: int, thing: str) -> str:

@@ -35,7 +35,7 @@ def section(subject: Subject) -> Section:
     note = (
         "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by local "
         f"mutual information (LMI). A star marks a lean beyond chance, with false discoveries held to "
-        f"{FALSE_DISCOVERIES:.0%} within each kind. Names include dates and numbers."
+        f"{FALSE_DISCOVERIES:.0%} within each kind. Entities are names, dates and numbers."
     )
     methods = [
         Step(
@@ -68,27 +68,31 @@ def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
         terms = wording.counted(sum(map(len, tested.values())), "common term")
         return f"In {where}, no lean to a label can be told from chance, among {terms} of the claims."
     shares = ", ".join(
-        f"{rows['significant'].sum():,} of {wording.counted(len(rows), KINDS[kind])}"
-        for kind, rows in tested.items()
+        f"{rows['significant'].sum():,} of {len(rows):,} {KINDS[kind]}" for kind, rows in tested.items()
     )
-    return f"In {where}, some terms of the claims lean to a label beyond chance: {shares}."
+    return f"In {where}, some of the claims’ common terms lean to a label beyond chance: {shares}."
 
 
 def _strongest(counts: Counts, row: pd.DataFrame) -> str:
     term = row.iloc[0]
     lean = summaries.shares(counts, row).set_index("label").loc[term["lean"]].to_dict()
     return (
-        f"The strongest is “{shortened(term['term'])}”: {lean['share']:.0%} ({lean['low']:.0%} to {lean['high']:.0%}) "
+        f"By mutual information, the strongest is “{shortened(term['term'])}”: {lean['share']:.0%} ({lean['low']:.0%} to {lean['high']:.0%}) "
         f"of its {term['pairs']:,} pairs are “{term['lean']}”, against {lean['prior']:.0%} of all pairs."
     )
 
 
 def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Of each kind, the significant terms come first."""
-    rows = pd.concat(
-        each.sort_values("significant", ascending=False, kind="stable")[:_OF_EACH_KIND]
-        for each in tested.values()
-    )
-    table = summaries.shown(counts, rows)
-    table.insert(1, "kind", ["", *(KINDS[kind] for kind in rows["kind"])])
-    return table
+    """The strongest significant terms of each kind, or else the strongest of all. A phrase repeats no entity."""
+    rows = pd.concat(tested.values())
+    rows = rows[~rows["term"].str.lower().duplicated()]
+    significant = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
+    rows = significant if len(significant) else rows.nlargest(_OF_EACH_KIND, "lmi")
+    fields, shown = summaries.fields(counts, rows), summaries.shown(counts, rows)[1:].reset_index(drop=True)
+    shares = zip(fields["share"], fields["low"], fields["high"], strict=True)
+    columns = {
+        "leans to": fields["lean"],
+        "share (95% interval)": [f"{share:.0%} ({low:.0%} to {high:.0%})" for share, low, high in shares],
+        "in all pairs": fields["lean"].map(counts.prior).map("{:.0%}".format),
+    }
+    return fields[["term", "kind", "pairs"]].assign(**columns).join(shown[["LMI × 10⁴", "q"]])

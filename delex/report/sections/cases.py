@@ -34,8 +34,8 @@ def section(subject: Subject) -> Section:
             title = f"{len(chosen)} {which}, against {first}. {corpus.title}"
             blocks.append(Table(stem, title, book.table5(chosen), is_on_page=False))
     finding = (
-        f"Of the answers of {first}, {second} fixes {len(rows['fixed']):,} and breaks {len(rows['broke']):,}. "
-        f"Both are wrong on {wording.counted(len(rows['both wrong']), 'pair')}."
+        f"Against {first}, {second} fixes {wording.counted(len(rows['fixed']), 'pair')} and breaks {len(rows['broke']):,}. "
+        f"Both are wrong on {len(rows['both wrong']):,}."
     )
     note = (
         f"These are examples, and not a fair sample: first come wrong answers that give the label which a name of "
@@ -43,7 +43,7 @@ def section(subject: Subject) -> Section:
         "that could have learnt the lean. Under an answer are the tokens that mattered most to it, where they are known."
     )
     record = {"outcomes": {name: len(found) for name, found in rows.items()}, "seed": _SEED}
-    return Section(_TITLE, [finding], [*book.readings, note], blocks, record=record)
+    return Section(_TITLE, [finding], [note], blocks, record=record)
 
 
 def _card(book: Casebook, case: Case) -> Card:

@@ -23,14 +23,15 @@ def section(subject: Subject) -> Section:
     findings = [_alone(each, subject) for each in evaluations]
     if len(evaluations) == 2:
         findings.append(_together(subject))
-    blocks: list[Table | Figure] = [
-        Table("scores", f"Scores in percent. {title}", scoreboard.table(evaluations))
-    ]
+    table = scoreboard.table(evaluations)
+    for name in table.select_dtypes("float"):
+        table[name] = table[name].map("{:.2f}".format, na_action="ignore")
+    blocks: list[Table | Figure] = [Table("scores", f"Scores in percent. {title}", table)]
     for number, each in enumerate(evaluations, 1):
-        stem, counts = f"confusion-{number}", each.confusion.astype(np.intp)
-        about = f"The gold labels of each answer of {each.model}. {title}"
-        blocks.append(Figure(stem, about, confusion_matrix(counts, each.labels, errors_only=False)))
-        blocks.append(Table(stem, about, table7(counts, each.labels, errors_only=False), is_on_page=False))
+        counts = each.confusion.astype(np.intp)
+        about = f"The answers of {each.model}, by gold label. Shares are of a row. {title}"
+        chart, cells = confusion_matrix(counts, each.labels, False), table7(counts, each.labels, False)
+        blocks.append(Figure(f"confusion-{number}", about, chart, cells))
     return Section("Scores", findings, (), blocks, _methods(subject), record=scoreboard.record(evaluations))
 
 
@@ -40,7 +41,7 @@ def _alone(each: Evaluation, subject: Subject) -> str:
     constant = replace(each, predicted=np.full_like(each.predicted, each.labels.index(label)))
     accuracy = share_by_group(each.predicted == each.gold, subject.groups)
     against = wording.comparison(
-        "it",
+        "It",
         f"always answering “{label}”",
         MEASURE_TITLES[measure],
         gain(constant, each, measure),

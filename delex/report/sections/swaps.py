@@ -1,5 +1,7 @@
 """Whether a verdict follows a swapped name. Swapped text is annotated afresh, so a sample is used."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from delex.analysis.evaluation.swap_test import FlipRate, flip_rates, rates_table
@@ -37,10 +39,9 @@ def section(subject: Subject) -> Section:
         return Section(_TITLE, left_out=[absent, *left_out])
 
     commonest = max(by_type, key=lambda type_: by_type[type_][0].swaps)
-    findings = [_finding(name, model, commonest, by_type[commonest]) for name, model in models.items()]
-    frame = pd.DataFrame(
-        {"type": type_, **rate._asdict()} for type_, rates in by_type.items() for rate in rates
-    )
+    findings = _findings(commonest, by_type[commonest], models)
+    listed = [{"type": type_, **rate._asdict()} for type_, rates in by_type.items() for rate in rates]
+    frame = pd.DataFrame(listed)
     table = pd.concat(map(rates_table, by_type.values()), ignore_index=True)
     table.insert(0, "name of", frame["type"])
     title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
@@ -55,29 +56,31 @@ def section(subject: Subject) -> Section:
         "and in the claim alone, and counted the verdicts that changed",
         [references.CHECKLIST],
     )
-    record = {
-        "sample": {"rows": len(sample), "seed": _SEED},
-        "rows": [{"type": type_, **rate._asdict()} for type_, rates in by_type.items() for rate in rates],
-    }
-    blocks = [Figure("swaps", title, chart), Table("swaps", title, table)]
+    record = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
+    blocks: list[Figure | Table] = [Figure("swaps", title, chart), Table("swaps", title, table)]
     return Section(_TITLE, findings, [note], blocks, [method], left_out, record)
 
 
-def _finding(name: str, model: NLIModel, type_: str, rates: list[FlipRate]) -> str:
-    both, claim = (
-        next(r for r in rates if (r.model, r.sides) == (name, sides)) for sides in ("both", "claim")
-    )
-    said = (
-        f"Another {type_}’s name on both sides should change nothing. It changes the verdict of {name} "
-        f"on {_rate(both)} of {wording.counted(both.swaps, 'pair')}."
-    )
-    if claim.swaps and Meaning.SUPPORTS in map(meaning_of, model.labels):
-        said += (
-            f" In the claim alone it should end support, and does so on {_rate(claim)} of "
-            f"{wording.counted(claim.swaps, 'pair')} that the model supported."
+def _findings(type_: str, rates: list[FlipRate], models: Mapping[str, NLIModel]) -> list[str]:
+    both = [rate for rate in rates if rate.sides == "both"]
+    claim = [
+        rate
+        for rate in rates
+        if rate.sides == "claim"
+        and rate.swaps
+        and Meaning.SUPPORTS in map(meaning_of, models[rate.model].labels)
+    ]
+    lead = f"Another {type_}’s name"
+    findings = [f"{lead} on both sides should change nothing. It changes the verdict {_rates(both, 'pair')}."]
+    if claim:
+        findings.append(
+            f"{lead} in the claim alone should end a verdict of support. It ends that {_rates(claim, 'such pair')}."
         )
-    return said
+    return findings
 
 
-def _rate(rate: FlipRate) -> str:
-    return wording.share(Estimate(rate.rate or 0, rate.low, rate.high))
+def _rates(rates: list[FlipRate], thing: str) -> str:
+    return ", and ".join(
+        f"of {model} on {wording.share(Estimate(rate or 0, low, high))} of {wording.counted(swaps, thing)}"
+        for model, _, swaps, rate, low, high in rates
+    )
