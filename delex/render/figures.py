@@ -5,6 +5,7 @@ from typing import Any
 
 import vl_convert
 
+from delex.errors import DelexError
 from delex.render.charts import INK, Chart
 
 _FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
@@ -21,15 +22,27 @@ _THEME = {
     "header": _TEXT,
     "title": {"color": INK},
 }
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_UNDRAWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def to_svg(chart: Chart) -> str:
     """Its text and lines take the colour of the text around it. Alone, they are black."""
-    spec: dict[str, Any] = chart.to_dict(validate=False) | {"config": _THEME}
-    return _NOT_IN_XML.sub("\ufffd", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+    spec = _drawable(chart.to_dict(validate=False)) | {"config": _THEME}
+    try:
+        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    except ValueError as error:  # Vega fails on a few labels, such as "constructor"
+        raise DelexError("One of its labels cannot be drawn. Rename that label.") from error
 
 
 def to_pdf(svg: str) -> bytes:
     """From a chart's SVG."""
     return vl_convert.svg_to_pdf(svg)
+
+
+def _drawable(part: Any) -> Any:
+    """Without the characters that XML forbids: the converter aborts the whole process as it measures one."""
+    if isinstance(part, dict):
+        return {_drawable(key): _drawable(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return list(map(_drawable, part))
+    return _UNDRAWABLE.sub("\ufffd", part) if isinstance(part, str) else part

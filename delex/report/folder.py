@@ -21,11 +21,8 @@ INDEX = "index.html"
 
 def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     """By name."""
-    drawn: dict[str, str] = {}
-    for figure in report.figures:
-        drawn[figure.stem] = figures.to_svg(figure.chart)
-        progress("Drawing figures", len(drawn), len(report.figures))
-    texts = {INDEX: page.html(report, drawn), **methods.files(report.methods)}
+    drawn, failed = _drawings(report, progress)
+    texts = {INDEX: page.html(report, drawn, failed), **methods.files(report.methods)}
     for table in report.tables:
         texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, table.title)
         texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, table.title)
@@ -35,9 +32,9 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
         **report.record,
         "cautions": report.cautions,
         "findings": report.findings,
-        "left_out": report.left_out,
+        "left_out": [*report.left_out, *failed.values()],
         "sections": {section.anchor: section.record for section in report.sections if section.record},
-        "figures": {figure.stem: figure.title for figure in report.figures},
+        "figures": {figure.stem: figure.title for figure in report.figures if figure.stem in drawn},
         "tables": {table.stem: table.title for table in report.tables},
         "files": {name: _checksum(content) for name, content in sorted(files.items())},
     }
@@ -78,6 +75,18 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
         for name, content in files.items():
             archive.writestr(f"report/{name}", content)
     return stream.getvalue()
+
+
+def _drawings(report: Report, progress: Progress) -> tuple[dict[str, str], dict[str, str]]:
+    """By each figure's stem: its SVG, or else why it could not be drawn."""
+    drawn, failed = {}, {}
+    for done, figure in enumerate(report.figures, 1):
+        try:
+            drawn[figure.stem] = figures.to_svg(figure.chart)
+        except DelexError as error:
+            failed[figure.stem] = f"The figure “{figure.title}” is left out. {error}"
+        progress("Drawing figures", done, len(report.figures))
+    return drawn, failed
 
 
 def _encoded(text: str) -> bytes:

@@ -24,8 +24,8 @@ class _Grid(NamedTuple):
     is_numeric: list[bool]  # for each column
 
 
-def html(report: Report, drawn: Mapping[str, str]) -> str:
-    """`drawn` is each figure's SVG, by its stem."""
+def html(report: Report, drawn: Mapping[str, str], failed: Mapping[str, str]) -> str:
+    """`drawn` is each figure's SVG, by its stem, and `failed` says why another has none."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE),
         autoescape=True,
@@ -37,6 +37,7 @@ def html(report: Report, drawn: Mapping[str, str]) -> str:
     return templates.get_template("page.html").render(
         report=report,
         drawn=drawn,
+        failed=failed,
         grid=_grid,
         style=markup.STYLE_SHEET.read_text("utf-8") + (_HERE / "page.css").read_text("utf-8"),
         methods=methods.paragraph(report.methods),

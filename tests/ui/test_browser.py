@@ -31,6 +31,7 @@ MENU = {
     "Bias": ("Study a corpus", "Which terms"),
     "Errors": ("Study a corpus", "What did masking"),
     "Resource impact": ("Study a corpus", "Which word knowledge"),
+    "Report": ("Study a corpus", "What does the audit"),
 }
 
 

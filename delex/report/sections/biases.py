@@ -19,7 +19,7 @@ def section(subject: Subject) -> Section:
     findings: list[str] = []
     blocks: list[Table | Figure] = []
     for number, counts in enumerate(sources.values(), 1):
-        where = f"{counts.corpus}, {_role(counts, subject)}"
+        where = _role(counts, subject)
         by_kind = {kind: ranked(counts, [kind], "claim") for kind in KINDS if counts.has(kind, "claim")}
         if not (tested := {kind: rows for kind, rows in by_kind.items() if len(rows)}):
             findings.append(f"In {where}, no term is in the {MIN_CLAIMS} distinct claims that a test needs.")
@@ -58,9 +58,8 @@ def _role(counts: Counts, subject: Subject) -> str:
     learners = [name for name, own in trained if own and own.checksum == counts.checksum]
     if not learners:
         return "the pairs that were scored"
-    return (
-        "the training data" if len(learners) == len(subject.names) else f"the training data of {learners[0]}"
-    )
+    whose = "" if len(learners) == len(subject.names) else f" of {learners[0]}"
+    return f"the training data{whose} ({counts.corpus})"
 
 
 def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:

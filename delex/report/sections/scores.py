@@ -66,7 +66,7 @@ def _methods(subject: Subject) -> list[Step]:
     steps = [
         Step(
             f"We audited {' and '.join(subject.names)} with Delex Explorer {__version__}, on "
-            f"{wording.counted(len(corpus), 'labelled pair')} of {corpus.name}{source}"
+            f"{wording.counted(len(corpus), 'labelled pair')} of {whole}{source}{corpus.name.removeprefix(whole)}"
         )
     ]
     for name, model in subject.running.items():

@@ -1,0 +1,243 @@
+"""`delex report`: what its folder holds, what its sentences claim, and what it refuses."""
+
+import csv
+import hashlib
+import io
+import json
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+
+from delex import Classifier, DelexError, paths
+from delex.analysis.errors.pins import Pin, to_json
+from delex.analysis.evaluation.predictors import LocalPredictor
+from delex.corpora.loading import load_corpus
+from delex.intervals import Estimate
+from delex.language.bulk import Work
+from delex.report import folder, wording
+from delex.report.audit import audit, with_pins
+from delex.report.sections import swaps
+
+NASTY = "=1+1 <script>x</script> </svg> {{7*7}} $5 & 5% #1 a_b \\y ^ 東京 \x0b"
+LABELS = ("<i>up</i> & $", "down")
+PIN = Pin(NASTY, NASTY, NASTY, "Pinned evidence.", NASTY, {NASTY: NASTY}, NASTY, f"My note {NASTY}")
+THINGS = "soup bread music film road river garden table window letter lamp chair".split()
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text, self.links, self.ids = set(), "", [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
+        self.ids += [value for name, value in attributes if name == "id"]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def spotter(name, word):
+    """Says the first label where the claim has the word."""
+    return LocalPredictor(
+        Classifier(name, LABELS, lambda pairs: [[0.9, 0.1] if word in c else [0.1, 0.9] for c, _ in pairs])
+    )
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """48 pairs whose label follows one word, and one with no label."""
+    rows = [
+        (
+            f"Lena Okafor found the {thing} {word} {when}.",
+            f"Okafor had a {word} {thing} {when}. {NASTY}",
+            label,
+        )
+        for thing in THINGS
+        for when in ("here", "there")
+        for label, word in zip(LABELS, ("good", "bad"), strict=True)
+    ]
+    file = tmp_path_factory.mktemp("pairs") / "<b>my_pairs & $.csv"
+    with file.open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream).writerows([("claim", "evidence", "label"), *rows, ("A.", "B.", "")])
+    return load_corpus(file)
+
+
+@pytest.fixture(scope="module")
+def report(corpus):
+    """The first model is right on 24 pairs, and the second on all 48."""
+    return with_pins(audit(corpus, [spotter(NASTY, "Lena"), spotter("reader", "good")], Work()), [PIN])
+
+
+@pytest.fixture(scope="module")
+def files(report):
+    return folder.files_of(report)
+
+
+def test_the_findings_say_what_was_planted(report):
+    said = " ".join(report.findings)
+    assert f"{NASTY} is right on 50.0% (" in said
+    assert "It cannot be told from always answering" in said
+    assert "reader is right on 100.0% (92.6% to 100.0%) of 48 pairs. It beats always answering" in said
+    assert f"reader beats {NASTY} in accuracy, by 50.0 points" in said
+    assert "fixes 24 pairs and breaks 0. Both are wrong on 0." in said
+    assert re.search(r"the strongest is “(good|bad)”: 100% \(\d+% to 100%\) of its 24 pairs", said)
+    assert f"verdict of {NASTY} on 100.0% (92.6% to 100.0%) of 48 pairs, and of reader on 0.0% (" in said
+    assert report.cautions == ["Unlabelled rows left out of the scores: 1."]
+
+
+@pytest.mark.parametrize(
+    ("difference", "groups", "claim"),
+    [
+        (Estimate(0.05, 0.01, 0.09), 50, "B beats A in accuracy, by 5.0 points (1.0 to 9.0)."),
+        (Estimate(-0.05, -0.09, -0.01), 50, "B falls short of A in accuracy, by 5.0 points (1.0 to 9.0)."),
+        (Estimate(0.05, -0.01, 0.11), 50, "B cannot be told from A"),
+        (Estimate(0.5, 0.5, 0.5), 3, "B cannot be compared with A"),
+    ],
+)
+def test_a_sentence_claims_no_more_than_its_interval(difference, groups, claim):
+    assert wording.comparison("B", "A", "accuracy", difference, groups).startswith(claim)
+
+
+def test_the_page_needs_nothing_else_and_keeps_text_as_text(report, files):
+    page = Page(files["index.html"].decode())
+    assert page.tags.isdisjoint({"script", "link", "img", "iframe"})
+    assert len(set(page.ids)) == len(page.ids)
+    assert {link.lstrip("#") for link in page.links} - set(page.ids) == set(files) - {"index.html"}
+    for text in (*report.findings, PIN.note, LABELS[0], "<b>my_pairs & $.csv"):
+        assert text in page.text
+    sections = [
+        "findings",
+        "scores",
+        "biases",
+        "name-swaps",
+        "fixed-and-broken-cases",
+        "pinned-cases",
+        "methods",
+    ]
+    assert [id_ for id_ in page.ids if id_ in sections] == sections
+
+
+def test_each_figure_and_table_has_its_files_and_the_manifest_has_all(corpus, files):
+    manifest = json.loads(files["manifest.json"])
+    assert manifest["corpus"]["checksum"] == corpus.labelled().checksum
+    assert files["index.html"].count(b"<svg") == len(manifest["figures"]) >= 4
+    assert all(files[f"{stem}.pdf"].startswith(b"%PDF") for stem in manifest["figures"])
+    assert {f"{stem}.{ending}" for stem in manifest["tables"] for ending in ("csv", "tex")} <= set(files)
+    others = {name: content for name, content in files.items() if name != "manifest.json"}
+    assert manifest["files"] == {
+        name: hashlib.sha256(content).hexdigest() for name, content in others.items()
+    }
+    scores = list(csv.DictReader(io.StringIO(files["scores.csv"].decode("utf-8-sig"))))
+    assert [(row["model"][:5], row["accuracy"]) for row in scores[:2]] == [
+        ("'=1+1", "50.00"),
+        ("reade", "100.00"),
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_a_paper_with_every_table_figure_and_citation_compiles(files, write, tmp_path):
+    for name, content in files.items():
+        write(name, content)
+    body = "".join(
+        rf"\input{{{name}}}\clearpage"
+        if name.endswith(".tex")
+        else rf"\includegraphics[width=6cm]{{{name}}}\par"
+        for name in files
+        if name.endswith((".tex", ".pdf"))
+    )
+    ending = r"\bibliographystyle{plain}\bibliography{references}\end{document}"
+    write(
+        "paper.tex",
+        rf"\documentclass[twocolumn]{{article}}\usepackage{{graphicx}}\begin{{document}}{body}{ending}",
+    )
+    latex = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"]
+    for command in (latex, ["bibtex", "paper"], latex, latex):
+        ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+        assert ran.returncode == 0, ran.stdout[-800:]
+    assert "undefined" not in ran.stdout
+    assert (tmp_path / "paper.bbl").read_text().count(r"\bibitem") == files["references.bib"].count(b"@") >= 5
+
+
+def test_swaps_take_a_sample_and_say_so(corpus, monkeypatch):
+    monkeypatch.setattr(swaps, "SAMPLE_ROWS", 12)
+    report = audit(corpus, [spotter("reader", "good")], Work())
+    section = next(each for each in report.sections if each.title == "Name swaps")
+    assert section.record["rows"][0]["swaps"] == 12
+    assert "a sample of 12 of the 48 pairs (seed 0)" in section.notes[0]
+    assert "a sample of 12 of the 48 pairs (seed 0)" in section.methods[0].text
+
+
+def test_two_models_of_one_name_are_told_apart(corpus):
+    report = audit(corpus.sample(16), [spotter("model", "Lena"), spotter("model", "good")], Work())
+    assert re.search(
+        r"verdict of model on 100.0%.* and of model \(second\) on 0.0%", " ".join(report.findings)
+    )
+
+
+def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus):
+    files = folder.files_of(audit(corpus.sample(8), [spotter("constructor", "good")], Work()))
+    assert {"swaps.pdf", "swaps.csv", "confusion-1.pdf"} - set(files) == {"swaps.pdf"}
+    assert "is left out. One of its labels cannot be drawn" in files["index.html"].decode()
+
+
+def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, write, tmp_path):
+    answers = write("answers.csv", "prediction\n" + "up\n" * 60)
+    train = write("train.csv", moods.read_text().replace("good", "fine"))
+    pins, out = write("cases.json", to_json([PIN])), tmp_path / "out"
+    ran = delex(
+        "report", moods, "--model", answers, "--train", train, "--pins", pins, "-o", out, "--processes", 1
+    )
+    assert ran.code == 0, ran.err
+    assert "answers.csv is right on 50.0%" in ran.out
+    assert "In the training data (train.csv)" in ran.out
+    page = Page((out / "index.html").read_text("utf-8"))
+    for said in (ran.err, page.text):
+        assert "answers.csv is a file of predictions, so no name was swapped" in said
+    assert "pinned-cases" in page.ids
+    assert not {"name-swaps", "fixed-and-broken-cases"} & set(page.ids)
+    assert "minus first" not in page.text
+    assert "fine" in (out / "biases-1.csv").read_text("utf-8")
+
+
+def test_a_report_replaces_only_an_untouched_report(files, tmp_path):
+    out = tmp_path / "out"
+    folder.write_files(files, out)
+    folder.write_files(files, out)
+    for name, cause in (("methods.tex", "was changed"), ("mine.txt", "something other")):
+        (out / name).write_text("My own words.")
+        with pytest.raises(DelexError, match=cause):
+            folder.write_files(files, out)
+        assert (out / name).read_text() == "My own words."
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("moods.csv --model run.csv -o .", "current folder"),
+        ("moods.csv --model run.csv -o run.csv", "overwrite the input"),
+        ("moods.csv --model run.csv -o bare.csv", "something other"),
+        ("moods.csv --model run.csv --model run.csv --model run.csv -o out", "one model or on two"),
+        ("moods.csv --model run.csv --pins run.csv -o out", "not a file of saved cases"),
+        ("moods.csv --model run.csv --train bare.csv -o out", "no labelled rows"),
+        ("bare.csv --model da-fever-lex -o out", "no labelled rows"),
+    ],
+)
+def test_bad_input_gets_one_message_and_writes_nothing(
+    delex, moods, write, tmp_path, monkeypatch, words, cause
+):
+    monkeypatch.chdir(tmp_path)
+    write("run.csv", "prediction\n" + "up\n" * 60)
+    write("bare.csv", "claim,evidence\nIt rained.,It was wet.\n")
+    ran = delex("report", *words.split(), "--processes", 1)
+    assert (
+        ran.code,
+        ran.err.count("\n"),
+        paths.holds_only(tmp_path, ["moods.csv", "run.csv", "bare.csv"]),
+    ) == (2, 1, True)
+    assert cause in ran.err
