@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import pandas as pd
 from tqdm import tqdm
@@ -43,9 +43,9 @@ from delex.render.notebook import Explanation, MaskedPair
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import SIDES, Side
 
-Pairs = str | Path | pd.DataFrame | Corpus
+Pairs: TypeAlias = str | Path | pd.DataFrame | Corpus
 Model = str | Path | NLIModel
-Answers = Model | pd.DataFrame
+Answers: TypeAlias = Model | pd.DataFrame
 
 logger = logging.getLogger(__name__)
 

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import zipfile
 from itertools import combinations, pairwise
 
 import pytest
@@ -217,7 +218,7 @@ def test_every_page_opens_after_every_other(visit):
     expect(page.get_by_role("textbox", name="Claim")).to_have_value("Jordan won.")
 
 
-def test_from_a_cell_to_a_pinned_and_exported_case(visit):
+def test_from_a_cell_to_a_pinned_case_in_a_report(visit):
     page = visit("errors?errors=Confusions")
     cell = page.locator("path[aria-label*='Gold: supports'][aria-label*='Predicted: refutes']").first
     expect(page.get_by_text("Click a cell")).to_be_visible()
@@ -245,6 +246,15 @@ def test_from_a_cell_to_a_pinned_and_exported_case(visit):
     exported = downloaded(page, "CSV")
     assert case["claim"] in exported
     assert "'=a paraphrase" in exported
+
+    page.keyboard.press("Escape")
+    by_menu(page, "Report")
+    page.get_by_role("button", name="Write the report").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert "=a paraphrase" in archive.read("report/index.html").decode()
+        assert archive.read("report/swaps.pdf").startswith(b"%PDF")
 
 
 def test_an_upload_comes_back_masked_and_stays_with_its_visitor(visit, app_home):
