@@ -1,4 +1,4 @@
-"""The entities, words and tags that lean to a label, and what masking does to them."""
+"""The terms that lean to a label, what masking does to them, and whether a model uses them."""
 
 import streamlit as st
 
@@ -9,12 +9,13 @@ from delex.results import published
 from delex.terms import bias_significance
 from delex.terms.extraction import Side
 from delex.ui.state import controls
-from delex.ui.views.bias import source, term_list
-from delex.ui.widgets import tables
+from delex.ui.views.bias import probe, source, term_list
+from delex.ui.widgets import model_choice, tables
 
 _KINDS = {
     "Entities": ["entity"],
     "Words": ["word"],
+    "Phrases": ["phrase"],
     "Tags (Table 9)": ["tag", "overlap"],
     "Supersenses": ["supersense"],
 }
@@ -29,10 +30,18 @@ _FATES = {
 }
 
 st.title("Which terms give the label away?", anchor=False)
-with st.container(horizontal=True, vertical_alignment="bottom"):
+choices = st.container(horizontal=True, vertical_alignment="bottom")
+view, tab = controls.tabs([*_KINDS, "Ledger", probe.TAB], "terms")
+
+if view == probe.TAB:
+    with choices:
+        models = model_choice.choose_two()
+    with tab:
+        probe.show(models)
+    st.stop()
+
+with choices:
     counts_source = source.choose()
-counts = counts_source.counts
-view, tab = controls.tabs([*_KINDS, "Ledger"], "terms")
 
 with tab, st.container(horizontal=True, vertical_alignment="bottom"):
     if view in _KINDS:
@@ -55,15 +64,20 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         order = controls.one_of(
             st.radio, "Rank by", _ORDERS, "order", title=_ORDERS.__getitem__, disabled=view not in _KINDS
         )
-        fewest = controls.whole_number("Fewest pairs", "fewest", bias_significance.MIN_CLAIMS, 1, 10**6)
-what = f"{term_list.SIDES[side]}, in {fewest} pairs or more"
+        fewest = controls.whole_number(
+            "Fewest distinct claims", "fewest", bias_significance.MIN_CLAIMS, 1, 10**6
+        )
+what = f"{term_list.SIDES[side]}, in {fewest} distinct claims or more"
+counts = counts_source.phrases(side) if view == "Phrases" else counts_source.counts
 
 if view in _KINDS:
     with tab:
+        if view == "Phrases" and counts_source.phrases_note:
+            st.caption(counts_source.phrases_note)
         rows = bias_significance.ranked(counts, _KINDS[view], side, fewest, order, search)
         found = f"{term_list.SIDES[side]}, holding “{search}”" if search.strip() else what
         term_list.explore(
-            counts_source, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}"
+            counts_source, counts, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}"
         )
         if is_tags:
             with st.expander("The paper's Table 9"):

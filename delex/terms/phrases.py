@@ -1,7 +1,7 @@
 """Phrases of two and three words, as terms that can be counted. They need no annotation."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 
@@ -33,6 +33,14 @@ def common_phrases(corpus: Corpus, work: Work) -> Counts:
     """The counts that are worth storing: of the claims' phrases that are common enough to be tested."""
     counts = count_terms(corpus, index_phrases(corpus.pairs, work), ["claim"])
     return counts.with_table(counts.table[counts.table["claims"] >= MIN_CLAIMS])
+
+
+def pairs_with_phrase(corpus: Corpus, phrase: str, side: Side) -> Iterator[int]:
+    """The places of the pairs that it is counted in."""
+    for place in corpus.containing(max(phrase.replace("'", " ").split(), key=len).casefold()).tolist():
+        texts = texts_on(side, corpus.pairs[place].claim, corpus.pairs[place].evidence)
+        if any(f" {phrase} " in f" {' '.join(run)} " for text in texts for run in word_runs(text)):
+            yield place
 
 
 def word_runs(text: str) -> list[list[str]]:

@@ -77,6 +77,7 @@ def plan_probe(
     terms: Sequence[str] = (),
     side: Side | None = None,
     most_pairs: int = MOST_PAIRS,
+    reads_training_counts: bool = True,
 ) -> Plan:
     """Leans come from `train`, or the first of the models that has training counts, or else the corpus.
 
@@ -89,7 +90,7 @@ def plan_probe(
     sources = []
     if train is not None:
         sources.append(leans_in(train, probed_index(train.pairs, side, asked, work), side, "train"))
-    else:
+    elif reads_training_counts:
         sources += [Leans(counts, side, "model", m.name) for m in models if (counts := m.training_counts)][:1]
     if not sources or corpus.label_counts.keys() - {None}:
         sources.append(leans_in(corpus, held.index, side, "file"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import streamlit as st
 
@@ -9,8 +10,10 @@ from delex.analysis.bias.ledger import Shortcuts, shortcuts
 from delex.nli.persistence import shipped_counts
 from delex.results.figures import read_figures
 from delex.results.recipes import CORPORA
+from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import Side, Term, TermIndex, first_pairs_with, index_terms
+from delex.terms.phrases import index_phrases, pairs_with_phrase
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import corpus_picker, current_corpus, pair_list
@@ -24,10 +27,17 @@ class ShippedCounts:
     """The counts of a training corpus that come with the app."""
 
     key: str
+    phrases_note = (
+        f"These are the phrases in {MIN_CLAIMS} claims or more. For rarer ones, or those of the evidence, "
+        "choose the corpus on the Data page."
+    )
 
     @property
     def counts(self) -> Counts:
         return shipped_counts(self.key)
+
+    def phrases(self, side: Side) -> Counts:
+        return self.counts
 
     def shortcuts(self) -> Shortcuts:
         return dict(read_figures(f"bias-{self.key}"))
@@ -41,9 +51,11 @@ class ShippedCounts:
             st.info("The copy on this machine has other rows than those counted here.")
             st.button("Count this copy", on_click=_count_this_copy, args=(name,))
             return
-        found = opened.result(
-            ("pairs", term, side), partial(first_pairs_with, opened.corpus, term, side, _FOUND), shared=True
-        )
+        if term.kind == "phrase":
+            found = list(islice(pairs_with_phrase(opened.corpus, term.text, side), _FOUND))
+        else:
+            search = partial(first_pairs_with, opened.corpus, term, side, _FOUND)
+            found = opened.result(("pairs", term, side), search, shared=True)
         st.caption(f"The first {len(found)} found.")
         pair_list.browse(opened, found, f"pairs of {term.text}")
 
@@ -53,11 +65,20 @@ class CorpusCounts:
     """The counts of the current corpus, made on demand."""
 
     opened: OpenCorpus  # of labelled rows
+    phrases_note = ""
 
     @property
     def counts(self) -> Counts:
         index = self._index
         return self.opened.result("counts", lambda _: count_terms(self.opened.corpus, index), shared=True)
+
+    def phrases(self, side: Side) -> Counts:
+        corpus = self.opened.corpus
+        return self.opened.result(
+            ("phrases", side),
+            lambda work: count_terms(corpus, index_phrases(corpus.pairs, work, side), [side]),
+            shared=True,
+        )
 
     def shortcuts(self) -> Shortcuts:
         index = self._index
@@ -66,7 +87,11 @@ class CorpusCounts:
         )
 
     def show_pairs(self, term: Term, side: Side) -> None:
-        pair_list.browse(self.opened, self._index.pairs_with(term, side).tolist(), f"pairs of {term.text}")
+        if term.kind == "phrase":
+            found = list(pairs_with_phrase(self.opened.corpus, term.text, side))
+        else:
+            found = self._index.pairs_with(term, side).tolist()
+        pair_list.browse(self.opened, found, f"pairs of {term.text}")
 
     @property
     def _index(self) -> TermIndex:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from delex.analysis.bias import summaries
+from delex.analysis.probing.leans import KINDS as PROBED_KINDS
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render.bias_charts import share_chart
 from delex.render.text import plain, shortened
@@ -13,6 +14,7 @@ from delex.terms import bias_significance
 from delex.terms.counts import Counts
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
+from delex.ui.views.bias import probe
 from delex.ui.views.bias.source import CountsSource
 from delex.ui.widgets import tables
 from delex.ui.widgets.drawing import draw
@@ -21,7 +23,7 @@ SIDES: dict[Side, str] = {"claim": "in the claim", "evidence": "in the evidence"
 _LISTED = 200
 
 
-def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) -> None:
+def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side, title: str) -> None:
     """Draw a list of terms, and the picked term's labels and pairs.
 
     `rows` are ranked. `title` must change whenever they do, or an old selection would stay.
@@ -29,7 +31,7 @@ def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) ->
     if rows.empty:
         st.info("No term matches. Change the search or the side, or lower the fewest claims under Ranking.")
         return
-    counts, detail = source.counts, st.container(border=True)
+    detail = st.container(border=True)
     table = summaries.shown(counts, rows[:_LISTED])
     listed = rows[:_LISTED]
 
@@ -66,8 +68,21 @@ def explore(source: CountsSource, rows: pd.DataFrame, side: Side, title: str) ->
                     controls.page_link(
                         "swaps", "Swap it in", ":material/swap_horiz:", names=term.text, type=term.type
                     )
+                if term.kind in PROBED_KINDS:
+                    st.button(
+                        "Does a model use it?",
+                        on_click=_probe,
+                        args=(term,),
+                        type="tertiary",
+                        icon=":material/science:",
+                    )
         if is_read:
             source.show_pairs(term, side)
+
+
+def _probe(term: Term) -> None:
+    controls.put("terms", probe.TAB)
+    controls.put(probe.TERMS, term.text)
 
 
 def listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
