@@ -94,7 +94,11 @@ def test_integrated_gradients_sum_to_the_change_in_probability(name):
 
 
 def test_too_few_steps_are_flagged(known, monkeypatch):
-    monkeypatch.setattr(importance, "_STEPS", (2,))
+    exact = explained(known, "integrated-gradients")
+    monkeypatch.setattr(importance, "_STEPS", 2)
+    in_stretches = explained(known, "integrated-gradients")
+    assert in_stretches.has_converged and in_stretches.scores == pytest.approx(exact.scores, abs=0.02)
+    monkeypatch.setattr(importance, "_MOST_STRETCHES", 1)
     assert not explained(known, "integrated-gradients").has_converged
 
 

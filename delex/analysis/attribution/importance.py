@@ -1,7 +1,8 @@
 """How much each token mattered to a model, by attention, integrated gradients or occlusion."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -28,7 +29,7 @@ DEFINITIONS: dict[Method, str] = {
 
 MAX_WORDS = 512  # each costs a pass through the model
 TOLERANCE = 0.02  # by how much integrated gradients may miss the change in probability
-_STEPS = (24, 128)  # the second is tried where the first misses
+_STEPS, _SLOW_STEPS, _STEPS_A_STRETCH, _MOST_STRETCHES = 24, 8, 4, 32
 _POSITIONS_AT_ONCE, _SLOW_POSITIONS_AT_ONCE = 2048, 256  # a transformer keeps half a megabyte for each
 
 Scores = NDArray[np.float32]
@@ -76,6 +77,15 @@ class Importance:
         }
 
 
+class _Stretch(NamedTuple):
+    """A part of the path from the baseline (0) to the pair (1), with its integrated gradients."""
+
+    start: float
+    end: float
+    scores: Scores  # by position
+    error: float
+
+
 def explain(model: NLIModel, read: ModelInput, method: Method, target: str | None = None) -> Importance:
     """Score each word's importance to a model's verdict.
 
@@ -118,23 +128,37 @@ def _occlusion(model: NLIModel, read: ModelInput, target: int) -> Scores:
 
 
 def _integrated_gradients(model: NLIModel, read: ModelInput, target: int) -> tuple[Scores, float]:
-    """Captum's plain method sets no hooks on the model, so visitors can share one."""
+    """A transformer changes its answer in a few sharp steps along the path. So where the whole path misses,
+    its stretches are integrated one by one, and the one that misses most is halved until the sum is near.
+
+    Captum's plain method sets no hooks on the model, so visitors can share one.
+    """
     from captum.attr import IntegratedGradients
 
     embedded, sums = model.embedded(read), torch.from_numpy(label_matrix(model.outputs))
     method = IntegratedGradients(lambda *inputs: embedded.forward(*inputs) @ sums)
     positions = _SLOW_POSITIONS_AT_ONCE if model.pairs_a_second else _POSITIONS_AT_ONCE
-    for steps in _STEPS:
-        attributions, error = method.attribute(
-            embedded.inputs,
-            embedded.baselines,
-            target,
-            n_steps=steps,
-            internal_batch_size=max(1, positions // len(embedded.owners)),
-            return_convergence_delta=True,
-        )
-        if abs(error.item()) <= TOLERANCE:
-            break
-    by_position = torch.cat([each[0].sum(-1) for each in attributions]).detach().numpy()
+
+    @cache
+    def point(share: float) -> tuple[Tensor, ...]:
+        return tuple(map(partial(torch.lerp, weight=share), embedded.baselines, embedded.inputs))
+
+    @cache
+    @torch.no_grad()
+    def probability(share: float) -> float:
+        return float((embedded.forward(*point(share)) @ sums)[0, target])
+
+    def stretch(start: float, end: float, steps: int = _STEPS_A_STRETCH) -> _Stretch:
+        at_once = max(1, positions // len(embedded.owners))
+        found = method.attribute(point(end), point(start), target, n_steps=steps, internal_batch_size=at_once)
+        scores = torch.cat([each[0].sum(-1) for each in found]).detach().numpy()
+        return _Stretch(start, end, scores, float(scores.sum()) - probability(end) + probability(start))
+
+    stretches = [stretch(0, 1, _SLOW_STEPS if model.pairs_a_second else _STEPS)]
+    while sum(abs(each.error) for each in stretches) > TOLERANCE and len(stretches) < _MOST_STRETCHES:
+        stretches.sort(key=lambda each: abs(each.error))
+        start, end, *_ = stretches.pop()
+        stretches += stretch(start, (start + end) / 2), stretch((start + end) / 2, end)
+    by_position = np.sum([each.scores for each in stretches], 0)
     by_word = np.bincount(np.add(embedded.owners, 1), by_position, len(read.all_words) + 1)[1:]
-    return by_word.astype(np.float32), error.item()
+    return by_word.astype(np.float32), sum(each.error for each in stretches)
