@@ -25,7 +25,7 @@ def probe_chart(probe: Probe) -> Chart:
     colour = alt.Color(
         "model:N",
         scale=alt.Scale(domain=models, range=SERIES),
-        legend=alt.Legend(orient="top", title=None, labelLimit=320),
+        legend=alt.Legend(orient="top", title=None, labelLimit=320, symbolOpacity=1),
     )
     x = alt.X(
         "lean:Q",

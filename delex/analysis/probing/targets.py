@@ -85,7 +85,7 @@ def asked_targets(texts: Sequence[str], held: Holdings, sources: Sequence[Leans]
         if not keys:
             raise DelexError(
                 f"No pair of {held.corpus.name} has “{text}” {WHERE[held.side]}. Check its spelling, "
-                "or take a term from the list of biases."
+                "or probe a corpus that holds it."
             )
         most = max(len(held.places(key)) for key in keys)
         key = next(key for key in keys if 2 * len(held.places(key)) > most)
