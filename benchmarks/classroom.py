@@ -1,7 +1,11 @@
-"""Thirty visitors, each submitting a new pair every 10 seconds for 3 minutes; then again while one masks a corpus."""
+"""Thirty visitors, each submitting a new pair every 10 seconds for 3 minutes; then again while one masks a corpus.
+
+Give a number of minutes for a shorter run: python -m benchmarks.classroom 1
+"""
 
 import random
 import re
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,7 +17,8 @@ from benchmarks.measuring import compare, empty_home, megabytes
 from benchmarks.one_pair import PAIR
 from benchmarks.visiting import Server, Visitor, served
 
-VISITORS, EVERY, ROUNDS = 30, 10, 18
+VISITORS, EVERY = 30, 10
+IDLE = 45  # seconds, in which a worker with no task should end
 ON_LOOPBACK = "--server.address", "127.0.0.1"
 CORPUS = "fever:train"  # masking it outlasts the three minutes
 
@@ -28,13 +33,13 @@ def submit(visitor: Visitor, number: int) -> float:
     return took
 
 
-def lecture(server: Server, title: str, lone: float, lone_memory: float) -> None:
+def lecture(server: Server, title: str, lone: float, lone_memory: float, rounds: int) -> None:
     visitors, memory = [Visitor(server) for _ in range(VISITORS)], []
     start = time.monotonic()
 
     def attend(place: int) -> list[float]:
         offset, times = random.Random(place).uniform(0, EVERY), []
-        for turn in range(ROUNDS):
+        for turn in range(rounds):
             time.sleep(max(0, start + offset + turn * EVERY - time.monotonic()))
             times.append(submit(visitors[place], 1000 * (place + 1) + turn))
             if place == 0:
@@ -48,15 +53,16 @@ def lecture(server: Server, title: str, lone: float, lone_memory: float) -> None
     print(f"{title}: {len(times)} pairs, no error, each with its own result; median {np.median(times):.3f} s")
     compare("  95th percentile / a lone visitor's median", np.percentile(times, 95), lone, "at most 4")
     compare("  Peak memory / a lone visitor's", max(memory), lone_memory, "at most 1.5", "MB")
-    print("  Memory at the end of each minute:", ", ".join(f"{each:.0f}" for each in memory[5::6]), "MB")
+    print("  Memory every 20 seconds:", ", ".join(f"{each:.0f}" for each in memory[1::2]), "MB")
 
 
 def mask_corpus(visitor: Visitor) -> None:
-    with suppress(ConnectionClosed):  # the app is stopped before it is done
+    with suppress(ConnectionClosed):  # the visitor leaves before it is done
         visitor.rerun()
 
 
-def main() -> None:
+def main(minutes: float = 3) -> None:
+    rounds = round(minutes * 60 / EVERY)
     with (
         ThreadPoolExecutor(1) as thread,
         empty_home() as environment,
@@ -65,17 +71,21 @@ def main() -> None:
         alone = Visitor(server)
         lone = float(np.median([submit(alone, number) for number in range(30)]))
         memory = megabytes(server.pid)
-        lecture(server, "A class", lone, memory)
+        lecture(server, "A class", lone, memory, rounds)
 
         researcher = Visitor(server, "data")
         researcher.set("Use all rows", bool_value=True)
         researcher.rerun()
+        print(f"With {CORPUS} open, before the masking: {megabytes(server.pid):.0f} MB")
         researcher.set("Mask these", trigger_value=True)
         masking = thread.submit(mask_corpus, researcher)
-        lecture(server, f"A class, while one visitor masks {CORPUS}", lone, memory)
+        lecture(server, f"A class, while one visitor masks {CORPUS}", lone, memory, rounds)
         if masking.done():
             raise RuntimeError("The masking ended before the class did.") from masking.exception()
+        researcher.leave()
+        time.sleep(IDLE)
+        print(f"{IDLE} seconds after that visitor has left: {megabytes(server.pid):.0f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(float, sys.argv[1:]))

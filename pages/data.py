@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from delex.masking.corpus_masking import masked_bytes
+from delex.masking.corpus_masking import MaskedFile
 from delex.masking.policy import PRESETS, TITLES
 from delex.render import charts
 from delex.render.text import plain
@@ -69,11 +69,13 @@ with download:
         ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
     name = f"{tables.file_stem(corpus.title)}-{masking}.{ending}"
     if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
-        content = opened.result(
-            name, lambda work: masked_bytes(corpus, PRESETS[masking], work, name), shared=True
+        masked = opened.result(
+            name,
+            lambda work: MaskedFile(corpus, PRESETS[masking], work, name, opened.is_private),
+            shared=True,
         )
         st.download_button(
-            "Download", content, name, type="primary", icon=":material/download:", on_click="ignore"
+            "Download", masked.read, name, type="primary", icon=":material/download:", on_click="ignore"
         )
         st.caption(plain(name))
 

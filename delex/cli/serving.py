@@ -20,7 +20,7 @@ def serve(
     ] = None,
     model: Annotated[list[str] | None, Option(help=f"Also offer this model. {SEVERAL_MODELS_HELP}")] = None,
     classroom: Annotated[
-        bool, Option("--classroom", help="Serve everyone on the local network, with downloads off.")
+        bool, Option("--classroom", help="Serve the local network, or a proxy, with downloads off.")
     ] = False,
 ) -> None:
     """Start the app. Other options, such as --server.port 8600, go to Streamlit."""
@@ -39,6 +39,6 @@ def serve(
     if classroom:
         from delex.ui.classroom import open_to_class
 
-        flags = open_to_class()
+        flags = open_to_class(context.args)
     sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *flags, *context.args]
     runpy.run_module("streamlit", run_name="__main__")

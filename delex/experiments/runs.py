@@ -1,6 +1,7 @@
 """Carry out a recipe: train its model if need be, and keep its predictions on the test sets."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import align
 from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import sample_by_group
+from delex.errors import DelexError
 from delex.experiments.encodings import cached_encodings
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
@@ -63,6 +65,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
     folder = record if recipe.ships_weights else paths.home() / "runs" / recipe.name
     if again or not (is_made_by(training, folder) and (folder / WEIGHTS).exists()):
         logger.info("Training %s.", recipe.name)
+        _warn_of_other_rows(recipe, training)
         _predictions_file(recipe).unlink(missing_ok=True)
         train(training, folder, recipe.command, work, cached_encodings, keeps_old=False)
     if recipe.budget and recipe.is_listed and not (folder / NAMES).exists():
@@ -110,6 +113,17 @@ def corpus_named(name: str) -> Corpus:
 @cache
 def _sampled(name: str) -> Corpus:
     return sample_by_group(corpus_named(name), SAMPLED_ROWS)
+
+
+def _warn_of_other_rows(recipe: Recipe, training: Training) -> None:
+    """The shipped models had a part of MNLI, and a copy of FEVER that a download does not repeat."""
+    with suppress(DelexError):  # no model of this recipe yet
+        if (before := read_card(recipe.folder).data).checksum != training.data().checksum:
+            logger.warning(
+                f"This machine's rows ({len(training.train.pairs):,} of {training.train.name}) are not those that "
+                f"{recipe.name} was trained on ({before.rows:,} of {before.name}). It is replaced, and its "
+                "scores will differ. See “Public corpora” in docs/data.md."
+            )
 
 
 def _predictions_file(recipe: Recipe) -> Path:

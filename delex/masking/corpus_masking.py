@@ -4,10 +4,14 @@ import hashlib
 import io
 import json
 import logging
+import tempfile
+import threading
+import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 import pyarrow as pa
 import spacy
@@ -122,12 +126,36 @@ def mask_file(
     logger.info("Wrote %s rows to %s.", f"{layout.rows:,}", out)
 
 
-def masked_bytes(corpus: Corpus, policy: Policy, work: Work, name: str) -> bytes:
-    """The masked corpus as a file of this name would hold it. Nothing touches the disk."""
-    stream = io.BytesIO()
-    rows = masked_rows(corpus.rows, corpus.columns, policy, work)
-    writer_for(name)(rows, masked_layout(corpus.rows, corpus.columns, corpus.types), stream)
-    return stream.getvalue()
+class MaskedFile:
+    """A corpus masked for downloading, as a file of this name would hold it.
+
+    It waits in a temporary file, unless it `is_private`: then nothing touches the disk.
+    """
+
+    def __init__(self, corpus: Corpus, policy: Policy, work: Work, name: str, is_private: bool) -> None:
+        self._lock, write = threading.Lock(), writer_for(name)
+        try:
+            self._stream = io.BytesIO() if is_private else _temporary_file()
+            weakref.finalize(self, self._stream.close)
+            rows = masked_rows(corpus.rows, corpus.columns, policy, work)
+            write(rows, masked_layout(corpus.rows, corpus.columns, corpus.types), self._stream)
+            self._stream.flush()
+        except OSError as error:
+            raise DelexError(
+                f"Cannot keep the masked file in {paths.home()} ({error.strerror}). "
+                "Set DELEX_HOME to a folder that has room and can be written."
+            ) from error
+
+    def read(self) -> bytes:
+        with self._lock:
+            self._stream.seek(0)
+            return self._stream.read()
+
+
+def _temporary_file() -> IO[bytes]:
+    """Not in the system's folder for them, which is often in memory."""
+    paths.home().mkdir(parents=True, exist_ok=True)
+    return tempfile.TemporaryFile(dir=paths.home())
 
 
 def _masked(policy: Policy, pair: AnnotatedPair) -> Texts:

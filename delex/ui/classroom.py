@@ -1,24 +1,34 @@
-"""Serving a class on the local network."""
+"""Serving other machines than this one: who counts as a class, and how its work is kept in bounds."""
 
+import ipaddress
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+import streamlit as st
+from cachetools import LRUCache
 from streamlit import net_util
 
+from delex.language.annotation_cache import MemoryStore, Store
 from delex.language.bulk import Work
 from delex.language.workers import shared_worker
 
 _SETTING = "DELEX_APP_CLASSROOM"
+_FROM_A_PROXY = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+_PAIRS_AT_ONCE = 4000
+_ANNOTATION_BYTES = 30 * 10**6  # for each upload
 
 
-def open_to_class() -> list[str]:
-    """Switch to classroom mode, and return Streamlit's flags for it.
+def open_to_class(flags: Sequence[str]) -> list[str]:
+    """Switch to classroom mode, and return Streamlit's flags for it, unless the user's `flags` name an address.
 
     Given its own address, Streamlit does not look up the outside one.
     """
     os.environ[_SETTING] = "1"
+    if any(flag.startswith("--server.address") for flag in flags):
+        return []
     return [
         "--server.address",
         "0.0.0.0",
@@ -28,13 +38,18 @@ def open_to_class() -> list[str]:
 
 
 def is_class() -> bool:
-    """Whether the app was started with --classroom."""
-    return _SETTING in os.environ
+    """Whether the app was started with --classroom, listens beyond loopback, or was reached from elsewhere."""
+    return (
+        bool(os.environ.get(_SETTING))
+        or not _is_loopback(st.get_option("server.address"))
+        or not _is_loopback(st.context.ip_address or "localhost")
+        or any(header in st.context.headers for header in _FROM_A_PROXY)
+    )
 
 
 @contextmanager
 def out_of_the_way(work: Work) -> Iterator[Work]:
-    """Move work on a corpus to another process, in a classroom.
+    """Move work on a corpus to another process, a few thousand pairs at a time, in a classroom.
 
     A class's typed pairs need all of the server's process, so corpora take turns in another.
     """
@@ -42,4 +57,29 @@ def out_of_the_way(work: Work) -> Iterator[Work]:
         yield work
         return
     with shared_worker() as worker:
-        yield replace(work, executor=worker, tasks_ahead=2)
+        yield replace(work, executor=worker, tasks_ahead=2, pairs_at_once=_PAIRS_AT_ONCE)
+
+
+def memory_store() -> Store:
+    """Where an upload's annotations are kept. In a classroom, only the latest are."""
+    return _LatestStore() if is_class() else MemoryStore()
+
+
+class _LatestStore:
+    def __init__(self) -> None:
+        self._packed, self._lock = LRUCache[str, bytes](_ANNOTATION_BYTES, len), threading.Lock()
+
+    def get(self, texts: Iterable[str]) -> dict[str, bytes]:
+        with self._lock:
+            return {text: self._packed[text] for text in texts if text in self._packed}
+
+    def put(self, packed: Mapping[str, bytes]) -> None:
+        with self._lock:
+            self._packed.update(packed)
+
+
+def _is_loopback(address: str | None) -> bool:
+    """To Streamlit, no address means every interface."""
+    with suppress(ValueError):
+        return ipaddress.ip_address(str(address)).is_loopback
+    return address == "localhost"

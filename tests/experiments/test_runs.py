@@ -32,6 +32,14 @@ def test_a_resumed_run_keeps_the_test_scores_on_its_card(tiny, monkeypatch):
     assert len(runs._stored(recipe)) == len(recipe.tests)
 
 
+def test_a_run_on_other_rows_than_the_shipped_ones_says_so(tiny, delex, monkeypatch):
+    name, said = "da-mnli-lex-claim-only", "are not those that"
+    assert said not in delex("reproduce", name, "--processes", 1).err
+    more = load_corpus("teaching").labelled().sample(40)
+    monkeypatch.setattr(runs, "corpus_named", lambda name: replace(more, name=name))
+    assert said in delex("reproduce", name, "--processes", 1).err
+
+
 def test_a_run_that_never_sees_its_test_set_still_gets_a_card(tiny, monkeypatch):
     recipe = RECIPES["da-mnli-lex-claim-only"]
     monkeypatch.setattr(type(recipe), "tests", recipe.tests[1:])

@@ -18,7 +18,7 @@ from pyarrow import parquet
 from delex.corpora.io.pair_reader import ReadOptions, read_file
 from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
-from delex.masking.corpus_masking import masked_bytes
+from delex.masking.corpus_masking import MaskedFile
 from delex.masking.policy import LEX
 
 HEADER = ["claim", "evidence", "label", "other"]
@@ -34,7 +34,7 @@ moments = st.datetimes(dt.datetime(1950, 1, 1), dt.datetime(2100, 1, 1)).map(
 
 def masked(name, content, encoding="utf-8", to=None):
     options = ReadOptions(label_map={"e": "supports"}, encoding=encoding)
-    return masked_bytes(read_file(Source(Path(name), content), options), LEX, Work(), to or name)
+    return MaskedFile(read_file(Source(Path(name), content), options), LEX, Work(), to or name, True).read()
 
 
 def rows_with(values):

@@ -19,7 +19,7 @@ from delex.corpora.loading import load_corpus
 from delex.language.annotation_cache import DiskStore, MemoryStore, Store
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
-from delex.ui.classroom import out_of_the_way
+from delex.ui.classroom import memory_store, out_of_the_way
 from delex.ui.progress import progress_bar
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class OpenCorpus:
 
     corpus: Corpus
     origin: str  # a catalogue name, LOCAL, or a random name for an upload
-    store: Store = field(default_factory=MemoryStore)
+    store: Store = field(default_factory=memory_store)
     private: ResultCache = field(default_factory=ResultCache)
     shared: ResultCache = field(default_factory=ResultCache)  # with all visitors, if the corpus is public
 
@@ -92,6 +92,11 @@ class OpenCorpus:
 
     def evaluation(self, model: NLIModel) -> Evaluation:
         return self.result(("evaluation", model), partial(evaluate, model, self.corpus), shared=True)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether its text must stay off the disk, as an upload's does."""
+        return not isinstance(self.store, DiskStore)
 
     @property
     def is_italian(self) -> bool:

@@ -12,8 +12,9 @@ from delex.corpora.io.pair_reader import ReadOptions, read_file, stances_and_bod
 from delex.corpora.io.sources import Source
 from delex.corpora.labels import Meaning, meaning_of
 from delex.errors import ChoiceError
-from delex.language.annotation_cache import DiskStore, MemoryStore
+from delex.language.annotation_cache import DiskStore
 from delex.render.text import plain
+from delex.ui.classroom import memory_store
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
 
@@ -102,7 +103,7 @@ def _sheet_or_encoding(source: Source, origin: str, options: ReadOptions) -> Rea
 def _read(slot: str, origin: str, source: Source, options: ReadOptions) -> OpenCorpus | ChoiceError:
     def attempt() -> OpenCorpus | ChoiceError:
         try:
-            store = DiskStore() if source.content is None else MemoryStore()
+            store = DiskStore() if source.content is None else memory_store()
             return OpenCorpus(read_file(source, options), origin, store)
         except ChoiceError as error:
             return error.with_traceback(None)  # its frames hold all the rows

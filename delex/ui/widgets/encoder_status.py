@@ -50,7 +50,7 @@ def _offer_switch() -> None:
 def _say_why_absent() -> None:
     if is_class():
         st.caption(
-            f"{_MEANWHILE}. For the pretrained encoder, the teacher starts the app once without `--classroom`."
+            f"{_MEANWHILE}. For the pretrained encoder, whoever runs the app fetches it with `delex data prepare`."
         )
     elif (download := _download()).folder.done() and (error := download.folder.exception()):
         with st.container(horizontal=True, vertical_alignment="center"):
