@@ -1,8 +1,11 @@
 import os
+import shutil
 import string
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 import pytest
 import torch
 from hypothesis import HealthCheck, settings
@@ -60,6 +63,27 @@ def public():
         return load_corpus(name)
 
     return load
+
+
+@pytest.fixture
+def like_windows(monkeypatch):
+    """Fails the test if it replaces or deletes a file that it has open or mapped, which Windows refuses."""
+    process, refused = psutil.Process(), []
+    maps = getattr(process, "memory_maps", list)  # macOS has none
+
+    def guarded(call):
+        def guard(*places, **options):
+            held = {Path(each.path) for each in (*process.open_files(), *maps())}
+            for place in map(Path, map(os.fsdecode, places)):
+                refused.extend(f for f in held if f.is_relative_to(place) and f.suffix != ".lock")
+            return call(*places, **options)
+
+        return guard
+
+    for module, name in ((os, "replace"), (os, "rename"), (os, "unlink"), (shutil, "rmtree")):
+        monkeypatch.setattr(module, name, guarded(getattr(module, name)))
+    yield
+    assert not refused
 
 
 class Ran(NamedTuple):

@@ -114,9 +114,16 @@ class Transformer:
 @contextmanager
 def half_precision(device: torch.device) -> Iterator[None]:
     """bfloat16, on a CPU that has it."""
-    has_it = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    has_it = device.type == "cpu" and has_bfloat16()
     with torch.autocast("cpu", torch.bfloat16, enabled=has_it):
         yield
+
+
+def has_bfloat16() -> bool:
+    """Whether the CPU computes in bfloat16 itself. Older releases of PyTorch tell only in private."""
+    if hasattr(torch.cpu, "get_capabilities"):
+        return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

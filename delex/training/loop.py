@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from delex.nli.card import Schedule
 from delex.nli.networks.encoding import Batch, Column, Encoded, batches_by_length
 from delex.nli.networks.layers import Network
+from delex.nli.transformer import has_bfloat16
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 
@@ -95,7 +96,7 @@ def train_epoch(
     weights = torch.from_numpy(examples.weights.clip(min=1)).to(device)
     targets = torch.from_numpy(examples.targets).to(device)
     batches = batches_by_length(examples.pairs, random.permutation(drawn), schedule.batch_size)
-    halves = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    halves = device == "cpu" and has_bfloat16()
 
     network.train()
     total = 0.0
