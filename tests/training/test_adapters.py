@@ -57,6 +57,7 @@ def test_seeds_share_one_base_and_visitors_each_get_their_own_model_s_answer(del
         assert list(visitors.map(answer, models * 8)) == alone * 8
 
 
+@pytest.mark.usefixtures("like_windows")
 def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(moods, tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(adapter_loop, "_STEPS_A_CHECKPOINT", 2)
     training = training_for(load_corpus(moods), None, Settings(base=str(tiny_encoder()), epochs=2))

@@ -63,6 +63,7 @@ def test_a_teacher_with_other_labels_is_refused(delex, moods):
     assert "Choose a teacher with the same labels" in ran.err
 
 
+@pytest.mark.usefixtures("like_windows")
 def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(moods, tmp_path):
     training = training_for(load_corpus(moods), None, Settings(width=8, epochs=4))
     stages = []
