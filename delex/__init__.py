@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from delex.errors import DelexError
 
 if TYPE_CHECKING:
-    from delex.api import count_bias, evaluate, explain, mask, mask_corpus, read_corpus, write_report
+    from delex.api import count_bias, evaluate, explain, mask, mask_corpus, probe, read_corpus, write_report
     from delex.nli.families.function import Classifier
     from delex.nli.loading import load_model
 
@@ -22,6 +22,7 @@ __all__ = [
     "load_model",
     "mask",
     "mask_corpus",
+    "probe",
     "read_corpus",
     "write_report",
 ]

@@ -21,6 +21,10 @@ from delex.analysis.errors.pins import read_pins
 from delex.analysis.evaluation import scoreboard
 from delex.analysis.evaluation.external_predictions import read_predictions
 from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
+from delex.analysis.probing import summaries as probe_summaries
+from delex.analysis.probing.effects import FEWEST_GROUPS
+from delex.analysis.probing.findings import run_probe
+from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import Columns
 from delex.corpora.io.frames import frame_source
@@ -162,17 +166,48 @@ def explain(
     return Explanation(loaded.name, method, importance.explain(loaded, tokenized, method, target))
 
 
+def probe(
+    corpus: Pairs,
+    models: Answers | Sequence[Answers],
+    *,
+    train: Pairs | None = None,
+    terms: str | Sequence[str] = (),
+    side: Side | None = None,
+    pairs_per_term: int = MOST_PAIRS,
+) -> pd.DataFrame:
+    """Test whether models use the terms that lean to a label: the strongest, or else `terms`.
+
+    A row for each model and term. The columns are the fields of `delex probe --json`, with nested ones joined, as
+    in `effect_low`. Where the leans come from, and what the test cannot tell, are logged as warnings.
+    """
+    if side is not None:
+        _require_choice("side", side, SIDES)
+    if pairs_per_term < FEWEST_GROUPS:
+        raise DelexError(f"Give `pairs_per_term` as {FEWEST_GROUPS} or more.")
+    read, trained = _corpus(corpus), None if train is None else _corpus(train)
+    with _working() as work:
+        asked = _predictors(models, read)
+        running = [each.model for each in asked if each.model]
+        found = run_probe(
+            plan_probe(read, running, work, trained, _texts(terms), side, pairs_per_term), asked, work
+        )
+    _warn([probe_summaries.source_sentence(found), *probe_summaries.limits(found)])
+    return probe_summaries.frame(found)
+
+
 def write_report(
     corpus: Pairs,
     models: Answers | Sequence[Answers],
     folder: str | Path,
     *,
     train: Pairs | None = None,
+    terms: str | Sequence[str] = (),
     pins: str | Path | None = None,
 ) -> list[str]:
     """Audit one or two models, write the report into `folder`, and return its findings.
 
-    `train` is what the models learnt from, and `pins` is a file of cases that was saved in the app.
+    `train` is what the models learnt from, `terms` are probed in place of the strongest, and `pins` is a file of
+    cases that was saved in the app.
     """
     from delex.report import folder as files  # Altair is slow to import
     from delex.report.audit import audit, with_pins
@@ -183,7 +218,7 @@ def write_report(
     pinned = read_pins(Source(Path(pins).expanduser())) if pins else []
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
-        report = with_pins(audit(read, _predictors(models, read), work, trained), pinned)
+        report = with_pins(audit(read, _predictors(models, read), work, trained, _texts(terms)), pinned)
         files.write_files(files.files_of(report, work.progress), out)
     _warn([note for note in (*report.cautions, *report.left_out) if note not in read.notes])
     return report.findings
@@ -206,6 +241,10 @@ def _model(given: Model) -> NLIModel:
 
 def _several(models: Answers | Sequence[Answers]) -> list[Answers]:
     return list(models) if isinstance(models, Sequence) and not isinstance(models, str) else [models]
+
+
+def _texts(terms: str | Sequence[str]) -> list[str]:
+    return [terms] if isinstance(terms, str) else list(terms)
 
 
 def _predictors(models: Answers | Sequence[Answers], corpus: Corpus) -> list[Predictor]:

@@ -7,7 +7,19 @@ import sys
 
 import typer
 
-from delex.cli import data, explaining, impact, masking, models, policy, probing, report, serving, studies, training
+from delex.cli import (
+    data,
+    explaining,
+    impact,
+    masking,
+    models,
+    policy,
+    probing,
+    report,
+    serving,
+    studies,
+    training,
+)
 from delex.cli.terminal import Messages
 from delex.errors import DelexError
 

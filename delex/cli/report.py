@@ -40,6 +40,9 @@ def report(
             metavar="FILE", help="What the models learnt from; read whole. Default: their own counts, if any."
         ),
     ] = None,
+    term: Annotated[
+        list[str] | None, Option(help="A term to probe. Repeat it for more. Default: the strongest.")
+    ] = None,
     pins: Annotated[
         Path | None, Option(metavar="FILE", help="Pinned cases, from “Save the cases” on the Errors page.")
     ] = None,
@@ -62,7 +65,7 @@ def report(
     trained = replace(reading, rows=None, bodies=None).load(train) if train else None
     models = predictors(model, prediction_column, prediction_id_column, corpus)
     with working(processes) as work:
-        found = with_pins(audit(corpus, models, work, trained), pinned)
+        found = with_pins(audit(corpus, models, work, trained, term or ()), pinned)
         found = replace(found, record={"command": shlex.join(["delex", *sys.argv[1:]]), **found.record})
         folder.write_files(folder.files_of(found, work.progress), out)
     for caution in (*found.cautions, *found.left_out):

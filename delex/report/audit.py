@@ -12,10 +12,10 @@ from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.report import manifest
 from delex.report.document import Report
-from delex.report.sections import biases, cases, pinned, scores, swaps
+from delex.report.sections import biases, cases, pinned, probe, scores, swaps
 from delex.report.subject import Subject
 
-_SECTIONS = (scores, biases, swaps, cases)
+_SECTIONS = (scores, biases, probe, swaps, cases)
 
 
 def audit(
@@ -23,16 +23,21 @@ def audit(
     predictors: Sequence[Predictor],
     work: Work,
     train: Corpus | None = None,
+    terms: Sequence[str] = (),
     answers: Sequence[Evaluation] = (),
 ) -> Report:
-    """`train` is what the models learnt from. `answers` are their evaluations, if the caller has them."""
+    """Run every section's analysis.
+
+    `train` is what the models learnt from, and `terms` are probed in place of the strongest. `answers` are the
+    models' evaluations, if the caller has them.
+    """
     if not 1 <= len(predictors) <= 2:
         raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
     labelled = train.labelled() if train else None
     answers = answers or [each.evaluation(corpus, work) for each in predictors]
     if len({each.model for each in answers}) < len(answers):
         answers = [answers[0], replace(answers[1], model=f"{answers[1].model} (second)")]
-    subject = Subject(predictors, scoreboard.on_common_rows(answers), labelled, work)
+    subject = Subject(predictors, scoreboard.on_common_rows(answers), labelled, terms, work)
     cautions = [*_reading_notes(corpus), *scoreboard.notes(subject.evaluations, corpus)]
     if train:
         cautions += _reading_notes(train)

@@ -27,6 +27,7 @@ class Subject:
     predictors: Sequence[Predictor]
     evaluations: Sequence[Evaluation]  # one for each predictor, under a name that no other has
     train: Corpus | None  # labelled rows
+    terms: Sequence[str]  # to probe; none asks for the strongest
     work: Work
 
     @property

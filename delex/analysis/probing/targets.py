@@ -15,7 +15,7 @@ from delex.analysis.probing.effects import FEWEST_GROUPS
 from delex.analysis.probing.leans import KINDS, Leans, key_of, keys_of
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
-from delex.errors import DelexError
+from delex.errors import DelexError, NothingToTestError
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import Side, Term, TermIndex
 
@@ -120,7 +120,7 @@ def strongest_targets(
         turns.append(seen[each.term.kind])
         seen[each.term.kind] += 1
     if not distinct:
-        raise DelexError(
+        raise NothingToTestError(
             f"No term of {held.corpus.name} is in {FEWEST_GROUPS} pairs that share no text. "
             "Probe a larger corpus, or name a term (--term)."
         )
