@@ -29,9 +29,13 @@ toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 file_options = st.container()
 with toolbar:
     models = list(dict.fromkeys(compared_models.choose(file_options)))
+    typed = controls.text(
+        "Terms to probe, with ; between them", "probed", placeholder="The strongest", width=280
+    )
+terms = tuple(filter(str.strip, typed.split(";")))
 encoder_status.show()
 opened = current_corpus.current([each.model for each in models if each.model])
-labelled, key, kept = opened.labelled(), ("report", *models), visit.workspace().kept
+labelled, key, kept = opened.labelled(), ("report", *models, terms), visit.workspace().kept
 
 actions = st.empty()
 if not (opened.has(key) or actions.button("Write the report", type="primary", icon=":material/description:")):
@@ -41,7 +45,7 @@ answers = compared_models.evaluations(labelled, models)
 
 
 def written(work: Work) -> Report:
-    return audit(opened.corpus, models, work, answers=answers)
+    return audit(opened.corpus, models, work, terms=terms, answers=answers)
 
 
 report = opened.result(key, written)
@@ -68,4 +72,4 @@ for section in report.sections:
     if lines := [*section.findings, *section.left_out]:
         st.subheader(section.title, anchor=False)
         st.markdown("\n".join(f"- {plain(line)}" for line in lines))
-st.caption("A range in brackets is a 95% interval.")
+st.caption("A range in brackets is a 95% interval, which the probe widens for its number of terms.")

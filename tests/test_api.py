@@ -69,6 +69,12 @@ def test_a_model_and_a_dataframe_of_predictions_are_scored(moods):
     assert table["low"]["spotter"] <= table["gain"]["spotter"] == 0.5
 
 
+def test_a_probe_finds_the_word_that_a_model_uses(moods):
+    table = library.probe(pd.read_csv(moods), SPOTTER, terms="Good")
+    assert table[["term", "label", "pairs", "verdict"]].to_numpy().tolist() == [["good", "up", 30, "used"]]
+    assert table["effect_value"][0] == pytest.approx(0.7)
+
+
 def test_a_masked_pair_draws_itself_as_the_pages_do():
     pair = library.mask(*PAIR)
     assert markup.masked_pair(pair) in pair._repr_html_()
@@ -120,6 +126,12 @@ def test_the_example_notebook_goes_from_a_csv_to_a_report(tmp_path, monkeypatch,
     assert sum(len(cell.source.splitlines()) for cell in code) < 20
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     drawn = "".join(output.get("data", {}).get("text/html", "") for cell in code for output in cell.outputs)
-    for piece in ('class="dx-chip', 'class="dx-token', "<td>Halverton</td>", "<td>da-fever-oaner</td>"):
+    for piece in (
+        'class="dx-chip',
+        'class="dx-token',
+        "<td>Halverton</td>",
+        "<td>da-fever-oaner</td>",
+        "<th>verdict</th>",
+    ):
         assert piece in drawn
     assert "da-fever-oaner" in (tmp_path / "report" / "index.html").read_text("utf-8")

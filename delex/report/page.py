@@ -15,12 +15,13 @@ from delex.report import methods
 from delex.report.document import Figure, Report, Table
 
 _HERE = Path(__file__).parent
+_ASIDE = re.compile(r"\([+-]?\d[^()]{0,22}\)$")
 _NUMBER = re.compile(r"[<+-]? ?\d.*|")
 
 
 class _Grid(NamedTuple):
     header: list[str]
-    rows: list[list[str]]
+    rows: list[list[tuple[str, str]]]  # each cell, and the figures in brackets that end it
     is_numeric: list[bool]  # for each column
 
 
@@ -49,4 +50,9 @@ def html(report: Report, drawn: Mapping[str, str], failed: Mapping[str, str]) ->
 def _grid(frame: pd.DataFrame) -> _Grid:
     header, *rows = cells(frame)
     numeric = [all(_NUMBER.fullmatch(row[place]) for row in rows) for place in range(len(header))]
-    return _Grid(header, rows, numeric)
+    return _Grid(header, [list(map(_with_aside, row)) for row in rows], numeric)
+
+
+def _with_aside(cell: str) -> tuple[str, str]:
+    found = _ASIDE.search(cell)
+    return (cell[: found.start()], found[0]) if found else (cell, "")

@@ -14,7 +14,7 @@ from delex.corpora.splits import groups_of
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.terms.counts import Counts, count_terms
-from delex.terms.extraction import index_terms
+from delex.terms.extraction import TermIndex, index_terms
 from delex.terms.phrases import index_phrases
 
 KINDS = {"entity": "entities", "word": "words", "phrase": "phrases"}  # those that are counted
@@ -79,11 +79,18 @@ class Subject:
     def training_counts(self) -> list[Counts | None]:
         """For each model: those of `train`, or else its own, if it has any."""
         if self.train:
-            is_same = self.train.checksum == self.corpus.checksum
-            return [self.counts if is_same else self._counted(self.train)] * len(self.predictors)
+            return [self._counted(self.train)] * len(self.predictors)
         return [each.model.training_counts if each.model else None for each in self.predictors]
 
-    def _counted(self, corpus: Corpus) -> Counts:
+    @cached_property
+    def indexes(self) -> dict[Corpus, TermIndex]:
+        """The terms of the scored pairs and of `train`. Each takes a masking of every pair, so sections share them."""
         work = self.during("Counting terms")
-        index = index_terms(corpus.pairs, work).only(list(KINDS)) + index_phrases(corpus.pairs, work)
-        return count_terms(corpus, index, ["claim"])
+        return {
+            each: index_terms(each.pairs, work).only(list(KINDS))
+            for each in (self.corpus, self.train)
+            if each
+        }
+
+    def _counted(self, corpus: Corpus) -> Counts:
+        return count_terms(corpus, self.indexes[corpus] + index_phrases(corpus.pairs, self.work), ["claim"])

@@ -88,6 +88,8 @@ def test_the_findings_say_what_was_planted(report):
     assert "fixes 24 pairs and breaks 0. Both are wrong on 0." in said
     assert re.search(r"the strongest is “(good|bad)”: 100% \(\d+% to 100%\) of its 24 pairs", said)
     assert f"verdict of {NASTY} on 100.0% (92.6% to 100.0%) of 48 pairs, and of reader on 0.0% (" in said
+    assert re.search(r"reader uses .*“good” for <i>up", said)
+    assert f"{NASTY} is not shown to use any" in said
     assert report.cautions == ["Unlabelled rows left out of the scores: 1."]
 
 
@@ -115,6 +117,7 @@ def test_the_page_needs_nothing_else_and_keeps_text_as_text(report, files):
         "findings",
         "scores",
         "biases",
+        "probe",
         "name-swaps",
         "fixed-and-broken-cases",
         "pinned-cases",
@@ -173,6 +176,13 @@ def test_swaps_take_a_sample_and_say_so(corpus, monkeypatch):
     assert "a sample of 12 of the 48 pairs (seed 0)" in section.methods[0].text
 
 
+def test_a_corpus_too_small_to_probe_says_so(corpus):
+    report = audit(corpus.sample(3), [spotter("reader", "good")], Work())
+    assert report.left_out[0].startswith("No term was probed.")
+    assert "It cannot be compared with always answering" in report.findings[0]
+    assert b"No term was probed." in folder.files_of(report)["index.html"]
+
+
 def test_two_models_of_one_name_are_told_apart(corpus):
     report = audit(corpus.sample(16), [spotter("model", "Lena"), spotter("model", "good")], Work())
     assert re.search(
@@ -199,6 +209,11 @@ def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, wri
     page = Page((out / "index.html").read_text("utf-8"))
     for said in (ran.err, page.text):
         assert "answers.csv is a file of predictions, so no name was swapped" in said
+    assert "so the probe gives its accuracies and no effects" in page.text
+    assert not (out / "probe.pdf").exists()
+    assert "fine" not in (probed := (out / "probe-1.csv").read_text("utf-8"))
+    assert "0% of 30 (" in probed
+    assert "effect, points" not in probed
     assert "pinned-cases" in page.ids
     assert not {"name-swaps", "fixed-and-broken-cases"} & set(page.ids)
     assert "minus first" not in page.text

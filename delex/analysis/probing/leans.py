@@ -74,9 +74,14 @@ def leans_in(corpus: Corpus, index: TermIndex, side: Side, source: Source) -> Le
     return Leans(count_terms(corpus.labelled(), part, [side]), side, source)
 
 
-def probed_index(pairs: Sequence[Pair], side: Side, asked: Sequence[str], work: Work) -> TermIndex:
-    """Entities, words and phrases. A text that was asked for, and is none of those, counts as a phrase."""
-    index = index_terms(pairs, work).only(KINDS) + index_phrases(pairs, work, side)
+def probed_index(
+    pairs: Sequence[Pair], side: Side, asked: Sequence[str], work: Work, known: TermIndex | None = None
+) -> TermIndex:
+    """Entities, words and phrases. A text that was asked for, and is none of those, counts as a phrase.
+
+    `known` is the pairs' `index_terms`, if the caller has it.
+    """
+    index = (known or index_terms(pairs, work)).only(KINDS) + index_phrases(pairs, work, side)
     held = set(index.terms["term"][index.on(side).sum(0) > 0].str.lower())
     patterns = {text: pattern_for(text) for text in asked if text not in held}
     if not patterns:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -21,7 +21,7 @@ from delex.language.bulk import Work, each_pair
 from delex.nli.interface import NLIModel
 from delex.perturbation.term_edits import edited
 from delex.progress import silent
-from delex.terms.extraction import Side, Term
+from delex.terms.extraction import Side, Term, TermIndex
 from delex.terms.phrases import pattern_for
 
 MOST_PAIRS = 60  # edited for a term; each control gets a fifth as many
@@ -78,18 +78,24 @@ def plan_probe(
     side: Side | None = None,
     most_pairs: int = MOST_PAIRS,
     reads_training_counts: bool = True,
+    indexes: Mapping[Corpus, TermIndex] | None = None,
 ) -> Plan:
     """Leans come from `train`, or the first of the models that has training counts, or else the corpus.
 
     Without `terms`, the strongest are taken. Without a `side` it is the claim, unless a term is in no claim.
+    `indexes` are the corpora's `index_terms`, if the caller has them.
     """
     asked = _cleaned(terms)
     in_claims = all(any(map(pattern_for(text).search, (p.claim for p in corpus.pairs))) for text in asked)
     side = side or ("claim" if in_claims else "both")
-    held = Holdings(corpus, probed_index(corpus.pairs, side, asked, work), side)
+
+    def index(of: Corpus) -> TermIndex:
+        return probed_index(of.pairs, side, asked, work, (indexes or {}).get(of))
+
+    held = Holdings(corpus, index(corpus), side)
     sources = []
     if train is not None:
-        sources.append(leans_in(train, probed_index(train.pairs, side, asked, work), side, "train"))
+        sources.append(leans_in(train, index(train), side, "train"))
     elif reads_training_counts:
         sources += [Leans(counts, side, "model", m.name) for m in models if (counts := m.training_counts)][:1]
     if not sources or corpus.label_counts.keys() - {None}:

@@ -1,49 +1,65 @@
 """The pairs that the second model fixed or broke. With one model there are none."""
 
+from itertools import permutations
+
 import numpy as np
 
 from delex.analysis.attribution.importance import METHOD_TITLES
 from delex.analysis.errors.error_tables import Case, Casebook
-from delex.analysis.errors.paired_predictions import PairedPredictions
+from delex.analysis.errors.paired_predictions import OUTCOMES, PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
+from delex.corpora.corpus import Corpus
 from delex.render import case_markup, markup
 from delex.report import wording
 from delex.report.document import Card, Cards, Section, Table
 from delex.report.subject import Subject
 
 _TITLE, _SEED = "Fixed and broken cases", 0
-_SHOWN, _EXPORTED = 5, 20  # of each outcome; a case costs an explanation from both models
+_READ, _EXPORTED, _SHOWN = 200, 20, 5  # of each outcome; a case costs an explanation from both models
 
 
 def section(subject: Subject) -> Section:
     if len(subject.predictors) < 2:
         return Section(_TITLE)
-    corpus, work, (first, second) = subject.corpus, subject.during("Reading cases"), subject.names
-    paired = PairedPredictions.of(corpus, subject.evaluations, slice_features(corpus.pairs, work))
-    counts = next(filter(None, subject.training_counts), None) or subject.counts
-    book = Casebook(paired, subject.predictors, shortcut_errors(paired, counts), work)
-    rows = paired.outcomes(np.random.default_rng(_SEED).permutation(len(corpus))).rows
+    first, second = subject.names
+    was_right, is_right = (each.predicted == each.gold for each in subject.evaluations)
+    sizes = {name: int(np.sum((was_right == a) & (is_right == b))) for name, (a, b) in OUTCOMES.items()}
+    finding = (
+        f"Against {first}, {second} fixes {wording.counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
+        f"Both are wrong on {sizes['both wrong']:,}."
+    )
+    record = {"outcomes": sizes, "seed": _SEED}
+    if not (sizes["fixed"] or sizes["broke"]):
+        return Section(_TITLE, [finding], record=record)
 
+    random = np.random.default_rng(_SEED)
+    order = random.permutation(len(is_right))
+    read = [order[(only & ~other)[order]][:_READ] for only, other in permutations((was_right, is_right))]
+    book = _casebook(subject, subject.corpus.part(np.sort(np.concatenate(read))))
+    rows = book.paired.outcomes(random.permutation(len(book.paired.corpus))).rows
     blocks: list[Cards | Table] = []
     for stem, outcome, verb in (("fixed", "fixed", "right"), ("broken", "broke", "wrong")):
         if chosen := book.shortcuts.followers_first(rows[outcome])[:_EXPORTED].tolist():
-            which = f"of {wording.counted(len(rows[outcome]), 'pair')} that only {second} gets {verb}"
+            which = f"of {wording.counted(sizes[outcome], 'pair')} that only {second} gets {verb}"
             cards = [_card(book, case) for case in book.cases(chosen[:_SHOWN])]
             blocks.append(Cards(f"{stem.capitalize()}: {len(cards)} {which}", cards))
-            title = f"{len(chosen)} {which}, against {first}. {corpus.title}"
+            title = f"{len(chosen)} {which}, against {first}. {subject.corpus.title}"
             blocks.append(Table(stem, title, book.table5(chosen), is_on_page=False))
-    finding = (
-        f"Against {first}, {second} fixes {wording.counted(len(rows['fixed']), 'pair')} and breaks {len(rows['broke']):,}. "
-        f"Both are wrong on {len(rows['both wrong']):,}."
-    )
     note = (
-        f"These are examples, and not a fair sample: first come wrong answers that give the label which a name of "
-        f"the claim leans to in {counts.corpus}, and then others at random. ⚑ marks such an answer from a model "
-        "that could have learnt the lean. Under an answer are the tokens that mattered most to it, where they are known."
+        f"These are examples, and not a fair sample. Of up to {_READ} pairs of each kind, drawn with seed {_SEED}, "
+        f"those come first whose wrong answer is the label that a name of the claim leans to in {book.shortcuts.source}. "
+        "⚑ marks such an answer from a model that could have learnt the lean. Under an answer are the tokens that "
+        "mattered most to it, where they are known."
     )
-    record = {"outcomes": {name: len(found) for name, found in rows.items()}, "seed": _SEED}
     return Section(_TITLE, [finding], [note], blocks, record=record)
+
+
+def _casebook(subject: Subject, corpus: Corpus) -> Casebook:
+    work, answers = subject.during("Reading cases"), [each.part(corpus) for each in subject.evaluations]
+    paired = PairedPredictions.of(corpus, answers, slice_features(corpus.pairs, work))
+    counts = next(filter(None, subject.training_counts), None) or subject.counts
+    return Casebook(paired, subject.predictors, shortcut_errors(paired, counts), work)
 
 
 def _card(book: Casebook, case: Case) -> Card:

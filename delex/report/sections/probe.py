@@ -12,22 +12,25 @@ from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE = "Probe"
+_WIDTH = 720  # pixels, which leave room for the terms beside their points
 
 
 def section(subject: Subject) -> Section:
     models, work = list(subject.running.values()), subject.during("Probing")
     try:
-        plan = plan_probe(subject.corpus, models, work, subject.train, subject.terms)
+        plan = plan_probe(subject.corpus, models, work, subject.train, subject.terms, indexes=subject.indexes)
     except NothingToTestError as error:
         return Section(_TITLE, left_out=[f"No term was probed. {error}"])
     probe = _renamed(run_probe(plan, subject.predictors, work), subject.names)
     chosen = wording.counted(len(plan.trials), "term") + (
         " that we named" if subject.terms else " that lean most"
     )
-    title = f"{subject.corpus.title}: {', '.join(subject.names)}"
-    blocks: list[Figure | Table] = [
-        Table("probe", f"Each term's effect, and accuracy on its pairs. {title}", summaries.table(probe))
-    ]
+    title, table = subject.corpus.title, summaries.table(probe)
+    blocks: list[Figure | Table] = []
+    for number, name in enumerate(subject.names, 1):
+        rows = table[table["model"] == name].drop(columns="model")
+        about = f"The probe of {name}: each term's effect, and accuracy on its pairs. {title}"
+        blocks.append(Table(f"probe-{number}", about, rows.loc[:, rows.ne("").any()]))
     notes = [summaries.source_sentence(probe), *summaries.limits(probe)]
     methods = [
         Step(
@@ -36,7 +39,7 @@ def section(subject: Subject) -> Section:
     ]
     if any(each.effect for each in probe.findings):
         about = f"Each term's lean in the data, against its effect. The band holds effects too small to count. {title}"
-        blocks.insert(0, Figure("probe", about, probe_chart(probe)))
+        blocks.insert(0, Figure("probe", about, probe_chart(probe).properties(width=_WIDTH)))
         sample = f"At most {MOST_PAIRS} pairs of each term were edited, drawn with seed 0"
         notes.insert(
             1, f"{sample}. An effect is how much a term raises its label's probability, beyond control terms."
