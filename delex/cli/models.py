@@ -48,7 +48,7 @@ def evaluate(
     prediction_id_column: PredictionId = None,
     processes: Processes = None,
 ) -> None:
-    """Score models on labelled pairs, beside the constant baselines."""
+    """Score models on labelled pairs, and on their hard subset, beside the constant baselines."""
     from delex.analysis.evaluation import scoreboard
 
     corpus = reading.load(file)
@@ -62,3 +62,4 @@ def evaluate(
     else:
         print(evaluations[0].corpus.title)
         print(scoreboard.table(evaluations).to_string(index=False, na_rep=""))
+        print(scoreboard.hard_sentence(evaluations))

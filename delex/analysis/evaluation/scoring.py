@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from delex.analysis.evaluation.hard_subset import hard_rows
 from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import Alignment, align
 from delex.corpora.metrics import Confusion, Measure, constant_baselines, score, scores
@@ -54,6 +55,12 @@ class Evaluation:
     @property
     def baselines(self) -> dict[str, dict[str, float]]:
         return constant_baselines(self.confusion.sum(1), self.labels)
+
+    @cached_property
+    def hard_subset(self) -> Corpus | None:
+        """The rows that a claim-only classifier gets wrong, whatever the model. None if none can be fitted."""
+        flags = hard_rows(self.corpus.pairs)
+        return None if flags is None else self.corpus.part(np.flatnonzero(flags))
 
     @cached_property
     def has_confidence(self) -> bool:
