@@ -9,6 +9,7 @@ import typer
 
 from delex.cli import (
     data,
+    debiasing,
     explaining,
     impact,
     masking,
@@ -36,6 +37,7 @@ for command in (
     policy.policy,
     models.predict,
     training.train,
+    debiasing.debias,
     models.evaluate,
     explaining.explain,
     explaining.importance,

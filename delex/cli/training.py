@@ -5,13 +5,13 @@ import logging
 import re
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from delex import paths
+from delex.cli.debiasing import Remedies
 from delex.cli.options import File, Masking, Processes, ReadFlags, reads_pairs, working
 from delex.errors import DelexError, refuse_overwriting
 
@@ -22,7 +22,9 @@ logger = logging.getLogger(__name__)
 def train(
     reading: ReadFlags,
     file: File,
-    name: Annotated[str | None, Option(help="The model's name. Default: network-file-masking.")] = None,
+    name: Annotated[
+        str | None, Option(help="The model's name. Default: network-file-masking-remedies.")
+    ] = None,
     out: Annotated[
         Path | None, Option("--out", "-o", help="Write this folder, not one in DELEX_HOME.")
     ] = None,
@@ -53,6 +55,7 @@ def train(
         list[str] | None, Option(help="Distil this model. Repeat it to average several.")
     ] = None,
     teacher_weight: Annotated[float, Option(min=0, max=1, help="The teachers' share of each target.")] = 0.5,
+    remedy: Remedies = None,
     processes: Processes = None,
 ) -> None:
     """Train a model on labelled pairs. Run the same command again to resume after a kill."""
@@ -60,10 +63,11 @@ def train(
     from delex.nli.persistence import NAMES, read_card, users_models
     from delex.training import trainer
     from delex.training.configuration import Settings, training_for
+    from delex.training.remedies import in_usual_order
 
-    policy = policy_named(masking)
+    policy, remedies = policy_named(masking), in_usual_order(remedy or ())
     stem = re.sub(r"\W+", "_", Path(file).name.split(".")[0])
-    name = name or f"{Path(base).name if base else network}-{stem}-{policy.name}"
+    name = name or "-".join([Path(base).name if base else network, stem, policy.name, *remedies])
     if not out and (not re.fullmatch(r"\w[\w.+-]*", name) or (paths.SHIPPED / name).exists()):
         raise DelexError(
             f"{name!r} is a shipped model's name, or more than letters, digits and hyphens. Choose another --name."
@@ -85,14 +89,16 @@ def train(
         rows=rows,
         teacher=tuple(teacher or ()),
         teacher_weight=teacher_weight,
+        remedy=remedies,
     )
     if out:
         refuse_overwriting(out, [Path(each).expanduser() for each in (file, dev, masking, base) if each])
     corpus, dev_corpus = reading.load(file), reading.load(dev) if dev else None
     first, command = (out or users_models() / name).resolve(), shlex.join(["delex", *sys.argv[1:]])
     with working(processes) as work:
+        training = training_for(corpus, dev_corpus, settings, work)
         for each in range(seed, seed + seeds):
-            planned = training_for(corpus, dev_corpus, replace(settings, seed=each))
+            planned = training.with_seed(each)
             folder = first if each == seed else first.with_name(f"{first.name}-seed{each}")
             if seeds > 1 and (folder / NAMES).exists() and trainer.is_made_by(planned, folder):
                 card = read_card(folder)  # by a run that was killed at a later seed

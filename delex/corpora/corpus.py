@@ -20,6 +20,7 @@ from delex.errors import DelexError
 
 # Pages open on a sample of a large corpus, and on a smaller one for a slow model.
 SAMPLE_ROWS, SLOW_SAMPLE_ROWS = 1000, 200
+TREATMENT_COLUMNS = "weight", "not_label", "swap", "source_id"  # which `delex debias` adds
 
 
 class Row(NamedTuple):
@@ -79,7 +80,16 @@ class Corpus:
             )
         if counts[""]:
             notes.append(f"{self.name}: rows with no {self.columns.id} have the id “row N”: {counts['']:,}.")
+        if self.is_treated:
+            notes.append(
+                f"{self.name} was written by `delex debias`. Only training reads its weights and tells its swaps from "
+                "real rows, so take scores and counts from the original file."
+            )
         return notes
+
+    @cached_property
+    def is_treated(self) -> bool:
+        return set(TREATMENT_COLUMNS) <= set(self.other_columns)
 
     @property
     def label_counts(self) -> dict[str | None, int]:

@@ -88,4 +88,5 @@ class Card:
     scores: dict[str, dict[str, float]] = field(default_factory=dict)  # split -> measure -> value
     adapter: Adapter | None = None
     mixture: Mixture | None = None
+    remedies: tuple[str, ...] = ()  # the data's checksum covers the swaps and weights that they gave
     format_version: int = 1  # 2 with an adapter, which a reader of format 1 cannot run

@@ -1,22 +1,32 @@
-"""Claim-only swaps as training rows: with another name in the claim, the evidence no longer supports it."""
+"""Name swaps as training rows. On both sides a swap keeps its label; in the claim alone it ends support."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
+from delex.errors import DelexError
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
-from delex.perturbation.name_swaps import Swappable, entities_of
+from delex.perturbation.name_swaps import Sides, Swappable, entities_of
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 _TYPES = ("person", "location", "organization", "misc")
 _TRIES = 10
+
+
+class Swap(NamedTuple):
+    """A pair that was made from another, by a change of name."""
+
+    source: int  # the other's place
+    sides: Sides
+    pair: Pair
 
 
 class _Candidate(NamedTuple):
@@ -24,41 +34,69 @@ class _Candidate(NamedTuple):
     is_subject: bool  # a person whom both the claim and the evidence are about
 
 
-def claim_swaps(pairs: Sequence[Pair], most: int, work: Work) -> list[Pair]:
-    """Swapped pairs, labelled "non-entailment". Where the name is the person whom both texts are about,
-    the evidence is then about someone else, so up to half are labelled "not enough info".
+class Swapper:
+    """Makes swaps of a corpus's pairs, at most one of each kind for a pair.
 
     The new names are those of other rows, less the ones that tests swap in.
     """
-    random = np.random.default_rng(0)
-    found = map_pairs(_candidates, texts_of(pairs), work)
-    reserved = {name for names in REPLACEMENT_NAMES.values() for name in names}
-    names: dict[str, list[str]] = defaultdict(list)
-    for entity, _ in (
-        each for candidates in found for each in candidates if each.entity.name not in reserved
-    ):
-        names[entity.tag.type].append(entity.name)
 
-    rows: dict[Meaning, list[Pair]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
-    for index in random.permutation(len(pairs)):
-        meaning, candidates = meaning_of(str(pairs[index].label)), found[index]
-        subjects = [each for each in candidates if each.is_subject]
-        if (
-            subjects
-            and meaning in (Meaning.SUPPORTS, Meaning.REFUTES)
-            and len(rows[Meaning.NEITHER]) < most // 2
-        ):
-            entity, label = subjects[0].entity, Meaning.NEITHER
-        elif candidates and meaning is Meaning.SUPPORTS:
-            entity, label = candidates[random.integers(len(candidates))].entity, Meaning.NOT_SUPPORTS
-        else:
-            continue
-        pool = names[entity.tag.type]
+    def __init__(self, pairs: Sequence[Pair], work: Work) -> None:
+        self._pairs, self._found = pairs, map_pairs(_candidates, texts_of(pairs), work)
+        reserved = {name for names in REPLACEMENT_NAMES.values() for name in names}
+        self._names: dict[str, list[str]] = defaultdict(list)
+        for entity in (each.entity for candidates in self._found for each in candidates):
+            if entity.name not in reserved:
+                self._names[entity.tag.type].append(entity.name)
+
+    def in_claim(self, most: int, has_neither: bool = True) -> list[Swap]:
+        """Swaps labelled "non-entailment". Where the name is the person whom both texts are about, the evidence
+        is then about someone else, so up to half are labelled "not enough info", if the corpus `has_neither`.
+        """
+        random, most_neither = np.random.default_rng(0), most // 2 * has_neither
+        rows: dict[Meaning, list[Swap]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
+        for index in random.permutation(len(self._pairs)).tolist():
+            meaning, candidates = meaning_of(str(self._pairs[index].label)), self._found[index]
+            subjects = [each for each in candidates if each.is_subject]
+            if (
+                subjects
+                and meaning in (Meaning.SUPPORTS, Meaning.REFUTES)
+                and len(rows[Meaning.NEITHER]) < most_neither
+            ):
+                entity, label = subjects[0].entity, Meaning.NEITHER
+            elif candidates and meaning is Meaning.SUPPORTS:
+                entity, label = candidates[random.integers(len(candidates))].entity, Meaning.NOT_SUPPORTS
+            else:
+                continue
+            if pair := self._swapped(entity, "claim", label.value, random):
+                rows[label].append(Swap(index, "claim", pair))
+        return [*rows[Meaning.NEITHER], *rows[Meaning.NOT_SUPPORTS]][:most]
+
+    def on_both_sides(self, most: int) -> list[Swap]:
+        """Swaps that keep their pair's label."""
+        random, swaps = np.random.default_rng(1), list[Swap]()
+        for index in random.permutation(len(self._pairs)).tolist():
+            if (candidates := self._found[index]) and len(swaps) < most:
+                entity = candidates[random.integers(len(candidates))].entity
+                if pair := self._swapped(entity, "both", self._pairs[index].label, random):
+                    swaps.append(Swap(index, "both", pair))
+        return swaps
+
+    def _swapped(
+        self, entity: Swappable, sides: Sides, label: str | None, random: np.random.Generator
+    ) -> Pair | None:
+        pool = self._names[entity.tag.type]
         tried = (pool[place] for place in random.integers(len(pool), size=_TRIES)) if pool else ()
-        if name := next(filter(entity.admits, tried), None):
-            swapped = entity.swapped(name, "claim")
-            rows[label].append(Pair(swapped.claim, swapped.evidence, label.value))
-    return [*rows[Meaning.NEITHER], *rows[Meaning.NOT_SUPPORTS]][:most]
+        if not (name := next(filter(entity.admits, tried), None)):
+            return None
+        try:
+            return replace(entity.swapped(name, sides), label=label)
+        except DelexError:  # a longer name took the text past its limit
+            return None
+
+
+def claim_swaps(pairs: Sequence[Pair], most: int, work: Work) -> list[Pair]:
+    """The pairs of `Swapper.in_claim`."""
+    return [swap.pair for swap in Swapper(pairs, work).in_claim(most)]
 
 
 def _candidates(pair: AnnotatedPair) -> list[_Candidate]:

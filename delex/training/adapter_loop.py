@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from delex.language.bulk import Texts
 from delex.nli.card import Schedule
 from delex.nli.transformer import Transformer, half_precision
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
+from delex.training.losses import partial_label_loss
 
 _WARM_UP = 0.1  # the share of training over which the learning rate rises; then it falls to zero
 _STEPS_A_CHECKPOINT = 25
@@ -59,15 +59,6 @@ def fit_adapter(
         progress("Training", step + 1, len(batches))
         if (step + 1) % _STEPS_A_CHECKPOINT == 0 or step + 1 == len(batches):
             save_checkpoint(checkpoint, optimizer, now=trained, run={"steps": torch.tensor(step + 1)})
-
-
-def partial_label_loss(logits: Tensor, allowed: Tensor) -> Tensor:
-    """The loss for a label that may allow several outputs.
-
-    (batch, outputs) -> (batch,): −log of the allowed outputs' summed probability. With one allowed, that
-    is cross-entropy; with all but *supports*, it is −log(1 − p(supports)).
-    """
-    return logits.logsumexp(-1) - logits.masked_fill(~allowed, -torch.inf).logsumexp(-1)
 
 
 def _batches(lengths: Sequence[int], schedule: Schedule) -> list[NDArray[np.intp]]:

@@ -26,9 +26,10 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
     more = [*training.mixed.pairs] if training.mixed else []
     more += claim_swaps(split.pairs, training.claim_swaps, work) if training.claim_swaps else []
     allowed = [[name == label for name in classes] for label in split.finer or split.labels]
+    allowed += training.swap_outputs()
     allowed += [[agrees(name, str(pair.label)) for name in classes] for pair in more]
     weights = np.concatenate([training.row_weights(), np.ones(len(more), np.float32)])
-    texts = input_texts(training.encoder, [*split.pairs, *more], work)
+    texts = input_texts(training.encoder, [*split.pairs, *training.swaps, *more], work)
 
     torch.manual_seed(training.schedule.seed)
     fit_head(base, classes)

@@ -3,13 +3,14 @@
 import hashlib
 import logging
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import clean_label
 from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
 from delex.errors import DelexError
+from delex.language.bulk import Work
 from delex.masking.policy import OANER, PRESETS, Policy
 from delex.nli import pretrained
 from delex.nli.card import ADAPTER, Architecture, Schedule, Teaching
@@ -17,6 +18,8 @@ from delex.nli.loading import load_model
 from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import WEIGHTS, find_model
 from delex.training.plan import Split, Training, input_format_for
+from delex.training.remedies import treat
+from delex.training.treated_files import originals, refuse_treated, stored_treatment, training_part
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
 _FEWEST_STEPS, _MOST_EPOCHS = 600, 40
@@ -46,6 +49,7 @@ class Settings:
     rows: int | None = None  # train on a seeded sample
     teacher: tuple[str, ...] = ()
     teacher_weight: float = 0.5
+    remedy: tuple[str, ...] = ()
 
     @property
     def encoder(self) -> InputFormat:
@@ -68,10 +72,25 @@ class Settings:
         return words
 
 
-def training_for(corpus: Corpus, dev: Corpus | None, settings: Settings) -> Training:
-    train, dev = (corpus, dev) if dev is not None else _divided(corpus.labelled())
+def training_for(
+    corpus: Corpus, dev: Corpus | None, settings: Settings, work: Work | None = None
+) -> Training:
+    """Remedies are applied here, to the training rows alone. A corpus that `delex debias` wrote brings its own."""
+    if settings.remedy:
+        refuse_treated(corpus)
+    own = originals(corpus)
+    train, dev = (own, originals(dev)) if dev is not None else _divided(own.labelled())
     train = train.labelled().sample(settings.rows or len(train))
-    dev, balance = dev.labelled(), settings.balance
+    training = _untreated(train, dev.labelled(), settings)
+    if corpus.is_treated:
+        return replace(training, treatment=stored_treatment(corpus, train))
+    if settings.remedy:
+        return replace(training, treatment=treat(train.pairs, settings.remedy, work or Work()))
+    return training
+
+
+def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
+    balance = settings.balance
     if settings.base:
         if settings.teacher:
             raise DelexError("An adapter cannot have a teacher. Leave out --teacher or --base.")
@@ -119,15 +138,9 @@ def _base(name: str) -> tuple[str, str | None]:
 
 def _divided(corpus: Corpus) -> tuple[Corpus, Corpus]:
     """The file's own train and dev rows. Failing that, dev is split off by group, alike for every seed."""
-    if parts := own_splits(corpus):
-        if "train" not in parts:
-            raise DelexError(
-                f"The split column of {corpus.name} has no train rows, only: {', '.join(parts)}. "
-                'Name them train, or pass --split-column "" to train on all rows.'
-            )
-        if "dev" in parts:
-            return parts["train"], parts["dev"]
-        corpus = parts["train"]
+    corpus, dev = training_part(corpus), own_splits(corpus).get("dev")
+    if dev is not None:
+        return corpus, dev
     share = min(_DEV_SHARE, _MOST_DEV_ROWS / len(corpus))
     parts = seeded_splits(corpus, {"train": 1 - share, "dev": share})
     if not {"train", "dev"} <= parts.keys():

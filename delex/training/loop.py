@@ -15,6 +15,7 @@ from delex.nli.networks.layers import Network
 from delex.nli.transformer import has_bfloat16
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
+from delex.training.losses import partial_label_loss
 
 _WARM_UP = 0.05  # the share of training over which the learning rate rises; then it falls to zero
 _WORD_DROPOUT = 0.05
@@ -28,7 +29,8 @@ class Examples:
 
     pairs: Sequence[Encoded]
     targets: NDArray[np.float32]  # (pairs, classes): the label, or its blend with teachers' probabilities
-    weights: NDArray[np.float32]  # of each pair in the loss; their mean is one
+    weights: NDArray[np.float32]  # of each pair in the loss; their mean is about one
+    swaps: int = 0  # the last so many are swaps, whose targets mark every class that they may have
 
 
 @dataclass
@@ -111,6 +113,9 @@ def train_epoch(
         with torch.autocast(device, torch.bfloat16, enabled=halves):
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
+        if examples.swaps:
+            is_swap = torch.from_numpy(indices >= len(examples.pairs) - examples.swaps).to(device)
+            losses = torch.where(is_swap, partial_label_loss(logits.float(), targets[indices] > 0), losses)
         optimizer.zero_grad()
         loss = (losses * weights[indices]).mean()
         loss.backward()

@@ -1,9 +1,10 @@
 """The record of all that decides a trained model."""
 
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from torch import Tensor
 
 from delex.corpora.labels import MAX_LABELS, in_order
 from delex.corpora.metrics import scores_of
-from delex.corpora.pairs import Pair
+from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.other_recognizers import labels_of
 from delex.language.wordnet.supersenses import senses
@@ -24,6 +25,7 @@ from delex.masking.term_lists import type_name
 from delex.nli.card import Adapter, Architecture, Card, Mixture, Schedule, Teaching, TrainingData
 from delex.nli.interface import NLIModel, Probabilities, label_matrix
 from delex.nli.networks.encoding import InputFormat
+from delex.training.remedies import Treatment
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,7 @@ class Training:
     schedule: Schedule = field(default_factory=Schedule)
     teaching: Teaching | None = None
     teachers: Sequence[NLIModel] = ()  # those that `teaching` names
+    treatment: Treatment | None = None  # of the training rows
     # For an adapter alone:
     base: tuple[str, str | None] | None = None  # the encoder's name or folder, and its revision
     mixed: Split | None = None  # rows of another corpus, so that what the base knows is not forgotten
@@ -79,16 +82,42 @@ class Training:
             source,
         )
 
+    def with_seed(self, seed: int) -> "Training":
+        return replace(self, schedule=replace(self.schedule, seed=seed))
+
     def made(self, card: Card) -> bool:
         """Whether the card is of this very training."""
         made = card.encoder, card.architecture, card.schedule, card.teaching, card.masker_version, card.data
         return self.identity == (*made, card.mixture, card.adapter and card.adapter.base)
 
     def row_weights(self) -> NDArray[np.float32]:
-        """Of each training row in the loss. Their mean is one."""
-        counts = Counter(self.train.labels)
-        weights = np.array([counts[label] for label in self.train.labels]) ** -self.schedule.balance
-        return np.asarray(weights / weights.mean(), np.float32)
+        """Of each training row in the loss, and then of each swap. Before any treatment, their mean is one."""
+        counts, balance = Counter(self.train.labels), self.schedule.balance
+        weights = np.array([counts[label] for label in self.train.labels]) ** -balance
+        weights /= weights.mean()
+        if self.treatment:
+            by_label: dict[str | None, float] = dict(zip(self.train.labels, weights, strict=True))
+            weights = np.append(weights, [by_label.get(pair.label, 1) for pair in self.swaps])
+            weights *= self.treatment.weights
+        return np.asarray(weights, np.float32)
+
+    @property
+    def swaps(self) -> list[Pair]:
+        """The pairs that the treatment adds."""
+        return [swap.pair for swap in self.treatment.swaps] if self.treatment else []
+
+    def swap_outputs(self) -> list[list[bool]]:
+        """For each swap, the outputs that it may have. A two-sided one has its source's, however fine."""
+        if not self.treatment:
+            return []
+        learnt = self.train.finer or self.train.labels
+        return [
+            [
+                name == learnt[swap.source] if swap.sides == "both" and self.train.finer else label in allowed
+                for name, label in self.outputs.items()
+            ]
+            for swap, allowed in zip(self.treatment.swaps, self.treatment.allowed, strict=True)
+        ]
 
     def dev_scores(self, outputs: Probabilities) -> dict[str, float]:
         labels = list(dict.fromkeys(self.outputs.values()))
@@ -101,6 +130,14 @@ class Training:
         for split in filter(None, (self.train, self.dev, self.mixed)):
             for pair, label in zip(split.pairs, split.finer or split.labels, strict=True):
                 digest.update(f"{pair.claim}\0{pair.evidence}\0{label}\0".encode())
+        if treatment := self.treatment:
+            added = [
+                treatment.remedies,
+                texts_of(self.swaps),
+                self.swap_outputs(),
+                treatment.weights.tolist(),
+            ]
+            digest.update(json.dumps(added).encode())
         sizes = len(self.train.pairs), self.dev.name, len(self.dev.pairs)
         return TrainingData(self.train.name, *sizes, digest.hexdigest())
 

@@ -62,6 +62,7 @@ def train(
         scores={"dev": fitted.dev_scores},
         adapter=fitted.adapter,
         mixture=training.mixture,
+        remedies=training.treatment.remedies if training.treatment else (),
         format_version=2 if fitted.adapter else 1,
     )
     if keeps_old and (folder / CARD).exists() and not is_made_by(training, folder):

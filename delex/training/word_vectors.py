@@ -26,7 +26,11 @@ def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Enc
     if training.teaching:
         taught = np.mean([_taught(teacher, split, classes, work) for teacher in training.teachers], 0)
         targets += training.teaching.weight * (taught - targets)
-    examples = Examples(encode(training.encoder, split.pairs, work), targets, training.row_weights())
+    pairs = encode(training.encoder, split.pairs, work)
+    if swaps := training.swaps:
+        pairs = [*pairs, *encode(training.encoder, swaps, work)]
+        targets = np.concatenate([targets, training.swap_outputs()], dtype=np.float32)
+    examples = Examples(pairs, targets, training.row_weights(), len(swaps))
     dev_pairs = encode(training.encoder, training.dev.pairs, work)
 
     def dev_scores(network: Network) -> dict[str, float]:

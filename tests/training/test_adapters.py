@@ -18,6 +18,7 @@ from delex.nli.lora import fit_head
 from delex.nli.transformer import Transformer
 from delex.training import adapter_loop
 from delex.training.configuration import Settings, training_for
+from delex.training.losses import partial_label_loss
 from delex.training.plan import Split
 from delex.training.trainer import train
 
@@ -88,11 +89,9 @@ def test_a_head_with_finer_outputs_starts_with_the_base_s_answers(tiny_encoder):
 def test_the_loss_of_a_partial_label():
     logits = torch.tensor([[0.5, 0.3, 0.2]]).log().expand(2, -1)
     allowed = torch.tensor([[True, False, False], [False, True, True]])
+    torch.testing.assert_close(partial_label_loss(logits, allowed), -torch.tensor([0.5, 0.5]).log())
     torch.testing.assert_close(
-        adapter_loop.partial_label_loss(logits, allowed), -torch.tensor([0.5, 0.5]).log()
-    )
-    torch.testing.assert_close(
-        adapter_loop.partial_label_loss(logits, ~allowed.roll(1, 1)), -torch.tensor([0.7, 0.3]).log()
+        partial_label_loss(logits, ~allowed.roll(1, 1)), -torch.tensor([0.7, 0.3]).log()
     )
 
 

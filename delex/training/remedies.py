@@ -1,0 +1,107 @@
+"""The remedies for a shortcut: swapped pairs to add to the training rows, and a weight for each row."""
+
+import logging
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.corpora.io.columns import listed
+from delex.corpora.labels import Meaning, agrees, in_order, meaning_of
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.perturbation.claim_swaps import Swap, Swapper
+from delex.training.reweighting import MOST_PHRASES, reweight
+
+REMEDIES = SWAPS, REWEIGHT = "swaps", "reweight"
+_ROWS_A_SWAP = 5  # of each kind, at most
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Treatment:
+    """What remedies make of some labelled pairs."""
+
+    remedies: tuple[str, ...]
+    swaps: Sequence[Swap]  # each has one of the pairs' labels, or None if only `allowed` is known
+    allowed: Sequence[tuple[str, ...]]  # for each swap, the labels that it may have
+    weights: NDArray[np.float64]  # of the pairs, and then of the swaps
+
+
+def in_usual_order(remedies: Collection[str]) -> tuple[str, ...]:
+    if unknown := sorted(set(remedies) - set(REMEDIES)):
+        raise DelexError(f"There is no remedy {unknown[0]!r}. Choose from: {', '.join(REMEDIES)}.")
+    return tuple(remedy for remedy in REMEDIES if remedy in remedies)
+
+
+def treat(pairs: Sequence[Pair], remedies: Collection[str], work: Work) -> Treatment:
+    """Apply remedies to labelled pairs, and say what each did. The same pairs always get the same treatment."""
+    remedies, labels = in_usual_order(remedies), in_order(str(pair.label) for pair in pairs)
+    swaps = _swaps(pairs, labels, work) if SWAPS in remedies else []
+    allowed = [_allowed(swap, labels) for swap in swaps]
+    swaps = [_with_label(swap, each) for swap, each in zip(swaps, allowed, strict=True)]
+    weights = np.ones(len(pairs) + len(swaps))
+    if REWEIGHT in remedies:
+        is_labelled = [*(True for _ in pairs), *(bool(swap.pair.label) for swap in swaps)]
+        weights[is_labelled] = _weights(pairs, [swap.pair for swap in swaps if swap.pair.label], work)
+    return Treatment(remedies, swaps, allowed, weights)
+
+
+def _swaps(pairs: Sequence[Pair], labels: Sequence[str], work: Work) -> list[Swap]:
+    swapper, most = Swapper(pairs, work), math.ceil(len(pairs) / _ROWS_A_SWAP)
+    both, one_sided = swapper.on_both_sides(most), []
+    is_support = [meaning_of(label) is Meaning.SUPPORTS for label in labels]
+    if not any(is_support):
+        logger.warning(
+            "No label means supports, so only two-sided swaps are made. If one does, say so with --label-map."
+        )
+    elif not all(is_support):
+        one_sided = swapper.in_claim(most, any(agrees(label, Meaning.NEITHER.value) for label in labels))
+    if both or one_sided:
+        logger.info("Made %s two-sided and %s claim-only swaps.", f"{len(both):,}", f"{len(one_sided):,}")
+    else:
+        logger.warning(
+            "No swap could be made: that needs a name on both sides of a pair, and another of its type in another pair."
+        )
+    return [*both, *one_sided]
+
+
+def _allowed(swap: Swap, labels: Sequence[str]) -> tuple[str, ...]:
+    label = str(swap.pair.label)
+    if swap.sides == "both":
+        return (label,)
+    if label == Meaning.NEITHER.value:
+        return tuple(each for each in labels if agrees(each, label))
+    return tuple(each for each in labels if meaning_of(each) is not Meaning.SUPPORTS)
+
+
+def _with_label(swap: Swap, allowed: tuple[str, ...]) -> Swap:
+    """A claim-only swap is not called a refutation, even where the corpus has no other label left."""
+    is_known = swap.sides == "both" or (len(allowed) == 1 and agrees(allowed[0], Meaning.NEITHER.value))
+    return swap._replace(pair=replace(swap.pair, label=allowed[0] if is_known else None))
+
+
+def _weights(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> NDArray[np.float64]:
+    found = reweight(pairs, added, work)
+    if not (count := len(found.phrases)):
+        logger.warning("No phrase in the claims leans to a label beyond chance, so every weight is 1.")
+        return found.weights
+    which = (
+        f"the {count} strongest phrases" if count == MOST_PHRASES else f"{count} phrase{'s' * (count > 1)}"
+    )
+    logger.info(
+        f"Reweighted for {which}, led by “%s”. The mean lean falls from {100 * found.leans_before.mean():.1f} to "
+        f"{100 * found.leans_after.mean():.1f} points, and the {len(found.weights):,} rows are now worth "
+        f"{found.worth:,.0f} equal ones.",
+        found.phrases[0],
+    )
+    is_left = found.leans_after > found.leans_before / 2
+    if left := [phrase for phrase, flag in zip(found.phrases, is_left, strict=True) if flag]:
+        logger.warning(
+            "These keep over half of their lean, for want of rows with other labels: %s.", listed(left)
+        )
+    return found.weights
