@@ -41,9 +41,8 @@ if paper:
         figures = read_figures("impact") | extras.get("rte5", {})
         for title, found in figures.items():
             st.subheader(title, anchor=False)
-            st.write(
-                f"{report.correlations(found)} The paper has {impact_tables.EXPERIMENTS[title].pearson}."
-            )
+            theirs = impact_tables.EXPERIMENTS[title]
+            st.write(f"{report.correlations(found)} The paper has {theirs.pearson}. {theirs.caveat}")
             tables.show(
                 impact_tables.beside_paper(title, report.table(found)),
                 f"{found['title']}. Beside Table 2 of {impact_tables.PAPER}",

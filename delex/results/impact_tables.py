@@ -24,6 +24,7 @@ class Experiment(NamedTuple):
     scores: tuple[float, ...]
     pearson: float
     overlap: Mapping[str, float]  # which the paper quotes from Bentivogli et al. (2009)
+    caveat: str = ""  # why our scores cannot be set against these
 
 
 # fmt: off
@@ -47,6 +48,9 @@ EXPERIMENTS = {
         "sick:train", None, "en",
         (0, 523.342, 12.386, 48.665, -6.436), (0.005, 0.347, 0.093, 0.221, 0), 0.851,
         {},
+        "On SICK, compare the RIDs and not the scores. We fit the threshold for F1 and score it by cross-validation, "
+        "so our F1 starts from that of calling every pair entailed. The paper's starts near zero, as for a "
+        "classifier that calls almost no pair entailed.",
     ),
 }
 # fmt: on

@@ -7,12 +7,19 @@ import pandas as pd
 
 from delex.intervals import points, signed
 from delex.results.conclusions import judged
-from delex.results.recipes import BEST_TUNING, DISTILLED, MEDICAL, SEEDS, TESTS, TUNING_SETS, TUNINGS
+from delex.results.recipes import (
+    BEST_TUNING,
+    CROSS_TESTS,
+    DISTILLED,
+    MEDICAL,
+    SEEDS,
+    TESTS,
+    TUNING_SETS,
+    TUNINGS,
+)
 from delex.results.scores import Cell, Results, gain_of, percent
 
 _STUDENTS = {"lex": "lex", "oaner": "OA-NER"}
-# The least by which the masked student should lead the lexicalized one.
-_AIMS = {"fever:test": -0.01, "fnc1:test": 0.05, "symmetric:test": 0.0}
 
 
 class Answer(NamedTuple):
@@ -30,18 +37,14 @@ def distillation(results: Results) -> Answer:
     def leads(student: str, masking: str, seeds: tuple[str, ...]) -> dict[str, float]:
         return {
             test: mean(scores(test, student, DISTILLED)) - mean(scores(test, masking, seeds))
-            for test in _AIMS
+            for test in CROSS_TESTS
         }
 
     def listed(by_test: dict[str, float]) -> str:
         return ", ".join(f"{signed(lead)} on {TESTS[test]}" for test, lead in by_test.items())
 
-    aims = ", ".join(
-        f"{signed(lead)} on {TESTS[test]} ({_against_aim(lead, _AIMS[test])})"
-        for test, lead in leads("oaner", "lex", DISTILLED).items()
-    )
     lines = [
-        f"**Distilled OA-NER minus distilled lex:** {aims}.",
+        f"**Distilled OA-NER minus distilled lex:** {listed(leads('oaner', 'lex', DISTILLED))}.",
         f"**Distilled OA-NER minus lex with no teacher:** {listed(leads('oaner', 'lex', SEEDS))}.",
         *(
             f"**What teaching adds to {name}:** {listed(leads(m, m, SEEDS))}."
@@ -49,7 +52,8 @@ def distillation(results: Results) -> Answer:
         ),
     ]
     table = pd.DataFrame(
-        {"DA on FEVER": name + how} | {TESTS[test]: _spread(scores(test, masking, seeds)) for test in _AIMS}
+        {"DA on FEVER": name + how}
+        | {TESTS[test]: _spread(scores(test, masking, seeds)) for test in CROSS_TESTS}
         for masking, name in _STUDENTS.items()
         for how, seeds in (("", SEEDS), (", distilled", DISTILLED))
     )
@@ -111,9 +115,3 @@ def medical_terms(results: Results) -> Answer:
 
 def _spread(scores: list[float]) -> str:
     return f"{percent(mean(scores))} ({percent(min(scores))} to {percent(max(scores))})"
-
-
-def _against_aim(lead: float, aim: float) -> str:
-    """Figures that look equal when rounded are called level."""
-    verdict = "level with" if signed(lead) == signed(aim) else "meets" if lead > aim else "misses"
-    return f"{verdict} the aim of {signed(aim)}"

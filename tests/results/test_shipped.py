@@ -114,12 +114,12 @@ def test_a_student_keeps_the_teaching_that_is_best_on_dev(masking):
     assert {cell.test for cell, _ in results if cell.variant in TUNINGS} == {"fever:dev", "symmetric:dev"}
 
 
-@pytest.mark.parametrize(
-    ("lead", "met", "level"), [(-0.02, 0, 0), (-0.005, 1, 0), (-0.0004, 1, 1), (0.02, 2, 0), (0.06, 3, 0)]
-)
-def test_the_aims_of_distillation_are_judged_against_the_tuned_lex(lead, met, level):
+def test_the_reading_of_distillation_follows_the_figures():
     records = copy.deepcopy(read_figures("scores"))
     for record in records:
-        record["score"] = 0.7 + lead * (record["masking"] == "oaner") if record["variant"] in DISTILLED else 0
+        record["score"] = (
+            0.7 + 0.02 * (record["masking"] == "oaner") if record["variant"] in DISTILLED else 0.6
+        )
     said = open_questions.distillation(Results(records)).reading
-    assert [said.count(word) for word in ("meets", "level", "misses")] == [met, level, 3 - met - level]
+    assert "minus distilled lex:** +2.0 on FEVER," in said
+    assert "adds to OA-NER:** +12.0 on FEVER," in said

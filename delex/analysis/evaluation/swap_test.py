@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
@@ -130,23 +131,21 @@ def flip_rates(
     """
     chosen = _chosen_swaps(pairs, type_, names, work, seed)
     groups = groups_of(pairs)[[index for index, _, _ in chosen]]
+    both = [pairs[index] for index, _, _ in chosen] + [
+        entity.swapped(name, "both") for _, entity, name in chosen
+    ]
     work, rates = scratch(work), []
     for model in models:
-        before = model.by_label(model.probabilities([pairs[index] for index, _, _ in chosen], work)).argmax(1)
+        # In one call, so that two inputs which masking makes equal cannot differ by the rounding of their batches.
+        before, after = np.split(model.by_label(model.probabilities(both, work)).argmax(1), 2)
+        rates.append(_flip_rate(model, "both", after != before, groups))
         supporting = [
             place for place, label in enumerate(model.labels) if meaning_of(label) is Meaning.SUPPORTS
         ]
-        swapped_on: dict[Sides, list[int]] = {
-            "both": list(range(len(chosen))),
-            "claim": [place for place, label in enumerate(before) if label in supporting or not supporting],
-        }
-        for sides, places in swapped_on.items():
-            if not places:
-                rates.append(FlipRate(model.name, sides, 0, None, None, None))
-                continue
-            swapped = [chosen[place][1].swapped(chosen[place][2], sides) for place in places]
-            flipped = model.by_label(model.probabilities(swapped, work)).argmax(1) != before[places]
-            rates.append(FlipRate(model.name, sides, len(places), *share_by_group(flipped, groups[places])))
+        places = [place for place, label in enumerate(before) if label in supporting or not supporting]
+        swapped = [chosen[place][1].swapped(chosen[place][2], "claim") for place in places]
+        after = model.by_label(model.probabilities(swapped, work)).argmax(1) if swapped else before[:0]
+        rates.append(_flip_rate(model, "claim", after != before[places], groups[places]))
     return rates
 
 
@@ -172,6 +171,13 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
         for rate in rates
     ]
     return pd.DataFrame(rows)
+
+
+def _flip_rate(
+    model: NLIModel, sides: Sides, flipped: NDArray[np.bool_], groups: NDArray[np.intp]
+) -> FlipRate:
+    rate = share_by_group(flipped, groups) if len(flipped) else (None, None, None)
+    return FlipRate(model.name, sides, len(flipped), *rate)
 
 
 def _chosen_swaps(

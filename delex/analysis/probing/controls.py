@@ -63,7 +63,12 @@ class Matcher:
         own = self._overlap(key_of(term))
         shortlist = pd.Series(found, dtype=float).nsmallest(_SHORTLIST)
         distances = shortlist + [2 * abs(self._overlap(key) - own) for key in shortlist.index]
-        return [self.held.term(key) for key in distances.sort_values(kind="stable").index[: 3 * CONTROLS]]
+        chosen: list[Term] = []
+        for each in map(self.held.term, distances.sort_values(kind="stable").index):
+            if shunned.isdisjoint(words := _words(each.text)):  # "capital of" would only repeat "the capital"
+                chosen.append(each)
+                shunned.update(words)
+        return chosen[: 3 * CONTROLS]
 
     def _unlike(self, first: str, second: str) -> float:
         """The share of their words that differ in part of speech."""

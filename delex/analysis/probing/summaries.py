@@ -129,7 +129,9 @@ def limits(probe: Probe) -> list[str]:
             f"An interval needs {FEWEST_GROUPS} pairs that share no text, and there are fewer for {_terms(few)}."
         )
     if any(each.verdict == "unclear" for each in tested):
-        said.append("“Unclear” does not clear a term. A corpus with more of its pairs gives a narrower interval.")
+        said.append(
+            "“Unclear” does not clear a term. A corpus with more of its pairs gives a narrower interval."
+        )
     if weak := [each for each in probe.findings if not each.trial.target.lean["significant"]]:
         said.append(f"The lean of {_terms(weak)} could be chance.")
     return [*said, *probe.notes]

@@ -76,7 +76,9 @@ def _draw(probe: Probe, opened: OpenCorpus) -> None:
         st.altair_chart(probe_chart(probe), width="stretch", **controls.on_select(f"{title} {terms}", pick))
         st.caption(f"Click a point to read its pairs. {plain(summaries.source_sentence(probe))}")
         with st.container(border=True):
-            term = controls.one_of(st.selectbox, "Pairs of", terms, "opened", next(iter(used), None), width=280)
+            term = controls.one_of(
+                st.selectbox, "Pairs of", terms, "opened", next(iter(used), None), width=280
+            )
             trial = next(each for each in probe.plan.trials if each.target.term.text == term)
             names = ", ".join(each.term.text for each in trial.controls) or "none"
             st.caption(
