@@ -134,6 +134,7 @@ def count_bias(
 def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame:
     """A row of scores, from 0 to 1, for each model and each constant answer.
 
+    `hard_accuracy` is on the rows that a classifier gets wrong from the claim alone.
     `gain` is a later model's score minus the first's, in the first measure, and `low` to `high` is its 95% interval.
     """
     read = _corpus(corpus)
@@ -142,10 +143,14 @@ def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame
             [each.evaluation(read, work) for each in _predictors(models, read)]
         )
     _warn(scoreboard.notes(evaluations, read))
-    scored = zip(evaluations, scoreboard.record(evaluations)["models"], strict=True)
-    rows = [
-        {"model": each.model, **each.scores, **_spread("gain", listed["gain"])} for each, listed in scored
-    ]
+    rows = []
+    for each, listed in zip(evaluations, scoreboard.record(evaluations)["models"], strict=True):
+        row = {"model": each.model, **each.scores}
+        if hard := listed["hard"]:
+            row["hard_accuracy"] = hard["accuracy"]
+        if gain := listed["gain"]:
+            row |= {"gain": gain["value"], "low": gain["low"], "high": gain["high"]}
+        rows.append(row)
     rows += [{"model": f"always {label}", **scores} for label, scores in evaluations[0].baselines.items()]
     return pd.DataFrame(rows)
 
@@ -260,11 +265,6 @@ def _predictors(models: Answers | Sequence[Answers], corpus: Corpus) -> list[Pre
     if not (several := _several(models)):
         raise DelexError("The list of models is empty. Give at least one.")
     return [predictor(place, given) for place, given in enumerate(several, 1)]
-
-
-def _spread(name: str, estimate: Mapping[str, float | None] | None) -> dict[str, float | None]:
-    """An estimate's record, as three columns."""
-    return {name: estimate["value"], "low": estimate["low"], "high": estimate["high"]} if estimate else {}
 
 
 def _require_choice(what: str, given: str, choices: Sequence[str]) -> None:

@@ -23,7 +23,7 @@ def archive(report: Report, kept: KeptWork) -> bytes:
 st.title("What does the audit find?", anchor=False)
 st.caption(
     "A report has the findings, scores, biases, probe, swaps and cases on one page that opens offline, with each "
-    "figure as PDF, each table as CSV and LaTeX, and a methods paragraph. For one model, choose it twice."
+    "figure as PDF, each table as CSV and LaTeX, and a methods paragraph."
 )
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 file_options = st.container()
@@ -32,6 +32,8 @@ with toolbar:
     typed = controls.text(
         "Terms to probe, with ; between them", "probed", placeholder="The strongest", width=280
     )
+    if controls.toggle("First model alone", "alone"):
+        models = models[:1]
 terms = tuple(filter(str.strip, typed.split(";")))
 encoder_status.show()
 opened = current_corpus.current([each.model for each in models if each.model])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from delex.render import charts
 from delex.render.charts import Chart
-from delex.render.colours import FOR, NEUTRAL
+from delex.render.colours import FOR, NEUTRAL, SERIES
 
 
 def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
@@ -39,13 +39,13 @@ def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
 def by_family(rates: pd.DataFrame) -> Chart:
     """Flip rates with their intervals, for each family and masking. `rates` also has a FlipRate's fields."""
     title = "Verdicts that a swapped name changes, by family and masking"
-    return charts.titled(flip_rates(rates, "masking", "family").properties(height=360), title)
+    return charts.titled(flip_rates(rates, "masking", "family", [NEUTRAL, FOR]).properties(height=360), title)
 
 
-def flip_rates(rates: pd.DataFrame, rows: str, colours: str) -> Chart:
+def flip_rates(rates: pd.DataFrame, rows: str, colours: str, palette: Sequence[str] = SERIES) -> Chart:
     """Flip rates with their intervals. `rates` has a FlipRate's fields, and the two columns that are named.
 
-    Each value of `rows` has a row for each kind of swap, with a bar for each of the one or two `colours`.
+    Each value of `rows` has a row for each kind of swap, with a bar for each value of `colours`.
     """
     kinds = {"both": "Name swapped on both sides: should not flip", "claim": "In the claim only: should flip"}
     series = list(rates[colours].unique())
@@ -74,7 +74,7 @@ def flip_rates(rates: pd.DataFrame, rows: str, colours: str) -> Chart:
     )
     colour = alt.Color(
         f"{colours}:N",
-        scale=alt.Scale(domain=series, range=[NEUTRAL, FOR]),
+        scale=alt.Scale(domain=series, range=list(palette)),
         legend=alt.Legend(orient="top", title=None),
     )
     layers = (

@@ -8,16 +8,21 @@ import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from itertools import compress
 
+import numpy as np
 import pytest
 
 from delex import Classifier, DelexError, paths
 from delex.analysis.errors.pins import Pin, to_json
+from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.analysis.evaluation.hard_subset import hard_rows
 from delex.analysis.evaluation.predictors import LocalPredictor
+from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.intervals import Estimate
 from delex.language.bulk import Work
-from delex.report import folder, wording
+from delex.report import folder, methods, wording
 from delex.report.audit import audit, with_pins
 from delex.report.sections import swaps
 
@@ -174,6 +179,16 @@ def test_swaps_take_a_sample_and_say_so(corpus, monkeypatch):
     assert section.record["rows"][0]["swaps"] == 12
     assert "a sample of 12 of the 48 pairs (seed 0)" in section.notes[0]
     assert "a sample of 12 of the 48 pairs (seed 0)" in section.methods[0].text
+
+
+def test_the_hard_subset_is_scored_as_evaluate_scores_it(write):
+    corpus = load_corpus("teaching").sample(60)
+    always = read_predictions(Source(write("run.csv", "prediction\n" + "refutes\n" * 200)))
+    report, hard = audit(corpus, [always], Work()), hard_rows(corpus.pairs)
+    share = np.mean([pair.label == "refutes" for pair in compress(corpus.pairs, hard)])
+    assert f"On the {hard.sum()} pairs that a classifier gets wrong" in report.findings[1]
+    assert f"run.csv is right on {share:.1%} (" in report.findings[1]
+    assert "Gururangan et al., 2018" in methods.paragraph(report.methods)
 
 
 def test_a_corpus_too_small_to_probe_says_so(corpus):

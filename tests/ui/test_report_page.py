@@ -14,4 +14,5 @@ def test_a_report_follows_the_chosen_models_and_outlasts_a_rerun(visit, write):
     assert "*mine*.csv is right on 75.0%" in text
     assert "*mine*.csv is a file of predictions" in text
     assert [each.proto.label for each in app.get("download_button")] == ["Download the report"]
-    assert "is right on" not in said(change(app, "First model", "da-fever-oaner"))
+    assert "is right on" not in said(change(app, "First model alone", True))
+    assert "*mine*.csv is" not in said(press(app, "Write the report"))

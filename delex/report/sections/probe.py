@@ -31,10 +31,12 @@ def section(subject: Subject) -> Section:
         rows = table[table["model"] == name].drop(columns="model")
         about = f"The probe of {name}: each term's effect, and accuracy on its pairs. {title}"
         blocks.append(Table(f"probe-{number}", about, rows.loc[:, rows.ne("").any()]))
-    notes = [summaries.source_sentence(probe), *summaries.limits(probe)]
+    notes = (
+        summaries.limits(probe) if models else [summaries.source_sentence(probe), *summaries.limits(probe)]
+    )
     methods = [
         Step(
-            f"For {chosen}, we took accuracy apart where the lean points to the gold label and where it does not"
+            f"For the {chosen}, we measured accuracy where the lean points to the gold label, and where it does not"
         )
     ]
     if any(each.effect for each in probe.findings):
@@ -42,11 +44,16 @@ def section(subject: Subject) -> Section:
         blocks.insert(0, Figure("probe", about, probe_chart(probe).properties(width=_WIDTH)))
         sample = f"At most {MOST_PAIRS} pairs of each term were edited, drawn with seed 0"
         notes.insert(
-            1, f"{sample}. An effect is how much a term raises its label's probability, beyond control terms."
+            0, f"{sample}. An effect is how much a term raises its label's probability, beyond control terms."
         )
         methods += Step(summaries.METHOD.removesuffix(".")), Step(sample)
     running = replace(probe, findings=[each for each in probe.findings if each.model in subject.running])
-    findings = summaries.conclusions(running)
+    lead = (
+        f"The probe edits {wording.counted(len(plan.trials), 'term')}, to see whether a model follows a lean."
+    )
+    findings = (
+        [f"{lead} {summaries.source_sentence(probe)}", *summaries.conclusions(running)] if models else []
+    )
     left_out = subject.needs_a_model("the probe gives its accuracies and no effects")
     record = {"sample": {"pairs_per_term": MOST_PAIRS, "seed": 0}, **summaries.record(probe)}
     return Section(_TITLE, findings, notes, blocks, methods, left_out, record)

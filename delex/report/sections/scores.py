@@ -7,6 +7,7 @@ import numpy as np
 from delex import __version__
 from delex.analysis.errors.error_tables import table7
 from delex.analysis.evaluation import scoreboard
+from delex.analysis.evaluation.hard_subset import FOLDS
 from delex.analysis.evaluation.scoring import Evaluation, gain
 from delex.corpora.catalogue import NAMES, entry_of
 from delex.corpora.metrics import MEASURE_TITLES, measures_for
@@ -23,6 +24,7 @@ def section(subject: Subject) -> Section:
     findings = [_alone(each, subject) for each in evaluations]
     if len(evaluations) == 2:
         findings.append(_together(subject))
+    findings += _on_hard_subset(subject)
     table = scoreboard.table(evaluations)
     for name in table.select_dtypes("float"):
         table[name] = table[name].map("{:.2f}".format, na_action="ignore")
@@ -32,7 +34,14 @@ def section(subject: Subject) -> Section:
         about = f"The answers of {each.model}, by gold label. Shares are of a row. {title}"
         chart, cells = confusion_matrix(counts, each.labels, False), table7(counts, each.labels, False)
         blocks.append(Figure(f"confusion-{number}", about, chart, cells))
-    return Section("Scores", findings, (), blocks, _methods(subject), record=scoreboard.record(evaluations))
+    return Section(
+        "Scores",
+        findings,
+        [scoreboard.hard_sentence(evaluations)],
+        blocks,
+        _methods(subject),
+        record=scoreboard.record(evaluations),
+    )
 
 
 def _alone(each: Evaluation, subject: Subject) -> str:
@@ -59,6 +68,24 @@ def _together(subject: Subject) -> str:
     return wording.comparison(second.model, first.model, MEASURE_TITLES[measure], difference, groups)
 
 
+def _on_hard_subset(subject: Subject) -> list[str]:
+    if not (hard := subject.evaluations[0].hard_subset):
+        return []
+    ids = set(hard.ids)
+    is_hard = np.array([id_ in ids for id_ in subject.corpus.ids])
+    shares = (
+        share_by_group((each.predicted == each.gold)[is_hard], subject.groups[is_hard])
+        for each in subject.evaluations
+    )
+    said = ", and ".join(
+        f"{name} is right on {wording.share(share)}"
+        for name, share in zip(subject.names, shares, strict=True)
+    )
+    return [
+        f"On the {wording.counted(len(hard), 'pair')} that a classifier gets wrong from the claim alone, {said}."
+    ]
+
+
 def _methods(subject: Subject) -> list[Step]:
     corpus = subject.corpus
     whole = (corpus.whole or corpus).name
@@ -75,11 +102,15 @@ def _methods(subject: Subject) -> list[Step]:
             steps.append(
                 Step(f"{name} read text that was delexicalized with {masking}", [references.DELEXICALIZATION])
             )
+    if subject.evaluations[0].hard_subset:
+        hard = f"The hard subset holds the pairs that a linear classifier of claims got wrong, in {FOLDS}-fold cross-validation by group"
+        steps.append(Step(hard, [references.HARD_SUBSET]))
+    paired = ", paired between the models" * (len(subject.names) > 1)
     return [
         *steps,
         Step(
             "Pairs that share a claim or evidence are not independent, so 95% intervals come from "
-            f"{RESAMPLES:,} bootstrap resamples of whole groups of such pairs, paired between models",
+            f"{RESAMPLES:,} bootstrap resamples of whole groups of such pairs{paired}",
             [references.BOOTSTRAP],
         ),
         Step(
