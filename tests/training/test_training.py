@@ -83,9 +83,10 @@ def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(moods, tmp_path):
     )
 
 
-def test_training_never_replaces_other_files(delex, moods):
-    ran = delex("train", moods, "-o", moods.parent, "--processes", 1)
-    assert (ran.code, moods.exists()) == (2, True)
+def test_training_never_replaces_other_files(delex, moods, tmp_path_factory):
+    (notes := tmp_path_factory.mktemp("notes") / "notes.txt").touch()
+    ran = delex("train", moods, "-o", notes.parent, "--processes", 1)
+    assert (ran.code, notes.exists()) == (2, True)
     assert "something other than a model" in ran.err
 
 
