@@ -27,11 +27,15 @@ class Transformer:
     """
 
     def __init__(self, source: str, revision: str | None = None) -> None:
+        from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
         from transformers import AutoModelForSequenceClassification, AutoTokenizer  # slow to import
         from transformers.utils import logging
 
         logging.set_verbosity_error()
-        logging.disable_progress_bar()
+        shows_downloads = not are_progress_bars_disabled()
+        logging.disable_progress_bar()  # meant for the loading of weights, but it silences the hub too
+        if shows_downloads:
+            enable_progress_bars()
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(source, revision=revision, trust_remote_code=False)
             network, report = AutoModelForSequenceClassification.from_pretrained(
