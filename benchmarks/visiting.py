@@ -54,7 +54,7 @@ def _is_listening(port: int) -> bool:
 
 
 class Visitor:
-    def __init__(self, server: Server, page: str = "") -> None:
+    def __init__(self, server: Server, page: str = "", query: str = "") -> None:
         address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
         self._socket = connect(
             address,
@@ -64,7 +64,7 @@ class Visitor:
             ping_interval=None,
             proxy=None,
         )
-        self._page = page
+        self._page, self._query = page, query
         self._states: dict[str, WidgetState] = {}
         self.elements: list[Any] = []
         self.rerun()
@@ -82,13 +82,15 @@ class Visitor:
     def rerun(self) -> float:
         """Seconds until the page is whole. Raises if it shows an error."""
         request, start = BackMsg(), time.perf_counter()
-        request.rerun_script.page_name = self._page
+        request.rerun_script.page_name, request.rerun_script.query_string = self._page, self._query
         request.rerun_script.widget_states.widgets.extend(self._states.values())
         self._states = {id_: state for id_, state in self._states.items() if not state.trigger_value}
         self._socket.send(request.SerializeToString())
         self.elements = []
         while True:
             message = ForwardMsg.FromString(self._socket.recv(timeout=1800, decode=False))
+            if message.HasField("page_info_changed"):
+                self._query = message.page_info_changed.query_string
             if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
             if (
