@@ -44,7 +44,8 @@ class PairReader:
         check_limits(source, options.columns)
         self.source, self._options = source, options
         self.skipped: list[BadRow] = []
-        self._kept = list(records(source, options.columns)) if in_memory else None
+        self._kept = list(_sharing_text(records(source, options.columns))) if in_memory else None
+        self._joined: dict[str, str] = {}  # so that rows in memory share equal evidence
         names, paths = self._survey()
 
         keys = {column_key(name): name for name in names}
@@ -141,6 +142,7 @@ class PairReader:
                     f"the {side} is a list of something other than sentences (FEVER's own files hold pointers: use `delex data get fever`)"
                 )
             value = " ".join(detokenize(s) if is_tokenized(s) else s for s in value)
+            value = value if self._kept is None else self._joined.setdefault(value, value)
         elif isinstance(value, dict | bytes):
             raise DelexError(f"the {side} is not text")
         text = "" if value is None else str(value)
@@ -181,6 +183,22 @@ def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None
             "Give one file of pairs, or FNC-1's stances together with its bodies. Remove the others."
         )
     return next(source for source in sources if source is not bodies[0]), bodies[0]
+
+
+def _sharing_text(found: Iterator[Record | BadRow]) -> Iterator[Record | BadRow]:
+    """Equal names, labels and sentences become one object, since a corpus repeats them many times."""
+    known: dict[str, str] = {}
+
+    def one(value: Any) -> Any:
+        return known.setdefault(value, value) if type(value) is str else value
+
+    def shared(fields: dict[str, Any]) -> dict[str, Any]:
+        return {one(name): list(map(one, v)) if type(v) is list else one(v) for name, v in fields.items()}
+
+    for record in found:
+        if isinstance(record, Record):
+            record = Record(record.place, shared(record.fields), record.verbatim and shared(record.verbatim))
+        yield record
 
 
 def _holds_bodies(source: Source) -> bool:
