@@ -37,7 +37,8 @@ def linking_style(linked: MaskedPair, group: str = "") -> str:
 
 def alone(*pieces: str) -> str:
     """Pieces of HTML with the style sheet, for a page that is not ours, such as a notebook."""
-    return f'<style>{STYLE_SHEET.read_text("utf-8")}</style><div class="dx-alone">{"".join(pieces)}</div>'
+    kinds = "dx-alone tex2jax_ignore mathjax_ignore"  # or Jupyter sets "$5 to $9" as mathematics
+    return f'<style>{STYLE_SHEET.read_text("utf-8")}</style><div class="{kinds}">{"".join(pieces)}</div>'
 
 
 def legend() -> str:
