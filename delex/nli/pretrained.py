@@ -46,6 +46,8 @@ def base_folder(progress: Progress | None = None) -> Path:
     report = progress or logged()
 
     class Reporting(tqdm):  # type: ignore[misc]
+        n: float
+
         def __init__(self, *_: object, total: int | None = 0, initial: int = 0, **__: object) -> None:
             super().__init__(total=total, initial=initial, disable=True)
 

@@ -27,7 +27,7 @@ class Transformer:
     """
 
     def __init__(self, source: str, revision: str | None = None) -> None:
-        from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
+        from huggingface_hub.utils.tqdm import are_progress_bars_disabled, enable_progress_bars
         from transformers import AutoModelForSequenceClassification, AutoTokenizer  # slow to import
         from transformers.utils import logging
 
