@@ -11,7 +11,14 @@ from delex.errors import DelexError
 from delex.experiments.model_figures import FAMILIES
 from delex.nli.persistence import read_card
 from delex.render.exports import to_markdown
-from delex.results import encoder_tables, impact_tables, masking_sweep, open_questions, result_tables
+from delex.results import (
+    encoder_tables,
+    impact_tables,
+    masking_sweep,
+    open_questions,
+    remedy_tables,
+    result_tables,
+)
 from delex.results.conclusions import conclusions, encoder_conclusion, names_followed
 from delex.results.figures import read_figures
 from delex.results.recipes import RECIPES
@@ -101,6 +108,12 @@ def answer(found: open_questions.Answer) -> str:
     return f"{found.reading}\n\n{tables({found.caption: found.table})}"
 
 
+def remedies() -> str:
+    figures = read_figures("remedies")
+    lines = "".join(f"- {line}\n" for line in remedy_tables.remedy_conclusions(figures))
+    return f"{lines}\n{tables({remedy_tables.remedy_caption(figures): remedy_tables.remedy_table(figures)})}"
+
+
 def impact() -> str:
     figures = read_figures("impact")
     parts = [
@@ -130,6 +143,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "encoder_faithfulness": lambda: faithfulness("encoder-faithfulness"),
     "swaps": lambda: swaps("swaps"),
     "family_swaps": family_swaps,
+    "remedies": remedies,
     "impact": impact,
 }
 

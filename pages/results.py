@@ -8,7 +8,7 @@ from delex.experiments.score_records import mednli_records
 from delex.masking.policy import TITLES
 from delex.render import result_charts
 from delex.render.text import plain
-from delex.results import encoder_tables, open_questions, published, result_tables
+from delex.results import encoder_tables, open_questions, published, remedy_tables, result_tables
 from delex.results.conclusions import conclusions, encoder_conclusion
 from delex.results.figures import read_figures
 from delex.results.scores import Results
@@ -27,13 +27,14 @@ views = [
     "Gain from masking",
     "Plain pairs",
     "Pretrained encoder",
+    "Remedies",
     "The paper's tables",
     "Checks",
     "Open questions",
     "Score a corpus",
 ]
 view, tab = controls.tabs(views, "view")
-grid, behaviour, encoder, paper, checks, questions, own = (view == each for each in views)
+grid, behaviour, encoder, remedies, paper, checks, questions, own = (view == each for each in views)
 
 if grid:
     with tab:
@@ -79,6 +80,20 @@ if encoder:
             tables.show(
                 seeds, "Three seeds on fewer rows, with no swaps. The interval covers seeds and groups"
             )
+
+if remedies:
+    with tab:
+        figures = read_figures("remedies")
+        st.subheader("Which remedy removes a shortcut?", anchor=False)
+        st.write("Beside the same network trained on unmasked text with no remedy:")
+        st.markdown("\n".join(f"- {line}" for line in remedy_tables.remedy_conclusions(figures)))
+        tables.show(remedy_tables.remedy_table(figures), remedy_tables.remedy_caption(figures))
+        st.caption(
+            "*Masking* is OA-NER. *Swaps* adds training pairs with other names, and *reweight* weights the rows so that "
+            "the strongest phrases no longer lean to a label. A flip is a changed verdict: another person's name on "
+            "both sides should not cause one, and in the claim alone it should end support. The names are not those "
+            "swapped in for training. Try one on your corpus with `delex train FILE --remedy swaps`."
+        )
 
 if paper:
     with tab:
@@ -135,3 +150,4 @@ if own:
         for note in scoreboard.notes(evaluations, opened.corpus):
             st.info(plain(note), icon=":material/info:")
         tables.show(scoreboard.table(evaluations), f"{evaluations[0].corpus.title}: {', '.join(names)}")
+        st.caption(scoreboard.hard_sentence(evaluations))

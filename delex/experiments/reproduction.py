@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from delex import paths
 from delex.errors import DelexError
-from delex.experiments import corpus_figures, model_figures, runs, score_records
+from delex.experiments import corpus_figures, model_figures, remedy_runs, runs, score_records
 from delex.language.bulk import Work
 from delex.language.lexicon import LEXICON_FILE
 from delex.language.wordnet import supersenses as tagging
@@ -42,6 +42,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
         [f"{name}/weights.*" for name in model_figures.ENCODERS],
     ),
     "dial-swaps": (model_figures.dial_swaps, ["results/variants/*-dial/weights.*"]),
+    "remedies": (remedy_runs.remedies, ["language/lexicon.*"]),
     "impact": (corpus_figures.open_figures, ["language/relations-*"]),
 }
 

@@ -1,0 +1,117 @@
+"""Train DA under each remedy, with three seeds, and measure what it buys and what it costs."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex import paths
+from delex.analysis.evaluation.scoring import Evaluation
+from delex.analysis.evaluation.swap_test import corpus_swaps
+from delex.corpora.corpus import Corpus
+from delex.corpora.label_alignment import align
+from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.pairs import Pair
+from delex.corpora.splits import groups_of, sample_by_group
+from delex.experiments.runs import corpus_named
+from delex.intervals import mean_over_seeds
+from delex.language.bulk import Work
+from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, output_probabilities
+from delex.nli.interface import NLIModel, Probabilities
+from delex.nli.loading import load_model
+from delex.nli.networks.encoding import Encoded, InputFormat
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.results.recipes import CORPORA
+from delex.results.remedy_tables import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, TEST_SETS
+from delex.training.configuration import training_for
+from delex.training.trainer import is_made_by, train
+
+ROWS, DEV_ROWS, SWAPPED_ROWS, SEEDS = 20_000, 2000, 4000, 3
+
+Counts = NDArray[np.float64]  # (groups, 2): the hits, and the trials
+Predict = Callable[[Sequence[Pair]], Probabilities]
+
+logger = logging.getLogger(__name__)
+
+
+def remedies(work: Work) -> dict[str, Any]:
+    """The figures named `remedies`. Finished models wait in DELEX_HOME, so that a killed run resumes."""
+    fever = CORPORA["fever"]
+    corpus, dev = corpus_named(fever.train), corpus_named(str(fever.dev)).sample(DEV_ROWS)
+    swapped = _SwapTest(sample_by_group(corpus_named(fever.test), SWAPPED_ROWS), work)
+
+    @cache
+    def encoded(encoder: InputFormat, pairs: tuple[Pair, ...]) -> list[Encoded]:
+        return encode_pairs(encoder, pairs, work)
+
+    def measured(model: WordVectorModel) -> dict[str, Counts]:
+        def predict(pairs: Sequence[Pair]) -> Probabilities:
+            return output_probabilities(model.network, encoded(model.card.encoder, tuple(pairs)))
+
+        right = {title: _right(model, predict, corpus_named(name)) for title, name in TEST_SETS.items()}
+        return right | swapped.flips(model, predict)
+
+    runs: dict[str, list[dict[str, Counts]]] = {}
+    for title, (masking, remedy) in ARMS.items():
+        settings = replace(fever.settings, masking=masking, remedy=remedy, rows=ROWS)
+        for training in map(training_for(corpus, dev, settings, work).with_seed, range(SEEDS)):
+            name = "-".join(["remedies", masking.name, *remedy, f"seed{training.schedule.seed}"])
+            if not is_made_by(training, folder := paths.home() / "runs" / name):
+                logger.info("Training %s.", name)
+                command = "delex reproduce remedies"
+                train(training, folder, command, work, lambda e, p, _: encoded(e, tuple(p)), keeps_old=False)
+            runs.setdefault(title, []).append(measured(cast(WordVectorModel, load_model(folder))))
+    sizes = {title: len(corpus_named(name)) for title, name in TEST_SETS.items()}
+    return {
+        "training_rows": len(training.train.pairs),
+        "pairs": sizes | {BOTH_SIDES: len(swapped.pairs)},
+        "arms": {title: summary(each, runs[BASELINE]) for title, each in runs.items()},
+    }
+
+
+def summary(runs: Sequence[dict[str, Counts]], baseline: Sequence[dict[str, Counts]]) -> dict[str, Any]:
+    """For each measure: each seed's share, their mean, and its change from the baseline, paired by seed."""
+
+    def share(totals: Counts) -> Counts:
+        return totals[..., 0] / totals[..., 1]
+
+    found = {}
+    for measure in runs[0]:
+        own, base = (np.stack([run[measure] for run in each], 1) for each in (runs, baseline))
+        change = mean_over_seeds(np.stack([base, own], 2), lambda totals: np.diff(share(totals))[..., 0])
+        values = {"seeds": share(own.sum(0)), "mean": mean_over_seeds(own, share), "change": change}
+        found[measure] = {name: np.round(np.array(each), 4).tolist() for name, each in values.items()}
+    return found
+
+
+class _SwapTest:
+    """The pairs that name a person on both sides, each with one of the names that no training swap uses."""
+
+    def __init__(self, corpus: Corpus, work: Work) -> None:
+        made = corpus_swaps(corpus.pairs, "person", REPLACEMENT_NAMES["person"], work)
+        self.pairs, *self._swapped = made[::3], made[1::3], made[2::3]
+        groups = dict(zip(corpus.pairs, groups_of(corpus.pairs), strict=True))
+        self._groups = np.unique([groups[pair] for pair in self.pairs], return_inverse=True)[1]
+
+    def flips(self, model: NLIModel, predict: Predict) -> dict[str, Counts]:
+        """As `delex swap` counts them: a claim-only swap counts where the model said supports."""
+        before, both, claim = (model.by_label(predict(p)).argmax(1) for p in (self.pairs, *self._swapped))
+        supported = np.array([meaning_of(label) is Meaning.SUPPORTS for label in model.labels])[before]
+        return {
+            BOTH_SIDES: _by_group(both != before, np.ones_like(supported), self._groups),
+            CLAIM_ONLY: _by_group(claim != before, supported, self._groups),
+        }
+
+
+def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> Counts:
+    alignment = align(model.outputs, corpus.labels)
+    each = Evaluation(model.name, corpus, alignment, alignment.decide(predict(corpus.pairs)))
+    return _by_group(each.predicted == each.gold, np.ones(len(corpus), bool), groups_of(corpus.pairs))
+
+
+def _by_group(hits: NDArray[np.bool_], trials: NDArray[np.bool_], groups: NDArray[np.intp]) -> Counts:
+    return np.stack([np.bincount(groups, hits & trials), np.bincount(groups, trials)], 1, dtype=float)

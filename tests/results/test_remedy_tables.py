@@ -1,0 +1,64 @@
+"""The table of remedies: its arithmetic, its wording, and a whole run in small."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from delex.analysis.evaluation.scoring import evaluate
+from delex.analysis.evaluation.swap_test import flip_rates
+from delex.corpora.loading import load_corpus
+from delex.experiments import remedy_runs
+from delex.language.bulk import Work
+from delex.nli.loading import load_model
+from delex.nli.persistence import read_card
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.results.recipes import CORPORA
+from delex.results.remedy_tables import ARMS, BOTH_SIDES, CLAIM_ONLY, remedy_conclusions, remedy_table
+from delex.training.configuration import Settings
+
+
+def runs(*hits):
+    """For each seed, so many hits in every group of a hundred."""
+    return [dict.fromkeys(["FEVER test", BOTH_SIDES], np.tile([float(n), 100], (20, 1))) for n in hits]
+
+
+@pytest.mark.parametrize(
+    ("hits", "cell", "said"),
+    [
+        (
+            (54, 65, 76),
+            "65.0, +5.0 (+2.5 to +7.5)",
+            "clearly better on FEVER test (accuracy +5.0 points); clearly worse on two-sided swaps (flips +5.0 points)",
+        ),
+        (
+            (46, 55, 64),
+            "55.0, -5.0 (-7.5 to -2.5)",
+            "clearly better on two-sided swaps (flips -5.0 points); clearly worse on FEVER test (accuracy -5.0 points)",
+        ),
+        ((50, 65, 80), "65.0, +5.0 (-7.4 to +17.4)", "within noise on FEVER test and two-sided swaps"),
+    ],
+)
+def test_a_change_is_paired_by_seed_and_read_the_right_way_up(hits, cell, said):
+    arms = {"no remedy": runs(50, 60, 70), "swaps": runs(*hits)}
+    figures = {"arms": {arm: remedy_runs.summary(each, arms["no remedy"]) for arm, each in arms.items()}}
+    assert remedy_table(figures).iloc[:, 1].tolist() == ["60.0 (35.2 to 84.8)", cell]
+    assert remedy_conclusions(figures) == [f"**Swaps:** {said}."]
+
+
+def test_the_figures_are_those_of_evaluate_and_swap_and_a_second_run_trains_nothing(monkeypatch, home):
+    corpus, work = load_corpus("teaching").sample(60), Work()
+    monkeypatch.setattr(remedy_runs, "corpus_named", lambda name: corpus)
+    monkeypatch.setattr(remedy_runs, "ARMS", {arm: ARMS[arm] for arm in ("no remedy", "swaps")})
+    monkeypatch.setattr(remedy_runs, "SEEDS", 2)
+    monkeypatch.setitem(CORPORA, "fever", replace(CORPORA["fever"], settings=Settings(width=8, epochs=1)))
+    model = load_model("da-fever-lex")  # is measured in their place: models this small give one answer to all
+    monkeypatch.setattr(remedy_runs, "load_model", lambda folder: model)
+    figures = remedy_runs.remedies(work)
+    found, card = figures["arms"]["swaps"], read_card(home / "runs" / "remedies-lex-swaps-seed1")
+    assert (card.remedies, card.schedule.seed) == (("swaps",), 1)
+    assert found["FEVER test"]["seeds"][1] == evaluate(model, corpus, work).scores["accuracy"]
+    rates = flip_rates(corpus.pairs, [model], "person", REPLACEMENT_NAMES["person"], work)
+    assert [found[kind]["seeds"][1] for kind in (BOTH_SIDES, CLAIM_ONLY)] == [round(r.rate, 4) for r in rates]
+    monkeypatch.delattr(remedy_runs, "train")
+    assert remedy_runs.remedies(work) == figures
