@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -63,8 +64,7 @@ class Elsewhere:
         from delex.analysis.evaluation.external_predictions import read_predictions
         from delex.corpora.io.sources import Source
 
-        columns = [*self.columns] * len(self.files) or [None] * len(self.files)
         return [
             recorded_model(read_predictions(Source(file.expanduser()), column), pairs, corpus)
-            for file, column in zip(self.files, columns, strict=False)
+            for file, column in zip(self.files, cycle(self.columns or [None]))
         ]

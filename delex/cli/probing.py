@@ -3,7 +3,7 @@
 import logging
 import textwrap
 from dataclasses import replace
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -118,7 +118,8 @@ def swap(
     names, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
     if file is None and claim is not None and evidence is not None:
         chosen = name_swaps.entity_named(mask(claim, evidence), entity)
-        names, sides = chosen.usable(names), cast(name_swaps.Sides, "claim" if claim_only else "both")
+        names = chosen.usable(names)
+        sides: name_swaps.Sides = "claim" if claim_only else "both"
         if elsewhere.has_written(pairs := swap_test.swapped_pairs(chosen, names, sides)):
             return
         table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models(pairs)])

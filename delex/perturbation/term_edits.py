@@ -62,7 +62,7 @@ def _renamed(entities: Sequence[Swappable], term: Term, names: Sequence[str]) ->
     def renamed(text: MaskedText) -> str:
         found = [each for e, name in zip(entities, names, strict=True) for each in e.replacements(text, name)]
         found += [
-            (*match.span(), entities[0].in_place_of(match[0], names[0]))
+            (match.start(), match.end(), entities[0].in_place_of(match[0], names[0]))
             for match in pattern_for(term.text).finditer(text.original)
             if match[0] == term.text
             and not any(span.start < match.end() and match.start() < span.end for span in text.spans)
@@ -88,7 +88,7 @@ def _without(text: AnnotatedText, masked: MaskedText, term: Term) -> str:
     gaps: list[Replacement] = [(start, end, _GAP) for start, end in places]
     has_capital = text.text.lstrip()[:1].isupper()
     rest = _AT_START.sub(lambda m: m[1].upper() if has_capital else m[1], replaced(text.text, gaps))
-    return _INSIDE.sub(" ", _BEFORE_MARK.sub("", rest))
+    return str(_INSIDE.sub(" ", _BEFORE_MARK.sub("", rest)))
 
 
 def _entity_spans(text: MaskedText, term: Term) -> list[Span]:

@@ -41,9 +41,12 @@ def leanings(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def corrected(table: pd.DataFrame, min_claims: int) -> pd.Series:
-    """The p-values of `leanings`, corrected for false discoveries. Rarer terms are not tested, and have none."""
-    tested = table["p"][table["claims"] >= min_claims]
-    return pd.Series(false_discovery_control(tested), tested.index, float)
+    """The p-values of `leanings`, corrected for false discoveries. Rarer terms are not tested, and have none.
+
+    Each kind of term is corrected by itself, so that a term has one q whichever kinds are listed with it.
+    """
+    tested = table[table["claims"] >= min_claims]
+    return tested.groupby("kind", observed=True)["p"].transform(false_discovery_control).astype(float)
 
 
 def ranked(
@@ -56,7 +59,7 @@ def ranked(
 ) -> pd.DataFrame:
     """Terms ranked by their bias, with a correction for false discoveries.
 
-    `q` is corrected for all terms in `min_claims` distinct claims. A search also finds rarer ones, which have none.
+    `q` is corrected for its kind's terms in `min_claims` distinct claims. A search also finds rarer ones, which have none.
     """
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
     is_common = rows["claims"] >= min_claims

@@ -60,9 +60,8 @@ class Plan:
     def pairs(self) -> list[Pair]:
         """All that a model must answer: those that hold a probed term, the controls', and the edited ones."""
         edits = [each for trial in self.trials for each in (trial.edits, *trial.controls)]
-        places = np.unique(
-            np.concatenate([each.places for each in (*edits, *(t.target for t in self.trials))])
-        )
+        holding = [trial.target.places for trial in self.trials]
+        places = np.unique(np.concatenate([*holding, *(each.places for each in edits)]))
         originals = (self.corpus.pairs[place] for place in places)
         return list(
             dict.fromkeys([*originals, *(pair for each in edits for pairs in each.pairs for pair in pairs)])
