@@ -2,27 +2,22 @@
 
 import re
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import pandas as pd
 
 from delex import paths
 from delex.analysis.impact import report
-from delex.errors import DelexError
-from delex.experiments.model_figures import FAMILIES
-from delex.nli.persistence import read_card
 from delex.render.exports import to_markdown
 from delex.results import (
     encoder_tables,
     impact_tables,
-    masking_sweep,
-    open_questions,
     remedy_tables,
     result_tables,
 )
-from delex.results.conclusions import conclusions, encoder_conclusion, names_followed
+from delex.results.conclusions import conclusions
 from delex.results.figures import read_figures
-from delex.results.recipes import RECIPES
-from delex.results.scores import Results, percent
+from delex.results.scores import Results
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
 
@@ -35,77 +30,59 @@ def tables(by_title: Mapping[str, pd.DataFrame]) -> str:
     return "\n".join(to_markdown(table, f"{title}:") for title, table in by_title.items())
 
 
-def models() -> str:
-    rows = [
-        {"model": recipe.name, "trained on": f"{card.data.rows:,} pairs", "epoch": card.epoch}
-        | {"dev accuracy": percent(card.scores["dev"]["accuracy"])}
-        | {
-            title: percent(card.scores["test"][measure]) if measure in card.scores["test"] else None
-            for measure, title in (
-                ("accuracy", "test accuracy"),
-                ("macro_f1", "macro-F1"),
-                ("fnc_score", "FNC score"),
-            )
-        }
-        for recipe in RECIPES.values()
-        if recipe.is_listed and not recipe.budget and (card := read_card(recipe.folder))
-    ]
-    return tables({"In percent. MNLI's test set is dev matched": pd.DataFrame(rows)})
-
-
 def encoder() -> str:
     title = "One seed, in percent; FNC-1 in its own score, the rest by accuracy"
     return tables({title: encoder_tables.shipped_scores(results())})
 
 
 def encoder_seeds() -> str:
-    if not len(table := encoder_tables.seed_scores(results())):
-        return "These runs are not shipped. `delex reproduce 'deberta-*-small*' scores` makes them.\n"
-    return f"{encoder_conclusion(results())}\n\n{tables({'Seeds 0, 1 and 2, in percent': table})}"
+    return tables({"Seeds 0, 1 and 2, in percent": encoder_tables.seed_scores(results())})
 
 
-def plain_pairs() -> str:
-    cells = encoder_tables.plain_pairs(results())
-    grid = cells.pivot_table("accuracy", "kind", "model", sort=False)[list(FAMILIES)]
-    return tables({"Accuracy in percent. The Results page has every shipped model": grid.reset_index()})
+def paper() -> str:
+    table = pd.concat(result_tables.paper_tables(results()).values()).dropna(subset="lex")
+    shown = table.drop(columns=["rows", "measure"]).dropna(subset="paper: gain")
+    return tables({"The paper's Tables 2 to 4, with one seed. In percent; FNC-1 in its own score": shown})
 
 
-def family_swaps() -> str:
-    figures = read_figures("family-swaps")
-    return f"{names_followed(figures)}\n\n{swaps('family-swaps')}"
-
-
-def faithfulness(name: str) -> str:
-    try:
-        figures = read_figures(name)
-    except DelexError:
-        return f"These figures are not shipped. `delex reproduce {name}` makes them.\n"
-    by_model = figures["models"].items()
-    falls = {
-        name: {method: "{:.3f} ({:.3f} to {:.3f})".format(*fall) for method, fall in each["falls"].items()}
-        for name, each in by_model
-    }
-    agreements = pd.DataFrame({name: each["agreement"] for name, each in by_model}).round(2)
-    missed = ", ".join(f"{each['unconverged']} for {name}" for name, each in by_model)
-    shown = {
-        f"Mean fall in probability, on {figures['corpus']}": pd.DataFrame(falls).reset_index(names="method"),
-        "Rank agreement (Spearman)": agreements.reset_index(names="methods"),
-    }
-    return f"{tables(shown)}\nPairs where integrated gradients did not converge: {missed}.\n"
-
-
-def swaps(name: str) -> str:
-    figures = read_figures(name)
+def faithfulness() -> str:
+    figures = [read_figures(name) for name in ("faithfulness", "encoder-faithfulness")]
+    models = {name: found for each in figures for name, found in each["models"].items()}
     rows = [
-        {"model": rate["model"], "swapped on": rate["sides"], "swaps": f"{rate['swaps']:,}"}
-        | {"verdict changes (95% interval)": "{rate:.1%} ({low:.1%} to {high:.1%})".format(**rate)}
-        for rate in figures["rates"]
+        {"model": name}
+        | {method: "{:.2f} ({:.2f} to {:.2f})".format(*fall) for method, fall in found["falls"].items()}
+        | {"gradients that did not converge": found["unconverged"]}
+        for name, found in models.items()
     ]
-    return tables({f"People's names, on {figures['corpus']}": pd.DataFrame(rows)})
+    sizes = (each["corpus"].rpartition(", ")[2] for each in figures)
+    title = "Mean fall in probability, on {} of FEVER dev for DA and {} for the encoder".format(*sizes)
+    return f"{faithfulness_conclusion(models)}\n\n{tables({title: pd.DataFrame(rows)})}"
 
 
-def answer(found: open_questions.Answer) -> str:
-    return f"{found.reading}\n\n{tables({found.caption: found.table})}"
+def faithfulness_conclusion(models: Mapping[str, Any]) -> str:
+    def beats(method: str, other: str) -> str:
+        count = sum(each["falls"][method][1] > each["falls"][other][2] for each in models.values())
+        return f"{count} of {len(models)}"
+
+    return (
+        f"Occlusion is clearly more faithful than integrated gradients for {beats('occlusion', 'integrated-gradients')} "
+        f"models, integrated gradients than attention for {beats('integrated-gradients', 'attention')}, and attention "
+        f"than random deletion for {beats('attention', 'random')}."
+    )
+
+
+def swaps() -> str:
+    def rows(name: str) -> pd.DataFrame:
+        rates = pd.DataFrame(read_figures(name)["rates"])
+        rates["text"] = [
+            "{rate:.1%} ({low:.1%} to {high:.1%}) of {swaps:,}".format(**r) for r in rates.to_dict("records")
+        ]
+        return rates.pivot(index="model", columns="sides", values="text").reset_index()
+
+    whole = rows("swaps").assign(model=lambda table: table["model"] + ", all of dev")
+    table = pd.concat([rows("family-swaps"), whole]).set_axis(["model", "both sides", "claim alone"], axis=1)
+    title = f"Verdicts that change, with 95% intervals, on {read_figures('family-swaps')['corpus']}"
+    return tables({title: table})
 
 
 def remedies() -> str:
@@ -115,35 +92,25 @@ def remedies() -> str:
 
 
 def impact() -> str:
-    figures = read_figures("impact")
-    parts = [
-        tables({f"{title}. {found['title']}": impact_tables.beside_paper(title, report.table(found))})
-        + f"\n{report.correlations(found)} The paper has {impact_tables.EXPERIMENTS[title].pearson}.\n"
-        for title, found in figures.items()
-    ]
-    overlap = {
-        "Percent of a claim's content words that its evidence has": impact_tables.overlap_table(figures)
-    }
-    return "\n".join([*parts, tables(overlap)])
+    rows, caveats = [], []
+    for title, found in read_figures("impact").items():
+        theirs = impact_tables.EXPERIMENTS[title]
+        lemmas = impact_tables.beside_paper(title, report.table(found)).set_index("resource").loc["lemmas"]
+        columns = "RID", "paper's RID", "edit distance", "paper's score"
+        reading = f"{report.correlations(found)} The paper has {theirs.pearson}."
+        rows.append({"corpus": title, **lemmas[list(columns)], "all five resources": reading})
+        caveats += [f"\n{theirs.caveat}\n"] * bool(theirs.caveat)
+    return "".join([tables({"The figures are for lemmas": pd.DataFrame(rows)}), *caveats])
 
 
 BLOCKS: dict[str, Callable[[], str]] = {
     "reading": lambda: "".join(f"- {line}\n" for line in conclusions(results())),
-    "models": models,
-    "paper": lambda: tables(result_tables.paper_tables(results())),
-    "checks": lambda: tables(result_tables.checks(results())),
-    "dial": lambda: tables({"In percent": masking_sweep.trade_offs().replace({True: "yes", False: ""})}),
-    "tuning": lambda: tables({"Accuracy on dev splits, in percent": open_questions.tuning_table(results())}),
-    "distillation": lambda: answer(open_questions.distillation(results())),
-    "medical": lambda: answer(open_questions.medical_terms(results())),
+    "swaps": swaps,
+    "remedies": remedies,
     "encoder": encoder,
     "encoder_seeds": encoder_seeds,
-    "plain_pairs": plain_pairs,
-    "faithfulness": lambda: faithfulness("faithfulness"),
-    "encoder_faithfulness": lambda: faithfulness("encoder-faithfulness"),
-    "swaps": lambda: swaps("swaps"),
-    "family_swaps": family_swaps,
-    "remedies": remedies,
+    "paper": paper,
+    "faithfulness": faithfulness,
     "impact": impact,
 }
 

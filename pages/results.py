@@ -76,10 +76,10 @@ if encoder:
         )
         st.subheader("Does masking help it?", anchor=False)
         st.markdown(encoder_conclusion(results))
-        if len(seeds := encoder_tables.seed_scores(results)):
-            tables.show(
-                seeds, "Three seeds on fewer rows, with no swaps. The interval covers seeds and groups"
-            )
+        tables.show(
+            encoder_tables.seed_scores(results),
+            "Three seeds on fewer rows, with no swaps. The interval covers seeds and groups",
+        )
 
 if remedies:
     with tab:

@@ -6,6 +6,7 @@ from typing import Any
 from delex.intervals import Estimate, points
 from delex.results import published
 from delex.results.encoder_tables import seed_gains
+from delex.results.figures import read_figures
 from delex.results.recipes import ENCODER, SMALL
 from delex.results.scores import ACROSS, Results, gain_of
 
@@ -13,11 +14,12 @@ from delex.results.scores import ACROSS, Results, gain_of
 def conclusions(results: Results) -> list[str]:
     gains = results.gains("oaner")
     lines = [
+        *_swap_lines(read_figures("family-swaps")),
         f"**On the corpus it was trained on,** with one seed of DA or ESIM, OA-NER {_tally(g for c, g in gains.items() if c.is_in_domain)}.",
         f"**On other corpora,** OA-NER {_tally(g for c, g in gains.items() if not c.is_in_domain)}.",
         f"**Masking nouns and verbs too** (OA-NER+SS) {_tally(results.gains('oaner-ss').values())}.",
+        encoder_conclusion(results),
     ]
-    lines += [encoder_conclusion(results)] if seed_gains(results) else []
     for cell in ACROSS:
         paper, seeds = published.SCORES[cell[:3]], results.by_seed(cell, "oaner", "gain")
         line = (
@@ -31,9 +33,7 @@ def conclusions(results: Results) -> list[str]:
 
 
 def encoder_conclusion(results: Results) -> str:
-    if not (gains := seed_gains(results)):
-        return "The seeds that would say whether masking helps a pretrained encoder have not all been run."
-    return f"**On a pretrained encoder,** over {len(SMALL)} seeds, OA-NER {_tally(gains.values())}."
+    return f"**On a pretrained encoder,** over {len(SMALL)} seeds, OA-NER {_tally(seed_gains(results).values())}."
 
 
 def names_followed(figures: dict[str, Any]) -> str:
@@ -58,6 +58,22 @@ def judged(gain: Estimate) -> str:
     if gain.could_be_zero:
         return f"{points(gain)}, which could be noise"
     return f"{points(gain)}, a clear {'gain' if gain.value > 0 else 'loss'}"
+
+
+def _swap_lines(figures: dict[str, Any]) -> list[str]:
+    """What masking buys on swapped names, and what it costs."""
+    rates = {(rate["model"], rate["sides"]): f"{rate['rate']:.0%}" for rate in figures["rates"]}
+
+    def both_families(sides: str) -> str:
+        lex, masked, *encoder = (
+            rates[f"{n}-fever-{m}", sides] for n in ("da", ENCODER) for m in ("lex", "oaner")
+        )
+        return f"DA's does in {lex} of pairs unmasked, and {masked} under OA-NER (the pretrained encoder's: {' and '.join(encoder)})"
+
+    return [
+        f"**Another name on both sides** should not change a verdict. {both_families('both')}.",
+        f"**Another name in the claim alone** should change a verdict of support. {both_families('claim')}.",
+    ]
 
 
 def _tally(gains: Iterable[Estimate]) -> str:

@@ -34,7 +34,7 @@ def shipped_scores(results: Results) -> pd.DataFrame:
 
 
 def seed_gains(results: Results) -> dict[Cell, Estimate]:
-    """OA-NER's mean gains over lex at the small budget. Empty until all their seeds have been run."""
+    """OA-NER's mean gains over lex at the small budget."""
     cells = (Cell(ENCODER, "fever", test, SMALL[0]) for test in ENCODER_TESTS)
     return {cell: gain for cell in cells if (gain := results.gain_over_seeds(cell))}
 

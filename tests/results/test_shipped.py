@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from benchmarks import results_doc
-from delex import paths
 from delex.analysis.evaluation.scoring import evaluate
 from delex.experiments import reproduction, runs
 from delex.language.bulk import Work
@@ -16,7 +15,7 @@ from delex.nli.persistence import read_card
 from delex.results import masking_sweep, open_questions
 from delex.results.conclusions import conclusions
 from delex.results.figures import digest, is_current, read_figures
-from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, SMALL, TUNINGS
+from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
 from delex.results.scores import Results
 
 PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not recipe.budget]
@@ -30,8 +29,6 @@ def test_fifteen_models_take_under_25_mb():
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_card_records_its_recipe(name):
-    if RECIPES[name].variant in SMALL and not RECIPES[name].folder.exists():
-        pytest.skip(f"{name} is not shipped")
     card = read_card(RECIPES[name].folder)
     assert card.command == RECIPES[name].command
     assert card.encoder == RECIPES[name].settings.encoder
@@ -74,8 +71,6 @@ def test_the_masker_costs_no_model_a_point(public, recipe):
 
 @pytest.mark.parametrize("name", reproduction._FIGURES)
 def test_figures_come_from_the_shipped_models(name):
-    if name == "encoder-faithfulness" and not (paths.SHIPPED / "results" / f"{name}.json").exists():
-        pytest.skip(f"{name} is not shipped")
     assert is_current(name, digest(reproduction._FIGURES[name][1]))
 
 
