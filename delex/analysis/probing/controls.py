@@ -23,7 +23,7 @@ CONTROLS = 8
 # Beside negation, words whose deletion is likely to change the right answer.
 _LIMITING = frozenset(
     "only solely exclusively just all every always any ever least most more less fewer than except before after "
-    "fail fails failed refuse refuses refused unable incapable yet zero".split()
+    "fail fails failed refuse refuses refused unable incapable yet zero may might could can must should".split()
 )
 _TAGGED_PAIRS, _SHORTLIST, _OVERLAP_PAIRS = 2000, 120, 30
 

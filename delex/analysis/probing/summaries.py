@@ -71,7 +71,8 @@ def source_sentence(probe: Probe) -> str:
 
 def conclusions(probe: Probe) -> list[str]:
     """A few sentences for each model. They claim no more than the intervals do."""
-    said = []
+    leans = [trial.target.lean["significant"] for trial in probe.plan.trials]
+    said = [] if any(leans) else ["No probed term leans to a label more than chance would."]
     for model in probe.models:
         tested = [each for each in probe.findings if each.model == model and each.effect]
         if not tested:
@@ -132,7 +133,10 @@ def limits(probe: Probe) -> list[str]:
         said.append(
             "“Unclear” does not clear a term. A corpus with more of its pairs gives a narrower interval."
         )
-    if weak := [each for each in probe.findings if not each.trial.target.lean["significant"]]:
+    if any(each.points_right.pairs and each.points_wrong.pairs for each in probe.findings):
+        said.append("The two accuracies also differ for a model that favours the term's label in all pairs.")
+    weak = [each for each in probe.findings if not each.trial.target.lean["significant"]]
+    if 0 < len(weak) < len(probe.findings):
         said.append(f"The lean of {_terms(weak)} could be chance.")
     return [*said, *probe.notes]
 
