@@ -11,6 +11,7 @@ from pathlib import Path
 import openpyxl
 import pyarrow as pa
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
@@ -30,6 +31,12 @@ harmless = words.filter(lambda cell: not cell.lstrip().startswith(("=", "+", "-"
 moments = st.datetimes(dt.datetime(1950, 1, 1), dt.datetime(2100, 1, 1)).map(
     lambda t: t.replace(microsecond=0, fold=0)
 )
+
+
+@pytest.fixture(autouse=True)
+def exact_floats():
+    """Loading a network makes its thread round subnormal floats to zero, for speed. Masking loads none."""
+    torch.set_flush_denormal(False)
 
 
 def masked(name, content, encoding="utf-8", to=None):

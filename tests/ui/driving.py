@@ -2,6 +2,7 @@
 
 import re
 import runpy
+from types import SimpleNamespace
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -18,6 +19,8 @@ ON_DA = {"first": PAPER_MODELS[0]}
 def visit(tmp_path, no_corpora, monkeypatch):
     """AppTest knows no st.App: it needs a script that calls main, and would run pages/ without it."""
     monkeypatch.setattr("streamlit.runtime.scriptrunner.script_runner._mpa_v1", runpy.run_path)
+    client = SimpleNamespace(remote_ip="127.0.0.1", headers=[], cookies={})  # its own has no real address
+    monkeypatch.setattr("streamlit.runtime.context._get_client_context", lambda: client)
     (tmp_path / "pages").symlink_to(paths.ROOT / "pages")
     script = tmp_path / "visit.py"
     script.write_text(f"import runpy\nrunpy.run_path({str(paths.ROOT / 'app.py')!r})['main']()")
