@@ -1,4 +1,6 @@
-"""Thirty visitors, each submitting a new pair every 10 seconds for 3 minutes; then again while one masks a corpus.
+"""Thirty visitors, each submitting a new pair every 10 seconds for 3 minutes.
+
+On the encoder; on DA, which a classroom opens on; and on DA while one visitor masks a corpus.
 
 Give a number of minutes for a shorter run: python -m benchmarks.classroom 1
 """
@@ -20,6 +22,7 @@ from benchmarks.visiting import Server, Visitor, served
 VISITORS, EVERY = 30, 10
 IDLE = 45  # seconds, in which a worker with no task should end
 ON_LOOPBACK = "--server.address", "127.0.0.1"
+ENCODER = "first=deberta-fever-lex"
 CORPUS = "fever:train"  # masking it outlasts the three minutes
 
 
@@ -33,8 +36,10 @@ def submit(visitor: Visitor, number: int) -> float:
     return took
 
 
-def lecture(server: Server, title: str, lone: float, lone_memory: float, rounds: int) -> None:
-    visitors, memory = [Visitor(server) for _ in range(VISITORS)], []
+def lecture(
+    server: Server, title: str, lone: float, lone_memory: float, rounds: int, query: str = ""
+) -> None:
+    visitors, memory = [Visitor(server, "", query) for _ in range(VISITORS)], []
     start = time.monotonic()
 
     def attend(place: int) -> list[float]:
@@ -61,7 +66,7 @@ def mask_corpus(visitor: Visitor) -> None:
         visitor.rerun()
 
 
-def main(minutes: float = 3) -> None:
+def main(minutes: float) -> None:
     rounds = round(minutes * 60 / EVERY)
     with (
         ThreadPoolExecutor(1) as thread,
@@ -87,5 +92,21 @@ def main(minutes: float = 3) -> None:
         print(f"{IDLE} seconds after that visitor has left: {megabytes(server.pid):.0f} MB")
 
 
+def on_the_encoder(minutes: float) -> None:
+    with empty_home() as environment, served("--classroom", *ON_LOOPBACK, environment=environment) as server:
+        alone = Visitor(server, "", ENCODER)
+        lone = float(np.median([submit(alone, number) for number in range(15)]))
+        lecture(
+            server,
+            "A class on the encoder",
+            lone,
+            megabytes(server.pid),
+            round(minutes * 60 / EVERY),
+            ENCODER,
+        )
+
+
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    length = float(sys.argv[1]) if sys.argv[1:] else 3
+    on_the_encoder(length)
+    main(length)

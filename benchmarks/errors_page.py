@@ -8,7 +8,7 @@ from benchmarks.visiting import Visitor, served
 
 def reruns(corpus: str) -> dict[str, float]:
     with served("--corpus", corpus) as server:
-        visitor = Visitor(server, "errors")
+        visitor = Visitor(server, "errors", "first=da-fever-lex")  # the encoder would take an hour over them
         if corpus != "teaching":
             visitor.set("Show the text", trigger_value=True)
             visitor.set("Use all rows", bool_value=True)

@@ -1,5 +1,6 @@
 """Which tokens two models relied on, by three methods, and whether to believe each."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import streamlit as st
@@ -19,6 +20,7 @@ from delex.ui.widgets import corrections, current_corpus, encoder_status, model_
 from delex.ui.widgets.drawing import draw
 
 _FIRST, _OWN = "First model's verdict", "Each model's own verdict"
+_BY_SPEED: tuple[Method, ...] = ("attention", "occlusion", "integrated-gradients")
 
 st.title("Which tokens mattered?", anchor=False)
 with st.container(horizontal=True):
@@ -28,7 +30,8 @@ with st.container(horizontal=True):
 encoder_status.show()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 inputs = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models]
-verdicts = [model.verdict(each).label for model, each in zip(models, inputs, strict=True)]
+predictions = [model.verdict(each) for model, each in zip(models, inputs, strict=True)]
+verdicts = [each.label for each in predictions]
 labels = dict.fromkeys(label for model in models for label in model.labels)
 chosen = controls.one_of(label_place.selectbox, "Label to explain", [_FIRST, _OWN, *labels], "label")
 
@@ -49,35 +52,38 @@ views = ["Tokens", "Alignment", "Faithfulness", "Across the corpus"]
 view, tab = controls.tabs(views, "importance")
 tokens, aligned, faithful, across = (view == each for each in views)
 
-if tokens or faithful:
-    explained: list[dict[Method, Importance]] = [{} for _ in models]
-    tasks = [(place, method) for place, model in enumerate(models) for method in model.methods]
-    with tab, progress_bar() as progress:
+
+def explained() -> Iterator[tuple[int, Method, Importance]]:
+    """Each model's importance by each of its methods, with the model's place. The quick ones come first."""
+    tasks = [(place, method) for method in _BY_SPEED for place, m in enumerate(models) if method in m.methods]
+    with progress_place, progress_bar() as progress:
         for done, (place, method) in enumerate(tasks):
             progress(f"{METHOD_TITLES[method]} for {models[place].name}", done, len(tasks))
-            explained[place][method] = visit.remembered(
-                (visit.workspace().pair, models[place], method, targets[place]),
-                partial(explain, models[place], inputs[place], method, targets[place]),
-            )
+            compute = partial(explain, models[place], inputs[place], method, targets[place])
+            yield place, method, visit.of_pair((models[place], method, targets[place]), compute)
+
+
+progress_place = tab.container()
 
 if tokens:
     tab.html(markup.signed_legend(targets))
-    for model, found, column in zip(models, explained, tab.columns(len(models), border=True), strict=True):
-        prediction = next(iter(found.values())).prediction
+    slots = []
+    for model, prediction, column in zip(
+        models, predictions, tab.columns(len(models), border=True), strict=True
+    ):
         column.subheader(plain(model.name), anchor=False)
         column.html(markup.verdict(prediction))
-        for method, each in found.items():
-            subject = (
-                ""
-                if method == "attention"
-                else f" for *{plain(each.target)}* ({prediction.probabilities[each.target]:.0%})"
+        slots.append({method: column.container() for method in model.methods})
+    for place, method, each in explained():
+        share = each.prediction.probabilities[each.target]
+        subject = "" if method == "attention" else f" for *{plain(each.target)}* ({share:.0%})"
+        slot = slots[place][method]
+        slot.markdown(f"**{METHOD_TITLES[method]}**{subject}", help=DEFINITIONS[method])
+        slot.html(markup.shaded_pair(each) + markup.top_words("Highest", each.top()))
+        if not each.has_converged:
+            slot.warning(
+                f"These did not converge: their sum misses the change in probability by {abs(each.error):.2f}."
             )
-            column.markdown(f"**{METHOD_TITLES[method]}**{subject}", help=DEFINITIONS[method])
-            column.html(markup.shaded_pair(each) + markup.top_words("Highest", each.top()))
-            if not each.has_converged:
-                column.warning(
-                    f"These did not converge: their sum misses the change in probability by {abs(each.error):.2f}."
-                )
     baselines = " or ".join(dict.fromkeys(model.baseline for model in models))
     tab.caption(
         f"Integrated gradients start from a baseline with {baselines}. Occlusion deletes one token at a time."
@@ -102,12 +108,14 @@ if faithful:
     tab.write(
         "A method that finds what the model relied on makes the probability fall faster than random deletion does."
     )
-    for model, found, target, column in zip(
-        models, explained, targets, tab.columns(len(models), border=True), strict=True
-    ):
+    results = {(place, method): each for place, method, each in explained()}
+    for place, column in enumerate(tab.columns(len(models), border=True)):
+        model, target = models[place], targets[place]
+        found = {method: results[place, method] for method in model.methods}
         with column:
             st.subheader(plain(model.name), anchor=False)
-            draw(attribution_charts.deletion(faithfulness.deletion_curves(model, found), target))
+            curves = visit.of_pair((model, target), partial(faithfulness.deletion_curves, model, found))
+            draw(attribution_charts.deletion(curves, target))
             if len(agreement := faithfulness.agreement_table(found)):
                 st.dataframe(agreement, hide_index=True, alt="Rank agreement between methods")
 

@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from delex import DelexError, load_model, paths
+from delex.analysis.attribution import importance
 from delex.masking.policy import Policy, policy_json
 from delex.nli import pretrained
 from delex.results import masking_sweep
@@ -119,3 +120,15 @@ def test_a_hugging_face_model_works_on_every_page(visit, write, tiny_encoder, mo
     monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([f"hf:{folder}"]))
     name = f"{folder.name}-lex"
     works_everywhere(visit("compare", write("few.csv", FEW), first=name, second=offers.PAPER_MODELS[1]), name)
+
+
+def test_visitors_share_the_explanations_of_an_example_and_of_no_typed_pair(visit, monkeypatch):
+    asked, explain = [], importance.explain
+    monkeypatch.setattr(importance, "explain", lambda *given: asked.append(given) or explain(*given))
+    visit("importance")
+    asked.clear()
+    assert html(visit("importance")).count("Highest") == 6
+    assert not asked
+    for _ in range(2):
+        visit("importance", claim="It rained.", evidence="It was wet.")
+    assert len(asked) == 12

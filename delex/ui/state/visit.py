@@ -10,10 +10,14 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from delex.lesson.examples import EXAMPLES
 from delex.ui.state import browsers, links
-from delex.workspace import Workspace
+from delex.ui.state.open_corpus import ResultCache
+from delex.workspace import TypedPair, Workspace
 
 T = TypeVar("T")
+
+_EXAMPLE_PAIRS = {TypedPair(each.claim, each.evidence) for each in EXAMPLES}
 
 _KEY = "visit"
 _REMEMBERED = 40
@@ -120,3 +124,15 @@ def remembered(key: Hashable, compute: Callable[[], T]) -> T:
     if key not in results:
         results[key] = compute()
     return cast(T, results[key])
+
+
+def of_pair(key: Hashable, compute: Callable[[], T]) -> T:
+    """A slow result for the current pair. An uncorrected example holds no visitor's text, so all share its results."""
+    pair = workspace().pair
+    keep = _example_results().get if pair in _EXAMPLE_PAIRS else remembered
+    return keep((pair, key), compute)
+
+
+@st.cache_resource(show_spinner=False)
+def _example_results() -> ResultCache:
+    return ResultCache()
