@@ -129,3 +129,11 @@ def test_the_browser_that_was_idle_longest_makes_room():
     assert store.open("a")[1]
     works[2].note(CASE, note="z" * 2_000_000)
     assert not store.keep("c", works[2])
+
+
+def test_changing_both_boxes_at_once_is_one_edit(visit):
+    app = visit(claim="It rained.", evidence="It was wet.")
+    widget(app, "Claim").set_value("It snowed.")
+    workspace = tab_of(change(app, "Evidence", "It was cold.")).workspace
+    assert (workspace.pair.claim, workspace.pair.evidence) == ("It snowed.", "It was cold.")
+    assert (workspace.previous.claim, workspace.previous.evidence) == ("It rained.", "It was wet.")

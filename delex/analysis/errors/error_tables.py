@@ -1,8 +1,8 @@
 """Tables 5 to 9 of Panenghat et al. (2020), for any corpus and any two models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from delex.language.bulk import Work, each_pair
 from delex.terms import bias_significance
 from delex.terms.counts import Counts
 
+_PAGES_KEPT = 8
 MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
 _TAGS = 12
 
@@ -73,6 +74,11 @@ class Casebook:
             Case(row, [each.explained(corpus.ids[row], pair) for each in self.models])
             for row, pair in zip(rows, each_pair(texts, self.work, "Explaining", recognizers), strict=True)
         ]
+
+    @cached_property
+    def page_of_cases(self) -> Callable[[tuple[int, ...]], list[Case]]:
+        """As `cases`, remembering the latest few: each case costs every model a pass."""
+        return lru_cache(_PAGES_KEPT)(self.cases)
 
     def table5(self, rows: Sequence[int]) -> pd.DataFrame:
         names, paired = self.names, self.paired

@@ -37,8 +37,15 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
     workspace = visit.workspace()
     pair = workspace.pair
 
+    edited: dict[str, str] = {}
+
     def edit(side: str, text: str) -> None:
-        workspace.edit(**{side: text})
+        if (
+            edited
+        ):  # both boxes changed at once: the previous pair is the one that was shown, not a half-way one
+            workspace.pair = pair
+        edited[side] = text
+        workspace.edit(**edited)
 
     for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
         state = controls.bound_text(side, getattr(pair, side), partial(edit, side))

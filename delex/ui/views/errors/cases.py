@@ -41,7 +41,7 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
         _in_full(book, rows, found[0])
         return
     table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
-    for place, case in zip(places, book.cases(rows[places].tolist()), strict=True):
+    for place, case in zip(places, book.page_of_cases(tuple(rows[places].tolist())), strict=True):
         summary, opener = table.container(border=True).columns([12, 1], vertical_alignment="center")
         summary.html(case_markup.summary(book, case))
         opener.button(
