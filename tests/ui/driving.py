@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -21,6 +22,7 @@ def visit(tmp_path, no_corpora, monkeypatch):
     monkeypatch.setattr("streamlit.runtime.scriptrunner.script_runner._mpa_v1", runpy.run_path)
     client = SimpleNamespace(remote_ip="127.0.0.1", headers=[], cookies={})  # its own has no real address
     monkeypatch.setattr("streamlit.runtime.context._get_client_context", lambda: client)
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # it would leave its script there
     (tmp_path / "pages").symlink_to(paths.ROOT / "pages")
     script = tmp_path / "visit.py"
     script.write_text(f"import runpy\nrunpy.run_path({str(paths.ROOT / 'app.py')!r})['main']()")
