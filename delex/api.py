@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from delex.analysis.attribution import importance
 from delex.analysis.bias import summaries
-from delex.analysis.bias.leaning_terms import Kind, leaning_terms
+from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
 from delex.analysis.errors.pins import read_pins
 from delex.analysis.evaluation import scoreboard
 from delex.analysis.evaluation.external_predictions import read_predictions
@@ -124,7 +124,7 @@ def count_bias(
     """
     _require_choice("side", side, SIDES)
     _require_choice("rank", rank, ("lmi", "significance"))
-    policy, labelled = policy_named(masking), _labelled(corpus)
+    policy, labelled = policy_named(masking), counted_rows(_corpus(corpus))
     with _working() as work:
         counts, rows = leaning_terms(labelled, policy, work, side, kind, min_claims, rank, search)
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
@@ -231,13 +231,6 @@ def write_report(
 
 def _corpus(given: Pairs) -> Corpus:
     return given if isinstance(given, Corpus) else read_corpus(given)
-
-
-def _labelled(given: Pairs) -> Corpus:
-    whole = _corpus(given)
-    if unlabelled := len(whole) - len(labelled := whole.labelled()):
-        logger.warning("Unlabelled rows left out: %s.", f"{unlabelled:,}")
-    return labelled
 
 
 def _model(given: Model) -> NLIModel:

@@ -45,6 +45,12 @@ def code_digest(*places: Path) -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
+def checksum(file: Path) -> str:
+    """A file's SHA-256."""
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def holds_only(folder: Path, names: Collection[str]) -> bool:
     """Whether this is a folder with no other files than these, and those that file managers leave."""
     return folder.is_dir() and all(f.name in names or f.name.startswith(_CLUTTER) for f in folder.iterdir())

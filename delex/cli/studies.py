@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -21,9 +21,6 @@ from delex.cli.options import (
     working,
 )
 from delex.errors import DelexError, refuse_overwriting
-
-if TYPE_CHECKING:
-    from delex.corpora.corpus import Corpus
 
 logger = logging.getLogger(__name__)
 
@@ -54,11 +51,11 @@ def bias(
 ) -> None:
     """List the terms that lean to a label."""
     from delex.analysis.bias import summaries
-    from delex.analysis.bias.leaning_terms import leaning_terms
+    from delex.analysis.bias.leaning_terms import counted_rows, leaning_terms
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
 
-    policy, corpus = policy_named(masking), _labelled(reading.load(file))
+    policy, corpus = policy_named(masking), counted_rows(reading.load(file))
     with working(processes) as work:
         counts, rows = leaning_terms(corpus, policy, work, side, kind, min_claims, rank, search)
     if as_json:
@@ -83,6 +80,7 @@ def ledger(
     """List the biases that a masking removes, leaves and creates, and how far a shortcut gets."""
     from delex.analysis.bias import ledger as ledgers
     from delex.analysis.bias import summaries
+    from delex.analysis.bias.leaning_terms import counted_rows
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
     from delex.terms.counts import count_terms
@@ -92,7 +90,7 @@ def ledger(
     if policy.masks_nothing:
         raise DelexError(f"{masking} masks nothing, so it changes no bias. Choose another --masking.")
     slot, indexed = slot_of(policy)
-    corpus = _labelled(reading.load(file))
+    corpus = counted_rows(reading.load(file))
     with working(processes) as work:
         index = index_terms(corpus.pairs, work, indexed)
         shortcuts = {
@@ -118,13 +116,6 @@ def ledger(
         print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}{more}")
         if len(rows):
             print(summaries.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
-
-
-def _labelled(whole: "Corpus") -> "Corpus":
-    corpus = whole.labelled()
-    if len(corpus) < len(whole):
-        logger.warning("Unlabelled rows left out: %s.", f"{len(whole) - len(corpus):,}")
-    return corpus
 
 
 @reads_pairs

@@ -1,6 +1,5 @@
 """Fetch a catalogue split, when the user asks for it."""
 
-import hashlib
 import math
 from http import HTTPStatus
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import requests
 from filelock import FileLock
 
+from delex import paths
 from delex.corpora import fever
 from delex.corpora.catalogue import Download, entry_of, split_of
 from delex.corpora.loading import downloads_folder, find_split, how_to_get
@@ -48,7 +48,7 @@ def _build_fever(name: str, target: Path, progress: Progress) -> None:
 def _fetch(download: Download, folder: Path, progress: Progress) -> Path:
     """A transfer that breaks is resumed for as long as that gains something, and again by the next call."""
     file, part = folder / download.name, folder / f"{download.name}.part"
-    if file.is_file() and _checksum(file) == download.sha256:
+    if file.is_file() and paths.checksum(file) == download.sha256:
         return file
     folder.mkdir(parents=True, exist_ok=True)
     by_hand = f"or fetch it yourself and put it in {folder}"
@@ -63,7 +63,7 @@ def _fetch(download: Download, folder: Path, progress: Progress) -> Path:
                     f"Could not download {download.url} ({_cause(error)}). "
                     f"Check the connection and try again{', which resumes it' * bool(had)}, {by_hand}."
                 ) from error
-    if _checksum(part) != download.sha256:
+    if paths.checksum(part) != download.sha256:
         part.unlink()
         raise DelexError(
             f"What came from {download.url} has the wrong checksum, and was not kept. Try again, {by_hand}."
@@ -100,8 +100,3 @@ def _cause(error: requests.RequestException) -> str:
 
 def _size(file: Path) -> int:
     return file.stat().st_size if file.exists() else 0
-
-
-def _checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

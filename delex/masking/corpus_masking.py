@@ -1,6 +1,5 @@
 """Mask a whole corpus, a chunk of rows at a time, so that memory does not grow with the file."""
 
-import hashlib
 import io
 import json
 import logging
@@ -105,7 +104,7 @@ def mask_file(
         refuse_overwriting(target, [*inputs, *(file.path for file in reader.files)])
     manifest = {
         "format_version": MANIFEST_VERSION,
-        "input": [{"name": file.name, "sha256": _checksum(file)} for file in reader.files],
+        "input": [{"name": file.name, "sha256": paths.checksum(file.path)} for file in reader.files],
         "columns": asdict(reader.columns),
         "rows": layout.rows,
         "sample": {"rows": options.rows, "seed": 0} if options.rows else None,
@@ -199,8 +198,3 @@ def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 def _report(work: Work, place: str, stage: str, done: int, total: int) -> None:
     work.progress(stage + place, done, total)
-
-
-def _checksum(source: Source) -> str:
-    with source.path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

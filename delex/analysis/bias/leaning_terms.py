@@ -1,5 +1,6 @@
 """The terms of a corpus that lean to a label, as one masking shows them."""
 
+import logging
 from typing import Literal
 
 import pandas as pd
@@ -14,6 +15,14 @@ from delex.terms.extraction import KINDS, Side, index_terms, slot_of
 from delex.terms.phrases import index_phrases
 
 Kind = Literal["entity", "word", "phrase", "tag", "supersense", "overlap"]
+
+
+def counted_rows(whole: Corpus) -> Corpus:
+    """A corpus's labelled rows, with a warning of any that are left out."""
+    corpus = whole.labelled()
+    if unlabelled := len(whole) - len(corpus):
+        logging.getLogger(__name__).warning("Unlabelled rows left out: %s.", f"{unlabelled:,}")
+    return corpus
 
 
 def leaning_terms(

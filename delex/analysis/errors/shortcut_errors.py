@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import false_discovery_control
 
 from delex.analysis.bias.summaries import shares_text
 from delex.analysis.errors.paired_predictions import PairedPredictions, Rows
 from delex.corpora.labels import agrees
 from delex.intervals import mean_by_group, points
-from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, leanings
+from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, corrected, leanings
 from delex.terms.counts import Counts
 
 
@@ -45,7 +44,7 @@ def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors
     mentioned = paired.table["claim_entities"]
     tested = counts.rows(["entity"], "claim")
     known = leanings(counts, tested[tested["claims"] >= MIN_CLAIMS])
-    known["significant"] = false_discovery_control(known["p"]) <= FALSE_DISCOVERIES
+    known["significant"] = corrected(known, MIN_CLAIMS) <= FALSE_DISCOVERIES
     known = known[known["term"].str.lower().isin({name.lower() for names in mentioned for name in names})]
     known = known.sort_values(["p", "lmi"], ascending=[True, False])
     in_order = list(

@@ -67,7 +67,7 @@ class Target:
     places: NDArray[np.intp]
     leans: Leans
 
-    @property
+    @cached_property
     def lean(self) -> pd.Series:
         """Its row of `Leans.table`."""
         return self.leans.table.loc[key_of(self.term)]

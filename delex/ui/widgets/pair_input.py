@@ -40,9 +40,8 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
     edited: dict[str, str] = {}
 
     def edit(side: str, text: str) -> None:
-        if (
-            edited
-        ):  # both boxes changed at once: the previous pair is the one that was shown, not a half-way one
+        # When both boxes change at once, the previous pair is the one that was shown, not a half-way one.
+        if edited:
             workspace.pair = pair
         edited[side] = text
         workspace.edit(**edited)
