@@ -89,6 +89,10 @@ class ReadFlags:
             logging.getLogger(__name__).warning(note)
         return corpus
 
+    def load_whole(self, file: str) -> "Corpus":
+        """A second file. FILE's sample and its file of bodies are not this one's."""
+        return replace(self, rows=None, bodies=None).load(file)
+
 
 def predictors(
     names: Sequence[str], columns: Sequence[str] | None, id_column: str | None, corpus: "Corpus"

@@ -2,7 +2,6 @@
 
 import logging
 import textwrap
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -65,7 +64,7 @@ def probe(
     elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
     elsewhere.check(model or (), [file, train, reading.bodies])
     corpus = reading.load(file)
-    trained = None if train is None else replace(reading, rows=None).load(train)
+    trained = None if train is None else reading.load_whole(train)
     asked = predictors(model, prediction_column, prediction_id_column, corpus) if model else []
     with working(processes) as work:
         models = [each.model for each in asked if each.model]

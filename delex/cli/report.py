@@ -62,7 +62,7 @@ def report(
     folder.check_replaceable(out)
     pinned = read_pins(Source(pins.expanduser())) if pins else []
     corpus = reading.load(file)
-    trained = replace(reading, rows=None, bodies=None).load(train) if train else None
+    trained = reading.load_whole(train) if train else None
     models = predictors(model, prediction_column, prediction_id_column, corpus)
     with working(processes) as work:
         found = with_pins(audit(corpus, models, work, trained, term or ()), pinned)

@@ -43,10 +43,13 @@ def leanings(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
 def corrected(table: pd.DataFrame, min_claims: int) -> pd.Series:
     """The p-values of `leanings`, corrected for false discoveries. Rarer terms are not tested, and have none.
 
-    Each kind of term is corrected by itself, so that a term has one q whichever kinds are listed with it.
+    Each kind of term is corrected by itself, so that a term has one q whichever kinds are listed with it. A phrase
+    that only occurs inside a longer one is no further test, and has that one's p and q.
     """
     tested = table[table["claims"] >= min_claims]
-    return tested.groupby("kind", observed=True)["p"].transform(false_discovery_control).astype(float)
+    distinct, keys = tested[~_is_part_of_longer_phrase(tested)], ["kind", "p"]
+    q = distinct.groupby("kind", observed=True)["p"].transform(false_discovery_control).astype(float)
+    return tested[keys].join(distinct.assign(q=q).groupby(keys, observed=True)["q"].first(), on=keys)["q"]
 
 
 def ranked(
@@ -65,9 +68,9 @@ def ranked(
     is_common = rows["claims"] >= min_claims
     is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_common
     table = leanings(counts, rows[is_common | is_found])
-    table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
     table["q"] = corrected(table, min_claims)
     table["significant"] = table["q"] <= FALSE_DISCOVERIES
+    table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
     table = table.sort_values(keys, ascending=[key == "p" for key in keys], kind="stable")
     if not search:

@@ -7,6 +7,7 @@ import pytest
 from delex import mask
 from delex.analysis.bias import ledger
 from delex.analysis.bias.training_counts import seen_in
+from delex.analysis.probing.leans import Leans
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
@@ -139,6 +140,17 @@ def test_phrases_stop_at_punctuation_and_fold_into_longer_ones(delex, write):
         f"did not win{n}": (1, "disagree") for n in range(6)
     }
     assert found("--side", "evidence") == {}
+
+
+def test_a_phrase_has_one_q_in_the_ranking_in_a_search_and_in_the_probe():
+    counts = shipped_counts("fever")
+    listed = bias_significance.ranked(counts, ["phrase"], "claim").set_index("term")["q"]
+    probed = Leans(counts, "claim", "model").table.query("kind == 'phrase'").set_index("term")["q"]
+    assert probed[listed.index].tolist() == listed.tolist()
+    folded = probed.drop(listed.index).dropna()
+    searched = bias_significance.ranked(counts, ["phrase"], "claim", search=folded.idxmin())
+    assert searched["q"].iloc[0] == folded.min()
+    assert folded.isin(listed).all()
 
 
 def test_the_shipped_phrases_hold_fevers_known_giveaways():
