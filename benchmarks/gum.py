@@ -20,7 +20,7 @@ from delex.masking.masked import MaskedText, Tag
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 
-_GOLD_TYPES = ("person", "place", "organization")
+_GOLD_TYPES = {"person": "person", "place": "location", "organization": "organization"}
 _NAME_TYPES = ("person", "location", "organization", "misc")
 _ORDINARY = ("NOUN", "VERB", "ADV")
 # GUM tags a bare title as a proper noun, and the masking rules leave it as text.
@@ -98,6 +98,7 @@ class Tally:
         counts = self.counts
         return {
             "names leaked": (counts["leak"], counts["leak"] + counts["masked"]),
+            "names mistyped": (counts["mistyped"], counts["masked"]),
             "ordinary words swallowed": (counts["swallowed"], counts["swallowed"] + counts["kept"]),
             "link precision": (counts["link"], counts["link"] + counts["false link"]),
             "link recall": (counts["link"], counts["link"] + counts["missed link"]),
@@ -165,8 +166,10 @@ def score(sentences: Sequence[Sentence], work: Work) -> Tally:
 
 def _score_names(sentence: Sentence, masked: MaskedText, tally: Tally) -> None:
     for name in sentence.names:
-        if sentence.tag(masked, name.head):
+        if tag := sentence.tag(masked, name.head):
             tally.add("masked")
+            if tag.type != _GOLD_TYPES[name.type]:
+                tally.add("mistyped", f"{sentence.spelt(name)} as {tag.type}", sentence.text)
         else:
             tally.add("leak", sentence.words[name.head].form, sentence.text)
     in_names = {index for gold in sentence.proper for index in gold.words}

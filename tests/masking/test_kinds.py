@@ -84,6 +84,29 @@ def test_forms_of_one_entity_join(claim, evidence, joined):
     assert shared(claim, evidence.format(joined)) == [joined]
 
 
+@pytest.mark.parametrize("name", ["Soyeon Park", "Sipho Khumalo", "Romelu Menama Lukaku", "Sansa Stark"])
+@pytest.mark.parametrize(
+    "evidence", ["{} (born 4 May 1990) scored twice.", "{} is a Belgian novelist.", "{} was a famous singer."]
+)
+def test_a_name_that_its_sentence_gives_to_a_person_is_a_person_on_both_sides(name, evidence):
+    masked = delex.mask(f"We read about {name}.", evidence.format(name))
+    assert masked.claim.text == "We read about person-c1."
+    assert masked.evidence.text.startswith("person-c1 ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Norvik Holdings is a big employer.",
+        "Penguin Random House is a publisher.",
+        "South Korea is an ally.",
+        "The Zarnow Institute (born of a merger) is in Oslo.",
+    ],
+)
+def test_a_body_or_place_is_not_made_a_person_by_its_sentence(text):
+    assert tags(text, "It is so.")[0][0].type != "person"
+
+
 def test_a_body_is_not_part_of_its_officer():
     masked = delex.mask("NASA hired Charles Bolden.", "NASA Administrator Charles Bolden spoke.")
     assert masked.claim.text == "organization-c1 hired person-c1."
@@ -246,11 +269,12 @@ def test_the_gold_measure_counts_each_outcome():
     text = conllu(
         [("Lena", "PROPN", 3, "(1-person"), ("Okafor", "PROPN", 1, "1)"), spoke],
         [("Okafor", "PROPN", 2, "(1-person)"), spoke],
-        [("Okafor", "PROPN", 2, "(2-person)"), spoke, ("Loudly", "ADV", 2, ""), ("there", "ADV", 2, "")],
+        [("Okafor", "PROPN", 2, "(2-place)"), spoke, ("Loudly", "ADV", 2, ""), ("there", "ADV", 2, "")],
         [("she", "PROPN", 2, "(1-person)"), spoke],
     )
     assert gum.score(list(gum.read_sentences(text)), Work()).figures() == {
         "names leaked": (1, 4),
+        "names mistyped": (1, 3),
         "ordinary words swallowed": (1, 6),
         "link precision": (1, 3),
         "link recall": (1, 3),
@@ -260,10 +284,11 @@ def test_the_gold_measure_counts_each_outcome():
 def test_names_and_links_on_gum():
     if not (file := gum.gum_file()):
         pytest.skip("GUM's dev file is not in DELEX_DATA")
-    leaked, swallowed, precision, recall = (
+    leaked, mistyped, swallowed, precision, recall = (
         n / total for n, total in gum.score_file(file, Work()).figures().values()
     )
     assert leaked <= 0.012
+    assert mistyped <= 0.225
     assert swallowed <= 0.006
     assert precision >= 0.974
     assert recall >= 0.86

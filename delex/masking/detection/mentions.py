@@ -50,6 +50,7 @@ class Certainty(IntEnum):
     UNTYPED = 0
     RULE = 1
     RECOGNIZER = 2
+    SENTENCE = 3  # it says what the name is
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from delex.language.tokens import Token
 from delex.masking.detection.mentions import NAME_LABELS, PLACE_LABELS, Certainty, Name, fold, type_of
 from delex.masking.detection.name_words import is_code, is_foreign
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
+from delex.masking.detection.personhood import is_introduced_as_a_person, is_said_of_a_person
 from delex.masking.detection.titles import is_rank
 
 # Words that only say what sort of body a name belongs to: "Harvard University", "Apple Inc."
@@ -32,7 +33,6 @@ _IN_FULL = {
     "st": "saint",
 }
 _LOCATIVES = frozenset({"in", "at", "near", "across"})
-_LIFE_EVENTS = frozenset({"bear", "die", "marry"})
 _INITIALS = regex.compile(r"(?:\p{L}\.)+")
 
 
@@ -48,9 +48,11 @@ def describe(tokens: Sequence[Token], start: int, stop: int, opens_clause: bool 
     if (
         ordered is not span
         or has_syllable
-        or (label in PLACE_LABELS and _is_said_of_a_person(tokens, stop - 1))
+        or (label in PLACE_LABELS and is_said_of_a_person(tokens, stop - 1))
     ):
         label, certainty = "PERSON", Certainty.RULE
+    if _may_be_personal(words, before) and is_introduced_as_a_person(tokens, stop - 1):
+        label, certainty = "PERSON", Certainty.SENTENCE
     type_, supersense = type_of(label)
     known = {word.known_as for word in words}
     is_nationality = (label == "NORP" or known == {"nationality"}) and label != "PERSON"
@@ -117,13 +119,18 @@ def _parts(span: Sequence[Token]) -> tuple[str, ...]:
     return tuple(parts) or (span[0].cased,)
 
 
-def _is_said_of_a_person(tokens: Sequence[Token], index: int) -> bool:
-    """Whether the word is the subject of what no place does: being born, or being president."""
-    verb = tokens[index].head
-    if tokens[index].dep not in ("nsubj", "nsubjpass"):
-        return False
-    roles = (t for t in tokens[verb : verb + 8] if t.head == verb and t.dep in ("attr", "oprd"))
-    return tokens[verb].lemma in _LIFE_EVENTS or any(is_rank(t) and t.supersense == "person" for t in roles)
+def _may_be_personal(words: Sequence[Token], before: Token | None) -> bool:
+    """Whether it has the shape of a person's full name, and nothing marks it as another kind."""
+    return (
+        len(words) > 1
+        and not (before and before.text.lower() == "the")
+        and all(
+            word.known_as in ("", "person") and _key_word(word) not in _BODIES
+            for word in (words[0], words[-1])
+        )
+        and all(word.cased[0].isupper() or word.cased in PARTICLES for word in words)
+        and any(word.usage != "common" for word in words)
+    )
 
 
 def _label(words: Sequence[Token], before: Token | None) -> tuple[str, Certainty]:
