@@ -8,7 +8,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cachetools import LRUCache
 
@@ -17,6 +17,9 @@ from delex.analysis.impact.word_list import OwnList
 from delex.corpora.io.sources import Source
 from delex.lesson.examples import EXAMPLES
 from delex.masking.entities import Correction
+
+if TYPE_CHECKING:
+    from delex.lesson.planting_queue import Run
 
 # A setting's name says what it belongs to. Any other belongs to its page alone.
 OF_PAIR = "pair."  # dropped with the pair
@@ -77,6 +80,7 @@ class KeptWork:
     pins: dict[PinKey, Pin] = field(default_factory=dict)
     saved_pins: dict[PinKey, Pin] = field(default_factory=dict)  # as a file of the visitor's has them
     drafts: dict[PinKey, Pin] = field(default_factory=dict)  # notes on cases that are not pinned
+    planted: "Run | None" = None  # the last run of the lesson's experiment
     long_pairs: LRUCache[str, tuple[str, str]] = field(default_factory=lambda: LRUCache(_LONG_PAIRS_KEPT))
     private_settings: dict[str, Values] = field(default_factory=dict)
     last_settings: Settings = field(default_factory=dict)  # of every page; a link holds only its own page's

@@ -4,6 +4,7 @@ import pytest
 
 from delex import paths
 from delex.ui.offers import PAPER_MODELS
+from delex.ui.state import browsers
 from tests.ui.driving import html, open_tab, ran, tab_of, widget
 
 PAGES = sorted(page.stem for page in (paths.ROOT / "pages").glob("*.py"))
@@ -75,9 +76,11 @@ def test_text_past_the_limit_is_refused_and_stays(visit):
     assert widget(app, "Evidence").value == long
 
 
-def test_planting_a_bias(visit):
+def test_planting_a_bias_and_finding_it_after_a_reload(visit, monkeypatch):
+    monkeypatch.setattr(browsers, "valid_token", lambda cookie: "a browser that planted a bias")
     app = visit("lesson", step="6 Plant a bias")
     widget(app, "Train both models").click()
-    tab_of(ran(app)).extras["planted"].outcomes.result()
-    lex, _, masked, _ = (float(metric.value.rstrip("%")) for metric in ran(app).metric)
+    tab_of(ran(app)).workspace.kept.planted.outcomes.result()
+    reloaded = visit("lesson", step="6 Plant a bias")
+    lex, _, masked, _ = (float(metric.value.rstrip("%")) for metric in reloaded.metric)
     assert lex < 50 < masked

@@ -32,10 +32,10 @@ def experiment() -> None:
             width=280,
         )
         is_pressed = st.button("Train both models", type="primary")
-    extras = visit.current().extras
+    kept = visit.workspace().kept
     if is_pressed:
-        extras["planted"] = _QUEUE.submit(Planting(" ".join(name.split()), label, strength))
-    run: Run | None = extras.get("planted")
+        kept.planted = _QUEUE.submit(Planting(" ".join(name.split()), label, strength))
+    run = kept.planted
     if run and run.outcomes.done():
         curves, result = st.columns(2, border=True)
         with curves:
