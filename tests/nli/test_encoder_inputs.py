@@ -4,7 +4,7 @@ import pytest
 
 from delex import DelexError
 from delex.language.annotation import annotate
-from delex.masking.policy import OANER, OANER_SS, PRESETS
+from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS
 from delex.nli import pretrained
 from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.training.plan import input_format_for
@@ -22,6 +22,22 @@ def test_long_evidence_is_read_where_it_is_nearest_the_claim_under_every_masking
         assert (cut.read, cut.total) == (12, 228)
     assert tokenize_nearest(input_format_for(OANER, evidence_tokens=14), pair).texts()[1] == (
         "Person A won the race. She was born in Location B."
+    )
+
+
+def test_the_sentences_that_are_read_do_not_hang_on_the_length_of_a_name():
+    def read(name):
+        pair = annotate(f"{name} won a race.", f"{name} was born in Lagos. {FILLER}{name} won the race.")
+        return tokenize_nearest(input_format_for(OANER, evidence_tokens=11), pair).texts()[1]
+
+    assert read("Lena Okafor") == "Person A was born in Location B. Person A won the race."
+    assert read("Lena Maria Adaeze Okafor") == read("Lena Okafor")
+
+
+def test_a_name_is_not_cut_in_two_where_the_budget_ends():
+    pair = annotate("She won.", "The winner was Lena Maria Okafor, who had trained for years.")
+    assert tokenize_nearest(input_format_for(LEX, evidence_tokens=4), pair).texts()[1] == (
+        "The winner was Lena Maria Okafor"
     )
 
 
