@@ -40,7 +40,12 @@ def training_of(recipe: Recipe) -> Training:
     training = training_for(
         corpus.balanced(budget.fever_per_label), dev and dev.sample(_CARD_ROWS), recipe.settings
     )
-    return replace(training, mixed=Split(mnli.name, mnli.pairs), claim_swaps=budget.claim_swaps)
+    return replace(
+        training,
+        mixed=Split(mnli.name, mnli.pairs),
+        claim_swaps=budget.claim_swaps,
+        negations=budget.negations,
+    )
 
 
 def carry_out(recipe: Recipe, again: bool, work: Work) -> None:

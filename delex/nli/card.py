@@ -66,6 +66,7 @@ class Mixture:
     name: str  # of another corpus
     rows: int
     claim_swaps: int  # at most so many
+    negations: int = 0  # likewise
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,7 @@ PLAIN_PAIRS = "plain"  # the name of that suite among a recipe's tests
 SAMPLED_ROWS = 1000  # at most so many pairs of a test set are scored
 ENCODER_TESTS = ("fever:test", "symmetric:test", "fnc1:test", "healthver:test", "scitail:test", "hans:test")
 _ON_ENCODER = Settings(base=pretrained.BASE, fine_labels="stance", epochs=1, evidence_tokens=80)
+_TUNED_ADAPTER: dict[str, Any] = {"learning_rate": 1e-3}  # on the dev sets
 
 
 class Budget(NamedTuple):
@@ -73,7 +74,8 @@ class Budget(NamedTuple):
 
     fever_per_label: int
     mnli_per_label: int
-    claim_swaps: int
+    claim_swaps: int = 0
+    negations: int = 0
 
 
 # What each variant changes in its corpus's settings.
@@ -138,12 +140,13 @@ class Recipe:
     def budget(self) -> Budget | None:
         if self.network != ENCODER:
             return None
-        return Budget(1500, 370, 0) if self.variant else Budget(3300, 1000, 2100)
+        return Budget(1500, 370) if self.variant else Budget(5500, 1200, 3100, 1800)
 
     @property
     def settings(self) -> Settings:
         if self.network == ENCODER:
-            return replace(_ON_ENCODER, masking=_POLICIES[self.masking], **_VARIANTS[self.variant])
+            tuning = _VARIANTS[self.variant] if self.variant else _TUNED_ADAPTER
+            return replace(_ON_ENCODER, masking=_POLICIES[self.masking], **tuning)
         corpus = CORPORA[self.corpus]
         epochs = corpus.esim_epochs if self.network == "esim" else corpus.settings.epochs
         settings = replace(

@@ -57,6 +57,7 @@ class Training:
     base: tuple[str, str | None] | None = None  # the encoder's name or folder, and its revision
     mixed: Split | None = None  # rows of another corpus, so that what the base knows is not forgotten
     claim_swaps: int = 0  # how many to make of the training rows
+    negations: int = 0  # likewise
 
     @cached_property
     def outputs(self) -> dict[str, str]:
@@ -65,7 +66,9 @@ class Training:
 
     @property
     def mixture(self) -> Mixture | None:
-        return Mixture(self.mixed.name, len(self.mixed.pairs), self.claim_swaps) if self.mixed else None
+        return self.mixed and Mixture(
+            self.mixed.name, len(self.mixed.pairs), self.claim_swaps, self.negations
+        )
 
     @cached_property
     def identity(self) -> tuple[object, ...]:
