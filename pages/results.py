@@ -41,13 +41,14 @@ if grid:
         masking = controls.one_of(
             st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=TITLES.__getitem__
         )
-        title = f"{TITLES[masking]} minus lex, in points, with 95% intervals over groups of test pairs"
+        title = f"{TITLES[masking]} minus lex, in points, with 95% intervals"
         gains = result_tables.grid(results, masking)
         with st.container(key="wide"):
             draw(result_charts.gain_grid(gains, title))
         tables.footer(gains, title)
         st.caption(
-            "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. Intervals leave out the luck of the seed: see Checks."
+            "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. "
+            "A starred cell is the mean of three seeds, and its interval covers them. The rest have one seed, and leave out its luck."
         )
 
 if behaviour:

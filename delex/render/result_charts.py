@@ -16,7 +16,10 @@ def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
             f"{gain:+.1f} ≈" if noise else f"{gain:+.1f}"
             for gain, noise in zip(grid["gain"], grid["could be noise"], strict=True)
         ],
-        interval=[f"{low:+.1f} to {high:+.1f}" for low, high in zip(grid["low"], grid["high"], strict=True)],
+        interval=[
+            f"{low:+.1f} to {high:+.1f}{' *' * (seeds > 1)}"
+            for low, high, seeds in grid[["low", "high", "seeds"]].itertuples(index=False)
+        ],
         strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be noise"],
     )
     base = alt.Chart(frame).encode(
@@ -27,7 +30,7 @@ def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
             axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False),
         ),
         y=alt.Y("model:N", sort=None, title=None),
-        tooltip=["model", "test", "rows", "measure", "gain", "interval"],
+        tooltip=["model", "test", "rows", "measure", "seeds", "gain", "interval"],
     )
     cells = base.mark_rect().encode(
         color=alt.when(alt.datum.gain > 0).then(alt.value(FOR)).otherwise(alt.value(AGAINST)),

@@ -13,18 +13,20 @@ from delex.results.scores import ACROSS, Results, gain_of
 
 def conclusions(results: Results) -> list[str]:
     gains = results.gains("oaner")
+    within = _tally(gain for cell, gain in gains.items() if cell.is_in_domain)
+    across = _tally(gain for cell, gain in gains.items() if not cell.is_in_domain)
     lines = [
         *_swap_lines(read_figures("family-swaps")),
-        f"**On the corpus it was trained on,** with one seed of DA or ESIM, OA-NER {_tally(g for c, g in gains.items() if c.is_in_domain)}.",
-        f"**On other corpora,** OA-NER {_tally(g for c, g in gains.items() if not c.is_in_domain)}.",
-        f"**Masking nouns and verbs too** (OA-NER+SS) {_tally(results.gains('oaner-ss').values())}.",
+        f"**On the corpus it was trained on,** with DA or ESIM, OA-NER {within}.",
+        f"**On other corpora,** OA-NER {across}. Most of these tests have one seed.",
+        f"**Masking nouns and verbs too** (OA-NER+SS), with one seed, {_tally(results.gains('oaner-ss').values())}.",
         encoder_conclusion(results),
     ]
     for cell in ACROSS:
         paper, seeds = published.SCORES[cell[:3]], results.by_seed(cell, "oaner", "gain")
         line = (
             f"**{cell}:** the paper gains {paper['oaner'] - paper['lex']:.1f} points. Over {len(seeds)} seeds, DA gives "
-            f"{judged(results.gain_over_seeds(cell) or gains[cell])}."
+            f"{judged(gains[cell])}."
         )
         if plain := results.get((cell._replace(variant="plain"), "oaner")):
             line += f" One seed without the overlap feature, as in the paper, gives {points(gain_of(plain))}."
@@ -62,7 +64,7 @@ def judged(gain: Estimate) -> str:
 
 def _swap_lines(figures: dict[str, Any]) -> list[str]:
     """What masking buys on swapped names, and what it costs."""
-    rates = {(rate["model"], rate["sides"]): f"{rate['rate']:.0%}" for rate in figures["rates"]}
+    rates = {(rate["model"], rate["sides"]): f"{rate['rate']:.1%}" for rate in figures["rates"]}
 
     def both_families(sides: str) -> str:
         lex, masked, *encoder = (

@@ -8,7 +8,7 @@ from delex.corpora.metrics import MEASURE_TITLES
 from delex.intervals import points, signed
 from delex.masking.policy import TITLES
 from delex.results import published
-from delex.results.recipes import CORPORA, TESTS
+from delex.results.recipes import CORPORA, SEEDS, TESTS
 from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of, percent
 
 _NETWORKS = ("da", "esim")
@@ -51,7 +51,8 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
             "test": TESTS[cell.test],
             "rows": record["rows"],
             "measure": MEASURE_TITLES[record["measure"]],
-            **{name: float(signed(record[name])) for name in ("gain", "low", "high")},
+            "seeds": len(SEEDS) if results.gain_over_seeds(cell, masking) else 1,
+            **{name: float(signed(end)) for name, end in zip(("gain", "low", "high"), gain, strict=True)},
             "could be noise": gain.could_be_zero,
         }
         for cell, gain in results.gains(masking).items()
@@ -64,7 +65,7 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
     for cell in cells:
         paper, lex = published.SCORES.get(cell[:3], {}), results.get((cell, "lex"))
         for masking in maskings:
-            masked = results.get((cell, masking))
+            masked, mean = results.get((cell, masking)), results.gain_over_seeds(cell, masking)
             rows.append(
                 {
                     "model": f"{cell.network.upper()} {cell.variant}".strip(),
@@ -75,6 +76,7 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
                     "lex": percent(lex["score"]) if lex else None,
                     "masked": percent(masked["score"]) if masked else None,
                     "gain (95% interval)": points(gain_of(masked)) if masked else "not run",
+                    f"mean gain of {len(SEEDS)} seeds": points(mean) if mean else None,
                     "paper: lex": f"{paper['lex']:.1f}" if paper else None,
                     "paper: masked": f"{paper[masking]:.1f}" if paper else None,
                     "paper: gain": f"{paper[masking] - paper['lex']:+.1f}" if paper else None,

@@ -41,16 +41,16 @@ class Results(dict[tuple[Cell, str], Record]):
         return any(cell.test == test for cell, _ in self)
 
     def gains(self, masking: str) -> dict[Cell, Estimate]:
-        """Over lex, for the paper's models on the test sets."""
+        """Over lex, for the paper's models on the test sets: the mean over seeds wherever there are several."""
         return {
-            cell: gain_of(record)
+            cell: self.gain_over_seeds(cell, masking) or gain_of(record)
             for (cell, its), record in self.items()
             if its == masking and not cell.variant and cell.test in TESTS and cell.network != ENCODER
         }
 
-    def gain_over_seeds(self, cell: Cell) -> Estimate | None:
-        """OA-NER's mean gain over lex, where several seeds were trained. `cell` is the first seed's."""
-        found = self.get((cell, "oaner"), {}).get("over_seeds")
+    def gain_over_seeds(self, cell: Cell, masking: str = "oaner") -> Estimate | None:
+        """The mean gain over lex, where several seeds were trained. `cell` is the first seed's."""
+        found = self.get((cell, masking), {}).get("over_seeds")
         return Estimate(*found) if found else None
 
     def by_seed(self, cell: Cell, masking: str, field: str, seeds: Sequence[str] = SEEDS) -> list[float]:

@@ -12,7 +12,7 @@ from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
-from delex.results import masking_sweep, open_questions
+from delex.results import masking_sweep, open_questions, result_tables
 from delex.results.conclusions import conclusions
 from delex.results.figures import digest, is_current, read_figures
 from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
@@ -93,6 +93,23 @@ def test_the_reading_follows_the_figures():
         for record in records:
             record.update(over_seeds=[0.02, low, high])
         assert said in conclusions(Results(records))[-1]
+
+
+def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
+    records = copy.deepcopy(read_figures("scores"))
+    for record in records:
+        record.update(gain=-0.02, low=-0.03, high=-0.01)
+        if "over_seeds" in record:
+            record.update(over_seeds=[0.01, -0.04, 0.06])
+    results = Results(records)
+    grid = result_tables.grid(results, "oaner").set_index(["model", "test"])
+    columns = ["seeds", "gain", "could be noise"]
+    assert list(grid.loc[("DA on FEVER", "FNC-1"), columns]) == [3, 1.0, True]
+    assert list(grid.loc[("ESIM on FEVER", "FNC-1"), columns]) == [1, -2.0, False]
+    (across,) = (line for line in conclusions(results) if "other corpora" in line)
+    assert "within noise in 4." in across
+    table = result_tables.paper_tables(results)["Table 3: out of domain"]
+    assert table["mean gain of 3 seeds"][0] == "+1.0 (-4.0 to +6.0)"
 
 
 def test_the_dial_offers_a_model_only_for_its_own_policy():
