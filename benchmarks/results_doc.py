@@ -43,7 +43,8 @@ def paper() -> str:
     table = pd.concat(result_tables.paper_tables(results()).values()).dropna(subset="lex")
     shown = table.drop(columns=["rows", "measure"]).dropna(subset="paper: gain")
     shown = shown[sorted(shown, key=lambda column: column.startswith("paper"))]
-    return tables({"The paper's Tables 2 to 4, with the first seed unless said. In percent; FNC-1 in its own score": shown})
+    title = "The paper's Tables 2 to 4, with the first seed unless said. In percent; FNC-1 in its own score"
+    return tables({title: shown})
 
 
 def faithfulness() -> str:

@@ -37,7 +37,7 @@ BROKEN = Example(
     "Both verbs become the class social, and only the OA-NER+SS model misses the contradiction.",
 )
 
-# tests/test_examples.py holds each caption against the models that it speaks of.
+# tests/lesson/test_examples.py holds each caption against the models that it speaks of.
 EXAMPLES = [
     Example(
         "Airbus: the paper's example",
@@ -55,10 +55,10 @@ EXAMPLES = [
         network="adapter",
     ),
     Example(
-        "Masking hurts: over 100 and 120",
-        "The stadium holds over 100 people.",
-        "The stadium holds 120 people.",
-        "The lexicalized model compares the numbers. The masked ones see only that they differ.",
+        "Masking hurts: 80 is not more than 100",
+        "The stadium holds more than 100 people.",
+        "The stadium holds 80 people.",
+        "The lexicalized model compares the numbers. The masked ones see only that they differ, and guess wrong.",
         network="adapter",
     ),
     Example(

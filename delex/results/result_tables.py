@@ -52,7 +52,9 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
             "rows": record["rows"],
             "measure": MEASURE_TITLES[record["measure"]],
             "seeds": len(SEEDS) if results.gain_over_seeds(cell, masking) else 1,
-            **{name: float(signed(end)) for name, end in zip(("gain", "low", "high"), gain, strict=True)},
+            "gain": float(signed(gain.value)),
+            "low": gain.low and float(signed(gain.low)),
+            "high": gain.high and float(signed(gain.high)),
             "could be noise": gain.could_be_zero,
         }
         for cell, gain in results.gains(masking).items()

@@ -66,9 +66,9 @@ class Training:
 
     @property
     def mixture(self) -> Mixture | None:
-        return self.mixed and Mixture(
-            self.mixed.name, len(self.mixed.pairs), self.claim_swaps, self.negations
-        )
+        if self.mixed is None:
+            return None
+        return Mixture(self.mixed.name, len(self.mixed.pairs), self.claim_swaps, self.negations)
 
     @cached_property
     def identity(self) -> tuple[object, ...]:

@@ -37,7 +37,7 @@ SAID = {
     "A shortcut that masking leaves: negation": ((R, R, R), {}),
     "A shortcut that masking leaves: overlap": ((S, S, S), {}),
     "Evidence about someone else": ((N, N, N), {"person-c1": {"Maria Lopez"}, "person-e1": {"Peter Novak"}}),
-    "Masking hurts: over 100 and 120": ((S, R, R), {"number-c1": {"100"}, "number-e1": {"120"}}),
+    "Masking hurts: 80 is not more than 100": ((R, S, S), {"number-c1": {"100"}, "number-e1": {"80"}}),
     "Masking hurts: Warsaw is in Poland": ((S, R, R), {"location-c1": {"Poland"}, "location-e1": {"Warsaw"}}),
 }
 
