@@ -48,7 +48,7 @@ if grid:
         tables.footer(gains, title)
         st.caption(
             "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. "
-            "A starred cell is the mean of three seeds, and its interval covers them. The rest have one seed, and leave out its luck."
+            "A cell marked † is the mean of three seeds, and its interval covers them. The rest have one seed, and leave out its luck."
         )
 
 if behaviour:

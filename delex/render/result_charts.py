@@ -17,7 +17,7 @@ def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
             for gain, noise in zip(grid["gain"], grid["could be noise"], strict=True)
         ],
         interval=[
-            f"{low:+.1f} to {high:+.1f}{' *' * (seeds > 1)}"
+            f"{low:+.1f} to {high:+.1f}{' †' * (seeds > 1)}"
             for low, high, seeds in grid[["low", "high", "seeds"]].itertuples(index=False)
         ],
         strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be noise"],
