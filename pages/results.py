@@ -55,7 +55,7 @@ if behaviour:
     with tab:
         st.write(
             "Short pairs from templates, a third for each label, that any careful reader gets right. No model was "
-            "trained on them. The darker a cell, the more of that kind the model gets wrong."
+            "trained on them. The stronger a cell's colour, the more of that kind the model gets wrong."
         )
         title, accuracies = "Accuracy on plain pairs, in percent", encoder_tables.plain_pairs(results)
         with st.container(key="wide-plain"):

@@ -72,7 +72,7 @@ def trade_off(table: pd.DataFrame, against: str, current: str | None) -> Chart:
 
 
 def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
-    """A grid of accuracies, darker where they are lower.
+    """A grid of accuracies, coloured more strongly where they are lower.
 
     `table` has a model, a kind of pair and an accuracy in percent in each row.
     """
