@@ -53,6 +53,7 @@ if listed:
             "The second model, against the first",
             OUTCOMES,
             "outcome",
+            default=next(name for name in OUTCOMES if len(outcomes.rows[name])),
             title=sizes.__getitem__,
         )
         chosen = book.shortcuts.followers_first(outcomes.rows[group])

@@ -129,3 +129,11 @@ def test_controls_outlast_other_tabs_and_pages(visit):
     change(open_tab(go(app, "lesson"), "6 Plant a bias"), "Name", "Quinn")
     assert widget(go(app, "bias"), "Counted").value == "evidence"
     assert widget(go(app, "lesson"), "Name").value == "Quinn"
+
+
+def test_errors_opens_on_a_group_that_has_pairs_unless_a_link_names_one(visit):
+    same = {"first": "da-fever-lex", "second": "da-fever-lex"}
+    app = visit("errors", **same)
+    assert widget(app, "The second model, against the first").value == "both right"
+    assert "No pair is in this group" not in said(app)
+    assert "No pair is in this group" in said(visit("errors", **same, outcome="fixed"))
