@@ -95,9 +95,7 @@ def _seeds(results: Results) -> pd.DataFrame:
             "lex": ", ".join(map(percent, results.by_seed(cell, "lex", "score"))),
             "OA-NER": ", ".join(map(percent, results.by_seed(cell, "oaner", "score"))),
             "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),
-            "mean gain (95% interval)": points(
-                results.gain_over_seeds(cell) or gain_of(results[cell, "oaner"])
-            ),
+            "mean gain (95% interval)": points(results.gain(cell, "oaner")),
         }
         for cell in (*ACROSS, *WITHIN)
     )

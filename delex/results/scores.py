@@ -40,11 +40,15 @@ class Results(dict[tuple[Cell, str], Record]):
     def has(self, test: str) -> bool:
         return any(cell.test == test for cell, _ in self)
 
+    def gain(self, cell: Cell, masking: str) -> Estimate:
+        """Over lex: the mean over seeds where there are several, or else the one seed's."""
+        return self.gain_over_seeds(cell, masking) or gain_of(self[cell, masking])
+
     def gains(self, masking: str) -> dict[Cell, Estimate]:
-        """Over lex, for the paper's models on the test sets: the mean over seeds wherever there are several."""
+        """Over lex, for the paper's models on the test sets."""
         return {
-            cell: self.gain_over_seeds(cell, masking) or gain_of(record)
-            for (cell, its), record in self.items()
+            cell: self.gain(cell, masking)
+            for cell, its in self
             if its == masking and not cell.variant and cell.test in TESTS and cell.network != ENCODER
         }
 
