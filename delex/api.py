@@ -22,7 +22,6 @@ from delex.analysis.evaluation import scoreboard
 from delex.analysis.evaluation.external_predictions import read_predictions
 from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
 from delex.analysis.probing import summaries as probe_summaries
-from delex.analysis.probing.effects import FEWEST_GROUPS
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.corpora.corpus import Corpus
@@ -44,6 +43,7 @@ from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model
 from delex.render.notebook import Explanation, MaskedPair
+from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import SIDES, Side
 

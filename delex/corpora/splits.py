@@ -15,7 +15,7 @@ from delex.corpora.pairs import Pair
 SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
 BETWEEN = "between splits"  # pairs whose claim and evidence fell into different splits
 
-_FEWEST_GROUPS = 100
+_SAMPLED_GROUPS = 100
 _SPELLINGS = {
     "training": "train",
     "validation": "dev",
@@ -93,7 +93,7 @@ def sample_by_group(corpus: Corpus, size: int) -> Corpus:
     if size >= len(corpus):
         return corpus
     random, groups = np.random.default_rng(0), groups_of(corpus.pairs)
-    rate = size * (groups.max() + 1) / (min(_FEWEST_GROUPS, groups.max() + 1) * len(corpus))
+    rate = size * (groups.max() + 1) / (min(_SAMPLED_GROUPS, groups.max() + 1) * len(corpus))
     thinned = np.flatnonzero(random.random(len(corpus)) < rate)
     ranks = random.permutation(groups.max() + 1)[groups[thinned]]
     is_kept = np.bincount(ranks).cumsum()[ranks] <= size

@@ -15,13 +15,13 @@ from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
 from delex.corpora.splits import groups_of
 from delex.experiments.runs import corpus_named
-from delex.intervals import mean_by_group
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.results.recipes import DIAL_RECIPES, ENCODER, RECIPES, SAMPLED_ROWS
+from delex.statistics import mean
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
@@ -43,7 +43,7 @@ def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]
             for methods, rho in rank_agreement(found).items():
                 agreements[" and ".join(methods)].append(rho)
         figures["models"][model.name] = {
-            "falls": {method: mean_by_group(values, groups) for method, values in falls.items()},
+            "falls": {method: mean(values, groups)[:3] for method, values in falls.items()},
             "agreement": {methods: float(np.mean(values)) for methods, values in agreements.items()},
             "unconverged": unconverged,
         }

@@ -18,7 +18,6 @@ from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, sample_by_group
 from delex.experiments.runs import corpus_named
-from delex.intervals import mean_over_seeds
 from delex.language.bulk import Work
 from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, output_probabilities
 from delex.nli.interface import NLIModel, Probabilities
@@ -27,6 +26,7 @@ from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.results.recipes import CORPORA
 from delex.results.remedy_tables import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, TEST_SETS
+from delex.statistics import mean_over_seeds
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
 
@@ -83,7 +83,7 @@ def summary(runs: Sequence[dict[str, Counts]], baseline: Sequence[dict[str, Coun
     for measure in runs[0]:
         own, base = (np.stack([run[measure] for run in each], 1) for each in (runs, baseline))
         change = mean_over_seeds(np.stack([base, own], 2), lambda totals: np.diff(share(totals))[..., 0])
-        values = {"seeds": share(own.sum(0)), "mean": mean_over_seeds(own, share), "change": change}
+        values = {"seeds": share(own.sum(0)), "mean": mean_over_seeds(own, share)[:3], "change": change[:3]}
         found[measure] = {name: np.round(np.array(each), 4).tolist() for name, each in values.items()}
     return found
 

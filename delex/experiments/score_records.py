@@ -81,13 +81,13 @@ def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
             twins = replace(recipe, masking="lex"), replace(recipe, masking="lex", variant="")
             lex = next((evaluations[twin].get(test) for twin in twins if twin in evaluations), None)
             if lex and lex is not each:
-                value, low, high = (None if x is None else round(x, 4) for x in gain(lex, each, measure))
+                value, low, high = (None if x is None else round(x, 4) for x in gain(lex, each, measure)[:3])
                 record |= {"gain": value, "low": low, "high": high}
             if test == PLAIN_PAIRS:
                 right = pd.Series(each.predicted == each.gold).groupby(each.corpus.column("kind"), sort=False)
                 record["kinds"] = right.mean().round(4).to_dict()
             if runs := _seed_runs(recipe, test, evaluations):
-                record["over_seeds"] = [round(x or 0, 4) for x in gain_over_seeds(runs, measure)]
+                record["over_seeds"] = [round(x or 0, 4) for x in gain_over_seeds(runs, measure)[:3]]
             records.append(record)
     return records
 

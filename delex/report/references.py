@@ -39,13 +39,6 @@ class Reference(NamedTuple):
         return f"@{kind}{{{self.key},\n{lines}}}\n"
 
 
-BOOTSTRAP = Reference(
-    "Field, C. A. and Welsh, A. H.",
-    2007,
-    "Bootstrapping Clustered Data",
-    "Journal of the Royal Statistical Society, Series B",
-    is_journal=True,
-)
 CHECKLIST = Reference(
     "Ribeiro, Marco Tulio and Wu, Tongshuang and Guestrin, Carlos and Singh, Sameer",
     2020,
@@ -78,6 +71,20 @@ HARD_SUBSET = Reference(
     2018,
     "Annotation Artifacts in Natural Language Inference Data",
     "Proceedings of NAACL-HLT",
+)
+JACKKNIFE = Reference(
+    "MacKinnon, James G. and Nielsen, Morten and Webb, Matthew D.",
+    2023,
+    "Fast and Reliable Jackknife and Bootstrap Methods for Cluster-Robust Inference",
+    "Journal of Applied Econometrics",
+    is_journal=True,
+)
+PSEUDO_GROUPS = Reference(
+    "Bonett, Douglas G. and Price, Robert M.",
+    2012,
+    "Adjusted Wald Confidence Interval for a Difference of Binomial Proportions Based on Paired Data",
+    "Journal of Educational and Behavioral Statistics",
+    is_journal=True,
 )
 WILSON = Reference(
     "Wilson, Edwin B.",

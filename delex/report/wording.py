@@ -1,13 +1,7 @@
 """Words for a result that claim no more than its interval."""
 
-from delex.intervals import Estimate, interval_text, signed
-
-FEWEST_GROUPS = 10  # with fewer, a bootstrap's interval is too narrow to rest a claim on
-
-
-def share(estimate: Estimate) -> str:
-    value, low, high = estimate
-    return f"{value:.1%}" if low is None or high is None else f"{value:.1%} ({low:.1%} to {high:.1%})"
+from delex.render.estimates import interval_text, signed
+from delex.statistics import FEWEST_GROUPS, Estimate
 
 
 def comparison(first: str, second: str, measure: str, difference: Estimate, groups: int) -> str:
@@ -17,7 +11,7 @@ def comparison(first: str, second: str, measure: str, difference: Estimate, grou
     if difference.could_be_zero:
         found = f"{signed(difference.value)} points ({interval_text(difference)})"
         return f"{first} cannot be told from {second} in {measure}: the difference is {found}."
-    low, high = sorted(abs(100 * (end or 0)) for end in difference[1:])
+    low, high = sorted(abs(100 * (end or 0)) for end in difference[1:3])
     verb = "beats" if difference.value > 0 else "falls short of"
     return f"{first} {verb} {second} in {measure}, by {abs(100 * difference.value):.1f} points ({low:.1f} to {high:.1f})."
 

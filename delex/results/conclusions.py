@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from delex.intervals import Estimate, points
+from delex.render.estimates import points
 from delex.results import published
 from delex.results.encoder_tables import seed_gains
 from delex.results.figures import read_figures
 from delex.results.recipes import ENCODER, SMALL
 from delex.results.scores import ACROSS, Results, gain_of
+from delex.statistics import Estimate
 
 
 def conclusions(results: Results) -> list[str]:

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from delex.intervals import Estimate, points
 from delex.masking.policy import PRESETS, TITLES
+from delex.render.estimates import points
 from delex.results.recipes import ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, SMALL, TESTS
 from delex.results.scores import Cell, Results, gain_of, percent
+from delex.statistics import Estimate
 
 FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
 _DEV_SETS = {PLAIN_PAIRS: "Plain pairs", "fever:dev": "FEVER dev", "symmetric:dev": "FEVER Symmetric dev"}

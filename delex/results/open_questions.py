@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from delex.intervals import points, signed
+from delex.render.estimates import points, signed
 from delex.results.conclusions import judged
 from delex.results.recipes import (
     BEST_TUNING,

@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from delex.intervals import Estimate, points, signed
 from delex.masking.policy import LEX, OANER
+from delex.render.estimates import points, signed
 from delex.results.scores import percent
+from delex.statistics import Estimate
 from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 
 BASELINE = "no remedy"

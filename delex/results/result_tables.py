@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from delex.corpora.metrics import MEASURE_TITLES
-from delex.intervals import points, signed
 from delex.masking.policy import TITLES
+from delex.render.estimates import points, signed
 from delex.results import published
 from delex.results.recipes import CORPORA, SEEDS, TESTS
 from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of, percent

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from delex.intervals import Estimate
 from delex.results.recipes import CORPORA, ENCODER, SEEDS, TESTS
+from delex.statistics import Estimate
 
 Record = dict[str, Any]
 

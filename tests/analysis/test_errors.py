@@ -16,7 +16,6 @@ from delex.corpora.corpus import Corpus, Row
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
-from delex.intervals import sign_flip_test
 from delex.language.bulk import Work
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
@@ -79,11 +78,6 @@ def test_outcomes_and_tables_6_and_7(study_of):
 )
 def test_filters(study_of, wanted, expected):
     assert study_of(FIRST, SECOND).rows(wanted).tolist() == expected
-
-
-def test_the_paired_test_flips_whole_groups():
-    assert sign_flip_test(np.ones(40), np.arange(40)) < 0.001
-    assert sign_flip_test(np.ones(40), np.arange(40) // 20) == pytest.approx(0.5, abs=0.04)
 
 
 def leaning(times):

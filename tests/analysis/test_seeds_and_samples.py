@@ -1,6 +1,5 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 
 from delex import mask
@@ -9,25 +8,6 @@ from delex.analysis.evaluation.plain_pairs import plain_pairs
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import sample_by_group
-from delex.intervals import mean_over_seeds
-
-
-def over_seeds(gains):
-    """`gains` is (groups, seeds), with one pair in each group."""
-    return mean_over_seeds(
-        np.stack([gains, np.ones_like(gains)], -1), lambda sums: sums[..., 0] / sums[..., 1]
-    )
-
-
-def test_with_no_variance_over_groups_the_interval_is_student_s_over_seeds():
-    reach = 4.3027 * 0.02 / np.sqrt(3)
-    assert over_seeds(np.tile([-0.01, 0.01, 0.03], (50, 1))) == pytest.approx(
-        (0.01, 0.01 - reach, 0.01 + reach), abs=1e-5
-    )
-
-
-def test_seeds_that_agree_still_leave_the_variance_over_groups():
-    assert over_seeds(np.tile([[1.0], [-1.0]], (200, 3))).high == pytest.approx(4.3027 / 20, rel=0.05)
 
 
 @pytest.mark.parametrize(("groups", "size", "drawn"), [(1000, 4, {4}), (110, 200, None)])

@@ -1,12 +1,10 @@
 import json
 
-import numpy as np
 import pytest
 
 from delex import Classifier, DelexError, load_model, mask
 from delex.analysis.evaluation import swap_test
 from delex.corpora.pairs import Pair
-from delex.intervals import share_by_group
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
 from delex.masking.entities import Correction
@@ -89,14 +87,6 @@ def test_a_flip_shows_each_verdict_with_its_own_probability():
 def test_the_sentence_on_masking_follows_the_result(name, place, said):
     table = swap_test.swap_table(name_swaps.entity_named(mask(*PAIR), None), [name], "both", [MODELS[place]])
     assert said in swap_test.masking_sentence(table)
-
-
-def test_few_flips_get_wilsons_interval_on_what_their_groups_are_worth():
-    flags = np.arange(6) == 0
-    assert share_by_group(flags, np.arange(6)) == pytest.approx((1 / 6, 0.030, 0.564), abs=0.001)
-    assert share_by_group(np.repeat(flags, 5), np.repeat(np.arange(6), 5)).high == pytest.approx(
-        0.564, abs=0.001
-    )
 
 
 def test_limits():

@@ -20,11 +20,11 @@ from delex.analysis.evaluation.hard_subset import hard_rows
 from delex.analysis.evaluation.predictors import LocalPredictor
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
-from delex.intervals import Estimate
 from delex.language.bulk import Work
 from delex.report import folder, methods, wording
 from delex.report.audit import audit, with_pins
 from delex.report.sections import swaps
+from delex.statistics import Estimate
 
 NASTY = "=1+1 <script>x</script> </svg> {{7*7}} $5 & 5% #1 a_b \\y ^ 東京 \x0b"
 LABELS = ("<i>up</i> & $", "down")

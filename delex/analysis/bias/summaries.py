@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from delex.intervals import wilson
+from delex.statistics import share_interval
 from delex.terms.bias_significance import FALSE_DISCOVERIES
 from delex.terms.counts import Counts
 
@@ -13,7 +13,7 @@ from delex.terms.counts import Counts
 def shares(counts: Counts, row: pd.DataFrame) -> pd.DataFrame:
     """One term's pairs and share for each label, with a 95% Wilson interval, beside the prior."""
     pairs = counts.by_label(row)[0]
-    low, high = wilson(pairs / pairs.sum(), np.full(len(pairs), float(row["worth"].iloc[0])))
+    low, high = share_interval(pairs / pairs.sum(), np.full(len(pairs), float(row["worth"].iloc[0])))
     columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
     return pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
 
@@ -38,7 +38,7 @@ def sentence(row: pd.Series, where: str) -> str:
 def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked rows as people read them. The first row is the prior."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
-    low, high = wilson(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
+    low, high = share_interval(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
     intervals = (f"{lean} ({a:.0%} to {b:.0%})" for lean, a, b in zip(rows["lean"], low, high, strict=True))
     return pd.DataFrame(
         {
@@ -60,7 +60,7 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
 
 def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked rows as programs read them. `counts` holds each term's pairs by label."""
-    low, high = wilson(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
+    low, high = share_interval(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
     listed = rows.assign(
         kind=rows["kind"].astype(str).str.removeprefix("ss "),
         counts=[dict(zip(counts.totals, row, strict=True)) for row in counts.by_label(rows).tolist()],

@@ -14,7 +14,8 @@ from delex.analysis.evaluation.scoring import Evaluation
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError
-from delex.intervals import p_text, sign_flip_test, signed
+from delex.render.estimates import p_text, signed
+from delex.statistics import paired_difference
 
 Rows = NDArray[np.intp]
 
@@ -63,11 +64,11 @@ class Outcomes(NamedTuple):
 
     rows: dict[str, Rows]  # by each of OUTCOMES
     accuracies: tuple[float, float]
-    p: float
+    p: float | None
 
     def sentence(self, names: Sequence[str]) -> str:
         first, second = self.accuracies
-        reading = "more than chance" if self.p <= 0.05 else "which could be noise"
+        reading = "more than chance" if self.p is not None and self.p < 0.05 else "which could be noise"
         return (
             f"{names[0]} is right on {first:.1%} and {names[1]} on {second:.1%}: a difference of "
             f"{signed(second - first)} points, {reading} ({p_text(self.p)}, paired by group)."
@@ -149,7 +150,7 @@ class PairedPredictions:
         return Outcomes(
             {name: rows[(first == a) & (second == b)] for name, (a, b) in OUTCOMES.items()},
             (float(first.mean()), float(second.mean())),
-            sign_flip_test(second.astype(float) - first, self.groups[rows]),
+            paired_difference(first, second, self.groups[rows]).p,
         )
 
     def confusion(self, which: int, rows: Rows) -> NDArray[np.intp]:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from delex.analysis.bias.summaries import shares_text
 from delex.analysis.errors.paired_predictions import PairedPredictions, Rows
 from delex.corpora.labels import agrees
-from delex.intervals import mean_by_group, points
+from delex.render.estimates import points
+from delex.statistics import mean
 from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, corrected, leanings
 from delex.terms.counts import Counts
 
@@ -77,7 +78,7 @@ def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors
         # By chance, an error has the answer of any other of these errors with its gold label.
         answers = pd.DataFrame(np.eye(len(each.labels))[each.predicted[errors]])
         chance = (answers.groupby(each.gold[errors]).transform("mean").to_numpy() * fitting[errors]).sum(1)
-        excess = mean_by_group(matches[-1][errors] - chance, paired.groups[errors])
+        excess = mean(matches[-1][errors] - chance, paired.groups[errors])
         reading = "no clear difference" if excess.could_be_zero else "more" if excess.value > 0 else "fewer"
         readings.append(
             f"Of {len(errors):,} errors of {each.model} with a biased name, {matches[-1].sum():,} give the label "

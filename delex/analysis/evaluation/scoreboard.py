@@ -11,7 +11,8 @@ from delex.analysis.evaluation.scoring import Evaluation, gain
 from delex.corpora.corpus import Corpus
 from delex.corpora.metrics import MEASURE_TITLES, measures_for
 from delex.errors import DelexError
-from delex.intervals import Estimate, points
+from delex.render.estimates import points
+from delex.statistics import Estimate
 
 HARD = "accuracy on hard subset"
 

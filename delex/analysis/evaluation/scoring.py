@@ -12,9 +12,9 @@ from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import Alignment, align
 from delex.corpora.metrics import Confusion, Measure, constant_baselines, score, scores
 from delex.corpora.splits import groups_of
-from delex.intervals import Estimate, bootstrap, mean_over_seeds
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
+from delex.statistics import Estimate, estimate, mean_over_seeds
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,7 @@ def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
     """One model's score minus another's, with its interval. Both must have scored the same rows and labels."""
     groups = groups_of(base.corpus.pairs)
     both = np.stack([base.confusion_by(groups), other.confusion_by(groups)], 1)
-    return bootstrap(both, lambda totals: np.diff(score(measure, totals, base.labels))[..., 0])
+    return estimate(both, lambda totals: np.diff(score(measure, totals, base.labels))[..., 0])
 
 
 def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Measure) -> Estimate:

@@ -12,7 +12,6 @@ from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError, NothingToTestError
-from delex.intervals import share_by_group
 from delex.language.bulk import Work, each_pair, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
@@ -20,6 +19,7 @@ from delex.masking.policy import OANER
 from delex.nli.interface import NLIModel
 from delex.perturbation.name_swaps import Sides, Swappable, entities_of
 from delex.perturbation.scratch import scratch
+from delex.statistics import share
 
 MAX_NAMES, MAX_NAME_LENGTH = 100, 100
 MAX_SWAPPED_CHARACTERS = 300_000  # over all the names for one pair
@@ -176,7 +176,7 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
 def _flip_rate(
     model: NLIModel, sides: Sides, flipped: NDArray[np.bool_], groups: NDArray[np.intp]
 ) -> FlipRate:
-    rate = share_by_group(flipped, groups) if len(flipped) else (None, None, None)
+    rate = share(flipped, groups)[:3] if len(flipped) else (None, None, None)
     return FlipRate(model.name, sides, len(flipped), *rate)
 
 

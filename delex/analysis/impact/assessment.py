@@ -138,7 +138,7 @@ def assess(
             for each in (distances, uncovered)
         )
         fitted = edits.COSTS[thresholds.fit(distances[train], flags[train], task.measure).column]
-        rows.append(Assessed(resource.name, *rid, 1, positive, negative, score, covered, fitted))
+        rows.append(Assessed(resource.name, *rid[:3], 1, positive, negative, score, covered, fitted))
     tested = differential.permutation_test(np.array(counts), sizes, flags, task.groups)
     return [row._replace(p=float(p)) for row, p in zip(rows, tested, strict=True)]
 

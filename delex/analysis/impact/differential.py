@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from delex.analysis.impact.content import Content
 from delex.analysis.impact.resources import Link
-from delex.intervals import RESAMPLES, Estimate, bootstrap
+from delex.statistics import Estimate, estimate
 
 SCALE = 10_000
+RESAMPLES = 2000
 
 Normalization = Literal["product", "sum", "max"]
 Floats = NDArray[np.float64]
@@ -43,7 +44,12 @@ def impact(alignments: Floats, sizes: Floats) -> Floats:
 def differential(alignments: Floats, sizes: Floats, is_positive: Flags, groups: NDArray[np.intp]) -> Estimate:
     counts = np.zeros((groups.max() + 1, 2, 2))
     np.add.at(counts, (groups, is_positive.astype(int)), np.stack([alignments, sizes], 1))
-    return bootstrap(counts, lambda totals: np.diff(impact(totals[..., 0], totals[..., 1]))[..., 0])
+    return estimate(
+        counts,
+        lambda totals: np.diff(impact(totals[..., 0], totals[..., 1]))[..., 0],
+        np.bincount(groups),
+        SCALE,
+    )
 
 
 def permutation_test(

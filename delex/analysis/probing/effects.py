@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from delex.intervals import RESAMPLES, Estimate
+from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS, Estimate
 
 Verdict = Literal["used", "not used", "unclear"]
 
-FALSE_ALARMS = 0.05  # the chance that any of a probe's intervals for one model misses
 SMALL_EFFECT = 0.03  # in probability
-FEWEST_GROUPS = 5
+RESAMPLES = 2000
 
 
 class Falls(NamedTuple):

@@ -17,11 +17,11 @@ from delex.corpora.label_alignment import align
 from delex.corpora.labels import agrees, meaning_of
 from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
-from delex.intervals import Estimate, share_by_group
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.perturbation.scratch import scratch
 from delex.perturbation.term_edits import is_name
+from delex.statistics import Estimate, share
 
 
 class Accuracy(NamedTuple):
@@ -164,6 +164,6 @@ def _accuracies(plan: Plan, trial: Trial, scored: Evaluation | None) -> tuple[Ac
             if ids[place] in is_right and agrees(str(pairs[place].label), trial.target.label) is points_right
         ]
         flags = np.array([is_right[ids[place]] for place in places], bool)
-        return Accuracy(len(places), share_by_group(flags, plan.groups[places]) if places else None)
+        return Accuracy(len(places), share(flags, plan.groups[places]) if places else None)
 
     return accuracy(True), accuracy(False)

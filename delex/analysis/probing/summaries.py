@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from delex.analysis.probing.effects import FALSE_ALARMS, FEWEST_GROUPS, SMALL_EFFECT
+from delex.analysis.probing.effects import SMALL_EFFECT
 from delex.analysis.probing.findings import Accuracy, Finding, Probe
-from delex.intervals import signed
 from delex.perturbation.term_edits import NAMES_TRIED, is_name
+from delex.render.estimates import signed
+from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS
 
 _BOUND = f"{100 * SMALL_EFFECT:g} points"
 METHOD = (
@@ -156,13 +157,13 @@ def _row(finding: Finding) -> dict[str, Any]:
             "significant": bool(target.lean["significant"]),
             "source": target.leans.source,
         },
-        "effect": finding.effect._asdict() if finding.effect else dict.fromkeys(("value", "low", "high")),
+        "effect": dict(zip(("value", "low", "high"), finding.effect or (None,) * 3, strict=False)),
         "verdict": finding.verdict,
         "changes_meaning": finding.changes_meaning,
         "masked": finding.is_masked,
         "controls": [each.term.text for each in finding.trial.controls],
         "accuracy": {
-            name: {"pairs": pairs, **(share._asdict() if share else dict.fromkeys(("value", "low", "high")))}
+            name: {"pairs": pairs, **dict(zip(("value", "low", "high"), share or (None,) * 3, strict=False))}
             for name, (pairs, share) in (
                 ("points_right", finding.points_right),
                 ("points_wrong", finding.points_wrong),
@@ -179,7 +180,7 @@ def _lean_text(finding: Finding) -> str:
 def _effect_text(finding: Finding) -> str:
     if not finding.effect:
         return ""
-    value, low, high = finding.effect
+    value, low, high, _ = finding.effect
     return signed(value) + ("" if low is None or high is None else f" ({signed(low)} to {signed(high)})")
 
 

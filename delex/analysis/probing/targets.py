@@ -11,11 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from delex.analysis.probing.effects import FEWEST_GROUPS
 from delex.analysis.probing.leans import KINDS, Leans, key_of, keys_of
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError, NothingToTestError
+from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import Side, Term, TermIndex
 

@@ -11,12 +11,13 @@ from delex.analysis.evaluation.hard_subset import FOLDS
 from delex.analysis.evaluation.scoring import Evaluation, gain
 from delex.corpora.catalogue import NAMES, entry_of
 from delex.corpora.metrics import MEASURE_TITLES, measures_for
-from delex.intervals import RESAMPLES, share_by_group
 from delex.masking.policy import TITLES
 from delex.render.error_charts import confusion_matrix
+from delex.render.estimates import share_text
 from delex.report import references, wording
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
+from delex.statistics import share
 
 
 def section(subject: Subject) -> Section:
@@ -48,7 +49,7 @@ def _alone(each: Evaluation, subject: Subject) -> str:
     measure = measures_for(each.labels)[0]
     label = max(each.labels, key=lambda label: each.baselines[label][measure])
     constant = replace(each, predicted=np.full_like(each.predicted, each.labels.index(label)))
-    accuracy = share_by_group(each.predicted == each.gold, subject.groups)
+    accuracy = share(each.predicted == each.gold, subject.groups)
     against = wording.comparison(
         "It",
         f"always answering “{label}”",
@@ -56,7 +57,7 @@ def _alone(each: Evaluation, subject: Subject) -> str:
         gain(constant, each, measure),
         len(set(subject.groups)),
     )
-    return f"{each.model} is right on {wording.share(accuracy)} of {wording.counted(len(each.corpus), 'pair')}. {against}"
+    return f"{each.model} is right on {share_text(accuracy)} of {wording.counted(len(each.corpus), 'pair')}. {against}"
 
 
 def _together(subject: Subject) -> str:
@@ -74,12 +75,11 @@ def _on_hard_subset(subject: Subject) -> list[str]:
     ids = set(hard.ids)
     is_hard = np.array([id_ in ids for id_ in subject.corpus.ids])
     shares = (
-        share_by_group((each.predicted == each.gold)[is_hard], subject.groups[is_hard])
-        for each in subject.evaluations
+        share((each.predicted == each.gold)[is_hard], subject.groups[is_hard]) for each in subject.evaluations
     )
     said = ", and ".join(
-        f"{name} is right on {wording.share(share)}"
-        for name, share in zip(subject.names, shares, strict=True)
+        f"{name} is right on {share_text(accuracy)}"
+        for name, accuracy in zip(subject.names, shares, strict=True)
     )
     return [
         f"On the {wording.counted(len(hard), 'pair')} that a classifier gets wrong from the claim alone, {said}."
@@ -110,11 +110,11 @@ def _methods(subject: Subject) -> list[Step]:
         *steps,
         Step(
             "Pairs that share a claim or evidence are not independent, so 95% intervals come from "
-            f"{RESAMPLES:,} bootstrap resamples of whole groups of such pairs{paired}",
-            [references.BOOTSTRAP],
+            f"the jackknife over whole groups of such pairs{paired}, with Student's t and two added pseudo-groups",
+            [references.JACKKNIFE, references.PSEUDO_GROUPS],
         ),
         Step(
-            "Where few groups have or lack an outcome, its share has a Wilson interval on the effective number of pairs",
+            "A share has a Wilson interval on the effective sample size",
             [references.WILSON],
         ),
     ]

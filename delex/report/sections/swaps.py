@@ -8,13 +8,14 @@ from delex.analysis.evaluation.swap_test import FlipRate, flip_rates, rates_tabl
 from delex.corpora.corpus import SAMPLE_ROWS
 from delex.corpora.labels import Meaning, meaning_of
 from delex.errors import NothingToTestError
-from delex.intervals import Estimate
 from delex.nli.interface import NLIModel
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import swap_charts
+from delex.render.estimates import share_text
 from delex.report import references, wording
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
+from delex.statistics import Estimate
 
 _TITLE, _SEED = "Name swaps", 0
 
@@ -81,6 +82,6 @@ def _findings(type_: str, rates: list[FlipRate], models: Mapping[str, NLIModel])
 
 def _rates(rates: list[FlipRate], thing: str) -> str:
     return ", and ".join(
-        f"of {model} on {wording.share(Estimate(rate or 0, low, high))} of {wording.counted(swaps, thing)}"
+        f"of {model} on {share_text(Estimate(rate or 0, low, high))} of {wording.counted(swaps, thing)}"
         for model, _, swaps, rate, low, high in rates
     )

@@ -1,0 +1,42 @@
+"""Estimates as text: shares in percent, and differences between shares in points."""
+
+from delex.statistics import Estimate
+
+TOO_FEW = "too few groups of pairs for an interval"
+
+
+def signed(difference: float) -> str:
+    """A difference between shares, in points: "+2.0"."""
+    return f"{100 * difference:+z.1f}"
+
+
+def interval_text(difference: Estimate) -> str:
+    """The interval of a difference, in points: "-0.4 to +4.4"."""
+    if difference.low is None or difference.high is None:
+        return TOO_FEW
+    return f"{signed(difference.low)} to {signed(difference.high)}"
+
+
+def points(difference: Estimate) -> str:
+    """A difference with its interval, in points: "+2.0 (-0.4 to +4.4)"."""
+    return f"{signed(difference.value)} ({interval_text(difference)})"
+
+
+def share_text(share: Estimate, digits: int = 1) -> str:
+    """A share with its interval, if it has one: "71.0% (64.4% to 76.8%)"."""
+    value = f"{share.value:.{digits}%}"
+    return value if share.low is None else f"{value} ({share_interval_text(share, digits)})"
+
+
+def share_interval_text(share: Estimate, digits: int = 1) -> str:
+    """The interval of a share: "64.4% to 76.8%"."""
+    if share.low is None or share.high is None:
+        return TOO_FEW
+    return f"{share.low:.{digits}%} to {share.high:.{digits}%}"
+
+
+def p_text(p: float | None) -> str:
+    """A p-value, as "p = 0.1". An estimate has none where its groups are too few."""
+    if p is None:
+        return "too few groups of pairs for a test"
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"

@@ -1,0 +1,98 @@
+"""Means and differences, with intervals from leaving out one group of pairs at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from delex.statistics.estimates import FEWEST_GROUPS, Estimate, Floats, Variance, from_variances
+
+Statistic = Callable[[Floats], Floats]
+
+
+def estimate(
+    counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None, limit: float = 1
+) -> Estimate:
+    """Any statistic of sums over groups, such as a difference in macro-F1, with its interval and verdict.
+
+    For a difference in accuracy, this is the same as `paired_difference`.
+
+    Args:
+        counts: (groups, ...), such as each group's confusion matrices.
+        statistic: Takes a sum of `counts` over groups, with any leading dimensions, and gives a value for each.
+        sizes: Each group's pairs. By default they are in proportion to the sum of its counts, as they are for
+            confusion matrices.
+        limit: The largest size that the statistic can take.
+    """
+    variance = group_variance(counts, statistic, sizes, limit)
+    return from_variances(float(statistic(counts.sum(0))), [variance], limit)
+
+
+def mean(values: ArrayLike, groups: ArrayLike) -> Estimate:
+    """The mean of one value for each pair, on the scale of a probability. `groups` gives each pair's group."""
+    values = np.asarray(values, float)
+    counts = sums_and_sizes(values, groups)
+    return estimate(counts, ratio, counts[:, 1], limit=float(np.abs(values).max(initial=1)))
+
+
+def paired_difference(first_right: ArrayLike, second_right: ArrayLike, groups: ArrayLike) -> Estimate:
+    """The second model's accuracy minus the first's, from whether each is right on each pair."""
+    return mean(np.asarray(second_right, float) - np.asarray(first_right, float), groups)
+
+
+def mean_over_seeds(counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None) -> Estimate:
+    """The mean of a statistic over seeds of training, with an interval for both the seeds and the test set.
+
+    The arguments are those of `estimate`, but the last dimension of what `statistic` gives is the seed.
+    """
+    by_seed = statistic(counts.sum(0))
+    seeds = len(by_seed)
+    between_seeds = Variance(by_seed.var(ddof=1) / seeds, seeds - 1) if seeds > 1 else None
+    between_groups = group_variance(counts, lambda totals: statistic(totals).mean(-1), sizes)
+    return from_variances(float(by_seed.mean()), [between_seeds, between_groups])
+
+
+def group_variance(
+    counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None, limit: float = 1
+) -> Variance | None:
+    """How much a statistic would vary with another sample of groups. The arguments are those of `estimate`.
+
+    This is the jackknife's variance, with two imagined groups added that pull opposite ways, as Bonett and Price
+    (2012) add two pairs. They matter where the statistic rests on a few groups: four pairs fixed and none broken
+    could be noise, and no pair changed does not prove that none would.
+
+    Returns:
+        None for fewer than `FEWEST_GROUPS`, or where the statistic has no value without one of the groups.
+    """
+    sizes = counts.reshape(len(counts), -1).sum(1) if sizes is None else np.asarray(sizes, float)
+    groups = np.count_nonzero(sizes)
+    if groups < FEWEST_GROUPS:
+        return None
+    with np.errstate(invalid="ignore", divide="ignore"):
+        without_each = statistic(counts.sum(0) - counts[sizes > 0])
+    if not np.isfinite(without_each).all():
+        return None
+    # Rounding keeps the error of floating point from counting as a pull.
+    squared_pulls = (without_each - without_each.mean()).round(12) ** 2 * (groups - 1) / groups
+    variance = squared_pulls.sum()
+    typical_square = (squared_pulls**2).sum() / variance if variance else 0
+    pulling_groups = variance / typical_square if variance else 0
+    # An imagined group pulls as the real ones do or, where hardly any does, as one that changed whole would.
+    least_pull = limit / effective_size(sizes) / (1 + pulling_groups**2)
+    return Variance(float(variance + 2 * max(typical_square, least_pull**2)), groups - 1)
+
+
+def effective_size(sizes: Floats) -> float:
+    """The number of independent pairs that groups of these sizes equal, if each group is all alike (Kish 1965)."""
+    return float(sizes.sum() ** 2 / (sizes**2).sum())
+
+
+def sums_and_sizes(values: Floats, groups: ArrayLike) -> Floats:
+    """(groups, 2): the sum of each group's values, and their number."""
+    places = np.unique(np.asarray(groups), return_inverse=True)[1]
+    return np.stack([np.bincount(places, values), np.bincount(places)], 1, dtype=float)
+
+
+def ratio(totals: Floats) -> Floats:
+    """The statistic that gives a mean, from (..., 2) sums and sizes."""
+    return totals[..., 0] / totals[..., 1]
