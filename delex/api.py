@@ -5,7 +5,6 @@ whatever `load_model` takes or returns. Where only its answers are needed, it ma
 """
 
 import logging
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,9 +53,6 @@ Answers: TypeAlias = Model | pd.DataFrame
 logger = logging.getLogger(__name__)
 
 _BAR = "{desc}: {n:,} of {total_fmt} |{bar}|"
-_READ_FLAG = re.compile(
-    r"--((?:claim|evidence|label|id|group)-column|label-map|skip-bad-rows|encoding|sheet)\b"
-)
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
@@ -91,11 +87,10 @@ def read_corpus(
     columns = Columns(claim_column, evidence_column, label_column, None, id_column, group_column)
     mapping = {own_label(old) or "": own_label(new) or "" for old, new in (label_map or {}).items()}
     options = ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows)
-    with _flags_as_arguments():
-        if isinstance(source, pd.DataFrame):
-            corpus = read_file(frame_source(source, "DataFrame"), options)
-        else:
-            corpus = load_corpus(source, options)
+    if isinstance(source, pd.DataFrame):
+        corpus = read_file(frame_source(source, "DataFrame"), options)
+    else:
+        corpus = load_corpus(source, options)
     report_skipped(corpus.skipped)
     _warn(corpus.notes)
     return corpus
@@ -272,19 +267,9 @@ def _warn(notes: Sequence[str]) -> None:
 
 
 @contextmanager
-def _flags_as_arguments() -> Iterator[None]:
-    """An error's remedy names the argument of `read_corpus`, in place of the command's flag."""
-    try:
-        yield
-    except DelexError as error:
-        error.args = (_READ_FLAG.sub(lambda flag: f"read_corpus's {flag[1].replace('-', '_')}", str(error)),)
-        raise
-
-
-@contextmanager
 def _working() -> Iterator[Work]:
     """In this process, since workers would run the caller's script again. A long step shows a bar."""
-    with tqdm(delay=2, leave=False, miniters=0, bar_format=_BAR) as bar, _flags_as_arguments():
+    with tqdm(delay=2, leave=False, miniters=0, bar_format=_BAR) as bar:
 
         def report(stage: str, done: int, total: int) -> None:
             bar.desc, bar.total = stage, total or None

@@ -1,7 +1,19 @@
-"""The exceptions that users are meant to see."""
+"""The exceptions that users are meant to see, and how a message names the setting that mends one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+
+_READING = (
+    "claim_column evidence_column label_column id_column group_column label_map skip_bad_rows encoding sheet"
+)
+_ARGUMENTS = {
+    **{name: f"read_corpus's {name}" for name in _READING.split()},
+    **{name: f"the argument {name}" for name in ("train", "side", "pairs_per_term")},
+    "term": "the argument terms",
+}
+_spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling")
 
 
 class DelexError(Exception):
@@ -9,15 +21,43 @@ class DelexError(Exception):
 
 
 class ChoiceError(DelexError):
-    """The user has to choose among `names`. A command takes the choice as a flag; a page shows `cause`."""
+    """The user has to choose among `names`, with the setting `mended_by`. `cause` says why."""
 
-    def __init__(self, cause: str, flag: str, names: Sequence[str]) -> None:
-        super().__init__(f"{cause} Choose one with {flag}.")
+    def __init__(self, cause: str, mended_by: str, names: Sequence[str]) -> None:
+        super().__init__(f"{cause} Choose one with {setting(mended_by)}.")
         self.cause, self.names = cause, names
 
 
 class NothingToTestError(DelexError):
     """No pair of a corpus has what a test needs. A report says so, and goes on."""
+
+
+def setting(name: str) -> str:
+    """The words for a setting in an error, a warning or a note, as the user's own interface spells it.
+
+    `name` is the command's flag as an identifier, such as "label_map". The result is a flag in a command, a
+    control on a page, and otherwise an argument of the Python API. Each of those reads well after "with".
+    """
+    return _spelling.get(_as_argument)(name)
+
+
+@contextmanager
+def settings_spelt(spell: Callable[[str], str]) -> Iterator[None]:
+    """Within this block, and in this thread, `spell` turns a setting's name into the words for it."""
+    token = _spelling.set(spell)
+    try:
+        yield
+    finally:
+        _spelling.reset(token)
+
+
+def as_flag(name: str) -> str:
+    """The words for a setting in a command."""
+    return f"--{name.replace('_', '-')}"
+
+
+def _as_argument(name: str) -> str:
+    return _ARGUMENTS.get(name, f"the command line's {as_flag(name)}")
 
 
 def refuse_overwriting(target: Path, inputs: Iterable[Path]) -> None:

@@ -65,7 +65,7 @@ for masking, masked in maskings.items():
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
         st.html(markup.masked_pair(masked, linked if masking in TITLES else None))
         if masking not in offers:
-            st.caption(f"No model here has this masking. Train one with `delex train --masking {masking}`.")
+            st.caption("No model here has this masking. The command `delex train` makes one.")
 
 with summary:
     models = {masking: model_choice.load(offer) for masking, offer in offers.items()}

@@ -93,7 +93,7 @@ if remedies:
             "*Masking* is OA-NER. *Swaps* adds training pairs with other names, and *reweight* weights the rows so that "
             "the strongest phrases no longer lean to a label. A flip is a changed verdict: another person's name on "
             "both sides should not cause one, and in the claim alone it should end support. The names are not those "
-            "swapped in for training. Try one on your corpus with `delex train FILE --remedy swaps`."
+            "swapped in for training. Try one on your corpus with the command `delex train`."
         )
 
 if paper:

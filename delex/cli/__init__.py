@@ -22,7 +22,7 @@ from delex.cli import (
     training,
 )
 from delex.cli.terminal import Messages
-from delex.errors import DelexError
+from delex.errors import DelexError, as_flag, settings_spelt
 
 app = typer.Typer(
     help="Mask the names in claims and evidence, and study what models learn from them.",
@@ -54,6 +54,7 @@ for command in (
 app.add_typer(data.app, name="data")
 
 
+@settings_spelt(as_flag)
 def main() -> None:
     logger = logging.getLogger("delex")
     logger.setLevel(logging.INFO)

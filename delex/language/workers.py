@@ -13,7 +13,7 @@ from importlib import import_module, metadata
 from joblib import cpu_count
 from joblib.externals.loky import get_reusable_executor
 
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.pipeline import pipeline_folder
 
 _CONNECT_SECONDS = 10
@@ -33,8 +33,8 @@ def local_workers(processes: int | None = None) -> Iterator[Executor | None]:
         yield pool
     except BrokenExecutor as error:
         raise DelexError(
-            "A worker process was killed, perhaps for lack of memory. Run again with fewer --processes; "
-            "finished annotations are kept."
+            "A worker process was killed, perhaps for lack of memory. "
+            f"Ask for fewer with {setting('processes')}, and run again; finished annotations are kept."
         ) from error
     finally:
         pool.shutdown(cancel_futures=True)
@@ -86,7 +86,7 @@ def dask_workers(scheduler: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError as error:
         raise DelexError(
-            '--scheduler needs Dask. Install it with: pip install "dask[distributed]"'
+            f'{setting("scheduler")} needs Dask. Install it with: pip install "dask[distributed]"'
         ) from error
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -9,7 +9,7 @@ from pathlib import Path
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import clean_label
 from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.policy import OANER, PRESETS, Policy
 from delex.nli import pretrained
@@ -93,7 +93,9 @@ def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
     balance = settings.balance
     if settings.base:
         if settings.teacher:
-            raise DelexError("An adapter cannot have a teacher. Leave out --teacher or --base.")
+            raise DelexError(
+                f"An adapter cannot have a teacher. Leave out {setting('teacher')} or {setting('base')}."
+            )
         steps = math.ceil(len(train) / _ADAPTER.batch_size)
         epochs = settings.epochs or min(math.ceil(_FEWEST_ADAPTER_STEPS / steps), _MOST_ADAPTER_EPOCHS)
         return Training(
@@ -145,7 +147,7 @@ def _divided(corpus: Corpus) -> tuple[Corpus, Corpus]:
     parts = seeded_splits(corpus, {"train": 1 - share, "dev": share})
     if not {"train", "dev"} <= parts.keys():
         raise DelexError(
-            f"{corpus.name} has too few different pairs to split dev rows off. Add rows, or give --dev."
+            f"{corpus.name} has too few different pairs to split dev rows off. Add rows, or give {setting('dev')}."
         )
     if BETWEEN in parts:
         logger.info("Left out %s pairs that join a train text with a dev text.", f"{len(parts[BETWEEN]):,}")

@@ -15,7 +15,7 @@ from torch import Tensor
 from delex.corpora.labels import MAX_LABELS, in_order
 from delex.corpora.metrics import scores_of
 from delex.corpora.pairs import Pair, texts_of
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.other_recognizers import labels_of
 from delex.language.wordnet.supersenses import senses
 from delex.masking.domains import USUAL_LABELS
@@ -181,6 +181,6 @@ def _outputs(split: Split) -> dict[str, str]:
     if not 2 <= len(set(outputs.values())) <= MAX_LABELS:
         raise DelexError(
             f"Training needs 2 to {MAX_LABELS} different labels, and {split.name} has "
-            f"{len(set(outputs.values()))}. Name the column of labels with --label-column."
+            f"{len(set(outputs.values()))}. Name the column of labels with {setting('label_column')}."
         )
     return outputs

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from delex.corpora.io.columns import listed
 from delex.corpora.labels import Meaning, agrees, in_order, meaning_of
 from delex.corpora.pairs import Pair
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.perturbation.claim_swaps import Swap, Swapper
 from delex.training.reweighting import MOST_PHRASES, reweight
@@ -57,7 +57,8 @@ def _swaps(pairs: Sequence[Pair], labels: Sequence[str], work: Work) -> list[Swa
     is_support = [meaning_of(label) is Meaning.SUPPORTS for label in labels]
     if not any(is_support):
         logger.warning(
-            "No label means supports, so only two-sided swaps are made. If one does, say so with --label-map."
+            "No label means supports, so only two-sided swaps are made. If one does, say so with %s.",
+            setting("label_map"),
         )
     elif not all(is_support):
         one_sided = swapper.in_claim(most, any(agrees(label, Meaning.NEITHER.value) for label in labels))

@@ -14,7 +14,7 @@ from delex.corpora.io.nested import steps_of, value_at
 from delex.corpora.io.writers import Fields, writer_for
 from delex.corpora.labels import Meaning, in_order, mapped_label, meaning_of, plain_cell
 from delex.corpora.splits import own_splits
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.corpus_masking import masked_layout, masked_rows
 from delex.masking.policy import LEX
@@ -49,14 +49,16 @@ def training_part(corpus: Corpus) -> Corpus:
     if "train" not in parts:
         raise DelexError(
             f"The split column of {corpus.name} has no train rows, only: {', '.join(parts)}. "
-            'Name them train, or pass --split-column "" to train on all rows.'
+            f'Name them train, or train on all rows with {setting("split_column")} "".'
         )
     return parts["train"]
 
 
 def refuse_treated(corpus: Corpus) -> None:
     if corpus.is_treated:
-        raise DelexError(f"{corpus.name} has been treated already. Give --remedy the original file.")
+        raise DelexError(
+            f"{corpus.name} has been treated already. Give {setting('remedy')} the original file."
+        )
 
 
 def originals(corpus: Corpus) -> Corpus:

@@ -10,11 +10,12 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
-from delex.errors import ChoiceError, DelexError
+from delex.errors import DelexError, settings_spelt
 from delex.language.pipeline import find_pipeline, pipeline_folder
 from delex.render import markup
 from delex.render.text import plain
 from delex.ui.progress import progress_bar
+from delex.ui.setting_names import as_control
 from delex.ui.state import browsers, visit
 from delex.ui.widgets import kept_work, model_choice
 
@@ -31,6 +32,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     sweeping.cancel()
 
 
+@settings_spelt(as_control)
 def run(pages: dict[str, list[Any]]) -> None:
     """Run the page that the visitor has chosen. `pages` are by section of the menu."""
     st.set_page_config(page_icon="🏷️", layout="wide")  # a Material icon would be fetched from the web
@@ -46,11 +48,6 @@ def run(pages: dict[str, list[Any]]) -> None:
             with progress_bar() as progress:
                 pipeline_folder(progress)
         page.run()
-    except ChoiceError as error:  # its own message names a command's flag
-        st.error(
-            f"{plain(error.cause)} Choose on the Data page, under “Columns and labels”.",
-            icon=":material/error:",
-        )
     except DelexError as error:
         st.error(plain(str(error)), icon=":material/error:")
 

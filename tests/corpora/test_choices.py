@@ -63,7 +63,7 @@ def test_pointers_are_not_taken_for_evidence(write, pointers):
 
 def test_two_columns_that_could_be_the_claim(write):
     file = write("a.csv", "premise,hypothesis,claim\np,h,c\n")
-    with pytest.raises(ColumnsError, match=r"ambiguous.*claim, hypothesis.*--claim-column"):
+    with pytest.raises(ColumnsError, match=r"ambiguous.*claim, hypothesis.*read_corpus's claim_column"):
         load_corpus(file)
     assert load_corpus(file, ReadOptions(Columns("hypothesis"))).pairs == [Pair("h", "p")]
     both = load_corpus(write("b.csv", "claim,evidence,context\nc,e,x\n"))
@@ -129,7 +129,7 @@ def test_a_choice_of_sheet(write):
         sheet.append(["claim", "evidence"])
         sheet.append([name, "b"])
     file = write("a.xlsx", saved(book))
-    with pytest.raises(SheetError, match="--sheet") as asked:
+    with pytest.raises(SheetError, match="read_corpus's sheet") as asked:
         load_corpus(file)
     assert asked.value.names == ["train", "test"]
     assert load_corpus(file, ReadOptions(sheet="Test")).pairs == [Pair("test", "b")]

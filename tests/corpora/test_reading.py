@@ -121,7 +121,7 @@ def test_evidence_lists_lose_their_treebank_form(write):
 
 def test_unusual_columns_are_named_by_the_user(write):
     file = write("a.csv", "post,source,truth\na,b,1\nc,d,-1\ne,f,\ng,h,0\n")
-    with pytest.raises(DelexError, match=r"post, source, truth.*--claim-column"):
+    with pytest.raises(DelexError, match=r"post, source, truth.*read_corpus's claim_column"):
         load_corpus(file)
     columns = Columns("Post", "source", "truth")
     assert load_corpus(file, ReadOptions(columns)).label_counts == {"0": 1, "1": 1, None: 2}

@@ -14,7 +14,7 @@ from delex.analysis.impact.resources import Resource
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import Meaning, clean_label, meaning_of
 from delex.corpora.splits import groups_of, own_splits
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.progress import Progress, silent
 
 FOLDS = 5
@@ -109,7 +109,9 @@ def _positive(corpus: Corpus, asked: str | None) -> str:
         or (len(corpus.labels) == 1 and corpus.labels[0])
     ):
         return positive
-    raise DelexError(f"Name the positive label with --positive, from: {', '.join(corpus.labels[:20])}.")
+    raise DelexError(
+        f"Name the positive label with {setting('positive')}, from: {', '.join(corpus.labels[:20])}."
+    )
 
 
 def assess(

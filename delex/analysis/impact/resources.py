@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from delex.analysis.impact.content import Content, ContentWord
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.wordnet.relations import Language, relations
 
 PAPER_RESOURCES = ("none", "lemmas", "synonyms", "hypernyms", "derivations")
@@ -83,7 +83,7 @@ def resources_named(names: Sequence[str], language: Language, own: WordList | No
         if unknown := [part for part in parts if part not in ("none", *rules)]:
             raise DelexError(
                 f"There is no resource {unknown[0]!r} here. Use {', '.join(['none', *rules])}, or several joined by +."
-                + (" Give your own list with --word-list." if OWN in unknown else "")
+                + (f" Give your own list with {setting('word_list')}." if OWN in unknown else "")
             )
         found["+".join(parts)] = tuple(rules[part] for part in parts if part != "none")
     return [Resource(*item) for item in found.items()]

@@ -57,7 +57,7 @@ class ColumnsError(ChoiceError):
     """The user has to say which column has a `role`. `names` are all those to choose from."""
 
     def __init__(self, cause: str, role: str, names: Sequence[str]) -> None:
-        super().__init__(cause, f"--{role}-column", names)
+        super().__init__(cause, f"{role.replace('-', '_')}_column", names)
         self.role = role
 
 

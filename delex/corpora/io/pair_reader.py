@@ -14,7 +14,7 @@ from delex.corpora.io.sources import Source
 from delex.corpora.io.treebank import detokenize, is_tokenized
 from delex.corpora.labels import clean_label, mapped_label, meaning_of, plain_cell
 from delex.corpora.pairs import Pair
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 
 _EXAMPLES = 100  # for each column, the values in which to look for nested fields
 _SYMMETRIC_FIELDS = frozenset({"evidence_sentence", "evid"})  # FEVER Symmetric, which is tokenized
@@ -80,7 +80,7 @@ class PairReader:
                 self.skipped.append(row)
             else:
                 raise DelexError(
-                    f"{self.source.name}, {row}. Mend it, or leave such rows out with --skip-bad-rows."
+                    f"{self.source.name}, {row}. Mend it, or leave such rows out with {setting('skip_bad_rows')}."
                 )
         if number == len(self.skipped):
             cause = f" The first bad one is {self.skipped[0]}." if self.skipped else ""
@@ -214,8 +214,7 @@ def _bodies_beside(stances: Source) -> Source:
         if file.name.lower().startswith(f"{stem}.") and file != stances.path:
             return Source(file)
     raise DelexError(
-        f"{stances.name} points to article bodies in a second file. Upload both files, "
-        "or give the second with --bodies."
+        f"{stances.name} points to article bodies in a second file. Give that file with {setting('bodies')}."
     )
 
 

@@ -15,7 +15,7 @@ from typing import IO, Any, TextIO
 
 import chardet
 
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 
 MAX_UNPACKED_BYTES = 1_000_000_000  # MNLI's official training file has 493 million
 
@@ -74,7 +74,7 @@ class Source:
                 yield text
             except UnicodeError as error:
                 raise DelexError(
-                    f"{self.name} is not all text in {encoding}. Name its encoding with --encoding, "
+                    f"{self.name} is not all text in {encoding}. Name its encoding with {setting('encoding')}, "
                     "or save it again as UTF-8."
                 ) from error
 
@@ -85,7 +85,8 @@ class Source:
         if guess.lower().startswith(("utf", "ascii")):
             return []
         return [
-            f"{self.name} is read as {guess}, which is a guess. If letters look wrong, name its encoding (--encoding), or save it as UTF-8."
+            f"{self.name} is read as {guess}, which is a guess. If letters look wrong, save it as UTF-8, "
+            f"or name its encoding with {setting('encoding')}."
         ]
 
     def chunks(self) -> Iterator[bytes]:

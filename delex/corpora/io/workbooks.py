@@ -24,7 +24,7 @@ class SheetError(ChoiceError):
     """The user has to say which sheet to read. `names` are those to choose from."""
 
     def __init__(self, cause: str, names: Sequence[str]) -> None:
-        super().__init__(f"{cause}: {', '.join(names)}.", "--sheet", names)
+        super().__init__(f"{cause}: {', '.join(names)}.", "sheet", names)
 
 
 def read_sheets(source: Source) -> dict[str, Sheet]:

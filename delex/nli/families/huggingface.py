@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from delex.corpora.pairs import Pair
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corpus_masking import masked_texts
@@ -28,7 +28,7 @@ class HuggingFaceModel(TransformerModel):
         if self.transformer.untrained:
             raise DelexError(
                 f"{source} has no trained classifier. Give a model that was fine-tuned for NLI, or fit one "
-                "with: delex train FILE --base NAME"
+                f"by training an adapter on it with {setting('base')}."
             )
         config = self.transformer.config
         self._labels = [config.id2label[index].lower() for index in range(config.num_labels)]
@@ -63,7 +63,7 @@ class HuggingFaceModel(TransformerModel):
             return ""
         return (
             f"{self.name} is given masked text, and nothing shows that it was trained on any. If it was not, its "
-            "answers say little about masking. To fit it to tags, run: delex train FILE --base NAME"
+            f"answers say little about masking. To fit it to tags, train an adapter on it with {setting('base')}."
         )
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:

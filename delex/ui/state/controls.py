@@ -13,8 +13,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from delex.corpora.io.sources import Source
-from delex.errors import DelexError
+from delex.errors import DelexError, settings_spelt
 from delex.render.text import plain
+from delex.ui.setting_names import as_control
 from delex.ui.state import links, visit
 from delex.workspace import TypedPair, Values
 
@@ -171,6 +172,7 @@ def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
     taken, problem = extras.get(slot, (0, ""))
     own = f"{slot} {taken} {visit.current().arrivals}"
 
+    @settings_spelt(as_control)  # a callback runs before the page does
     def hand_over() -> None:
         extras[slot] = taken + 1, ""
         try:

@@ -118,7 +118,7 @@ def _in_use(offers: Offers) -> tuple[str, str]:
     if missing := [name for name in asked if name and name not in (*offers.by_name, *ENCODER_MODELS)]:
         st.warning(
             f"Not on offer here: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others stand in. "
-            "Offer a model with `delex app --model`.",
+            "Whoever starts the app can add a model to the `delex app` command.",
             icon=":material/warning:",
         )
     return offers.completed(*asked)
