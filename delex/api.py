@@ -14,7 +14,6 @@ import pandas as pd
 from tqdm import tqdm
 
 from delex.analysis.attribution import importance
-from delex.analysis.bias import summaries
 from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
 from delex.analysis.errors.pins import read_pins
 from delex.analysis.evaluation import scoreboard
@@ -41,6 +40,7 @@ from delex.masking.corpus_masking import masked_rows
 from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model
+from delex.render import bias_tables
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
@@ -123,7 +123,7 @@ def count_bias(
     with _working() as work:
         counts, rows = leaning_terms(labelled, policy, work, side, kind, min_claims, rank, search)
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
-    return summaries.fields(counts, rows).drop(columns="counts").join(by_label)
+    return bias_tables.fields(counts, rows).drop(columns="counts").join(by_label)
 
 
 def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame:

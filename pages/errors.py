@@ -3,6 +3,7 @@
 import streamlit as st
 
 from delex.analysis.errors.paired_predictions import OUTCOMES
+from delex.render.shortcut_sentences import shortcut_sentences
 from delex.render.text import plain
 from delex.ui.state import controls
 from delex.ui.views.errors import cases, compared_models, confusions, filters, pinboard
@@ -61,7 +62,7 @@ if listed:
             opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(paired.names)}"
         )
         st.subheader("Do wrong answers follow the name?", anchor=False)
-        st.markdown("\n".join(f"- {plain(line)}" for line in book.readings))
+        st.markdown("\n".join(f"- {plain(line)}" for line in shortcut_sentences(book)))
         st.caption(
             f"⚑ marks a wrong answer that is the label which the claim's most biased entity leans to, beyond chance, "
             f"in {plain(book.shortcuts.source)}. A model that masks the name gets no mark. These figures ignore the filter."

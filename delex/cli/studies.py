@@ -50,19 +50,19 @@ def bias(
     processes: Processes = None,
 ) -> None:
     """List the terms that lean to a label."""
-    from delex.analysis.bias import summaries
     from delex.analysis.bias.leaning_terms import counted_rows, leaning_terms
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
+    from delex.render import bias_tables
 
     policy, corpus = policy_named(masking), counted_rows(reading.load(file))
     with working(processes) as work:
         counts, rows = leaning_terms(corpus, policy, work, side, kind, min_claims, rank, search)
     if as_json:
-        print(json_text(summaries.record(counts, rows)))
+        print(json_text(bias_tables.record(counts, rows)))
         return
     print(f"{counts.title}. {rows['significant'].sum():,} of {len(rows):,} terms are significant (*).")
-    print(summaries.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+    print(bias_tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
     if len(rows) > _PRINTED:
         logger.info("These are the first %d. --json prints all.", _PRINTED)
 
@@ -79,10 +79,10 @@ def ledger(
 ) -> None:
     """List the biases that a masking removes, leaves and creates, and how far a shortcut gets."""
     from delex.analysis.bias import ledger as ledgers
-    from delex.analysis.bias import summaries
     from delex.analysis.bias.leaning_terms import counted_rows
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
+    from delex.render import bias_tables
     from delex.terms.counts import count_terms
     from delex.terms.extraction import index_terms, slot_of
 
@@ -104,7 +104,7 @@ def ledger(
     counts = count_terms(corpus, index, [side])
     fates = ledgers.ledger(counts, slot, side, min_claims)
     if as_json:
-        listed = {fate: summaries.record(counts, rows)["rows"] for fate, rows in fates.items()}
+        listed = {fate: bias_tables.record(counts, rows)["rows"] for fate, rows in fates.items()}
         print(json_text({"corpus": corpus.name, "prior": counts.prior, "shortcuts": shortcuts, **listed}))
         return
     print(counts.title)
@@ -115,7 +115,7 @@ def ledger(
         more = f" (the first {_PRINTED} follow; --json prints all)" if len(rows) > _PRINTED else ""
         print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}{more}")
         if len(rows):
-            print(summaries.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+            print(bias_tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
 
 
 @reads_pairs

@@ -26,7 +26,7 @@ from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.results.recipes import CORPORA
 from delex.results.remedy_tables import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, TEST_SETS
-from delex.statistics import mean_over_seeds
+from delex.statistics import mean_over_seeds, ratio
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
 
@@ -75,15 +75,18 @@ def remedies(work: Work) -> dict[str, Any]:
 
 def summary(runs: Sequence[dict[str, Counts]], baseline: Sequence[dict[str, Counts]]) -> dict[str, Any]:
     """For each measure: each seed's share, their mean, and its change from the baseline, paired by seed."""
-
-    def share(totals: Counts) -> Counts:
-        return totals[..., 0] / totals[..., 1]
-
     found = {}
     for measure in runs[0]:
         own, base = (np.stack([run[measure] for run in each], 1) for each in (runs, baseline))
-        change = mean_over_seeds(np.stack([base, own], 2), lambda totals: np.diff(share(totals))[..., 0])
-        values = {"seeds": share(own.sum(0)), "mean": mean_over_seeds(own, share)[:3], "change": change[:3]}
+        sizes = own[..., 1].mean(1)
+        change = mean_over_seeds(
+            np.stack([base, own], 2), lambda totals: np.diff(ratio(totals))[..., 0], sizes
+        )
+        values = {
+            "seeds": ratio(own.sum(0)),
+            "mean": mean_over_seeds(own, ratio, sizes)[:3],
+            "change": change[:3],
+        }
         found[measure] = {name: np.round(np.array(each), 4).tolist() for name, each in values.items()}
     return found
 

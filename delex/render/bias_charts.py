@@ -3,14 +3,18 @@
 import altair as alt
 import pandas as pd
 
-from delex.analysis.bias import summaries
 from delex.render import charts
 from delex.render.charts import Chart
+from delex.statistics import share_interval
 from delex.terms.counts import Counts
 
 
 def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
-    shares = summaries.shares(counts, row)
+    """One term's share of each label with its interval, beside that label's share of all pairs."""
+    pairs = counts.by_label(row)[0]
+    low, high = share_interval(pairs / pairs.sum(), row["worth"])
+    columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
+    shares = pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
     frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])
     percent = [alt.Tooltip(name, format=".1%") for name in ("share", "low", "high", "prior")]
     base = alt.Chart(frame).encode(

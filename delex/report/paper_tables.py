@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from delex import paths
-from delex.analysis.errors.error_tables import MOST_CASES, Casebook, table6, table7, table9
+from delex.analysis.errors.error_tables import MOST_CASES, Casebook, table6, table7
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
@@ -14,7 +14,9 @@ from delex.analysis.evaluation.predictors import Predictor
 from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
+from delex.render.bias_tables import commonest_tags
 from delex.render.exports import FORMATS
+from delex.render.shortcut_sentences import shortcut_sentences
 from delex.report import manifest
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
@@ -51,9 +53,9 @@ def write_tables(
             table7(confusion, second.labels, errors_only=True)
         ),
         f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
-        f"Label shares of the commonest tags. {counts.title}": table9(counts),
+        f"Label shares of the commonest tags. {counts.title}": commonest_tags(counts),
     }
-    notes = [*paired.notes, outcomes.sentence(paired.names), *book.shortcuts.readings]
+    notes = [*paired.notes, outcomes.sentence(paired.names), *shortcut_sentences(book)]
     record = {
         "train": manifest.of_corpus(train),
         "test": manifest.of_corpus(paired.corpus),

@@ -1,24 +1,48 @@
 """Intervals and tests for pairs that come in groups, and so are not independent. `docs/statistics.md` has the methods."""
 
 from delex.statistics.estimates import FALSE_ALARMS, FEWEST_GROUPS, Estimate, Variance, from_variances
-from delex.statistics.jackknife import estimate, group_variance, mean, mean_over_seeds, paired_difference
+from delex.statistics.jackknife import (
+    effective_size,
+    estimate,
+    group_variance,
+    mean,
+    mean_over_seeds,
+    paired_difference,
+    ratio,
+)
+from delex.statistics.leans import (
+    FALSE_DISCOVERIES,
+    Following,
+    design_effects,
+    following,
+    lean_p_values,
+    leaning_labels,
+    membership,
+    q_values,
+)
 from delex.statistics.shares import share, share_interval
-from delex.statistics.significance import FALSE_DISCOVERIES, lean_p_values, q_values
 
 __all__ = [
     "FALSE_ALARMS",
     "FALSE_DISCOVERIES",
     "FEWEST_GROUPS",
     "Estimate",
+    "Following",
     "Variance",
+    "design_effects",
+    "effective_size",
     "estimate",
+    "following",
     "from_variances",
     "group_variance",
     "lean_p_values",
+    "leaning_labels",
     "mean",
     "mean_over_seeds",
+    "membership",
     "paired_difference",
     "q_values",
+    "ratio",
     "share",
     "share_interval",
 ]

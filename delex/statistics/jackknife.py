@@ -20,8 +20,8 @@ def estimate(
     Args:
         counts: (groups, ...), such as each group's confusion matrices.
         statistic: Takes a sum of `counts` over groups, with any leading dimensions, and gives a value for each.
-        sizes: Each group's pairs. By default they are in proportion to the sum of its counts, as they are for
-            confusion matrices.
+        sizes: How many of each group's pairs the statistic is about. By default they are in proportion to
+            the sum of its counts, as they are for confusion matrices.
         limit: The largest size that the statistic can take.
     """
     variance = group_variance(counts, statistic, sizes, limit)
@@ -64,12 +64,13 @@ def group_variance(
     Returns:
         None for fewer than `FEWEST_GROUPS`, or where the statistic has no value without one of the groups.
     """
-    sizes = counts.reshape(len(counts), -1).sum(1) if sizes is None else np.asarray(sizes, float)
-    groups = np.count_nonzero(sizes)
+    flat = counts.reshape(len(counts), -1)
+    sizes = flat.sum(1) if sizes is None else np.asarray(sizes, float)
+    groups = int(np.count_nonzero(sizes))
     if groups < FEWEST_GROUPS:
         return None
     with np.errstate(invalid="ignore", divide="ignore"):
-        without_each = statistic(counts.sum(0) - counts[sizes > 0])
+        without_each = statistic(counts.sum(0) - counts[flat.any(1) | (sizes > 0)])
     if not np.isfinite(without_each).all():
         return None
     # Rounding keeps the error of floating point from counting as a pull.

@@ -5,51 +5,43 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, rel_entr
-from scipy.stats import false_discovery_control
+from scipy.special import rel_entr
 
+from delex.statistics import FALSE_DISCOVERIES, lean_p_values, leaning_labels, q_values
 from delex.terms.counts import Counts
 from delex.terms.extraction import Side
 
 Order = Literal["lmi", "significance"]
 
-FALSE_DISCOVERIES = 0.05
 MIN_CLAIMS = 5  # a claim that is repeated is no more evidence of a lean
 
 
-def leanings(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
-    """Adds to rows of `counts` the label that each leans to, its share, its LMI and a p-value.
+def leanings(counts: Counts, rows: pd.DataFrame, min_claims: int = MIN_CLAIMS) -> pd.DataFrame:
+    """Rows of `counts`, with the label that each leans to and whether chance could explain it.
 
-    A term leans to the label with the highest local mutual information. The test is the binomial one against
-    the prior, on the pairs that the term is worth, and is corrected for the choice among labels.
+    Args:
+        counts: A corpus's counts.
+        rows: Some of its rows. Of each kind among them, they must hold every term in `min_claims` claims,
+            because those are corrected for false discoveries together.
+        min_claims: Rarer terms are not tested, and have no q.
+
+    Returns:
+        The rows, with their `pairs`, `lean`, its `share` and `prior`, `lmi`, `p`, `q` and `significant`.
     """
     by_label, prior = counts.by_label(rows), np.array(list(counts.prior.values()))
-    pairs, worth = by_label.sum(1), rows["worth"].to_numpy(float)
-    shares = by_label / pairs[:, None]
-    lmi = rel_entr(shares, prior) * pairs[:, None] / sum(counts.totals.values())
-    lean = np.where(by_label > 0, lmi, -np.inf).argmax(1)
-    share = shares[np.arange(len(rows)), lean]
-    tail = betainc(share * worth, (1 - share) * worth + 1, prior[lean])
-    return rows.assign(
+    pairs = by_label.sum(1)
+    lean = leaning_labels(by_label / pairs[:, None], prior)
+    share = by_label[np.arange(len(rows)), lean] / pairs
+    table = rows.assign(
         pairs=pairs,
         lean=np.array(list(counts.totals))[lean],
         share=share,
         prior=prior[lean],
-        lmi=lmi[np.arange(len(rows)), lean],
-        p=(tail * len(prior)).clip(0, 1),
+        lmi=rel_entr(share, prior[lean]) * pairs / sum(counts.totals.values()),
+        p=lean_p_values(share, rows["worth"].to_numpy(float), prior[lean], len(prior)),
     )
-
-
-def corrected(table: pd.DataFrame, min_claims: int) -> pd.Series:
-    """The p-values of `leanings`, corrected for false discoveries. Rarer terms are not tested, and have none.
-
-    Each kind of term is corrected by itself, so that a term has one q whichever kinds are listed with it. A phrase
-    that only occurs inside a longer one is no further test, and has that one's p and q.
-    """
-    tested = table[table["claims"] >= min_claims]
-    distinct, keys = tested[~_is_part_of_longer_phrase(tested)], ["kind", "p"]
-    q = distinct.groupby("kind", observed=True)["p"].transform(false_discovery_control).astype(float)
-    return tested[keys].join(distinct.assign(q=q).groupby(keys, observed=True)["q"].first(), on=keys)["q"]
+    table["q"] = _corrected(table[table["claims"] >= min_claims])
+    return table.assign(significant=table["q"] <= FALSE_DISCOVERIES)
 
 
 def ranked(
@@ -67,9 +59,7 @@ def ranked(
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
     is_common = rows["claims"] >= min_claims
     is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_common
-    table = leanings(counts, rows[is_common | is_found])
-    table["q"] = corrected(table, min_claims)
-    table["significant"] = table["q"] <= FALSE_DISCOVERIES
+    table = leanings(counts, rows[is_common | is_found], min_claims)
     table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
     table = table.sort_values(keys, ascending=[key == "p" for key in keys], kind="stable")
@@ -83,6 +73,16 @@ def most_biased_names(counts: Counts, type_: str, count: int) -> list[str]:
     """The names in claims that lean to a label most significantly."""
     rows = ranked(counts, ["entity"], "claim", order="significance")
     return list(rows["term"][rows["type"] == type_][:count])
+
+
+def _corrected(tested: pd.DataFrame) -> pd.Series:
+    """Each kind of term is corrected by itself, so that a term has one q whichever kinds are listed with it.
+
+    A phrase that only occurs inside a longer one is no further test, and has that one's p and q.
+    """
+    distinct, keys = tested[~_is_part_of_longer_phrase(tested)], ["kind", "p"]
+    q = distinct.groupby("kind", observed=True)["p"].transform(q_values).astype(float)
+    return tested[keys].join(distinct.assign(q=q).groupby(keys, observed=True)["q"].first(), on=keys)["q"]
 
 
 def _is_part_of_longer_phrase(table: pd.DataFrame) -> pd.Series:

@@ -11,13 +11,13 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import parquet
-from scipy.sparse import csr_array
 
 from delex import paths
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import MAX_LABELS
 from delex.corpora.splits import groups_of, numbered
 from delex.errors import DelexError, refuse_newer
+from delex.statistics import design_effects, membership
 from delex.terms.extraction import SIDES, Side, TermIndex
 
 FORMAT_VERSION = 1
@@ -27,8 +27,8 @@ FORMAT_VERSION = 1
 class Counts:
     """How many pairs of each label hold each term of a corpus.
 
-    `table` has a row for each kind, side and term, with its `type`, its distinct `claims`, the number of
-    independent pairs that its pairs are `worth`, and its pairs for each label, in columns "0", "1"…
+    `table` has a row for each kind, side and term, with its `type`, its distinct `claims`, its effective
+    sample size (`worth`, as released files name it), and its pairs for each label, in columns "0", "1"…
     """
 
     corpus: str
@@ -89,11 +89,11 @@ def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES)
         seen = np.flatnonzero(index.on(side).sum(0))
         present = index.on(side)[:, seen].astype(np.float64)
         counts = is_label @ present
-        inflation = np.max([_design_effect(present, is_label, groups) for groups in groupings], 0)
+        inflation = np.max([design_effects(present, is_label, groups) for groups in groupings], 0)
         tables.append(
             index.terms.iloc[seen].assign(
                 side=side,
-                claims=((_membership(claims) @ present) > 0).sum(0).astype(np.int32),
+                claims=((membership(claims) @ present) > 0).sum(0).astype(np.int32),
                 worth=(counts.sum(0) / inflation).round(1).astype(np.float32),
                 **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
             )
@@ -124,31 +124,3 @@ def read_counts(file: Path, remedy: str) -> Counts:
         return Counts(**about, table=table.to_pandas())
     except (OSError, pa.ArrowException, KeyError, TypeError, ValueError) as error:
         raise DelexError(f"The counts in {file} are missing or damaged. {remedy}") from error
-
-
-def _design_effect(
-    present: csr_array, is_label: NDArray[np.float64], groups: NDArray[np.intp]
-) -> NDArray[np.float64]:
-    """For each term, how many times a label's count varies more than over independent pairs (Kish 1965).
-
-    It is the larger of two estimates: from how alike a group's labels are across the corpus, and from the
-    term's own groups. Neither may pass the worst case, in which every group repeats one label.
-    """
-    member = _membership(groups)
-    sizes = member @ present  # (groups, terms)
-    pairs, group_sizes = sizes.sum(0), np.bincount(groups)
-    worst, effect = sizes.power(2).sum(0) / pairs, np.ones(present.shape[1])
-    for flags in is_label:
-        if not (variance := flags.var()):
-            continue
-        residuals = flags - flags.mean()
-        together = np.sum((member @ residuals) ** 2) - np.sum(residuals**2)
-        likeness = together / (variance * max(group_sizes @ (group_sizes - 1), 1))
-        own = (member.multiply(residuals).tocsr() @ present).power(2).sum(0) / (pairs * variance)
-        effect = np.max([effect, 1 + likeness * (worst - 1), own], 0)
-    return np.asarray(np.minimum(effect, worst))
-
-
-def _membership(groups: NDArray[np.intp]) -> csr_array:
-    """(groups, pairs)"""
-    return csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))

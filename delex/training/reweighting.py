@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
+from delex.statistics import effective_size
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import count_terms
 from delex.terms.extraction import Term
@@ -30,8 +31,8 @@ class Reweighting(NamedTuple):
 
     @property
     def worth(self) -> float:
-        """The number of equal rows that the weighted ones are worth (Kish 1965)."""
-        return float(self.weights.sum() ** 2 / (self.weights**2).sum())
+        """The effective sample size of the weighted rows."""
+        return effective_size(self.weights)
 
 
 def reweight(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> Reweighting:

@@ -17,6 +17,7 @@ from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
+from delex.render.shortcut_sentences import shortcut_sentences
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
 
@@ -93,13 +94,36 @@ def test_wrong_answers_that_follow_the_name_are_marked(study_of):
     found = shortcut_errors(study_of(FIRST, SECOND), leaning(6))
     assert [np.flatnonzero(each).tolist() for each in found.matches] == [[0, 1], [4]]
     assert found.leans[0].shares == "supports 100% (6), refutes 0% (0)"
-    assert "2 give the label that the name leans to. Chance would give 2.0" in found.readings[0]
+    assert found.tests[0][:3] == (4, 2, 2)
 
 
 def test_a_lean_that_could_be_chance_marks_nothing(study_of):
     found = shortcut_errors(study_of(FIRST, SECOND), leaning(5))
     assert (found.leans[0].entity, found.leans[0].is_significant) == ("Clinton", False)
     assert not np.any(found.matches)
+    assert found.tests == [None, None]
+
+
+def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_errs_anyway(write):
+    names = ["Clinton"] * 20 + ["The cook"] * 40
+    rows = "".join(f"{n},{name} won {n} games.,It was {n + 1}.,refutes\n" for n, name in enumerate(names))
+    corpus = load_corpus(write("two.csv", f"id,claim,evidence,label\n{rows}60,It is.,It is.,supports\n"))
+    files = (
+        write(
+            f"{name}.csv",
+            "id,label\n" + "".join(f"{n},{'supports' if errs(n) else 'refutes'}\n" for n in range(61)),
+        )
+        for name, errs in (("follower", lambda n: n < 18), ("guesser", lambda n: n % 2))
+    )
+    models = [read_predictions(Source(file)) for file in files]
+    answers = [model.evaluation(corpus, Work()) for model in models]
+    paired = PairedPredictions.of(corpus, answers, slice_features(corpus.pairs, Work()))
+    follower, guesser = shortcut_sentences(
+        Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
+    )
+    assert "to 18 of 20." in follower
+    assert "would give 6.0: clearly more" in follower
+    assert "would give 10.0: no clear difference" in guesser
 
 
 def test_a_model_that_masks_the_name_does_not_follow_it(study_of):
@@ -107,7 +131,7 @@ def test_a_model_that_masks_the_name_does_not_follow_it(study_of):
     models = [LocalPredictor(Classifier(m, ["supports", "refutes"], list, m)) for m in ("lex", "oaner")]
     book = Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
     assert [np.flatnonzero(each).tolist() for each in book.follows] == [[0, 1], []]
-    assert ["cannot be following" in reading for reading in book.readings] == [False, True]
+    assert ["cannot be following" in reading for reading in shortcut_sentences(book)] == [False, True]
 
 
 def test_missing_extra_and_repeated_ids_are_reported(study_of, write):

@@ -158,13 +158,13 @@ def test_costs_and_threshold_are_fitted_on_training_rows_alone():
 
 
 def test_repeats_of_a_pair_are_no_more_evidence():
-    flags, alignments = np.repeat([True, True, False, False], 30), np.repeat([[3.0, 2, 1, 0]], 30, 1)
+    flags, alignments = np.repeat([True] * 3 + [False] * 3, 20), np.repeat([3.0, 2, 1, 2, 1, 0], 20)
     apart, grouped = (
-        differential.permutation_test(alignments, np.ones(120), flags, groups)[0]
-        for groups in (np.arange(120), np.arange(120) // 30)
+        differential.differential(alignments, np.ones(120), flags, groups)
+        for groups in (np.arange(120), np.arange(120) // 20)
     )
-    assert apart < 0.001
-    assert grouped == pytest.approx(2 / 6, abs=0.04)
+    assert apart.value == grouped.value
+    assert (apart.could_be_zero, grouped.could_be_zero) == (False, True)
 
 
 def test_the_command(delex):

@@ -2,11 +2,26 @@
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
+from delex.analysis.impact.differential import differential
 from delex.corpora.metrics import score
-from delex.statistics import estimate, mean, mean_over_seeds, paired_difference, share
+from delex.statistics import (
+    design_effects,
+    estimate,
+    following,
+    lean_p_values,
+    leaning_labels,
+    mean,
+    mean_over_seeds,
+    paired_difference,
+    q_values,
+    share,
+    share_interval,
+)
 
 RUNS = 600
+TERMS = 5000
 LABELS = ("supports", "refutes", "not enough info")
 
 each_number_of_groups = pytest.mark.parametrize("count", [5, 10, 50])
@@ -111,3 +126,79 @@ def test_a_planted_difference_is_found(count, fixed):
         return paired_difference(*draw_answers(random, groups, fixed, 0.03, 0.1), groups)
 
     assert np.mean([each.low > 0 for each in simulate(measure, count)]) >= 0.8
+
+
+def draw_impact(random, groups, gain):
+    """The RID of a resource that aligns `gain` more of the possible alignments in positive pairs."""
+    is_positive, sizes = draw_flags(random, groups, 0.5, 0.3), random.integers(10, 100, len(groups))
+    rates = random.uniform(0.01, 0.05, groups.max() + 1)[groups] + gain * is_positive
+    return differential(random.poisson(rates * sizes).astype(float), sizes, is_positive, groups)
+
+
+@each_number_of_groups
+@pytest.mark.parametrize("gain", [0, 0.05])
+def test_a_resource_impact_differential(count, gain):
+    found = simulate(lambda random, groups: draw_impact(random, groups, gain), count)
+    check(found, 10_000 * gain, count)
+    assert not gain or count < 10 or np.mean([each.low > 0 for each in found]) >= 0.8
+
+
+def draw_following(random, groups, labels, pull):
+    """A third of the pairs have a name that leans to the first label. It sways the model on `pull` of them."""
+    gold = random.integers(labels, size=len(groups))
+    has_name = draw_flags(random, groups, 1 / 3, 0.3)
+    answers = np.where(draw_flags(random, groups, 0.6, 0.3), gold, random.integers(labels, size=len(groups)))
+    answers[has_name & draw_flags(random, groups, pull, 0.1)] = 0
+    misleads = np.outer(has_name & (gold != 0), np.arange(labels) == 0)
+    return following(gold, answers, misleads, groups).excess if misleads.any() else None
+
+
+@each_number_of_groups
+@pytest.mark.parametrize("labels", [2, 3])
+def test_answers_that_ignore_a_name_are_not_said_to_follow_it(count, labels):
+    found = simulate(lambda random, groups: draw_following(random, groups, labels, 0), count)
+    check([each for each in found if each and each.p is not None], 0, count)
+
+
+@pytest.mark.parametrize("labels", [2, 3])
+def test_answers_that_follow_a_name_are_found(labels):
+    found = simulate(lambda random, groups: draw_following(random, groups, labels, 0.6), 50)
+    assert np.mean([each.low > 0 for each in found]) >= 0.8
+
+
+def draw_leans(count, labels, correlation, pull):
+    """A corpus with TERMS terms, each in `count` groups of its own. One term in 20 gives `pull` of its groups label 0."""
+    random, prior = np.random.default_rng(count), np.arange(1, labels + 1) / sum(range(labels + 1))
+    groups = draw_groups(random, count * TERMS)
+    is_like_its_group = random.random(len(groups)) < np.sqrt(correlation)
+    own, of_group = (random.choice(labels, len(groups), p=prior) for _ in range(2))
+    gold = np.where(is_like_its_group, of_group[groups], own)
+    gold[(groups < count * TERMS / 20) & draw_flags(random, groups, pull, 1)] = 0
+    present = csr_array((np.ones(len(groups)), (np.arange(len(groups)), groups // count)))
+    is_label = (gold == np.arange(labels)[:, None]).astype(float)
+    by_label = (is_label @ present).T
+    sizes = by_label.sum(1) / design_effects(present, is_label, groups)
+    shares, prior = by_label / by_label.sum(1, keepdims=True), is_label.mean(1)
+    lean = leaning_labels(shares, prior)
+    return shares, sizes, lean_p_values(shares[np.arange(TERMS), lean], sizes, prior[lean], labels), prior
+
+
+@each_number_of_groups
+@pytest.mark.parametrize("labels", [2, 3])
+@pytest.mark.parametrize("correlation", [0, 0.3, 1])
+def test_terms_that_do_not_lean(count, labels, correlation):
+    shares, sizes, p, prior = draw_leans(count, labels, correlation, pull=0)
+    low, high = share_interval(shares[:, 0], sizes)
+    coverage = np.mean((low <= prior[0]) & (prior[0] <= high))
+    # The design effect is the largest of the labels', which is too large where they are many and partly alike.
+    most = 0.99 if (labels, correlation) == (3, 0.3) else 0.98
+    assert 0.92 <= coverage <= (most if count == 50 else 1)
+    assert np.mean(p < 0.05) <= 0.07
+    assert not (q_values(p) <= 0.05).any()
+
+
+@pytest.mark.parametrize(("count", "pull"), [(10, 1), (50, 0.5)])
+def test_planted_leans_are_found_among_many_terms(count, pull):
+    is_found = q_values(draw_leans(count, 3, 0.3, pull)[2]) <= 0.05
+    assert is_found[: TERMS // 20].mean() >= 0.8
+    assert is_found[TERMS // 20 :].sum() <= 0.07 * is_found.sum()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from delex.masking.detection.mentions import ARTICLES
 from delex.masking.masked import MaskedPair
-from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.counts import Counts
 from delex.terms.extraction import entity_terms
 
@@ -39,19 +38,6 @@ def look_up(counts: Counts, entities: Iterable[str]) -> list[Seen]:
         Seen(name, dict(zip(counts.totals, pairs, strict=False)))
         for name, pairs in zip(names.values(), commonest, strict=True)
     ]
-
-
-def lean_sentence(counts: Counts, seen: Seen) -> str:
-    """The label that is most over-represented among the entity's pairs, beside its share of all pairs."""
-    if not (total := sum(seen.pairs.values())):
-        return f"No pair of {counts.corpus} names “{seen.entity}”. Try it as an encyclopedia would write it."
-    if total < MIN_CLAIMS:
-        return f"“{seen.entity}” is in too few pairs to tell whether it leans to a label: {total}."
-    label = max(seen.pairs, key=lambda label: seen.pairs[label] / total - counts.prior[label])
-    return (
-        f"Of the {total:,} pairs that name “{seen.entity}”, {seen.pairs[label] / total:.0%} are “{label}”, "
-        f"against {counts.prior[label]:.0%} of all pairs."
-    )
 
 
 def _forms(name: str) -> list[str]:

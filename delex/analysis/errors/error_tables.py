@@ -9,19 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from delex.analysis.bias import summaries
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.pins import Pin
 from delex.analysis.errors.shortcut_errors import ShortcutErrors
 from delex.analysis.evaluation.predictors import Explained, Predictor
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, each_pair
-from delex.terms import bias_significance
-from delex.terms.counts import Counts
 
 _PAGES_KEPT = 8
 MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
-_TAGS = 12
 
 
 class Case(NamedTuple):
@@ -44,18 +40,6 @@ class Casebook:
     def follows(self) -> list[NDArray[np.bool_]]:
         """For each model and row: it could have learnt the name's lean, and its wrong answer is that label."""
         return [matches & self._could_follow(which) for which, matches in enumerate(self.shortcuts.matches)]
-
-    @property
-    def readings(self) -> list[str]:
-        """For each model, whether its errors follow names more than chance would."""
-        return [
-            f"{reading} It masks these names, or was trained on other data, so it cannot be following them."
-            if matches.any() and not follows.any()
-            else reading
-            for reading, matches, follows in zip(
-                self.shortcuts.readings, self.shortcuts.matches, self.follows, strict=True
-            )
-        ]
 
     def _could_follow(self, which: int) -> NDArray[np.bool_]:
         """Of predictions from a file, nothing is known that rules it out."""
@@ -166,9 +150,3 @@ def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool
     }
     rows = [[predicted, *(written.get((predicted, gold), "") for gold in labels)] for predicted in labels]
     return pd.DataFrame(rows, columns=["predicted", *(f"gold: {label}" for label in labels)])
-
-
-def table9(counts: Counts) -> pd.DataFrame:
-    """The commonest OA-NER tags."""
-    tags = bias_significance.ranked(counts, ["tag"], "both", min_claims=1)
-    return summaries.shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])

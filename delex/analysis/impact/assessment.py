@@ -74,7 +74,7 @@ class Assessed(NamedTuple):
     rid: float
     low: float | None
     high: float | None
-    p: float
+    p: float  # 1 where the groups are too few for an interval
     ri_positive: float
     ri_negative: float
     score: float  # of the edit distance
@@ -123,15 +123,15 @@ def assess(
 ) -> list[Assessed]:
     sizes, flags, costs = differential.sizes_of(pairs, normalization), task.is_positive, np.array(edits.COSTS)
     train = np.array(task.train or range(len(pairs)))
-    rows, counts = [], []
+    rows = []
     for done, resource in enumerate(resources):
         progress("Assessing resources", done, len(resources))
         linked = [(pair, resource.links(pair)) for pair in pairs]
         alignments = np.array([sum(link.sign for link in links) for _, links in linked], float)
         distances = np.array([edits.distances(*each, costs) for each in linked])
         uncovered = np.array([[1 - edits.coverage(*each)] for each in linked])
-        counts.append(alignments)
         rid = differential.differential(alignments, sizes, flags, task.groups)
+        p = 1.0 if rid.p is None else rid.p
         positive, negative = (
             float(differential.impact(alignments[side].sum(), sizes[side].sum())) for side in (flags, ~flags)
         )
@@ -140,9 +140,8 @@ def assess(
             for each in (distances, uncovered)
         )
         fitted = edits.COSTS[thresholds.fit(distances[train], flags[train], task.measure).column]
-        rows.append(Assessed(resource.name, *rid[:3], 1, positive, negative, score, covered, fitted))
-    tested = differential.permutation_test(np.array(counts), sizes, flags, task.groups)
-    return [row._replace(p=float(p)) for row, p in zip(rows, tested, strict=True)]
+        rows.append(Assessed(resource.name, *rid[:3], p, positive, negative, score, covered, fitted))
+    return rows
 
 
 def word_overlap(task: Task, pairs: Sequence[Content]) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """Resource Impact (RI), and its differential (RID) between positive and negative pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from delex.analysis.impact.resources import Link
 from delex.statistics import Estimate, estimate
 
 SCALE = 10_000
-RESAMPLES = 2000
 
 Normalization = Literal["product", "sum", "max"]
 Floats = NDArray[np.float64]
@@ -42,42 +41,17 @@ def impact(alignments: Floats, sizes: Floats) -> Floats:
 
 
 def differential(alignments: Floats, sizes: Floats, is_positive: Flags, groups: NDArray[np.intp]) -> Estimate:
+    """The RID times SCALE, from each pair's alignments, size, side and group."""
     counts = np.zeros((groups.max() + 1, 2, 2))
     np.add.at(counts, (groups, is_positive.astype(int)), np.stack([alignments, sizes], 1))
+    # No RID is larger than the range of single pairs' impacts, which spans one alignment at least.
+    limit = np.ptp([0, impact(np.ones(()), sizes.mean()), *impact(alignments, sizes)])
     return estimate(
         counts,
         lambda totals: np.diff(impact(totals[..., 0], totals[..., 1]))[..., 0],
         np.bincount(groups),
-        SCALE,
+        limit,
     )
-
-
-def permutation_test(
-    alignments: Floats, sizes: Floats, is_positive: Flags, groups: NDArray[np.intp]
-) -> Floats:
-    """Two-sided p for each row of `alignments`, which is (resources, pairs)."""
-    values = np.vstack([alignments, sizes])
-    totals = values.sum(1)
-
-    def size_of_rid(flags: Flags) -> Floats:
-        positive = values @ flags
-        negative = totals - positive
-        return np.abs(impact(positive[:-1], positive[-1]) - impact(negative[:-1], negative[-1]))
-
-    observed = size_of_rid(is_positive) - 1e-9
-    as_large = np.sum([size_of_rid(flags) >= observed for flags in _shuffles(is_positive, groups)], 0)
-    return np.asarray((as_large + 1) / (RESAMPLES + 1))
-
-
-def _shuffles(flags: Flags, groups: NDArray[np.intp]) -> Iterator[Flags]:
-    """Groups of one size exchange their labels whole, and each then deals them out at random."""
-    random, count = np.random.default_rng(0), groups.max() + 1
-    by_size = np.bincount(groups)[groups] * count
-    dealt = flags[np.argsort(by_size + groups)]
-    for _ in range(RESAMPLES):
-        shuffled = np.empty_like(flags)
-        shuffled[np.argsort(by_size + random.permutation(count)[groups] + random.random(len(flags)))] = dealt
-        yield shuffled
 
 
 def contributions(

@@ -12,7 +12,7 @@ from scipy.special import rel_entr
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, corrected, leanings
+from delex.terms.bias_significance import leanings
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import Side, Term, TermIndex, index_of, index_terms, texts_on
 from delex.terms.phrases import index_phrases, pattern_for
@@ -48,8 +48,6 @@ class Leans:
         `strength` is the log-likelihood ratio, which ranks as the p-value does and never rounds to a tie.
         """
         table = leanings(self.counts, self.counts.rows(KINDS, self.side))
-        table["q"] = corrected(table, MIN_CLAIMS)
-        table["significant"] = table["q"] <= FALSE_DISCOVERIES
         share, prior = table["share"], table["prior"]
         table["strength"] = table["worth"] * (rel_entr(share, prior) + rel_entr(1 - share, 1 - prior))
         return table.set_axis(keys_of(table))

@@ -2,13 +2,15 @@
 
 import pandas as pd
 
-from delex.analysis.bias import summaries
+from delex.render import bias_tables
 from delex.render.bias_charts import share_chart
+from delex.render.estimates import share_text
 from delex.render.text import shortened
 from delex.report import references, wording
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import KINDS, Subject
-from delex.terms.bias_significance import FALSE_DISCOVERIES, MIN_CLAIMS, ranked
+from delex.statistics import FALSE_DISCOVERIES
+from delex.terms.bias_significance import MIN_CLAIMS, ranked
 from delex.terms.counts import Counts
 
 _OF_EACH_KIND = 5
@@ -29,7 +31,7 @@ def section(subject: Subject) -> Section:
         findings.append(_tally(where, tested))
         leaning = pd.concat(tested.values()).query("significant").nlargest(1, "lmi")
         if len(leaning):
-            findings[-1] += f" {_strongest(counts, leaning)}"
+            findings[-1] += f" {_strongest(leaning)}"
             title = f"The labels of claims that hold “{shortened(leaning['term'].iloc[0])}”. {counts.title}"
             blocks.append(Figure(f"biases-{number}", title, share_chart(counts, leaning)))
     note = (
@@ -72,12 +74,12 @@ def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
     return f"In {where}, some of the claims’ common terms lean to a label beyond chance: {shares}."
 
 
-def _strongest(counts: Counts, row: pd.DataFrame) -> str:
+def _strongest(row: pd.DataFrame) -> str:
     term = row.iloc[0]
-    lean = summaries.shares(counts, row).set_index("label").loc[term["lean"]].to_dict()
+    (share,) = bias_tables.lean_shares(row)
     return (
-        f"By mutual information, the strongest is “{shortened(term['term'])}”: {lean['share']:.0%} ({lean['low']:.0%} to {lean['high']:.0%}) "
-        f"of its {term['pairs']:,} pairs are “{term['lean']}”, against {lean['prior']:.0%} of all pairs."
+        f"By mutual information, the strongest is “{shortened(term['term'])}”: {share_text(share, 0)} "
+        f"of its {term['pairs']:,} pairs are “{term['lean']}”, against {term['prior']:.0%} of all pairs."
     )
 
 
@@ -87,11 +89,13 @@ def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
     rows = rows[~rows["term"].str.lower().duplicated()]
     significant = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
     rows = significant if len(significant) else rows.nlargest(_OF_EACH_KIND, "lmi")
-    fields, shown = summaries.fields(counts, rows), summaries.shown(counts, rows)[1:].reset_index(drop=True)
-    shares = zip(fields["share"], fields["low"], fields["high"], strict=True)
+    fields, shown = (
+        bias_tables.fields(counts, rows),
+        bias_tables.shown(counts, rows)[1:].reset_index(drop=True),
+    )
     columns = {
         "leans to": fields["lean"],
-        "share (95% interval)": [f"{share:.0%} ({low:.0%} to {high:.0%})" for share, low, high in shares],
+        "share (95% interval)": [share_text(share, 0) for share in bias_tables.lean_shares(rows)],
         "in all pairs": fields["lean"].map(counts.prior).map("{:.0%}".format),
     }
     return fields[["term", "kind", "pairs"]].assign(**columns).join(shown[["LMI × 10⁴", "q"]])

@@ -5,12 +5,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from delex.analysis.bias import summaries
 from delex.analysis.probing.leans import KINDS as PROBED_KINDS
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.render import bias_tables
 from delex.render.bias_charts import share_chart
 from delex.render.text import plain, shortened
-from delex.terms import bias_significance
+from delex.statistics import FALSE_DISCOVERIES
 from delex.terms.counts import Counts
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
@@ -32,7 +32,7 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
         st.info("No term matches. Change the search or the side, or lower the fewest claims under Ranking.")
         return
     detail = st.container(border=True)
-    table = summaries.shown(counts, rows[:_LISTED])
+    table = bias_tables.shown(counts, rows[:_LISTED])
     listed = rows[:_LISTED]
 
     def pick(selection: Any) -> None:  # the table opens with the prior
@@ -47,10 +47,10 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
         alt=title,
         **controls.on_select(title, pick),
     )
-    tables.footer(lambda: summaries.shown(counts, rows), title)
+    tables.footer(lambda: bias_tables.shown(counts, rows), title)
     st.caption(
         f"Click a term. {rows['significant'].sum():,} of {len(rows):,} lean to a label more than chance would "
-        f"(*, at {bias_significance.FALSE_DISCOVERIES:.0%} false discoveries)."
+        f"(*, at {FALSE_DISCOVERIES:.0%} false discoveries)."
         + (f" The first {_LISTED} are listed; an export has all." if len(rows) > _LISTED else "")
     )
     row = listed.iloc[[int((listed["term"] == controls.get_one("picked")).argmax())]]
@@ -61,7 +61,7 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
             draw(share_chart(counts, row))
         with words:
             st.subheader(plain(shortened(term.text)), anchor=False)
-            st.write(plain(summaries.sentence(row.iloc[0], SIDES[side])))
+            st.write(plain(bias_tables.sentence(row.iloc[0], SIDES[side])))
             with st.container(horizontal=True, vertical_alignment="center"):
                 is_read = controls.toggle("Read its pairs", "reading")
                 if term.type in REPLACEMENT_NAMES:
@@ -87,6 +87,6 @@ def _probe(term: Term) -> None:
 
 def listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
     """The list alone, with nothing to pick."""
-    table = summaries.shown(counts, rows[:_LISTED])
+    table = bias_tables.shown(counts, rows[:_LISTED])
     st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 248), placeholder="", alt=title)
-    tables.footer(lambda: summaries.shown(counts, rows), title)
+    tables.footer(lambda: bias_tables.shown(counts, rows), title)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import streamlit as st
 
-from delex.analysis.bias.training_counts import lean_sentence, look_up
+from delex.analysis.bias.training_counts import look_up
 from delex.analysis.evaluation import swap_test
 from delex.analysis.evaluation.comparison import compare, name_effect
 from delex.corpora.pairs import Pair
@@ -20,6 +20,7 @@ from delex.nli.persistence import shipped_counts
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import charts, markup, swap_charts
+from delex.render.bias_tables import lean_sentence
 from delex.render.text import plain
 from delex.ui.offers import PAPER_MODELS
 from delex.ui.state import controls, links

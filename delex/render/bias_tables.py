@@ -5,25 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from delex.statistics import share_interval
-from delex.terms.bias_significance import FALSE_DISCOVERIES
+from delex.analysis.bias.training_counts import Seen
+from delex.render.estimates import share_interval_text
+from delex.statistics import FALSE_DISCOVERIES, Estimate, leaning_labels, share_interval
+from delex.terms.bias_significance import MIN_CLAIMS, ranked
 from delex.terms.counts import Counts
 
-
-def shares(counts: Counts, row: pd.DataFrame) -> pd.DataFrame:
-    """One term's pairs and share for each label, with a 95% Wilson interval, beside the prior."""
-    pairs = counts.by_label(row)[0]
-    low, high = share_interval(pairs / pairs.sum(), np.full(len(pairs), float(row["worth"].iloc[0])))
-    columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
-    return pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
+_TAGS = 12
 
 
-def shares_text(counts: Counts, rows: pd.DataFrame) -> list[str]:
-    """Each term's label shares in words: every label, with its count."""
-    return [
-        ", ".join(f"{label} {n / sum(row):.0%} ({n:,})" for label, n in zip(counts.totals, row, strict=True))
-        for row in counts.by_label(rows).tolist()
-    ]
+def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
+    """For each ranked term, the share of its pairs that have the label which it leans to."""
+    return list(map(Estimate, rows["share"], *share_interval(rows["share"], rows["worth"])))
 
 
 def sentence(row: pd.Series, where: str) -> str:
@@ -35,11 +28,27 @@ def sentence(row: pd.Series, where: str) -> str:
     )
 
 
+def lean_sentence(counts: Counts, seen: Seen) -> str:
+    """The label that an entity leans to, beside its share of all pairs."""
+    if not (total := sum(seen.pairs.values())):
+        return f"No pair of {counts.corpus} names “{seen.entity}”. Try it as an encyclopedia would write it."
+    if total < MIN_CLAIMS:
+        return f"“{seen.entity}” is in too few pairs to tell whether it leans to a label: {total}."
+    shares, prior = np.array(list(seen.pairs.values())) / total, np.array(list(counts.prior.values()))
+    label = list(seen.pairs)[leaning_labels(shares, prior)]
+    return (
+        f"Of the {total:,} pairs that name “{seen.entity}”, {seen.pairs[label] / total:.0%} are “{label}”, "
+        f"against {counts.prior[label]:.0%} of all pairs."
+    )
+
+
 def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked rows as people read them. The first row is the prior."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
-    low, high = share_interval(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
-    intervals = (f"{lean} ({a:.0%} to {b:.0%})" for lean, a, b in zip(rows["lean"], low, high, strict=True))
+    intervals = (
+        f"{lean} ({share_interval_text(share, 0)})"
+        for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
+    )
     return pd.DataFrame(
         {
             "term": ["(all pairs)", *rows["term"]],
@@ -58,9 +67,15 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def commonest_tags(counts: Counts) -> pd.DataFrame:
+    """The label shares of the commonest OA-NER tags, as in Table 9 of Panenghat et al. (2020)."""
+    tags = ranked(counts, ["tag"], "both", min_claims=1)
+    return shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])
+
+
 def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked rows as programs read them. `counts` holds each term's pairs by label."""
-    low, high = share_interval(rows["share"].to_numpy(), rows["worth"].to_numpy(float))
+    low, high = share_interval(rows["share"], rows["worth"])
     listed = rows.assign(
         kind=rows["kind"].astype(str).str.removeprefix("ss "),
         counts=[dict(zip(counts.totals, row, strict=True)) for row in counts.by_label(rows).tolist()],
