@@ -4,9 +4,9 @@ A corpus is a file's path, a name from `delex data list`, a DataFrame, or what `
 whatever `load_model` takes or returns. Where only its answers are needed, it may be a file or a DataFrame of them.
 """
 
-import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -16,9 +16,7 @@ from tqdm import tqdm
 from delex.analysis.attribution import importance
 from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
 from delex.analysis.errors.pins import read_pins
-from delex.analysis.evaluation import scoreboard
-from delex.analysis.evaluation.external_predictions import read_predictions
-from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
+from delex.analysis.evaluation.scoring import score_models
 from delex.analysis.probing import summaries as probe_summaries
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
@@ -39,8 +37,9 @@ from delex.masking import masker
 from delex.masking.corpus_masking import masked_rows
 from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
-from delex.nli.loading import load_model
-from delex.render import bias_tables
+from delex.nli.loading import load_model, load_models
+from delex.progress import warn
+from delex.render import bias_tables, scores
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
@@ -49,8 +48,6 @@ from delex.terms.extraction import SIDES, Side
 Pairs: TypeAlias = str | Path | pd.DataFrame | Corpus
 Model = str | Path | NLIModel
 Answers: TypeAlias = Model | pd.DataFrame
-
-logger = logging.getLogger(__name__)
 
 _BAR = "{desc}: {n:,} of {total_fmt} |{bar}|"
 
@@ -89,10 +86,11 @@ def read_corpus(
     options = ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows)
     if isinstance(source, pd.DataFrame):
         corpus = read_file(frame_source(source, "DataFrame"), options)
+        corpus = replace(corpus, frame_index=tuple(source.index))
     else:
         corpus = load_corpus(source, options)
     report_skipped(corpus.skipped)
-    _warn(corpus.notes)
+    warn(corpus.notes)
     return corpus
 
 
@@ -131,23 +129,25 @@ def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame
 
     `hard_accuracy` is on the rows that a classifier gets wrong from the claim alone.
     `gain` is a later model's score minus the first's, in the first measure, and `low` to `high` is its 95% interval.
+    `accuracy_as_answered` counts "not enough info" as wrong where `accuracy` sets it aside, and `cut` is the number
+    of pairs that a model read only in part. The table's `attrs["conditions"]` holds what it was computed from.
     """
     read = _corpus(corpus)
     with _working() as work:
-        evaluations = scoreboard.on_common_rows(
-            [each.evaluation(read, work) for each in _predictors(models, read)]
-        )
-    _warn(scoreboard.notes(evaluations, read))
-    rows = []
-    for each, listed in zip(evaluations, scoreboard.record(evaluations)["models"], strict=True):
+        board = score_models(_models(models, read), read, work)
+    warn(scores.cautions(board))
+    record, rows = scores.record(board), []
+    for each, listed in zip(board.evaluations, record["models"], strict=True):
         row = {"model": each.model, **each.scores}
         if hard := listed["hard"]:
             row["hard_accuracy"] = hard["accuracy"]
         if gain := listed["gain"]:
             row |= {"gain": gain["value"], "low": gain["low"], "high": gain["high"]}
-        rows.append(row)
-    rows += [{"model": f"always {label}", **scores} for label, scores in evaluations[0].baselines.items()]
-    return pd.DataFrame(rows)
+        rows.append(row | {name: listed[name] for name in ("accuracy_as_answered", "cut")})
+    rows += [{"model": f"always {label}", **found} for label, found in board.evaluations[0].baselines.items()]
+    frame = pd.DataFrame(rows)
+    frame.attrs["conditions"] = record["conditions"]
+    return frame
 
 
 def explain(
@@ -186,12 +186,12 @@ def probe(
         raise DelexError(f"Give `pairs_per_term` as {FEWEST_GROUPS} or more.")
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
-        asked = _predictors(models, read)
-        running = [each.model for each in asked if each.model]
+        asked = _models(models, read)
+        running = [each for each in asked if each.runs]
         found = run_probe(
             plan_probe(read, running, work, trained, _texts(terms), side, pairs_per_term), asked, work
         )
-    _warn([probe_summaries.source_sentence(found), *probe_summaries.limits(found)])
+    warn([probe_summaries.source_sentence(found), *probe_summaries.limits(found)])
     return probe_summaries.frame(found)
 
 
@@ -218,9 +218,9 @@ def write_report(
     pinned = read_pins(Source(Path(pins).expanduser())) if pins else []
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
-        report = with_pins(audit(read, _predictors(models, read), work, trained, _texts(terms)), pinned)
+        report = with_pins(audit(read, _models(models, read), work, trained, _texts(terms)), pinned)
         files.write_files(files.files_of(report, work.progress), out)
-    _warn([note for note in (*report.cautions, *report.left_out) if note not in read.notes])
+    warn([note for note in (*report.cautions, *report.left_out) if note not in read.notes])
     return report.findings
 
 
@@ -240,30 +240,16 @@ def _texts(terms: str | Sequence[str]) -> list[str]:
     return [terms] if isinstance(terms, str) else list(terms)
 
 
-def _predictors(models: Answers | Sequence[Answers], corpus: Corpus) -> list[Predictor]:
-    def predictor(place: int, given: Answers) -> Predictor:
-        if isinstance(given, pd.DataFrame):
-            source = frame_source(given, f"predictions {place}")
-        elif isinstance(given, str | Path) and Path(given).expanduser().is_file():
-            source = Source(Path(given).expanduser())
-        else:
-            return LocalPredictor(_model(given))
-        return read_predictions(source, corpus_id_column=corpus.columns.id)
-
+def _models(models: Answers | Sequence[Answers], corpus: Corpus) -> list[NLIModel]:
     if not (several := _several(models)):
         raise DelexError("The list of models is empty. Give at least one.")
-    return [predictor(place, given) for place, given in enumerate(several, 1)]
+    return load_models(several, corpus)
 
 
 def _require_choice(what: str, given: str, choices: Sequence[str]) -> None:
     require_text(what, given)
     if given not in choices:
         raise DelexError(f"There is no {what} {given!r}. Use one of: {', '.join(choices)}.")
-
-
-def _warn(notes: Sequence[str]) -> None:
-    for note in notes:
-        logger.warning(note)
 
 
 @contextmanager

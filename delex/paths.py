@@ -51,6 +51,12 @@ def checksum(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def revision(*files: Path) -> str:
+    """A short digest that tells one version of these files from another. For one file, the start of its SHA-256."""
+    sums = list(map(checksum, files))
+    return (sums[0] if len(sums) == 1 else hashlib.sha256("".join(sums).encode()).hexdigest())[:12]
+
+
 def holds_only(folder: Path, names: Collection[str]) -> bool:
     """Whether this is a folder with no other files than these, and those that file managers leave."""
     return folder.is_dir() and all(f.name in names or f.name.startswith(_CLUTTER) for f in folder.iterdir())

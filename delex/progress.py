@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 # Called with what is being done, how much of it is done, and how much there is (0 if unknown).
 Progress = Callable[[str, int, int], None]
@@ -12,6 +12,12 @@ _LOG_SECONDS = 10
 
 def silent(stage: str, done: int, total: int) -> None:
     """Report to nobody."""
+
+
+def warn(notes: Iterable[str]) -> None:
+    """Log what a reader of a result must know: to standard error in a command, and as warnings in Python."""
+    for note in notes:
+        logging.getLogger(__name__).warning(note)
 
 
 def logged() -> Progress:

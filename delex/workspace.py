@@ -57,7 +57,7 @@ class HeldCorpus(Protocol):
         """Names its file. A split of that file, or the file with its labels mapped, has the same origin."""
 
 
-class PredictionsFile(NamedTuple):
+class UploadedPredictions(NamedTuple):
     """A model's answers for the current corpus, as they were uploaded."""
 
     source: Source
@@ -74,7 +74,7 @@ class KeptWork:
     uploads: Sequence[Source] = ()  # the files of the visitor's own corpus
     upload_origin: str = ""  # a random name, which starts the origin of any corpus that is read from them
     readings: dict[str, Any] = field(default_factory=dict)  # what was made of uploaded files
-    predictions: dict[str, PredictionsFile] = field(default_factory=dict)  # for "first" and "second"
+    predictions: dict[str, UploadedPredictions] = field(default_factory=dict)  # for "first" and "second"
     terms: tuple[tuple[str, str], ...] = ()  # to mask, each with its type
     word_list: OwnList | None = None
     pins: dict[PinKey, Pin] = field(default_factory=dict)

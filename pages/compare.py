@@ -71,7 +71,10 @@ with summary:
     models = {masking: model_choice.load(offer) for masking, offer in offers.items()}
     comparison = compare(pair, models, fixes)
     needed = PAPER_MODELS if example and example.network == "da" else ENCODER_MODELS
-    is_fitting = all(name in needed for name in (model.name for model in models.values()))
+    is_fitting = all(
+        (each.family, each.corpus) == (example and example.network, "fever:train")
+        for each in (model.identity for model in models.values())
+    )
     shows = (
         f"  \n{plain(example.caption)}"
         if example and not fixes and (is_fitting or not example.network)

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from delex.analysis.errors.paired_predictions import OUTCOMES
+from delex.render import scores
 from delex.render.shortcut_sentences import shortcut_sentences
 from delex.render.text import plain
 from delex.ui.state import controls
 from delex.ui.views.errors import cases, compared_models, confusions, filters, pinboard
-from delex.ui.widgets import current_corpus, encoder_status
+from delex.ui.widgets import conditions, current_corpus, encoder_status
 
 st.title("What did masking fix, and what did it break?", anchor=False)
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
@@ -30,20 +31,19 @@ if shipped:
     st.stop()
 
 with summary:
-    opened = current_corpus.current([each.model for each in models if each.model]).labelled()
+    opened = current_corpus.current(models)
     book = compared_models.casebook(opened, models)
     paired = book.paired
     with toolbar:
         wanted = filters.choose(paired)
     rows = paired.rows(wanted)
-    for note in paired.notes:
-        st.caption(f":material/info: {plain(note)}")
+    conditions.warn(scores.cautions(paired.board))
     if not len(rows):
         st.info(f"No pair matches the filter ({plain(str(wanted))}). Loosen it.")
         st.stop()
     outcomes = paired.outcomes(rows)
     where = f"{len(rows):,} pairs of {paired.corpus.title} ({wanted})" if str(wanted) else paired.corpus.title
-    sentence = outcomes.sentence(paired.names)
+    sentence = scores.outcomes_sentence(paired.board, outcomes)
     st.markdown(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
 
 if listed:
@@ -71,11 +71,11 @@ if listed:
 if confused:
     with tab:
         which = controls.one_of(
-            st.segmented_control, "Errors of", [0, 1], "of", 1, lambda each: plain(book.names[each])
+            st.segmented_control, "Errors of", [0, 1], "of", 1, lambda each: plain(paired.names[each])
         )
-        title = f"{where}: {paired.names[which]}"
+        title, each = f"{where}: {paired.names[which]}", paired.evaluations[which]
         if cell := confusions.show(
-            paired.confusion(which, rows), paired.evaluations[which].labels, title, "corpus.cell"
+            each.confusion(rows), each.labels, title, "corpus.cell", paired.board.conditions
         ):
             chosen = book.shortcuts.followers_first(paired.cell(which, rows, *cell))
             st.subheader(plain(f"Predicted {cell[1]}, gold {cell[0]}"), anchor=False)
@@ -87,3 +87,5 @@ if confused:
             )
         else:
             st.caption("Click a cell to list its pairs.")
+
+conditions.explain(paired.board.conditions)

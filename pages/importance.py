@@ -16,7 +16,15 @@ from delex.render import attribution_charts, markup
 from delex.render.text import plain
 from delex.ui.progress import progress_bar
 from delex.ui.state import controls, visit
-from delex.ui.widgets import corrections, current_corpus, encoder_status, model_choice, pair_input, tables
+from delex.ui.widgets import (
+    conditions,
+    corrections,
+    current_corpus,
+    encoder_status,
+    model_choice,
+    pair_input,
+    tables,
+)
 from delex.ui.widgets.drawing import draw
 
 _FIRST, _OWN = "First model's verdict", "Each model's own verdict"
@@ -131,9 +139,14 @@ if across:
                 st.subheader(plain(model.name), anchor=False)
                 found_across = opened.result(
                     ("importance", model, method),
-                    partial(corpus_importance, model, opened.corpus.pairs, method),
+                    partial(corpus_importance, model, opened.corpus, method),
                     shared=True,
                 )
                 draw(attribution_charts.kinds(found_across.kinds))
-                tables.show(found_across.terms, f"Top terms by {method}. {opened.corpus.title}: {model.name}")
+                tables.show(
+                    found_across.terms,
+                    f"Top terms by {method}. {opened.corpus.title}: {model.name}",
+                    found_across.conditions,
+                )
+                conditions.show(found_across.conditions)
         st.caption("Names here are all that OA-NER would mask, dates and numbers included.")

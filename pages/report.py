@@ -5,13 +5,13 @@ from functools import partial
 import streamlit as st
 
 from delex.language.bulk import Work
-from delex.render.text import plain
-from delex.report import folder, wording
+from delex.render.text import counted, plain
+from delex.report import folder
 from delex.report.audit import audit, with_pins
 from delex.report.document import Report
 from delex.ui.state import controls, visit
 from delex.ui.views.errors import compared_models
-from delex.ui.widgets import current_corpus, encoder_status, tables
+from delex.ui.widgets import conditions, current_corpus, encoder_status, tables
 from delex.workspace import KeptWork
 
 
@@ -28,26 +28,26 @@ st.caption(
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 file_options = st.container()
 with toolbar:
-    models = list(dict.fromkeys(compared_models.choose(file_options)))
+    models = compared_models.choose(file_options)
     typed = controls.text(
         "Terms to probe, with ; between them", "probed", placeholder="The strongest", width=280
     )
-    if controls.toggle("First model alone", "alone"):
+    if controls.toggle("First model alone", "alone") or models[0].renamed(models[1].name) is models[1]:
         models = models[:1]
 terms = tuple(filter(str.strip, typed.split(";")))
 encoder_status.show()
-opened = current_corpus.current([each.model for each in models if each.model])
-labelled, key, kept = opened.labelled(), ("report", *models, terms), visit.workspace().kept
+opened = current_corpus.current(models)
+key, kept = ("report", *models, terms), visit.workspace().kept
 
 actions = st.empty()
 if not (opened.has(key) or actions.button("Write the report", type="primary", icon=":material/description:")):
     st.stop()
 actions.empty()
-answers = compared_models.evaluations(labelled, models)
+board = opened.scoreboard(models)
 
 
 def written(work: Work) -> Report:
-    return audit(opened.corpus, models, work, terms=terms, answers=answers)
+    return audit(opened.corpus, models, work, terms=terms, board=board)
 
 
 report = opened.result(key, written)
@@ -61,17 +61,13 @@ with actions.container(horizontal=True, vertical_alignment="center"):
         icon=":material/download:",
         on_click="ignore",
     )
-    pins = (
-        f"It holds your {wording.counted(len(kept.pins), 'pinned case')}."
-        if kept.pins
-        else "No case is pinned."
-    )
+    pins = f"It holds your {counted(len(kept.pins), 'pinned case')}." if kept.pins else "No case is pinned."
     st.caption(f"Unpack it, and open index.html. {pins}", width="content")
     controls.page_link("errors", "Pin cases", ":material/keep:")
-for caution in report.cautions:
-    st.caption(f":material/info: {plain(caution)}")
+conditions.warn(report.cautions)
 for section in report.sections:
     if lines := [*section.findings, *section.left_out]:
         st.subheader(section.title, anchor=False)
         st.markdown("\n".join(f"- {plain(line)}" for line in lines))
 st.caption("A range in brackets is a 95% interval, which the probe widens for its number of terms.")
+conditions.explain(report.conditions)

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from delex.analysis.evaluation import plain_pairs, scoreboard
+from delex.analysis.evaluation import plain_pairs
 from delex.corpora.loading import find_split, how_to_get
 from delex.experiments.score_records import mednli_records
 from delex.masking.policy import TITLES
-from delex.render import result_charts
+from delex.render import result_charts, scores
 from delex.render.text import plain
 from delex.results import encoder_tables, open_questions, published, remedy_tables, result_tables
 from delex.results.conclusions import conclusions, encoder_conclusion
@@ -15,7 +15,7 @@ from delex.results.scores import Results
 from delex.ui.offers import offered
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import open_public
-from delex.ui.widgets import current_corpus, model_choice, tables
+from delex.ui.widgets import conditions, current_corpus, model_choice, tables
 from delex.ui.widgets.drawing import draw
 
 st.title("Does masking help?", anchor=False)
@@ -147,8 +147,7 @@ if own:
         models = [model_choice.load(offers.by_name[name]) for name in names]
         with corpus_place:
             opened = current_corpus.current(models)
-        evaluations = list(map(opened.evaluation, models))
-        for note in scoreboard.notes(evaluations, opened.corpus):
-            st.info(plain(note), icon=":material/info:")
-        tables.show(scoreboard.table(evaluations), f"{evaluations[0].corpus.title}: {', '.join(names)}")
-        st.caption(scoreboard.hard_sentence(evaluations))
+        board = opened.scoreboard(models)
+        conditions.warn(scores.cautions(board))
+        tables.show(scores.table(board), f"{board.corpus.title}: {', '.join(names)}", board.conditions)
+        conditions.explain(board.conditions, [scores.hard_sentence(board)])

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,8 +39,8 @@ class Elsewhere:
             raise DelexError("Give --model, or --write-pairs for a model that runs elsewhere.")
         if self.out and self.files:
             raise DelexError("Give --write-pairs first, and --read-predictions in a second run.")
-        if self.files and len(self.columns) not in (0, 1, len(self.files)):
-            raise DelexError("Give --prediction-column once, or once for each file of predictions.")
+        if missing := [file for file in self.files if not file.expanduser().is_file()]:
+            raise DelexError(f"There is no file {str(missing[0])!r}. Check the path of the predictions.")
         if self.out:
             writer_for(self.out.name)
             refuse_overwriting(self.out, [Path(name).expanduser() for name in (*models, *inputs) if name])
@@ -59,12 +58,7 @@ class Elsewhere:
             )
         return bool(self.out)
 
-    def models(self, pairs: Sequence["Pair"], corpus: "Corpus | None" = None) -> list["NLIModel"]:
-        from delex.analysis.evaluation.edited_pairs import recorded_model
-        from delex.analysis.evaluation.external_predictions import read_predictions
-        from delex.corpora.io.sources import Source
+    def models(self, corpus: "Corpus | None" = None) -> list["NLIModel"]:
+        from delex.nli.loading import load_models
 
-        return [
-            recorded_model(read_predictions(Source(file.expanduser()), column), pairs, corpus)
-            for file, column in zip(self.files, cycle(self.columns or [None]))
-        ]
+        return load_models(self.files, corpus, self.columns) if self.files else []

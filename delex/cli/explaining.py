@@ -13,6 +13,7 @@ from delex.cli.options import (
     reads_pairs,
     working,
 )
+from delex.progress import warn
 
 Method = Literal["attention", "integrated-gradients", "occlusion"]
 
@@ -28,20 +29,21 @@ def explain(
 ) -> None:
     """Print each token's importance for each pair, as JSON Lines."""
     from delex.analysis.attribution import importance
+    from delex.analysis.conditions import Conditions
     from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import texts_of
     from delex.language.bulk import each_pair
     from delex.nli.loading import load_model
+    from delex.render.conditions import cautions
 
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
         pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
-        for id_, pair in zip(corpus.ids, pairs, strict=True):
-            print(
-                json_text(
-                    {"id": id_} | importance.explain(loaded, loaded.tokenize(pair), method, target).record()
-                )
-            )
+        is_cut = []
+        for id_, tokenized in zip(corpus.ids, map(loaded.tokenize, pairs), strict=True):
+            print(json_text({"id": id_} | importance.explain(loaded, tokenized, method, target).record()))
+            is_cut.append(bool(tokenized.cuts))
+    warn(cautions(Conditions.of(corpus, loaded, is_cut)))
 
 
 @reads_pairs
@@ -58,18 +60,22 @@ def importance(
     from delex.analysis.attribution.corpus_importance import corpus_importance
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_model
+    from delex.render import conditions
 
     loaded, corpus = load_model(model), reading.load(file)
     method = method or loaded.methods[0]
     with working(processes) as work:
-        found = corpus_importance(loaded, corpus.pairs, method, work, terms)
+        found = corpus_importance(loaded, corpus, method, work, terms)
+    warn(conditions.cautions(found.conditions))
     if as_json:
         top = [
             {"term": term, "importance": percent / 100} for term, percent in found.terms.to_numpy().tolist()
         ]
-        about = {"corpus": corpus.name, "model": loaded.name, "method": method}
+        about: dict[str, object] = {"corpus": corpus.name, "model": loaded.name, "method": method}
+        about["conditions"] = conditions.record(found.conditions)
         print(json_text(about | {"kinds": found.kinds.to_dict("records"), "terms": top}))
         return
     print(f"{loaded.name} by {method}, on {corpus.title}")
     print(found.kinds.to_string(index=False, float_format="{:.1%}".format), end="\n\n")
-    print(found.terms.to_string(index=False))
+    print(found.terms.to_string(index=False), end="\n\n")
+    print(*conditions.description(found.conditions), sep="\n")

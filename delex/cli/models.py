@@ -1,7 +1,6 @@
 """`delex predict` and `delex evaluate`"""
 
 import json
-import logging
 from typing import Annotated
 
 from typer import Option
@@ -15,24 +14,25 @@ from delex.cli.options import (
     PredictionId,
     Processes,
     ReadFlags,
-    predictors,
     reads_pairs,
     working,
 )
-
-logger = logging.getLogger(__name__)
+from delex.progress import warn
 
 
 @reads_pairs
 def predict(reading: ReadFlags, file: File, model: ModelName, processes: Processes = None) -> None:
     """Print a model's label and probabilities for each pair, as JSON Lines."""
+    from delex.analysis.conditions import Conditions
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_model
+    from delex.render.conditions import cautions
 
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
-        outputs = loaded.probabilities(corpus.pairs, work)
-    for id_, prediction in zip(corpus.ids, map(loaded.prediction, outputs), strict=True):
+        answers = loaded.answer(corpus.pairs, work)
+    warn(cautions(Conditions.of(corpus, loaded, answers.is_cut)))
+    for id_, prediction in zip(corpus.ids, map(loaded.prediction, answers.probabilities), strict=True):
         print(
             json_text({"id": id_, "prediction": prediction.label, "probabilities": prediction.probabilities})
         )
@@ -49,17 +49,17 @@ def evaluate(
     processes: Processes = None,
 ) -> None:
     """Score models on labelled pairs, and on their hard subset, beside the constant baselines."""
-    from delex.analysis.evaluation import scoreboard
+    from delex.analysis.evaluation.scoring import score_models
+    from delex.nli.loading import load_models
+    from delex.render import conditions, scores
 
     corpus = reading.load(file)
-    models = predictors(model, prediction_column, prediction_id_column, corpus)
+    models = load_models(model, corpus, prediction_column or (), prediction_id_column)
     with working(processes) as work:
-        evaluations = scoreboard.on_common_rows([each.evaluation(corpus, work) for each in models])
-    for note in scoreboard.notes(evaluations, corpus):
-        logger.warning(note)
+        board = score_models(models, corpus, work)
+    warn(scores.cautions(board))
     if as_json:
-        print(json.dumps(scoreboard.record(evaluations), ensure_ascii=False))
+        print(json.dumps(scores.record(board), ensure_ascii=False))
     else:
-        print(evaluations[0].corpus.title)
-        print(scoreboard.table(evaluations).to_string(index=False, na_rep=""))
-        print(scoreboard.hard_sentence(evaluations))
+        print(board.corpus.title, scores.table(board).to_string(index=False, na_rep=""), sep="\n", end="\n\n")
+        print(scores.hard_sentence(board), *conditions.description(board.conditions), sep="\n")

@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from delex.cli.terminal import shown_progress
-from delex.errors import DelexError
 
 if TYPE_CHECKING:
-    from delex.analysis.evaluation.predictors import Predictor
     from delex.corpora.corpus import Corpus
     from delex.corpora.io.pair_reader import ReadOptions
     from delex.language.bulk import Work
@@ -92,31 +90,6 @@ class ReadFlags:
     def load_whole(self, file: str) -> "Corpus":
         """A second file. FILE's sample and its file of bodies are not this one's."""
         return replace(self, rows=None, bodies=None).load(file)
-
-
-def predictors(
-    names: Sequence[str], columns: Sequence[str] | None, id_column: str | None, corpus: "Corpus"
-) -> list["Predictor"]:
-    """Each --model: a model, or a file of predictions for this corpus."""
-    from delex.analysis.evaluation.external_predictions import read_predictions
-    from delex.analysis.evaluation.predictors import LocalPredictor
-    from delex.corpora.io.sources import Source
-    from delex.nli.loading import load_model
-
-    files = [place for place, name in enumerate(names) if Path(name).expanduser().is_file()]
-    if columns and len(columns) not in (1, len(files)):
-        raise DelexError("Give --prediction-column once, or once for each file of predictions.")
-    chosen = dict(zip(files, list(columns or ()) * len(files), strict=False))
-
-    def predictor(place: int, name: str) -> "Predictor":
-        if place not in files:
-            return LocalPredictor(load_model(name))
-        read = read_predictions(
-            Source(Path(name).expanduser()), chosen.get(place), id_column, corpus.columns.id
-        )
-        return replace(read, name=f"{read.name}: {read.prediction_column}") if names.count(name) > 1 else read
-
-    return [predictor(place, name) for place, name in enumerate(names)]
 
 
 def reads_pairs(command: Callable[..., None]) -> Callable[..., None]:

@@ -16,7 +16,6 @@ from delex.cli.options import (
     PredictionId,
     Processes,
     ReadFlags,
-    predictors,
     reads_pairs,
     working,
 )
@@ -55,23 +54,23 @@ def probe(
     processes: Processes = None,
 ) -> None:
     """Test whether a model uses the terms that lean to a label."""
-    from delex.analysis.evaluation.predictors import LocalPredictor
     from delex.analysis.probing import summaries
     from delex.analysis.probing.findings import run_probe
     from delex.analysis.probing.plan import plan_probe
     from delex.corpora.io.writers import json_text
+    from delex.nli.loading import load_models
 
     elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
     elsewhere.check(model or (), [file, train, reading.bodies])
     corpus = reading.load(file)
     trained = None if train is None else reading.load_whole(train)
-    asked = predictors(model, prediction_column, prediction_id_column, corpus) if model else []
+    asked = load_models(model, corpus, prediction_column or (), prediction_id_column) if model else []
     with working(processes) as work:
-        models = [each.model for each in asked if each.model]
+        models = [each for each in asked if each.runs]
         plan = plan_probe(corpus, models, work, trained, term or (), side, pairs_per_term)
         if elsewhere.has_written(plan.pairs):
             return
-        found = run_probe(plan, [*asked, *map(LocalPredictor, elsewhere.models(plan.pairs, corpus))], work)
+        found = run_probe(plan, [*asked, *elsewhere.models(corpus)], work)
     if as_json:
         print(json_text(summaries.record(found)))
         return
@@ -121,7 +120,7 @@ def swap(
         sides: name_swaps.Sides = "claim" if claim_only else "both"
         if elsewhere.has_written(pairs := swap_test.swapped_pairs(chosen, names, sides)):
             return
-        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models(pairs)])
+        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models()])
         shown = table.drop(columns=["probability", "claim", "under OA-NER"]).to_string(index=False)
         print(json_text({"entity": chosen.name, "rows": table.to_dict("records")}) if as_json else shown)
         return
@@ -136,7 +135,7 @@ def swap(
         )
         if elsewhere.has_written(pairs):
             return
-        models += elsewhere.models(pairs, corpus)
+        models += elsewhere.models(corpus)
         rates = swap_test.flip_rates(corpus.pairs, models, type_, names, work)
     for warning in filter(None, (each.warning for each in models)):
         logging.getLogger(__name__).warning(warning)

@@ -16,7 +16,6 @@ from delex.cli.options import (
     PredictionId,
     Processes,
     ReadFlags,
-    predictors,
     reads_pairs,
     working,
 )
@@ -53,6 +52,7 @@ def report(
     """Audit one or two models, and write the findings with their figures and tables."""
     from delex.analysis.errors.pins import read_pins
     from delex.corpora.io.sources import Source
+    from delex.nli.loading import load_models
     from delex.report import folder
     from delex.report.audit import audit, with_pins
 
@@ -63,7 +63,7 @@ def report(
     pinned = read_pins(Source(pins.expanduser())) if pins else []
     corpus = reading.load(file)
     trained = reading.load_whole(train) if train else None
-    models = predictors(model, prediction_column, prediction_id_column, corpus)
+    models = load_models(model, corpus, prediction_column or (), prediction_id_column)
     with working(processes) as work:
         found = with_pins(audit(corpus, models, work, trained, term or ()), pinned)
         found = replace(found, record={"command": shlex.join(["delex", *sys.argv[1:]]), **found.record})

@@ -1,6 +1,7 @@
 """`delex bias`, `delex ledger` and `delex tables`"""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,7 +17,6 @@ from delex.cli.options import (
     PredictionId,
     Processes,
     ReadFlags,
-    predictors,
     reads_pairs,
     working,
 )
@@ -121,7 +121,7 @@ def ledger(
 @reads_pairs
 def tables(
     reading: ReadFlags,
-    train: Annotated[str, Option(metavar="FILE", help=f"Where bias is counted. {FILE_HELP}")],
+    train: Annotated[str, Option(metavar="FILE", help=f"Where bias is counted; read whole. {FILE_HELP}")],
     test: Annotated[str, Option(metavar="FILE", help="Where errors are found.")],
     model: Annotated[
         list[str], Option(help=f"Twice, the lexicalized one first. {MODEL_HELP} Or a file of predictions.")
@@ -132,6 +132,7 @@ def tables(
     processes: Processes = None,
 ) -> None:
     """Write the paper's Tables 5 to 9 as CSV, Markdown and LaTeX."""
+    from delex.nli.loading import load_models
     from delex.report.paper_tables import write_tables
 
     if len(model) != 2:
@@ -139,8 +140,8 @@ def tables(
     refuse_overwriting(
         out, [Path(name).expanduser() for name in (train, test, *model, reading.bodies) if name]
     )
-    trained, tested = reading.load(train), reading.load(test)
-    models = predictors(model, prediction_column, prediction_id_column, tested)
+    trained, tested = replace(reading, rows=None).load(train), reading.load(test)
+    models = load_models(model, tested, prediction_column or (), prediction_id_column)
     with working(processes) as work:
         notes = write_tables(trained, tested, models, out, work)
     print("\n".join(notes))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from delex.corpora.io.columns import ID_KEYS, Columns, column_key, listed
 from delex.corpora.io.nested import text_paths, value_at
 from delex.corpora.io.records import BadRow
-from delex.corpora.labels import MINUS_ONE, in_order, mapped_label, own_label, plain_cell
+from delex.corpora.labels import MINUS_ONE, in_order, mapped_label, own_label, plain_cell, require_few_labels
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 
@@ -31,6 +31,15 @@ class Row(NamedTuple):
     number: int = 0  # its place among the file's rows, from 1; bad rows count, and empty ones do not
 
 
+class Sample(NamedTuple):
+    """How some rows were drawn at random from more."""
+
+    corpus: str  # the name of what they were drawn from
+    rows: int
+    of: int
+    seed: int
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Pairs in order, with what is known of the file that held them."""
@@ -43,6 +52,8 @@ class Corpus:
     label_map: Mapping[str, str] = field(default_factory=dict)  # from the file's own labels to the pairs'
     types: Mapping[str, pa.DataType] = field(default_factory=dict, repr=False)  # that the file declares
     reading_notes: tuple[str, ...] = ()
+    drawn: Sample | None = None  # if its rows are a random sample, or some rows of one
+    frame_index: tuple[object, ...] | None = field(default=None, repr=False)  # of the DataFrame that held it
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -161,7 +172,8 @@ class Corpus:
         """With the file's own labels mapped so, in place of any earlier mapping. The fields stay as they are."""
         if self.whole:
             places = {id(row): place for place, row in enumerate(self.whole.rows)}
-            return self.whole.relabelled(mapping).part((places[id(row)] for row in self.rows), self.name)
+            part = self.whole.relabelled(mapping).part((places[id(row)] for row in self.rows), self.name)
+            return replace(part, drawn=self.drawn)
         labels = (mapped_label(value_at(row.fields, self.columns.label), mapping) for row in self.rows)
         rows = [
             r._replace(pair=replace(r.pair, label=label)) for r, label in zip(self.rows, labels, strict=True)
@@ -182,7 +194,8 @@ class Corpus:
         if size >= len(self):
             return self
         chosen = sample_places(len(self), size, seed)
-        return self.part(chosen, f"{self.name}, sample of {len(self):,} with seed {seed}")
+        part = self.part(chosen, f"{self.name}, sample of {len(self):,} with seed {seed}")
+        return replace(part, drawn=Sample(self.name, size, len(self), seed))
 
     def balanced(self, per_label: int) -> "Corpus":
         """A seeded sample with so many rows of each label. A larger one holds a smaller one."""
@@ -197,7 +210,17 @@ class Corpus:
             raise DelexError(
                 f"{self.name} has no labelled rows. Choose a corpus with labels, or name its label column."
             )
-        return self if len(kept) == len(self) else self.part(kept)
+        require_few_labels(self.name, self.labels, "Choose another label column.")
+        return self.keeping(kept)
+
+    def keeping(self, places: Sequence[int]) -> "Corpus":
+        """The rows at these places, which are in order. If they are all of them, this very corpus."""
+        return self if len(places) == len(self) else self.part(places)
+
+
+def whole_name(name: str) -> str:
+    """From the stored name of a split or a sample, the name of the corpus that it was taken from."""
+    return name.partition(", ")[0]
 
 
 def sample_places(total: int, size: int, seed: int = 0) -> NDArray[np.intp]:

@@ -2,14 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.corpora.labels import Meaning, in_order, meaning_of
-from delex.errors import DelexError
+from delex.corpora.labels import Meaning, in_order, meaning_of, require_few_labels
+from delex.errors import DelexError, setting
 
 _STANCES = frozenset({Meaning.DISCUSS, Meaning.UNRELATED})
+
+
+class LabelRule(StrEnum):
+    """A way in which labels were read or merged, which a reader of the scores must be told."""
+
+    YES_NO = "yes and no"
+    STANCES_JOINED = "discuss and unrelated joined"  # the corpus's, for a model that lacks them
+    STANCES_SUMMED = "discuss and unrelated summed"  # the model's, for a corpus that lacks them
+    NON_ENTAILMENT = "two-way, with non-entailment"
+    REFUTES_AS_NEUTRAL = "refutes counts as neutral"
+    SET_ASIDE = "not enough info set aside"
+
+
+class Decisions(NamedTuple):
+    """For each pair, a model's label as a place in `Alignment.labels`."""
+
+    answered: NDArray[np.uint8]  # its own verdict
+    predicted: NDArray[np.uint8]  # the same, unless that label is set aside: then the likelier of the others
+    confidence: NDArray[np.float32]  # the probability of its own verdict; NaN where it is not known
 
 
 @dataclass(frozen=True)
@@ -17,26 +38,41 @@ class Alignment:
     """Outputs with one choice are summed, the likeliest choice wins, and it counts as its label."""
 
     gold: Mapping[str, str]  # each label of the corpus -> the label that it is scored as
-    choices: Sequence[str | None]  # for each of the model's outputs; None sets it aside
+    choices: Sequence[str]  # for each of the model's outputs
     counts_as: Mapping[str, str]  # choice -> label
-    note: str = ""
+    rules: tuple[LabelRule, ...] = ()
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The gold labels and those that the model can answer. One that is set aside comes last."""
         return in_order([*self.gold.values(), *self.counts_as.values()])
 
-    def decide(self, probabilities: NDArray[np.float32]) -> NDArray[np.uint8]:
-        """(pairs, outputs) -> each pair's place in `labels`."""
+    @property
+    def scored_labels(self) -> tuple[str, ...]:
+        """The labels, less one that is set aside."""
+        return self.labels[:-1] if LabelRule.SET_ASIDE in self.rules else self.labels
+
+    def decide(self, probabilities: NDArray[np.float32], stated: NDArray[np.intp] | None = None) -> Decisions:
+        """Turn a model's answers into labels.
+
+        A verdict that is set aside stands where the probabilities do not choose between the other labels.
+
+        Args:
+            probabilities: (pairs, outputs), with NaN for one that is not known.
+            stated: each pair's output, where a file names it. It stands, whatever the probabilities.
+        """
+        names, choices = list(self.counts_as), np.array(self.choices)
+        summed = np.stack([probabilities[:, choices == name].sum(1) for name in names], 1)
+        chosen = (
+            summed.argmax(1) if stated is None else np.array(list(map(names.index, self.choices)))[stated]
+        )
         places = np.array([self.labels.index(label) for label in self.counts_as.values()], np.uint8)
-        return np.asarray(places[self._summed(probabilities).argmax(1)])
-
-    def confidence(self, probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
-        """The probability of each pair's winning choice."""
-        return np.asarray(self._summed(probabilities).max(1))
-
-    def _summed(self, probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
-        sums = np.array([[choice == name for name in self.counts_as] for choice in self.choices])
-        return np.asarray(probabilities @ sums)
+        predicted = answered = places[chosen]
+        if LabelRule.SET_ASIDE in self.rules:
+            first, second = (summed[:, places == place][:, 0] for place in (0, 1))
+            is_forced = (answered == 2) & (abs(first - second) > 0)
+            predicted = np.where(is_forced, second > first, answered)
+        return Decisions(answered, predicted, summed[np.arange(len(chosen)), chosen])
 
 
 def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment:
@@ -45,6 +81,7 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
     `outputs` are the classes that a model learnt, each with the label that it is shown as.
     """
     shown = list(outputs.values())
+    require_few_labels("The model", set(shown), "Give a model that checks claims.")
     unchanged = {label: label for label in corpus_labels}
     theirs = {label: meaning for label in corpus_labels if (meaning := meaning_of(label))}
     ours = [meaning for label in shown if (meaning := meaning_of(label))]
@@ -54,23 +91,23 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
             raise DelexError(
                 f"The model's labels are {', '.join(dict.fromkeys(shown))}, and it is not known which of them "
                 f"these labels of the corpus mean: {', '.join(unknown[:20])}. Say what each means "
-                f'(--label-map "{",".join(f"{label}=…" for label in unknown[:20])}").'
+                f'with {setting("label_map")}, as in "{",".join(f"{label}=…" for label in unknown[:20])}".'
             )
         return Alignment(unchanged, shown, {label: label for label in shown})
 
+    rules = [LabelRule.YES_NO] * bool({"yes", "no"} & {*shown, *corpus_labels})
     finer = [meaning_of(name) for name in outputs]
     if _STANCES & set(theirs.values()) and set(finer) >= _STANCES:
         ours = [fine or coarse for fine, coarse in zip(finer, ours, strict=True)]
-        return _by_meaning(theirs, theirs, ours, {}, "")
-    return _without_stances(theirs, ours)
+        return _by_meaning(theirs, theirs, ours, {}, rules)
+    return _without_stances(theirs, ours, rules)
 
 
-def _without_stances(theirs: dict[str, Meaning], ours: list[Meaning]) -> Alignment:
-    notes = []
+def _without_stances(theirs: dict[str, Meaning], ours: list[Meaning], rules: list[LabelRule]) -> Alignment:
     if _STANCES & set(theirs.values()):
-        notes.append("The model cannot tell discuss from unrelated, so both are scored as one label.")
+        rules.append(LabelRule.STANCES_JOINED)
     elif _STANCES & set(ours):
-        notes.append("The model's discuss and unrelated are summed.")
+        rules.append(LabelRule.STANCES_SUMMED)
     scored = {label: Meaning.NEITHER if m in _STANCES else m for label, m in theirs.items()}
     ours = [Meaning.NEITHER if m in _STANCES else m for m in ours]
     present, merged = set(scored.values()), {}
@@ -78,23 +115,22 @@ def _without_stances(theirs: dict[str, Meaning], ours: list[Meaning]) -> Alignme
     if Meaning.NOT_SUPPORTS in {*present, *ours}:
         merged = dict.fromkeys((Meaning.REFUTES, Meaning.NEITHER), Meaning.NOT_SUPPORTS)
         if not merged.keys().isdisjoint({*present, *ours}):
-            notes.append("Two-way: a refutation and not enough info both count as non-entailment.")
+            rules.append(LabelRule.NON_ENTAILMENT)
     elif present == {Meaning.SUPPORTS, Meaning.NEITHER} and Meaning.REFUTES in ours:
         merged = {Meaning.REFUTES: Meaning.NEITHER}
-        notes.append("Two-way: the corpus has no refutations, so one from the model counts as neutral.")
+        rules.append(LabelRule.REFUTES_AS_NEUTRAL)
     elif present == {Meaning.SUPPORTS, Meaning.REFUTES} and present < set(ours):
-        notes.append("Two-way: not enough info is set aside, and the likelier of the other two is taken.")
-        return _by_meaning(theirs, scored, [m if m in present else None for m in ours], {}, " ".join(notes))
+        rules.append(LabelRule.SET_ASIDE)
     scored = {label: merged.get(meaning, meaning) for label, meaning in scored.items()}
-    return _by_meaning(theirs, scored, ours, merged, " ".join(notes))
+    return _by_meaning(theirs, scored, ours, merged, rules)
 
 
 def _by_meaning(
     theirs: dict[str, Meaning],
     scored: dict[str, Meaning],
-    ours: Sequence[Meaning | None],
+    ours: Sequence[Meaning],
     merged: dict[Meaning, Meaning],
-    note: str,
+    rules: Sequence[LabelRule],
 ) -> Alignment:
     """Labels keep the corpus's own words where it has one for their meaning."""
     words = {meaning: meaning.value for meaning in Meaning} | {
@@ -102,7 +138,7 @@ def _by_meaning(
     }
     return Alignment(
         {label: words[meaning] for label, meaning in scored.items()},
-        [meaning.value if meaning else None for meaning in ours],
-        {meaning.value: words[merged.get(meaning, meaning)] for meaning in ours if meaning},
-        note,
+        [meaning.value for meaning in ours],
+        {meaning.value: words[merged.get(meaning, meaning)] for meaning in ours},
+        tuple(rules),
     )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 
 from delex.errors import DelexError
@@ -85,6 +85,14 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
     """Distinct labels from support to refutation to the rest, so that every table reads alike."""
     order = [*Meaning, None]
     return tuple(sorted(set(labels), key=lambda label: (order.index(meaning_of(label)), label)))
+
+
+def require_few_labels(owner: str, labels: Collection[str], remedy: str) -> None:
+    """Refuse a corpus or a model with more labels than can be scored and counted."""
+    if len(labels) > MAX_LABELS:
+        raise DelexError(
+            f"{owner} has {len(labels):,} different labels, and the limit is {MAX_LABELS}. {remedy}"
+        )
 
 
 def parse_label_map(text: str) -> dict[str, str]:

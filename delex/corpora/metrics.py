@@ -18,6 +18,20 @@ MEASURE_TITLES: dict[Measure, str] = {
 }
 
 
+def confusions(
+    gold: NDArray[np.integer],
+    predicted: NDArray[np.integer],
+    groups: NDArray[np.intp] | None = None,
+    *,
+    size: int,
+) -> Confusion:
+    """Count pairs by group, gold label and predicted label, each given as a number. With no groups there is one."""
+    groups = np.zeros(len(gold), np.intp) if groups is None else groups
+    shape = groups.max(initial=0) + 1, size, size
+    cells = np.ravel_multi_index((groups, gold, predicted), shape)
+    return np.bincount(cells, minlength=int(np.prod(shape))).reshape(shape).astype(float)
+
+
 def measures_for(labels: Sequence[str]) -> tuple[Measure, ...]:
     """The measures that apply to these labels. The first is the corpus's official one."""
     is_fnc = Meaning.UNRELATED in map(meaning_of, labels)
@@ -47,9 +61,8 @@ def scores(confusion: Confusion, labels: Sequence[str]) -> dict[str, float]:
 
 def scores_of(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, float]:
     labels = in_order([*gold, *predicted])
-    place = {label: index for index, label in enumerate(labels)}
-    confusion = np.zeros((len(labels), len(labels)))
-    np.add.at(confusion, ([place[label] for label in gold], [place[label] for label in predicted]), 1)
+    places = (np.array(list(map(labels.index, each))) for each in (gold, predicted))
+    confusion = confusions(next(places), next(places), size=len(labels))[0]
     return scores(confusion, labels)
 
 

@@ -13,14 +13,13 @@ from delex import paths
 from delex.analysis.evaluation.scoring import Evaluation
 from delex.analysis.evaluation.swap_test import corpus_swaps
 from delex.corpora.corpus import Corpus
-from delex.corpora.label_alignment import align
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, sample_by_group
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
 from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, output_probabilities
-from delex.nli.interface import NLIModel, Probabilities
+from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
@@ -111,9 +110,8 @@ class _SwapTest:
 
 
 def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> Counts:
-    alignment = align(model.outputs, corpus.labels)
-    each = Evaluation(model.name, corpus, alignment, alignment.decide(predict(corpus.pairs)))
-    return _by_group(each.predicted == each.gold, np.ones(len(corpus), bool), groups_of(corpus.pairs))
+    each = Evaluation.of(model, corpus, Answers(predict(corpus.pairs), None))
+    return _by_group(each.is_right, np.ones(len(corpus), bool), groups_of(corpus.pairs))
 
 
 def _by_group(hits: NDArray[np.bool_], trials: NDArray[np.bool_], groups: NDArray[np.intp]) -> Counts:

@@ -13,12 +13,13 @@ from delex import paths
 from delex.analysis.evaluation.plain_pairs import plain_pairs
 from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.corpora.corpus import Corpus
-from delex.corpora.label_alignment import align
+from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import sample_by_group
 from delex.errors import DelexError
 from delex.experiments.encodings import cached_encodings
 from delex.language.bulk import Work
+from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
 from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_ROWS, Recipe
@@ -97,9 +98,14 @@ def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
         name: scored_rows(recipe, name) for name in recipe.tests if name == PLAIN_PAIRS or find_split(name)
     }
     return {
-        name: Evaluation(recipe.name, corpus, align(outputs, corpus.labels), predictions[_key(name, corpus)])
+        name: Evaluation(
+            Identity(recipe.name),
+            corpus,
+            align(outputs, corpus.labels),
+            Decisions(labels, labels, np.full(len(labels), np.nan, np.float32)),
+        )
         for name, corpus in tests.items()
-        if _key(name, corpus) in predictions
+        if (labels := predictions.get(_key(name, corpus))) is not None
     }
 
 

@@ -6,7 +6,6 @@ import pandas as pd
 
 from delex.analysis.evaluation.scoring import Evaluation, evaluate, gain, gain_over_seeds
 from delex.corpora.loading import find_split
-from delex.corpora.metrics import measures_for
 from delex.errors import DelexError
 from delex.experiments.runs import corpus_named, stored_evaluations
 from delex.language.bulk import Work
@@ -65,7 +64,7 @@ def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
     records = []
     for recipe, by_test in evaluations.items():
         for test, each in by_test.items():
-            measure = measures_for(each.labels)[0]
+            measure = each.measure
             record = asdict(recipe) | {
                 "test": test,
                 "rows": len(each.corpus),
@@ -77,14 +76,14 @@ def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
                 "constant": max(b[measure] for b in each.baselines.values()),
             }
             if not recipe.variant and test in (corpus.test for corpus in CORPORA.values()):
-                record |= {"labels": each.labels, "confusion": each.confusion.astype(int).tolist()}
+                record |= {"labels": each.labels, "confusion": each.confusion().tolist()}
             twins = replace(recipe, masking="lex"), replace(recipe, masking="lex", variant="")
             lex = next((evaluations[twin].get(test) for twin in twins if twin in evaluations), None)
             if lex and lex is not each:
                 value, low, high = (None if x is None else round(x, 4) for x in gain(lex, each, measure)[:3])
                 record |= {"gain": value, "low": low, "high": high}
             if test == PLAIN_PAIRS:
-                right = pd.Series(each.predicted == each.gold).groupby(each.corpus.column("kind"), sort=False)
+                right = pd.Series(each.is_right).groupby(each.corpus.column("kind"), sort=False)
                 record["kinds"] = right.mean().round(4).to_dict()
             if runs := _seed_runs(recipe, test, evaluations):
                 record["over_seeds"] = [round(x or 0, 4) for x in gain_over_seeds(runs, measure)[:3]]

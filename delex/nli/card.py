@@ -6,6 +6,7 @@ from delex.nli.networks.encoding import InputFormat
 
 FORMAT_VERSION = 2  # the newest that can be read
 ADAPTER = "adapter"  # the network of a card that has one
+NETWORK_TITLES = {"da": "Decomposable Attention", "esim": "ESIM", ADAPTER: "Pretrained encoder"}
 
 
 @dataclass(frozen=True)

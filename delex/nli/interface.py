@@ -1,15 +1,20 @@
 """The one interface of all models. Callers ask a model what it can do, and never for its class."""
 
+import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self, cast, final
 
 import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.prediction_reader import Answer
 from delex.corpora.labels import meaning_of
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.errors import DelexError
@@ -20,6 +25,7 @@ from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import Policy
 from delex.nli.card import Card
+from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput, model_input
 from delex.terms.counts import Counts
 
@@ -57,19 +63,30 @@ class Embedded(NamedTuple):
     owners: Sequence[int]  # for each position, through all inputs, its word; -1 for none
 
 
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """A model's answers to some pairs."""
+
+    probabilities: Probabilities  # NaN only where a file of predictions gives none
+    is_cut: NDArray[np.bool_] | None  # whether it read only a part of each pair; None where that is not known
+    stated: NDArray[np.intp] | None = None  # the output that a file names, whatever its probabilities
+
+
 class NLIModel(ABC):
     """A model that judges a claim against evidence. It is given raw text, and applies its own masking.
 
-    A family must supply the four abstract members. The rest are abilities that it may add.
+    A family must supply the four abstract members. The rest are abilities that it may add. Callers never use
+    `forward` or `forward_corpus` themselves: `predict_proba` and `answer` check what those return.
     """
 
+    runs: ClassVar[bool] = True  # a file of predictions does not, so it cannot answer a new pair
     methods: ClassVar[tuple[Method, ...]] = ("occlusion",)  # the importance methods that it supports
     aggregation: ClassVar[str] = ""  # how its attention becomes one figure for two words
     baseline: ClassVar[str] = "a zero vector for every word"  # where its integrated gradients start
 
-    @property
     @abstractmethod
-    def name(self) -> str: ...
+    def identify(self) -> Identity:
+        """Work out what `identity` then remembers."""
 
     @property
     @abstractmethod
@@ -82,17 +99,65 @@ class NLIModel(ABC):
         """Its masking."""
 
     @abstractmethod
-    def predict_proba(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        """(pairs, outputs), for inputs from `tokenize`."""
+    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
+        """Run the model on inputs from `tokenize`, and return (pairs, outputs)."""
+
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        """Run the model on many pairs. A family that can do so in batches replaces this."""
+        annotated = each_pair(texts_of(pairs), work, "Predicting", [self.policy.recognizer])
+        found = [(self.forward([each])[0], bool(each.cuts)) for each in map(self.tokenize, annotated)]
+        return Answers(*map(np.array, zip(*found, strict=True)))
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         """The words that it reads. `masked` is the pair under its policy, if the caller has corrected that."""
         return model_input(pair, masked or mask_pair(pair, self.policy), MAX_CHARACTERS, MAX_CHARACTERS)
 
+    @cached_property
+    def identity(self) -> Identity:
+        return self.identify()
+
+    @property
+    def name(self) -> str:
+        return self.identity.id
+
+    def renamed(self, name: str) -> Self:
+        """The same model under another name. Asking again gives the same object, so results can be cached by it."""
+        if name not in (known := vars(self).setdefault("_renamed", {self.name: self})):
+            vars(known.setdefault(name, copy(self)))["identity"] = replace(self.identity, id=name)
+        return cast(Self, known[name])
+
+    @final
+    def predict_proba(self, inputs: Sequence[ModelInput]) -> Probabilities:
+        """The probabilities, (pairs, outputs), for inputs from `tokenize`."""
+        return self.checked(self.forward(inputs), len(inputs))
+
+    @final
+    def answer(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        """Its probabilities for these pairs, in order, and which of them it read only in part."""
+        if not pairs:
+            return Answers(np.zeros((0, len(self.outputs)), np.float32), np.zeros(0, bool))
+        found = self.forward_corpus(pairs, work)
+        return replace(found, probabilities=self.checked(found.probabilities, len(pairs)))
+
     def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
-        """(pairs, outputs), for a corpus."""
-        annotated = each_pair(texts_of(pairs), work, "Predicting", [self.policy.recognizer])
-        return np.concatenate([self.predict_proba([self.tokenize(pair)]) for pair in annotated])
+        """The probabilities of `answer` alone."""
+        return self.answer(pairs, work).probabilities
+
+    def can_answer(self, pairs: Sequence[Pair]) -> bool:
+        """Whether `answer` works for these pairs. A file of predictions has only those that it was made for."""
+        return True
+
+    def answer_rows(self, corpus: Corpus, work: Work) -> tuple[Corpus, Answers]:
+        """The rows of a corpus that it has an answer for, which are all of them if it runs, and those answers."""
+        return corpus, self.answer(corpus.pairs, work)
+
+    def recorded(self, id_: str) -> Answer | None:
+        """What a file of predictions holds for the row with this id."""
+        return None
+
+    def checked(self, given: object, pairs: int) -> Probabilities:
+        """What the model returned for so many pairs, as (pairs, outputs). Anything but probabilities is refused."""
+        return checked_probabilities(given, pairs, list(self.outputs), self.name)
 
     def attention(self, tokenized: ModelInput) -> Attention:
         raise DelexError(f"{self.name} gives no attention. Use occlusion.")
@@ -142,7 +207,8 @@ class NLIModel(ABC):
 
     def prediction(self, outputs: Probabilities) -> Prediction:
         """From one pair's probabilities for the outputs."""
-        return Prediction(dict(zip(self.labels, self.by_label(outputs).tolist(), strict=True)))
+        shares = self.by_label(self.checked([outputs], 1))[0]
+        return Prediction(dict(zip(self.labels, shares.tolist(), strict=True)))
 
     def by_label(self, outputs: Probabilities) -> Probabilities:
         """(..., outputs) -> (..., labels)"""
@@ -163,7 +229,7 @@ class NLIModel(ABC):
 class Family:
     """How one kind of model is loaded. Each module of `nli/families` has one, named FAMILY."""
 
-    networks: Mapping[str, str] = field(default_factory=dict)  # those that its cards name, with their titles
+    networks: Sequence[str] = ()  # those that its cards name
     from_folder: Callable[[Card, Path], NLIModel] | None = None
     prefix: str = ""  # or, for a model with no card, what its name starts with, such as "hf:"
     from_name: Callable[[str], NLIModel] | None = None  # given the rest of that name
@@ -173,3 +239,40 @@ def label_matrix(outputs: Mapping[str, str]) -> NDArray[np.float32]:
     """The matrix, (outputs, labels), that sums the outputs which are shown as one label."""
     labels = dict.fromkeys(outputs.values())
     return np.array([[shown == label for label in labels] for shown in outputs.values()], np.float32)
+
+
+def checked_probabilities(given: object, pairs: int, outputs: Sequence[str], name: str) -> Probabilities:
+    """The one check of what a model returns.
+
+    Args:
+        given: an array, a tensor or lists, with a row for each pair and a column for each output.
+        name: the model's, for the message.
+
+    Raises:
+        DelexError: unless each row holds probabilities that sum to 1.
+    """
+    try:
+        rows = (
+            [row.tolist() if isinstance(row, Tensor) else row for row in given]
+            if isinstance(given, list | Tensor)
+            else given
+        )
+        found = np.asarray(rows, np.float32)
+    except (TypeError, ValueError, RuntimeError):
+        fault = f"it returned {reprlib.repr(given)}"
+    else:
+        if found.shape != (pairs, len(outputs)):
+            fault = f"for {pairs:,} pairs it returned an array of shape {found.shape}"
+        elif not np.isfinite(found).all():
+            raise DelexError(
+                f"{name} returned values that are not numbers (NaN), so its answers mean nothing. Its weights may "
+                "be damaged, or its training may have diverged. Copy or train it again, or use another model."
+            )
+        elif (is_bad := (found.min(1) < 0) | (abs(found.sum(1) - 1) > 0.01)).any():
+            fault = f"it returned {found[is_bad][0].astype(float).round(3).tolist()}. If those are logits, apply softmax"
+        else:
+            return found
+    raise DelexError(
+        f"{name} must return, for each pair, {len(outputs)} probabilities that sum to 1, in the order "
+        f"{', '.join(outputs)}. But {fault}."
+    )

@@ -1,23 +1,33 @@
 """Load a model of any family by the name that a user gives."""
 
+import os
 import pkgutil
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
+from typing import TypeAlias
 
-from delex.errors import require_text
+import pandas as pd
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.frames import frame_source, in_corpus_order
+from delex.corpora.io.prediction_reader import read_answers
+from delex.corpora.io.sources import Source
+from delex.errors import DelexError, require_text, setting
 from delex.nli import families
 from delex.nli.interface import Family, NLIModel
 from delex.nli.persistence import CARD, WEIGHTS, damaged, find_model, read_card
+from delex.nli.predictions_file import predictions_model
+
+Given: TypeAlias = (
+    str | Path | NLIModel | pd.DataFrame
+)  # a model, its name, or a file or DataFrame of its predictions
 
 
 def all_families() -> list[Family]:
     modules = pkgutil.iter_modules(families.__path__, f"{families.__name__}.")
     return [import_module(module.name).FAMILY for module in modules]
-
-
-def network_titles() -> dict[str, str]:
-    return {network: title for family in all_families() for network, title in family.networks.items()}
 
 
 def load_model(name: str | Path) -> NLIModel:
@@ -31,6 +41,60 @@ def load_model(name: str | Path) -> NLIModel:
     folder = find_model(name).resolve()
     return _from_folder(
         folder, tuple(f.stat().st_mtime_ns for f in (folder / CARD, folder / WEIGHTS) if f.exists())
+    )
+
+
+def load_models(
+    given: Sequence[Given], corpus: Corpus | None, columns: Sequence[str] = (), id_column: str | None = None
+) -> list[NLIModel]:
+    """Load the models that a study compares, each under a name of its own.
+
+    Args:
+        corpus: the corpus that any files of predictions were made for.
+        columns: the column of predictions in those files: one for all, or one for each. By default it is found.
+        id_column: their column of ids. "" matches their rows by order.
+    """
+    files = [place for place, each in enumerate(given) if _is_table(each)]
+    if columns and len(columns) not in (1, len(files)):
+        raise DelexError(f"Give {setting('prediction_column')} once, or once for each file of predictions.")
+    chosen, corpus_id = dict(zip(files, [*columns] * len(files), strict=False)), corpus and corpus.columns.id
+
+    def load(place: int, each: Given) -> NLIModel:
+        if isinstance(each, NLIModel):
+            return each
+        if place not in files:
+            return load_model(each)
+        is_frame = isinstance(each, pd.DataFrame)
+        source = (
+            frame_source(each, f"predictions {place + 1}") if is_frame else Source(Path(each).expanduser())
+        )
+        table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
+        if is_frame and corpus and not table.id_column:
+            source = frame_source(in_corpus_order(each, corpus, source.name), source.name)
+            table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
+        model = predictions_model(source, table, corpus)
+        is_repeated = not is_frame and [str(given[other]) for other in files].count(str(each)) > 1
+        return model.renamed(f"{model.name}: {table.prediction_column}") if is_repeated else model
+
+    return with_distinct_names([load(place, each) for place, each in enumerate(given)])
+
+
+def with_distinct_names(models: Sequence[NLIModel]) -> list[NLIModel]:
+    """Namesakes are told apart by their folders, as in "run1/preds.csv", or else as "NAME (2)"."""
+    found: list[NLIModel] = []
+    for place, model in enumerate(models, 1):
+        sources = [each.identity.source for each in models if each.name == model.name]
+        name = model.name
+        if not model.runs and len(set(sources)) == len(sources) > 1:
+            whole = list(map(os.path.abspath, sources))
+            name = Path(os.path.relpath(model.identity.source, os.path.commonpath(whole))).as_posix()
+        found.append(model.renamed(f"{name} ({place})" if name in (each.name for each in found) else name))
+    return found
+
+
+def _is_table(given: Given) -> bool:
+    return isinstance(given, pd.DataFrame) or (
+        isinstance(given, str | Path) and Path(given).expanduser().is_file()
     )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,13 +17,15 @@ from scipy.stats import binom
 from torch import Tensor
 
 from delex import paths
+from delex.corpora.corpus import whole_name
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, refuse_newer
 from delex.language.other_recognizers import is_folder
 from delex.language.pipeline import PIPELINE
 from delex.masking.masker import MASKER_VERSION
 from delex.masking.policy import Policy
-from delex.nli.card import FORMAT_VERSION, Card
+from delex.nli.card import FORMAT_VERSION, NETWORK_TITLES, Card
+from delex.nli.identity import SHIPPED, Identity
 from delex.nli.interface import NLIModel
 from delex.terms.counts import Counts, read_counts
 
@@ -47,9 +49,8 @@ class StoredModel(NLIModel):
     def card(self) -> Card:
         return self.stored_card
 
-    @property
-    def name(self) -> str:
-        return self.folder.name
+    def identify(self) -> Identity:
+        return replace(identity_of(self.card, self.folder), revision=paths.revision(self.folder / WEIGHTS))
 
     @property
     def outputs(self) -> dict[str, str]:
@@ -64,7 +65,7 @@ class StoredModel(NLIModel):
         """Its folder's own, or else the shipped ones of the public corpus that it was trained on."""
         if (self.folder / NAMES).exists():
             return _own_counts(self.folder / NAMES, self.card.data.checksum)
-        corpus = _COUNTED.get(self.card.data.name.partition(",")[0])
+        corpus = _COUNTED.get(self.identity.corpus)
         return shipped_counts(corpus) if corpus else None
 
     def trained_on(self, pairs: Sequence[Pair]) -> int:
@@ -77,6 +78,21 @@ class StoredModel(NLIModel):
         matches = np.isin(digests, known)
         by_chance = binom.sf(len(set(digests[matches])) - 1, len(pairs), len(known) / 2**32)
         return int(matches.sum()) if by_chance < 0.01 else 0
+
+
+def identity_of(card: Card, folder: Path) -> Identity:
+    """The identity of the model in a folder, less its revision. No weights are read."""
+    is_shipped, network = folder.is_relative_to(paths.SHIPPED), card.architecture.network
+    return Identity(
+        folder.name,
+        network,
+        NETWORK_TITLES.get(network, network),
+        whole_name(card.data.name),
+        card.encoder.policy.name,
+        SHIPPED if is_shipped else folder.name,
+        None,
+        *((card.adapter.base, card.adapter.revision) if card.adapter else ()),
+    )
 
 
 def users_models() -> Path:

@@ -4,10 +4,12 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from delex.errors import DelexError
@@ -56,7 +58,7 @@ class Transformer:
         torch.set_flush_denormal(True)
         self.network: Any = network.eval().requires_grad_(False)
         self.config = network.config
-        self.revision: str | None = getattr(self.config, "_commit_hash", None)  # None for a folder
+        self.revision: str | None = _hub_commit(source, revision)
         self.untrained: list[str] = sorted(report["missing_keys"])
         self.longest = min(
             self.tokenizer.model_max_length,
@@ -78,13 +80,19 @@ class Transformer:
             if type(module).__name__ == "DisentangledSelfAttention" and module.relative_attention:
                 module.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
 
-    def encode(self, texts: Sequence[Texts], **options: object) -> Any:
-        """NLI models read the premise first."""
+    def encode(self, texts: Sequence[Texts], spare: int = 0, **options: object) -> Any:
+        """NLI models read the premise first. `spare` lets the result pass the network's length by so many pieces."""
         claims, evidence = map(list, zip(*texts, strict=True))
         with self.lock:  # a fast tokenizer serves one thread at a time
-            return self.tokenizer(evidence, claims, truncation=True, max_length=self.longest, **options)
+            return self.tokenizer(
+                evidence, claims, truncation=True, max_length=self.longest + spare, **options
+            )
 
-    def batch(self, texts: Sequence[Texts], **options: object) -> Any:
+    def is_too_long(self, texts: Sequence[Texts]) -> NDArray[np.bool_]:
+        """Whether each pair has more pieces than the network reads."""
+        return np.array([len(ids) > self.longest for ids in self.encode(texts, spare=1)["input_ids"]])
+
+    def batch(self, texts: Sequence[Texts], **options: Any) -> Any:
         return self.encode(texts, padding=True, return_tensors="pt", **options)
 
     def run(self, adapter: str | None, **inputs: Tensor | bool) -> Any:
@@ -128,6 +136,14 @@ def has_bfloat16() -> bool:
     if hasattr(torch.cpu, "get_capabilities"):
         return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def _hub_commit(source: str, revision: str | None) -> str | None:
+    """The commit on the Hugging Face hub that a loaded model's files are from. None for a folder."""
+    from huggingface_hub import try_to_load_from_cache
+
+    file = None if Path(source).is_dir() else try_to_load_from_cache(source, "config.json", revision=revision)
+    return Path(file).parent.name if isinstance(file, str) else None
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -40,7 +40,7 @@ class TransformerModel(NLIModel):
     def pairs_a_second(self) -> float:
         return self.transformer.pairs_a_second
 
-    def predict_proba(self, inputs: Sequence[ModelInput]) -> Probabilities:
+    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
         return self.transformer.probabilities([each.texts() for each in inputs], self.adapter)
 
     @torch.no_grad()

@@ -7,7 +7,7 @@ from delex.render.estimates import points
 def shortcut_sentences(book: Casebook) -> list[str]:
     """For each model, whether it gives a misleading name's label more often than chance would."""
     source, sentences = book.shortcuts.source, []
-    for model, test, follows in zip(book.names, book.shortcuts.tests, book.follows, strict=True):
+    for model, test, follows in zip(book.paired.names, book.shortcuts.tests, book.follows, strict=True):
         if test is None:
             sentences.append(f"No claim has a name that leans to a wrong label in {source}, beyond chance.")
             continue

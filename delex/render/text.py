@@ -15,3 +15,8 @@ def plain(text: str) -> str:
 
 def shortened(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def counted(number: int, thing: str) -> str:
+    """A number of things, as in "1 pair" and "1,000 pairs"."""
+    return f"{number:,} {thing}{'s' * (number != 1)}"

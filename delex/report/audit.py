@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from delex.analysis.errors.pins import Pin
-from delex.analysis.evaluation import scoreboard
-from delex.analysis.evaluation.predictors import Predictor
-from delex.analysis.evaluation.scoring import Evaluation
+from delex.analysis.evaluation.scoring import Scoreboard, score_models
 from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
+from delex.nli.interface import NLIModel
+from delex.render import conditions
+from delex.render.scores import cautions as score_cautions
 from delex.report import manifest
 from delex.report.document import Report
 from delex.report.sections import biases, cases, pinned, probe, scores, swaps
@@ -20,25 +21,22 @@ _SECTIONS = (scores, biases, probe, swaps, cases)
 
 def audit(
     corpus: Corpus,
-    predictors: Sequence[Predictor],
+    models: Sequence[NLIModel],
     work: Work,
     train: Corpus | None = None,
     terms: Sequence[str] = (),
-    answers: Sequence[Evaluation] = (),
+    board: Scoreboard | None = None,
 ) -> Report:
     """Run every section's analysis.
 
-    `train` is what the models learnt from, and `terms` are probed in place of the strongest. `answers` are the
-    models' evaluations, if the caller has them.
+    `train` is what the models learnt from, and `terms` are probed in place of the strongest. `board` holds the
+    models' scores, if the caller has them. No two models may have one name.
     """
-    if not 1 <= len(predictors) <= 2:
+    if not 1 <= len(models) <= 2:
         raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
     labelled = train.labelled() if train else None
-    answers = answers or [each.evaluation(corpus, work) for each in predictors]
-    if len({each.model for each in answers}) < len(answers):
-        answers = [answers[0], replace(answers[1], model=f"{answers[1].model} (second)")]
-    subject = Subject(predictors, scoreboard.on_common_rows(answers), labelled, terms, work)
-    cautions = [*_reading_notes(corpus), *scoreboard.notes(subject.evaluations, corpus)]
+    subject = Subject(models, board or score_models(models, corpus, work), labelled, terms, work)
+    cautions = [*_reading_notes(corpus), *score_cautions(subject.board)]
     if train:
         cautions += _reading_notes(train)
         if unlabelled := train.label_counts.get(None):
@@ -46,14 +44,16 @@ def audit(
     record = {
         "corpus": _described(subject.corpus),
         "train": _described(labelled) if labelled else None,
-        "models": list(map(manifest.of_model, predictors)),
+        "models": list(map(manifest.of_model, models)),
+        "conditions": conditions.record(subject.board.conditions),
     }
     return Report(
         f"An audit of {' and '.join(subject.names)}",
-        f"On {subject.corpus.title}",
+        f"On {conditions.rows_text(subject.board.conditions.rows)}",
         list(dict.fromkeys(cautions)),
         [module.section(subject) for module in _SECTIONS],
         record,
+        subject.board.conditions,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from delex.analysis.conditions import Conditions
 from delex.render.charts import Chart
 from delex.report.references import Reference
 
@@ -76,6 +77,7 @@ class Report:
     cautions: Sequence[str]  # what a reader must know before any finding
     sections: Sequence[Section]
     record: Mapping[str, Any]  # what it was computed from, for the manifest
+    conditions: Conditions  # of its scores, which every table repeats
 
     @property
     def findings(self) -> list[str]:

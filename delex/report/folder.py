@@ -11,7 +11,7 @@ from pathlib import Path
 from delex import paths
 from delex.errors import DelexError, refuse_newer
 from delex.progress import Progress, silent
-from delex.render import exports, figures
+from delex.render import conditions, exports, figures
 from delex.report import manifest, methods, page
 from delex.report.document import Report
 
@@ -24,8 +24,9 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     drawn, failed = _drawings(report, progress)
     texts = {INDEX: page.html(report, drawn, failed), **methods.files(report.methods)}
     for table in report.tables:
-        texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, table.title)
-        texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, table.title)
+        title = conditions.caption(table.title, report.conditions)
+        texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, title)
+        texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, title)
     files = {name: _encoded(text) for name, text in texts.items()}
     files |= {f"{stem}.pdf": figures.to_pdf(svg) for stem, svg in drawn.items()}
     record = {

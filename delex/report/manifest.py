@@ -6,10 +6,10 @@ from dataclasses import asdict
 from typing import Any
 
 from delex import __version__
-from delex.analysis.evaluation.predictors import Predictor
 from delex.corpora.corpus import Corpus
 from delex.language.annotation import annotator_fingerprint
 from delex.masking.masker import MASKER_VERSION
+from delex.nli.interface import NLIModel
 
 NAME = "manifest.json"
 
@@ -18,14 +18,10 @@ def of_corpus(corpus: Corpus) -> dict[str, Any]:
     return {"name": corpus.name, "rows": len(corpus), "checksum": corpus.checksum}
 
 
-def of_model(predictor: Predictor) -> dict[str, Any]:
+def of_model(model: NLIModel) -> dict[str, Any]:
     """A file of predictions has neither a policy nor a card."""
-    model = predictor.model
-    return {
-        "name": predictor.name,
-        "policy": asdict(model.policy) if model else None,
-        "card": asdict(model.card) if model and model.card else None,
-    }
+    policy, card = asdict(model.policy) if model.runs else None, model.card and asdict(model.card)
+    return {"name": model.name, "policy": policy, "card": card}
 
 
 def text(format_version: int, fields: Mapping[str, Any]) -> str:

@@ -10,10 +10,12 @@ from delex.analysis.errors.error_tables import MOST_CASES, Casebook, table6, tab
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
-from delex.analysis.evaluation.predictors import Predictor
+from delex.analysis.evaluation.scoring import score_models
 from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
+from delex.nli.interface import NLIModel
+from delex.render import conditions, scores
 from delex.render.bias_tables import commonest_tags
 from delex.render.exports import FORMATS
 from delex.render.shortcut_sentences import shortcut_sentences
@@ -26,14 +28,13 @@ _FILES = {manifest.NAME, *(f"table{number}.{ending}" for number in range(5, 10) 
 
 
 def write_tables(
-    train: Corpus, test: Corpus, models: Sequence[Predictor], folder: Path, work: Work
+    train: Corpus, test: Corpus, models: Sequence[NLIModel], folder: Path, work: Work
 ) -> list[str]:
     """Bias comes from `train` and errors from `test`. Returns notes for the reader."""
     if folder.exists() and not paths.holds_only(folder, _FILES):
         raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
-    train, test = train.labelled(), test.labelled()
-    answers = [model.evaluation(test, work) for model in models]
-    paired = PairedPredictions.of(test, answers, slice_features(test.pairs, work))
+    board, train = score_models(models, test, work), train.labelled()
+    paired = PairedPredictions.of(board, board.corpus, slice_features(board.corpus.pairs, work))
     counts = count_terms(train, index_terms(train.pairs, work))
     book, rows = (
         Casebook(paired, models, shortcut_errors(paired, counts), work),
@@ -43,7 +44,7 @@ def write_tables(
 
     fixed = book.shortcuts.followers_first(outcomes.rows["fixed"]).tolist()
     wrong = [*outcomes.rows["broke"], *outcomes.rows["both wrong"], 0]
-    confusion, tested = paired.confusion(1, rows), f"{paired.corpus.title}: {', '.join(paired.names)}"
+    confusion, tested = second.confusion(), f"{paired.corpus.title}: {', '.join(paired.names)}"
     tables = {
         f"{min(len(fixed), MOST_CASES)} of the {len(fixed):,} pairs that only the second model got right. {tested}": (
             book.table5(fixed[:MOST_CASES])
@@ -55,11 +56,12 @@ def write_tables(
         f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
         f"Label shares of the commonest tags. {counts.title}": commonest_tags(counts),
     }
-    notes = [*paired.notes, outcomes.sentence(paired.names), *shortcut_sentences(book)]
+    notes = [*scores.cautions(board), scores.outcomes_sentence(board, outcomes), *shortcut_sentences(book)]
     record = {
         "train": manifest.of_corpus(train),
         "test": manifest.of_corpus(paired.corpus),
         "models": list(map(manifest.of_model, models)),
+        "conditions": conditions.record(board.conditions),
         "outcomes": {name: len(found) for name, found in outcomes.rows.items()},
         "tables": {f"table{number}": title for number, title in enumerate(tables, 5)},
         "notes": notes,
@@ -67,7 +69,8 @@ def write_tables(
     with paths.staged(folder.resolve()) as draft:
         draft.mkdir()
         for number, (title, table) in enumerate(tables.items(), 5):
+            caption = conditions.caption(title, board.conditions if number < 9 else None)
             for ending, write in FORMATS.items():
-                (draft / f"table{number}.{ending}").write_text(write(table, title), "utf-8", newline="")
+                (draft / f"table{number}.{ending}").write_text(write(table, caption), "utf-8", newline="")
         (draft / manifest.NAME).write_text(manifest.text(FORMAT_VERSION, record), "utf-8")
     return notes

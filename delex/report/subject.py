@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
-
-from delex.analysis.evaluation.predictors import Predictor
-from delex.analysis.evaluation.scoring import Evaluation
+from delex.analysis.evaluation.scoring import Scoreboard
 from delex.corpora.corpus import Corpus
-from delex.corpora.splits import groups_of
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.terms.counts import Counts, count_terms
@@ -24,26 +19,24 @@ KINDS = {"entity": "entities", "word": "words", "phrase": "phrases"}  # those th
 class Subject:
     """The inputs that the sections share."""
 
-    predictors: Sequence[Predictor]
-    evaluations: Sequence[Evaluation]  # one for each predictor, under a name that no other has
+    models: Sequence[NLIModel]  # each under a name that no other has
+    board: Scoreboard
     train: Corpus | None  # labelled rows
     terms: Sequence[str]  # to probe; none asks for the strongest
     work: Work
 
     @property
     def corpus(self) -> Corpus:
-        return self.evaluations[0].corpus
+        return self.board.corpus
 
     @property
     def names(self) -> list[str]:
-        return [each.model for each in self.evaluations]
+        return self.board.names
 
     @property
     def running(self) -> dict[str, NLIModel]:
         """The models that run here, by name. The others are files of predictions."""
-        return {
-            name: each.model for name, each in zip(self.names, self.predictors, strict=True) if each.model
-        }
+        return {model.name: model for model in self.models if model.runs}
 
     def during(self, step: str) -> Work:
         """The work, with the report's step named in its progress."""
@@ -67,10 +60,6 @@ class Subject:
         ]
 
     @cached_property
-    def groups(self) -> NDArray[np.intp]:
-        return groups_of(self.corpus.pairs)
-
-    @cached_property
     def counts(self) -> Counts:
         """Of the claims that were scored."""
         return self._counted(self.corpus)
@@ -79,8 +68,8 @@ class Subject:
     def training_counts(self) -> list[Counts | None]:
         """For each model: those of `train`, or else its own, if it has any."""
         if self.train:
-            return [self._counted(self.train)] * len(self.predictors)
-        return [each.model.training_counts if each.model else None for each in self.predictors]
+            return [self._counted(self.train)] * len(self.models)
+        return [model.training_counts for model in self.models]
 
     @cached_property
     def indexes(self) -> dict[Corpus, TermIndex]:

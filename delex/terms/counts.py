@@ -14,7 +14,6 @@ from pyarrow import parquet
 
 from delex import paths
 from delex.corpora.corpus import Corpus
-from delex.corpora.labels import MAX_LABELS
 from delex.corpora.splits import groups_of, numbered
 from delex.errors import DelexError, refuse_newer
 from delex.statistics import design_effects, membership
@@ -76,10 +75,6 @@ def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES)
     `index` is of `corpus`, every row of which is labelled. Pairs are counted, not mentions.
     """
     totals = {label: count for label, count in corpus.label_counts.items() if label}
-    if len(totals) > MAX_LABELS:
-        raise DelexError(
-            f"{corpus.name} has {len(totals):,} different labels, and the limit is {MAX_LABELS}. Choose another label column."
-        )
     gold = pd.Categorical([pair.label for pair in corpus.pairs], list(totals)).codes
     is_label = (gold == np.arange(len(totals))[:, None]).astype(np.float64)  # (labels, pairs)
     claims = numbered(pair.claim for pair in corpus.pairs)

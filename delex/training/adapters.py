@@ -8,6 +8,7 @@ import torch
 from delex.corpora.labels import agrees
 from delex.language.bulk import Work
 from delex.nli.families.lora_encoder import input_texts, load_base
+from delex.nli.interface import checked_probabilities
 from delex.nli.lora import attach, fit_head, plan_adapter
 from delex.perturbation.claim_swaps import claim_swaps
 from delex.perturbation.negations import negations
@@ -36,6 +37,9 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
     torch.manual_seed(training.schedule.seed)
     fit_head(base, classes)
     attach(base, adapter, "default")
+    checked_probabilities(
+        base.probabilities(texts[:1], None), 1, classes, source
+    )  # at once, and not after hours
     fit_adapter(base, texts, np.array(allowed), weights, training.schedule, checkpoint, work.progress)
     for tensor in filter(lambda tensor: tensor.requires_grad, base.network.parameters()):
         tensor.data = (

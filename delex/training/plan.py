@@ -23,7 +23,7 @@ from delex.masking.masker import MASKER_VERSION
 from delex.masking.policy import ENTITY_TYPES, Policy
 from delex.masking.term_lists import type_name
 from delex.nli.card import Adapter, Architecture, Card, Mixture, Schedule, Teaching, TrainingData
-from delex.nli.interface import NLIModel, Probabilities, label_matrix
+from delex.nli.interface import NLIModel, Probabilities, checked_probabilities, label_matrix
 from delex.nli.networks.encoding import InputFormat
 from delex.training.remedies import Treatment
 
@@ -123,6 +123,8 @@ class Training:
         ]
 
     def dev_scores(self, outputs: Probabilities) -> dict[str, float]:
+        """The scores of the dev rows' probabilities. A model that gives none is refused here, before it is saved."""
+        outputs = checked_probabilities(outputs, len(self.dev.pairs), list(self.outputs), "The trained model")
         labels = list(dict.fromkeys(self.outputs.values()))
         return scores_of(
             self.dev.labels, [labels[place] for place in (outputs @ label_matrix(self.outputs)).argmax(1)]

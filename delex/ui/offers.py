@@ -4,14 +4,17 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from delex import paths
 from delex.errors import DelexError
 from delex.masking.policy import PRESETS, Policy
 from delex.nli import pretrained
-from delex.nli.loading import load_model, network_titles
-from delex.nli.persistence import model_folders, read_card
+from delex.nli.card import NETWORK_TITLES
+from delex.nli.identity import Identity
+from delex.nli.loading import load_model
+from delex.nli.persistence import identity_of, model_folders, read_card
 from delex.results.recipes import CORPORA, ENCODER, RECIPES
 from delex.ui.classroom import is_class
 
@@ -22,11 +25,25 @@ ENCODER_MODELS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
 class Offer(NamedTuple):
     """A model that a visitor can choose. It is not loaded yet."""
 
-    name: str
+    identity: Identity
     source: str  # what load_model takes
-    trained_on: str  # a shipped model's corpus, or another's name without its masking
-    network: str
     policy: Policy
+
+    @property
+    def name(self) -> str:
+        return self.identity.id
+
+    @property
+    def trained_on(self) -> str:
+        """A shipped model's corpus, or another's name without its masking."""
+        if not is_shipped(self.name):
+            return self.identity.series
+        recipe = RECIPES[self.name]
+        return ", ".join(filter(None, (CORPORA[recipe.corpus].title, recipe.variant)))
+
+    @property
+    def network(self) -> str:
+        return self.identity.family if self.identity.family in NETWORK_TITLES else "own"
 
 
 class Family(NamedTuple):
@@ -38,7 +55,7 @@ class Family(NamedTuple):
 
     @property
     def network_title(self) -> str:
-        return network_titles().get(self.network, "Its own")
+        return NETWORK_TITLES.get(self.network, "Its own")
 
     @property
     def first_two(self) -> tuple[str, str]:
@@ -87,14 +104,11 @@ def offered() -> Offers:
             continue
         if card.adapter and card.adapter.base == pretrained.BASE and not can_adapt:
             continue
-        corpus = name.removesuffix(f"-{card.encoder.policy.name}")
-        if is_shipped(name):
-            corpus = ", ".join(filter(None, (CORPORA[RECIPES[name].corpus].title, RECIPES[name].variant)))
-        offers[name] = Offer(name, str(folders[name]), corpus, card.architecture.network, card.encoder.policy)
+        offers[name] = Offer(identity_of(card, folders[name]), str(folders[name]), card.encoder.policy)
     for source in json.loads(os.environ.get(paths.MODELS_SETTING, "[]")):
         model = load_model(source)
         name = model.name if model.name not in offers else source
-        offers[name] = Offer(name, source, name.removesuffix(f"-{model.policy.name}"), "own", model.policy)
+        offers[name] = Offer(replace(model.identity, id=name), source, model.policy)
     if not offers:
         raise DelexError(
             f"There is no model in {paths.SHIPPED}. Install Delex Explorer again, or run: delex reproduce"

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
@@ -10,13 +11,13 @@ from delex.analysis.errors.error_tables import Casebook, table6, table7
 from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
-from delex.analysis.evaluation.external_predictions import read_predictions
-from delex.analysis.evaluation.predictors import LocalPredictor
+from delex.analysis.evaluation.scoring import score_models
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
+from delex.nli.loading import load_models
 from delex.render.shortcut_sentences import shortcut_sentences
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
@@ -38,9 +39,9 @@ SECOND = "id,label\ne,refutes\nd,refutes\nc,supports\nb,refutes\na,refutes\n"
 def study_of(write):
     def make(*texts):
         corpus = load_corpus(write("test.csv", TEST))
-        files = [read_predictions(Source(write(f"{n}.csv", text))) for n, text in enumerate(texts)]
+        models = load_models([write(f"{n}.csv", text) for n, text in enumerate(texts)], corpus)
         return PairedPredictions.of(
-            corpus, [file.evaluation(corpus, Work()) for file in files], slice_features(corpus.pairs, Work())
+            score_models(models, corpus, Work()), corpus, slice_features(corpus.pairs, Work())
         )
 
     return make
@@ -56,7 +57,7 @@ def test_outcomes_and_tables_6_and_7(study_of):
         "both wrong": [4],
     }
     assert outcomes.accuracies == (0.4, 0.6)
-    confusion, labels = paired.confusion(0, rows), paired.evaluations[0].labels
+    confusion, labels = paired.evaluations[0].confusion(rows), paired.evaluations[0].labels
     assert table6(confusion, labels)["% of errors"].tolist() == [100, 0, 0]
     assert table7(confusion, labels, True).iloc[0].tolist() == ["supports", "", "66.7% (2)", "33.3% (1)"]
     assert table7(confusion, labels, False).iloc[0, 1] == "40.0% (2)"
@@ -115,9 +116,10 @@ def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_err
         )
         for name, errs in (("follower", lambda n: n < 18), ("guesser", lambda n: n % 2))
     )
-    models = [read_predictions(Source(file)) for file in files]
-    answers = [model.evaluation(corpus, Work()) for model in models]
-    paired = PairedPredictions.of(corpus, answers, slice_features(corpus.pairs, Work()))
+    models = load_models(list(files), corpus)
+    paired = PairedPredictions.of(
+        score_models(models, corpus, Work()), corpus, slice_features(corpus.pairs, Work())
+    )
     follower, guesser = shortcut_sentences(
         Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
     )
@@ -128,7 +130,7 @@ def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_err
 
 def test_a_model_that_masks_the_name_does_not_follow_it(study_of):
     paired = study_of(FIRST, FIRST)
-    models = [LocalPredictor(Classifier(m, ["supports", "refutes"], list, m)) for m in ("lex", "oaner")]
+    models = [Classifier(m, ["supports", "refutes"], list, m) for m in ("lex", "oaner")]
     book = Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
     assert [np.flatnonzero(each).tolist() for each in book.follows] == [[0, 1], []]
     assert ["cannot be following" in reading for reading in shortcut_sentences(book)] == [False, True]
@@ -136,13 +138,14 @@ def test_a_model_that_masks_the_name_does_not_follow_it(study_of):
 
 def test_missing_extra_and_repeated_ids_are_reported(study_of, write):
     text = "My run\n\nID;Prediction\na;refutes\nb;refutes\nb;supports\nc;supports\nd;supports\nz;supports\n"
-    assert study_of(FIRST, text).corpus.ids == ["a", "c", "d"]
-    report = read_predictions(Source(write("run.csv", text))).report(load_corpus(write("test.csv", TEST)))
-    assert [(line.split()[4].strip(",;"), line[-4:]) for line in report] == [
-        ("missing", "(e)."),
-        ("extra", "(z)."),
-        ("repeated", "(b)."),
-    ]
+    paired = study_of(FIRST, text)
+    assert paired.corpus.ids == ["a", "c", "d"]
+    notes = " ".join(paired.evaluations[1].notes)
+    assert set(re.findall(r"ids that are (\w+).*? \((.*?)\)", notes)) == {
+        ("missing", "b, e"),
+        ("extra", "z"),
+        ("repeated", "b"),
+    }
 
 
 @pytest.mark.parametrize(
@@ -158,8 +161,8 @@ def test_bad_predictions(study_of, text, cause):
 
 
 def test_a_spreadsheets_ids_are_whole_numbers(write):
-    predictions = read_predictions(Source(write("run.csv", "id,label\n7.0,refutes\n7.5,refutes\n")))
     corpus = load_corpus(write("test.csv", "id,claim,evidence\n7.00,a,b\n7.5,c,d\n"))
+    (predictions,) = load_models([write("run.csv", "id,label\n7.0,refutes\n7.5,refutes\n")], corpus)
     assert list(predictions.answers) == corpus.ids == ["7", "7.5"]
 
 

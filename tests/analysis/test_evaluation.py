@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 
 from delex import DelexError
+from delex.analysis.conditions import ModelRun
 from delex.analysis.evaluation.scoring import Evaluation, gain
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.label_alignment import align
 from delex.corpora.metrics import constant_baselines, scores_of
 from delex.corpora.pairs import Pair
+from delex.nli.identity import Identity
+from delex.render.conditions import label_rule
 
 NEI = "not enough info"
 FEVER = {"agree": "supports", "disagree": "refutes", "discuss": NEI, "unrelated": NEI}
@@ -53,13 +56,14 @@ def test_scores_of_a_few_answers():
 )
 def test_alignment(outputs, labels, probabilities, answer, note):
     alignment = align(outputs, labels)
-    assert alignment.labels[alignment.decide(np.array([probabilities]))[0]] == answer
-    assert note in alignment.note
-    assert bool(note) == bool(alignment.note)
+    assert alignment.labels[alignment.decide(np.array([probabilities])).predicted[0]] == answer
+    said = label_rule(ModelRun(Identity("m"), 1, 0, label_rules=alignment.rules))
+    assert note in said
+    assert bool(note) == bool(said)
 
 
 def test_integer_labels_are_never_guessed():
-    with pytest.raises(DelexError, match="--label-map"):
+    with pytest.raises(DelexError, match="label_map"):
         align(MNLI, ["0", "1", "2"])
 
 
@@ -74,7 +78,10 @@ def paired(evidence_of):
     )
     alignment = align(MNLI, corpus.labels)
     return [
-        Evaluation("m", corpus, alignment, (np.arange(200) < wrong).astype(np.uint8)) for wrong in (20, 0)
+        Evaluation(
+            Identity("m"), corpus, alignment, alignment.decide(np.eye(3)[2 * (np.arange(200) < wrong)])
+        )
+        for wrong in (20, 0)
     ]
 
 

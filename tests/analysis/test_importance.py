@@ -10,6 +10,7 @@ from delex import Classifier, DelexError, load_model
 from delex.analysis.attribution import faithfulness, importance
 from delex.analysis.attribution.corpus_importance import corpus_importance
 from delex.analysis.attribution.importance import explain
+from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
@@ -78,7 +79,7 @@ def test_deleting_the_top_token_beats_random_deletion(known):
 
 
 def test_importance_is_shared_out_by_kind(known):
-    found = corpus_importance(known, [Pair(*PAIR)], "occlusion", Work())
+    found = corpus_importance(known, Corpus("one", [Row(Pair(*PAIR), {})]), "occlusion", Work())
     assert found.kinds.set_index("kind")["importance"]["negation"] == pytest.approx(1)
     assert found.terms["term"][0] == "not"
 

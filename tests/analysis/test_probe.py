@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from delex import Classifier
-from delex.analysis.evaluation.predictors import LocalPredictor
 from delex.analysis.probing import summaries
 from delex.analysis.probing.effects import FALSE_ALARMS, Falls, effect, verdict
 from delex.analysis.probing.findings import run_probe
@@ -69,7 +68,7 @@ def file(write):
 
 def probed(plan, work, refutes, masking="lex"):
     model = Classifier("m", LABELS, lambda pairs: [[1 - (p := refutes(*pair)), p] for pair in pairs], masking)
-    return run_probe(plan, [LocalPredictor(model)], work)
+    return run_probe(plan, [model], work)
 
 
 def verdicts(probe):

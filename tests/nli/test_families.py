@@ -19,12 +19,12 @@ from delex.nli.persistence import StoredModel
 
 
 class Toy(StoredModel):
-    def predict_proba(self, inputs):
+    def forward(self, inputs):
         negated = np.array([any(word.text == "not" for word in each.all_words) for each in inputs])
         return np.eye(len(self.outputs), dtype=np.float32)[negated.astype(int)]
 
 
-FAMILY = Family({"toy": "A toy"}, Toy)
+FAMILY = Family(["toy"], Toy)
 """
 
 

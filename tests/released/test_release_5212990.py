@@ -16,11 +16,12 @@ from typer.main import get_command
 import delex as library
 from delex import cli
 from delex.analysis.errors.pins import read_pins
-from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.masking.policy import policy_named
+from delex.nli.loading import load_models
 
 FIXTURES = Path(__file__).with_name("fixtures")
 PAIR = "Lena Okafor won the race.", "Okafor came first in Lagos in 2019."
@@ -82,10 +83,10 @@ def test_a_masked_corpus_opens_whole_and_is_written_alike(delex, tmp_path):
 
 
 def test_predictions_open_whole_and_are_scored():
-    predictions = read_predictions(Source(FIXTURES / "predictions.jsonl"))
-    scored = predictions.evaluation(load_corpus(FIXTURES / "pairs.csv"), Work())
+    corpus = load_corpus(FIXTURES / "pairs.csv")
+    scored = evaluate(load_models([FIXTURES / "predictions.jsonl"], corpus)[0], corpus, Work())
     assert scored.scores["accuracy"] == 1
-    assert scored.confidence == pytest.approx(
+    assert scored.decisions.confidence == pytest.approx(
         [max(r["probabilities"].values()) for r in stored("predictions.jsonl")]
     )
 

@@ -8,20 +8,16 @@ import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
-from itertools import compress
 
-import numpy as np
 import pytest
 
 from delex import Classifier, DelexError, paths
 from delex.analysis.errors.pins import Pin, to_json
-from delex.analysis.evaluation.external_predictions import read_predictions
-from delex.analysis.evaluation.hard_subset import hard_rows
-from delex.analysis.evaluation.predictors import LocalPredictor
-from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
-from delex.report import folder, methods, wording
+from delex.nli.loading import load_models
+from delex.render.scores import comparison
+from delex.report import folder, methods
 from delex.report.audit import audit, with_pins
 from delex.report.sections import swaps
 from delex.statistics import Estimate
@@ -49,9 +45,7 @@ class Page(HTMLParser):
 
 def spotter(name, word):
     """Says the first label where the claim has the word."""
-    return LocalPredictor(
-        Classifier(name, LABELS, lambda pairs: [[0.9, 0.1] if word in c else [0.1, 0.9] for c, _ in pairs])
-    )
+    return Classifier(name, LABELS, lambda pairs: [[0.9, 0.1] if word in c else [0.1, 0.9] for c, _ in pairs])
 
 
 @pytest.fixture(scope="module")
@@ -99,16 +93,19 @@ def test_the_findings_say_what_was_planted(report):
 
 
 @pytest.mark.parametrize(
-    ("difference", "groups", "claim"),
+    ("difference", "claim"),
     [
-        (Estimate(0.05, 0.01, 0.09), 50, "B beats A in accuracy, by 5.0 points (1.0 to 9.0)."),
-        (Estimate(-0.05, -0.09, -0.01), 50, "B falls short of A in accuracy, by 5.0 points (1.0 to 9.0)."),
-        (Estimate(0.05, -0.01, 0.11), 50, "B cannot be told from A"),
-        (Estimate(0.5, 0.5, 0.5), 3, "B cannot be compared with A"),
+        (Estimate(0.05, 0.01, 0.09), "B beats A in accuracy, by 5.0 points (1.0 to 9.0)."),
+        (Estimate(-0.05, -0.09, -0.01), "B falls short of A in accuracy, by 5.0 points (1.0 to 9.0)."),
+        (Estimate(0.05, -0.01, 0.11), "B cannot be told from A"),
+        (
+            Estimate(0.5, None, None),
+            "B differs from A by +50.0 points in accuracy, but the pairs are too few",
+        ),
     ],
 )
-def test_a_sentence_claims_no_more_than_its_interval(difference, groups, claim):
-    assert wording.comparison("B", "A", "accuracy", difference, groups).startswith(claim)
+def test_a_sentence_claims_no_more_than_its_interval(difference, claim):
+    assert comparison("B", "A", "accuracy", difference).startswith(claim)
 
 
 def test_the_page_needs_nothing_else_and_keeps_text_as_text(report, files):
@@ -182,19 +179,23 @@ def test_swaps_take_a_sample_and_say_so(corpus, monkeypatch):
 
 
 def test_the_hard_subset_is_scored_as_evaluate_scores_it(write):
-    corpus = load_corpus("teaching").sample(60)
-    always = read_predictions(Source(write("run.csv", "prediction\n" + "refutes\n" * 200)))
-    report, hard = audit(corpus, [always], Work()), hard_rows(corpus.pairs)
-    share = np.mean([pair.label == "refutes" for pair in compress(corpus.pairs, hard)])
-    assert f"On the {hard.sum()} pairs that a classifier gets wrong" in report.findings[1]
-    assert f"run.csv is right on {share:.1%} (" in report.findings[1]
+    rows = (
+        f"Item {n} {('always', 'never')[n % 2]} works.,Note {n}.,{('supports', 'refutes')[n % 2 ^ (n % 20 < 2)]}"
+        for n in range(100)
+    )
+    corpus = load_corpus(write("pairs.csv", "\n".join(["claim,evidence,label", *rows])))
+    report = audit(
+        corpus, load_models([write("run.csv", "prediction\n" + "refutes\n" * 100)], corpus), Work()
+    )
+    assert "On the 10 pairs that a classifier gets wrong" in report.findings[1]
+    assert "run.csv is right on 50.0% (" in report.findings[1]
     assert "Gururangan et al., 2018" in methods.paragraph(report.methods)
 
 
 def test_a_corpus_too_small_to_probe_says_so(corpus):
     report = audit(corpus.sample(3), [spotter("reader", "good")], Work())
     assert report.left_out[0].startswith("No term was probed.")
-    assert "It cannot be compared with always answering" in report.findings[0]
+    assert "too few, or share too many texts, to tell" in report.findings[0]
     assert b"No term was probed." in folder.files_of(report)["index.html"]
 
 

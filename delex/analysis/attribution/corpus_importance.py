@@ -1,14 +1,15 @@
 """Across a corpus: what kinds of token a model's importance goes to."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from delex.analysis.attribution.importance import explain
-from delex.corpora.pairs import Pair, texts_of
+from delex.analysis.conditions import Conditions
+from delex.corpora.corpus import Corpus
+from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.detection.mentions import NEGATION
 from delex.masking.masked import MaskedText
@@ -26,18 +27,21 @@ class CorpusImportance:
 
     kinds: pd.DataFrame
     terms: pd.DataFrame
+    conditions: Conditions
 
 
 def corpus_importance(
-    model: NLIModel, pairs: Sequence[Pair], method: Method, work: Work, terms: int = 15
+    model: NLIModel, corpus: Corpus, method: Method, work: Work, terms: int = 15
 ) -> CorpusImportance:
     """Sum a model's token importance over a corpus.
 
     Each pair has one unit of importance, shared out by the size of its scores for the predicted label.
     """
+    pairs, is_cut = corpus.pairs, []
     importance, tokens, by_term = (Counter[str]() for _ in range(3))
     for pair in each_pair(texts_of(pairs), work, f"Explaining {model.name}", [model.policy.recognizer]):
         read, names = model.tokenize(pair), mask_pair(pair, OANER)
+        is_cut.append(bool(read.cuts))
         sizes = np.abs(explain(model, read, method).scores)
         sides = zip(read.words, (names.claim, names.evidence), strict=True)
         kinds = [_kind(word, text) for words, text in sides for word in words]
@@ -54,6 +58,7 @@ def corpus_importance(
     return CorpusImportance(
         pd.DataFrame(shares, columns=["kind", "importance", "tokens"]),
         pd.DataFrame(top, columns=["term", "importance %"]),
+        Conditions.of(corpus, model, is_cut),
     )
 
 

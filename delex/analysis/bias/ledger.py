@@ -1,13 +1,12 @@
 """What a masking does to a corpus's biases: which it removes, which it leaves, and which it creates."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import hstack
 
+from delex.analysis.linear_classifier import can_cross_validate, out_of_fold
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
 from delex.masking.policy import TITLES
@@ -19,7 +18,6 @@ from delex.terms.extraction import KINDS, Side, TermIndex
 # What the classifier sees -> masking -> balanced accuracy
 Shortcuts = dict[str, dict[str, float]]
 
-_FOLDS = 5
 _WORDS = ("word", "ss word", "ss entity")  # what a masking leaves as text
 _SEEN: dict[str, tuple[dict[str, Sequence[str]], tuple[Side, ...]]] = {
     "names alone": ({"lex": ["entity"]}, ("claim", "evidence")),
@@ -59,14 +57,15 @@ def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts
     It is empty for a corpus with one label or too few groups.
     """
     gold, groups = pd.factorize(pd.Series([pair.label for pair in corpus.pairs]))[0], groups_of(corpus.pairs)
-    if gold.max() == 0 or groups.max() + 1 < _FOLDS:
+    if not can_cross_validate(gold, groups):
         return {}
     found: Shortcuts = {seen: {} for seen in _SEEN}
     tasks = [(seen, masking) for seen, (maskings, _) in _SEEN.items() for masking in maskings]
     for done, (seen, masking) in enumerate(tasks, 1):
         kinds, sides = _SEEN[seen]
         features = hstack([index.on(side)[:, index.of_kinds(kinds[masking])] for side in sides], "csr", float)
-        found[seen][masking] = round(_balanced_accuracy(features, gold, groups), 4)
+        is_right = out_of_fold(features, gold, groups, balanced=True) == gold
+        found[seen][masking] = round(float(np.mean(np.bincount(gold, is_right) / np.bincount(gold))), 4)
         progress("Fitting simple classifiers", done, len(tasks))
     return found
 
@@ -79,20 +78,3 @@ def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:
         for seen, scores in found.items()
     ]
     return pd.DataFrame(rows)
-
-
-def _balanced_accuracy(features: csr_array, gold: NDArray[np.intp], groups: NDArray[np.intp]) -> float:
-    from sklearn.exceptions import ConvergenceWarning  # slow to import
-    from sklearn.model_selection import GroupKFold
-    from sklearn.svm import LinearSVC
-
-    features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
-    predicted = np.empty_like(gold)
-    for train, test in GroupKFold(_FOLDS, shuffle=True, random_state=0).split(gold, groups=groups):
-        if len(set(gold[train])) == 1 or not features.shape[1]:
-            predicted[test] = gold[train[0]]
-            continue
-        classifier = LinearSVC(C=0.1, class_weight="balanced", tol=0.01, random_state=0)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            predicted[test] = classifier.fit(features[train], gold[train]).predict(features[test])
-    return float(np.mean(np.bincount(gold, predicted == gold) / np.bincount(gold)))

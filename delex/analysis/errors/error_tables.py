@@ -9,15 +9,40 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from delex.analysis.attribution.importance import Importance, explain
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.pins import Pin
 from delex.analysis.errors.shortcut_errors import ShortcutErrors
-from delex.analysis.evaluation.predictors import Explained, Predictor
+from delex.corpora.corpus import whole_name
 from delex.corpora.pairs import texts_of
+from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
+from delex.language.tokens import AnnotatedPair
+from delex.nli.interface import NLIModel
 
 _PAGES_KEPT = 8
 MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
+
+
+class Explained(NamedTuple):
+    """What is known of one model's answer to one pair."""
+
+    probabilities: dict[str, float]
+    top: list[str]  # the tokens that mattered most
+    importance: Importance | None = None
+
+    @classmethod
+    def of(cls, model: NLIModel, id_: str, pair: AnnotatedPair) -> "Explained":
+        """By the model's first method, or from its file. A pair that is too long to explain keeps its probabilities."""
+        if not model.runs:
+            answer = model.recorded(id_)
+            return cls(answer.probabilities, answer.top()) if answer else cls({}, [])
+        tokenized = model.tokenize(pair)
+        try:
+            found = explain(model, tokenized, model.methods[0])
+        except DelexError:
+            return cls(model.verdict(tokenized).probabilities, [])
+        return cls(found.prediction.probabilities, found.top(), found)
 
 
 class Case(NamedTuple):
@@ -32,7 +57,7 @@ class Casebook:
     """Reads single pairs of a comparison closely."""
 
     paired: PairedPredictions
-    models: Sequence[Predictor]
+    models: Sequence[NLIModel]
     shortcuts: ShortcutErrors
     work: Work
 
@@ -43,19 +68,17 @@ class Casebook:
 
     def _could_follow(self, which: int) -> NDArray[np.bool_]:
         """Of predictions from a file, nothing is known that rules it out."""
-        model, leans = self.models[which].model, self.shortcuts.leans
-        learnt = model.training_counts if model else None
-        if learnt and learnt.corpus.partition(",")[0] != self.shortcuts.source.partition(",")[0]:
+        model, leans = self.models[which], self.shortcuts.leans
+        if model.identity.corpus not in ("", whole_name(self.shortcuts.source)):
             return np.zeros(len(leans), bool)
-        masked = model.policy.entity_types if model else ()
-        return np.array([lean is not None and lean.type not in masked for lean in leans])
+        return np.array([lean is not None and lean.type not in model.policy.entity_types for lean in leans])
 
     def cases(self, rows: Sequence[int]) -> list[Case]:
         corpus = self.paired.corpus
         texts = texts_of(corpus.pairs[row] for row in rows)
-        recognizers = [each.model.policy.recognizer for each in self.models if each.model]
+        recognizers = [model.policy.recognizer for model in self.models]
         return [
-            Case(row, [each.explained(corpus.ids[row], pair) for each in self.models])
+            Case(row, [Explained.of(model, corpus.ids[row], pair) for model in self.models])
             for row, pair in zip(rows, each_pair(texts, self.work, "Explaining", recognizers), strict=True)
         ]
 
@@ -65,7 +88,7 @@ class Casebook:
         return lru_cache(_PAGES_KEPT)(self.cases)
 
     def table5(self, rows: Sequence[int]) -> pd.DataFrame:
-        names, paired = self.names, self.paired
+        names, paired = self.paired.names, self.paired
         columns = [
             "id",
             "claim",
@@ -92,7 +115,7 @@ class Casebook:
         pair = self.paired.corpus.pairs[case.row]
         lines = [("id", self.paired.corpus.ids[case.row]), ("claim", pair.claim), ("evidence", pair.evidence)]
         lines.append(("gold", str(pair.label)))
-        for which, (name, each) in enumerate(zip(self.names, case.found, strict=True)):
+        for which, (name, each) in enumerate(zip(self.paired.names, case.found, strict=True)):
             if (
                 each.importance
                 and (masked := each.importance.read.masked).claim.spans + masked.evidence.spans
@@ -110,13 +133,8 @@ class Casebook:
 
     def pin(self, row: int) -> Pin:
         corpus, pair = self.paired.corpus, self.paired.corpus.pairs[row]
-        answers = dict(zip(self.names, self.paired.answers(row), strict=True))
+        answers = dict(zip(self.paired.names, self.paired.answers(row), strict=True))
         return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
-
-    @property
-    def names(self) -> list[str]:
-        first, second = self.paired.names
-        return [first, second if second != first else f"{second} (second)"]
 
 
 def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:

@@ -10,12 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from delex.analysis.errors.slices import SliceFeatures
-from delex.analysis.evaluation.scoring import Evaluation
+from delex.analysis.evaluation.scoring import Evaluation, Scoreboard
 from delex.corpora.corpus import Corpus
-from delex.corpora.splits import groups_of
-from delex.errors import DelexError
-from delex.render.estimates import p_text, signed
-from delex.statistics import paired_difference
+from delex.statistics import Estimate, paired_difference
 
 Rows = NDArray[np.intp]
 
@@ -64,51 +61,49 @@ class Outcomes(NamedTuple):
 
     rows: dict[str, Rows]  # by each of OUTCOMES
     accuracies: tuple[float, float]
-    p: float | None
+    difference: Estimate  # the second's accuracy minus the first's
 
-    def sentence(self, names: Sequence[str]) -> str:
-        first, second = self.accuracies
-        reading = "more than chance" if self.p is not None and self.p < 0.05 else "which could be noise"
-        return (
-            f"{names[0]} is right on {first:.1%} and {names[1]} on {second:.1%}: a difference of "
-            f"{signed(second - first)} points, {reading} ({p_text(self.p)}, paired by group)."
+    @classmethod
+    def of(cls, board: Scoreboard, rows: Rows) -> "Outcomes":
+        """Compare the two models of a scoreboard on these rows, by their own verdicts."""
+        first, second = (each.as_answered.is_right[rows] for each in board.evaluations)
+        return cls(
+            {name: rows[(first == a) & (second == b)] for name, (a, b) in OUTCOMES.items()},
+            (float(first.mean()), float(second.mean())),
+            paired_difference(first, second, board.evaluations[0].groups[rows]),
         )
 
 
 @dataclass(frozen=True, eq=False)
 class PairedPredictions:
-    """Two models' evaluations on the same rows."""
+    """Two models' own verdicts on the same rows. So a pair on which they agree is neither fixed nor broken."""
 
-    corpus: Corpus  # the labelled rows that both models have answered
-    evaluations: tuple[Evaluation, Evaluation]
+    board: Scoreboard
     features: SliceFeatures  # of all labelled rows
     kept: Rows  # each row's place among those
-    notes: Sequence[str] = ()  # what a reader should know of how the answers were matched
     _columns: dict[str, pd.Categorical] = field(default_factory=dict)
 
     @classmethod
-    def of(
-        cls, corpus: Corpus, evaluations: Sequence[Evaluation], features: SliceFeatures
-    ) -> "PairedPredictions":
-        """`corpus` is the labelled rows, which the features are of. Either evaluation may lack some."""
-        answered = set(evaluations[0].corpus.ids) & set(evaluations[1].corpus.ids)
-        kept = np.flatnonzero([id_ in answered for id_ in corpus.ids])
-        if not len(kept):
-            raise DelexError(
-                f"No pair of {corpus.name} has both predictions. Give two files for the same pairs."
-            )
-        corpus = corpus if len(kept) == len(corpus) else corpus.part(kept)
-        first, second = (each.part(corpus) for each in evaluations)
-        notes = [line for each in evaluations for line in (*each.warnings, each.alignment.note) if line]
-        return cls(corpus, (first, second), features, kept, list(dict.fromkeys(notes)))
+    def of(cls, board: Scoreboard, labelled: Corpus, features: SliceFeatures) -> "PairedPredictions":
+        """`features` are those of the `labelled` rows, of which the two models may have answered only some."""
+        answered = set(board.corpus.ids)
+        return cls(board, features, np.flatnonzero([id_ in answered for id_ in labelled.ids]))
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.board.corpus
+
+    @property
+    def evaluations(self) -> list[Evaluation]:
+        return [each.as_answered for each in self.board.evaluations]
 
     @property
     def names(self) -> list[str]:
-        return [each.model for each in self.evaluations]
+        return self.board.names
 
-    @cached_property
+    @property
     def groups(self) -> Rows:
-        return groups_of(self.corpus.pairs)
+        return self.board.evaluations[0].groups
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -133,10 +128,8 @@ class PairedPredictions:
             chosen &= self.column(wanted.column).isin(wanted.values)
         if wanted.length:
             chosen &= self.table["length"].between(*wanted.length).to_numpy()
-        if (
-            wanted.confidence
-            and (confidence := self.evaluations[wanted.confidence_of].confidence) is not None
-        ):
+        if wanted.confidence:
+            confidence = self.evaluations[wanted.confidence_of].decisions.confidence
             chosen &= pd.Series(confidence).clip(0, 1).between(*wanted.confidence).to_numpy()
         if wanted.entity:
             chosen &= np.isin(self.kept, self.features.with_entity(wanted.entity))
@@ -146,18 +139,7 @@ class PairedPredictions:
         return rows[np.isin(rows, self.corpus.containing(wanted.text))] if wanted.text else rows
 
     def outcomes(self, rows: Rows) -> Outcomes:
-        first, second = ((each.predicted == each.gold)[rows] for each in self.evaluations)
-        return Outcomes(
-            {name: rows[(first == a) & (second == b)] for name, (a, b) in OUTCOMES.items()},
-            (float(first.mean()), float(second.mean())),
-            paired_difference(first, second, self.groups[rows]).p,
-        )
-
-    def confusion(self, which: int, rows: Rows) -> NDArray[np.intp]:
-        """(gold, predicted)"""
-        each = self.evaluations[which]
-        cells = each.gold[rows].astype(np.intp) * len(each.labels) + each.predicted[rows]
-        return np.bincount(cells, minlength=len(each.labels) ** 2).reshape(len(each.labels), -1)
+        return Outcomes.of(self.board, rows)
 
     def cell(self, which: int, rows: Rows, gold: str, predicted: str) -> Rows:
         each = self.evaluations[which]

@@ -6,28 +6,63 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
 
-from delex.analysis.evaluation.hard_subset import hard_rows
+from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.analysis.evaluation.hard_subset import HardSubset, hard_subset
 from delex.corpora.corpus import Corpus
-from delex.corpora.label_alignment import Alignment, align
-from delex.corpora.metrics import Confusion, Measure, constant_baselines, score, scores
+from delex.corpora.io.prediction_matching import some_ids
+from delex.corpora.label_alignment import Alignment, Decisions, LabelRule, align
+from delex.corpora.metrics import (
+    Confusion,
+    Measure,
+    confusions,
+    constant_baselines,
+    measures_for,
+    score,
+    scores,
+)
 from delex.corpora.splits import groups_of
+from delex.errors import DelexError
 from delex.language.bulk import Work
-from delex.nli.interface import NLIModel
-from delex.statistics import Estimate, estimate, mean_over_seeds
+from delex.nli.identity import Identity
+from delex.nli.interface import Answers, NLIModel
+from delex.statistics import Estimate, estimate, mean_over_seeds, paired_difference, share
+
+_FAR_BELOW = 2 / 3  # of the accuracy that chance would give
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """One model's predicted labels for a corpus, beside the gold ones."""
+    """One model's labels for a corpus, beside the gold ones."""
 
-    model: str
-    corpus: Corpus  # its labelled rows
+    identity: Identity
+    corpus: Corpus  # the labelled rows that it answered
     alignment: Alignment
-    predicted: NDArray[np.uint8]  # places in `labels`
+    decisions: Decisions
+    is_cut: NDArray[np.bool_] | None = None  # as in `Answers`
     trained_on: int = 0  # how many of the rows the model was trained on
-    confidence: NDArray[np.float32] | None = None  # in each predicted label
     notes: Sequence[str] = ()  # what else a reader of its scores must know
+
+    @classmethod
+    def of(cls, model: NLIModel, corpus: Corpus, answers: Answers) -> "Evaluation":
+        """Score answers that a model has already given, one for each row of a labelled corpus."""
+        alignment = align(model.outputs, corpus.labels)
+        decisions = alignment.decide(answers.probabilities, answers.stated)
+        notes = [model.warning] if model.warning else []
+        return cls(
+            model.identity,
+            corpus,
+            alignment,
+            decisions,
+            answers.is_cut,
+            model.trained_on(corpus.pairs),
+            notes,
+        )
+
+    @property
+    def model(self) -> str:
+        return self.identity.id
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -39,72 +74,170 @@ class Evaluation:
         return np.array([place[str(pair.label)] for pair in self.corpus.pairs], np.uint8)
 
     @property
-    def confusion(self) -> Confusion:
-        return np.asarray(self.confusion_by(np.zeros(len(self.gold), np.intp))[0])
+    def predicted(self) -> NDArray[np.uint8]:
+        """Each row's label as it is scored, as a place in `labels`."""
+        return self.decisions.predicted
 
-    def confusion_by(self, groups: NDArray[np.intp]) -> Confusion:
-        """(groups, gold, predicted)"""
-        confusion = np.zeros((groups.max() + 1, len(self.labels), len(self.labels)))
-        np.add.at(confusion, (groups, self.gold, self.predicted), 1)
-        return confusion
+    @property
+    def is_right(self) -> NDArray[np.bool_]:
+        return np.asarray(self.predicted == self.gold)
+
+    @cached_property
+    def groups(self) -> NDArray[np.intp]:
+        return groups_of(self.corpus.pairs)
+
+    @property
+    def sets_aside(self) -> bool:
+        """Whether a verdict of not enough info is scored as the likelier of the other two labels."""
+        return LabelRule.SET_ASIDE in self.alignment.rules
+
+    @cached_property
+    def as_answered(self) -> "Evaluation":
+        """This evaluation with the model's own verdicts, so that one which is no gold label counts as wrong."""
+        return self.predicting(self.decisions.answered) if self.sets_aside else self
+
+    def predicting(self, labels: NDArray[np.uint8]) -> "Evaluation":
+        """This evaluation with other predicted labels."""
+        return replace(self, decisions=self.decisions._replace(predicted=labels))
+
+    def confusion(self, rows: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.intp]:
+        """The counts of pairs, (gold, predicted), in these rows or in all."""
+        return np.asarray(
+            confusions(self.gold[rows], self.predicted[rows], size=len(self.labels))[0], np.intp
+        )
+
+    @property
+    def measure(self) -> Measure:
+        """The corpus's official measure."""
+        return measures_for(self.labels)[0]
 
     @property
     def scores(self) -> dict[str, float]:
-        return scores(self.confusion, self.labels)
+        return scores(self.confusion().astype(float), self.labels)
+
+    @property
+    def accuracy(self) -> Estimate:
+        return share(self.is_right, self.groups)
 
     @property
     def baselines(self) -> dict[str, dict[str, float]]:
-        return constant_baselines(self.confusion.sum(1), self.labels)
-
-    @cached_property
-    def hard_subset(self) -> Corpus | None:
-        """The rows that a claim-only classifier gets wrong, whatever the model. None if none can be fitted."""
-        flags = hard_rows(self.corpus.pairs)
-        return None if flags is None else self.corpus.part(np.flatnonzero(flags))
-
-    @cached_property
-    def has_confidence(self) -> bool:
-        return self.confidence is not None and not np.isnan(self.confidence).all()
+        """For each label that is scored, the scores of always answering with it."""
+        found = constant_baselines(self.confusion().sum(1).astype(float), self.labels)
+        return {label: found[label] for label in self.alignment.scored_labels}
 
     @property
-    def warnings(self) -> list[str]:
-        seen = (
-            f"{self.model} was trained on {self.trained_on:,} of these {len(self.corpus):,} rows, "
-            "so its scores here are too high. Use a test split."
+    def labels_seem_misordered(self) -> bool:
+        """Whether it is far below chance, or would clearly be a good model if its labels were in another order."""
+        confusion, accuracy = self.confusion(), self.accuracy
+        chance = confusion.sum(0) @ confusion.sum(1) / confusion.sum() ** 2
+        reordered = linear_sum_assignment(confusion.T, maximize=True)[1][self.predicted] == self.gold
+        high, low = accuracy.high or 1, share(reordered, self.groups).low or 0
+        is_far_below = high < chance and accuracy.value < _FAR_BELOW * chance
+        return bool(
+            is_far_below
+            or (
+                low > max(high, confusion.sum(1).max() / confusion.sum())
+                and reordered.mean() > 1.5 * accuracy.value
+            )
         )
-        return [seen, *self.notes] if self.trained_on else list(self.notes)
+
+    @property
+    def run(self) -> ModelRun:
+        cut = None if self.is_cut is None else int(self.is_cut.sum())
+        rows = len(self.corpus)
+        return ModelRun(
+            self.identity, rows, cut, tuple(self.notes), self.alignment.rules, min(self.trained_on, rows)
+        )
 
     def part(self, corpus: Corpus) -> "Evaluation":
-        """Of some of its rows."""
+        """This evaluation, restricted to the given rows."""
         if len(corpus) == len(self.corpus):
             return self
         places = {id_: place for place, id_ in enumerate(self.corpus.ids)}
         kept = [places[id_] for id_ in corpus.ids]
-        confidence = None if self.confidence is None else self.confidence[kept]
-        return replace(self, corpus=corpus, predicted=self.predicted[kept], confidence=confidence)
+        answered, predicted, confidence = self.decisions
+        decisions = Decisions(answered[kept], predicted[kept], confidence[kept])
+        return replace(
+            self,
+            corpus=corpus,
+            decisions=decisions,
+            is_cut=None if self.is_cut is None else self.is_cut[kept],
+        )
+
+    def is_comparable(self, other: "Evaluation") -> bool:
+        """Whether the two are scored against the same gold labels, so that their scores can be subtracted."""
+        return self.alignment.scored_labels == other.alignment.scored_labels
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    """Several models' evaluations, on the rows that all of them have answered."""
+
+    evaluations: Sequence[Evaluation]
+    conditions: Conditions
+
+    @classmethod
+    def of(cls, asked: Corpus, evaluations: Sequence[Evaluation]) -> "Scoreboard":
+        """Keep the rows of `asked` that every evaluation has. A file of predictions may lack some."""
+        first, common = (
+            evaluations[0].corpus,
+            set.intersection(*(set(each.corpus.ids) for each in evaluations)),
+        )
+        if not common:
+            raise DelexError(f"No pair of {first.name} has every prediction. Give files for the same pairs.")
+        shared = first.keeping([place for place, id_ in enumerate(first.ids) if id_ in common])
+        parts = [each.part(shared) for each in evaluations]
+        return cls(parts, Conditions(Rows.of(shared, asked), [each.run for each in parts]))
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.evaluations[0].corpus
+
+    @property
+    def names(self) -> list[str]:
+        return [each.model for each in self.evaluations]
+
+    @cached_property
+    def hard_subset(self) -> HardSubset | None:
+        return hard_subset(self.corpus)
 
 
 def evaluate(model: NLIModel, corpus: Corpus, work: Work) -> Evaluation:
+    """Score a model on the labelled rows of a corpus that it has an answer for."""
     corpus = corpus.labelled()
-    alignment = align(model.outputs, corpus.labels)
-    notes = [model.warning] if model.warning else []
-    outputs = model.probabilities(corpus.pairs, replace(work, warn=notes.append))
-    predicted, confidence = alignment.decide(outputs), alignment.confidence(outputs)
-    return Evaluation(
-        model.name, corpus, alignment, predicted, model.trained_on(corpus.pairs), confidence, notes
-    )
+    align(model.outputs, corpus.labels)  # labels that do not fit are refused before the slow part
+    found = Evaluation.of(model, *model.answer_rows(corpus, work))
+    if len(found.corpus) == len(corpus):
+        return found
+    answered = set(found.corpus.ids)
+    missing = some_ids([id_ for id_ in corpus.ids if id_ not in answered])
+    note = f"{model.name}: ids that are missing or unusable, so their pairs are left out: {missing}."
+    return replace(found, notes=[*found.notes, note])
+
+
+def score_models(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> Scoreboard:
+    """Score several models on one corpus."""
+    return Scoreboard.of(corpus, [evaluate(model, corpus, work) for model in models])
 
 
 def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
-    """One model's score minus another's, with its interval. Both must have scored the same rows and labels."""
-    groups = groups_of(base.corpus.pairs)
-    both = np.stack([base.confusion_by(groups), other.confusion_by(groups)], 1)
-    return estimate(both, lambda totals: np.diff(score(measure, totals, base.labels))[..., 0])
+    """One model's score minus another's, with its interval. They must be comparable, and have the same rows."""
+    if measure == "accuracy":
+        return paired_difference(base.is_right, other.is_right, base.groups)
+    return estimate(_by_group([base, other]), lambda totals: _difference(totals, measure, base))
 
 
 def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Measure) -> Estimate:
     """The mean `gain` of several seeds' pairs of models, all scored on the same rows."""
-    first = runs[0][0]
-    groups = groups_of(first.corpus.pairs)
-    counts = np.stack([np.stack([each.confusion_by(groups) for each in run], 1) for run in runs], 1)
-    return mean_over_seeds(counts, lambda totals: np.diff(score(measure, totals, first.labels))[..., 0])
+    counts = np.stack(list(map(_by_group, runs)), 1)
+    return mean_over_seeds(counts, lambda totals: _difference(totals, measure, runs[0][0]))
+
+
+def _by_group(evaluations: Sequence[Evaluation]) -> Confusion:
+    """(groups, models, gold, predicted)"""
+    groups, size = evaluations[0].groups, max(len(each.labels) for each in evaluations)
+    return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)
+
+
+def _difference(totals: Confusion, measure: Measure, base: Evaluation) -> NDArray[np.float64]:
+    return np.diff(score(measure, totals, base.labels))[..., 0]

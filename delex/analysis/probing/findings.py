@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from delex.analysis.evaluation.predictors import Predictor
-from delex.analysis.evaluation.scoring import Evaluation
+from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.analysis.probing.controls import changes_meaning
 from delex.analysis.probing.effects import Falls, Verdict, effect, verdict
 from delex.analysis.probing.plan import Edits, Plan, Trial
@@ -18,7 +17,7 @@ from delex.corpora.labels import agrees, meaning_of
 from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work
-from delex.nli.interface import NLIModel
+from delex.nli.interface import Answers, NLIModel
 from delex.perturbation.scratch import scratch
 from delex.perturbation.term_edits import is_name
 from delex.statistics import Estimate, share
@@ -87,19 +86,19 @@ class Probe:
         return pd.DataFrame(columns)
 
 
-def run_probe(plan: Plan, predictors: Sequence[Predictor], work: Work) -> Probe:
+def run_probe(plan: Plan, models: Sequence[NLIModel], work: Work) -> Probe:
     findings: list[Finding] = []
     notes: list[str] = []
     work = scratch(replace(work, warn=notes.append))
-    for each in predictors:
-        if each.model:
-            findings += _model_findings(plan, each.model, work)
+    for each in models:
+        if each.can_answer(plan.pairs) or each.can_answer(plan.pairs[:1]):
+            findings += _model_findings(plan, each, work)
         else:
-            scored = each.evaluation(plan.corpus, work)
+            scored = evaluate(each, plan.corpus, work)
             findings += [
                 Finding(each.name, trial, *_accuracies(plan, trial, scored)) for trial in plan.trials
             ]
-            notes += scored.warnings
+            notes += scored.notes
     return Probe(plan, findings, list(dict.fromkeys(notes)))
 
 
@@ -112,10 +111,10 @@ def _model_findings(plan: Plan, model: NLIModel, work: Work) -> list[Finding]:
     places = np.unique(np.concatenate([trial.target.places for trial in plan.trials]))
     holding, scored = corpus.part(place for place in places if corpus.pairs[place].label), None
     if alignment and len(holding):
-        predicted = alignment.decide(np.array([outputs[texts] for texts in texts_of(holding.pairs)]))
-        scored = Evaluation(model.name, holding, alignment, predicted, model.trained_on(holding.pairs))
-    for note in filter(None, (model.warning, *(scored.warnings if scored else ()))):
-        work.warn(note)
+        given = np.array([outputs[texts] for texts in texts_of(holding.pairs)])
+        scored = Evaluation.of(model, holding, Answers(given, None))
+    if model.warning:
+        work.warn(model.warning)
 
     def probabilities(edits: Edits, label: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         before = [outputs[texts] for texts in texts_of(corpus.pairs[place] for place in edits.places)]

@@ -1,11 +1,13 @@
 """A DataFrame as a source of rows, so that it is read by the same rules as a file."""
 
 import io
+import logging
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
+from delex.corpora.corpus import Corpus
 from delex.corpora.io.sources import Source
 from delex.corpora.io.writers import Layout, writer_for
 from delex.errors import DelexError
@@ -30,3 +32,24 @@ def frame_source(frame: pd.DataFrame, name: str) -> Source:
     except (pa.ArrowException, UnicodeError) as error:
         raise DelexError(f"{name} holds a value that cannot be read ({error}). Mend or drop it.") from error
     return _FrameSource(Path(name), stream.getvalue())
+
+
+def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
+    """Predictions without ids, in the order of the corpus's rows.
+
+    A DataFrame that was sorted or shuffled still has its index, which says where each row was. The corpus's
+    index is that of its own DataFrame, or else counts its rows from 0.
+    """
+    index, own = predictions.index, corpus.frame_index
+    if tuple(index) == own or index.equals(pd.RangeIndex(len(index))):
+        return predictions
+    if own is None or pd.Index(own).is_monotonic_increasing:
+        if index.is_monotonic_increasing:
+            return predictions
+        if index.is_unique and set(index) == set(own or range(len(index))):
+            logging.getLogger(__name__).warning("%s was put back in the order of its index.", name)
+            return predictions.sort_index()
+    raise DelexError(
+        f"{name} has no ids, and its index is in another order than the corpus's, so its rows cannot be matched. "
+        "Add an id column. Or put its rows in the corpus's order, and call reset_index(drop=True)."
+    )

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import zipfile
@@ -39,6 +40,12 @@ class Source:
     @property
     def name(self) -> str:
         return self.path.name
+
+    @property
+    def revision(self) -> str:
+        """The start of the file's SHA-256, which tells one version of it from another."""
+        with self._raw() as raw:
+            return hashlib.sha256(raw.read()).hexdigest()[:12]
 
     @cached_property
     def suffix(self) -> str:

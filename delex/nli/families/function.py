@@ -1,20 +1,24 @@
 """Any function from texts to probabilities, as a model: `delex.Classifier` and `py:FILE:VARIABLE`."""
 
+import inspect
 import runpy
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from delex import paths
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, require_text
 from delex.language.bulk import Texts, Work
 from delex.masking.corpus_masking import masked_texts
 from delex.masking.policy import Policy, policy_named
+from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
-from delex.nli.interface import Family, NLIModel, Probabilities
+from delex.nli.interface import Answers, Family, NLIModel, Probabilities
 from delex.progress import Progress, silent
 
 _BATCH = 16
@@ -40,9 +44,10 @@ class Classifier(NLIModel):
         if len(self._outputs) != len(labels) or len(labels) < 2:
             raise DelexError(f"{name} needs two or more labels, all different.")
 
-    @property
-    def name(self) -> str:
-        return self._name
+    def identify(self) -> Identity:
+        code = inspect.unwrap(self._function)
+        where = f"{code.__module__}.{code.__qualname__}" if inspect.isfunction(code) else type(code).__name__
+        return Identity(self._name, "py", "Python function", masking=self.policy.name, source=where)
 
     @property
     def outputs(self) -> dict[str, str]:
@@ -52,28 +57,22 @@ class Classifier(NLIModel):
     def policy(self) -> Policy:
         return self._policy
 
-    def predict_proba(self, reads: Sequence[ModelInput]) -> Probabilities:
-        return self._call([read.texts() for read in reads], silent)
+    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
+        return self._call([each.texts() for each in inputs], silent)
 
-    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
-        texts = [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs]
-        return self._call(masked_texts(texts, self.policy, work), work.progress)
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        """The function is given every pair whole."""
+        texts = masked_texts(
+            [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
+        )
+        return Answers(self._call(texts, work.progress), np.zeros(len(texts), bool))
 
     def _call(self, texts: list[Texts], progress: Progress) -> Probabilities:
         order = sorted(range(len(texts)), key=lambda index: sum(map(len, texts[index])))
         result = np.empty((len(texts), len(self.labels)), np.float32)
         for start in range(0, len(texts), _BATCH):
             places = order[start : start + _BATCH]
-            given = np.asarray(self._function([texts[place] for place in places]), np.float32)
-            if (
-                given.shape != result[places].shape
-                or given.min() < 0
-                or not np.allclose(given.sum(1), 1, atol=0.01)
-            ):
-                raise DelexError(
-                    f"{self.name} must return, for each pair, {len(self.labels)} probabilities that sum to 1."
-                )
-            result[places] = given
+            result[places] = self.checked(self._function([texts[place] for place in places]), len(places))
             progress("Predicting", start + len(places), len(texts))
         return result
 
@@ -91,7 +90,13 @@ def _load(name: str) -> NLIModel:
 
 @lru_cache(maxsize=8)
 def _run(file: Path, _source: bytes) -> dict[str, object]:
-    return runpy.run_path(str(file))
+    """The file's variables. Each model among them gets the file as its source."""
+    found = runpy.run_path(str(file))
+    for variable, value in found.items():
+        if isinstance(value, Classifier):
+            source, revision = f"{file.name}:{variable}", paths.revision(file)
+            value.identity = replace(value.identity, source=source, revision=revision)
+    return found
 
 
 FAMILY = Family(prefix="py:", from_name=_load)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from delex import paths
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
@@ -12,8 +13,9 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.corpus_masking import masked_texts
 from delex.masking.masked import MaskedPair
 from delex.masking.policy import Policy, policy_named
+from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
-from delex.nli.interface import Family, Probabilities
+from delex.nli.interface import Answers, Family
 from delex.nli.transformer import Transformer
 from delex.nli.transformer_model import TransformerModel
 
@@ -41,9 +43,13 @@ class HuggingFaceModel(TransformerModel):
         if self.warning:
             logger.warning(self.warning)
 
-    @property
-    def name(self) -> str:
-        return f"{Path(self._source).name}-{self.policy.name}"
+    def identify(self) -> Identity:
+        folder, masking = Path(self._source), self.policy.name
+        weights = (file for pattern in ("*.safetensors", "*.bin") for file in sorted(folder.glob(pattern)))
+        revision = self.transformer.revision or paths.revision(*weights)
+        return Identity(
+            f"{folder.name}-{masking}", "hf", "Hugging Face classifier", "", masking, self._source, revision
+        )
 
     @property
     def outputs(self) -> dict[str, str]:
@@ -69,14 +75,12 @@ class HuggingFaceModel(TransformerModel):
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.fitted(super().tokenize(pair, masked))
 
-    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         texts = masked_texts(
             [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
         )
-        longest = self.transformer.longest
-        if cut := sum(len(ids) == longest for ids in self.transformer.encode(texts)["input_ids"]):
-            work.warn(f"{self.name} reads {longest} pieces of a pair. Pairs that were cut to fit: {cut:,}.")
-        return self.transformer.probabilities(texts, None, work.progress, is_batch=True)
+        outputs = self.transformer.probabilities(texts, None, work.progress, is_batch=True)
+        return Answers(outputs, self.transformer.is_too_long(texts))
 
 
 @lru_cache(maxsize=8)

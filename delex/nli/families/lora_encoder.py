@@ -21,7 +21,7 @@ from delex.masking.masker import mask_pair
 from delex.nli import pretrained
 from delex.nli.card import ADAPTER, Card
 from delex.nli.inputs import ModelInput, model_input
-from delex.nli.interface import Family, Probabilities
+from delex.nli.interface import Answers, Family, Probabilities
 from delex.nli.lora import attach, fit_head
 from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import CARD, PREDICTIONS, StoredModel, damaged, read_card, read_weights
@@ -52,13 +52,15 @@ class AdapterModel(StoredModel, TransformerModel):
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.fitted(tokenize_nearest(self.card.encoder, pair, masked))
 
-    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
-        texts = input_texts(self.card.encoder, pairs, work)
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        texts, is_cut = zip(*_inputs(self.card.encoder, pairs, work), strict=True)
         found = {each: self._stored[key] for each in texts if (key := _digest(each)) in self._stored}
         if missing := [each for each in texts if each not in found]:
             outputs = self.base.probabilities(missing, self.adapter, work.progress, is_batch=True)
             found.update(zip(missing, outputs, strict=True))
-        return np.array([found[each] for each in texts])
+        return Answers(
+            np.array([found[each] for each in texts]), self.base.is_too_long(texts) | np.array(is_cut)
+        )
 
     @cached_property
     def _stored(self) -> dict[int, Probabilities]:
@@ -77,13 +79,19 @@ def tokenize_nearest(
     return with_letters(model_input(pair, masked, encoder.claim_tokens, sentences))
 
 
-def _texts(encoder: InputFormat, pair: AnnotatedPair) -> Texts:
-    return tokenize_nearest(encoder, pair).texts()
-
-
 def input_texts(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Texts]:
     """What the encoder is given for each pair."""
-    return map_pairs(partial(_texts, encoder), texts_of(pairs), work, [encoder.policy.recognizer])
+    return [texts for texts, _ in _inputs(encoder, pairs, work)]
+
+
+def _inputs(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[tuple[Texts, bool]]:
+    return map_pairs(partial(_input, encoder), texts_of(pairs), work, [encoder.policy.recognizer])
+
+
+def _input(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Texts, bool]:
+    """The texts that the encoder is given, and whether they are only a part of the pair."""
+    tokenized = tokenize_nearest(encoder, pair)
+    return tokenized.texts(), bool(tokenized.cuts)
 
 
 def store_predictions(folder: Path, pairs: Sequence[Pair], work: Work) -> None:
@@ -124,4 +132,4 @@ def _load(card: Card, folder: Path) -> AdapterModel:
     return AdapterModel(card, folder, base, name)
 
 
-FAMILY = Family({ADAPTER: "Pretrained encoder"}, _load)
+FAMILY = Family([ADAPTER], _load)

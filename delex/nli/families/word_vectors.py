@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from delex.language.vectors import word_vectors
 from delex.masking.masked import MaskedPair
 from delex.nli.card import Architecture, Card
 from delex.nli.inputs import ModelInput
-from delex.nli.interface import METHODS, Attention, Embedded, Family, Probabilities
+from delex.nli.interface import METHODS, Answers, Attention, Embedded, Family, Probabilities
 from delex.nli.networks.decomposable import DecomposableAttention
 from delex.nli.networks.encoding import Batch, Encoded, InputFormat, batches_by_length
 from delex.nli.networks.esim import ESIM
@@ -41,13 +41,17 @@ class WordVectorModel(StoredModel):
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.card.encoder.tokenize(pair, masked)
 
-    def predict_proba(self, reads: Sequence[ModelInput]) -> Probabilities:
+    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
         return output_probabilities(
-            self.network, [self.card.encoder.encode_words(*read.words) for read in reads]
+            self.network, [self.card.encoder.encode_words(*each.words) for each in inputs]
         )
 
-    def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
-        return output_probabilities(self.network, encode_pairs(self.card.encoder, pairs, work), work.progress)
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        found = map_pairs(
+            partial(_encoded, self.card.encoder), texts_of(pairs), work, [self.policy.recognizer]
+        )
+        encoded, is_cut = zip(*found, strict=True)
+        return Answers(output_probabilities(self.network, encoded, work.progress), np.array(is_cut))
 
     def batch(self, read: ModelInput) -> Batch:
         return Batch.of([self.card.encoder.encode_words(*read.words)])
@@ -101,6 +105,12 @@ def build_network(architecture: Architecture, encoder: InputFormat, outputs: int
     return _NETWORKS[architecture.network](embedding, architecture.width, outputs)
 
 
+def _encoded(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Encoded, bool]:
+    """The network's input, and whether that is only a part of the pair."""
+    tokenized = encoder.tokenize(pair)
+    return encoder.encode_words(*tokenized.words), bool(tokenized.cuts)
+
+
 def _received(given: NDArray[np.float32]) -> NDArray[np.float32]:
     """(givers, receivers), each led by the null token -> a score for each real receiver."""
     real = given[1:] if len(given) > 1 else given
@@ -119,4 +129,4 @@ def _unit_vectors() -> Tensor:
     return 3 * torch.nn.functional.normalize(torch.from_numpy(word_vectors().table))
 
 
-FAMILY = Family({"da": "Decomposable Attention", "esim": "ESIM"}, _load)
+FAMILY = Family(list(_NETWORKS), _load)

@@ -5,8 +5,8 @@ import pandas as pd
 from delex.render import bias_tables
 from delex.render.bias_charts import share_chart
 from delex.render.estimates import share_text
-from delex.render.text import shortened
-from delex.report import references, wording
+from delex.render.text import counted, shortened
+from delex.report import references
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import KINDS, Subject
 from delex.statistics import FALSE_DISCOVERIES
@@ -66,7 +66,7 @@ def _role(counts: Counts, subject: Subject) -> str:
 
 def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
     if not any(rows["significant"].any() for rows in tested.values()):
-        terms = wording.counted(sum(map(len, tested.values())), "common term")
+        terms = counted(sum(map(len, tested.values())), "common term")
         return f"In {where}, no lean to a label can be told from chance, among {terms} of the claims."
     shares = ", ".join(
         f"{rows['significant'].sum():,} of {len(rows):,} {KINDS[kind]}" for kind, rows in tested.items()

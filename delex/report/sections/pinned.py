@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from delex.analysis.errors.pins import Pin, table
 from delex.corpora.pairs import MAX_CHARACTERS
 from delex.render import case_markup
-from delex.report import wording
+from delex.render.text import counted
 from delex.report.document import Card, Cards, Section, Table
 
 
@@ -18,6 +18,6 @@ def section(pins: Sequence[Pin]) -> Section:
         for pin in pins
     ]
     note = "Each case names its own corpus and models, with the answers that they gave when it was pinned."
-    title = wording.counted(len(pins), "pinned case")
+    title = counted(len(pins), "pinned case")
     blocks = Cards(title, cards), Table("pinned", title, table(pins), is_on_page=False)
     return Section("Pinned cases", notes=[note], blocks=blocks, record={"cases": len(pins)})

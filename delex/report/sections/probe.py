@@ -7,7 +7,7 @@ from delex.analysis.probing.findings import Probe, run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.errors import NothingToTestError
 from delex.render.probe_charts import probe_chart
-from delex.report import wording
+from delex.render.text import counted
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
 
@@ -21,10 +21,8 @@ def section(subject: Subject) -> Section:
         plan = plan_probe(subject.corpus, models, work, subject.train, subject.terms, indexes=subject.indexes)
     except NothingToTestError as error:
         return Section(_TITLE, left_out=[f"No term was probed. {error}"])
-    probe = _renamed(run_probe(plan, subject.predictors, work), subject.names)
-    chosen = wording.counted(len(plan.trials), "term") + (
-        " that we named" if subject.terms else " that lean most"
-    )
+    probe = _renamed(run_probe(plan, subject.models, work), subject.names)
+    chosen = counted(len(plan.trials), "term") + (" that we named" if subject.terms else " that lean most")
     title, table = subject.corpus.title, summaries.table(probe)
     blocks: list[Figure | Table] = []
     for number, name in enumerate(subject.names, 1):
@@ -48,9 +46,7 @@ def section(subject: Subject) -> Section:
         )
         methods += Step(summaries.METHOD.removesuffix(".")), Step(sample)
     running = replace(probe, findings=[each for each in probe.findings if each.model in subject.running])
-    lead = (
-        f"The probe edits {wording.counted(len(plan.trials), 'term')}, to see whether a model follows a lean."
-    )
+    lead = f"The probe edits {counted(len(plan.trials), 'term')}, to see whether a model follows a lean."
     findings = (
         [f"{lead} {summaries.source_sentence(probe)}", *summaries.conclusions(running)] if models else []
     )

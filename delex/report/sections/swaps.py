@@ -12,7 +12,8 @@ from delex.nli.interface import NLIModel
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import swap_charts
 from delex.render.estimates import share_text
-from delex.report import references, wording
+from delex.render.text import counted
+from delex.report import references
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
 from delex.statistics import Estimate
@@ -82,6 +83,6 @@ def _findings(type_: str, rates: list[FlipRate], models: Mapping[str, NLIModel])
 
 def _rates(rates: list[FlipRate], thing: str) -> str:
     return ", and ".join(
-        f"of {model} on {share_text(Estimate(rate or 0, low, high))} of {wording.counted(swaps, thing)}"
+        f"of {model} on {share_text(Estimate(rate or 0, low, high))} of {counted(swaps, thing)}"
         for model, _, swaps, rate, low, high in rates
     )

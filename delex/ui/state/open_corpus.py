@@ -1,7 +1,7 @@
 """A corpus as one visitor has it open, with the results computed on it. Those are private unless shared."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from cachetools import LRUCache
 
-from delex.analysis.evaluation.scoring import Evaluation, evaluate
+from delex.analysis.evaluation.scoring import Scoreboard, evaluate
 from delex.corpora.catalogue import CATALOGUE, NAMES, TEACHING
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.pair_reader import ReadOptions
@@ -90,8 +90,17 @@ class OpenCorpus:
 
         return (self.shared if shared else self.private).get((self.corpus.title, key), run)
 
-    def evaluation(self, model: NLIModel) -> Evaluation:
-        return self.result(("evaluation", model), partial(evaluate, model, self.corpus), shared=True)
+    def scoreboard(self, models: Sequence[NLIModel]) -> Scoreboard:
+        """These models' scores. A model runs over a corpus once, for all pages."""
+        rows = self.labelled()
+        found = [
+            rows.result(("evaluation", m), partial(evaluate, m, rows.corpus), shared=m.runs) for m in models
+        ]
+        return self.result(
+            ("scores", *models),
+            lambda _: Scoreboard.of(self.corpus, found),
+            shared=all(m.runs for m in models),
+        )
 
     @property
     def is_private(self) -> bool:

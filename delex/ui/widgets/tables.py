@@ -8,6 +8,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from delex.analysis.conditions import Conditions
+from delex.render.conditions import caption
 from delex.render.exports import FORMATS
 from delex.render.text import plain
 from delex.ui.state import controls, links
@@ -15,8 +17,8 @@ from delex.ui.state import controls, links
 _NAMES = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 
 
-def show(table: pd.DataFrame, title: str) -> None:
-    """Draw a table. `title` names the corpus, split, row count and models behind it."""
+def show(table: pd.DataFrame, title: str, conditions: Conditions | None = None) -> None:
+    """Draw a table. `title` names the corpus, split, row count and models behind it. An export adds `conditions`."""
     st.dataframe(
         table,
         hide_index=True,
@@ -28,7 +30,7 @@ def show(table: pd.DataFrame, title: str) -> None:
         placeholder="",
         alt=title,
     )
-    footer(table, title)
+    footer(table, title, conditions)
 
 
 def _decimals(column: "pd.Series[float]") -> int:
@@ -36,11 +38,15 @@ def _decimals(column: "pd.Series[float]") -> int:
     return next((places for places in range(4) if column.round(places).equals(column)), 4)
 
 
-def footer(table: pd.DataFrame | Callable[[], pd.DataFrame], title: str) -> None:
+def footer(
+    table: pd.DataFrame | Callable[[], pd.DataFrame], title: str, conditions: Conditions | None = None
+) -> None:
     """Draw a table's title and export buttons. A function makes its table only when it is exported."""
 
     def written(ending: str) -> str:
-        return FORMATS[ending](table if isinstance(table, pd.DataFrame) else table(), title)
+        return FORMATS[ending](
+            table if isinstance(table, pd.DataFrame) else table(), caption(title, conditions)
+        )
 
     with st.container(horizontal=True, vertical_alignment="top"):
         st.caption(plain(title))

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from delex.analysis.evaluation.predictors import LocalPredictor
 from delex.analysis.probing import summaries
 from delex.analysis.probing.findings import Probe, run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
@@ -59,7 +58,7 @@ def show(models: Sequence[NLIModel]) -> None:
             )
             return
         place.empty()
-    running = partial(run_probe, plan, list(map(LocalPredictor, models)))
+    running = partial(run_probe, plan, models)
     _draw(opened.result(("probe", *key), running, shared=not terms), opened)
 
 

@@ -48,7 +48,11 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
             "Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[case.row])
         )
     part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
-    tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), f"Table 5. {part}{title}")
+    tables.footer(
+        lambda: book.table5(rows[:MOST_CASES].tolist()),
+        f"Table 5. {part}{title}",
+        book.paired.board.conditions,
+    )
 
 
 def _in_full(book: Casebook, rows: Rows, place: int) -> None:
@@ -70,8 +74,8 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
             st.html(case_markup.answer(book, case, which))
             if probabilities := case.found[which].probabilities:
                 draw(charts.label_bars(probabilities, "Probability"))
-            if found.importance and model.model:
-                st.caption(f"Shaded by {METHOD_TITLES[model.model.methods[0]].lower()}")
+            if found.importance:
+                st.caption(f"Shaded by {METHOD_TITLES[model.methods[0]].lower()}")
                 st.html(markup.shaded_pair(found.importance))
                 for note in cut_notes({model.name: found.importance.read}):
                     st.caption(plain(note))
@@ -79,4 +83,8 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
                 st.html(markup.top_words("Top tokens", top))
     st.html(markup.fields([("most biased entity", case_markup.lean(book, case))]))
     pinboard.pin_form(book.pin(case.row))
-    tables.footer(book.table8(case), f"Table 8. Pair {id_} of {corpus.title}: {', '.join(book.paired.names)}")
+    tables.footer(
+        book.table8(case),
+        f"Table 8. Pair {id_} of {corpus.title}: {', '.join(book.paired.names)}",
+        book.paired.board.conditions,
+    )

@@ -10,23 +10,24 @@ from delex.analysis.errors.error_tables import Casebook
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
-from delex.analysis.evaluation.external_predictions import ExternalPredictions, read_predictions
-from delex.analysis.evaluation.predictors import LocalPredictor, Predictor
-from delex.analysis.evaluation.scoring import Evaluation
 from delex.corpora.io.columns import ColumnsError
+from delex.corpora.io.prediction_reader import AnswerTable, read_answers
 from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
+from delex.nli.interface import NLIModel
+from delex.nli.loading import with_distinct_names
+from delex.nli.predictions_file import predictions_model
 from delex.render.text import plain
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.bias.source import CorpusCounts
 from delex.ui.widgets import current_corpus, model_choice
-from delex.workspace import PredictionsFile
+from delex.workspace import UploadedPredictions
 
 _AUTOMATIC, _BY_ORDER = "(find by name)", "(none: match by order)"
 
 
-def choose(file_options: DeltaGenerator) -> list[Predictor]:
+def choose(file_options: DeltaGenerator) -> list[NLIModel]:
     """Choose the models or files of predictions to compare.
 
     Two, which may be the same. A file of predictions takes the place of the model chosen.
@@ -44,52 +45,44 @@ def choose(file_options: DeltaGenerator) -> list[Predictor]:
         files = [_predictions(place) for place in links.PLACES]
     with slots:
         models = model_choice.choose_two([file.name if file else None for file in files])
-    return [file or LocalPredictor(models[index]) for file, index in zip(files, (0, -1), strict=True)]
+    return with_distinct_names([file or models[index] for file, index in zip(files, (0, -1), strict=True)])
 
 
-def evaluations(opened: OpenCorpus, models: list[Predictor]) -> list[Evaluation]:
-    """Each predictor's answers. A model runs over a corpus once, for all pages."""
-    return [
-        opened.evaluation(each.model) if each.model else each.evaluation(opened.corpus, Work())
-        for each in models
-    ]
-
-
-def casebook(opened: OpenCorpus, models: list[Predictor]) -> Casebook:
-    """Compare two predictors on a corpus.
-
-    `opened` has labelled rows. The models run over it once, however it is then sliced.
-    """
-    answers = evaluations(opened, models)
+def casebook(opened: OpenCorpus, models: list[NLIModel]) -> Casebook:
+    """Compare two models on a corpus's labelled rows. They run over it once, however it is then sliced."""
+    board, opened = opened.scoreboard(models), opened.labelled()
     features = opened.result("slices", partial(slice_features, opened.corpus.pairs), shared=True)
-    known = (each.model.training_counts for each in models if each.model)
-    counts = next(filter(None, known), None) or CorpusCounts(opened).counts
+    counts = (
+        next(filter(None, (model.training_counts for model in models)), None) or CorpusCounts(opened).counts
+    )
 
     def build(_: Work) -> Casebook:
-        paired = PairedPredictions.of(opened.corpus, answers, features)
+        paired = PairedPredictions.of(board, opened.corpus, features)
         return Casebook(paired, models, shortcut_errors(paired, counts), Work(opened.store))
 
-    return opened.result(("casebook", *models), build, shared=all(each.model for each in models))
+    return opened.result(("casebook", board), build, shared=all(model.runs for model in models))
 
 
 def _take(place: str, source: Source) -> None:
-    _read(file := PredictionsFile(source))  # which refuses a bad file, and settles which corpus it belongs to
+    _read(
+        file := UploadedPredictions(source)
+    )  # which refuses a bad file, and settles which corpus it belongs to
     visit.workspace().kept.predictions[place] = file
 
 
-def _read(file: PredictionsFile) -> ExternalPredictions | ColumnsError:
+def _read(file: UploadedPredictions) -> AnswerTable | ColumnsError:
     opened = current_corpus.whole()
 
-    def attempt() -> ExternalPredictions | ColumnsError:
+    def attempt() -> AnswerTable | ColumnsError:
         try:
-            return read_predictions(*file, opened.corpus.columns.id)
+            return read_answers(*file, opened.corpus.columns.id)
         except ColumnsError as error:
             return error.with_traceback(None)  # its frames hold all the rows
 
     return opened.private.get(file, attempt)
 
 
-def _predictions(place: str) -> ExternalPredictions | None:
+def _predictions(place: str) -> NLIModel | None:
     """Shows the file's columns, to be chosen. None if there is no file, or a choice is still needed."""
     files = visit.workspace().kept.predictions
     if (file := files.get(place)) is None:
@@ -103,8 +96,7 @@ def _predictions(place: str) -> ExternalPredictions | None:
             chosen: dict[str, Any] = {field: {_AUTOMATIC: None, _BY_ORDER: ""}.get(name, name)}
             files[place] = files[place]._replace(**chosen)
 
-    usual, name = _read(PredictionsFile(file.source)), plain(file.source.name)
-    names = usual.names if isinstance(usual, ColumnsError) else usual.column_names
+    names, name = _read(UploadedPredictions(file.source)).names, plain(file.source.name)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for field, label, others in (
             ("prediction_column", f"Prediction column of {name}", [_AUTOMATIC]),
@@ -117,4 +109,6 @@ def _predictions(place: str) -> ExternalPredictions | None:
     if isinstance(found := _read(file), ColumnsError):
         st.warning(f"{name} is not in use yet. {plain(found.cause)} Choose the column above.")
         return None
-    return found
+    opened = current_corpus.whole()
+    whole = opened.corpus.whole or opened.corpus
+    return opened.private.get((file, whole), partial(predictions_model, file.source, found, whole))

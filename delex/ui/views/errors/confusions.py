@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from delex.analysis.conditions import Conditions
 from delex.analysis.errors.error_tables import table6, table7
 from delex.render.error_charts import confusion_matrix
 from delex.results import published
@@ -20,7 +21,11 @@ _PAPERS_CASE = "da-fever-oaner", "fnc1:test"
 
 
 def show(
-    confusion: NDArray[np.intp], labels: Sequence[str], title: str, setting: str
+    confusion: NDArray[np.intp],
+    labels: Sequence[str],
+    title: str,
+    setting: str,
+    conditions: Conditions | None = None,
 ) -> tuple[str, str] | None:
     """Draw a confusion matrix, and each label's share of the errors.
 
@@ -36,7 +41,7 @@ def show(
     six, seven = st.columns([2, 3], border=True)
     with six:
         st.subheader("What the errors say", anchor=False)
-        tables.show(table6(confusion, labels), f"Table 6. {title}")
+        tables.show(table6(confusion, labels), f"Table 6. {title}", conditions)
     with seven:
         st.subheader("What they should have said", anchor=False)
         matrix = st.container()  # above the toggle, which the chart's toolbar would cover
@@ -44,7 +49,7 @@ def show(
         title = f"Table 7, {'errors only' if errors_only else 'all pairs'}; shares of each row. {title}"
         chart = confusion_matrix(confusion, labels, errors_only, cell)
         matrix.altair_chart(chart, width="stretch", alt=title, **controls.on_select(f"{cell} {title}", pick))
-        tables.footer(table7(confusion, labels, errors_only), title)
+        tables.footer(table7(confusion, labels, errors_only), title, conditions)
     return cell
 
 

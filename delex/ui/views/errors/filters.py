@@ -1,5 +1,6 @@
 """The Errors page's filters."""
 
+import numpy as np
 import streamlit as st
 
 from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
@@ -62,7 +63,7 @@ def _column(paired: PairedPredictions) -> tuple[str | None, list[str]]:
 
 
 def _confidence(paired: PairedPredictions) -> tuple[int, tuple[float, float] | None]:
-    known = [which for which in (1, 0) if paired.evaluations[which].has_confidence]
+    known = [which for which in (1, 0) if not np.isnan(paired.evaluations[which].decisions.confidence).all()]
     if not known:
         return 0, None
     titles = "the first model", "the second model"

@@ -5,13 +5,13 @@ import json
 import pytest
 
 from delex import DelexError
-from delex.analysis.evaluation.external_predictions import read_predictions
+from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.io.columns import Columns, ColumnsError
 from delex.corpora.io.pair_reader import ReadOptions
-from delex.corpora.io.sources import Source
 from delex.corpora.label_alignment import align
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
+from delex.nli.loading import load_models
 
 LABELS = ["supports", "refutes", "neutral"]
 GOLD = [LABELS[n % 3] for n in range(20)]
@@ -32,12 +32,12 @@ def pairs(labels=GOLD, bad=None, **more):
 
 @pytest.fixture
 def scored(write):
-    def score(corpus, predictions, options=None, **choices):
+    def score(corpus, predictions, options=None, prediction_column=None):
         loaded = load_corpus(write("pairs.csv", corpus), options or ReadOptions(skip_bad_rows=True))
-        source = Source(write("run.csv", predictions))
-        return read_predictions(source, corpus_id_column=loaded.columns.id, **choices).evaluation(
-            loaded, Work()
+        (model,) = load_models(
+            [write("run.csv", predictions)], loaded, [prediction_column] * bool(prediction_column)
         )
+        return evaluate(model, loaded, Work())
 
     return score
 
@@ -50,15 +50,15 @@ def result(evaluation):
 def test_the_column_that_says_prediction_is_scored_and_named(scored, name):
     found = scored(pairs(), table(id=ROWS, label=GOLD, pred_score=[0.5] * 20, **{name: GUESSES}))
     assert result(found) == (0.85, 20)
-    assert found.notes == [
+    assert found.notes[0].startswith(
         f"run.csv: predictions are from {name}, and ids from id. They are matched to the corpus's row numbers."
-    ]
+    )
 
 
 @pytest.mark.parametrize("names", [("label", "output"), ("pred_a", "pred_b"), ("label", "claim")])
 def test_an_unclear_column_is_asked_for(scored, names):
     text = table(id=ROWS, **dict(zip(names, (GOLD, GUESSES), strict=True)))
-    with pytest.raises(ColumnsError, match="--prediction-column") as asked:
+    with pytest.raises(ColumnsError, match=r"prediction.column") as asked:
         scored(pairs(), text)
     assert (asked.value.role, asked.value.names) == ("prediction", ["id", *names])
     assert result(scored(pairs(), text, prediction_column=names[1])) == (0.85, 20)
@@ -74,7 +74,7 @@ def test_a_skipped_row_moves_no_prediction(scored, ids, rows):
     found = scored(pairs(bad=4), table(**{"id": ids} if ids else {}, prediction=answers))
     assert result(found) == (1, 19)
     assert found.corpus.ids == list(map(str, KEPT))
-    assert len(found.notes) == 1
+    assert "ids that are" not in " ".join(found.notes)
     assert ("0.1" in found.notes[0]) == (ids == range(1, 20))
 
 
@@ -144,7 +144,7 @@ def test_predictions_are_mapped_as_the_gold_labels_are(scored, own):
     shares = {f"p_{label}": [share] * 20 for label, share in zip(own, (0.5, 0.375, 0.125), strict=True)}
     found = scored(pairs(gold), table(id=ROWS, prediction=guesses, **shares), options)
     assert result(found) == (0.85, 20)
-    assert found.confidence[3:6].tolist() == [0.5, 0.375, 0.125]
+    assert found.decisions.confidence[3:6].tolist() == [0.5, 0.375, 0.125]
     assert result(scored(pairs(gold), table(id=ROWS, prediction=GUESSES), options)) == (0.85, 20)
 
 
@@ -157,11 +157,11 @@ def test_only_unknown_labels_are_blamed_and_no_meaning_is_proposed(scored):
 
 def test_a_sample_is_matched_by_the_order_of_the_whole(write):
     corpus = load_corpus(write("pairs.csv", pairs(id=[f"x{n}" for n in ROWS])), ReadOptions(rows=5))
-    predictions = read_predictions(
-        Source(write("run.csv", table(prediction=GOLD, p_neutral=[n / 20 for n in ROWS])))
+    (model,) = load_models(
+        [write("run.csv", table(prediction=GOLD, p_neutral=[n / 20 for n in ROWS]))], corpus
     )
-    assert result(predictions.evaluation(corpus, Work())) == (1, 5)
-    assert predictions.explained(corpus.ids[0], None).probabilities == {"neutral": corpus.rows[0].number / 20}
+    assert result(evaluate(model, corpus, Work())) == (1, 5)
+    assert model.recorded(corpus.ids[0]).probabilities == {"neutral": corpus.rows[0].number / 20}
 
 
 def test_evaluate_compares_files_on_the_rows_that_all_have(delex, write):

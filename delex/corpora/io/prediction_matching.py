@@ -1,0 +1,177 @@
+"""Match the rows of a file of predictions to those of a corpus, by id or by order."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.columns import ColumnsError
+from delex.corpora.io.prediction_reader import Answer, AnswerTable, label_key, looks_like_id
+from delex.corpora.labels import agrees, mapped_label, meaning_of, own_label, plain_cell
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError
+
+_NAMED = 5
+_DIGEST = "pair-"
+
+
+class _Keys(NamedTuple):
+    by_id: dict[str, str]  # for each id of the corpus, the id that the predictions know its row by
+    how: str
+    spare: frozenset[str] = frozenset()  # the predictions' ids for rows that were skipped
+
+
+def pair_id(pair: Pair) -> str:
+    """The id under which an edited pair is written out. It is a digest of the texts, so it fits no other edit."""
+    return _DIGEST + hashlib.sha256(f"{pair.claim}\0{pair.evidence}".encode()).hexdigest()[:12]
+
+
+def matched(name: str, table: AnswerTable, whole: Corpus | None) -> tuple[dict[str, Answer], list[str]]:
+    """Find the row that each prediction is for.
+
+    Args:
+        name: the file's, for messages.
+        whole: the corpus that the predictions were made for. None for edited pairs that were written out.
+
+    Returns:
+        The answers by the corpus's ids, or else by `pair_id`, and notes on how they were matched.
+        An id whose answers differ has none.
+    """
+    found = defaultdict(list)
+    for id_, answer in table.answers:
+        found[id_].append(answer)
+    answers = {id_: each[0] for id_, each in found.items() if len({answer.label for answer in each}) == 1}
+    faults = {
+        "repeated; where their labels differ, the pair is left out": [i for i in found if len(found[i]) > 1]
+    }
+    ids = f"ids from {table.id_column}" if table.id_column else "there are no ids"
+    notes = [f"{name}: predictions are from {table.prediction_column}, and {ids}."]
+    if whole is not None and not (
+        all(id_.startswith(_DIGEST) for id_ in found) and whole.ids[0] not in found
+    ):
+        keys = _by_id(name, set(found), whole) if table.id_column else _by_order(name, len(found), whole)
+        known = {*keys.by_id.values(), *keys.spare}
+        faults["extra, and match no pair"] = [id_ for id_ in found if id_ not in known]
+        answers = {id_: answers[key] for id_, key in keys.by_id.items() if key in answers}
+        notes = [f"{notes[0]} {keys.how}", *_mismatches(name, answers, whole, table.id_column)]
+    notes += [f"{name}: ids that are {fault}: {some_ids(ids)}." for fault, ids in faults.items() if ids]
+    return (answers if whole is None else _in_corpus_labels(answers, whole)), notes
+
+
+def some_ids(ids: Sequence[str]) -> str:
+    """How many ids there are, and the first few."""
+    return f"{len(ids):,} ({', '.join(ids[:_NAMED])}{'…' if len(ids) > _NAMED else ''})"
+
+
+def _by_id(name: str, given: set[str], whole: Corpus) -> _Keys:
+    ids = whole.ids
+    counted = [str(number) for number in range(1, len(ids) + 1)]
+    if whole.columns.id is None:
+        _check_other_ids(name, given, whole)
+    # Delex Explorer 0.1 numbered only the rows that it kept, and did so too where an id was repeated.
+    own = set(map(plain_cell, whole.column(whole.columns.id))) - {""} if whole.columns.id else None
+    is_renumbered = bool(whole.skipped) if own is None else len(own) < len(ids)
+    if is_renumbered and given == set(counted) != set(ids):
+        how = (
+            f"Its ids count the {len(ids):,} rows that were read, as Delex Explorer 0.1 wrote them, "
+            "and are matched so."
+        )
+        return _Keys(dict(zip(ids, counted, strict=True)), how)
+    same = dict(zip(ids, ids, strict=True))
+    if whole.columns.id:
+        return _Keys(same, f"They are matched to the corpus's {whole.columns.id}.")
+    if "0" in given:
+        raise DelexError(f"{name} has an id 0, and the rows of {whole.name} count from 1. Add 1 to each id.")
+    skipped = frozenset(map(str, range(1, len(ids) + len(whole.skipped) + 1))) - set(ids)
+    if given & skipped and given <= set(counted):
+        raise DelexError(
+            f"{name} has an id {min(given & skipped, key=int)}, and that row of {whole.name} was skipped. "
+            "Its ids may count only the rows that were read, as Delex Explorer 0.1 did. Predict again, "
+            "or number each row by its place in the file."
+        )
+    return _Keys(same, "They are matched to the corpus's row numbers.", skipped)
+
+
+def _by_order(name: str, count: int, whole: Corpus) -> _Keys:
+    places = list(map(str, range(1, count + 1)))
+    if whole.skipped and count == len(whole) + len(whole.skipped):
+        keys = {id_: str(row.number) for id_, row in zip(whole.ids, whole.rows, strict=True)}
+        how = "They are matched by order to the file's rows, the skipped ones included."
+        return _Keys(keys, how, frozenset(places))
+    labelled = [id_ for id_, pair in zip(whole.ids, whole.pairs, strict=True) if pair.label]
+    for ids, kind in ((whole.ids, "rows"), (labelled, "labelled rows")):
+        if count == len(ids):
+            how = f"They are matched by order to the corpus's {count:,} {kind}."
+            return _Keys(dict(zip(ids, places, strict=True)), how)
+    raise DelexError(
+        f"{name} has {count:,} predictions and no ids, and {whole.name} has {len(whole):,} rows. "
+        "Give one prediction for each row, in order, or add an id column."
+    )
+
+
+def _check_other_ids(name: str, given: set[str], whole: Corpus) -> None:
+    """Ids that come from one of the corpus's columns must not be taken for row numbers."""
+    for column in whole.other_columns:
+        values = list(map(plain_cell, whole.column(column)))
+        overlap, as_numbers = len(given & set(values)), len(given & set(whole.ids))
+        fits = overlap > as_numbers or (overlap == as_numbers > 0 and looks_like_id(column))
+        if fits and values != whole.ids and len(set(values)) == len(values):
+            raise ColumnsError(
+                f"The ids of {name} could be those in the column {column} of {whole.name}, or its row "
+                'numbers (no column, "").',
+                "id",
+                whole.column_names,
+            )
+
+
+def _mismatches(name: str, answers: Mapping[str, Answer], whole: Corpus, id_column: str | None) -> list[str]:
+    """A file that repeats the gold labels or the claims shows whether its rows were matched rightly."""
+    has_claims = any(answer.claim for answer in answers.values())
+    claims = {plain_cell(pair.claim) for pair in whole.pairs} if has_claims else set()
+
+    def differs(answer: Answer, pair: Pair) -> bool:
+        gold = mapped_label(answer.gold, whole.label_map)
+        if (
+            pair.label
+            and gold
+            and (gold in whole.labels or meaning_of(gold))
+            and not agrees(gold, pair.label)
+        ):
+            return True
+        return answer.claim in claims and answer.claim != plain_cell(pair.claim)
+
+    rows = zip(whole.ids, whole.pairs, strict=True)
+    if not (differing := [id_ for id_, pair in rows if id_ in answers and differs(answers[id_], pair)]):
+        return []
+    fault = (
+        f"{name} may be matched to the wrong rows: its gold labels or claims differ from the corpus's at these "
+        f"ids: {some_ids(differing)}."
+    )
+    if id_column is None:
+        raise DelexError(f"{fault} Give it an id column.")
+    return [fault]
+
+
+def _in_corpus_labels(answers: dict[str, Answer], whole: Corpus) -> dict[str, Answer]:
+    """Predictions in the file's own labels are mapped as its gold labels are. Of others, only unknown ones."""
+    are_own = {answer.label for answer in answers.values()} <= {*whole.own_labels, *whole.label_map}
+    mapping = {
+        old: label
+        for old, new in whole.label_map.items()
+        if (label := own_label(new)) and (are_own or not (meaning_of(old) or old in whole.labels))
+    }
+    if not mapping:
+        return answers
+    keys = {label_key(old): label_key(new) for old, new in mapping.items()}
+
+    def mapped(answer: Answer) -> Answer:
+        probabilities: dict[str, float] = defaultdict(float)
+        for key, probability in answer.probabilities.items():
+            probabilities[keys.get(key, key)] += probability
+        return replace(
+            answer, label=mapping.get(answer.label, answer.label), probabilities=dict(probabilities)
+        )
+
+    return {id_: mapped(answer) for id_, answer in answers.items()}

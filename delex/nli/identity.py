@@ -1,0 +1,27 @@
+"""What a model is and where it came from, as a record, so that nobody has to take its name apart."""
+
+from dataclasses import dataclass
+
+SHIPPED = "shipped"  # the source of a model that comes with Delex Explorer
+
+
+@dataclass(frozen=True)
+class Identity:
+    """All that a reader needs to find the very model again."""
+
+    id: str  # its name in links, commands and exports
+    family: str = (
+        ""  # the network of a model with a card, such as "da", or else the prefix of its name, such as "hf"
+    )
+    title: str = ""  # the kind of model, in words
+    corpus: str = ""  # the name of the corpus that it was trained on, where that is known
+    masking: str = "lex"
+    source: str = ""  # its name on the Hugging Face hub, or its folder or file
+    revision: str | None = None  # the hub's commit, or the start of the SHA-256 of its weights or its file
+    base: str | None = None  # for an adapter, the pretrained encoder that it runs on
+    base_revision: str | None = None
+
+    @property
+    def series(self) -> str:
+        """What it shares with the models that were named like it but for their masking."""
+        return self.id.removesuffix(f"-{self.masking}")

@@ -1,0 +1,160 @@
+"""A file of predictions that were made elsewhere, as a model that cannot answer new pairs."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.columns import listed
+from delex.corpora.io.prediction_matching import matched, pair_id, some_ids
+from delex.corpora.io.prediction_reader import Answer, AnswerTable, label_key
+from delex.corpora.io.sources import Source
+from delex.corpora.labels import Meaning, in_order, meaning_of
+from delex.corpora.pairs import Pair
+from delex.errors import DelexError, setting
+from delex.language.bulk import Work
+from delex.masking.policy import LEX, Policy
+from delex.nli.identity import Identity
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import Answers, NLIModel, Probabilities
+
+_WHOLE = 0.98  # probabilities that add up to this leave nothing for a label that the row omits
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionsFile(NLIModel):
+    """The answers of a model that ran elsewhere: to the rows of one corpus, or to edited pairs."""
+
+    origin: Identity
+    answers: Mapping[str, Answer]  # by the corpus's ids, or by `pair_id`
+    known_labels: Sequence[str]
+    reading_notes: Sequence[str]
+
+    runs = False
+    methods = ()
+
+    def identify(self) -> Identity:
+        return self.origin
+
+    @property
+    def outputs(self) -> dict[str, str]:
+        return {label: label for label in self.known_labels}
+
+    @property
+    def policy(self) -> Policy:
+        return LEX
+
+    @property
+    def warning(self) -> str:
+        notes = list(self.reading_notes)
+        if not any(answer.probabilities for answer in self.answers.values()):
+            notes.append("It has no probabilities, so each verdict counts as certain.")
+        elif self._lacking:
+            notes.append(f"Rows that lack some of their probabilities: {some_ids(self._lacking)}.")
+        return " ".join(notes)
+
+    def recorded(self, id_: str) -> Answer | None:
+        return self.answers.get(id_)
+
+    def can_answer(self, pairs: Sequence[Pair]) -> bool:
+        return all(pair_id(pair) in self.answers for pair in pairs)
+
+    def answer_rows(self, corpus: Corpus, work: Work) -> tuple[Corpus, Answers]:
+        rows = zip(corpus.ids, corpus.pairs, strict=True)
+        found = [self.answers.get(id_) or self.answers.get(pair_id(pair)) for id_, pair in rows]
+        if not (answers := list(filter(None, found))):
+            raise DelexError(
+                f"No pair of {corpus.name} has a prediction. Its ids look like: {', '.join(corpus.ids[:3])}. "
+                f"Choose its id column with {setting('id_column')}, or load predictions with these ids."
+            )
+        answered = corpus.keeping([place for place, answer in enumerate(found) if answer])
+        return answered, Answers(self._given(answers), None, self._stated(answers))
+
+    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
+        pairs = [Pair(each.masked.claim.original, each.masked.evidence.original) for each in inputs]
+        return self.forward_corpus(pairs, Work()).probabilities
+
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        """Look up edited pairs. A test on them compares probabilities, so every row must have them, or none."""
+        ids = list(map(pair_id, pairs))
+        if missing := set(ids) - set(self.answers):
+            raise DelexError(
+                f"{self.name} has no prediction for {len(missing):,} of the {len(set(ids)):,} pairs of this test. "
+                f"Run the same command with {setting('write_pairs')}, and predict every row of that file, keeping its ids."
+            )
+        answers = [self.answers[id_] for id_ in ids]
+        if len(self._lacking) == len(self.answers):
+            return Answers(np.eye(len(self.known_labels), dtype=np.float32)[self._stated(answers)], None)
+        if self._lacking:
+            raise DelexError(
+                f"{self.name} has every label's probability in most rows, but not at these ids: "
+                f"{some_ids(self._lacking)}. Fill them in, or remove the probabilities from all rows."
+            )
+        given = self._given(answers)
+        return Answers(given / given.sum(1, keepdims=True), None)
+
+    @cached_property
+    def _lacking(self) -> list[str]:
+        """The ids of the rows whose probabilities do not add up to 1."""
+        sums = self._given(self.answers.values()).sum(1)
+        return [
+            id_ for id_, total in zip(self.answers, sums, strict=True) if not abs(total - 1) <= 1 - _WHOLE
+        ]
+
+    def _given(self, answers: Collection[Answer]) -> Probabilities:
+        """(answers, labels), with NaN for a probability that is not known."""
+        keys = {key for answer in answers for key in answer.probabilities}
+        columns = [_key_for(label, keys) for label in self.known_labels]
+        given = np.array(
+            [[each.probabilities.get(key, np.nan) for key in columns] for each in answers], np.float32
+        )
+        return np.where(np.nansum(given, 1, keepdims=True) >= _WHOLE, np.nan_to_num(given), given)
+
+    def _stated(self, answers: Sequence[Answer]) -> NDArray[np.intp]:
+        return np.array([self.known_labels.index(answer.label) for answer in answers])
+
+
+def predictions_model(source: Source, table: AnswerTable, corpus: Corpus | None) -> PredictionsFile:
+    """Make a model of a file of predictions.
+
+    Args:
+        table: the file's rows, from `read_answers`.
+        corpus: the corpus that they were made for, or any part of it. None for the edits of a typed pair.
+    """
+    whole = corpus and (corpus.whole or corpus)
+    answers, notes = matched(source.name, table, whole)
+    labels = _labels(answers.values(), whole.labels if whole else ())
+    if (
+        whole
+        and whole.labels
+        and (unknown := [x for x in labels if not meaning_of(x) and x not in whole.labels])
+    ):
+        raise DelexError(
+            f"The column {table.prediction_column} of {source.name} has labels that are not known: "
+            f"{listed(unknown)}. The corpus has {listed(whole.labels)}. Write the predictions in the "
+            f"corpus's labels, or say what each means with {setting('label_map')}."
+        )
+    origin = Identity(
+        source.name, "predictions", "File of predictions", source=str(source.path), revision=source.revision
+    )
+    return PredictionsFile(origin, answers, labels, [*source.notes, *notes])
+
+
+def _labels(answers: Collection[Answer], corpus_labels: Sequence[str]) -> tuple[str, ...]:
+    """Those that the model chose among. It may never have chosen one of the corpus's, or one with a probability."""
+    labels = {answer.label for answer in answers}
+    if labels <= set(corpus_labels):
+        labels |= set(corpus_labels)
+    meanings = {meaning_of(key) for answer in answers for key in answer.probabilities}
+    has_words = {meaning_of(label) for label in labels}
+    more = meanings - has_words if None not in has_words else ()
+    return in_order([*labels, *(meaning.value for meaning in Meaning if meaning in more)])
+
+
+def _key_for(label: str, keys: Collection[str]) -> str:
+    """The key of a label's probability: its own spelling, or else another word of the same meaning."""
+    alike = (key for key in keys if meaning_of(label) and meaning_of(key) is meaning_of(label))
+    return label_key(label) if label_key(label) in keys else min(alike, default="")

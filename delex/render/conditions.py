@@ -1,0 +1,110 @@
+"""The conditions of a result in words. Pages, commands, exported tables and reports all print them from here."""
+
+from dataclasses import asdict
+from typing import Any
+
+from delex import __version__
+from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.corpora.label_alignment import LabelRule
+from delex.nli.identity import SHIPPED, Identity
+
+_RULES = {
+    LabelRule.YES_NO: "The label “yes” is read as supports, and “no” as anything else: refutes or not enough info.",
+    LabelRule.STANCES_JOINED: "The model cannot tell discuss from unrelated, so both are scored as one label.",
+    LabelRule.STANCES_SUMMED: "The model's discuss and unrelated are summed.",
+    LabelRule.NON_ENTAILMENT: "Two-way: a refutation and not enough info both count as non-entailment.",
+    LabelRule.REFUTES_AS_NEUTRAL: "Two-way: the corpus has no refutations, so one from the model counts as neutral.",
+    LabelRule.SET_ASIDE: "Two-way: the corpus has no “not enough info”, so in accuracy that verdict is set aside, "
+    "and the likelier of the other two labels is taken where the probabilities show one. In accuracy as "
+    "answered, it counts as wrong.",
+}
+
+
+def cautions(conditions: Conditions) -> list[str]:
+    """What a reader must know before trusting the figures. It is empty where nothing is out of the ordinary."""
+    said = _left_out(conditions.rows)
+    for run in conditions.models:
+        if run.trained_on:
+            said.append(
+                f"{run.model.id} was trained on {run.trained_on:,} of these {conditions.rows.rows:,} rows, "
+                "so its scores here are too high. Use a test split."
+            )
+        said += [*run.notes, *[_cut(run)] * bool(run.cut)]
+    for rule in dict.fromkeys(label_rule(run) for run in conditions.models if run.label_rules):
+        names = [run.model.id for run in conditions.models if label_rule(run) == rule]
+        said.append(rule if len(names) == len(conditions.models) else f"{' and '.join(names)}: {rule}")
+    return list(dict.fromkeys(said))
+
+
+def description(conditions: Conditions) -> list[str]:
+    """All the conditions, as sentences for a methods paragraph or the caption of an exported table."""
+    said = [f"The pairs are {rows_text(conditions.rows)}.", *_left_out(conditions.rows)]
+    if renamed := conditions.rows.label_map:
+        said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
+    for run in conditions.models:
+        said += f"{run.model.id} is {provenance(run.model)}.", _cut(run)
+        if run.label_rules:
+            said.append(f"The labels of {run.model.id} were scored by this rule. {label_rule(run)}")
+    return said
+
+
+def caption(title: str, conditions: Conditions | None) -> str:
+    """The caption of an exported table: its title, and then the conditions of the result that it shows."""
+    return " ".join([f"{title.rstrip('.')}.", *description(conditions)]) if conditions else title
+
+
+def record(conditions: Conditions) -> dict[str, Any]:
+    """The conditions as JSON, for a command's output or a manifest."""
+    sample = conditions.rows.sample
+    return {
+        "rows": asdict(conditions.rows) | {"sample": sample and sample._asdict()},
+        "models": [
+            asdict(run.model) | {k: v for k, v in asdict(run).items() if k != "model"}
+            for run in conditions.models
+        ],
+    }
+
+
+def label_rule(run: ModelRun) -> str:
+    """How a model's labels were matched with the corpus's. It is empty where they are the same."""
+    return " ".join(_RULES[rule] for rule in run.label_rules)
+
+
+def rows_text(rows: Rows) -> str:
+    """Which rows were used: "a random 1,000 of the 9,999 rows of fever:dev (seed 0)"."""
+    if not (sample := rows.sample):
+        return f"{rows.rows:,} {'row' if rows.rows == 1 else 'rows'} of {rows.name}"
+    drawn = f"a random {sample.rows:,} of the {sample.of:,} rows of {sample.corpus} (seed {sample.seed})"
+    return drawn if rows.rows == sample.rows else f"{rows.rows:,} rows out of {drawn}"
+
+
+def provenance(model: Identity) -> str:
+    """Where a model came from, and which version of it ran."""
+    source = (
+        f"shipped with Delex Explorer {__version__}" if model.source == SHIPPED else f"from {model.source}"
+    )
+    parts = [
+        f"a model of the kind “{model.title}”, {source}"
+        + f" at revision {model.revision}" * bool(model.revision)
+    ]
+    if model.base:
+        parts.append(
+            f"an adapter on {model.base}" + f" at revision {model.base_revision}" * bool(model.base_revision)
+        )
+    if model.corpus:
+        parts.append(f"trained on {model.corpus}")
+    return ", ".join(parts)
+
+
+def _left_out(rows: Rows) -> list[str]:
+    said = [f"Unlabelled rows left out of the scores: {rows.unlabelled:,}."] * bool(rows.unlabelled)
+    common = f"All are scored on the {rows.rows:,} rows that each has a prediction for."
+    return said + [common] * bool(rows.unanswered)
+
+
+def _cut(run: ModelRun) -> str:
+    if run.cut is None:
+        return f"It is not known whether {run.model.id} read every pair whole."
+    if not run.cut:
+        return f"{run.model.id} was given every pair whole."
+    return f"{run.model.id} read only a part of {run.cut:,} of the {run.pairs:,} pairs, since those are too long for it."
