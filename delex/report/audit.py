@@ -9,6 +9,7 @@ from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
+from delex.nli.loading import with_distinct_names
 from delex.render import conditions
 from delex.render.scores import cautions as score_cautions
 from delex.report import manifest
@@ -30,10 +31,11 @@ def audit(
     """Run every section's analysis.
 
     `train` is what the models learnt from, and `terms` are probed in place of the strongest. `board` holds the
-    models' scores, if the caller has them. No two models may have one name.
+    models' scores, if the caller has them.
     """
     if not 1 <= len(models) <= 2:
         raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
+    models = with_distinct_names(models)
     labelled = train.labelled() if train else None
     subject = Subject(models, board or score_models(models, corpus, work), labelled, terms, work)
     cautions = [*_reading_notes(corpus), *score_cautions(subject.board)]

@@ -49,7 +49,7 @@ def test_a_toy_family_predicts_is_scored_is_explained_and_is_on_offer(toy, delex
     assert json.loads(delex("evaluate", file, *flags, "--json").out)["models"][0]["accuracy"] == 1
     tokens = json.loads(delex("explain", file, *flags, "--method", "occlusion").out.splitlines()[0])["tokens"]
     assert [token["text"] for token in tokens if token["score"]] == ["not"]
-    assert offered().by_name[toy].network == "toy"
+    assert offered().by_name[toy].identity.family == "toy"
 
 
 def test_a_python_model_is_loaded_again_when_its_file_changes(write):

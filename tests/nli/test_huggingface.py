@@ -88,7 +88,10 @@ def test_a_cut_is_announced_and_a_long_pair_is_still_explained(tiny_encoder, del
     assert Explained.of(model, "1", pair).top
     file = write("long.csv", f"claim,evidence,label\nThe bad.,{evidence},neutral\nThe bad.,No.,neutral\n")
     for command in ("predict", "evaluate"):
-        assert "cut to fit: 1." in delex(command, file, "--model", name, "--processes", 1).err
+        assert (
+            "read only a part of 1 of the 2 pairs"
+            in delex(command, file, "--model", name, "--processes", 1).err
+        )
 
 
 def test_masking_a_model_that_never_saw_tags_gets_a_warning(tiny_encoder):

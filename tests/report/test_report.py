@@ -201,9 +201,7 @@ def test_a_corpus_too_small_to_probe_says_so(corpus):
 
 def test_two_models_of_one_name_are_told_apart(corpus):
     report = audit(corpus.sample(16), [spotter("model", "Lena"), spotter("model", "good")], Work())
-    assert re.search(
-        r"verdict of model on 100.0%.* and of model \(second\) on 0.0%", " ".join(report.findings)
-    )
+    assert re.search(r"verdict of model on 100.0%.* and of model \(2\) on 0.0%", " ".join(report.findings))
 
 
 def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus):
