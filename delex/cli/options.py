@@ -1,7 +1,6 @@
 """Arguments and flags that several commands share."""
 
 import inspect
-import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from delex.cli.terminal import shown_progress
+from delex.progress import warn
 
 if TYPE_CHECKING:
     from delex.corpora.corpus import Corpus
@@ -25,7 +25,6 @@ SEVERAL_MODELS_HELP = f"{MODEL_HELP} Repeat it for more."
 File = Annotated[str, Argument(help=FILE_HELP, metavar="FILE")]
 Masking = Annotated[str, Option(help="lex, oaner, oaner-ss, or a policy's .json file.")]
 ModelName = Annotated[str, Option(help=MODEL_HELP)]
-ModelNames = Annotated[list[str], Option("--model", help=SEVERAL_MODELS_HELP)]
 Json = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
 Processes = Annotated[int | None, Option(min=1, help="Worker processes. Default: one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
@@ -83,8 +82,7 @@ class ReadFlags:
 
         corpus = load_corpus(file, self.options())
         report_skipped(corpus.skipped)
-        for note in corpus.notes:
-            logging.getLogger(__name__).warning(note)
+        warn(corpus.notes)
         return corpus
 
     def load_whole(self, file: str) -> "Corpus":

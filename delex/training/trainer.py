@@ -4,18 +4,25 @@ import hashlib
 import logging
 import shutil
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from delex import paths
 from delex.corpora.corpus import Corpus, Row
+from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
 from delex.language.annotation import annotator_fingerprint
-from delex.language.bulk import Work
+from delex.language.bulk import Work, map_pairs
 from delex.language.pipeline import PIPELINE
+from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import MASKER_VERSION
+from delex.masking.policy import LEX
 from delex.nli.card import Card
+from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.nli.families.word_vectors import encode_pairs
+from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import CARD, NAMES, check_replaceable, read_card, save_model
 from delex.terms.counts import count_terms, write_counts
 from delex.terms.extraction import index_terms
@@ -41,7 +48,12 @@ def train(
         raise DelexError(
             f"The dev rows have labels that no training row has: {', '.join(strange)}. Map or remove them."
         )
-    checkpoint = checkpoint_of(training, folder)
+    checkpoint, pairs = checkpoint_of(training, folder), texts_of(training.train.pairs)
+    unmasked = replace(training.encoder, policy=LEX)  # a pair is cut alike under every masking
+    if cut := sum(map_pairs(partial(_is_cut, unmasked, bool(training.base)), pairs, work)):
+        logger.warning(
+            f"The model reads only a part of {cut:,} of the {len(pairs):,} training pairs, since those are too long for it."
+        )
     fitted = (
         fit_on_base(training, checkpoint, work)
         if training.base
@@ -95,6 +107,10 @@ def write_training_counts(split: Split, folder: Path, work: Work) -> None:
     write_counts(
         entities.with_table(entities.table, words.table, common_phrases(corpus, work).table), folder / NAMES
     )
+
+
+def _is_cut(encoder: InputFormat, is_adapter: bool, pair: AnnotatedPair) -> bool:
+    return bool((tokenize_nearest(encoder, pair) if is_adapter else encoder.tokenize(pair)).cuts)
 
 
 def _keep_a_copy(folder: Path) -> None:

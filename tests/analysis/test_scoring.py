@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 
 import numpy as np
 import pandas as pd
@@ -220,3 +221,10 @@ def test_the_methods_and_every_table_give_the_conditions(delex, saved, tiny_enco
     conditions = json.loads((tmp_path / "out" / "manifest.json").read_text())["conditions"]
     assert conditions["rows"]["sample"] == {"corpus": "pairs.csv", "rows": 12, "of": 20, "seed": 0}
     assert conditions["models"][1]["corpus"] == "fever:train"
+
+
+def test_training_counts_the_pairs_that_it_cuts(delex, moods, tmp_path):
+    ran = delex(
+        "train", moods, "--evidence-tokens", 3, "--epochs", 1, "-o", tmp_path / "model", "--processes", 1
+    )
+    assert re.search(r"reads only a part of (\d+) of the \1 training pairs", ran.err)
