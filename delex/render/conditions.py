@@ -1,5 +1,6 @@
 """The conditions of a result in words. Pages, commands, exported tables and reports all print them from here."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -30,10 +31,7 @@ def cautions(conditions: Conditions) -> list[str]:
                 "so its scores here are too high. Use a test split."
             )
         said += [*run.notes, *[_cut(run)] * bool(run.cut)]
-    for rule in dict.fromkeys(label_rule(run) for run in conditions.models if run.label_rules):
-        names = [run.model.id for run in conditions.models if label_rule(run) == rule]
-        said.append(rule if len(names) == len(conditions.models) else f"{' and '.join(names)}: {rule}")
-    return list(dict.fromkeys(said))
+    return list(dict.fromkeys([*said, *_label_rules(conditions)]))
 
 
 def description(conditions: Conditions) -> list[str]:
@@ -43,9 +41,7 @@ def description(conditions: Conditions) -> list[str]:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
     for run in conditions.models:
         said += f"{run.model.id} is {provenance(run.model)}.", _cut(run)
-        if run.label_rules:
-            said.append(f"The labels of {run.model.id} were scored by this rule. {label_rule(run)}")
-    return said
+    return [*said, *_label_rules(conditions)]
 
 
 def caption(title: str, conditions: Conditions | None) -> str:
@@ -94,6 +90,13 @@ def provenance(model: Identity) -> str:
     if model.corpus:
         parts.append(f"trained on {model.corpus}")
     return ", ".join(parts)
+
+
+def _label_rules(conditions: Conditions) -> Iterator[str]:
+    """Each rule once, with the models that it holds for unless that is all of them."""
+    for rule in dict.fromkeys(label_rule(run) for run in conditions.models if run.label_rules):
+        names = [run.model.id for run in conditions.models if label_rule(run) == rule]
+        yield rule if len(names) == len(conditions.models) else f"{' and '.join(names)}: {rule}"
 
 
 def _left_out(rows: Rows) -> list[str]:

@@ -23,15 +23,13 @@ def confusion_matrix(
         f"{share:.0%} ({n:,})" for share, n in zip(cells["share"], cells["pairs"], strict=True)
     ]
     cells["chosen"] = [each == chosen for each in zip(cells["gold"], cells["predicted"], strict=True)]
-    cell, scale = (
-        alt.selection_point("cell", fields=["gold", "predicted"], empty=False),
-        alt.Scale(domain=list(labels)),
-    )
+    cell = alt.selection_point("cell", fields=["gold", "predicted"], empty=False)
+    golds = alt.Scale(domain=[label for label, row in zip(labels, confusion, strict=True) if row.any()])
     base = alt.Chart(cells).encode(
         x=alt.X(
-            "gold:N", title="Gold", scale=scale, axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False)
+            "gold:N", title="Gold", scale=golds, axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False)
         ),
-        y=alt.Y("predicted:N", title="Predicted", scale=scale),
+        y=alt.Y("predicted:N", title="Predicted", scale=alt.Scale(domain=list(labels))),
         tooltip=["predicted", "gold", "pairs"],
     )
     boxes = base.mark_rect(color=FOR, cursor="pointer", stroke=charts.INK).encode(

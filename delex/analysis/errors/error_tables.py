@@ -145,13 +145,13 @@ def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:
 
 
 def matrix_cells(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
-    """A row for each cell. `share` is of the cells with its predicted label, as in the paper."""
+    """A row for each cell, but for those of a gold label that no pair has. `share` is of the cells with its predicted label, as in the paper."""
     cells = pd.DataFrame(
         [
             (predicted, gold, int(confusion[g, p]))
             for p, predicted in enumerate(labels)
             for g, gold in enumerate(labels)
-            if not (errors_only and g == p)
+            if confusion[g].any() and not (errors_only and g == p)
         ],
         columns=["predicted", "gold", "pairs"],
     )
@@ -166,5 +166,6 @@ def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool
     written = {
         (predicted, gold): f"{100 * share:.1f}% ({pairs:,})" for predicted, gold, pairs, share in cells
     }
-    rows = [[predicted, *(written.get((predicted, gold), "") for gold in labels)] for predicted in labels]
-    return pd.DataFrame(rows, columns=["predicted", *(f"gold: {label}" for label in labels)])
+    golds = [label for label, row in zip(labels, confusion, strict=True) if row.any()]
+    rows = [[predicted, *(written.get((predicted, gold), "") for gold in golds)] for predicted in labels]
+    return pd.DataFrame(rows, columns=["predicted", *(f"gold: {label}" for label in golds)])
