@@ -7,17 +7,15 @@ from typing import Any
 import pandas as pd
 
 from delex import paths
-from delex.analysis.impact import report
+from delex.render import impact_tables
+from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
-from delex.results import (
-    encoder_tables,
-    impact_tables,
-    remedy_tables,
-    result_tables,
-)
-from delex.results.conclusions import conclusions
+from delex.render.results import remedy_tables, score_tables
+from delex.render.results.conclusions import conclusions
 from delex.results.figures import read_figures
+from delex.results.published_impact import EXPERIMENTS
 from delex.results.scores import Results
+from delex.statistics import Estimate
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
 
@@ -32,15 +30,15 @@ def tables(by_title: Mapping[str, pd.DataFrame]) -> str:
 
 def encoder() -> str:
     title = "One seed, in percent; FNC-1 in its own score, the rest by accuracy"
-    return tables({title: encoder_tables.shipped_scores(results())})
+    return tables({title: score_tables.encoder_scores(results())})
 
 
 def encoder_seeds() -> str:
-    return tables({"Seeds 0, 1 and 2, in percent": encoder_tables.seed_scores(results())})
+    return tables({"Each seed, in percent": score_tables.seed_scores(results(), results().encoder_cells)})
 
 
 def paper() -> str:
-    table = pd.concat(result_tables.paper_tables(results()).values()).dropna(subset="lex")
+    table = pd.concat(score_tables.paper_tables(results()).values()).dropna(subset="lex")
     shown = table.drop(columns=["rows", "measure"]).dropna(subset="paper: gain")
     shown = shown[sorted(shown, key=lambda column: column.startswith("paper"))]
     title = "The paper's Tables 2 to 4, with the first seed unless said. In percent; FNC-1 in its own score"
@@ -77,7 +75,7 @@ def swaps() -> str:
     def rows(name: str) -> pd.DataFrame:
         rates = pd.DataFrame(read_figures(name)["rates"])
         rates["text"] = [
-            "{rate:.1%} ({low:.1%} to {high:.1%}) of {swaps:,}".format(**r) for r in rates.to_dict("records")
+            f"{share_text(Estimate(r.rate, r.low, r.high))} of {r.swaps:,}" for r in rates.itertuples()
         ]
         return rates.pivot(index="model", columns="sides", values="text").reset_index()
 
@@ -96,10 +94,10 @@ def remedies() -> str:
 def impact() -> str:
     rows, caveats = [], []
     for title, found in read_figures("impact").items():
-        theirs = impact_tables.EXPERIMENTS[title]
-        lemmas = impact_tables.beside_paper(title, report.table(found)).set_index("resource").loc["lemmas"]
+        theirs = EXPERIMENTS[title]
+        lemmas = impact_tables.beside_paper(title, found).set_index("resource").loc["lemmas"]
         columns = "RID", "paper's RID", "edit distance", "paper's score"
-        reading = f"{report.correlations(found)} The paper has {theirs.pearson}."
+        reading = f"{impact_tables.correlations(found)} The paper has {theirs.pearson}."
         rows.append({"corpus": title, **lemmas[list(columns)], "all five resources": reading})
         caveats += [f"\n{theirs.caveat}\n"] * bool(theirs.caveat)
     return "".join([tables({"The figures are for lemmas": pd.DataFrame(rows)}), *caveats])

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from cachetools import LRUCache
 
 from delex.analysis.errors.pins import Pin, merged
-from delex.analysis.impact.word_list import OwnList
+from delex.analysis.impact.resources import OwnList
 from delex.corpora.io.sources import Source
 from delex.lesson.examples import EXAMPLES
 from delex.masking.entities import Correction

@@ -9,7 +9,9 @@ from delex.analysis.bias.policy_effects import policy_effects
 from delex.analysis.evaluation.comparison import cut_notes
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
-from delex.render import markup, result_charts
+from delex.render import markup
+from delex.render.results import score_charts
+from delex.render.results.dial import STOP_TITLES
 from delex.render.text import plain
 from delex.results import masking_sweep
 from delex.terms import bias_significance
@@ -33,7 +35,7 @@ if view == "Trained settings":
             ("FNC-1 score", masking_sweep.FLIPS), st.columns(2, border=True), strict=True
         ):
             with column:
-                draw(result_charts.trade_off(table, against, masking_sweep.stop_of(policy)))
+                draw(score_charts.trade_off(table, against, masking_sweep.stop_of(policy)))
         st.caption(
             "A setting is beaten if another is as good in all three figures, and better in one. "
             + (
@@ -42,7 +44,7 @@ if view == "Trained settings":
                 else "Your own setting is not among them."
             )
         )
-        table.insert(1, "masks", table["setting"].map(masking_sweep.STOP_TITLES))
+        table.insert(1, "masks", table["setting"].map(STOP_TITLES))
         tables.show(table, "DA on the same 30,000 FEVER pairs, one seed. Percent; fewer flips are better")
     st.stop()
 

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from delex.analysis.impact import edits, report
+from delex.analysis.impact import edits
 from delex.analysis.impact.content import contents
 from delex.corpora.loading import find_split, how_to_get
 from delex.corpora.pairs import Pair
@@ -14,10 +14,10 @@ from delex.experiments import corpus_figures
 from delex.language.bulk import Work
 from delex.language.wordnet.relations import LANGUAGES
 from delex.masking.policy import LEX, TITLES
-from delex.render import impact_charts
+from delex.render import impact_charts, impact_tables
 from delex.render.text import plain
-from delex.results import impact_tables
 from delex.results.figures import read_figures
+from delex.results.published_impact import EXPERIMENTS, PAPER, RTE5
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import open_public
 from delex.ui.views import impact_controls
@@ -41,17 +41,17 @@ if paper:
         figures = read_figures("impact") | extras.get("rte5", {})
         for title, found in figures.items():
             st.subheader(title, anchor=False)
-            theirs = impact_tables.EXPERIMENTS[title]
-            st.write(f"{report.correlations(found)} The paper has {theirs.pearson}. {theirs.caveat}")
+            theirs = EXPERIMENTS[title]
+            st.write(f"{impact_tables.correlations(found)} The paper has {theirs.pearson}. {theirs.caveat}")
             tables.show(
-                impact_tables.beside_paper(title, report.table(found)),
-                f"{found['title']}. Beside Table 2 of {impact_tables.PAPER}",
+                impact_tables.beside_paper(title, found),
+                f"{found['title']}. Beside Table 2 of {PAPER}",
             )
         if missing := [name for name in ("rte5:dev", "rte5:test") if not find_split(name)]:
             st.caption(plain(how_to_get(missing[0])))
-        elif impact_tables.RTE5 not in figures and st.button("Run RTE-5"):
-            run = partial(corpus_figures.run, impact_tables.RTE5)
-            extras["rte5"] = {impact_tables.RTE5: open_public("rte5:dev").result("table", run, shared=True)}
+        elif RTE5 not in figures and st.button("Run RTE-5"):
+            run = partial(corpus_figures.run, RTE5)
+            extras["rte5"] = {RTE5: open_public("rte5:dev").result("table", run, shared=True)}
             st.rerun()
         st.subheader("Word overlap", anchor=False)
         tables.show(
@@ -83,8 +83,10 @@ if live:
         with right:
             draw(impact_charts.rid_against_score(assessed["lex"]))
         for masking, found in assessed.items():
-            st.markdown(f"**{plain(TITLES[masking])}.** {report.correlations(found)}")
-            tables.show(report.table(found), f"{choice.task.title}; {masking}; by {choice.normalization}")
+            st.markdown(f"**{plain(TITLES[masking])}.** {impact_tables.correlations(found)}")
+            tables.show(
+                impact_tables.table(found), f"{choice.task.title}; {masking}; by {choice.normalization}"
+            )
 
 if word_pairs:
     with tab:
@@ -94,7 +96,7 @@ if word_pairs:
             st.info("This resource aligns nothing in this corpus. Choose another.")
             st.stop()
         title = f"Largest parts of the RID of {name}. {choice.task.title}"
-        table = report.contributions_table(parts)
+        table = impact_tables.contributions_table(parts)
         by_words = {f"{each.evidence} {each.claim}": each for each in parts}
         words = [f"{each.evidence} {each.claim}" for each in parts]
         picking = controls.on_select(
@@ -125,10 +127,8 @@ if single:
             st.stop()
         links = by_name[name].links(pair)
         try:
-            costs, fitted = (
-                report.costs_of(choice.assessed(), name),
-                f"costs fitted on {choice.opened.corpus.title}",
-            )
+            (row,) = (row for row in choice.assessed()["rows"] if row["resource"] == name)
+            costs, fitted = edits.Costs(**row["costs"]), f"costs fitted on {choice.opened.corpus.title}"
         except DelexError:
             costs, fitted = (
                 edits.Costs(),

@@ -6,10 +6,11 @@ from delex.analysis.evaluation import plain_pairs
 from delex.corpora.loading import find_split, how_to_get
 from delex.experiments.score_records import mednli_records
 from delex.masking.policy import TITLES
-from delex.render import result_charts, scores
+from delex.render import scores
+from delex.render.results import open_questions, remedy_tables, score_charts, score_tables
+from delex.render.results.conclusions import conclusions, encoder_conclusion
 from delex.render.text import plain
-from delex.results import encoder_tables, open_questions, published, remedy_tables, result_tables
-from delex.results.conclusions import conclusions, encoder_conclusion
+from delex.results import published
 from delex.results.figures import read_figures
 from delex.results.scores import Results
 from delex.ui.offers import offered
@@ -42,13 +43,15 @@ if grid:
             st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=TITLES.__getitem__
         )
         title = f"{TITLES[masking]} minus lex, in points, with 95% intervals"
-        gains = result_tables.grid(results, masking)
+        gains = score_tables.grid(results, masking)
         with st.container(key="wide"):
-            draw(result_charts.gain_grid(gains, title))
+            draw(score_charts.gain_grid(gains, title))
         tables.footer(gains, title)
         st.caption(
             "Blue is a gain and orange a loss. An uncoloured cell, marked ≈, could be noise. "
-            "A cell marked † is the mean of three seeds, and its interval covers them. The rest have one seed, and leave out its luck."
+            + f"A cell marked † is the mean of {gains['seeds'].max()} seeds, and its interval covers them. "
+            * bool(gains["seeds"].max() > 1)
+            + "With one seed, an interval leaves out the luck of training."
         )
 
 if behaviour:
@@ -57,9 +60,9 @@ if behaviour:
             "Short pairs from templates, a third for each label, that any careful reader gets right. No model was "
             "trained on them. The stronger a cell's colour, the more of that kind the model gets wrong."
         )
-        title, accuracies = "Accuracy on plain pairs, in percent", encoder_tables.plain_pairs(results)
+        title, accuracies = "Accuracy on plain pairs, in percent", score_tables.plain_pairs(results)
         with st.container(key="wide-plain"):
-            draw(result_charts.accuracy_grid(accuracies, title))
+            draw(score_charts.accuracy_grid(accuracies, title))
         tables.footer(accuracies, title)
         st.caption(
             "A masked model sees whether two numbers are equal, and never which is larger, so it cannot check "
@@ -72,14 +75,14 @@ if encoder:
     with tab:
         st.subheader("The shipped models", anchor=False)
         tables.show(
-            encoder_tables.shipped_scores(results),
+            score_tables.encoder_scores(results),
             "Adapters on one encoder, one seed. Percent; FNC-1 in its own score",
         )
         st.subheader("Does masking help it?", anchor=False)
         st.markdown(encoder_conclusion(results))
         tables.show(
-            encoder_tables.seed_scores(results),
-            "Three seeds on fewer rows, with no swaps. The interval covers seeds and groups",
+            score_tables.seed_scores(results, results.encoder_cells),
+            "Each seed, trained on fewer rows with no swaps. The interval covers seeds and groups",
         )
 
 if remedies:
@@ -98,7 +101,7 @@ if remedies:
 
 if paper:
     with tab:
-        for title, table in result_tables.paper_tables(results).items():
+        for title, table in score_tables.paper_tables(results).items():
             st.subheader(title, anchor=False)
             tables.show(table, f"{title}. Percent, beside {published.PAPER}")
         if not results.has("mednli:test"):
@@ -112,7 +115,7 @@ if paper:
 
 if checks:
     with tab:
-        for title, table in result_tables.checks(results).items():
+        for title, table in score_tables.checks(results).items():
             st.subheader(title, anchor=False)
             tables.show(table, f"{title}. Percent, on test splits")
 

@@ -11,9 +11,9 @@ from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import swap_charts
+from delex.render.results import score_tables
+from delex.render.results.conclusions import names_followed
 from delex.render.text import plain, shortened
-from delex.results import encoder_tables
-from delex.results.conclusions import names_followed
 from delex.results.figures import read_figures
 from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
@@ -136,7 +136,7 @@ if families:
     with tab:
         figures = read_figures("family-swaps")
         st.markdown(plain(names_followed(figures)))
-        draw(swap_charts.by_family(encoder_tables.flip_rates(figures)))
+        draw(swap_charts.by_family(score_tables.flip_rates(figures)))
         st.caption(
             "A swap on both sides should change nothing. A swap in the claim alone should end a verdict of support. "
             "The encoder's models were trained on claim-only swaps, with other names; DA's were not."

@@ -37,14 +37,13 @@ def impact(
     processes: Processes = None,
 ) -> None:
     """Measure what lexical resources are worth to a corpus."""
-    from delex.analysis.impact import report
-    from delex.analysis.impact.assessment import assess, task_for, word_overlap
+    from delex.analysis.impact.assessment import assess, record, task_for, word_overlap
     from delex.analysis.impact.content import contents
-    from delex.analysis.impact.resources import OWN, USUAL, resources_named
-    from delex.analysis.impact.word_list import read_word_list
+    from delex.analysis.impact.resources import OWN, USUAL, read_word_list, resources_named
     from delex.corpora.io.sources import Source
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
+    from delex.render import impact_tables
 
     policy = policy_named(masking)
     own = read_word_list(Source(word_list, encoding=word_list_encoding)) if word_list else None
@@ -59,9 +58,14 @@ def impact(
         logger.warning("Unlabelled rows left out: %s.", f"{unlabelled:,}")
     with working(processes) as work:
         pairs = contents(task.corpus.pairs, language, policy, work)
-        found = report.record(assess(task, pairs, resources, normalization, work.progress))
+        found = record(assess(task, pairs, resources, normalization, work.progress))
     if as_json:
         about = {"corpus": task.title, "measure": task.measure, "overlap": word_overlap(task, pairs)}
         print(json_text(found | about))
     else:
-        print(task.title, report.table(found).to_string(index=False), report.correlations(found), sep="\n")
+        print(
+            task.title,
+            impact_tables.table(found).to_string(index=False),
+            impact_tables.correlations(found),
+            sep="\n",
+        )

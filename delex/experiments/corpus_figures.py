@@ -3,15 +3,14 @@
 from typing import Any
 
 from delex.analysis.bias.ledger import Shortcuts, shortcuts
-from delex.analysis.impact.assessment import assess, task_for, word_overlap
+from delex.analysis.impact.assessment import assess, record, task_for, word_overlap
 from delex.analysis.impact.content import contents
-from delex.analysis.impact.report import record
 from delex.analysis.impact.resources import PAPER_RESOURCES, resources_named
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
 from delex.masking.policy import LEX
 from delex.nli.persistence import counts_file
-from delex.results.impact_tables import EXPERIMENTS, RTE5, Figures
+from delex.results.published_impact import EXPERIMENTS, RTE5, Figures
 from delex.results.recipes import CORPORA
 from delex.terms.counts import count_terms, write_counts
 from delex.terms.extraction import index_terms

@@ -20,7 +20,7 @@ from delex.masking.policy import PRESETS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.results.recipes import DIAL_RECIPES, ENCODER, RECIPES, SAMPLED_ROWS
+from delex.results.recipes import ENCODER, RECIPES
 from delex.statistics import mean
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
@@ -50,30 +50,14 @@ def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]
     return figures
 
 
-def swaps(work: Work) -> dict[str, Any]:
+def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
+    """These models' flip rates for swapped people, on FEVER dev or a sample of so many rows.
+
+    A sample is of rows, since whole groups would be too few for rare flips.
+    """
     corpus = corpus_named("fever:dev")
-    rates = flip_rates(
-        corpus.pairs, list(map(load_model, MODELS)), "person", REPLACEMENT_NAMES["person"], work
-    )
-    return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
-
-
-_SWAPPED_ROWS = 4000
-
-
-def dial_swaps(work: Work) -> dict[str, Any]:
-    corpus = corpus_named("fever:dev").sample(_SWAPPED_ROWS)
-    models = [load_model(recipe.folder) for recipe in DIAL_RECIPES.values()]
+    corpus, models = corpus.sample(rows or len(corpus)), [load_model(RECIPES[name].folder) for name in names]
     rates = flip_rates(corpus.pairs, models, "person", REPLACEMENT_NAMES["person"], work)
-    return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates if rate.sides == "both"]}
-
-
-def family_swaps(work: Work) -> dict[str, Any]:
-    """Both families, on one sample of FEVER dev. It is of rows, since whole groups would be too few for rare flips."""
-    corpus = corpus_named("fever:dev").sample(SAMPLED_ROWS)
-    rates = flip_rates(
-        corpus.pairs, list(map(load_model, FAMILIES)), "person", REPLACEMENT_NAMES["person"], work
-    )
     return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
 
 

@@ -23,8 +23,7 @@ from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.results.recipes import CORPORA
-from delex.results.remedy_tables import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, TEST_SETS
+from delex.results.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, REMEDY_TESTS
 from delex.statistics import mean_over_seeds, ratio
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
@@ -51,7 +50,7 @@ def remedies(work: Work) -> dict[str, Any]:
         def predict(pairs: Sequence[Pair]) -> Probabilities:
             return output_probabilities(model.network, encoded(model.card.encoder, tuple(pairs)))
 
-        right = {title: _right(model, predict, corpus_named(name)) for title, name in TEST_SETS.items()}
+        right = {title: _right(model, predict, corpus_named(name)) for title, name in REMEDY_TESTS.items()}
         return right | swapped.flips(model, predict)
 
     runs: dict[str, list[dict[str, Counts]]] = {}
@@ -64,7 +63,7 @@ def remedies(work: Work) -> dict[str, Any]:
                 command = "delex reproduce remedies"
                 train(training, folder, command, work, lambda e, p, _: encoded(e, tuple(p)), keeps_old=False)
             runs.setdefault(title, []).append(measured(cast(WordVectorModel, load_model(folder))))
-    sizes = {title: len(corpus_named(name)) for title, name in TEST_SETS.items()}
+    sizes = {title: len(corpus_named(name)) for title, name in REMEDY_TESTS.items()}
     return {
         "training_rows": len(training.train.pairs),
         "pairs": sizes | {BOTH_SIDES: len(swapped.pairs)},

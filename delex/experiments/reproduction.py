@@ -9,7 +9,15 @@ from filelock import FileLock, Timeout
 
 from delex import paths
 from delex.errors import DelexError
-from delex.experiments import corpus_figures, model_figures, remedy_runs, runs, score_records
+from delex.experiments import corpus_figures, remedy_runs, runs, score_records
+from delex.experiments.model_figures import (
+    ENCODERS,
+    FAMILIES,
+    MODELS,
+    faithfulness,
+    opening_predictions,
+    swaps,
+)
 from delex.language.bulk import Work
 from delex.language.lexicon import LEXICON_FILE
 from delex.language.wordnet import supersenses as tagging
@@ -18,30 +26,27 @@ from delex.language.wordnet.relations import LANGUAGES, relations_file
 from delex.masking.term_lists import MEDICAL_FILE
 from delex.resources import lexicon, supersense_tagger, wordnet_classes, wordnet_relations
 from delex.results.figures import digest, is_current, write_figures
-from delex.results.recipes import CORPORA, RECIPES
+from delex.results.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 
 Step = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
+
+def _weights(models: Sequence[str]) -> list[str]:
+    return [f"{RECIPES[name].folder.relative_to(paths.SHIPPED).as_posix()}/weights.*" for name in models]
+
+
+_DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
 # Each with what computes it, and the files in models/ that it depends on.
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
-    "faithfulness": (
-        partial(model_figures.faithfulness, model_figures.MODELS, 500),
-        [f"{name}/weights.*" for name in model_figures.MODELS],
-    ),
-    "swaps": (model_figures.swaps, [f"{name}/weights.*" for name in model_figures.MODELS]),
+    "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
+    "swaps": (partial(swaps, MODELS, None), _weights(MODELS)),
     **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
-    "encoder-faithfulness": (
-        partial(model_figures.faithfulness, model_figures.ENCODERS[:2], 100),
-        [f"{name}/weights.*" for name in model_figures.ENCODERS[:2]],
-    ),
-    "family-swaps": (model_figures.family_swaps, [f"{name}/weights.*" for name in model_figures.FAMILIES]),
-    "opening-predictions": (
-        model_figures.opening_predictions,
-        [f"{name}/weights.*" for name in model_figures.ENCODERS],
-    ),
-    "dial-swaps": (model_figures.dial_swaps, ["results/variants/*-dial/weights.*"]),
+    "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
+    "family-swaps": (partial(swaps, FAMILIES, SAMPLED_ROWS), _weights(FAMILIES)),
+    "opening-predictions": (opening_predictions, _weights(ENCODERS)),
+    "dial-swaps": (partial(swaps, _DIAL, 4000), _weights(_DIAL)),
     "remedies": (remedy_runs.remedies, ["language/lexicon.*"]),
     "impact": (corpus_figures.open_figures, ["language/relations-*"]),
 }

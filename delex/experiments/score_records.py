@@ -11,16 +11,7 @@ from delex.experiments.runs import corpus_named, stored_evaluations
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.results.figures import read_figures
-from delex.results.recipes import (
-    CORPORA,
-    DISTILLED,
-    OPTIONAL_TESTS,
-    PLAIN_PAIRS,
-    RECIPES,
-    SEEDS,
-    SMALL,
-    Recipe,
-)
+from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, RECIPES, Recipe, seeds_of
 from delex.results.scores import Record
 
 
@@ -95,13 +86,10 @@ def _seed_runs(
     recipe: Recipe, test: str, evaluations: dict[Recipe, dict[str, Evaluation]]
 ) -> list[tuple[Evaluation, Evaluation]]:
     """For a masked model's first seed, each seed's lex and masked evaluations, if all have been run."""
-    seeds = next((names for names in (SEEDS, DISTILLED, SMALL) if names[0] == recipe.variant), ())
-    runs = [
-        [
-            evaluations.get(replace(recipe, masking=masking, variant=seed), {}).get(test)
-            for masking in ("lex", recipe.masking)
-        ]
-        for seed in seeds
-    ]
-    whole = [(lex, masked) for lex, masked in runs if lex and masked]
-    return whole if recipe.masking != "lex" and len(whole) == len(seeds) else []
+    seeds = seeds_of(recipe.variant)
+    lex, masked = (
+        [evaluations.get(replace(recipe, masking=masking, variant=seed), {}).get(test) for seed in seeds]
+        for masking in ("lex", recipe.masking)
+    )
+    whole = [(first, second) for first, second in zip(lex, masked, strict=True) if first and second]
+    return whole if recipe.masking != "lex" and len(whole) == len(seeds) > 1 else []

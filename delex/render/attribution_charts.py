@@ -61,7 +61,7 @@ def deletion(curves: Mapping[str, NDArray[np.float64]], target: str) -> Chart:
         for method, curve in curves.items()
         for point in zip(DELETED, curve, strict=True)
     ]
-    scale = alt.Scale(domain=list(titles.values()), range=["#e69f00", FOR, "#cc79a7", NEUTRAL])
+    colours = dict(zip(titles.values(), ["#e69f00", FOR, "#cc79a7", NEUTRAL], strict=True))
     chart = (
         alt.Chart(pd.DataFrame(rows, columns=["method", "deleted", "probability"]))
         .mark_line(point=True)
@@ -72,7 +72,7 @@ def deletion(curves: Mapping[str, NDArray[np.float64]], target: str) -> Chart:
                 axis=alt.Axis(format="%", values=DELETED),
             ),
             y=alt.Y("probability:Q", title=f"Probability of {target}", scale=alt.Scale(domain=[0, 1])),
-            color=alt.Color("method:N", scale=scale, legend=alt.Legend(orient="top", title=None)),
+            color=charts.colours("method", colours),
             strokeDash=alt.when(alt.datum.method == "Random")
             .then(alt.value([4, 4]))
             .otherwise(alt.value([1, 0])),

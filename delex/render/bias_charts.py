@@ -17,10 +17,7 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     shares = pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
     frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])
     percent = [alt.Tooltip(name, format=".1%") for name in ("share", "low", "high", "prior")]
-    base = alt.Chart(frame).encode(
-        y=alt.Y("written:N", sort=None, title=None, axis=charts.LABEL_AXIS),
-        tooltip=["label", "pairs", *percent],
-    )
+    base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["label", "pairs", *percent])
     x = alt.X(
         "share:Q",
         title=["Share, with 95% interval", "◆ share of all pairs"],
@@ -31,7 +28,7 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
         base.mark_bar(cornerRadiusEnd=3).encode(
             x=x, color=charts.label_colours(list(counts.totals), legend=False)
         )
-        + base.mark_rule(color=charts.INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+        + charts.whiskers(base)
         + base.mark_point(shape="diamond", filled=True, size=110, opacity=1, color=charts.INK).encode(
             x="prior:Q"
         )

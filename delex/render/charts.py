@@ -10,6 +10,7 @@ from delex.render.colours import label_colour
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 INK = "currentColor"  # the page's text colour, which follows a change of theme at once
 LABEL_AXIS = alt.Axis(labelLimit=240, labelFontSize=13, labelOverlap=False)
+LEGEND = alt.Legend(orient="top", title=None)
 
 
 def titled(chart: Chart, title: str) -> Chart:
@@ -17,11 +18,26 @@ def titled(chart: Chart, title: str) -> Chart:
     return chart.properties(description=title)
 
 
+def rows(field: str) -> alt.Y:
+    """A row for each value of a field, in the table's order."""
+    return alt.Y(f"{field}:N", sort=None, title=None, axis=LABEL_AXIS)
+
+
+def colours(field: str, by_value: Mapping[str, str], legend: alt.Legend | None = LEGEND) -> alt.Color:
+    """A field's values in these colours."""
+    scale = alt.Scale(domain=list(by_value), range=list(by_value.values()))
+    return alt.Color(f"{field}:N", scale=scale, legend=legend)
+
+
+def whiskers(base: alt.Chart) -> alt.Chart:
+    """A line across each row's interval, from its `low` to its `high`."""
+    lines: alt.Chart = base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
+    return lines
+
+
 def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
-    scale = alt.Scale(domain=list(labels), range=list(map(label_colour, labels)))
-    return alt.Color(
-        f"{field}:N", scale=scale, legend=alt.Legend(orient="top", title=None, columns=2) if legend else None
-    )
+    by_label = {label: label_colour(label) for label in labels}
+    return colours(field, by_label, alt.Legend(orient="top", title=None, columns=2) if legend else None)
 
 
 def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) -> Chart:
@@ -35,12 +51,7 @@ def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) ->
             x=alt.X(
                 "value:Q", axis=None, scale=alt.Scale(domain=[0, 1 if is_share else max(values.values())])
             ),
-            y=alt.Y(
-                "written:N",
-                sort=None,
-                title=None,
-                axis=LABEL_AXIS,
-            ),
+            y=rows("written"),
             color=label_colours(list(values), legend=False),
             tooltip=["label", alt.Tooltip("value", title=what, format=".1%" if is_share else ",")],
         )

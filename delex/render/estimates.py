@@ -5,6 +5,11 @@ from delex.statistics import Estimate
 TOO_FEW = "too few groups of pairs for an interval"
 
 
+def percent(share: float) -> str:
+    """A share in percent, for a table whose caption gives the unit: "71.0"."""
+    return f"{100 * share:.1f}"
+
+
 def signed(difference: float) -> str:
     """A difference between shares, in points: "+2.0"."""
     return f"{100 * difference:+z.1f}"
@@ -20,6 +25,14 @@ def interval_text(difference: Estimate) -> str:
 def points(difference: Estimate) -> str:
     """A difference with its interval, in points: "+2.0 (-0.4 to +4.4)"."""
     return f"{signed(difference.value)} ({interval_text(difference)})"
+
+
+def judged(gain: Estimate) -> str:
+    """A difference with its interval and its verdict: "+2.0 (-0.4 to +4.4), which could be noise"."""
+    verdict = (
+        "which could be noise" if gain.could_be_zero else f"a clear {'gain' if gain.value > 0 else 'loss'}"
+    )
+    return f"{points(gain)}, {verdict}"
 
 
 def share_text(share: Estimate, digits: int = 1) -> str:

@@ -25,7 +25,7 @@ def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
     )
     titles = [TITLES[masking] for masking in by_masking]
     base = alt.Chart(frame).encode(
-        y=alt.Y("resource:N", sort=None, title=None, axis=charts.LABEL_AXIS),
+        y=charts.rows("resource"),
         yOffset=alt.YOffset("text:N", sort=titles),
         tooltip=[
             "resource",
@@ -33,17 +33,11 @@ def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
             *(alt.Tooltip(f"{n}:Q", format=".4~r") for n in ("rid", "low", "high", "p")),
         ],
     )
-    colour = alt.Color(
-        "text:N",
-        scale=alt.Scale(domain=titles, range=[MASKINGS[masking] for masking in by_masking]),
-        legend=alt.Legend(orient="top", title=None) if len(titles) > 1 else None,
-    )
+    by_title = {TITLES[masking]: MASKINGS[masking] for masking in by_masking}
+    colour = charts.colours("text", by_title, charts.LEGEND if len(titles) > 1 else None)
     title = "RID × 10⁴, with its 95% interval"
-    bars = base.mark_bar().encode(x=alt.X("rid:Q", title=title), color=colour)
-    intervals = base.mark_rule(color=charts.INK).encode(x="low:Q", x2="high:Q")
-    return charts.titled(
-        (bars + intervals).properties(height=max(300, 36 * frame["resource"].nunique() + 60)), title
-    )
+    layers = base.mark_bar().encode(x=alt.X("rid:Q", title=title), color=colour) + charts.whiskers(base)
+    return charts.titled(layers.properties(height=max(300, 36 * frame["resource"].nunique() + 60)), title)
 
 
 def rid_against_score(found: dict[str, Any]) -> Chart:
@@ -63,7 +57,7 @@ def rid_against_score(found: dict[str, Any]) -> Chart:
             alt.Tooltip("score", format=".3f"),
         ],
     )
-    shape = alt.Shape("algorithm:N", sort=list(algorithms), legend=alt.Legend(orient="top", title=None))
+    shape = alt.Shape("algorithm:N", sort=list(algorithms), legend=charts.LEGEND)
     points = base.mark_point(size=80, color=FOR, opacity=1).encode(shape=shape)
     # The others crowd around zero, where names would overlap.
     apart = (alt.datum.algorithm == "edit distance") & (abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max())

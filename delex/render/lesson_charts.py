@@ -17,14 +17,13 @@ def loss_curves(run: Run) -> Chart:
     losses = losses.assign(
         model=losses["masking"].map(MODEL_TITLES), epoch=losses.groupby("masking").cumcount() + 1
     )
-    colours = alt.Scale(domain=list(MODEL_TITLES.values()), range=[MASKINGS[name] for name in MODEL_TITLES])
     chart = (
         alt.Chart(losses)
         .mark_line(point=True)
         .encode(
             x=alt.X("epoch:Q", title="Epoch", scale=alt.Scale(domain=[1, SCHEDULE.epochs])),
             y=alt.Y("loss:Q", title="Training loss", scale=alt.Scale(zero=False)),
-            color=alt.Color("model:N", scale=colours, legend=alt.Legend(orient="top", title=None)),
+            color=charts.colours("model", {title: MASKINGS[name] for name, title in MODEL_TITLES.items()}),
         )
     )
     return charts.titled(chart.properties(height=260), "Training loss of both models, by epoch")

@@ -1,6 +1,7 @@
 """The charts of name swaps."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import altair as alt
 import pandas as pd
@@ -72,14 +73,10 @@ def flip_rates(rates: pd.DataFrame, rows: str, colours: str, palette: Sequence[s
         scale=alt.Scale(domain=[0, 1.1], nice=False),
         axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1]),
     )
-    colour = alt.Color(
-        f"{colours}:N",
-        scale=alt.Scale(domain=series, range=list(palette)),
-        legend=alt.Legend(orient="top", title=None),
-    )
+    colour = charts.colours(colours, dict(zip(series, cycle(palette))))
     layers = (
         base.mark_bar().encode(x=x, color=colour)
-        + base.mark_rule(color=charts.INK).encode(x="low:Q", x2="high:Q")
+        + charts.whiskers(base)
         + base.mark_text(align="left", dx=5, color=charts.INK).encode(x="high:Q", text="written")
     )
     return charts.titled(layers, "Verdicts that a swapped name changes")

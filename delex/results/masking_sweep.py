@@ -17,17 +17,6 @@ from delex.results.scores import Cell, Results
 
 _SCORES = {"fever:test": "FEVER accuracy", "fnc1:test": "FNC-1 score"}
 FLIPS = "name-swap flips"
-# What each stop of the dial masks, by its short name.
-STOP_TITLES = {
-    "nothing": "Nothing",
-    "people": "People's names",
-    "names": "All names",
-    "OA-NER": "Names, dates and numbers (OA-NER)",
-    "no types": "OA-NER, in tags with no type",
-    "no numbers": "OA-NER, in tags with no number",
-    "hypernyms": "OA-NER, and words as hypernyms",
-    "OA-NER+SS": "OA-NER, and words as supersenses (+SS)",
-}
 
 
 def stop_of(policy: Policy) -> str | None:
@@ -41,23 +30,6 @@ def named(policy: Policy) -> Policy:
     types = tuple(type_ for type_ in ENTITY_TYPES if type_ in policy.entity_types)
     policy = replace(policy, name="custom", entity_types=types)
     return replace(policy, name=f"custom-{hashlib.sha256(policy_json(policy).encode()).hexdigest()[:8]}")
-
-
-def description(policy: Policy) -> str:
-    """What a policy masks, in a sentence or two."""
-    if policy.masks_nothing:
-        return "Nothing is masked."
-    lifts = {"hypernym": f"their hypernym at depth {policy.depth}", "supersense": "their supersense"}
-    masked = {
-        f"entities of type {', '.join(policy.entity_types)}": policy.entity_types,
-        "diseases, drugs and body parts": policy.terms.medical,
-        "your own terms": policy.terms.own,
-        f"nouns and verbs, as {lifts.get(policy.lift)}": policy.lift in lifts,
-    }
-    parts = {"type": policy.keeps_type, "side": policy.keeps_side, "number": policy.keeps_number}
-    lost = [part for part, is_kept in parts.items() if not is_kept]
-    tags = f" Tags have no {' and no '.join(lost)}." if lost else ""
-    return f"Masked: {'; '.join(what for what, is_on in masked.items() if is_on)}.{tags}"
 
 
 def model_for(policy: Policy) -> NLIModel | None:
@@ -82,7 +54,8 @@ def trade_offs() -> pd.DataFrame:
     In percent. A setting is among the best if no other is as good in all three figures and better in one.
     """
     results = Results(read_figures("scores"))
-    flips = {rate["model"]: rate["rate"] for rate in read_figures("dial-swaps")["rates"]}
+    rates = read_figures("dial-swaps")["rates"]
+    flips = {rate["model"]: rate["rate"] for rate in rates if rate["sides"] == "both"}
     table = pd.DataFrame(
         {
             name: results[Cell("da", "fever", test, "dial"), recipe.masking]["score"]

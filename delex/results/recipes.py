@@ -10,6 +10,7 @@ from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
 from delex.masking.term_lists import TermList
 from delex.nli import pretrained
 from delex.training.configuration import Settings
+from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,18 @@ TESTS = {
     "mednli:test": "MedNLI",
 }
 
+# The comparison of remedies: each arm with its masking and its remedies, and what the arms are measured on.
+BASELINE = "no remedy"
+ARMS = {
+    BASELINE: (LEX, ()),
+    "masking": (OANER, ()),
+    "swaps": (LEX, (SWAPS,)),
+    "reweight": (LEX, (REWEIGHT,)),
+    "all together": (OANER, REMEDIES),
+}
+REMEDY_TESTS = {"FEVER test": "fever:test", "FEVER Symmetric": "symmetric:test"}
+BOTH_SIDES, CLAIM_ONLY = "two-sided swaps", "claim-only swaps"
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -177,6 +190,11 @@ class Recipe:
         if self.variant:
             return CROSS_TESTS
         return (*(TUNING_SETS if self.corpus == "fever" else ()), *TESTS, PLAIN_PAIRS)
+
+
+def seeds_of(variant: str) -> tuple[str, ...]:
+    """The variants that repeat this one with each seed, itself first. Most have no other."""
+    return next((names for names in (SEEDS, DISTILLED, SMALL) if names[0] == variant), (variant,))
 
 
 def training_command(key: str, settings: Settings, name: str) -> str:

@@ -1,9 +1,10 @@
 """The scores that `delex reproduce` wrote, looked up by model and test set."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from delex.results.recipes import CORPORA, ENCODER, SEEDS, TESTS
+from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS, seeds_of
 from delex.statistics import Estimate
 
 Record = dict[str, Any]
@@ -57,13 +58,26 @@ class Results(dict[tuple[Cell, str], Record]):
         found = self.get((cell, masking), {}).get("over_seeds")
         return Estimate(*found) if found else None
 
-    def by_seed(self, cell: Cell, masking: str, field: str, seeds: Sequence[str] = SEEDS) -> list[float]:
-        return [self[cell._replace(variant=seed), masking][field] for seed in seeds]
+    def seeds(self, cell: Cell, masking: str = "oaner") -> int:
+        """The number of seeds that `gain` is the mean of."""
+        return len(seeds_of(cell.variant)) if self.gain_over_seeds(cell, masking) else 1
+
+    def by_seed(self, cell: Cell, masking: str, field: str = "score") -> list[float]:
+        """One field of each seed's record. `cell` is the first seed's."""
+        return [self[cell._replace(variant=seed), masking][field] for seed in seeds_of(cell.variant)]
+
+    @property
+    def encoder_cells(self) -> list[Cell]:
+        """Those in which the pretrained encoder was trained with several seeds, at the small budget."""
+        return [
+            cell for test in ENCODER_TESTS if self.seeds(cell := Cell(ENCODER, "fever", test, SMALL[0])) > 1
+        ]
+
+    def dev_accuracy(self, masking: str, tuning: str) -> float:
+        """The mean accuracy on the dev sets, by which a student chooses its teachers."""
+        return fmean(self[Cell("da", "fever", dev, tuning), masking]["accuracy"] for dev in TUNING_SETS)
 
 
 def gain_of(record: Record) -> Estimate:
+    """One seed's gain over lex."""
     return Estimate(record["gain"], record["low"], record["high"])
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}"

@@ -30,6 +30,11 @@ class Estimate(NamedTuple):
         """The verdict: whether noise could explain the value."""
         return self.low is None or self.high is None or self.low <= 0 <= self.high
 
+    @property
+    def sign(self) -> int:
+        """1 if the value is clearly above zero, -1 if it is clearly below, and 0 if it could be zero."""
+        return 0 if self.could_be_zero else int(np.sign(self.value))
+
 
 class Variance(NamedTuple):
     """One source of a value's variance, with the degrees of freedom that it was measured on."""

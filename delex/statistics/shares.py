@@ -15,15 +15,21 @@ def share(flags: ArrayLike, groups: ArrayLike) -> Estimate:
 
     The effective sample size is measured from the variance between groups (Korn and Graubard 1998). It is never
     more than the pairs, nor less than if each group were all alike, which is assumed of too few groups.
+    A sample may have missed a rare kind of group, so the interval also reaches the share that one or two
+    more groups would give, with every flag set or with none.
     """
     counts = sums_and_sizes(np.asarray(flags, float), groups)
     value, sizes = float(ratio(counts.sum(0))), counts[:, 1]
-    size = effective_size(sizes)
+    size = least = effective_size(sizes)
     if variance := group_variance(counts, ratio, sizes):
         widening = stdtrit(variance.freedom, _QUANTILE) / ndtri(_QUANTILE)
-        size = np.clip(value * (1 - value) / variance.value / widening**2, size, sizes.sum())
+        size = np.clip(value * (1 - value) / variance.value / widening**2, least, sizes.sum())
     low, high = share_interval(value, size)
-    return Estimate(value, float(low), float(high))
+    added = 1 + 10 / least  # simulations need two more groups beside ten, and about one beside fifty
+    unseen = added / (least + added)
+    return Estimate(
+        value, min(float(low), value * (1 - unseen)), max(float(high), value + (1 - value) * unseen)
+    )
 
 
 def share_interval(shares: ArrayLike, sizes: ArrayLike) -> tuple[Floats, Floats]:

@@ -9,8 +9,7 @@ from delex import DelexError
 from delex.analysis.impact import differential, edits, thresholds
 from delex.analysis.impact.assessment import assess, task_for, word_overlap
 from delex.analysis.impact.content import Content, ContentWord, contents
-from delex.analysis.impact.resources import Link, resources_named
-from delex.analysis.impact.word_list import read_word_list
+from delex.analysis.impact.resources import Link, read_word_list, resources_named
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.io.sources import Source
 from delex.corpora.pairs import Pair

@@ -13,14 +13,14 @@ from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.results.recipes import CORPORA
-from delex.results.remedy_tables import ARMS, BOTH_SIDES, CLAIM_ONLY, remedy_conclusions, remedy_table
+from delex.render.results.remedy_tables import remedy_conclusions, remedy_table
+from delex.results.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA
 from delex.training.configuration import Settings
 
 
 def runs(*hits):
-    """For each seed, so many hits in every group of a hundred."""
-    return [dict.fromkeys(["FEVER test", BOTH_SIDES], np.tile([float(n), 100], (20, 1))) for n in hits]
+    """For each seed, so many hits in every group of a hundred. The groups are so many that only seeds vary."""
+    return [dict.fromkeys(["FEVER test", BOTH_SIDES], np.tile([float(n), 100], (20_000, 1))) for n in hits]
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,9 @@ from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
-from delex.results import masking_sweep, open_questions, result_tables
-from delex.results.conclusions import conclusions
+from delex.render.results import open_questions, score_tables
+from delex.render.results.conclusions import conclusions
+from delex.results import masking_sweep
 from delex.results.figures import digest, is_current, read_figures
 from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
 from delex.results.scores import Results
@@ -102,13 +103,13 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
         if "over_seeds" in record:
             record.update(over_seeds=[0.01, -0.04, 0.06])
     results = Results(records)
-    grid = result_tables.grid(results, "oaner").set_index(["model", "test"])
+    grid = score_tables.grid(results, "oaner").set_index(["model", "test"])
     columns = ["seeds", "gain", "could be noise"]
     assert list(grid.loc[("DA on FEVER", "FNC-1"), columns]) == [3, 1.0, True]
     assert list(grid.loc[("ESIM on FEVER", "FNC-1"), columns]) == [1, -2.0, False]
     (across,) = (line for line in conclusions(results) if "other corpora" in line)
-    assert "within noise in 4." in across
-    table = result_tables.paper_tables(results)["Table 3: out of domain"]
+    assert "within noise in 4. There is only one seed for 29 of the 33." in across
+    table = score_tables.paper_tables(results)["Table 3: out of domain"]
     assert table["mean gain of 3 seeds"][0] == "+1.0 (-4.0 to +6.0)"
 
 
@@ -121,7 +122,7 @@ def test_the_dial_offers_a_model_only_for_its_own_policy():
 @pytest.mark.parametrize("masking", BEST_TUNING)
 def test_a_student_keeps_the_teaching_that_is_best_on_dev(masking):
     results = Results(read_figures("scores"))
-    best = max(TUNINGS, key=lambda name: open_questions.dev_merit(results, masking, name))
+    best = max(TUNINGS, key=lambda name: results.dev_accuracy(masking, name))
     assert BEST_TUNING[masking] == best
     assert {cell.test for cell, _ in results if cell.variant in TUNINGS} == {"fever:dev", "symmetric:dev"}
 

@@ -64,7 +64,9 @@ def check(found, truth, count, is_rare=False):
 
 
 @each_number_of_groups
-@pytest.mark.parametrize(("chance", "correlation"), [(0.7, 0), (0.7, 0.3), (0.5, 1), (0.02, 0), (0.02, 0.5)])
+@pytest.mark.parametrize(
+    ("chance", "correlation"), [(0.7, 0), (0.7, 0.3), (0.85, 0.3), (0.5, 1), (0.02, 0), (0.02, 0.5)]
+)
 def test_a_share(count, chance, correlation):
     found = simulate(
         lambda random, groups: share(draw_flags(random, groups, chance, correlation), groups), count
@@ -202,3 +204,8 @@ def test_planted_leans_are_found_among_many_terms(count, pull):
     is_found = q_values(draw_leans(count, 3, 0.3, pull)[2]) <= 0.05
     assert is_found[: TERMS // 20].mean() >= 0.8
     assert is_found[TERMS // 20 :].sum() <= 0.07 * is_found.sum()
+
+
+def test_a_share_allows_for_a_rare_kind_of_group_that_the_sample_missed():
+    random, groups = np.random.default_rng(0), np.repeat(np.arange(10), 20)
+    check([share(draw_flags(random, groups, 0.9, 0.3), groups) for _ in range(RUNS)], 0.9, 10)

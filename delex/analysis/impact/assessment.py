@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from statistics import correlation
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -144,6 +145,18 @@ def assess(
     return rows
 
 
+def record(rows: Sequence[Assessed]) -> dict[str, Any]:
+    """What `delex impact --json` prints. A correlation is None where it is not defined."""
+    others = [row for row in rows if "lemmas" not in row.resource.split("+")]
+    return {
+        "rows": [row._asdict() | {"costs": row.costs._asdict()} for row in rows],
+        "pearson": _pearson(rows, "score"),
+        "pearson_without_lemmas": _pearson(others, "score"),
+        "coverage_pearson": _pearson(rows, "coverage_score"),
+        "coverage_pearson_without_lemmas": _pearson(others, "coverage_score"),
+    }
+
+
 def word_overlap(task: Task, pairs: Sequence[Content]) -> dict[str, float]:
     """By label, the mean percentage of a claim's content words whose lemma is in the evidence."""
     shares: dict[str, list[float]] = {str(label): [] for label in task.corpus.label_counts}
@@ -153,3 +166,8 @@ def word_overlap(task: Task, pairs: Sequence[Content]) -> dict[str, float]:
             sum(w.lemma in lemmas for w in pair.claim) / max(len(pair.claim), 1)
         )
     return {label: round(100 * float(np.mean(values)), 2) for label, values in shares.items()}
+
+
+def _pearson(rows: Sequence[Assessed], field: str) -> float | None:
+    rids, scores = [row.rid for row in rows], [getattr(row, field) for row in rows]
+    return correlation(rids, scores) if len(set(rids)) > 1 and len(set(scores)) > 1 else None

@@ -1,11 +1,15 @@
 """Lexical resources, each a rule that aligns a word of the claim with a word of the evidence."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from delex.analysis.impact.content import Content, ContentWord
+from delex.corpora.io.lists import two_columns
+from delex.corpora.io.sources import Source
 from delex.errors import DelexError, setting
 from delex.language.wordnet.relations import Language, relations
 
@@ -63,6 +67,13 @@ class Resource:
         return [Link(*places, signs[places]) for places in sorted(signs)]
 
 
+class OwnList(NamedTuple):
+    """A user's pairs of words that align."""
+
+    words: WordList
+    note: str  # what was read
+
+
 def resource_names(language: Language) -> list[str]:
     return [*USUAL, "entities", "supersenses"] if language == "en" else [*USUAL]
 
@@ -87,6 +98,24 @@ def resources_named(names: Sequence[str], language: Language, own: WordList | No
             )
         found["+".join(parts)] = tuple(rules[part] for part in parts if part != "none")
     return [Resource(*item) for item in found.items()]
+
+
+def read_word_list(source: Source) -> OwnList:
+    """A user's resource, from a file of two columns.
+
+    A row aligns its words in either direction. A header is just one more row.
+    """
+    rows, words = two_columns(source), defaultdict(set)
+    for _, *cells in rows:
+        first, second = (unicodedata.normalize("NFC", cell.lower()) for cell in cells)
+        words[first].add(second)
+        words[second].add(first)
+    note = " ".join([*source.notes, f"{source.name}: {len(rows):,} rows."])
+    if phrases := [place for place, *cells in rows if any(len(cell.split()) > 1 for cell in cells)]:
+        note += (
+            f" Only single words align, and {len(phrases):,} rows hold a phrase (the first: {phrases[0]})."
+        )
+    return OwnList({word: frozenset(others) for word, others in words.items()}, note)
 
 
 _NO_KEYS = frozenset[str]()

@@ -7,6 +7,7 @@ import streamlit as st
 from delex.corpora.io.sources import Source
 from delex.masking.policy import DEEPEST, ENTITY_TYPES, Policy
 from delex.masking.term_lists import TermList, read_terms
+from delex.render.results.dial import STOP_TITLES, description
 from delex.render.text import plain
 from delex.results import masking_sweep
 from delex.results.recipes import DIAL
@@ -31,10 +32,10 @@ def choose() -> Policy:
     slider.select_slider(
         "What is masked",
         list(dict.fromkeys([*DIAL, stop])),
-        format_func=lambda each: masking_sweep.STOP_TITLES.get(each, each),
+        format_func=lambda each: STOP_TITLES.get(each, each),
         **controls.bound("dial", stop, _turn),
     )
-    slider.caption(plain(masking_sweep.description(policy)))
+    slider.caption(plain(description(policy)))
     return policy
 
 

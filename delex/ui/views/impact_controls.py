@@ -5,11 +5,17 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from delex.analysis.impact import differential, report
-from delex.analysis.impact.assessment import Task, assess, task_for, usual_positive
+from delex.analysis.impact import differential
+from delex.analysis.impact.assessment import Task, assess, record, task_for, usual_positive
 from delex.analysis.impact.content import Content, contents
-from delex.analysis.impact.resources import OWN, USUAL, Resource, resource_names, resources_named
-from delex.analysis.impact.word_list import read_word_list
+from delex.analysis.impact.resources import (
+    OWN,
+    USUAL,
+    Resource,
+    read_word_list,
+    resource_names,
+    resources_named,
+)
 from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
 from delex.language.wordnet.relations import LANGUAGES, Language
@@ -49,9 +55,7 @@ class ImpactSettings:
         task, pairs = self.task, self.pairs(masking)
         return self.opened.result(
             ("impact", masking, *self._key, *(resource.name for resource in self.resources)),
-            lambda work: report.record(
-                assess(task, pairs, self.resources, self.normalization, work.progress)
-            ),
+            lambda work: record(assess(task, pairs, self.resources, self.normalization, work.progress)),
             shared=not self.word_list,
         )
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from delex.render import swap_charts
+from delex.render.results import score_tables
+from delex.render.results.conclusions import names_followed
 from delex.render.text import plain
-from delex.results import encoder_tables
-from delex.results.conclusions import names_followed
 from delex.results.figures import read_figures
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, has_encoder
 from delex.ui.views.lesson import steps
@@ -25,4 +25,4 @@ def does_an_encoder_follow() -> None:
         steps.swap_names_for(titles)
     figures = read_figures("family-swaps")
     st.markdown(f"**One pair proves little.** {plain(names_followed(figures))}")
-    draw(swap_charts.by_family(encoder_tables.flip_rates(figures)))
+    draw(swap_charts.by_family(score_tables.flip_rates(figures)))

@@ -1,17 +1,19 @@
-"""The paper's tables, the checks on them and the grid of gains, for the Results page and docs/results.md."""
+"""The shipped scores as tables: the paper's, the checks on them, the grid of gains and the encoder's."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
 from delex.corpora.metrics import MEASURE_TITLES
-from delex.masking.policy import TITLES
-from delex.render.estimates import points, signed
+from delex.masking.policy import PRESETS, TITLES
+from delex.render.estimates import percent, points, signed
 from delex.results import published
-from delex.results.recipes import CORPORA, SEEDS, TESTS
-from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of, percent
+from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, SEEDS, TESTS
+from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of
 
 _NETWORKS = ("da", "esim")
+_FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
+_DEV_SETS = {PLAIN_PAIRS: "Plain pairs", "fever:dev": "FEVER dev", "symmetric:dev": "FEVER Symmetric dev"}
 
 
 def paper_tables(results: Results) -> dict[str, pd.DataFrame]:
@@ -37,10 +39,25 @@ def checks(results: Results) -> dict[str, pd.DataFrame]:
     ]
     return {
         "With and without the overlap feature": _table(results, plain),
-        "Three seeds": _seeds(results),
+        f"DA with {results.seeds(ACROSS[0])} seeds": seed_scores(results, (*ACROSS, *WITHIN)),
         "Stress tests": _table(results, stress),
         "Baselines": _baselines(results),
     }
+
+
+def seed_scores(results: Results, cells: Sequence[Cell]) -> pd.DataFrame:
+    """Each seed's scores with and without OA-NER, and the mean gain, for cells that have several seeds."""
+    return pd.DataFrame(
+        {
+            "train → test": str(cell),
+            "pairs": results[cell, "lex"]["rows"],
+            "lex": ", ".join(map(percent, results.by_seed(cell, "lex"))),
+            "OA-NER": ", ".join(map(percent, results.by_seed(cell, "oaner"))),
+            "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),
+            "mean gain (95% interval)": points(results.gain(cell, "oaner")),
+        }
+        for cell in cells
+    )
 
 
 def grid(results: Results, masking: str) -> pd.DataFrame:
@@ -51,7 +68,7 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
             "test": TESTS[cell.test],
             "rows": record["rows"],
             "measure": MEASURE_TITLES[record["measure"]],
-            "seeds": len(SEEDS) if results.gain_over_seeds(cell, masking) else 1,
+            "seeds": results.seeds(cell, masking),
             "gain": float(signed(gain.value)),
             "low": gain.low and float(signed(gain.low)),
             "high": gain.high and float(signed(gain.high)),
@@ -59,6 +76,38 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
         }
         for cell, gain in results.gains(masking).items()
         for record in [results[cell, masking]]
+    )
+
+
+def plain_pairs(results: Results) -> pd.DataFrame:
+    """Accuracy in percent, for each shipped model and kind of pair."""
+    return pd.DataFrame(
+        {"model": recipe.name, "kind": kind, "accuracy": round(100 * share, 1)}
+        for recipe in RECIPES.values()
+        if not recipe.variant
+        and (record := results.get((Cell(recipe.network, recipe.corpus, PLAIN_PAIRS), recipe.masking)))
+        for kind, share in {"all": record["accuracy"], **record["kinds"]}.items()
+    )
+
+
+def encoder_scores(results: Results) -> pd.DataFrame:
+    """The scores of the default models, on their samples of the dev and test sets."""
+    return pd.DataFrame(
+        {"scored on": title, "pairs": lex["rows"], "best constant": percent(lex["constant"])}
+        | {TITLES[masking]: percent(results[cell, masking]["score"]) for masking in PRESETS}
+        | {"OA-NER minus lex (95% interval)": points(gain_of(results[cell, "oaner"]))}
+        for test, title in (_DEV_SETS | {test: TESTS[test] for test in ENCODER_TESTS}).items()
+        if all((cell := Cell(ENCODER, "fever", test), masking) in results for masking in PRESETS)
+        for lex in [results[cell, "lex"]]
+    )
+
+
+def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
+    """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
+    recipes = ((RECIPES[str(rate["model"])], rate) for rate in figures["rates"])
+    return pd.DataFrame(
+        {"family": _FAMILY_TITLES[recipe.network], "masking": TITLES[recipe.masking], **rate}
+        for recipe, rate in recipes
     )
 
 
@@ -85,20 +134,6 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
                 }
             )
     return pd.DataFrame(rows).dropna(axis="columns", how="all")
-
-
-def _seeds(results: Results) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "model": "DA, seeds 0, 1, 2",
-            "train → test": str(cell),
-            "lex": ", ".join(map(percent, results.by_seed(cell, "lex", "score"))),
-            "OA-NER": ", ".join(map(percent, results.by_seed(cell, "oaner", "score"))),
-            "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),
-            "mean gain (95% interval)": points(results.gain(cell, "oaner")),
-        }
-        for cell in (*ACROSS, *WITHIN)
-    )
 
 
 def _baselines(results: Results) -> pd.DataFrame:

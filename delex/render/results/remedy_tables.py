@@ -4,24 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from delex.masking.policy import LEX, OANER
-from delex.render.estimates import points, signed
-from delex.results.scores import percent
+from delex.render.estimates import percent, points, signed
+from delex.results.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY
 from delex.statistics import Estimate
-from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 
-BASELINE = "no remedy"
-# Each with its masking and its remedies.
-ARMS = {
-    BASELINE: (LEX, ()),
-    "masking": (OANER, ()),
-    "swaps": (LEX, (SWAPS,)),
-    "reweight": (LEX, (REWEIGHT,)),
-    "all together": (OANER, REMEDIES),
-}
-TEST_SETS = {"FEVER test": "fever:test", "FEVER Symmetric": "symmetric:test"}
-BOTH_SIDES, CLAIM_ONLY = "two-sided swaps", "claim-only swaps"
-
+_VERDICTS = {1: "clearly better on", -1: "clearly worse on", 0: "within noise on"}
 _HEADINGS = {BOTH_SIDES: "two-sided flips ↓", CLAIM_ONLY: "claim-only flips ↑"}
 
 
@@ -51,15 +38,11 @@ def remedy_conclusions(figures: dict[str, Any]) -> list[str]:
     """A Markdown line for each remedy: where it is clearly better than none, clearly worse, and within noise."""
     lines = []
     for arm, measures in figures["arms"].items():
-        found: dict[str, list[str]] = {"clearly better on": [], "clearly worse on": [], "within noise on": []}
-        better, worse, noise = found.values()
+        found: dict[str, list[str]] = {verdict: [] for verdict in _VERDICTS.values()}
         for name, each in measures.items():
-            if (change := Estimate(*each["change"])).could_be_zero:
-                noise.append(name)
-            else:
-                is_better = (change.value > 0) != (name == BOTH_SIDES)
-                what = "flips" if name in _HEADINGS else "accuracy"
-                (better if is_better else worse).append(f"{name} ({what} {signed(change.value)} points)")
+            change, what = Estimate(*each["change"]), "flips" if name in _HEADINGS else "accuracy"
+            verdict = _VERDICTS[-change.sign if name == BOTH_SIDES else change.sign]
+            found[verdict].append(f"{name} ({what} {signed(change.value)} points)" if change.sign else name)
         if arm != BASELINE:
             parts = (f"{verdict} {_joined(names)}" for verdict, names in found.items() if names)
             lines.append(f"**{arm.capitalize()}:** {'; '.join(parts)}.")

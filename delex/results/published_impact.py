@@ -1,9 +1,7 @@
-"""Table 2 and the word-overlap table of Magnolini and Magnini, ours beside theirs."""
+"""Table 2 and the word-overlap table of Magnolini and Magnini."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
-
-import pandas as pd
 
 from delex.language.wordnet.relations import Language
 
@@ -54,16 +52,3 @@ EXPERIMENTS = {
     ),
 }
 # fmt: on
-
-
-def beside_paper(title: str, ours: pd.DataFrame) -> pd.DataFrame:
-    paper = EXPERIMENTS[title]
-    return ours.assign(**{"paper's RID": paper.rids, "paper's score": paper.scores})
-
-
-def overlap_table(figures: Figures) -> pd.DataFrame:
-    rows = []
-    for title, paper in EXPERIMENTS.items():
-        ours = figures.get(title, {}).get("overlap", {})
-        rows += [(title, label, ours.get(label), paper.overlap.get(label)) for label in ours or paper.overlap]
-    return pd.DataFrame(rows, columns=["corpus", "label", "ours", "published"])

@@ -5,19 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from delex.render.estimates import points, signed
-from delex.results.conclusions import judged
-from delex.results.recipes import (
-    BEST_TUNING,
-    CROSS_TESTS,
-    DISTILLED,
-    MEDICAL,
-    SEEDS,
-    TESTS,
-    TUNING_SETS,
-    TUNINGS,
-)
-from delex.results.scores import Cell, Results, gain_of, percent
+from delex.render.estimates import judged, percent, points, signed
+from delex.results.recipes import BEST_TUNING, CROSS_TESTS, DISTILLED, MEDICAL, TESTS, TUNING_SETS, TUNINGS
+from delex.results.scores import Cell, Results, gain_of
 
 _STUDENTS = {"lex": "lex", "oaner": "OA-NER"}
 
@@ -31,41 +21,31 @@ class Answer(NamedTuple):
 
 
 def distillation(results: Results) -> Answer:
-    def scores(test: str, masking: str, seeds: tuple[str, ...]) -> list[float]:
-        return results.by_seed(Cell("da", "fever", test), masking, "score", seeds)
+    """Whether teachers help a masked model."""
+    taught, untaught = DISTILLED[0], ""
 
-    def leads(student: str, masking: str, seeds: tuple[str, ...]) -> dict[str, float]:
-        return {
-            test: mean(scores(test, student, DISTILLED)) - mean(scores(test, masking, seeds))
+    def scores(test: str, masking: str, variant: str) -> list[float]:
+        return results.by_seed(Cell("da", "fever", test, variant), masking)
+
+    def leads(student: str, masking: str, variant: str) -> str:
+        return ", ".join(
+            f"{signed(mean(scores(test, student, taught)) - mean(scores(test, masking, variant)))} on {TESTS[test]}"
             for test in CROSS_TESTS
-        }
-
-    def listed(by_test: dict[str, float]) -> str:
-        return ", ".join(f"{signed(lead)} on {TESTS[test]}" for test, lead in by_test.items())
+        )
 
     lines = [
-        f"**Distilled OA-NER minus distilled lex:** {listed(leads('oaner', 'lex', DISTILLED))}.",
-        f"**Distilled OA-NER minus lex with no teacher:** {listed(leads('oaner', 'lex', SEEDS))}.",
-        *(
-            f"**What teaching adds to {name}:** {listed(leads(m, m, SEEDS))}."
-            for m, name in _STUDENTS.items()
-        ),
+        f"**Distilled OA-NER minus distilled lex:** {leads('oaner', 'lex', taught)}.",
+        f"**Distilled OA-NER minus lex with no teacher:** {leads('oaner', 'lex', untaught)}.",
+        *(f"**What teaching adds to {name}:** {leads(m, m, untaught)}." for m, name in _STUDENTS.items()),
     ]
     table = pd.DataFrame(
         {"DA on FEVER": name + how}
-        | {TESTS[test]: _spread(scores(test, masking, seeds)) for test in CROSS_TESTS}
+        | {TESTS[test]: _spread(scores(test, masking, variant)) for test in CROSS_TESTS}
         for masking, name in _STUDENTS.items()
-        for how, seeds in (("", SEEDS), (", distilled", DISTILLED))
+        for how, variant in (("", untaught), (", distilled", taught))
     )
-    return Answer(
-        "\n".join(f"- {line}" for line in lines),
-        table,
-        "The mean and range of three seeds, in percent, on test splits",
-    )
-
-
-def dev_merit(results: Results, masking: str, tuning: str) -> float:
-    return float(mean(results[Cell("da", "fever", dev, tuning), masking]["accuracy"] for dev in TUNING_SETS))
+    caption = f"The mean and range of {len(DISTILLED)} seeds, in percent, on test splits"
+    return Answer("\n".join(f"- {line}" for line in lines), table, caption)
 
 
 def tuning_table(results: Results) -> pd.DataFrame:
@@ -77,7 +57,7 @@ def tuning_table(results: Results) -> pd.DataFrame:
             **{
                 dev: percent(results[Cell("da", "fever", dev, name), masking]["score"]) for dev in TUNING_SETS
             },
-            "mean": percent(dev_merit(results, masking, name)),
+            "mean": percent(results.dev_accuracy(masking, name)),
             "chosen": "yes" if name == best else "",
         }
         for masking, best in BEST_TUNING.items()

@@ -6,6 +6,8 @@ import pandas as pd
 from delex.render import charts
 from delex.render.charts import Chart
 from delex.render.colours import AGAINST, FOR, NEUTRAL
+from delex.render.estimates import interval_text
+from delex.statistics import Estimate
 
 _FULL_COLOUR = 8  # points
 
@@ -17,8 +19,8 @@ def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
             for gain, noise in zip(grid["gain"], grid["could be noise"], strict=True)
         ],
         interval=[
-            f"{low:+.1f} to {high:+.1f}{' †' * (seeds > 1)}"
-            for low, high, seeds in grid[["low", "high", "seeds"]].itertuples(index=False)
+            interval_text(Estimate(gain / 100, low / 100, high / 100)) + " †" * (seeds > 1)
+            for gain, low, high, seeds in grid[["gain", "low", "high", "seeds"]].itertuples(index=False)
         ],
         strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be noise"],
     )
@@ -60,11 +62,11 @@ def trade_off(table: pd.DataFrame, against: str, current: str | None) -> Chart:
         y=alt.Y(f"{against}:Q", title=f"{against}, %", scale=alt.Scale(zero=False, nice=False, padding=28)),
         tooltip=list(table.columns[:-1]),
     )
-    marks = ["a best trade-off", "beaten"]
-    legend = alt.Legend(orient="top", title=None)
+    marks = {"a best trade-off": FOR, "beaten": NEUTRAL}
+    shapes = alt.Scale(domain=list(marks), range=["diamond", "circle"])
     points = base.mark_point(filled=True, opacity=1).encode(
-        color=alt.Color("mark:N", scale=alt.Scale(domain=marks, range=[FOR, NEUTRAL]), legend=legend),
-        shape=alt.Shape("mark:N", scale=alt.Scale(domain=marks, range=["diamond", "circle"]), legend=legend),
+        color=charts.colours("mark", marks),
+        shape=alt.Shape("mark:N", scale=shapes, legend=charts.LEGEND),
         size=alt.when(alt.datum.current).then(alt.value(320)).otherwise(alt.value(110)),
     )
     names = base.mark_text(dy=alt.expr("datum.shift"), color=charts.INK).encode(text="setting")
@@ -88,7 +90,7 @@ def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
                 labelExpr="split(replace(datum.label, ' ', '|'), '|')",
             ),
         ),
-        y=alt.Y("model:N", sort=None, title=None, axis=charts.LABEL_AXIS),
+        y=charts.rows("model"),
         tooltip=["model:N", "kind:N", "accuracy:Q"],
     )
     cells = base.mark_rect(color=AGAINST).encode(

@@ -1,26 +1,12 @@
-"""Assessed resources as a record, a table and a sentence."""
+"""Assessed resources as tables and sentences, alone and beside the paper's."""
 
 from collections.abc import Sequence
-from statistics import correlation
 from typing import Any
 
 import pandas as pd
 
-from delex.analysis.impact.assessment import Assessed
 from delex.analysis.impact.differential import Contribution
-from delex.analysis.impact.edits import Costs
-
-
-def record(rows: Sequence[Assessed]) -> dict[str, Any]:
-    """What `delex impact --json` prints. A correlation is None where it is not defined."""
-    others = [row for row in rows if "lemmas" not in row.resource.split("+")]
-    return {
-        "rows": [row._asdict() | {"costs": row.costs._asdict()} for row in rows],
-        "pearson": _pearson(rows, "score"),
-        "pearson_without_lemmas": _pearson(others, "score"),
-        "coverage_pearson": _pearson(rows, "coverage_score"),
-        "coverage_pearson_without_lemmas": _pearson(others, "coverage_score"),
-    }
+from delex.results.published_impact import EXPERIMENTS, Figures
 
 
 def table(found: dict[str, Any]) -> pd.DataFrame:
@@ -42,10 +28,6 @@ def contributions_table(parts: Sequence[Contribution]) -> pd.DataFrame:
     return pd.DataFrame(parts).drop(columns="rows").round(2).set_axis(columns, axis="columns")
 
 
-def costs_of(found: dict[str, Any], resource: str) -> Costs:
-    return Costs(**next(row["costs"] for row in found["rows"] if row["resource"] == resource))
-
-
 def correlations(found: dict[str, Any]) -> str:
     edits, edits_without, covered, covered_without = (
         "undefined" if (r := found[f"{algorithm}pearson{rows}"]) is None else f"{r:.2f}"
@@ -58,6 +40,15 @@ def correlations(found: dict[str, Any]) -> str:
     )
 
 
-def _pearson(rows: Sequence[Assessed], field: str) -> float | None:
-    rids, scores = [row.rid for row in rows], [getattr(row, field) for row in rows]
-    return correlation(rids, scores) if len(set(rids)) > 1 and len(set(scores)) > 1 else None
+def beside_paper(title: str, found: dict[str, Any]) -> pd.DataFrame:
+    """The table of one of EXPERIMENTS, with the published figures."""
+    paper = EXPERIMENTS[title]
+    return table(found).assign(**{"paper's RID": paper.rids, "paper's score": paper.scores})
+
+
+def overlap_table(figures: Figures) -> pd.DataFrame:
+    rows = []
+    for title, paper in EXPERIMENTS.items():
+        ours = figures.get(title, {}).get("overlap", {})
+        rows += [(title, label, ours.get(label), paper.overlap.get(label)) for label in ours or paper.overlap]
+    return pd.DataFrame(rows, columns=["corpus", "label", "ours", "published"])
