@@ -34,7 +34,7 @@ from delex.language.annotation import annotate
 from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work
 from delex.masking import masker
-from delex.masking.corpus_masking import masked_rows
+from delex.masking.corpus_masking import lined_up, masked_rows
 from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
@@ -77,13 +77,16 @@ def read_corpus(
     Columns with usual names are found. `label_map` renames labels, as in {0: "entailment"}, and `rows` takes a
     seeded sample.
     """
-    if not isinstance(source, str | Path | pd.DataFrame):
-        raise DelexError(f"The corpus is a {type(source).__name__}. Give a path, a name or a DataFrame.")
     if rows is not None and rows < 1:
         raise DelexError("Give `rows` as 1 or more, or leave it out for all.")
     columns = Columns(claim_column, evidence_column, label_column, None, id_column, group_column)
     mapping = {own_label(old) or "": own_label(new) or "" for old, new in (label_map or {}).items()}
-    options = ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows)
+    return _read(source, ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows))
+
+
+def _read(source: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
+    if not isinstance(source, str | Path | pd.DataFrame):
+        raise DelexError(f"The corpus is a {type(source).__name__}. Give a path, a name or a DataFrame.")
     if isinstance(source, pd.DataFrame):
         corpus = read_file(frame_source(source, "DataFrame"), options)
         corpus = replace(corpus, frame_index=tuple(source.index))
@@ -94,11 +97,16 @@ def read_corpus(
     return corpus
 
 
-def mask_corpus(corpus: Pairs, masking: str = "oaner") -> pd.DataFrame:
-    """The corpus's rows in order, with the masked texts as `claim` and `evidence`, and its other columns."""
-    policy, read = policy_named(masking), _corpus(corpus)
+def mask_corpus(corpus: Pairs, masking: str = "oaner", *, keep_empty: bool = False) -> pd.DataFrame:
+    """The corpus's rows in order, with the masked texts as `claim` and `evidence`, and its other columns.
+
+    `keep_empty` keeps the rows with an empty text, unmasked, so that the result lines up with the input.
+    """
+    policy = policy_named(masking)
+    read = corpus if isinstance(corpus, Corpus) else _read(corpus, ReadOptions(keep_empty=keep_empty))
+    rows = lined_up(read) if keep_empty else read.rows
     with _working() as work:
-        return pd.DataFrame(masked_rows(read.rows, read.columns, policy, work))
+        return pd.DataFrame(masked_rows(rows, read.columns, policy, work))
 
 
 def count_bias(

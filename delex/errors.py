@@ -10,7 +10,7 @@ _READING = (
 )
 _ARGUMENTS = {
     **{name: f"read_corpus's {name}" for name in _READING.split()},
-    **{name: f"the argument {name}" for name in ("train", "side", "pairs_per_term")},
+    **{name: f"the argument {name}" for name in ("train", "side", "pairs_per_term", "keep_empty")},
     "term": "the argument terms",
 }
 _spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling")
@@ -25,7 +25,7 @@ class ChoiceError(DelexError):
 
     def __init__(self, cause: str, mended_by: str, names: Sequence[str]) -> None:
         super().__init__(f"{cause} Choose one with {setting(mended_by)}.")
-        self.cause, self.names = cause, names
+        self.cause, self.mended_by, self.names = cause, mended_by, names
 
 
 class NothingToTestError(DelexError):

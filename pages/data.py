@@ -67,11 +67,22 @@ with download:
     with st.container(horizontal=True):
         masking = controls.one_of(st.selectbox, "Masking", PRESETS, "masking", "oaner", TITLES.__getitem__)
         ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
-    name = f"{tables.file_stem(corpus.title)}-{masking}.{ending}"
+    keep_empty = False
+    if corpus.incomplete and corpus.whole:
+        st.caption(
+            "To keep the rows with an empty text, so that the download lines up with your file, use all rows."
+        )
+    elif corpus.incomplete:
+        keep_empty = controls.toggle(
+            f"Keep the rows with an empty text ({len(corpus.incomplete):,}), unmasked",
+            "keep empty",
+            help="The download then lines up with your file. Names in those rows stay as they are.",
+        )
+    name = f"{tables.file_stem(corpus.title)}-{masking}{'-lined-up' * keep_empty}.{ending}"
     if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
         masked = opened.result(
             name,
-            lambda work: MaskedFile(corpus, PRESETS[masking], work, name, opened.is_private),
+            lambda work: MaskedFile(corpus, PRESETS[masking], work, name, opened.is_private, keep_empty),
             shared=True,
         )
         st.download_button(

@@ -44,6 +44,6 @@ def test_each_setting_that_a_message_names_exists(name):
     commands = get_command(cli.app).commands.values()
     assert as_flag(name) in {flag for command in commands for each in command.params for flag in each.opts}
     assert "--" not in as_control(name)
-    functions = library.read_corpus, library.probe
+    functions = library.read_corpus, library.mask_corpus, library.probe
     arguments = {argument for each in functions for argument in inspect.signature(each).parameters}
     assert setting(name).split()[-1] in {*arguments, as_flag(name)}

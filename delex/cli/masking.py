@@ -1,5 +1,6 @@
 """`delex mask`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,10 @@ def mask(
     out: Annotated[
         Path | None, Option("--out", "-o", help="Write here, in the format its ending names.")
     ] = None,
+    keep_empty: Annotated[
+        bool,
+        Option("--keep-empty", help="Keep rows with an empty text, unmasked, so that the output lines up."),
+    ] = False,
     processes: Processes = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -38,7 +43,10 @@ def mask(
     from delex.masking.corpus_masking import Survey, mask_file
     from delex.masking.policy import policy_named
 
-    policy, source, options = policy_named(masking), source_of(file), reading.options()
+    if keep_empty and reading.rows:
+        raise DelexError("A sample cannot line up with its file. Leave out --rows or --keep-empty.")
+    policy, source = policy_named(masking), source_of(file)
+    options = replace(reading.options(), keep_empty=keep_empty)
     with working(processes, scheduler) as work:
         if out:
             mask_file(source, options, policy, work, out, [Path(masking).expanduser()])

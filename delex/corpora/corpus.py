@@ -54,6 +54,7 @@ class Corpus:
     reading_notes: tuple[str, ...] = ()
     drawn: Sample | None = None  # if its rows are a random sample, or some rows of one
     frame_index: tuple[object, ...] | None = field(default=None, repr=False)  # of the DataFrame that held it
+    incomplete: Sequence[Row] = field(default=(), repr=False)  # rows with an empty text, not among `rows`
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -31,6 +31,11 @@ class Pair:
             if not text.isascii() and _BROKEN.search(text):
                 raise DelexError(f"The {side} holds half a character. Type it again, or save it as UTF-8.")
 
+    @property
+    def empty_side(self) -> str | None:
+        """The first of "claim" and "evidence" that has no text, if either."""
+        return "claim" if not self.claim.strip() else None if self.evidence.strip() else "evidence"
+
 
 def texts_of(pairs: Iterable[Pair]) -> list[tuple[str, str]]:
     return [(pair.claim, pair.evidence) for pair in pairs]

@@ -1,5 +1,6 @@
 """Mask a whole corpus, a chunk of rows at a time, so that memory does not grow with the file."""
 
+import heapq
 import io
 import json
 import logging
@@ -17,13 +18,14 @@ import spacy
 
 from delex import __version__, paths
 from delex.corpora.corpus import Corpus, Row, sample_places
-from delex.corpora.io.columns import Columns, column_key
+from delex.corpora.io.columns import Columns, column_key, steps_of
 from delex.corpora.io.formats import declared_types
-from delex.corpora.io.nested import steps_of, without
+from delex.corpora.io.nested import without
 from delex.corpora.io.pair_reader import PairReader, ReadOptions
 from delex.corpora.io.records import report_skipped
 from delex.corpora.io.sources import Source
 from delex.corpora.io.writers import Fields, Layout, writer_for
+from delex.corpora.pairs import texts_of
 from delex.errors import DelexError, refuse_overwriting
 from delex.language.annotation import annotator_fingerprint
 from delex.language.bulk import Texts, Work, map_pairs
@@ -49,15 +51,30 @@ def masked_texts(pairs: list[Texts], policy: Policy, work: Work) -> list[Texts]:
 
 
 def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Work) -> Iterator[Fields]:
-    """Each row's fields, with the masked texts as `claim` and `evidence` where its own texts were."""
+    """Each row's fields, with the masked texts as `claim` and `evidence` where its own texts were.
+
+    A row with an empty text stays as it is.
+    """
     done = 0
     for chunk in _chunks(rows):
         place = f" (from row {done + 1:,})" if done else ""
         told = replace(work, progress=partial(_report, work, place))
-        texts = masked_texts([(row.pair.claim, row.pair.evidence) for row in chunk], policy, told)
-        yield from (_with_texts(row.fields, columns, *pair) for row, pair in zip(chunk, texts, strict=True))
+        texts = iter(masked_texts(texts_of(r.pair for r in chunk if not r.pair.empty_side), policy, told))
+        for pair, fields, _ in chunk:
+            yield _with_texts(
+                fields, columns, *((pair.claim, pair.evidence) if pair.empty_side else next(texts))
+            )
         done += len(chunk)
         del chunk[:], texts  # before the next chunk is read
+
+
+def lined_up(corpus: Corpus) -> list[Row]:
+    """The corpus's rows together with those of its file that have an empty text, in the file's order."""
+    if corpus.whole:
+        raise DelexError(
+            f"{corpus.name} is only a part of its file, and cannot line up with it. Mask all the rows."
+        )
+    return list(heapq.merge(corpus.rows, corpus.incomplete, key=lambda row: row.number))
 
 
 def masked_layout(rows: Iterable[Row], columns: Columns, declared: Mapping[str, pa.DataType]) -> Layout:
@@ -83,6 +100,9 @@ class Survey:
         for note in self.reader.notes:
             logger.warning(note)
         report_skipped(self.reader.skipped)
+        self.unmasked = len(self.reader.incomplete) if options.keep_empty else 0
+        if self.unmasked:
+            logger.warning("Rows with an empty text, which are kept unmasked: %s.", f"{self.unmasked:,}")
 
     def masked(self, policy: Policy, work: Work) -> Iterator[Fields]:
         return masked_rows(self._rows(), self.reader.columns, policy, work)
@@ -109,6 +129,7 @@ def mask_file(
         "rows": layout.rows,
         "sample": {"rows": options.rows, "seed": 0} if options.rows else None,
         "skipped": [str(row) for row in reader.skipped],
+        "unmasked_rows": survey.unmasked,
         "policy": asdict(policy),
         "versions": {
             "delex": __version__,
@@ -128,16 +149,26 @@ def mask_file(
 class MaskedFile:
     """A corpus masked for downloading, as a file of this name would hold it.
 
-    It waits in a temporary file, unless it `is_private`: then nothing touches the disk.
+    It waits in a temporary file, unless it `is_private`: then nothing touches the disk. With `keep_empty`, it
+    has the file's rows with an empty text too.
     """
 
-    def __init__(self, corpus: Corpus, policy: Policy, work: Work, name: str, is_private: bool) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        policy: Policy,
+        work: Work,
+        name: str,
+        is_private: bool,
+        keep_empty: bool = False,
+    ) -> None:
         self._lock, write = threading.Lock(), writer_for(name)
+        rows = lined_up(corpus) if keep_empty else corpus.rows
         try:
             self._stream = io.BytesIO() if is_private else _temporary_file()
             weakref.finalize(self, self._stream.close)
-            rows = masked_rows(corpus.rows, corpus.columns, policy, work)
-            write(rows, masked_layout(corpus.rows, corpus.columns, corpus.types), self._stream)
+            masked = masked_rows(rows, corpus.columns, policy, work)
+            write(masked, masked_layout(rows, corpus.columns, corpus.types), self._stream)
             self._stream.flush()
         except OSError as error:
             raise DelexError(
@@ -171,7 +202,7 @@ def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> 
         for path, side, text in texts:
             column, *steps = [path] if path in fields else steps_of(path)
             if column == name:
-                row[side], value = text, without(value, steps)
+                row[side], value = None if value is None else text, without(value, steps)
                 is_spent = value is None
         if not is_spent:
             row[_output_name(name)] = value

@@ -9,8 +9,8 @@ import numpy as np
 
 from delex import paths
 from delex.corpora.corpus import TREATMENT_COLUMNS, Corpus, Row
-from delex.corpora.io.columns import column_key
-from delex.corpora.io.nested import steps_of, value_at
+from delex.corpora.io.columns import column_key, steps_of
+from delex.corpora.io.nested import value_at
 from delex.corpora.io.writers import Fields, writer_for
 from delex.corpora.labels import Meaning, in_order, mapped_label, meaning_of, plain_cell
 from delex.corpora.splits import own_splits

@@ -11,10 +11,10 @@ from delex import DelexError
 from delex.corpora.io.columns import Columns, ColumnsError
 from delex.corpora.io.pair_reader import ReadOptions
 from delex.corpora.io.sources import Source
-from delex.corpora.io.workbooks import SheetError
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, seeded_splits
+from delex.errors import ChoiceError
 from delex.masking.term_lists import read_terms
 
 PASSAGES = [
@@ -129,11 +129,11 @@ def test_a_choice_of_sheet(write):
         sheet.append(["claim", "evidence"])
         sheet.append([name, "b"])
     file = write("a.xlsx", saved(book))
-    with pytest.raises(SheetError, match="read_corpus's sheet") as asked:
+    with pytest.raises(ChoiceError, match="read_corpus's sheet") as asked:
         load_corpus(file)
     assert asked.value.names == ["train", "test"]
     assert load_corpus(file, ReadOptions(sheet="Test")).pairs == [Pair("test", "b")]
-    with pytest.raises(SheetError, match="no sheet 'dev'"):
+    with pytest.raises(ChoiceError, match="no sheet 'dev'"):
         load_corpus(file, ReadOptions(sheet="dev"))
 
 

@@ -175,3 +175,12 @@ def test_dask_gives_the_same_output_also_when_a_worker_dies(delex, monkeypatch, 
         assert not Path(f"/proc/{killed[0]}").exists()
     alone = list(corpus_masking.masked_rows(corpus.rows, corpus.columns, OANER, Work()))
     assert list(map(json.loads, on_dask.out.splitlines())) == after_a_death == alone
+
+
+def test_more_columns_than_excel_holds_are_refused(delex, write, tmp_path):
+    row = {"claim": "a", "evidence": "b"} | {f"c{n}": n for n in range(16_383)}
+    ran = delex(
+        "mask", write("wide.jsonl", json.dumps(row)), "--masking", "lex", "-o", tmp_path / "wide.xlsx"
+    )
+    assert "16,385 columns, and an Excel sheet holds 16,384" in ran.err
+    assert [file.name for file in tmp_path.iterdir()] == ["wide.jsonl"]

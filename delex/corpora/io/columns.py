@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 
-from delex.corpora.io.nested import steps_of
 from delex.errors import ChoiceError
 
 # In order of preference, as `column_key` spells them.
@@ -25,6 +24,8 @@ _COUPLES = {
 _TEXT_FIELDS = {"text", "evidence", "evidencetext", "sentence", "sentences", "passage", "content", "snippet"}
 _TEXT_ROLES = ("claim", "evidence")
 _LISTED = 20
+_PROSE = re.compile(r"\S +\S|\w[.!?]$")  # not an id, a link or a pointer
+_STEP = re.compile(r"(?:\[\])*\.|(?:\[\])+$")
 
 ID_KEYS = ("id", "pairid", "uid", "guid", "idx", "index")
 CLAIM_KEYS, LABEL_KEYS = (tuple(_USUAL[role].split()) for role in ("claim", "label"))
@@ -58,12 +59,16 @@ class ColumnsError(ChoiceError):
 
     def __init__(self, cause: str, role: str, names: Sequence[str]) -> None:
         super().__init__(cause, f"{role.replace('-', '_')}_column", names)
-        self.role = role
 
 
 def column_key(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
+
+
+def steps_of(path: str) -> list[str]:
+    """The column, and then each field, of a path such as `passages[].text`. The brackets are optional."""
+    return [step for step in _STEP.split(path) if step] or [path]
 
 
 def words_of(name: str) -> list[str]:
@@ -120,7 +125,7 @@ def _text_field(file: str, role: str, column: str, inside: dict[str, list[str]],
     """Of a column's nested fields, the one that clearly holds its text."""
     if list(inside) == [column]:
         return column
-    prose = [path for path, texts in inside.items() if any(" " in text.strip() for text in texts)]
+    prose = [path for path, texts in inside.items() if any(map(_PROSE.search, texts))]
     named = [path for path in prose if column_key(steps_of(path)[-1]) in _TEXT_FIELDS]
     sentences = [path for path in prose if any(len(text.split()) > 3 for text in inside[path])]
     if len(named) == 1 or (len(prose) == 1 and sentences):

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, compress, islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from delex.corpora.io import workbooks
@@ -12,6 +12,7 @@ from delex.corpora.io.formulas import as_typed, unguarded
 from delex.corpora.io.records import FENCE, BadRow, Record, Wanted
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES, Source
 from delex.corpora.labels import meaning_of
+from delex.errors import ChoiceError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".tab", *workbooks.SUFFIXES)
 
@@ -27,6 +28,7 @@ class Cells(NamedTuple):
     place: str
     tidy: list[Any]  # without spaces around them, and without the empty ones at the end
     verbatim: list[Any]
+    gap: int  # the rows just above it that have cells, all empty
 
 
 def grid_records(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
@@ -60,9 +62,10 @@ def _excel(source: Source, asked: Wanted) -> Iterator[Cells]:
     wanted = [n for n in sheets if any(asked.is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
     tables = wanted or [name for name in sheets if sum(len(_trimmed(row)) > 1 for _, row in sheets[name]) > 1]
     if len(tables) > 1:
-        raise workbooks.SheetError(f"{source.name} has rows on several sheets", tables)
+        raise ChoiceError(f"{source.name} has rows on several sheets: {', '.join(tables)}.", "sheet", tables)
     for name in (tables or list(sheets))[:1]:
-        yield from (Cells(f"row {number}", _trimmed(row), row) for number, row in sheets[name])
+        for (above, _), (number, row) in pairwise([(0, []), *sheets[name]]):
+            yield Cells(f"row {number}", _trimmed(row), row, number - above - 1)
 
 
 def _uses_quotes(source: Source) -> bool:
@@ -95,6 +98,7 @@ def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells |
         skipinitialspace=True,
         strict=True,
     )
+    gap = 0
     while True:
         first = reader.line_num + 1
         taken.clear()
@@ -108,7 +112,8 @@ def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells |
         else:
             if (cells := _trimmed(list(map(unguarded, loose)))) and not FENCE.fullmatch(taken[0]):
                 exact = next(csv.reader(taken, delimiter=delimiter, quoting=quoting))
-                yield Cells(f"line {first}", cells, list(map(as_typed, _with_spaces(loose, exact))))
+                yield Cells(f"line {first}", cells, list(map(as_typed, _with_spaces(loose, exact))), gap)
+            gap = 0 if cells else gap + (len(loose) > 1)
 
 
 def _with_spaces(loose: list[str], exact: list[str]) -> list[str]:
@@ -134,13 +139,14 @@ def _records(rows: Iterator[Cells | BadRow], asked: Wanted) -> Iterator[Record |
         if isinstance(row, BadRow):
             yield row
             continue
-        place, cells, verbatim = row
+        place, cells, verbatim, gap = row
         if len(cells) > len(names):
             yield BadRow(
                 place,
                 f"it has {len(cells)} cells and the header has {len(names)}; quote text that holds the separator",
             )
         elif is_made_up or cells != header:  # files that were joined repeat it
+            yield from [Record(place, dict.fromkeys(compress(names, header), ""))] * gap
             padded = zip_longest(header, names, cells, verbatim[: len(names)], fillvalue="")
             kept = [(name, cell, exact) for title, name, cell, exact in padded if title or cell != ""]
             yield Record(

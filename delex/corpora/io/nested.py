@@ -1,20 +1,30 @@
-"""Paths such as `passages[].text`, which name a field inside a column of lists or objects."""
+"""The one reading of a cell that holds a list or an object, whatever the file's format.
 
+A path such as `passages[].text` names a field inside such a cell.
+"""
+
+import ast
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
-_STEP = re.compile(r"(?:\[\])*\.|(?:\[\])+$")
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+from delex.corpora.io.columns import column_key, steps_of
+from delex.corpora.io.treebank import detokenize, is_tokenized
+from delex.errors import DelexError
+
 _DEEPEST = 8
-
-
-def steps_of(path: str) -> list[str]:
-    """The column, and then each field. The brackets are optional."""
-    return [step for step in _STEP.split(path) if step] or [path]
+_LONGEST_LITERAL = 1_000_000  # characters; Python's parser needs a hundred times as much memory
+_BRACKETED = re.compile(r"\s*(?:\[\s*\]|[\[{(](?=.*['\"]).*[\]})])\s*", re.DOTALL)
+# An item's end, with any space that NumPy prints in place of a comma; or a word that is no part of a literal.
+_PRINTED = re.compile(
+    r"""(?P<end>'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|[\]})]|\bNone\b|\bnan\b)(?P<gap>\s+(?=[\w'"\[{]))?"""
+    r"""|\b(?:array|list|np\.\w+)(?=\()|,\s+dtype=[^)]*"""
+)
+_SENTENCE_END = re.compile(r"(?<![. ][A-Z])(?<!\b(?:Jr|Sr|St|Co))(?<!\b(?:Inc|Ltd))[.!?…][\"'”’)\]]*\s*$")
 
 
 def value_at(fields: Mapping[str, Any], path: str | None) -> Any:
@@ -26,37 +36,97 @@ def value_at(fields: Mapping[str, Any], path: str | None) -> Any:
     return found if len(found) > 1 else next(iter(found), None)
 
 
+def text_of(value: Any, side: str, is_running_text: bool = False) -> str:
+    """A claim or evidence as one text, from a plain value, a list of sentences, or a table's rows of cells.
+
+    Whole sentences are joined by a space. Any other item ends its line, and a table's cells are parted by " | ", so
+    that no name runs across two. The items of `is_running_text` are all joined by a space.
+    `side` names the value in the error for one that holds no text.
+    """
+    value = _parsed(value)
+    if isinstance(value, dict | bytes):
+        raise DelexError(f"the {side} is not text")
+    if not isinstance(value, list):
+        return "" if value is None else str(value)
+    if not _holds_text(value, _DEEPEST):
+        raise DelexError(
+            f"the {side} is a list of neither sentences nor rows of text "
+            "(FEVER's own files hold pointers: use `delex data get fever`)"
+        )
+    items = [item for item in value if item is not None and str(item).strip()]
+    if any(isinstance(item, list) for item in items):
+        return "\n".join(filter(None, map(_item_text, items)))
+    return _joined(list(map(_item_text, items)), " " if is_running_text else "\n")
+
+
 def without(value: Any, steps: list[str]) -> Any:
     """A column's value less the field at these steps, or None if nothing else is in it."""
-    value = _parsed(value)
     if not steps:
         return None
+    value = _parsed(value)
     if isinstance(value, list):
         items = [without(item, steps) for item in value]
         return items if any(item is not None for item in items) else None
-    if isinstance(value, dict) and steps[0] in value:
-        rest = value | {steps[0]: without(value[steps[0]], steps[1:])}
-        return {key: each for key, each in rest.items() if key != steps[0] or each is not None} or None
-    return value
+    if not isinstance(value, dict):
+        return None  # the text itself, which some rows hold in place of an object
+    key = _key_for(steps[0], value)
+    rest = value | {key: without(value.get(key), steps[1:])}
+    return {k: v for k, v in rest.items() if v is not None or not _is_alike(k, key)} or None
 
 
 def text_paths(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[str]]:
-    """The path of each nested field that holds text in these rows, with its texts."""
-    found = defaultdict(list)
+    """The path of each nested field that holds text in these rows, as it is first spelt, with its texts."""
+    found, spellings = defaultdict(list), dict[tuple[str, ...], str]()
     for fields in rows:
         for column, value in fields.items():
             for path, text in _leaves(_parsed(value), column, _DEEPEST):
                 if "." in path.removeprefix(column):
-                    found[path].append(text)
+                    found[spellings.setdefault(tuple(map(column_key, steps_of(path))), path)].append(text)
     return dict(found)
+
+
+def _holds_text(items: list[Any], depth: int) -> bool:
+    """Whether these are texts or rows. Rows may hold numbers if one, such as a header, holds none."""
+    rows = [item for item in items if isinstance(item, list) and item]
+    if not depth or not all(isinstance(item, str | list | None) for item in items):
+        return False
+    has_objects = any(isinstance(cell, dict | bytes) for row in rows for cell in row)
+    return not has_objects and (not rows or any(_holds_text(row, depth - 1) for row in rows))
+
+
+def _item_text(item: Any) -> str:
+    if isinstance(item, list):
+        cells = list(map(_item_text, item))
+        return _joined(cells, " | ") if any(cells) else ""
+    text = "" if item is None else str(item)
+    return detokenize(text) if is_tokenized(text) else text
+
+
+def _joined(texts: list[str], separator: str) -> str:
+    """A space follows a whole sentence, and `separator` anything else."""
+    later = (
+        (" " if _SENTENCE_END.search(last[-20:]) else separator) + text for last, text in pairwise(texts)
+    )
+    return "".join([*texts[:1], *later])
+
+
+def _is_alike(key: object, other: object) -> bool:
+    return column_key(str(key)) == column_key(str(other))
+
+
+def _key_for(step: str, fields: dict[str, Any]) -> str:
+    """The key that a step names. Objects may spell it differently, and Parquet gives each every spelling."""
+    return next(
+        (key for key in (step, *fields) if fields.get(key) is not None and _is_alike(key, step)), step
+    )
 
 
 def _follow(value: Any, steps: list[str]) -> Iterator[Any]:
     if isinstance(value, list):
         for item in value:
-            yield from _follow(item, steps)
+            yield from _follow(item, steps) if steps else [item]
     elif steps and isinstance(value, dict):
-        yield from _follow(value.get(steps[0]), steps[1:])
+        yield from _follow(value.get(_key_for(steps[0], value)), steps[1:])
     elif value is not None and (not steps or isinstance(value, str)):  # some rows hold the text itself
         yield value
 
@@ -73,8 +143,16 @@ def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
 
 
 def _parsed(value: Any) -> Any:
-    """A spreadsheet's cell holds objects as JSON."""
-    if isinstance(value, str) and _JSON.match(value):
+    """The list or object that a text spells, as JSON, pandas or NumPy writes it. Any other value is itself."""
+    if isinstance(value, str) and _BRACKETED.fullmatch(value):
         with suppress(ValueError, RecursionError):
-            return json.loads(value)
+            return json.loads(value, parse_constant=lambda _: None)
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            literal = ast.literal_eval(_PRINTED.sub(_as_python, value[:_LONGEST_LITERAL].strip()))
+            if not isinstance(literal, str):  # a quotation in round brackets
+                return json.loads(json.dumps(literal))  # with lists for tuples
     return value
+
+
+def _as_python(found: re.Match[str]) -> str:
+    return ("None" if found["end"] == "nan" else found["end"] or "") + "," * bool(found["gap"])

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from delex.corpora.corpus import Corpus, Row, usual_id_column
-from delex.corpora.io.columns import BODY_ID, Columns, column_key, find_columns, listed, rivals
+from delex.corpora.io.columns import BODY_ID, Columns, column_key, find_columns, listed, rivals, steps_of
 from delex.corpora.io.formats import check_limits, declared_types, records
-from delex.corpora.io.nested import text_paths, value_at
+from delex.corpora.io.nested import text_of, text_paths, value_at
 from delex.corpora.io.records import BadRow, Record
 from delex.corpora.io.sources import Source
 from delex.corpora.io.treebank import detokenize, is_tokenized
@@ -18,6 +18,8 @@ from delex.errors import DelexError, setting
 
 _EXAMPLES = 100  # for each column, the values in which to look for nested fields
 _SYMMETRIC_FIELDS = frozenset({"evidence_sentence", "evid"})  # FEVER Symmetric, which is tokenized
+# Our copy of FEVER. Its lists are cut from running text, now and then in the middle of a sentence.
+_FEVER_FIELDS = frozenset({"id", "claim", "label", "stance", "evidence"})
 _BODY = "articleBody"
 
 
@@ -32,10 +34,14 @@ class ReadOptions:
     encoding: str | None = None  # of a text file; otherwise it is detected
     sheet: str | None = None  # of a workbook; otherwise the one that holds pairs
     rows: int | None = None  # the size of a seeded sample to take
+    keep_empty: bool | None = None  # whether a row may have an empty text; None where that is not on offer
 
 
 class PairReader:
-    """Reads a row at a time, as often as it is iterated. `skipped` holds the bad rows of the last pass."""
+    """Reads a row at a time, as often as it is iterated.
+
+    Of the last pass, `skipped` holds the bad rows, and `incomplete` the rows with an empty text, bad or not.
+    """
 
     def __init__(self, source: Source, options: ReadOptions, in_memory: bool = False) -> None:
         source = replace(
@@ -44,6 +50,7 @@ class PairReader:
         check_limits(source, options.columns)
         self.source, self._options = source, options
         self.skipped: list[BadRow] = []
+        self.incomplete: list[Row] = []
         self._kept = list(_sharing_text(records(source, options.columns))) if in_memory else None
         self._joined: dict[str, str] = {}  # so that rows in memory share equal evidence
         names, paths = self._survey()
@@ -58,8 +65,10 @@ class PairReader:
             self.files.append(replace(options.bodies or _bodies_beside(source), encoding=options.encoding))
             self._bodies, names = _read_bodies(self.files[1]), [*names, _BODY]
         self._is_symmetric = not _SYMMETRIC_FIELDS.isdisjoint(names)
+        self._is_fever = _FEVER_FIELDS.issubset(names)
         self.columns = find_columns(names, options.columns, source.name, paths)
-        self._keys = {column_key(name): name for name in vars(self.columns).values() if name in names}
+        used = (name if name in names else steps_of(name)[0] for name in vars(self.columns).values() if name)
+        self._keys = {column_key(name): name for name in used}
         self.notes = [note for file in self.files for note in file.notes]  # the choices that were made
         for role in ("claim", "evidence"):
             chosen, others = getattr(self.columns, role), rivals(names, role, options.columns, self.columns)
@@ -68,23 +77,35 @@ class PairReader:
                 self.notes.append(f"{source.name}: the {role} is read from {chosen}{passed}.")
 
     def __iter__(self) -> Iterator[Row]:
-        self.skipped, number = [], 0
+        self.skipped, self.incomplete, number, has_pair = [], [], 0, False
         for record in self._records():
-            if isinstance(record, Record) and record.is_empty:
-                continue
-            number += 1
+            is_blank = isinstance(record, Record) and record.is_empty
+            number += not is_blank
             row = record if isinstance(record, BadRow) else self._row(record, number)
+            if isinstance(row, Row) and (side := row.pair.empty_side):
+                self.incomplete.append(row)
+                row = row if self._options.keep_empty else BadRow(record.place, f"the {side} is empty")
+            elif isinstance(row, Row):
+                has_pair = True
+            if isinstance(row, BadRow) and not is_blank:
+                self.skipped.append(row)
+            # Leaving rows out is offered only once it is known that some row would remain.
+            if self.skipped and has_pair and not self._options.skip_bad_rows:
+                raise self._refusal(self.skipped[0])
             if isinstance(row, Row):
                 yield row
-            elif self._options.skip_bad_rows:
-                self.skipped.append(row)
-            else:
-                raise DelexError(
-                    f"{self.source.name}, {row}. Mend it, or leave such rows out with {setting('skip_bad_rows')}."
-                )
-        if number == len(self.skipped):
+        if not has_pair:
             cause = f" The first bad one is {self.skipped[0]}." if self.skipped else ""
-            raise DelexError(f"{self.source.name} has no row with both a claim and evidence.{cause}")
+            raise DelexError(
+                f"{self.source.name} has no row with both a claim and evidence.{cause} "
+                "Mend the file, or choose other columns."
+            )
+
+    def _refusal(self, row: BadRow) -> DelexError:
+        remedy = f"Mend it, or leave such rows out with {setting('skip_bad_rows')}."
+        if self._options.keep_empty is False and row.cause.endswith("is empty"):
+            remedy += f" To keep them unmasked, so that the output lines up, use {setting('keep_empty')}."
+        return DelexError(f"{self.source.name}, {row}. {remedy}")
 
     def _records(self) -> Iterator[Record | BadRow]:
         return records(self.source, self._options.columns) if self._kept is None else iter(self._kept)
@@ -136,18 +157,9 @@ class PairReader:
             return BadRow(record.place, str(error).removesuffix("."))
 
     def _text(self, side: str, value: Any) -> str:
-        if isinstance(value, list):
-            if not all(isinstance(sentence, str) for sentence in value):
-                raise DelexError(
-                    f"the {side} is a list of something other than sentences (FEVER's own files hold pointers: use `delex data get fever`)"
-                )
-            value = " ".join(detokenize(s) if is_tokenized(s) else s for s in value)
-            value = value if self._kept is None else self._joined.setdefault(value, value)
-        elif isinstance(value, dict | bytes):
-            raise DelexError(f"the {side} is not text")
-        text = "" if value is None else str(value)
-        if not text.strip():
-            raise DelexError(f"the {side} is empty")
+        text = text_of(value, side, self._is_fever)
+        if self._kept is not None and text is not value:
+            text = self._joined.setdefault(text, text)
         return detokenize(text) if self._is_symmetric and is_tokenized(text) else text
 
     def _body(self, body_id: Any) -> str:
@@ -159,7 +171,7 @@ class PairReader:
 def read_file(source: Source, options: ReadOptions, name: str | None = None) -> Corpus:
     """The file's pairs in memory, under the file's name unless another is given."""
     reader = PairReader(source, options, in_memory=True)
-    rows, asked = list(reader), options.columns.id
+    rows, asked = [row for row in reader if not row.pair.empty_side], options.columns.id
     ids = usual_id_column(rows) if asked is None else reader.columns.id or ""
     corpus = Corpus(
         name or source.name,
@@ -169,6 +181,7 @@ def read_file(source: Source, options: ReadOptions, name: str | None = None) -> 
         label_map=options.label_map,
         types=declared_types(source),
         reading_notes=tuple(reader.notes),
+        incomplete=reader.incomplete,
     )
     return corpus.sample(options.rows or len(corpus))
 

@@ -20,13 +20,6 @@ _CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)""")
 _LARGEST_AREA = 5_000_000  # cells, the empty ones included
 
 
-class SheetError(ChoiceError):
-    """The user has to say which sheet to read. `names` are those to choose from."""
-
-    def __init__(self, cause: str, names: Sequence[str]) -> None:
-        super().__init__(f"{cause}: {', '.join(names)}.", "sheet", names)
-
-
 def read_sheets(source: Source) -> dict[str, Sheet]:
     """The sheets that hold something, or only the one that the source names."""
     content, is_sparse = b"".join(source.chunks()), False
@@ -52,7 +45,9 @@ def _chosen(source: Source, names: list[str]) -> list[str]:
         return names
     if chosen := [name for name in names if name.strip().casefold() == source.sheet.strip().casefold()]:
         return chosen[:1]
-    raise SheetError(f"{source.name} has no sheet {source.sheet!r}. Its sheets are", names)
+    raise ChoiceError(
+        f"{source.name} has no sheet {source.sheet!r}. Its sheets are: {', '.join(names)}.", "sheet", names
+    )
 
 
 def _is_sparse(sheet_xml: bytes) -> bool:

@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import IO, Any, TextIO
 
+import numpy as np
 import pyarrow as pa
 import xlsxwriter
 from pyarrow import parquet
@@ -27,6 +28,7 @@ Fields = dict[str, Any]
 
 _BATCH = 2000
 _EXCEL_CELL = 32_767  # characters
+_EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384  # below the header
 _EXCEL_EXACT = 10**15  # a longer integer loses digits
 _EXCEL_FIRST_YEAR = 1900
 _EXCEL_TIMES = {
@@ -88,7 +90,11 @@ def json_text(value: object) -> str:
     """JSON has no NaN, so a row's is written as null."""
     if isinstance(value, dict):
         value = {name: None if _is_nan(each) else each for name, each in value.items()}
-    return json.dumps(value, ensure_ascii=False, default=str)
+    return json.dumps(
+        value,
+        ensure_ascii=False,
+        default=lambda each: each.tolist() if isinstance(each, np.ndarray) else str(each),
+    )
 
 
 def _json_lines(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
@@ -114,6 +120,14 @@ def _delimited(delimiter: str) -> Writer:
 
 
 def _excel(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
+    for what, count, most in (
+        ("columns", len(layout.types), _EXCEL_COLUMNS),
+        ("rows", layout.rows, _EXCEL_ROWS),
+    ):
+        if count > most:
+            raise DelexError(
+                f"The table has {count:,} {what}, and an Excel sheet holds {most:,}. Choose another format, such as CSV."
+            )
     # Rows pass through a temporary file only when they are on their way to the disk anyway.
     options = {"in_memory" if isinstance(stream, io.BytesIO) else "constant_memory": True}
     packed = io.BytesIO()
@@ -187,7 +201,7 @@ def _widened(known: pa.DataType | None, values: list[Any]) -> pa.DataType | None
 def _cell(value: object) -> str:
     if value is None or _is_nan(value):
         return ""
-    return json_text(value) if isinstance(value, list | dict) else str(value)
+    return json_text(value) if isinstance(value, list | tuple | dict | np.ndarray) else str(value)
 
 
 def _is_nan(value: object) -> bool:

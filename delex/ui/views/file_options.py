@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 import streamlit as st
 
 from delex.corpora.io import workbooks
-from delex.corpora.io.columns import Columns, ColumnsError
+from delex.corpora.io.columns import Columns
 from delex.corpora.io.pair_reader import ReadOptions, read_file, stances_and_bodies
 from delex.corpora.io.sources import Source
 from delex.corpora.labels import Meaning, meaning_of
@@ -56,7 +56,7 @@ def read(sources: list[Source], origin: str) -> OpenCorpus | None:
     if options.sheet:  # each sheet is a corpus of its own
         origin = f"{origin}-{links.digest(options.sheet)}"
     found = _read("as found", origin, source, options)
-    if isinstance(found, workbooks.SheetError):
+    if isinstance(found, ChoiceError) and found.mended_by == "sheet":
         st.info(f"{plain(found.cause)} Choose the sheet above.")
         return None
     names = found.names if isinstance(found, ChoiceError) else found.corpus.column_names
@@ -65,8 +65,7 @@ def read(sources: list[Source], origin: str) -> OpenCorpus | None:
         options = replace(options, columns=_columns(list(names), origin))
         opened = found if options.columns == Columns() else _read("as asked", origin, source, options)
         if isinstance(opened, ChoiceError):
-            what = f"{opened.role} column" if isinstance(opened, ColumnsError) else "sheet"
-            st.info(f"{plain(opened.cause)} Choose the {what} above.")
+            st.info(f"{plain(opened.cause)} Choose the {opened.mended_by.replace('_', ' ')} above.")
             return None
         mapping = _label_map(opened)
     if not mapping:
