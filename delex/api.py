@@ -17,7 +17,6 @@ from delex.analysis.attribution import importance
 from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
 from delex.analysis.errors.pins import read_pins
 from delex.analysis.evaluation.scoring import score_models
-from delex.analysis.probing import summaries as probe_summaries
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.corpora.corpus import Corpus
@@ -39,7 +38,7 @@ from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
 from delex.progress import warn
-from delex.render import bias_tables, scores
+from delex.render import bias_tables, probe_text, scores
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
@@ -187,6 +186,7 @@ def probe(
 
     A row for each model and term. The columns are the fields of `delex probe --json`, with nested ones joined, as
     in `effect_low`. Where the leans come from, and what the test cannot tell, are logged as warnings.
+    It has no row if no term leans beyond chance.
     """
     if side is not None:
         _require_choice("side", side, SIDES)
@@ -195,12 +195,11 @@ def probe(
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
         asked = _models(models, read)
-        running = [each for each in asked if each.runs]
         found = run_probe(
-            plan_probe(read, running, work, trained, _texts(terms), side, pairs_per_term), asked, work
+            plan_probe(read, asked, work, trained, _texts(terms), side, pairs_per_term), asked, work
         )
-    warn([probe_summaries.source_sentence(found), *probe_summaries.limits(found)])
-    return probe_summaries.frame(found)
+    warn([probe_text.source_sentence(found), *probe_text.notes(found)])
+    return probe_text.frame(found)
 
 
 def write_report(

@@ -54,10 +54,10 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
     side: Side = controls.one_of(
         st.selectbox,
         "Counted",
-        term_list.SIDES,
+        source.SIDES,
         "tag_side" if is_tags else "side",
         "both" if is_tags else "claim",
-        term_list.SIDES.__getitem__,
+        source.SIDES.__getitem__,
         width=190,
     )
     with st.popover("Ranking", icon=":material/tune:"):
@@ -67,7 +67,7 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         fewest = controls.whole_number(
             "Fewest distinct claims", "fewest", bias_significance.MIN_CLAIMS, 1, 10**6
         )
-what = f"{term_list.SIDES[side]}, in {fewest} distinct claims or more"
+what = f"{source.SIDES[side]}, in {fewest} distinct claims or more"
 counts = counts_source.phrases(side) if view == "Phrases" else counts_source.counts
 
 if view in _KINDS:
@@ -75,7 +75,7 @@ if view in _KINDS:
         if view == "Phrases" and counts_source.phrases_note:
             st.caption(counts_source.phrases_note)
         rows = bias_significance.ranked(counts, _KINDS[view], side, fewest, order, search)
-        found = f"{term_list.SIDES[side]}, holding “{search}”" if search.strip() else what
+        found = f"{source.SIDES[side]}, holding “{search}”" if search.strip() else what
         term_list.explore(
             counts_source, counts, rows, side, f"{view} {found}, by {_ORDERS[order].lower()}. {counts.title}"
         )

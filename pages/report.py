@@ -10,6 +10,7 @@ from delex.report import folder
 from delex.report.audit import audit, with_pins
 from delex.report.document import Report
 from delex.ui.state import controls, visit
+from delex.ui.views.bias.source import choose_leans
 from delex.ui.views.errors import compared_models
 from delex.ui.widgets import conditions, current_corpus, encoder_status, tables
 from delex.workspace import KeptWork
@@ -37,7 +38,9 @@ with toolbar:
 terms = tuple(filter(str.strip, typed.split(";")))
 encoder_status.show()
 opened = current_corpus.current(models)
-key, kept = ("report", *models, terms), visit.workspace().kept
+with toolbar:
+    leans = choose_leans(models, opened)
+key, kept = ("report", *models, terms, leans and leans.title), visit.workspace().kept
 
 actions = st.empty()
 if not (opened.has(key) or actions.button("Write the report", type="primary", icon=":material/description:")):
@@ -47,7 +50,7 @@ board = opened.scoreboard(models)
 
 
 def written(work: Work) -> Report:
-    return audit(opened.corpus, models, work, terms=terms, board=board)
+    return audit(opened.corpus, models, work, terms=terms, board=board, leans=leans)
 
 
 report = opened.result(key, written)

@@ -10,14 +10,22 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.render import swap_charts
+from delex.render import swap_charts, swap_text
 from delex.render.results import score_tables
 from delex.render.results.conclusions import names_followed
 from delex.render.text import plain, shortened
 from delex.results.figures import read_figures
 from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
-from delex.ui.widgets import corrections, current_corpus, encoder_status, model_choice, pair_input, tables
+from delex.ui.widgets import (
+    conditions,
+    corrections,
+    current_corpus,
+    encoder_status,
+    model_choice,
+    pair_input,
+    tables,
+)
 from delex.ui.widgets.drawing import draw
 
 _BIASED = 10
@@ -93,7 +101,7 @@ if single:
             rows = table[table["model"] == model.name]
             with column:
                 st.subheader(plain(model.name), anchor=False)
-                st.markdown(plain(swap_test.flips_sentence(rows)))
+                st.markdown(plain(swap_text.flips_sentence(rows)))
                 draw(swap_charts.swapped_names(rows, model.labels))
         if sides == "both" and (unlike := table.loc[~table["masked alike"], "name"].unique().tolist()):
             st.caption(
@@ -102,7 +110,7 @@ if single:
         if table["flipped"].any():
             st.subheader("The flips", anchor=False)
             tables.show(
-                swap_test.flips_table(table),
+                swap_text.flips_table(table),
                 f"Swaps of {shortened(entity.name)} that change the verdict: {', '.join(m.name for m in models)}",
             )
 
@@ -118,19 +126,21 @@ if across:
         )
         own = own_for(type_)
         names = own or REPLACEMENT_NAMES[type_]
-        rates = opened.result(
+        found = opened.result(
             ("flips", *models, type_, *names),
-            partial(swap_test.flip_rates, opened.corpus.pairs, models, type_, names),
+            partial(swap_test.flip_rates, opened.corpus, models, type_, names),
             shared=not own,
         )
         tables.show(
-            swap_test.rates_table(rates),
+            swap_text.rates_table(found.rates),
             f"Swaps of a {type_}. {opened.corpus.title}: {', '.join(m.name for m in models)}",
+            found.conditions,
         )
-        st.caption(
+        method = (
             f"Each pair with a {type_} on both sides gets one of {'your' if own else 'our'} names. Claim-only swaps "
             "are counted where the model said the claim was supported. Intervals allow for pairs that share a text."
         )
+        conditions.show(found.conditions, [method])
 
 if families:
     with tab:
@@ -141,5 +151,5 @@ if families:
             "A swap on both sides should change nothing. A swap in the claim alone should end a verdict of support. "
             "The encoder's models were trained on claim-only swaps, with other names; DA's were not."
         )
-        shipped = swap_test.rates_table([swap_test.FlipRate(**rate) for rate in figures["rates"]])
+        shipped = swap_text.rates_table([swap_test.FlipRate(**rate) for rate in figures["rates"]])
         tables.footer(shipped, f"Swaps of a person, with 95% intervals. {figures['corpus']}")

@@ -46,17 +46,17 @@ class Elsewhere:
             refuse_overwriting(self.out, [Path(name).expanduser() for name in (*models, *inputs) if name])
 
     def has_written(self, pairs: Sequence["Pair"]) -> bool:
-        """Write the pairs, if that was asked for."""
-        from delex.analysis.evaluation.edited_pairs import write_pairs
+        """Write the pairs, if that was asked for and there are some."""
+        from delex.perturbation.runner import write_pairs
 
-        if self.out:
+        if self.out and pairs:
             logging.getLogger(__name__).info(
                 "Wrote %s pairs to %s. Save each id with its prediction and probabilities. Then run this command "
                 "again, with --read-predictions in place of --write-pairs.",
                 f"{write_pairs(pairs, self.out):,}",
                 self.out,
             )
-        return bool(self.out)
+        return bool(self.out and pairs)
 
     def models(self, corpus: "Corpus | None" = None) -> list["NLIModel"]:
         from delex.nli.loading import load_models

@@ -1,6 +1,5 @@
 """`delex probe` and `delex swap`"""
 
-import logging
 import textwrap
 from typing import Annotated, Literal
 
@@ -20,6 +19,7 @@ from delex.cli.options import (
     working,
 )
 from delex.errors import DelexError
+from delex.progress import warn
 
 _WIDTH = 110
 
@@ -41,11 +41,11 @@ def probe(
     ] = None,
     side: Annotated[
         Literal["claim", "evidence", "both"] | None,
-        Option(help="Where terms count. Default: the claim, or both if a --term is in no claim."),
+        Option(help="Where terms count. Default: the claim, or both if a --term is only in evidence."),
     ] = None,
     pairs_per_term: Annotated[
-        int, Option(min=5, help="Edit at most so many. More narrow the intervals.")
-    ] = 60,
+        int, Option(min=5, help="Put each term into so many pairs. More narrow the intervals.")
+    ] = 30,
     write_pairs: WritePairs = None,
     read_predictions: ReadPredictions = None,
     prediction_column: PredictionColumns = None,
@@ -54,11 +54,11 @@ def probe(
     processes: Processes = None,
 ) -> None:
     """Test whether a model uses the terms that lean to a label."""
-    from delex.analysis.probing import summaries
     from delex.analysis.probing.findings import run_probe
     from delex.analysis.probing.plan import plan_probe
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_models
+    from delex.render import conditions, probe_text
 
     elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
     elsewhere.check(model or (), [file, train, reading.bodies])
@@ -66,18 +66,18 @@ def probe(
     trained = None if train is None else reading.load_whole(train)
     asked = load_models(model, corpus, prediction_column or (), prediction_id_column) if model else []
     with working(processes) as work:
-        models = [each for each in asked if each.runs]
-        plan = plan_probe(corpus, models, work, trained, term or (), side, pairs_per_term)
+        plan = plan_probe(corpus, asked, work, trained, term or (), side, pairs_per_term)
         if elsewhere.has_written(plan.pairs):
             return
         found = run_probe(plan, [*asked, *elsewhere.models(corpus)], work)
+    warn(conditions.cautions(found.conditions))
     if as_json:
-        print(json_text(summaries.record(found)))
+        print(json_text(probe_text.record(found)))
         return
-    opening = [f"{corpus.title}. {summaries.source_sentence(found)}", *summaries.conclusions(found)]
-    print(*(textwrap.fill(text, _WIDTH) for text in opening), sep="\n", end="\n\n")
-    print(summaries.table(found).to_string(index=False), end="\n\n")
-    print(*(textwrap.fill(text, _WIDTH) for text in summaries.limits(found)), sep="\n")
+    _say(f"{corpus.title}. {probe_text.source_sentence(found)}", *probe_text.conclusions(found))
+    if plan.trials:
+        print(f"\n{probe_text.table(found).to_string(index=False)}\n")
+        _say(*probe_text.limits(found), *conditions.description(found.conditions))
 
 
 @reads_pairs
@@ -105,11 +105,14 @@ def swap(
 ) -> None:
     """Replace a name with others: each verdict for one pair, or flip rates for a file."""
     from delex.analysis.evaluation import swap_test
+    from delex.analysis.evaluation.comparison import cut_notes
     from delex.corpora.io.writers import json_text
+    from delex.language.annotation import annotate
     from delex.masking.masker import mask
     from delex.nli.loading import load_model
     from delex.perturbation import name_swaps
     from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+    from delex.render import conditions, swap_text
 
     elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
     elsewhere.check(model or (), [file, reading.bodies])
@@ -118,9 +121,11 @@ def swap(
         chosen = name_swaps.entity_named(mask(claim, evidence), entity)
         names = chosen.usable(names)
         sides: name_swaps.Sides = "claim" if claim_only else "both"
-        if elsewhere.has_written(pairs := swap_test.swapped_pairs(chosen, names, sides)):
+        if elsewhere.has_written(swap_test.swapped_pair(chosen, names, sides).pairs):
             return
         table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models()])
+        pair = annotate(claim, evidence, [each.policy.recognizer for each in models])
+        warn(cut_notes({each.name: each.tokenize(pair) for each in models}))
         shown = table.drop(columns=["probability", "claim", "under OA-NER"]).to_string(index=False)
         print(json_text({"entity": chosen.name, "rows": table.to_dict("records")}) if as_json else shown)
         return
@@ -128,18 +133,22 @@ def swap(
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
     corpus, names = reading.load(file), names or REPLACEMENT_NAMES[type_]
     with working(processes) as work:
-        pairs = (
-            swap_test.corpus_swaps(corpus.pairs, type_, names, work)
-            if elsewhere.out or elsewhere.files
-            else []
-        )
-        if elsewhere.has_written(pairs):
+        if elsewhere.out:
+            elsewhere.has_written(swap_test.swapped_corpus(corpus.pairs, type_, names, work).pairs)
             return
-        models += elsewhere.models(corpus)
-        rates = swap_test.flip_rates(corpus.pairs, models, type_, names, work)
-    for warning in filter(None, (each.warning for each in models)):
-        logging.getLogger(__name__).warning(warning)
+        found = swap_test.flip_rates(corpus, [*models, *elsewhere.models(corpus)], type_, names, work)
+    warn(conditions.cautions(found.conditions))
     if as_json:
-        print(json_text({"corpus": corpus.name, "rows": [rate._asdict() for rate in rates]}))
+        rows = [rate._asdict() for rate in found.rates]
+        print(
+            json_text(
+                {"corpus": corpus.name, "rows": rows, "conditions": conditions.record(found.conditions)}
+            )
+        )
     else:
-        print(f"{corpus.title}\n{swap_test.rates_table(rates).to_string(index=False)}")
+        print(f"{corpus.title}\n{swap_text.rates_table(found.rates).to_string(index=False)}\n")
+        _say(*conditions.description(found.conditions))
+
+
+def _say(*paragraphs: str) -> None:
+    print(*(textwrap.fill(text, _WIDTH) for text in paragraphs), sep="\n")

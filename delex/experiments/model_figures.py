@@ -57,7 +57,7 @@ def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
     """
     corpus = corpus_named("fever:dev")
     corpus, models = corpus.sample(rows or len(corpus)), [load_model(RECIPES[name].folder) for name in names]
-    rates = flip_rates(corpus.pairs, models, "person", REPLACEMENT_NAMES["person"], work)
+    rates = flip_rates(corpus, models, "person", REPLACEMENT_NAMES["person"], work).rates
     return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
 
 

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from delex import paths
 from delex.analysis.evaluation.scoring import Evaluation
-from delex.analysis.evaluation.swap_test import corpus_swaps
+from delex.analysis.evaluation.swap_test import swapped_corpus
 from delex.corpora.corpus import Corpus
-from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, sample_by_group
 from delex.experiments.runs import corpus_named
@@ -40,7 +39,10 @@ def remedies(work: Work) -> dict[str, Any]:
     """The figures named `remedies`. Finished models wait in DELEX_HOME, so that a killed run resumes."""
     fever = CORPORA["fever"]
     corpus, dev = corpus_named(fever.train), corpus_named(str(fever.dev)).sample(DEV_ROWS)
-    swapped = _SwapTest(sample_by_group(corpus_named(fever.test), SWAPPED_ROWS), work)
+    tested = sample_by_group(corpus_named(fever.test), SWAPPED_ROWS).pairs
+    swapped = swapped_corpus(tested, "person", REPLACEMENT_NAMES["person"], work)
+    sources = [edit.source for edit in swapped.edits]
+    groups = np.unique(groups_of(tested)[sources], return_inverse=True)[1]
 
     @cache
     def encoded(encoder: InputFormat, pairs: tuple[Pair, ...]) -> list[Encoded]:
@@ -51,7 +53,11 @@ def remedies(work: Work) -> dict[str, Any]:
             return output_probabilities(model.network, encoded(model.card.encoder, tuple(pairs)))
 
         right = {title: _right(model, predict, corpus_named(name)) for title, name in REMEDY_TESTS.items()}
-        return right | swapped.flips(model, predict)
+        found = swapped.outcomes(model, Answers(predict(swapped.pairs), None))
+        return right | {
+            BOTH_SIDES: _by_group(found.flipped, found.counted("same"), groups),
+            CLAIM_ONLY: _by_group(found.flipped, found.counted("not supported"), groups),
+        }
 
     runs: dict[str, list[dict[str, Counts]]] = {}
     for title, (masking, remedy) in ARMS.items():
@@ -66,7 +72,7 @@ def remedies(work: Work) -> dict[str, Any]:
     sizes = {title: len(corpus_named(name)) for title, name in REMEDY_TESTS.items()}
     return {
         "training_rows": len(training.train.pairs),
-        "pairs": sizes | {BOTH_SIDES: len(swapped.pairs)},
+        "pairs": sizes | {BOTH_SIDES: len(set(sources))},
         "arms": {title: summary(each, runs[BASELINE]) for title, each in runs.items()},
     }
 
@@ -87,25 +93,6 @@ def summary(runs: Sequence[dict[str, Counts]], baseline: Sequence[dict[str, Coun
         }
         found[measure] = {name: np.round(np.array(each), 4).tolist() for name, each in values.items()}
     return found
-
-
-class _SwapTest:
-    """The pairs that name a person on both sides, each with one of the names that no training swap uses."""
-
-    def __init__(self, corpus: Corpus, work: Work) -> None:
-        made = corpus_swaps(corpus.pairs, "person", REPLACEMENT_NAMES["person"], work)
-        self.pairs, *self._swapped = made[::3], made[1::3], made[2::3]
-        groups = dict(zip(corpus.pairs, groups_of(corpus.pairs), strict=True))
-        self._groups = np.unique([groups[pair] for pair in self.pairs], return_inverse=True)[1]
-
-    def flips(self, model: NLIModel, predict: Predict) -> dict[str, Counts]:
-        """As `delex swap` counts them: a claim-only swap counts where the model said supports."""
-        before, both, claim = (model.by_label(predict(p)).argmax(1) for p in (self.pairs, *self._swapped))
-        supported = np.array([meaning_of(label) is Meaning.SUPPORTS for label in model.labels])[before]
-        return {
-            BOTH_SIDES: _by_group(both != before, np.ones_like(supported), self._groups),
-            CLAIM_ONLY: _by_group(claim != before, supported, self._groups),
-        }
 
 
 def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> Counts:

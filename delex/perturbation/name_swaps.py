@@ -1,18 +1,26 @@
 """Swap a name, and see whether the verdict follows it. Swapped text is annotated afresh."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
-from delex.corpora.pairs import Pair
+import numpy as np
+
+from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
+from delex.language.bulk import Work, map_pairs
+from delex.language.tokens import AnnotatedPair
 from delex.masking.entities import Correction
 from delex.masking.masked import MaskedPair, MaskedText, Tag
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
+from delex.perturbation.edits import Edit, Expected, replaced
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 Sides = Literal["both", "claim"]
-Replacement = tuple[int, int, str]  # from, to, and what goes there
+EXPECTED: dict[Sides, Expected] = {"both": "same", "claim": "not supported"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,7 @@ class Swappable:
     def corrections_with(self, name: str) -> list[Correction]:
         """For the swapped pair: what a correction said of the old name, it also says of the new one."""
         mentions = (*self._mentions(self.pair.claim), *self._mentions(self.pair.evidence))
-        new = {mention.casefold(): self.in_place_of(mention, name) for mention in mentions}
+        new = {mention.casefold(): self._in_place_of(mention, name) for mention in mentions}
         found: list[Correction] = []
         for each in self.corrections:
             target = new.get(each.target.casefold(), each.target) if each.action == "link" else each.target
@@ -66,15 +74,13 @@ class Swappable:
     def _mentions(self, text: MaskedText) -> list[str]:
         return [text.words(span) for span in text.spans if span.tag == self.tag]
 
-    def replacements(self, text: MaskedText, name: str) -> list[Replacement]:
-        """Those that put the name in place of its mentions in one of its pair's texts."""
-        spans = (span for span in text.spans if span.tag == self.tag)
-        return [(span.start, span.end, self.in_place_of(text.words(span), name)) for span in spans]
-
     def _replaced(self, text: MaskedText, name: str) -> str:
-        return replaced(text.original, self.replacements(text, name))
+        spans = (span for span in text.spans if span.tag == self.tag)
+        return replaced(
+            text.original, [(s.start, s.end, self._in_place_of(text.words(s), name)) for s in spans]
+        )
 
-    def in_place_of(self, mention: str, name: str) -> str:
+    def _in_place_of(self, mention: str, name: str) -> str:
         """A person's bare given name or surname becomes the new one. Lower-case text stays so."""
         old = self.name.casefold().split()
         if self.tag.type == "person" and len(mention.split()) == 1 < len(old):
@@ -82,11 +88,21 @@ class Swappable:
         return name.lower() if mention.islower() else name
 
 
-def replaced(text: str, replacements: Iterable[Replacement]) -> str:
-    """They must not overlap."""
-    for start, end, new in sorted(replacements, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+@dataclass(frozen=True)
+class NameSwaps:
+    """Each pair with an entity of this type on both sides gets one of the names: on both sides, and in the claim alone."""
+
+    type: str
+    names: Sequence[str]
+
+    def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
+        random, found = np.random.default_rng(0), []
+        for place, entity in enumerate(map_pairs(partial(_shared_entity, self.type), texts_of(pairs), work)):
+            if entity and (
+                name := next(filter(entity.admits, random.permutation(self.names).tolist()), None)
+            ):
+                found += [Edit(place, EXPECTED[sides], entity.swapped(name, sides)) for sides in EXPECTED]
+        return found
 
 
 def entities_of(masked: MaskedPair, corrections: Sequence[Correction] = ()) -> list[Swappable]:
@@ -106,6 +122,11 @@ def entity_named(masked: MaskedPair, words: str | None) -> Swappable:
     raise DelexError(
         f"No such name was found in the pair. It has: {', '.join(e.name for e in entities) or 'none'}."
     )
+
+
+def _shared_entity(type_: str, pair: AnnotatedPair) -> Swappable | None:
+    entities = entities_of(mask_pair(pair, OANER))
+    return next((entity for entity in entities if entity.tag.type == type_ and entity.is_on_both_sides), None)
 
 
 def _name_words(text: str) -> set[str]:

@@ -1,14 +1,16 @@
 """Negated claims as training rows. FEVER refutes nearly every claim that has "not", so a model need not read one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, map_pairs
-from delex.language.tokens import AnnotatedPair
+from delex.language.tokens import AnnotatedPair, Token
 from delex.masking.detection.mentions import NEGATION
+from delex.perturbation.edits import Edit, Expected
 
 # With one of these, "not" gives a double negation, or may not give the opposite claim.
 _UNSAFE = NEGATION | frozenset(
@@ -17,36 +19,50 @@ _UNSAFE = NEGATION | frozenset(
 _INDEFINITE = frozenset({"there", "a", "an", "some"})
 
 
-def negations(pairs: Sequence[Pair], most: int, work: Work) -> list[Pair]:
+@dataclass(frozen=True)
+class Negations:
     """Two thirds negate a refuted claim, and so are supported. The rest negate an undecided one, which stays so."""
-    claims, random = map_pairs(_negated_claim, texts_of(pairs), work), np.random.default_rng(0)
-    found: list[Pair] = []
-    for old, new, count in (
-        (Meaning.REFUTES, Meaning.SUPPORTS, most - most // 3),
-        (Meaning.NEITHER, Meaning.NEITHER, most // 3),
-    ):
-        made = [
-            Pair(claim, pair.evidence, new.value)
-            for pair, claim in zip(pairs, claims, strict=True)
-            if claim and meaning_of(str(pair.label)) is old
+
+    most: int
+
+    def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
+        claims, random = map_pairs(_negated_claim, texts_of(pairs), work), np.random.default_rng(0)
+
+        def sample(old: Meaning, new: Meaning, count: int) -> list[Edit]:
+            expected: Expected = "same" if new is old else "opposite"
+            made = [
+                Edit(place, expected, Pair(claim, pair.evidence, new.value))
+                for place, (pair, claim) in enumerate(zip(pairs, claims, strict=True))
+                if claim and meaning_of(str(pair.label)) is old
+            ]
+            return [made[place] for place in random.permutation(len(made))[:count]]
+
+        return [
+            *sample(Meaning.REFUTES, Meaning.SUPPORTS, self.most - self.most // 3),
+            *sample(Meaning.NEITHER, Meaning.NEITHER, self.most // 3),
         ]
-        found += [made[place] for place in random.permutation(len(made))[:count]]
-    return found
+
+
+def main_verb(tokens: Sequence[Token]) -> Token | None:
+    """The verb of the first sentence that "not" would stand beside: its first auxiliary, or else its root."""
+    root = next((place for place, token in enumerate(tokens) if token.dep == "ROOT"), None)
+    if root is None:
+        return None
+    return next((t for t in tokens[:root] if t.head == root and t.dep in ("aux", "auxpass")), tokens[root])
 
 
 def _negated_claim(pair: AnnotatedPair) -> str | None:
     """With "not" at its main verb, if it is one plain sentence."""
     text, tokens = pair.claim.text, pair.claim.tokens
-    roots = [place for place, token in enumerate(tokens) if token.dep == "ROOT"]
+    verb = main_verb(tokens)
     if (
-        len(roots) != 1
+        verb is None
+        or sum(token.dep == "ROOT" for token in tokens) > 1
         or tokens[0].text.lower() in _INDEFINITE
         or any(token.lemma.lower() in _UNSAFE for token in tokens)
     ):
         return None
-    auxiliaries = [t for t in tokens[: roots[0]] if t.head == roots[0] and t.dep in ("aux", "auxpass")]
-    verb = (*auxiliaries, tokens[roots[0]])[0]
-    if auxiliaries or verb.lemma == "be":
+    if verb.dep != "ROOT" or verb.lemma == "be":
         return f"{text[: verb.end]} not{text[verb.end :]}"
     if (
         verb.pos == "VERB"

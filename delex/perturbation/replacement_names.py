@@ -17,7 +17,7 @@ REPLACEMENT_NAMES = {
     ).split(", "),
 }
 
-# A probe replaces every kind of name, so it also needs titles of works and events, and names of peoples.
+# A probe needs controls for every kind of name, so it also needs titles of works and events, and names of peoples.
 NEUTRAL_NAMES = REPLACEMENT_NAMES | {
     "misc": "Blue Harbour, Winter Orchard, Silver Lantern, Paper Meadow, Copper Valley, Quiet Compass".split(
         ", "

@@ -1,107 +1,115 @@
-"""Take a term out of a pair, changing the meaning as little as can be."""
+"""Put a term into pairs: an entity in place of another of its type, and anything else where it usually stands."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal
 
 import regex
 
-from delex.corpora.pairs import MAX_CHARACTERS, Pair
+from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
+from delex.language.bulk import Work, each_pair
 from delex.language.tokens import AnnotatedPair, AnnotatedText
-from delex.masking.masked import MaskedText, Span
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
-from delex.masking.words import words_of
-from delex.perturbation.name_swaps import Replacement, Swappable, replaced
-from delex.perturbation.replacement_names import NEUTRAL_NAMES, PEOPLES
-from delex.terms.extraction import Side, Term, entity_terms
+from delex.perturbation.edits import Edit, replaced
+from delex.perturbation.name_swaps import entities_of
+from delex.perturbation.negations import main_verb
+from delex.terms.bias_significance import MIN_CLAIMS
+from delex.terms.extraction import Side
 from delex.terms.phrases import pattern_for
 
-NAMES_TRIED = 3
+Position = Literal["start", "verb", "end"]
 
-_GAP = "\0"
-_AT_START = regex.compile(rf"^\s*(?:{_GAP}[\s,;:]*)+(.?)")
-_BEFORE_MARK = regex.compile(rf",?(?:\s*{_GAP})+\s*(?=[,.;:!?)]|$)")
-_INSIDE = regex.compile(rf"(?:\s*{_GAP})+\s*")
-
-
-def is_name(term: Term) -> bool:
-    """Names are replaced. Dates and numbers are entities too, but are deleted."""
-    return term.kind == "entity" and term.type in NEUTRAL_NAMES
+_CLOSING = regex.compile(r"[\s.!?]*$")
+_WORDS_BEFORE, _WORDS_AFTER = regex.compile(r"(?r)(?:\w+ )*"), regex.compile(r"(?: \w+)*")
+_VERB: Position = "verb"
+_READ = 200  # texts, to see how a term is used
 
 
-def edited(pair: AnnotatedPair, term: Term, side: Side, leaning: frozenset[str], turn: int) -> list[Pair]:
-    """The pair without the term: once with it deleted, or once for each of several names in its place.
+def usual_place(term: str, texts: Sequence[str], extends: bool) -> tuple[str, Position]:
+    """How these texts write a word or phrase inside a sentence, and where in them it mostly stands.
 
-    `leaning` are names, in lower case, that may not stand in. `turn` varies the names from pair to pair.
-    The result is empty where nothing would be left of a text.
+    If it `extends`, it takes in the neighbouring words that all the texts have, provided that they are several.
     """
-    masked = mask_pair(pair, OANER)
-    if is_name(term):
-        spans = [*_entity_spans(masked.claim, term), *_entity_spans(masked.evidence, term)]
-        entities = [Swappable(masked, tag) for tag in dict.fromkeys(span.tag for span in spans)]
-        offered = PEOPLES if term.type == "misc" and _is_adjective(pair, term) else NEUTRAL_NAMES[term.type]
-        names = [
-            name for name in offered if name.lower() not in leaning and all(e.admits(name) for e in entities)
-        ]
-        if not (entities and names):
-            return []
-        first = turn * NAMES_TRIED
-        return [
-            _renamed(entities, term, [names[(place + more) % len(names)] for more in range(len(entities))])
-            for place in range(first, first + NAMES_TRIED)
-        ]
-    claim = pair.claim.text if side == "evidence" else _without(pair.claim, masked.claim, term)
-    evidence = pair.evidence.text if side == "claim" else _without(pair.evidence, masked.evidence, term)
-    texts = (claim, pair.claim.text), (evidence, pair.evidence.text)
-    changed = [new for new, old in texts if new != old]
-    return [Pair(claim, evidence)] if changed and all(regex.search(r"\w", new) for new in changed) else []
-
-
-def _renamed(entities: Sequence[Swappable], term: Term, names: Sequence[str]) -> Pair:
-    """Each entity of that name gets a name of its own. A mention that the recognizer missed goes too."""
-
-    def renamed(text: MaskedText) -> str:
-        found = [each for e, name in zip(entities, names, strict=True) for each in e.replacements(text, name)]
-        found += [
-            (match.start(), match.end(), entities[0].in_place_of(match[0], names[0]))
-            for match in pattern_for(term.text).finditer(text.original)
-            if match[0] == term.text
-            and not any(span.start < match.end() and match.start() < span.end for span in text.spans)
-        ]
-        return replaced(text.original, found)[:MAX_CHARACTERS]
-
-    return Pair(renamed(entities[0].pair.claim), renamed(entities[0].pair.evidence))
-
-
-def _without(text: AnnotatedText, masked: MaskedText, term: Term) -> str:
-    """The text with the term deleted, and the spaces, commas and opening capital as a writer would leave them."""
-    if term.kind == "entity":
-        places = [(span.start, span.end) for span in _entity_spans(masked, term)]
-    elif term.kind == "word":
-        words = words_of(text, masked, MAX_CHARACTERS)
-        places = [
-            (w.start, w.end) for w in words if not w.span and w.text.lower().replace("’", "'") == term.text
-        ]
-    else:
-        places = [match.span() for match in pattern_for(term.text).finditer(text.text)]
-    if not places:
-        return text.text
-    gaps: list[Replacement] = [(start, end, _GAP) for start, end in places]
-    has_capital = text.text.lstrip()[:1].isupper()
-    rest = _AT_START.sub(lambda m: m[1].upper() if has_capital else m[1], replaced(text.text, gaps))
-    return str(_INSIDE.sub(" ", _BEFORE_MARK.sub("", rest)))
-
-
-def _entity_spans(text: MaskedText, term: Term) -> list[Span]:
-    return [
-        span
-        for span in text.spans
-        if any(each.key == term.key for each in entity_terms(MaskedText(text.original, (span,))))
-    ]
-
-
-def _is_adjective(pair: AnnotatedPair, term: Term) -> bool:
-    """As "French" is, and "Titanic" is not."""
-    last = term.text.split()[-1].lower()
-    return any(
-        t.entity == "NORP" and t.text.lower() == last for t in (*pair.claim.tokens, *pair.evidence.tokens)
+    matches = list(filter(None, map(pattern_for(term).search, list(dict.fromkeys(texts))[:_READ])))
+    if extends and len(matches) >= MIN_CLAIMS:
+        before = [_WORDS_BEFORE.match(m.string, endpos=m.start())[0].lower().split()[::-1] for m in matches]
+        after = [_WORDS_AFTER.match(m.string, m.end())[0].lower().split() for m in matches]
+        return usual_place(
+            " ".join([*_common_start(before)[::-1], term, *_common_start(after)]), texts, False
+        )
+    spellings = Counter(m[0] if m.start() else term[0] + m[0][1:] for m in matches)
+    positions = Counter[Position](
+        "start" if not m.start() else "end" if _CLOSING.match(m.string, m.end()) else "verb" for m in matches
     )
+    return max(spellings or [term], key=spellings.__getitem__), max(
+        positions or [_VERB], key=positions.__getitem__
+    )
+
+
+def _common_start(lists: Sequence[list[str]]) -> list[str]:
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*lists, strict=False))]
+
+
+@dataclass(frozen=True)
+class TermInsertion:
+    """One edit of each pair, which puts some words into its claim, its evidence or both."""
+
+    words: str
+    side: Side
+    position: Position
+
+    def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
+        found = []
+        for place, pair in enumerate(each_pair(texts_of(pairs), work, "")):
+            claim = pair.claim.text if self.side == "evidence" else self._inserted(pair.claim)
+            evidence = pair.evidence.text if self.side == "claim" else self._inserted(pair.evidence)
+            found.append(Edit(place, "unknown", Pair(claim[:MAX_CHARACTERS], evidence[:MAX_CHARACTERS])))
+        return found
+
+    def _inserted(self, text: AnnotatedText) -> str:
+        """At the verb, the words go where an adverb would: "is reportedly a poet", but "reportedly wrote"."""
+        whole, verb = text.text.strip(), main_verb(text.tokens)
+        if self.position == "end":
+            return str(_CLOSING.sub(lambda closing: f" {self.words}{closing[0]}", whole, count=1))
+        if verb and self.position == "verb":
+            if verb.pos == "AUX" and regex.match(r"\w+\s", text.text, pos=verb.start):  # not "didn't" or "'s"
+                return replaced(text.text, [(verb.end, verb.end, f" {self.words}")])
+            if start := text.text.rfind(" ", 0, verb.start) + 1:
+                return replaced(text.text, [(start, start, f"{self.words} ")])
+        if not whole[:1].isupper():
+            return f"{self.words} {whole}".strip()
+        first = whole[0].lower() if text.tokens[0].usage == "common" else whole[0]
+        return f"{self.words[0].upper()}{self.words[1:]} {first}{whole[1:]}"
+
+
+@dataclass(frozen=True)
+class EntityInsertion:
+    """One edit of each pair that has an entity of this type on this side. The name replaces it on both sides.
+
+    A pair gets no edit if the name shares a word with the rest of it, since that could merge two entities.
+    """
+
+    name: str
+    side: Side
+    type: str
+    is_nationality: bool = False  # "French" and "Titanic" have one type, and neither can replace the other
+
+    def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
+        edited = map(self._renamed, each_pair(texts_of(pairs), work, ""))
+        return [Edit(place, "unknown", pair) for place, pair in enumerate(edited) if pair]
+
+    def _renamed(self, pair: AnnotatedPair) -> Pair | None:
+        masked = mask_pair(pair, OANER)
+        texts = {"claim": [masked.claim], "evidence": [masked.evidence]}.get(
+            self.side, [masked.claim, masked.evidence]
+        )
+        tags = {span.tag for text in texts for span in text.spans if span.tag.type == self.type}
+        peoples = {t.text for t in (*pair.claim.tokens, *pair.evidence.tokens) if t.entity == "NORP"}
+        for entity in entities_of(masked):
+            if entity.tag in tags and (entity.name.split()[-1] in peoples) == self.is_nationality:
+                has_room = max(len(pair.claim.text), len(pair.evidence.text)) < MAX_CHARACTERS / 2
+                return entity.swapped(self.name, "both") if has_room and entity.admits(self.name) else None
+        return None

@@ -30,8 +30,13 @@ def cautions(conditions: Conditions) -> list[str]:
                 f"{run.model.id} was trained on {run.trained_on:,} of these {conditions.rows.rows:,} rows, "
                 "so its scores here are too high. Use a test split."
             )
-        said += [*run.notes, *[_cut(run)] * bool(run.cut)]
-    return list(dict.fromkeys([*said, *_label_rules(conditions)]))
+        said += run.notes
+    return list(dict.fromkeys([*said, *cuts(conditions), *_label_rules(conditions)]))
+
+
+def cuts(conditions: Conditions) -> list[str]:
+    """A sentence for each model that read some pairs only in part."""
+    return [_cut(run) for run in conditions.models if run.cut]
 
 
 def description(conditions: Conditions) -> list[str]:

@@ -3,10 +3,9 @@
 import altair as alt
 import pandas as pd
 
-from delex.analysis.probing import summaries
 from delex.analysis.probing.effects import SMALL_EFFECT
 from delex.analysis.probing.findings import Probe
-from delex.render import charts
+from delex.render import charts, probe_text
 from delex.render.charts import Chart
 from delex.render.colours import SERIES
 from delex.render.text import shortened
@@ -70,7 +69,7 @@ def probe_chart(probe: Probe) -> Chart:
 
 
 def _points(probe: Probe) -> pd.DataFrame:
-    rows = summaries.frame(probe).dropna(subset="effect_value")
+    rows = probe_text.frame(probe).dropna(subset="effect_value")
     points = 100 * rows[["effect_value", "effect_low", "effect_high"]].astype(float).clip(-1, 1)
     return rows[["term", "label", "model", "verdict", "pairs"]].assign(
         lean=100 * (rows["lean_share"] - rows["lean_prior"]),

@@ -16,6 +16,7 @@ from delex.report import manifest
 from delex.report.document import Report
 from delex.report.sections import biases, cases, pinned, probe, scores, swaps
 from delex.report.subject import Subject
+from delex.terms.counts import Counts
 
 _SECTIONS = (scores, biases, probe, swaps, cases)
 
@@ -27,17 +28,18 @@ def audit(
     train: Corpus | None = None,
     terms: Sequence[str] = (),
     board: Scoreboard | None = None,
+    leans: Corpus | Counts | None = None,
 ) -> Report:
     """Run every section's analysis.
 
     `train` is what the models learnt from, and `terms` are probed in place of the strongest. `board` holds the
-    models' scores, if the caller has them.
+    models' scores, if the caller has them. `leans` is where the probe counts its leans, if not in `train`.
     """
     if not 1 <= len(models) <= 2:
         raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
     models = with_distinct_names(models)
     labelled = train.labelled() if train else None
-    subject = Subject(models, board or score_models(models, corpus, work), labelled, terms, work)
+    subject = Subject(models, board or score_models(models, corpus, work), labelled, terms, work, leans)
     cautions = [*_reading_notes(corpus), *score_cautions(subject.board)]
     if train:
         cautions += _reading_notes(train)

@@ -24,6 +24,7 @@ class Subject:
     train: Corpus | None  # labelled rows
     terms: Sequence[str]  # to probe; none asks for the strongest
     work: Work
+    leans: Corpus | Counts | None = None  # where the probe counts them, if not in `train`
 
     @property
     def corpus(self) -> Corpus:

@@ -7,6 +7,7 @@ from delex.statistics.jackknife import (
     group_variance,
     mean,
     mean_over_seeds,
+    mean_variance,
     paired_difference,
     ratio,
 )
@@ -39,6 +40,7 @@ __all__ = [
     "leaning_labels",
     "mean",
     "mean_over_seeds",
+    "mean_variance",
     "membership",
     "paired_difference",
     "q_values",

@@ -35,6 +35,12 @@ def mean(values: ArrayLike, groups: ArrayLike) -> Estimate:
     return estimate(counts, ratio, counts[:, 1], limit=float(np.abs(values).max(initial=1)))
 
 
+def mean_variance(values: ArrayLike, groups: ArrayLike, limit: float = 1) -> Variance | None:
+    """The variance behind `mean`, for a caller that adds another. `limit` is the largest size that a value can take."""
+    counts = sums_and_sizes(np.asarray(values, float), groups)
+    return group_variance(counts, ratio, counts[:, 1], limit)
+
+
 def paired_difference(first_right: ArrayLike, second_right: ArrayLike, groups: ArrayLike) -> Estimate:
     """The second model's accuracy minus the first's, from whether each is right on each pair."""
     return mean(np.asarray(second_right, float) - np.asarray(first_right, float), groups)

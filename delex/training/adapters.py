@@ -10,8 +10,8 @@ from delex.language.bulk import Work
 from delex.nli.families.lora_encoder import input_texts, load_base
 from delex.nli.interface import checked_probabilities
 from delex.nli.lora import attach, fit_head, plan_adapter
-from delex.perturbation.claim_swaps import claim_swaps
-from delex.perturbation.negations import negations
+from delex.perturbation.negations import Negations
+from delex.perturbation.training_swaps import TrainingSwaps
 from delex.training.adapter_loop import fit_adapter
 from delex.training.plan import Fitted, Training
 
@@ -26,8 +26,13 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
 
     # A row from elsewhere allows every output that its label agrees with.
     more = [*training.mixed.pairs] if training.mixed else []
-    more += claim_swaps(split.pairs, training.claim_swaps, work) if training.claim_swaps else []
-    more += negations(split.pairs, training.negations, work) if training.negations else []
+    edits = (
+        TrainingSwaps(claim_only=training.claim_swaps).edits(split.pairs, work)
+        if training.claim_swaps
+        else []
+    )
+    edits += Negations(training.negations).edits(split.pairs, work) if training.negations else []
+    more += [edit.pair for edit in edits]
     allowed = [[name == label for name in classes] for label in split.finer or split.labels]
     allowed += training.swap_outputs()
     allowed += [[agrees(name, str(pair.label)) for name in classes] for pair in more]

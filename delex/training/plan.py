@@ -116,7 +116,9 @@ class Training:
         learnt = self.train.finer or self.train.labels
         return [
             [
-                name == learnt[swap.source] if swap.sides == "both" and self.train.finer else label in allowed
+                name == learnt[swap.source]
+                if swap.expected == "same" and self.train.finer
+                else label in allowed
                 for name, label in self.outputs.items()
             ]
             for swap, allowed in zip(self.treatment.swaps, self.treatment.allowed, strict=True)

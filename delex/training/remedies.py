@@ -13,7 +13,8 @@ from delex.corpora.labels import Meaning, agrees, in_order, meaning_of
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
-from delex.perturbation.claim_swaps import Swap, Swapper
+from delex.perturbation.edits import Edit
+from delex.perturbation.training_swaps import TrainingSwaps
 from delex.training.reweighting import MOST_PHRASES, reweight
 
 REMEDIES = SWAPS, REWEIGHT = "swaps", "reweight"
@@ -27,7 +28,7 @@ class Treatment:
     """What remedies make of some labelled pairs."""
 
     remedies: tuple[str, ...]
-    swaps: Sequence[Swap]  # each has one of the pairs' labels, or None if only `allowed` is known
+    swaps: Sequence[Edit]  # each has one of the pairs' labels, or None if only `allowed` is known
     allowed: Sequence[tuple[str, ...]]  # for each swap, the labels that it may have
     weights: NDArray[np.float64]  # of the pairs, and then of the swaps
 
@@ -51,38 +52,38 @@ def treat(pairs: Sequence[Pair], remedies: Collection[str], work: Work) -> Treat
     return Treatment(remedies, swaps, allowed, weights)
 
 
-def _swaps(pairs: Sequence[Pair], labels: Sequence[str], work: Work) -> list[Swap]:
-    swapper, most = Swapper(pairs, work), math.ceil(len(pairs) / _ROWS_A_SWAP)
-    both, one_sided = swapper.on_both_sides(most), []
+def _swaps(pairs: Sequence[Pair], labels: Sequence[str], work: Work) -> list[Edit]:
+    most = math.ceil(len(pairs) / _ROWS_A_SWAP)
     is_support = [meaning_of(label) is Meaning.SUPPORTS for label in labels]
     if not any(is_support):
         logger.warning(
             "No label means supports, so only two-sided swaps are made. If one does, say so with %s.",
             setting("label_map"),
         )
-    elif not all(is_support):
-        one_sided = swapper.in_claim(most, any(agrees(label, Meaning.NEITHER.value) for label in labels))
-    if both or one_sided:
-        logger.info("Made %s two-sided and %s claim-only swaps.", f"{len(both):,}", f"{len(one_sided):,}")
+    has_neither = any(agrees(label, Meaning.NEITHER.value) for label in labels)
+    claim_only = most if any(is_support) and not all(is_support) else 0
+    if swaps := TrainingSwaps(most, claim_only, has_neither).edits(pairs, work):
+        both = sum(swap.expected == "same" for swap in swaps)
+        logger.info("Made %s two-sided and %s claim-only swaps.", f"{both:,}", f"{len(swaps) - both:,}")
     else:
         logger.warning(
             "No swap could be made: that needs a name on both sides of a pair, and another of its type in another pair."
         )
-    return [*both, *one_sided]
+    return swaps
 
 
-def _allowed(swap: Swap, labels: Sequence[str]) -> tuple[str, ...]:
+def _allowed(swap: Edit, labels: Sequence[str]) -> tuple[str, ...]:
     label = str(swap.pair.label)
-    if swap.sides == "both":
+    if swap.expected == "same":
         return (label,)
     if label == Meaning.NEITHER.value:
         return tuple(each for each in labels if agrees(each, label))
     return tuple(each for each in labels if meaning_of(each) is not Meaning.SUPPORTS)
 
 
-def _with_label(swap: Swap, allowed: tuple[str, ...]) -> Swap:
+def _with_label(swap: Edit, allowed: tuple[str, ...]) -> Edit:
     """A claim-only swap is not called a refutation, even where the corpus has no other label left."""
-    is_known = swap.sides == "both" or (len(allowed) == 1 and agrees(allowed[0], Meaning.NEITHER.value))
+    is_known = swap.expected == "same" or (len(allowed) == 1 and agrees(allowed[0], Meaning.NEITHER.value))
     return swap._replace(pair=replace(swap.pair, label=allowed[0] if is_known else None))
 
 

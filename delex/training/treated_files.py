@@ -18,7 +18,7 @@ from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.corpus_masking import masked_layout, masked_rows
 from delex.masking.policy import LEX
-from delex.perturbation.claim_swaps import Swap
+from delex.perturbation.edits import Edit
 from delex.training.remedies import REWEIGHT, SWAPS, Treatment, treat
 
 WEIGHT, NOT_LABEL, SWAP, SOURCE = TREATMENT_COLUMNS
@@ -82,7 +82,7 @@ def stored_treatment(corpus: Corpus, train: Corpus) -> Treatment:
                 f"{corpus.name}, row {row.number}: a swap needs a label or a {NOT_LABEL} that a training row has. "
                 "Mend it, or remove the row."
             )
-        swaps.append(Swap(source, "both" if sides == "both" else "claim", row.pair))
+        swaps.append(Edit(source, "same" if sides == "both" else "not supported", row.pair))
         allowed.append((row.pair.label,) if row.pair.label else tuple(x for x in labels if x != excluded))
         rows.append(row)
     weights = np.array([_weight(corpus, row) for row in rows])
@@ -128,12 +128,13 @@ def _rows(corpus: Corpus, train: Corpus, treatment: Treatment) -> Iterator[Row]:
         yield Row(row.pair, fields_of(row) | added)
     for swap, weight in zip(treatment.swaps, weights[len(train) :], strict=True):
         fields, id_, excluded = fields_of(train.rows[swap.source]), train.ids[swap.source], None
-        if swap.sides == "claim":
+        sides = "both" if swap.expected == "same" else "claim"
+        if sides == "claim":
             fields = {name: value if name in kept else None for name, value in fields.items()}
             fields[label], excluded = cells.get(swap.pair.label), supports
         if columns.id:
-            fields[_renamed(columns.id)] = f"{id_}-{swap.sides}"
-        yield Row(swap.pair, fields | {WEIGHT: weight, NOT_LABEL: excluded, SWAP: swap.sides, SOURCE: id_})
+            fields[_renamed(columns.id)] = f"{id_}-{sides}"
+        yield Row(swap.pair, fields | {WEIGHT: weight, NOT_LABEL: excluded, SWAP: sides, SOURCE: id_})
 
 
 def _renamed(name: str) -> str:

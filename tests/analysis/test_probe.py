@@ -3,19 +3,19 @@ import json
 import zlib
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import delex as library
 from delex import Classifier
-from delex.analysis.probing import summaries
-from delex.analysis.probing.effects import FALSE_ALARMS, Falls, effect, verdict
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import plan_probe
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
-from delex.language.annotation import annotate
 from delex.language.bulk import Work
-from delex.perturbation.term_edits import edited
-from delex.terms.extraction import Term
+from delex.nli.persistence import shipped_counts
+from delex.render import probe_text
+from delex.statistics import FALSE_ALARMS
 
 LABELS = ["supports", "refutes"]
 ADVERBS = "quietly quickly gladly calmly slowly proudly briefly openly".split()
@@ -49,6 +49,10 @@ def planted_pairs():
     return pairs
 
 
+def corpus_of(pairs):
+    return Corpus("planted", [Row(pair, {}) for pair in pairs])
+
+
 @pytest.fixture(scope="module")
 def work():
     return Work()
@@ -56,8 +60,9 @@ def work():
 
 @pytest.fixture(scope="module")
 def plan(work):
-    corpus = Corpus("planted", [Row(pair, {}) for pair in planted_pairs()])
-    return plan_probe(corpus, [], work, terms=["reportedly", "Allegedly", "clinton", "Angela  Merkel"])
+    return plan_probe(
+        corpus_of(planted_pairs()), [], work, terms=["reportedly", "Allegedly", "clinton", "Angela  Merkel"]
+    )
 
 
 @pytest.fixture
@@ -72,7 +77,7 @@ def probed(plan, work, refutes, masking="lex"):
 
 
 def verdicts(probe):
-    return {row["term"]: row["verdict"] for row in summaries.record(probe)["rows"]}
+    return {row["term"]: row["verdict"] for row in probe_text.record(probe)["rows"]}
 
 
 def noise(text, seed=0):
@@ -91,21 +96,21 @@ def test_of_terms_that_lean_alike_it_names_the_used_and_clears_the_others(plan, 
         "Clinton": "used",
         "Angela Merkel": "not used",
     }
-    row = summaries.record(probe)["rows"][0]
+    row = probe_text.record(probe)["rows"][0]
     assert (row["label"], row["pairs"], row["lean"]["source"]) == ("refutes", 16, "file")
     assert row["effect"]["low"] < 0.4 < row["effect"]["high"]
     assert [(each["pairs"], each["value"]) for each in row["accuracy"].values()] == [(15, 1), (1, 0)]
     assert set(row["controls"]) == set(ADVERBS)
-    assert "It does not use “allegedly” and “Angela Merkel”" in summaries.conclusions(probe)[0]
+    assert "It does not use “allegedly” and “Angela Merkel”" in probe_text.conclusions(probe)[0]
 
 
-def test_what_any_deletion_does_is_no_effect(plan, work):
+def test_what_any_added_word_does_is_no_effect(plan, work):
     probe = probed(plan, work, lambda claim, _: len(claim.split()) / 15)
     assert set(verdicts(probe).values()) == {"not used"}
 
 
 def test_an_edit_that_only_unsettles_a_right_answer_is_no_effect(plan, work):
-    """The term's pairs are nearly all refuted, and a control's half, so their labels must be matched."""
+    """Any edit moves this model toward the term's label, in the pairs that have another."""
     gold = {pair.claim: pair.label for pair in plan.corpus.pairs}
     probe = probed(plan, work, lambda claim, _: {"refutes": 0.9, "supports": 0.1, None: 0.5}[gold.get(claim)])
     assert "used" not in verdicts(probe).values()
@@ -113,9 +118,9 @@ def test_an_edit_that_only_unsettles_a_right_answer_is_no_effect(plan, work):
 
 def test_a_masked_model_scores_zero_on_names_and_is_said_to(plan, work):
     probe = probed(plan, work, lambda claim, _: 0.3 + 0.4 * ("Clinton" in claim), "oaner")
-    row = summaries.record(probe)["rows"][2]
+    row = probe_text.record(probe)["rows"][2]
     assert (row["masked"], row["effect"]["value"]) == (True, 0)
-    assert any("by construction" in note for note in summaries.limits(probe))
+    assert any("by construction" in note for note in probe_text.limits(probe))
 
 
 def test_false_alarms_stay_at_the_stated_rate_where_every_word_moves_the_model_a_little(plan, work):
@@ -131,43 +136,60 @@ def test_false_alarms_stay_at_the_stated_rate_where_every_word_moves_the_model_a
     assert sum(map(alarms, range(20))) <= 20 * FALSE_ALARMS
 
 
-def test_intervals_hold_for_all_terms_together_when_pairs_come_in_groups():
-    random = np.random.default_rng(0)
-
-    def falls(groups):
-        ids = np.repeat(random.choice(500, groups, replace=False), 3)
-        values = random.normal(0, 0.05) + np.repeat(random.normal(0, 0.1, groups), 3)
-        return Falls(values, ids, np.ones(len(ids)))
-
-    found = [effect(falls(12), [falls(4) for _ in range(8)], 1) for _ in range(200)]
-    assert 0.01 <= np.mean([not each.could_be_zero for each in found]) <= 0.08
-    own, controls = falls(12), [falls(4) for _ in range(8)]
-    assert effect(own, controls, 10).high > effect(own, controls, 1).high
-    assert verdict(effect(Falls(np.ones(9), np.arange(9) % 4, np.ones(9)), controls, 1)) == "unclear"
-
-
-@pytest.mark.parametrize(
-    ("term", "claim", "expected"),
-    [
-        (Term("word", "reportedly"), "Reportedly, the dog left.", "The dog left."),
-        (Term("word", "art"), "The art dealer sold art, and a cart.", "The dealer sold, and a cart."),
-        (Term("word", "n't"), "The dog didn’t leave.", "The dog did leave."),
-        (Term("phrase", "at least one"), "It won At  least one prize.", "It won prize."),
-        (Term("phrase", "a (b)"), "It won a (b) prize.", "It won prize."),
-        (Term("entity", "1999", "date"), "It rained in 1999.", "It rained in."),
-        (Term("word", "rain"), "rain", None),
-    ],
-)
-def test_a_deletion_leaves_the_rest_as_it_was(term, claim, expected):
-    found = edited(annotate(claim, claim), term, "claim", frozenset(), 0)
-    assert found == ([Pair(expected, claim)] if expected else [])
+@pytest.mark.parametrize("phrase", ["by all accounts", "so the old records say"])
+def test_a_phrase_is_found_where_its_own_pairs_are_refuted_anyway(work, phrase):
+    """The model is right on every pair but those with the phrase, so deleting it would change one answer in ten."""
+    pairs = []
+    for n in range(360):
+        ending = {0: f", {phrase}", 1: ", in most respects"}.get(n // 30, "")
+        is_refuted = n % 10 > 0 if ending else n % 5 < 2
+        claim = f"{NAMES[n % 6]} {ADVERBS[n // 6 % 8]} walked to gate {n}{ending}."
+        pairs.append(Pair(claim, f"Gate {n} was {'shut' if is_refuted else 'open'}.", LABELS[is_refuted]))
+    plan = plan_probe(corpus_of(pairs), [], work, most_pairs=10)
+    probe = probed(plan, work, lambda claim, evidence: float(phrase in claim or "shut" in evidence))
+    found = {each.trial.target.wording: each.verdict for each in probe.findings}
+    assert (found.pop(phrase), found.pop("in most respects")) == ("used", "not used")
+    assert set(found.values()) <= {"not used"}
+    assert {pairs[edit.source].label for edit in plan.edited.edits} == {"supports"}
+    assert any("all of that was put in" in note for note in probe_text.limits(probe)) == (
+        phrase.count(" ") > 2
+    )
 
 
-def test_a_name_goes_on_both_sides_and_two_bearers_stay_two():
-    pair = annotate("Hillary Clinton met Bill Clinton.", "Bill Clinton saw Hillary Clinton in Oslo.")
-    found = edited(pair, Term("entity", "Clinton", "person"), "claim", frozenset({"amara okafor"}), 0)
-    assert len(set(found)) == 3
-    assert found[0] == Pair("Wei Zhang met Priya Sharma.", "Priya Sharma saw Wei Zhang in Oslo.")
+def test_a_name_with_a_strong_lean_comes_before_a_common_word_with_a_slight_one(work):
+    pairs = [Pair(f"Hillary Clinton won race {n}.", f"Race {n} ended.", "refutes") for n in range(20)]
+    for n in range(20, 620):
+        verb, share = ("is", 13) if n < 320 else ("was", 7)
+        pairs.append(Pair(f"Gate {n} {verb}.", f"Race {n} ended.", LABELS[n % 20 < share]))
+    trials = plan_probe(corpus_of(pairs), [], work, most_pairs=5).trials
+    terms = [trial.target.term.text for trial in trials]
+    assert terms[0] == "Hillary Clinton" and "is" in terms
+    assert all(trial.target.lean["significant"] for trial in trials)
+
+
+def test_where_no_term_leans_it_says_so_and_stops(delex, write, tmp_path, plan, work):
+    rows = [f"{pair.claim},{pair.evidence},{pair.label}" for pair in planted_pairs()[:48]]
+    words = "probe", write("even.csv", "\n".join(["claim,evidence,label", *rows])), "--processes", 1
+    ran = delex(*words, "--model", "da-fever-lex", "--train", words[1])
+    assert (ran.code, "No term was probed" in ran.out, "unclear" in ran.out) == (0, True, False)
+    assert "No term was probed" in delex(*words, "--write-pairs", tmp_path / "edits.csv").out
+    assert not (tmp_path / "edits.csv").exists()
+    empty = library.probe(words[1], "da-fever-lex", train=words[1])
+    row = probe_text.record(probed(plan, work, lambda *_: 0.5))["rows"][:1]
+    assert (len(empty), list(empty)) == (0, list(pd.json_normalize(row, sep="_")))
+
+
+def test_a_name_that_leans_in_either_corpus_is_no_control_and_one_that_is_absent_can_be_probed(plan, work):
+    counts = shipped_counts("fever")
+
+    def controls(pairs):
+        (trial,) = plan_probe(corpus_of(pairs), [], work, counts, ["Barack Obama"], most_pairs=5).trials
+        assert (len(trial.target.places), len(trial.edits), len(trial.controls)) == (0, 5, 8)
+        return list(trial.controls)
+
+    name = controls(plan.corpus.pairs)[0]
+    leaning = [Pair(f"{name} won race {n}.", f"Race {n} ended.", "refutes") for n in range(12)]
+    assert name not in controls([*plan.corpus.pairs, *leaning])
 
 
 def test_the_command_takes_the_strongest_terms_and_says_where_leans_are_from(delex, file, write):
@@ -185,7 +207,7 @@ def test_the_command_takes_the_strongest_terms_and_says_where_leans_are_from(del
     flags = "--term", "reportedly", "--json", "--processes", 1
     (row,) = json.loads(delex("probe", file, "--model", model, "--train", flipped, *flags).out)["rows"]
     assert (row["label"], row["lean"]["source"], row["verdict"]) == ("supports", "train", "unclear")
-    assert row["effect"]["value"] == pytest.approx(-0.4)
+    assert row["effect"]["high"] < -0.2
     ran = delex("probe", file, "--model", model, "--term", "zebra", "--processes", 1)
     assert (ran.code, "“zebra”" in ran.err) == (2, True)
 

@@ -2,11 +2,13 @@ import pytest
 
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.perturbation.negations import negations
+from delex.perturbation.negations import Negations
 
 
 def negated(claim, label="refutes"):
-    return [(pair.claim, pair.label) for pair in negations([Pair(claim, "It is so.", label)], 3, Work())]
+    return [
+        (pair.claim, pair.label) for *_, pair in Negations(3).edits([Pair(claim, "It is so.", label)], Work())
+    ]
 
 
 @pytest.mark.parametrize(
@@ -42,4 +44,8 @@ def test_there_are_no_more_than_were_asked_for():
     pairs = [
         Pair(f"Room {n} is small.", "It is so.", label) for n in range(9) for label in ("refutes", "neutral")
     ]
-    assert [pair.label for pair in negations(pairs, 6, Work())] == ["supports"] * 4 + ["not enough info"] * 2
+    found = [
+        (pairs[source].label, expected, pair.label)
+        for source, expected, pair in Negations(6).edits(pairs, Work())
+    ]
+    assert found == [("refutes", "opposite", "supports")] * 4 + [("neutral", "same", "not enough info")] * 2

@@ -4,6 +4,7 @@ import pytest
 
 from delex import Classifier, DelexError, load_model, mask
 from delex.analysis.evaluation import swap_test
+from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
@@ -12,6 +13,7 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.render import swap_text
 
 PAIR = "Lena Okafor won in Lagos.", "Okafor's win in Lagos made Lena famous."
 
@@ -49,9 +51,8 @@ def test_swapped_text_meets_the_recognizer_again():
 
 def test_flip_rates_tell_three_kinds_of_model_apart():
     pairs = [Pair(f"Lena Okafor won {n} races.", f"Lena Okafor has {n} wins.") for n in range(2, 12)]
-    rates = swap_test.flip_rates(
-        [*pairs, Pair("It rained.", "It was wet.")], MODELS, "person", ["Wei Zhang"], Work()
-    )
+    corpus = Corpus("races", [Row(pair, {}) for pair in (*pairs, Pair("It rained.", "It was wet."))])
+    rates = swap_test.flip_rates(corpus, MODELS, "person", ["Wei Zhang"], Work()).rates
     assert [rate.rate for rate in rates] == [1, 1, 0, 1, 0, 0]
     assert {rate.swaps for rate in rates} == {10}
     assert 0.2 < rates[2].high < 0.35
@@ -74,7 +75,7 @@ def test_a_flip_shows_each_verdict_with_its_own_probability():
         Classifier("m", ["supports", "refutes"], function),
         name_swaps.entity_named(mask(*PAIR), None),
     )
-    (flip,) = swap_test.flips_table(swap_test.swap_table(entity, ["Wei Zhang"], "both", [model])).to_dict(
+    (flip,) = swap_text.flips_table(swap_test.swap_table(entity, ["Wei Zhang"], "both", [model])).to_dict(
         "records"
     )
     assert (flip["as typed"], flip["with this name"]) == ("supports (90%)", "refutes (70%)")
@@ -86,7 +87,7 @@ def test_a_flip_shows_each_verdict_with_its_own_probability():
 )
 def test_the_sentence_on_masking_follows_the_result(name, place, said):
     table = swap_test.swap_table(name_swaps.entity_named(mask(*PAIR), None), [name], "both", [MODELS[place]])
-    assert said in swap_test.masking_sentence(table)
+    assert said in swap_text.masking_sentence(table)
 
 
 def test_limits():
@@ -103,10 +104,10 @@ def test_the_command(delex):
 
 
 def test_the_shipped_masked_model_seldom_flips(public):
-    pairs, models = (
-        public("fever:dev").sample(400).pairs,
+    corpus, models = (
+        public("fever:dev").sample(400),
         list(map(load_model, ("da-fever-lex", "da-fever-oaner"))),
     )
-    found = swap_test.flip_rates(pairs, models, "person", REPLACEMENT_NAMES["person"], Work())
-    rates = {rate.model: rate.rate for rate in found if rate.sides == "both"}
+    found = swap_test.flip_rates(corpus, models, "person", REPLACEMENT_NAMES["person"], Work())
+    rates = {rate.model: rate.rate for rate in found.rates if rate.sides == "both"}
     assert rates["da-fever-oaner"] < 0.02 < rates["da-fever-lex"]

@@ -97,11 +97,11 @@ def test_reweighting_says_what_it_cannot_do(delex, saved, tmp_path, pairs, said)
 def test_a_claim_only_swap_may_be_anything_but_supported(labels, label, allowed):
     pairs = weather(labels)
     treatment = treat(pairs, ["swaps"], WORK)
-    assert Counter(swap.sides for swap in treatment.swaps) == {"both": 12, "claim": 12}
-    for (source, sides, pair), its in zip(treatment.swaps, treatment.allowed, strict=True):
+    assert Counter(swap.expected for swap in treatment.swaps) == {"same": 12, "not supported": 12}
+    for (source, expected, pair), its in zip(treatment.swaps, treatment.allowed, strict=True):
         old, new = (each.claim.split()[3] for each in (pairs[source], pair))
         assert old != new
-        if sides == "both":
+        if expected == "same":
             assert pair.evidence == pairs[source].evidence.replace(old, new)
             assert (pair.label,) == its == (pairs[source].label,)
         else:
@@ -115,8 +115,8 @@ def test_another_subject_is_not_enough_info_only_where_the_corpus_has_that_label
     for others, expected in [(("discuss", "unrelated"), ("discuss", "unrelated")), ((), ("disagree",))]:
         more = [Pair("It is.", "So it is.", label) for label in ("disagree", *others)]
         treatment = treat(pairs + more, ["swaps"], WORK)
-        sides = [swap.sides for swap in treatment.swaps]
-        assert treatment.allowed[sides.index("claim")] == expected
+        kinds = [swap.expected for swap in treatment.swaps]
+        assert treatment.allowed[kinds.index("not supported")] == expected
 
 
 def test_swaps_come_from_training_rows_and_keep_a_finer_label():
@@ -125,7 +125,7 @@ def test_swaps_come_from_training_rows_and_keep_a_finer_label():
     training = training_for(Corpus("weather", rows), None, settings, WORK)
     for swap, flags in zip(training.treatment.swaps, training.swap_outputs(), strict=True):
         names = [name for name, flag in zip(training.outputs, flags, strict=True) if flag]
-        if swap.sides == "both":
+        if swap.expected == "same":
             assert names == [training.train.finer[swap.source]]
         else:
             assert names == [name for name in training.outputs if not name.startswith("supports")]

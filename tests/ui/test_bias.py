@@ -1,4 +1,10 @@
-from tests.ui.driving import change, link_of, press, said
+import json
+from unittest import mock
+
+from delex.render.estimates import points
+from delex.render.probe_charts import probe_chart
+from delex.statistics import Estimate
+from tests.ui.driving import change, link_of, press, ran, said
 
 
 def test_a_phrase_leads_to_its_probe(visit):
@@ -6,10 +12,29 @@ def test_a_phrase_leads_to_its_probe(visit):
     assert app.subheader[0].value == "born in"
     press(app, "Does a model use it?")
     assert link_of(app)["probed"] == ["born in"]
-    assert "Leans are from the training data of da-fever-lex" in said(app)
-    assert set(app.dataframe[0].value["claim"].str.contains("born in", case=False)) == {True}
-    assert not app.dataframe[0].value["edited claim"].str.contains("born in", case=False).any()
-    assert "the probed file" in said(change(app, "Leans from", "This corpus"))
+    assert "Leans are from the training file (fever:train" in said(app)
+    assert not app.dataframe[0].value["claim"].str.contains("born in", case=False).any()
+    assert app.dataframe[0].value["edited claim"].str.contains("born in", case=False).all()
+    assert "the training data of da-fever-lex" in said(change(app, "Leans from", "Training data"))
+
+
+def test_a_term_of_the_current_corpus_is_probed_with_its_lean_there(visit):
+    app = visit("bias", terms="Words", counted="Current corpus", term="born", side="evidence")
+    press(app, "Does a model use it?")
+    assert "Leans are from the probed file" in said(app)
+    assert (app.dataframe[0].value["claim"] == app.dataframe[0].value["edited claim"]).all()
+
+
+def test_the_tab_the_report_and_the_command_give_the_same_figures(visit, delex):
+    flags = "--model", "da-fever-lex", "--train", "teaching", "--term", "born in", "--term", "not"
+    rows = json.loads(delex("probe", "teaching", *flags, "--json", "--processes", 1).out)["rows"]
+    effects = [points(Estimate(**row["effect"])) for row in rows]
+    settings = {"first": "da-fever-lex", "probed": "born in;not", "leans": "This corpus"}
+    table = visit("bias", terms="Probe", **settings).dataframe[-1].value
+    assert table["effect, points"][table["model"] == "da-fever-lex"].tolist() == effects
+    with mock.patch("delex.report.sections.probe.probe_chart", wraps=probe_chart) as drawn:
+        ran(press(visit("report", alone="True", **settings), "Write the report"))
+    assert [points(each.effect) for each in drawn.call_args.args[0].findings] == effects
 
 
 def test_a_term_that_no_pair_holds_gets_a_message_and_stays_typed(visit):

@@ -1,101 +1,88 @@
-"""Control terms: like the probed one, but with no lean. What editing them does is the yardstick."""
+"""Control terms: like the probed one, but with no lean. What putting them in does is the yardstick."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
-from delex.analysis.probing.leans import key_of
-from delex.analysis.probing.targets import Holdings, Target
-from delex.corpora.pairs import texts_of
-from delex.language.bulk import Work, map_pairs
-from delex.language.tokens import AnnotatedPair
+from delex.analysis.probing.targets import Target
+from delex.language.annotation import annotate_texts
+from delex.language.tokens import AnnotatedText
 from delex.masking.detection.mentions import NEGATION
-from delex.perturbation.term_edits import is_name
+from delex.perturbation.replacement_names import NEUTRAL_NAMES, PEOPLES
 from delex.terms.extraction import Term
 from delex.terms.phrases import word_runs
 
 CONTROLS = 8
 
-# Beside negation, words whose deletion is likely to change the right answer.
+# Beside negation, words that are likely to change the right answer.
 _LIMITING = frozenset(
     "only solely exclusively just all every always any ever least most more less fewer than except before after "
     "fail fails failed refuse refuses refused unable incapable yet zero may might could can must should".split()
 )
-_TAGGED_PAIRS, _SHORTLIST, _OVERLAP_PAIRS = 2000, 120, 30
+_SHORTLIST = 120
 
 
 def changes_meaning(term: Term) -> bool:
-    """Whether deleting it is known to change the right answer, as with "not", "only" or a date."""
+    """Whether putting it in is known to change the right answer, as with "not", "only" or a date."""
     if term.kind == "entity":
-        return not is_name(term)
+        return term.type not in NEUTRAL_NAMES
     return any(word in NEGATION | _LIMITING or word.endswith("n't") for word in _words(term.text))
 
 
-@dataclass(frozen=True, eq=False)
-class Matcher:
-    """Finds controls among a corpus's terms."""
+def is_nationality(text: AnnotatedText) -> bool:
+    return text.tokens[-1].entity == "NORP"
 
-    held: Holdings
-    targets: Sequence[Target]
-    work: Work
 
-    def controls(self, target: Target) -> list[Term]:
-        """Nearest first, by frequency, part of speech, length and overlap with the other text."""
-        term, terms = target.term, self.held.terms
-        rows = terms[(terms["kind"] == term.kind) & (terms["type"] == term.type)]
-        rows = rows[~rows.index.isin(target.leans.leaning())]
-        rarity = np.abs(np.log(rows["pairs"] / len(target.places)))
-        rows = rows.loc[rarity.nsmallest(20 * _SHORTLIST).index]
-        probed = {
-            word for each in self.targets if each.term.kind != "phrase" for word in _words(each.term.text)
-        }
-        shunned = {*_words(term.text), *probed}
-        found = {
-            key: rarity[key] + abs(np.log(len(text) / len(term.text))) + 2 * self._unlike(text, term.text)
-            for key, text in rows["term"].items()
-            if shunned.isdisjoint(_words(text))
-            and (term.kind == "entity" or not changes_meaning(Term(term.kind, text)))
-        }
-        own = self._overlap(key_of(term))
-        shortlist = pd.Series(found, dtype=float).nsmallest(_SHORTLIST)
-        distances = shortlist + [2 * abs(self._overlap(key) - own) for key in shortlist.index]
-        chosen: list[Term] = []
-        for each in map(self.held.term, distances.sort_values(kind="stable").index):
-            if shunned.isdisjoint(words := _words(each.text)):  # "capital of" would only repeat "the capital"
-                chosen.append(each)
-                shunned.update(words)
-        return chosen[: 3 * CONTROLS]
+def controls_for(target: Target, probed: Sequence[Target], leaning: Collection[str]) -> list[str]:
+    """The terms most like the target in frequency, length and part of speech, where its lean was counted.
 
-    def _unlike(self, first: str, second: str) -> float:
-        """The share of their words that differ in part of speech."""
-        tags = [[self._parts_of_speech.get(word) for word in _words(text)] for text in (first, second)]
-        return 1 - sum(a == b for a, b in zip(*tags, strict=False)) / max(*map(len, tags), 1)
+    Where too few names are left, some of ours fill the list.
 
-    def _overlap(self, key: str) -> float:
-        """The share of its pairs that have it on both sides."""
-        text = key.partition(" ")[2]
-        pairs = [self.held.corpus.pairs[place] for place in self.held.places(key)[:_OVERLAP_PAIRS]]
-        return float(
-            np.mean([text in pair.claim.lower() and text in pair.evidence.lower() for pair in pairs])
+    Args:
+        target: The term that needs controls.
+        probed: All the terms of the probe. No control repeats one of their names or words.
+        leaning: The keys of the terms that may lean, here or in the probed corpus.
+    """
+    term, table = target.term, target.leans.table
+    rows = table[(table["kind"] == term.kind) & (table["type"] == term.type) & ~table.index.isin(leaning)]
+    distances = np.abs(np.log(rows["pairs"] / target.lean["pairs"])) + 4 * (rows["share"] - rows["prior"])
+    distances += np.abs(np.log(rows["term"].str.len() / len(target.wording)))
+    distances += 3 * np.abs(rows["term"].str.count(" ") - target.wording.count(" "))
+    nearest = distances.nsmallest(_SHORTLIST)
+    own, *texts = annotate_texts([target.wording, *rows["term"][nearest.index]])
+    nearest += [2 * _unlike(text, own) for text in texts]
+    candidates = [
+        text.text
+        for text in pd.Series(texts, dtype=object).iloc[nearest.to_numpy().argsort(kind="stable")]
+        if (
+            is_nationality(text) == is_nationality(own)
+            if term.kind == "entity"
+            else text.text[0].isalpha() and not changes_meaning(Term(term.kind, text.text))
         )
+    ]
+    ours = PEOPLES if term.type == "misc" and is_nationality(own) else NEUTRAL_NAMES.get(term.type, [])
+    ours = [name.split()[-1] if term.type == "person" and " " not in term.text else name for name in ours]
+    candidates += [name for name in ours if f"entity {name.lower()}" not in leaning]
 
-    @cached_property
-    def _parts_of_speech(self) -> dict[str, str]:
-        """Each word's commonest."""
-        own = [
-            self.held.corpus.pairs[place] for each in self.targets for place in each.places[:_OVERLAP_PAIRS]
-        ]
-        pairs = texts_of([*own, *self.held.corpus.sample(_TAGGED_PAIRS).pairs])
-        counts = Counter(each for found in map_pairs(_tagged, pairs, self.work) for each in found)
-        return dict(each for each, _ in reversed(counts.most_common()))
+    taken = {
+        word
+        for each in probed
+        if each is target or each.term.kind != "phrase"
+        for word in _words(each.wording)
+    }
+    chosen = []
+    for text in candidates:
+        if taken.isdisjoint(_words(text)):  # "capital of" would only repeat "the capital"
+            chosen.append(text)
+            taken.update(_words(text))
+    return chosen[:CONTROLS]
 
 
-def _tagged(pair: AnnotatedPair) -> list[tuple[str, str]]:
-    return [(token.text.lower(), token.pos) for token in (*pair.claim.tokens, *pair.evidence.tokens)]
+def _unlike(first: AnnotatedText, second: AnnotatedText) -> float:
+    """The share of their words that differ in part of speech."""
+    alike = sum(a.pos == b.pos for a, b in zip(first.tokens, second.tokens, strict=False))
+    return 1 - alike / max(len(first.tokens), len(second.tokens))
 
 
 def _words(text: str) -> list[str]:

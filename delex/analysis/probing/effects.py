@@ -1,58 +1,46 @@
 """A term's effect on a model beyond that of its controls, with an interval and a verdict."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS, Estimate
+from delex.statistics import Estimate, Variance, from_variances, mean_variance
+from delex.statistics.estimates import Floats
 
 Verdict = Literal["used", "not used", "unclear"]
 
 SMALL_EFFECT = 0.03  # in probability
-RESAMPLES = 2000
 
 
-class Falls(NamedTuple):
-    """For each edited pair of one term, how far the label's probability fell."""
+def effect(own: Floats, controls: Floats, groups: NDArray[np.intp], terms: int) -> Estimate:
+    """How much more a term raises its label's probability than its controls do in the same pairs.
 
-    values: NDArray[np.float64]
-    groups: NDArray[np.intp]
-    weights: NDArray[np.float64]
+    Any word moves a model a little, so the interval allows for how much the controls differ, beside how much the
+    groups of pairs do: the question is whether this term is unlike one more control.
 
-    @property
-    def mean(self) -> float:
-        return float(np.average(self.values, weights=self.weights))
-
-
-def effect(own: Falls, controls: Sequence[Falls], terms: int) -> Estimate:
-    """The term's mean fall, less the mean of its controls'. Too few groups of pairs give no interval.
-
-    Groups and control terms are resampled. Any word moves a model a little, so the variance between controls
-    is added: the question is whether this term is unlike one of them. The interval takes Student's t
-    (Satterthwaite 1946), and is widened for the number of `terms` (Bonferroni).
+    Args:
+        own: (pairs,), the rise in that probability in each pair that the term was put into.
+        controls: (pairs, controls), the same for each control. It is NaN where a pair could not take one.
+        groups: (pairs,), each pair's group.
+        terms: How many terms are judged together.
     """
-    means = np.array([each.mean for each in controls])
-    value, groups = own.mean - (float(means.mean()) if controls else 0), len(set(own.groups))
-    if groups < FEWEST_GROUPS:
-        return Estimate(value, None, None)
-    random = np.random.default_rng(0)
-    mine, *theirs = _resampled_means([own, *controls], random)
-    variances, freedoms = [float(np.nanvar(mine)) * groups / (groups - 1)], [groups - 1]
-    if len(controls) > 1:
-        drawn = np.take_along_axis(np.array(theirs), random.integers(len(theirs), size=np.shape(theirs)), 0)
-        drawn = np.where(np.isnan(drawn), means.mean(), drawn)
-        between = max(means.var(ddof=1) - np.nanvar(theirs, axis=1).mean(), 0)
-        variances.append(drawn.mean(0).var() + between)
-        freedoms.append(len(controls) - 1)
-    elif controls:
-        variances[0] += float(np.nanvar(theirs[0]))
-    parts = np.array(variances).clip(1e-18)
-    freedom = parts.sum() ** 2 / (parts**2 / freedoms).sum()
-    reach = float(stdtrit(freedom, 1 - FALSE_ALARMS / 2 / terms) * np.sqrt(sum(variances)))
-    return Estimate(value, max(value - reach, min(value, -1)), min(value + reach, max(value, 1)))
+    is_tried, count = ~np.isnan(controls), controls.shape[1]
+    usual = np.nansum(controls, 1) / is_tried.sum(1).clip(1)
+    # A pair that was not tried is taken to move no more than the most that one was seen to.
+    limit = np.abs([*own, *controls[is_tried], SMALL_EFFECT]).max()
+    variances = [mean_variance(own - usual, groups, limit)]
+    if count > 1:
+        deviations = controls - usual[:, None]
+        spread = np.nanmean(deviations, 0).var(ddof=1)
+        own_variances = (
+            mean_variance(values[tried], groups[tried], limit)
+            for values, tried in zip(deviations.T, is_tried.T, strict=True)
+        )
+        # What the sample of pairs does not explain. Being a difference, it is measured less surely than the spread.
+        if (between := spread - sum(each.value for each in own_variances if each) / (count - 1)) > 0:
+            variances.append(Variance(between * (1 + 1 / count), (count - 1) * (between / spread) ** 2))
+    return from_variances(float((own - usual).mean()), variances, tests=terms)
 
 
 def verdict(found: Estimate) -> Verdict:
@@ -61,12 +49,3 @@ def verdict(found: Estimate) -> Verdict:
     if max(-found.low, found.high) <= SMALL_EFFECT:
         return "not used"
     return "used" if found.low > 0 else "unclear"
-
-
-def _resampled_means(terms: Sequence[Falls], random: np.random.Generator) -> list[NDArray[np.float64]]:
-    """Each term's mean in each resample of the groups; NaN where it has none of them."""
-    groups = np.unique(np.concatenate([each.groups for each in terms]))
-    times = random.multinomial(len(groups), np.full(len(groups), 1 / len(groups)), RESAMPLES)
-    weights = [times[:, np.searchsorted(groups, each.groups)] * each.weights for each in terms]
-    with np.errstate(invalid="ignore"):
-        return [drawn @ each.values / drawn.sum(1) for drawn, each in zip(weights, terms, strict=True)]

@@ -1,25 +1,24 @@
 """Run a probe's plan on models, or on files of predictions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from delex.analysis.conditions import Conditions, ModelRun
 from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.analysis.probing.controls import changes_meaning
-from delex.analysis.probing.effects import Falls, Verdict, effect, verdict
-from delex.analysis.probing.plan import Edits, Plan, Trial
-from delex.corpora.label_alignment import align
+from delex.analysis.probing.effects import Verdict, effect, verdict
+from delex.analysis.probing.plan import Plan, Trial
 from delex.corpora.labels import agrees, meaning_of
-from delex.corpora.pairs import texts_of
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 from delex.language.bulk import Work
-from delex.nli.interface import Answers, NLIModel
-from delex.perturbation.scratch import scratch
-from delex.perturbation.term_edits import is_name
+from delex.nli.interface import NLIModel
+from delex.perturbation.edits import Edit
+from delex.perturbation.runner import Outcomes
 from delex.statistics import Estimate, share
 
 
@@ -40,8 +39,9 @@ class Finding:
     points_wrong: Accuracy
     effect: Estimate | None = None
     is_masked: bool = False  # a name that the model's masking hides
-    before: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # for each edited pair, the
-    after: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # probability of the label
+    probabilities: pd.DataFrame | None = (
+        None  # of the label in each edited pair: before, with term, with controls
+    )
 
     @property
     def verdict(self) -> Verdict | None:
@@ -58,85 +58,50 @@ class Probe:
 
     plan: Plan
     findings: Sequence[Finding]
-    notes: Sequence[str]  # what a reader must know of the models' answers
-
-    @property
-    def models(self) -> list[str]:
-        return list(dict.fromkeys(each.model for each in self.findings))
-
-    def edited_pairs(self, term: str) -> pd.DataFrame:
-        """One term's pairs, each with its first edit and each model's probability of the term's label."""
-        findings = [each for each in self.findings if each.trial.target.term.text == term]
-        edits, corpus = findings[0].trial.edits, self.plan.corpus
-        pairs = [corpus.pairs[place] for place in edits.places]
-        columns = {
-            "claim": [pair.claim for pair in pairs],
-            "edited claim": [each[0].claim for each in edits.pairs],
-            **{
-                f"{each.model}: {when}": values.round(3)
-                for each in findings
-                if each.effect
-                for when, values in (("before", each.before), ("after", each.after))
-            },
-            "gold": [pair.label for pair in pairs],
-            "evidence": [pair.evidence for pair in pairs],
-            "edited evidence": [each[0].evidence for each in edits.pairs],
-            "id": [corpus.ids[place] for place in edits.places],
-        }
-        return pd.DataFrame(columns)
+    conditions: Conditions
 
 
 def run_probe(plan: Plan, models: Sequence[NLIModel], work: Work) -> Probe:
-    findings: list[Finding] = []
-    notes: list[str] = []
-    work = scratch(replace(work, warn=notes.append))
-    for each in models:
-        if each.can_answer(plan.pairs) or each.can_answer(plan.pairs[:1]):
-            findings += _model_findings(plan, each, work)
-        else:
-            scored = evaluate(each, plan.corpus, work)
-            findings += [
-                Finding(each.name, trial, *_accuracies(plan, trial, scored)) for trial in plan.trials
-            ]
-            notes += scored.notes
-    return Probe(plan, findings, list(dict.fromkeys(notes)))
+    """Each model's finding for each term of the plan. A file that answers no edited pair gets accuracies alone."""
+    edited, findings, runs = plan.edited, [], []
+    answering = [model for model in models if any(model.can_answer([pair]) for pair in edited.pairs)]
+    outcomes = dict(zip(answering, edited.run(answering, work), strict=True))
+    for model in models:
+        found, scored = outcomes.get(model), None
+        if plan.holding:
+            scored = evaluate(model, plan.holding if found or model.runs else plan.corpus, work)
+        for trial in plan.trials:
+            finding = Finding(model.name, trial, *_accuracies(plan, trial, scored))
+            findings.append(_with_effect(finding, plan, found) if found and trial.edits else finding)
+        run = scored.run if scored else ModelRun.of(model, 0, [])
+        if found:
+            cut = None if found.is_cut is None else int(found.is_cut.sum()) + (run.cut or 0)
+            run = replace(run, pairs=run.pairs + len(edited.pairs), cut=cut)
+        runs.append(replace(run, trained_on=model.trained_on(plan.corpus.pairs)))
+    return Probe(plan, findings, Conditions(plan.rows, runs))
 
 
-def _model_findings(plan: Plan, model: NLIModel, work: Work) -> list[Finding]:
-    corpus, pairs = plan.corpus, plan.pairs
-    sums = {trial.target.label: _outputs_for(model, trial.target.label) for trial in plan.trials}
-    alignment = align(model.outputs, corpus.labels) if corpus.labels else None
-    outputs = dict(zip(texts_of(pairs), model.probabilities(pairs, work), strict=True))
+def _with_effect(finding: Finding, plan: Plan, found: Outcomes) -> Finding:
+    trial, term = finding.trial, finding.trial.target.term
+    outputs = _outputs_for(found.model, trial.target.label)
+    before = pd.Series({edit.source: p for edit, p in zip(found.edits, found.before @ outputs, strict=True)})
+    after = dict(zip(found.edits, found.after @ outputs, strict=True))
 
-    places = np.unique(np.concatenate([trial.target.places for trial in plan.trials]))
-    holding, scored = corpus.part(place for place in places if corpus.pairs[place].label), None
-    if alignment and len(holding):
-        given = np.array([outputs[texts] for texts in texts_of(holding.pairs)])
-        scored = Evaluation.of(model, holding, Answers(given, None))
-    if model.warning:
-        work.warn(model.warning)
+    def probabilities(edits: Sequence[Edit]) -> pd.Series:
+        return pd.Series({edit.source: after[edit] for edit in edits})
 
-    def probabilities(edits: Edits, label: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        before = [outputs[texts] for texts in texts_of(corpus.pairs[place] for place in edits.places)]
-        after = [np.mean([outputs[texts] for texts in texts_of(pairs)], 0) for pairs in edits.pairs]
-        return np.array(before) @ sums[label], np.array(after) @ sums[label]
-
-    def falls(edits: Edits, label: str) -> Falls:
-        return Falls(np.subtract(*probabilities(edits, label)), plan.groups[edits.places], edits.weights)
-
-    findings = []
-    for trial in plan.trials:
-        term, label = trial.target.term, trial.target.label
-        is_masked = is_name(term) and term.type in model.policy.entity_types
-        finding = Finding(model.name, trial, *_accuracies(plan, trial, scored), is_masked=is_masked)
-        if len(trial.edits.places):
-            found = effect(
-                falls(trial.edits, label), [falls(c, label) for c in trial.controls], len(plan.trials)
-            )
-            before, after = probabilities(trial.edits, label)
-            finding = replace(finding, effect=found, before=before, after=after)
-        findings.append(finding)
-    return findings
+    own = probabilities(trial.edits)
+    before = before[own.index]
+    controls = pd.DataFrame({text: probabilities(edits) for text, edits in trial.controls.items()}, own.index)
+    rises = (own - before).to_numpy(float), controls.sub(before, axis=0).to_numpy(float)
+    return replace(
+        finding,
+        effect=effect(*rises, plan.groups[own.index], len(plan.trials)),
+        is_masked=term.type in found.model.policy.entity_types,
+        probabilities=pd.DataFrame(
+            {"before": before, "with term": own, "with controls": controls.mean(axis=1)}
+        ),
+    )
 
 
 def _outputs_for(model: NLIModel, label: str) -> NDArray[np.float64]:
@@ -145,7 +110,7 @@ def _outputs_for(model: NLIModel, label: str) -> NDArray[np.float64]:
     if not any(flags):
         raise DelexError(
             f"A term leans to “{label}”, and {model.name} has no such label, only: {', '.join(model.labels)}. "
-            "Say what the corpus's labels mean (--label-map), or probe other terms."
+            f"Say what the corpus's labels mean, with {setting('label_map')}, or probe other terms."
         )
     return np.array(flags, float)
 
@@ -153,7 +118,7 @@ def _outputs_for(model: NLIModel, label: str) -> NDArray[np.float64]:
 def _accuracies(plan: Plan, trial: Trial, scored: Evaluation | None) -> tuple[Accuracy, Accuracy]:
     if scored is None:
         return Accuracy(0, None), Accuracy(0, None)
-    is_right = dict(zip(scored.corpus.ids, scored.predicted == scored.gold, strict=True))
+    is_right = dict(zip(scored.corpus.ids, scored.is_right, strict=True))
     ids, pairs = plan.corpus.ids, plan.corpus.pairs
 
     def accuracy(points_right: bool) -> Accuracy:

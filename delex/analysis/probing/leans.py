@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-import numpy as np
 import pandas as pd
-from scipy.special import rel_entr
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
+from delex.statistics import share_interval
 from delex.terms.bias_significance import leanings
 from delex.terms.counts import Counts, count_terms
-from delex.terms.extraction import Side, Term, TermIndex, index_of, index_terms, texts_on
+from delex.terms.extraction import Side, TermIndex, index_of, index_terms, texts_on
 from delex.terms.phrases import index_phrases, pattern_for
 
 Source = Literal["train", "model", "file"]
@@ -32,24 +31,15 @@ class Leans:
     source: Source
     model: str = ""  # whose training counts they are
 
-    @property
-    def title(self) -> str:
-        what = {
-            "train": "the training file",
-            "model": f"the training data of {self.model}",
-            "file": "the probed file",
-        }
-        return f"{what[self.source]} ({self.counts.title})"
-
     @cached_property
     def table(self) -> pd.DataFrame:
         """Every term's lean, by its kind and its text in lower case.
 
-        `strength` is the log-likelihood ratio, which ranks as the p-value does and never rounds to a tie.
+        `strength` is the least that a term's share of its label can be above the prior, by its interval. So a common
+        word with a slight lean ranks below a name with a strong one.
         """
         table = leanings(self.counts, self.counts.rows(KINDS, self.side))
-        share, prior = table["share"], table["prior"]
-        table["strength"] = table["worth"] * (rel_entr(share, prior) + rel_entr(1 - share, 1 - prior))
+        table["strength"] = share_interval(table["share"], table["worth"])[0] - table["prior"]
         return table.set_axis(keys_of(table))
 
     def leaning(self) -> pd.Index:
@@ -61,15 +51,9 @@ def keys_of(terms: pd.DataFrame) -> pd.Index:
     return pd.Index(terms["kind"].astype(str) + " " + terms["term"].str.lower())
 
 
-def key_of(term: Term) -> str:
-    return " ".join(term.key)
-
-
 def leans_in(corpus: Corpus, index: TermIndex, side: Side, source: Source) -> Leans:
-    """`index` is of the whole corpus, and its labelled rows are counted."""
-    labelled = np.flatnonzero([pair.label is not None for pair in corpus.pairs])
-    part = TermIndex(index.terms, index.claim[labelled], index.evidence[labelled])
-    return Leans(count_terms(corpus.labelled(), part, [side]), side, source)
+    """The leans in a labelled corpus, from its index."""
+    return Leans(count_terms(corpus, index, [side]), side, source)
 
 
 def probed_index(

@@ -1,114 +1,128 @@
 """What a probe will ask of a model: its terms, their controls, and the edited pairs. It needs no model."""
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import islice
+from functools import cache, cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from delex.analysis.probing.controls import CONTROLS, Matcher
-from delex.analysis.probing.leans import Leans, key_of, leans_in, probed_index
-from delex.analysis.probing.targets import Holdings, Target, asked_targets, strongest_targets
+from delex.analysis.conditions import Rows
+from delex.analysis.probing.controls import controls_for, is_nationality
+from delex.analysis.probing.leans import Leans, leans_in, probed_index
+from delex.analysis.probing.targets import Occurrences, Target, asked_target, strongest_targets
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import agrees
-from delex.corpora.pairs import Pair, texts_of
+from delex.corpora.pairs import Pair
+from delex.corpora.splits import groups_of
 from delex.errors import DelexError, require_text
-from delex.language.bulk import Work, each_pair
+from delex.language.annotation import annotate_texts
+from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
-from delex.perturbation.term_edits import edited
+from delex.perturbation.edits import Edit, Perturbation
+from delex.perturbation.runner import EditedPairs
+from delex.perturbation.term_edits import EntityInsertion, TermInsertion
 from delex.progress import silent
-from delex.terms.extraction import Side, Term, TermIndex
+from delex.terms.counts import Counts
+from delex.terms.extraction import Side, TermIndex
 from delex.terms.phrases import pattern_for
 
-MOST_PAIRS = 60  # edited for a term; each control gets a fifth as many
+MOST_PAIRS = 30  # that a term is put into, and then each of its controls
 MAX_TERMS, MAX_TERM_LENGTH = 100, 200
-
-
-@dataclass(frozen=True, eq=False)
-class Edits:
-    """One term's edited pairs."""
-
-    term: Term
-    places: NDArray[np.intp]  # in the corpus
-    pairs: Sequence[Sequence[Pair]]  # for each place: one, or one for each name that stands in
-    weights: NDArray[np.float64]  # which give a control's pairs the mix of labels of the probed term's
+_TRIED = 4  # times as many pairs as are wanted, since not every pair can take a name
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A term's edits, with those of its controls."""
+    """The edits that put a term into some pairs, and those that put each control into the same pairs."""
 
     target: Target
-    edits: Edits
-    controls: Sequence[Edits]
+    edits: Sequence[Edit]
+    controls: Mapping[str, Sequence[Edit]]
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """All of a probe that is the same for every model."""
+    """All of a probe that is the same for every model. It has no trial if no term leans."""
 
     corpus: Corpus
+    rows: Rows
     side: Side
+    leans: Leans  # the first choice; a term that these counts lack has others
     groups: NDArray[np.intp]
     trials: Sequence[Trial]
 
     @cached_property
+    def edited(self) -> EditedPairs:
+        lists = (edits for trial in self.trials for edits in (trial.edits, *trial.controls.values()))
+        return EditedPairs(self.corpus.pairs, [edit for edits in lists for edit in edits])
+
+    @cached_property
+    def holding(self) -> Corpus:
+        """The labelled rows that hold a probed term, on which the accuracies are measured."""
+        places = {place for trial in self.trials for place in trial.target.places}
+        return self.corpus.part(place for place in sorted(places) if self.corpus.pairs[place].label)
+
+    @property
     def pairs(self) -> list[Pair]:
-        """All that a model must answer: those that hold a probed term, the controls', and the edited ones."""
-        edits = [each for trial in self.trials for each in (trial.edits, *trial.controls)]
-        holding = [trial.target.places for trial in self.trials]
-        places = np.unique(np.concatenate([*holding, *(each.places for each in edits)]))
-        originals = (self.corpus.pairs[place] for place in places)
-        return list(
-            dict.fromkeys([*originals, *(pair for each in edits for pairs in each.pairs for pair in pairs)])
-        )
+        """All that a model must answer."""
+        return [*self.holding.pairs, *self.edited.pairs]
 
 
 def plan_probe(
     corpus: Corpus,
     models: Sequence[NLIModel],
     work: Work,
-    train: Corpus | None = None,
+    train: Corpus | Counts | None = None,
     terms: Sequence[str] = (),
     side: Side | None = None,
     most_pairs: int = MOST_PAIRS,
-    reads_training_counts: bool = True,
     indexes: Mapping[Corpus, TermIndex] | None = None,
 ) -> Plan:
-    """Leans come from `train`, or the first of the models that has training counts, or else the corpus.
+    """Choose the terms and their controls, and put each into pairs whose gold label is not the one that it leans to.
 
-    Without `terms`, the strongest are taken. Without a `side` it is the claim, unless a term is in no claim.
-    `indexes` are the corpora's `index_terms`, if the caller has them.
+    Args:
+        corpus: The pairs to edit. If some are labelled, only those are used.
+        models: Those that will be probed. Only terms that lean to one of their labels are chosen.
+        train: Where leans are counted. By default, the first training counts that a model has, or else `corpus`.
+        terms: Names, words or phrases. By default, the strongest that lean beyond chance.
+        side: Where terms are counted and put in. By default the claim, or both if a term is only in evidence.
+        most_pairs: How many pairs each term is put into.
+        indexes: The corpora's `index_terms`, if the caller has them.
     """
-    asked = _cleaned(terms)
-    in_claims = all(any(map(pattern_for(text).search, (p.claim for p in corpus.pairs))) for text in asked)
-    side = side or ("claim" if in_claims else "both")
+    asked, has_labels = _cleaned(terms), any(pair.label for pair in corpus.pairs)
+    rows = Rows.of(corpus.labelled(), corpus) if has_labels else Rows.of(corpus)
+    corpus = corpus.labelled() if has_labels else corpus
+    side = side or ("both" if any(_is_only_in_evidence(text, corpus) for text in asked) else "claim")
 
+    @cache
     def index(of: Corpus) -> TermIndex:
         return probed_index(of.pairs, side, asked, work, (indexes or {}).get(of))
 
-    held = Holdings(corpus, index(corpus), side)
-    sources = []
-    if train is not None:
-        sources.append(leans_in(train, index(train), side, "train"))
-    elif reads_training_counts:
-        sources += [Leans(counts, side, "model", m.name) for m in models if (counts := m.training_counts)][:1]
-    if not sources or corpus.label_counts.keys() - {None}:
-        sources.append(leans_in(corpus, held.index, side, "file"))
+    found = Occurrences(corpus, index(corpus), side)
+    if isinstance(train, Corpus):
+        is_probed = (train.whole or train) is (corpus.whole or corpus)
+        sources = [leans_in(train := train.labelled(), index(train), side, "file" if is_probed else "train")]
+    elif train:
+        sources = [Leans(train, side, "train")]
+    else:
+        sources = [Leans(counts, side, "model", m.name) for m in models if (counts := m.training_counts)][:1]
+    if has_labels or not sources:
+        sources.append(leans_in(corpus.labelled(), found.index, side, "file"))
 
     def is_offered(label: str) -> bool:
-        return all(any(agrees(own, label) for own in model.labels) for model in models)
+        return all(any(agrees(own, label) for own in model.labels) for model in models if model.runs)
 
-    targets = asked_targets(asked, held, sources) if asked else strongest_targets(held, sources, is_offered)
-    matcher, trials = Matcher(held, targets, work), []
+    targets = [asked_target(text, found, sources) for text in asked] or strongest_targets(
+        found, sources, is_offered
+    )
+    leaning, groups, trials = {key for each in sources for key in each.leaning()}, groups_of(corpus.pairs), []
     for done, target in enumerate(targets, 1):
-        trials.append(_trial(target, held, matcher, most_pairs, replace(work, progress=silent)))
-        work.progress("Editing terms", done, len(targets))
-    return Plan(corpus, side, held.groups, trials)
+        controls = controls_for(target, targets, leaning)
+        trials.append(_trial(target, controls, found, groups, most_pairs, replace(work, progress=silent)))
+        work.progress("Putting terms into pairs", done, len(targets))
+    return Plan(corpus, rows, side, sources[0], groups, trials)
 
 
 def _cleaned(terms: Sequence[str]) -> list[str]:
@@ -120,44 +134,37 @@ def _cleaned(terms: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(asked))
 
 
-def _trial(target: Target, held: Holdings, matcher: Matcher, most: int, work: Work) -> Trial:
-    """A control's pairs get the labels of the term's own, since any edit tends to lower the right label."""
-    pairs, turns = held.corpus.pairs, np.random.default_rng(0).permutation(len(held.corpus))
-    leaning = frozenset(
-        key.removeprefix("entity ") for key in target.leans.leaning() if key.startswith("entity ")
-    )
-    edit = partial(_edits, held=held, leaning=leaning, work=work)
-
-    def shuffled(places: NDArray[np.intp]) -> list[int]:
-        return list(places[turns[places].argsort()])
-
-    own = edit(target.term, shuffled(target.places)[:most])
-    mix = Counter(pairs[place].label for place in own.places)
-
-    def controls() -> Iterator[Edits]:
-        for term in matcher.controls(target) if mix else ():
-            places = shuffled(held.places(key_of(term)))
-            chosen = [
-                place
-                for label, count in mix.items()
-                for place in islice(
-                    (place for place in places if pairs[place].label == label),
-                    math.ceil(most / 5 * count / mix.total()),
-                )
-            ]
-            found = edit(term, chosen)
-            labels = [pairs[place].label for place in found.places]
-            if 2 * sum(mix[label] for label in set(labels)) > mix.total():
-                yield replace(found, weights=np.array([mix[label] / labels.count(label) for label in labels]))
-
-    return Trial(target, own, list(islice(controls(), CONTROLS)))
+def _is_only_in_evidence(text: str, corpus: Corpus) -> bool:
+    holds = pattern_for(text).search
+    return not any(holds(p.claim) for p in corpus.pairs) and any(holds(p.evidence) for p in corpus.pairs)
 
 
-def _edits(term: Term, places: Sequence[int], held: Holdings, leaning: frozenset[str], work: Work) -> Edits:
-    annotated = each_pair(texts_of(held.corpus.pairs[place] for place in places), work, "")
-    found = {
-        place: edited(pair, term, held.side, leaning, place)
-        for place, pair in zip(places, annotated, strict=True)
-    }
-    found = {place: pairs for place, pairs in found.items() if pairs}
-    return Edits(term, np.array(list(found), np.intp), list(found.values()), np.ones(len(found)))
+def _trial(
+    target: Target,
+    controls: Sequence[str],
+    found: Occurrences,
+    groups: NDArray[np.intp],
+    most: int,
+    work: Work,
+) -> Trial:
+    """The pairs are a seeded sample, which takes a second pair of a group only when it has one of every group."""
+    term, pairs = target.term, found.corpus.pairs
+    is_entity, is_people = term.kind == "entity", is_nationality(annotate_texts([term.text])[0])
+
+    def put_in(words: str, places: Sequence[int]) -> list[Edit]:
+        perturbation: Perturbation = (
+            EntityInsertion(words, found.side, term.type, is_people and term.type == "misc")
+            if is_entity
+            else TermInsertion(words, found.side, target.position)
+        )
+        edits = perturbation.edits([pairs[place] for place in places], work)
+        return [edit._replace(source=places[edit.source]) for edit in edits]
+
+    order = np.random.default_rng(0).permutation(len(pairs))
+    is_other = np.array([not agrees(str(pair.label), target.label) for pair in pairs])
+    is_other[target.places] = False
+    order = order[is_other[order] & (np.isin(order, found.with_entity(term.type)) if is_entity else True)]
+    order = order[np.argsort(pd.Series(order).groupby(groups[order]).cumcount(), kind="stable")]
+    own = put_in(target.wording, order[: _TRIED * most].tolist())[:most]
+    edits = {control: put_in(control, [edit.source for edit in own]) for control in controls}
+    return Trial(target, own, {control: each for control, each in edits.items() if each})

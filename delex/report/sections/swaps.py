@@ -1,50 +1,52 @@
 """Whether a verdict follows a swapped name. Swapped text is annotated afresh, so a sample is used."""
 
-from collections.abc import Mapping
+from contextlib import suppress
 
 import pandas as pd
 
-from delex.analysis.evaluation.swap_test import FlipRate, flip_rates, rates_table
+from delex.analysis.evaluation.swap_test import FlipRate, SwapTest, flip_rates
 from delex.corpora.corpus import SAMPLE_ROWS
 from delex.corpora.labels import Meaning, meaning_of
 from delex.errors import NothingToTestError
-from delex.nli.interface import NLIModel
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.render import swap_charts
+from delex.render import conditions, swap_charts
 from delex.render.estimates import share_text
+from delex.render.swap_text import rates_table
 from delex.render.text import counted
 from delex.report import references
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
-from delex.statistics import Estimate
 
 _TITLE, _SEED = "Name swaps", 0
 
 
 def section(subject: Subject) -> Section:
-    left_out, models = subject.needs_a_model("no name was swapped for it"), subject.running
+    left_out, models = subject.needs_a_model("no name was swapped for it"), list(subject.running.values())
     if not models:
         return Section(_TITLE, left_out=left_out)
     sample = subject.corpus.sample(SAMPLE_ROWS, _SEED)
     rows = subject.sample_text(len(sample), _SEED)
-    by_type: dict[str, list[FlipRate]] = {}
+    by_type: dict[str, SwapTest] = {}
     for type_, names in REPLACEMENT_NAMES.items():
-        work = subject.during(f"Swapping {type_} names")
-        try:
-            rates = flip_rates(sample.pairs, list(models.values()), type_, names, work, _SEED)
-        except NothingToTestError:
-            continue
-        owners = (name for name in models for _ in range(len(rates) // len(models)))
-        by_type[type_] = [rate._replace(model=name) for rate, name in zip(rates, owners, strict=True)]
+        with suppress(NothingToTestError):
+            by_type[type_] = flip_rates(
+                sample, models, type_, names, subject.during(f"Swapping {type_} names")
+            )
     if not by_type:
         absent = f"In {rows}, no pair names one person, location or organization on both sides, so none was swapped."
         return Section(_TITLE, left_out=[absent, *left_out])
 
-    commonest = max(by_type, key=lambda type_: by_type[type_][0].swaps)
-    findings = _findings(commonest, by_type[commonest], models)
-    listed = [{"type": type_, **rate._asdict()} for type_, rates in by_type.items() for rate in rates]
+    commonest = max(by_type, key=lambda type_: by_type[type_].rates[0].swaps)
+    with_support = [model.name for model in models if Meaning.SUPPORTS in map(meaning_of, model.labels)]
+    findings = _findings(commonest, by_type[commonest].rates, with_support)
+    listed = [{"type": type_, **rate._asdict()} for type_, found in by_type.items() for rate in found.rates]
+    cuts = [
+        f"With {type_}s swapped, {cut}"
+        for type_, found in by_type.items()
+        for cut in conditions.cuts(found.conditions)
+    ]
     frame = pd.DataFrame(listed)
-    table = pd.concat(map(rates_table, by_type.values()), ignore_index=True)
+    table = rates_table([rate for found in by_type.values() for rate in found.rates])
     table.insert(0, "name of", frame["type"])
     title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
     chart = swap_charts.flip_rates(frame[frame["swaps"] > 0], "type", "model")
@@ -60,18 +62,12 @@ def section(subject: Subject) -> Section:
     )
     record = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
     blocks: list[Figure | Table] = [Figure("swaps", title, chart), Table("swaps", title, table)]
-    return Section(_TITLE, findings, [note], blocks, [method], left_out, record)
+    return Section(_TITLE, findings, [note, *cuts], blocks, [method], left_out, record)
 
 
-def _findings(type_: str, rates: list[FlipRate], models: Mapping[str, NLIModel]) -> list[str]:
+def _findings(type_: str, rates: list[FlipRate], with_support: list[str]) -> list[str]:
     both = [rate for rate in rates if rate.sides == "both"]
-    claim = [
-        rate
-        for rate in rates
-        if rate.sides == "claim"
-        and rate.swaps
-        and Meaning.SUPPORTS in map(meaning_of, models[rate.model].labels)
-    ]
+    claim = [rate for rate in rates if rate.sides == "claim" and rate.swaps and rate.model in with_support]
     lead = f"Another {type_}’s name"
     findings = [f"{lead} on both sides should change nothing. It changes the verdict {_rates(both, 'pair')}."]
     if claim:
@@ -83,6 +79,7 @@ def _findings(type_: str, rates: list[FlipRate], models: Mapping[str, NLIModel])
 
 def _rates(rates: list[FlipRate], thing: str) -> str:
     return ", and ".join(
-        f"of {model} on {share_text(Estimate(rate or 0, low, high))} of {counted(swaps, thing)}"
-        for model, _, swaps, rate, low, high in rates
+        f"of {rate.model} on {share_text(rate.share)} of {counted(rate.swaps, thing)}"
+        for rate in rates
+        if rate.share
     )

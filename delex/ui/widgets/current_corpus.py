@@ -24,7 +24,7 @@ FROM_TEACHING, FROM_PUBLIC, FROM_UPLOAD, FROM_LOCAL = (
     "Local file",
 )
 
-_WARNED = "private.warned"
+_WARNED, _ALL_ROWS = "private.warned", "private.all rows of {}"
 
 
 def started_with() -> str | None:
@@ -96,11 +96,18 @@ def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = ()) -> OpenCo
             if seconds
             else "Use all rows"
         )
-        name = f"private.all rows of {opened.corpus.name}{' for a slow model' * bool(seconds)}"
+        name = _ALL_ROWS.format(opened.corpus.name) + " for a slow model" * bool(seconds)
         if not controls.toggle(label, name, help=f"All {size:,} take longer."):
             opened = opened.sampled(rows)
     title.markdown(f"**{plain(opened.corpus.title)}**", width="content")
     return opened
+
+
+def for_counting() -> OpenCorpus:
+    """The rows that `current` gives where no model runs. This draws nothing."""
+    opened = whole()
+    wants_all = controls.chosen(_ALL_ROWS.format(opened.corpus.name), (True, False), False)
+    return opened if wants_all else opened.sampled(SAMPLE_ROWS)
 
 
 def may_show_text(opened: OpenCorpus) -> bool:

@@ -6,20 +6,30 @@ from typing import Any
 
 import streamlit as st
 
-from delex.analysis.probing import summaries
 from delex.analysis.probing.findings import Probe, run_probe
-from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
+from delex.analysis.probing.plan import plan_probe
 from delex.nli.interface import NLIModel
+from delex.render import probe_text
 from delex.render.probe_charts import PICKED, probe_chart
-from delex.render.text import plain, shortened
+from delex.render.text import counted, plain, shortened
+from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import current_corpus, tables
+from delex.ui.views.bias import source
+from delex.ui.widgets import conditions, current_corpus, tables
 
-TAB, TERMS = "Probe", "probed"  # its title, and the setting that holds the terms
+TAB = "Probe"
 
-_FROM_TRAINING, _FROM_CORPUS = "Training data", "This corpus"
+_SIDES: dict[Side | None, str] = dict([(None, "where it stands"), *source.SIDES.items()])
 _QUICK = 20  # seconds; a longer probe waits for a click
+
+
+def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
+    """Switch to this tab, to probe a term with the lean that it has in a list."""
+    controls.put("terms", TAB)
+    controls.put("probed", term.text)
+    controls.put("probed_side", side)
+    controls.put(source.LEANS, listed.title)
 
 
 def show(models: Sequence[NLIModel]) -> None:
@@ -28,69 +38,60 @@ def show(models: Sequence[NLIModel]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = controls.text(
             "Terms, with ; between them",
-            TERMS,
+            "probed",
             placeholder="The strongest",
             icon=":material/search:",
-            width=380,
+            width=320,
         )
-        source = controls.one_of(
-            st.segmented_control,
-            "Leans from",
-            [_FROM_TRAINING] * any(model.training_counts for model in models) + [_FROM_CORPUS],
-            "leans",
-            help="The training data is that of the first model that has kept its counts.",
+        side = controls.one_of(
+            st.selectbox, "Counted", _SIDES, "probed_side", title=_SIDES.__getitem__, width=190
         )
+        leans = source.choose_leans(models, opened)
     terms = tuple(filter(str.strip, typed.split(";")))
-    most = MOST_PAIRS // 2 if any(model.pairs_a_second for model in models) else MOST_PAIRS
-    key = *models, source, terms
-    planning = partial(
-        plan_probe, terms=terms, most_pairs=most, reads_training_counts=source == _FROM_TRAINING
-    )
-    plan = opened.result(("probe plan", *key), partial(planning, opened.corpus, models), shared=not terms)
+    key = *models, leans and leans.title, terms, side
+    planning = partial(plan_probe, opened.corpus, models, train=leans, terms=terms, side=side)
+    plan = opened.result(("probe plan", *key), planning, shared=not terms)
     seconds = sum(len(plan.pairs) / speed for model in models if (speed := model.pairs_a_second))
     if seconds > _QUICK and not opened.has(("probe", *key)):
-        place = st.empty()
+        place, minutes = st.empty(), max(round(seconds / 60), 1)
         if not place.button(
-            f"Probe {len(plan.trials)} terms (about {max(round(seconds / 60), 1)} min)", type="primary"
+            f"Probe {counted(len(plan.trials), 'term')} (about {minutes} min)", type="primary"
         ):
             st.caption(
-                f"Each model judges {len(plan.pairs):,} pairs. One term, or a DA model, takes seconds."
+                f"Each model judges {len(plan.pairs):,} pairs. Fewer terms, or DA models, are quicker."
             )
             return
         place.empty()
-    running = partial(run_probe, plan, models)
-    _draw(opened.result(("probe", *key), running, shared=not terms), opened)
+    probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
+    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in probe_text.conclusions(probe)))
+    st.caption(plain(probe_text.source_sentence(probe)))
+    if plan.trials:
+        _draw(probe, opened, f"Probe of {', '.join(model.name for model in models)}. {opened.corpus.title}")
 
 
-def _draw(probe: Probe, opened: OpenCorpus) -> None:
-    title = f"Probe of {', '.join(probe.models)}. {opened.corpus.title}"
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in summaries.conclusions(probe)))
-    terms = [trial.target.term.text for trial in probe.plan.trials if len(trial.edits.places)]
-    used = [each.trial.target.term.text for each in probe.findings if each.verdict == "used"]
+def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
+    trials = {trial.target.term.text: trial for trial in probe.plan.trials if trial.edits}
+    used = next((each.trial.target.term.text for each in probe.findings if each.verdict == "used"), None)
 
     def pick(selection: Any) -> None:
         controls.put("opened", *(point["term"] for point in selection[PICKED][:1]))
 
-    if terms:
-        st.altair_chart(probe_chart(probe), width="stretch", **controls.on_select(f"{title} {terms}", pick))
-        st.caption(f"Click a point to read its pairs. {plain(summaries.source_sentence(probe))}")
+    if trials:
+        st.altair_chart(
+            probe_chart(probe), width="stretch", **controls.on_select(f"{title} {list(trials)}", pick)
+        )
+        st.caption("Click a point to read the pairs that its term was put into.")
         with st.container(border=True):
-            term = controls.one_of(
-                st.selectbox, "Pairs of", terms, "opened", next(iter(used), None), width=280
-            )
-            trial = next(each for each in probe.plan.trials if each.target.term.text == term)
-            names = ", ".join(each.term.text for each in trial.controls) or "none"
-            st.caption(
-                plain(
-                    f"The probability of {trial.target.label}, before and after the edit. Controls: {names}."
-                )
-            )
+            term = controls.one_of(st.selectbox, "Pairs of", trials, "opened", used, width=280)
+            label, names = trials[term].target.label, ", ".join(trials[term].controls) or "none"
+            st.caption(plain(f"The numbers are the probability of {label}. The controls are: {names}."))
             if current_corpus.may_show_text(opened):
-                pairs, about = probe.edited_pairs(term), f"Edited pairs of {shortened(term)}. {title}"
+                pairs = probe_text.edited_pairs(probe, trials[term])
+                about = f"Edited pairs of {shortened(term)}. {title}"
                 st.dataframe(pairs, hide_index=True, height=min(35 * len(pairs) + 38, 283), alt=about)
-                tables.footer(pairs, about)
-    tables.show(summaries.table(probe), title)
-    st.subheader("What this test cannot tell", anchor=False)
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in summaries.limits(probe)))
-    with st.expander("Method"):
-        st.write(plain(summaries.METHOD))
+                tables.footer(pairs, about, probe.conditions)
+    tables.show(probe_text.table(probe), title, probe.conditions)
+    if limits := probe_text.limits(probe):
+        st.subheader("What this test cannot tell", anchor=False)
+        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in limits))
+    conditions.show(probe.conditions, [probe_text.METHOD])

@@ -1,5 +1,6 @@
 """The counts that the Bias page shows, with the pairs behind them. Both always come from one corpus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -7,6 +8,8 @@ from itertools import islice
 import streamlit as st
 
 from delex.analysis.bias.ledger import Shortcuts, shortcuts
+from delex.corpora.corpus import Corpus
+from delex.nli.interface import NLIModel
 from delex.nli.persistence import shipped_counts
 from delex.results.figures import read_figures
 from delex.results.recipes import CORPORA
@@ -18,7 +21,11 @@ from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import corpus_picker, current_corpus, pair_list
 
-_CURRENT = "Current corpus"
+SIDES: dict[Side, str] = {"claim": "in the claim", "evidence": "in the evidence", "both": "on either side"}
+LEANS = "leans"  # the setting that says where a probe counts its leans
+
+_CURRENT, _TRAINING_DATA, _THIS_CORPUS = "Current corpus", "Training data", "This corpus"
+_SHIPPED = {corpus.title: key for key, corpus in CORPORA.items()}
 _FOUND = 25  # pairs to look for in a corpus that has not been masked
 
 
@@ -31,6 +38,10 @@ class ShippedCounts:
         f"These are the phrases in {MIN_CLAIMS} claims or more. For rarer ones, or those of the evidence, "
         "choose the corpus on the Data page."
     )
+
+    @property
+    def title(self) -> str:
+        return CORPORA[self.key].title
 
     @property
     def counts(self) -> Counts:
@@ -65,6 +76,7 @@ class CorpusCounts:
     """The counts of the current corpus, made on demand."""
 
     opened: OpenCorpus  # of labelled rows
+    title = _THIS_CORPUS
     phrases_note = ""
 
     @property
@@ -103,16 +115,38 @@ CountsSource = ShippedCounts | CorpusCounts
 
 def choose() -> CountsSource:
     """Choose whose counts to show. It starts on the visitor's own corpus, if they have chosen one."""
-    keys = {corpus.title: key for key, corpus in CORPORA.items()}
     title = controls.one_of(
         st.segmented_control,
         "Corpus",
-        [*keys, _CURRENT],
+        [*_SHIPPED, _CURRENT],
         "counted",
         _CURRENT if current_corpus.is_own() else None,
         help="FEVER, FNC-1 and MNLI are the training rows of the shipped models.",
     )
-    return ShippedCounts(keys[title]) if title in keys else CorpusCounts(current_corpus.current().labelled())
+    return (
+        ShippedCounts(_SHIPPED[title])
+        if title in _SHIPPED
+        else CorpusCounts(current_corpus.current().labelled())
+    )
+
+
+def choose_leans(models: Sequence[NLIModel], opened: OpenCorpus) -> Corpus | Counts | None:
+    """Choose where a probe of the open corpus counts its leans. None leaves that to the models' training data.
+
+    The current corpus is counted on the rows that the Bias page lists, even if a slow model runs on fewer.
+    """
+    title = controls.one_of(
+        st.selectbox,
+        "Leans from",
+        [*[_TRAINING_DATA] * any(model.training_counts for model in models), _THIS_CORPUS, *_SHIPPED],
+        LEANS,
+        help="Where the probe learns which label each term leans to. The training data is that of the first model "
+        "that has kept its counts. FEVER, FNC-1 and MNLI are the training rows of the shipped models.",
+        width=190,
+    )
+    if title == _THIS_CORPUS:
+        return max(opened.corpus, current_corpus.for_counting().corpus, key=len)
+    return shipped_counts(_SHIPPED[title]) if title in _SHIPPED else None
 
 
 def _count_this_copy(name: str) -> None:

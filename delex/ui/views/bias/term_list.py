@@ -15,11 +15,10 @@ from delex.terms.counts import Counts
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.views.bias import probe
-from delex.ui.views.bias.source import CountsSource
+from delex.ui.views.bias.source import SIDES, CountsSource
 from delex.ui.widgets import tables
 from delex.ui.widgets.drawing import draw
 
-SIDES: dict[Side, str] = {"claim": "in the claim", "evidence": "in the evidence", "both": "on either side"}
 _LISTED = 200
 
 
@@ -71,18 +70,13 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
                 if term.kind in PROBED_KINDS:
                     st.button(
                         "Does a model use it?",
-                        on_click=_probe,
-                        args=(term,),
+                        on_click=probe.open_on,
+                        args=(term, side, source),
                         type="tertiary",
                         icon=":material/science:",
                     )
         if is_read:
             source.show_pairs(term, side)
-
-
-def _probe(term: Term) -> None:
-    controls.put("terms", probe.TAB)
-    controls.put(probe.TERMS, term.text)
 
 
 def listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:

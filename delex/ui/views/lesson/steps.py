@@ -19,7 +19,7 @@ from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
 from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.render import charts, markup, swap_charts
+from delex.render import charts, markup, swap_charts, swap_text
 from delex.render.bias_tables import lean_sentence
 from delex.render.text import plain
 from delex.ui.offers import PAPER_MODELS
@@ -94,7 +94,7 @@ def what_it_fixes() -> None:
         "Each dot is the same pair with another name on both sides."
     )
     table = swap_names_for({PAPER_MODELS[0]: _WHO["lex"], PAPER_MODELS[1]: _WHO["oaner"]})
-    st.markdown(plain(swap_test.masking_sentence(table[table["model"] == PAPER_MODELS[1]])))
+    st.markdown(plain(swap_text.masking_sentence(table[table["model"] == PAPER_MODELS[1]])))
     _link("swaps", "Swap names across a whole corpus", FOLLOWED.pair)
 
 
@@ -112,7 +112,7 @@ def swap_names_for(titles: Mapping[str, str]) -> pd.DataFrame:
     for model, column in zip(models, columns, strict=True):
         rows = table[table["model"] == model.name]
         with column:
-            st.markdown(f"**{titles[model.name]}:** {plain(swap_test.flips_sentence(rows))}")
+            st.markdown(f"**{titles[model.name]}:** {plain(swap_text.flips_sentence(rows))}")
             draw(swap_charts.swapped_names(rows, model.labels))
     return table
 

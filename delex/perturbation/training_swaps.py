@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,19 +14,28 @@ from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
-from delex.perturbation.name_swaps import Sides, Swappable, entities_of
+from delex.perturbation.edits import Edit
+from delex.perturbation.name_swaps import EXPECTED, Sides, Swappable, entities_of
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 _TYPES = ("person", "location", "organization", "misc")
 _TRIES = 10
 
 
-class Swap(NamedTuple):
-    """A pair that was made from another, by a change of name."""
+@dataclass(frozen=True)
+class TrainingSwaps:
+    """Labelled swaps, at most one of each kind for a pair.
 
-    source: int  # the other's place
-    sides: Sides
-    pair: Pair
+    The new names are those of other rows, less the ones that tests swap in.
+    """
+
+    both_sides: int = 0  # the most of each kind
+    claim_only: int = 0
+    has_neither: bool = True  # whether the corpus has a label for "not enough info"
+
+    def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
+        swapper = _Swapper(pairs, work)
+        return [*swapper.on_both_sides(self.both_sides), *swapper.in_claim(self.claim_only, self.has_neither)]
 
 
 class _Candidate(NamedTuple):
@@ -34,12 +43,7 @@ class _Candidate(NamedTuple):
     is_subject: bool  # a person whom both the claim and the evidence are about
 
 
-class Swapper:
-    """Makes swaps of a corpus's pairs, at most one of each kind for a pair.
-
-    The new names are those of other rows, less the ones that tests swap in.
-    """
-
+class _Swapper:
     def __init__(self, pairs: Sequence[Pair], work: Work) -> None:
         self._pairs, self._found = pairs, map_pairs(_candidates, texts_of(pairs), work)
         reserved = {name for names in REPLACEMENT_NAMES.values() for name in names}
@@ -48,12 +52,12 @@ class Swapper:
             if entity.name not in reserved:
                 self._names[entity.tag.type].append(entity.name)
 
-    def in_claim(self, most: int, has_neither: bool = True) -> list[Swap]:
+    def in_claim(self, most: int, has_neither: bool) -> list[Edit]:
         """Swaps labelled "non-entailment". Where the name is the person whom both texts are about, the evidence
         is then about someone else, so up to half are labelled "not enough info", if the corpus `has_neither`.
         """
         random, most_neither = np.random.default_rng(0), most // 2 * has_neither
-        rows: dict[Meaning, list[Swap]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
+        rows: dict[Meaning, list[Edit]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
         for index in random.permutation(len(self._pairs)).tolist():
             meaning, candidates = meaning_of(str(self._pairs[index].label)), self._found[index]
             subjects = [each for each in candidates if each.is_subject]
@@ -68,17 +72,17 @@ class Swapper:
             else:
                 continue
             if pair := self._swapped(entity, "claim", label.value, random):
-                rows[label].append(Swap(index, "claim", pair))
+                rows[label].append(Edit(index, EXPECTED["claim"], pair))
         return [*rows[Meaning.NEITHER], *rows[Meaning.NOT_SUPPORTS]][:most]
 
-    def on_both_sides(self, most: int) -> list[Swap]:
+    def on_both_sides(self, most: int) -> list[Edit]:
         """Swaps that keep their pair's label."""
-        random, swaps = np.random.default_rng(1), list[Swap]()
+        random, swaps = np.random.default_rng(1), list[Edit]()
         for index in random.permutation(len(self._pairs)).tolist():
             if (candidates := self._found[index]) and len(swaps) < most:
                 entity = candidates[random.integers(len(candidates))].entity
                 if pair := self._swapped(entity, "both", self._pairs[index].label, random):
-                    swaps.append(Swap(index, "both", pair))
+                    swaps.append(Edit(index, EXPECTED["both"], pair))
         return swaps
 
     def _swapped(
@@ -92,11 +96,6 @@ class Swapper:
             return replace(entity.swapped(name, sides), label=label)
         except DelexError:  # a longer name took the text past its limit
             return None
-
-
-def claim_swaps(pairs: Sequence[Pair], most: int, work: Work) -> list[Pair]:
-    """The pairs of `Swapper.in_claim`."""
-    return [swap.pair for swap in Swapper(pairs, work).in_claim(most)]
 
 
 def _candidates(pair: AnnotatedPair) -> list[_Candidate]:

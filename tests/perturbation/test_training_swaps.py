@@ -1,6 +1,6 @@
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.perturbation.claim_swaps import claim_swaps
+from delex.perturbation.training_swaps import TrainingSwaps
 
 ABOUT = [
     Pair(f"{name} is a poet.", f"{name} writes poems.", "supports") for name in ("Lena Baker", "Peter Novak")
@@ -9,7 +9,10 @@ PLACES = [Pair(f"It snowed in {name}.", f"Snow fell in {name}.", "supports") for
 
 
 def swapped(pairs, most=10):
-    return {(pair.claim, pair.evidence, pair.label) for pair in claim_swaps(pairs, most, Work())}
+    return {
+        (pair.claim, pair.evidence, pair.label)
+        for *_, pair in TrainingSwaps(claim_only=most).edits(pairs, Work())
+    }
 
 
 def test_another_subject_gives_not_enough_info_and_any_other_name_only_ends_support():

@@ -1,0 +1,114 @@
+"""The one runner of edits: it asks models about edited pairs, or writes them out for a model that runs elsewhere."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex import paths
+from delex.corpora.io.prediction_matching import pair_id
+from delex.corpora.io.writers import Layout, writer_for
+from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.pairs import Pair, texts_of
+from delex.language.annotation_cache import MemoryStore, Store
+from delex.language.bulk import Texts, Work, each_pair
+from delex.masking.entities import Correction
+from delex.masking.masker import mask_pair
+from delex.nli.interface import Answers, NLIModel, Probabilities
+from delex.perturbation.edits import Edit, Expected
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """One model's answers to some edits. `before` and `after` have a row for each edit."""
+
+    model: NLIModel
+    edits: Sequence[Edit]
+    before: Probabilities  # for the edit's source
+    after: Probabilities
+    is_cut: NDArray[np.bool_] | None  # as in `Answers`, for each of `EditedPairs.pairs`
+
+    @cached_property
+    def flipped(self) -> NDArray[np.bool_]:
+        """Whether each edit changed the verdict."""
+        return np.asarray(self._verdicts(self.after) != self._verdicts(self.before))
+
+    def counted(self, expected: Expected) -> NDArray[np.bool_]:
+        """Which edits count toward the flip rate of their kind.
+
+        One that should end support counts only where the model said "supports", if it has such a label.
+        """
+        flags = np.array([edit.expected == expected for edit in self.edits])
+        is_support = np.array([meaning_of(label) is Meaning.SUPPORTS for label in self.model.labels])
+        if expected == "not supported" and is_support.any():
+            flags &= is_support[self._verdicts(self.before)]
+        return flags
+
+    def _verdicts(self, outputs: Probabilities) -> NDArray[np.intp]:
+        return np.asarray(self.model.by_label(outputs).argmax(1))
+
+
+@dataclass(frozen=True, eq=False)
+class EditedPairs:
+    """Edits with the pairs that they were made from: all that a test asks of a model."""
+
+    sources: Sequence[Pair]
+    edits: Sequence[Edit]
+    corrections: Mapping[Texts, Sequence[Correction]] = field(default_factory=dict)  # of a pair's entities
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """Each distinct pair that a model must answer, without its label."""
+        asked = (pair for edit in self.edits for pair in (self.sources[edit.source], edit.pair))
+        return [Pair(*texts) for texts in dict.fromkeys(texts_of(asked))]
+
+    def run(self, models: Sequence[NLIModel], work: Work) -> list[Outcomes]:
+        """Each model's answers. Edited text is annotated afresh, and those annotations are not kept."""
+        work = replace(work, store=_Scratch(work.store))
+        return [self.outcomes(model, self._answers(model, work)) for model in models]
+
+    def outcomes(self, model: NLIModel, answers: Answers) -> Outcomes:
+        """Sort a model's answers to `pairs` by edit."""
+        places = {texts: place for place, texts in enumerate(texts_of(self.pairs))}
+        before = [places[texts] for texts in texts_of(self.sources[edit.source] for edit in self.edits)]
+        after = [places[texts] for texts in texts_of(edit.pair for edit in self.edits)]
+        return Outcomes(
+            model, self.edits, answers.probabilities[before], answers.probabilities[after], answers.is_cut
+        )
+
+    def _answers(self, model: NLIModel, work: Work) -> Answers:
+        """In one call, so that two inputs which masking makes equal cannot differ by the rounding of their batches."""
+        if not any(self.corrections.values()):
+            return model.answer(self.pairs, work)
+        texts = texts_of(self.pairs)
+        annotated = each_pair(texts, work, "Predicting", [model.policy.recognizer])
+        inputs = [
+            model.tokenize(pair, mask_pair(pair, model.policy, self.corrections.get(each, ())))
+            for each, pair in zip(texts, annotated, strict=True)
+        ]
+        return Answers(model.predict_proba(inputs), np.array([bool(each.cuts) for each in inputs]))
+
+
+def write_pairs(pairs: Sequence[Pair], out: Path) -> int:
+    """For a model that runs elsewhere: write each distinct pair with its id, and return how many there are."""
+    by_id = {pair_id(pair): pair for pair in pairs}
+    rows = [{"id": id_, "claim": pair.claim, "evidence": pair.evidence} for id_, pair in by_id.items()]
+    write = writer_for(out.name)
+    with paths.staged(out) as draft, draft.open("wb") as stream:
+        write(rows, Layout.of(rows, {}), stream)
+    return len(rows)
+
+
+class _Scratch(MemoryStore):
+    """Reads the annotations that another store has, and holds new ones only while it lives."""
+
+    def __init__(self, under: Store) -> None:
+        super().__init__()
+        self._under = under
+
+    def get(self, texts: Iterable[str]) -> dict[str, bytes]:
+        texts = list(texts)
+        return self._under.get(texts) | super().get(texts)
