@@ -60,7 +60,7 @@ def test_an_unclear_column_is_asked_for(scored, names):
     text = table(id=ROWS, **dict(zip(names, (GOLD, GUESSES), strict=True)))
     with pytest.raises(ColumnsError, match=r"prediction.column") as asked:
         scored(pairs(), text)
-    assert (asked.value.role, asked.value.names) == ("prediction", ["id", *names])
+    assert (asked.value.mended_by, asked.value.names) == ("prediction_column", ["id", *names])
     assert result(scored(pairs(), text, prediction_column=names[1])) == (0.85, 20)
 
 
