@@ -28,7 +28,7 @@ _SPELLINGS = {
 
 
 def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
-    """A number from 0 for each pair's group: the unit to split, resample and permute by.
+    """A number from 0 for each pair's group: the unit to split by, and to measure uncertainty over.
 
     Pairs that share a claim or evidence are one group. An `unrelated` pair joins two stories at
     random, so it links nothing and goes with its claim. Where one group would hold most pairs,

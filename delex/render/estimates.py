@@ -10,16 +10,23 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}"
 
 
-def signed(difference: float) -> str:
+def signed(difference: float, digits: int = 1) -> str:
     """A difference between shares, in points: "+2.0"."""
-    return f"{100 * difference:+z.1f}"
+    return f"{100 * difference:+z.{digits}f}"
 
 
 def interval_text(difference: Estimate) -> str:
-    """The interval of a difference, in points: "-0.4 to +4.4"."""
+    """The interval of a difference, in points: "-0.4 to +4.4".
+
+    It takes more decimals where one would hide its width, or make it seem to reach zero when it does not.
+    """
     if difference.low is None or difference.high is None:
         return TOO_FEW
-    return f"{signed(difference.low)} to {signed(difference.high)}"
+    for digits in (1, 2, 3):
+        low, high = signed(difference.low, digits), signed(difference.high, digits)
+        if low != high and (difference.could_be_zero or (float(low) and float(high))):
+            break
+    return f"{low} to {high}"
 
 
 def points(difference: Estimate) -> str:

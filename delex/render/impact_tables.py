@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from delex.analysis.impact.differential import Contribution
+from delex.render.estimates import p_text
 from delex.results.published_impact import EXPERIMENTS, Figures
 
 
@@ -15,7 +16,7 @@ def table(found: dict[str, Any]) -> pd.DataFrame:
             "resource": row["resource"],
             "RID": round(row["rid"], 1),
             "95% interval": "" if row["low"] is None else f"{row['low']:.1f} to {row['high']:.1f}",
-            "p": round(row["p"], 4),
+            "p": p_text(row["p"]).lstrip("p ="),
             "edit distance": round(row["score"], 3),
             "coverage": round(row["coverage_score"], 3),
         }

@@ -124,7 +124,7 @@ def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_err
         Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
     )
     assert "to 18 of 20." in follower
-    assert "would give 6.0: clearly more" in follower
+    assert "would give 6.0: its count is clearly higher" in follower
     assert "would give 10.0: no clear difference" in guesser
 
 

@@ -3,8 +3,16 @@ import pytest
 from scipy.stats import binomtest
 
 from delex.corpora.metrics import score
-from delex.render.estimates import p_text, points, share_text
-from delex.statistics import Variance, estimate, from_variances, mean_over_seeds, paired_difference, share
+from delex.render.estimates import interval_text, p_text, points, share_text
+from delex.statistics import (
+    Estimate,
+    Variance,
+    estimate,
+    from_variances,
+    mean_over_seeds,
+    paired_difference,
+    share,
+)
 
 
 def fixed_of_200(fixed):
@@ -28,6 +36,18 @@ def test_many_pairs_in_few_groups_get_no_interval():
     assert found.could_be_zero
     assert points(found) == "+100.0 (too few groups of pairs for an interval)"
     assert "too few" in p_text(found.p)
+
+
+@pytest.mark.parametrize(
+    ("ends", "text"),
+    [
+        ((-0.0004, 0.044), "+0.0 to +4.4"),
+        ((-0.0001, 0.0001), "-0.01 to +0.01"),
+        ((0.0003, 0.044), "+0.03 to +4.40"),
+    ],
+)
+def test_rounding_hides_neither_an_intervals_width_nor_its_verdict(ends, text):
+    assert interval_text(Estimate(np.mean(ends), *ends)) == text
 
 
 def test_confusion_matrices_give_the_paired_difference():

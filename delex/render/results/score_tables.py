@@ -70,8 +70,8 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
             "measure": MEASURE_TITLES[record["measure"]],
             "seeds": results.seeds(cell, masking),
             "gain": float(signed(gain.value)),
-            "low": gain.low and float(signed(gain.low)),
-            "high": gain.high and float(signed(gain.high)),
+            "low": gain.low and float(signed(gain.low, 2)),
+            "high": gain.high and float(signed(gain.high, 2)),
             "could be noise": gain.could_be_zero,
         }
         for cell, gain in results.gains(masking).items()
