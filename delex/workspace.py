@@ -1,6 +1,6 @@
 """What a visitor is working on: a pair with its corrections, a corpus, models, predictions and pins.
 
-Whatever derives from a thing is dropped with it: corrections with their pair, predictions with their corpus.
+Whatever derives from a thing is dropped with it: corrections with their words, predictions with their corpus.
 """
 
 import re
@@ -16,7 +16,7 @@ from delex.analysis.errors.pins import Pin, merged
 from delex.analysis.impact.resources import OwnList
 from delex.corpora.io.sources import Source
 from delex.lesson.examples import EXAMPLES
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction, after_edit
 
 if TYPE_CHECKING:
     from delex.lesson.planting_queue import Run
@@ -46,9 +46,14 @@ class TypedPair:
         """Whether each side shares half of its words with the old one. If not, this is another pair."""
         return _share_half(self.claim, old.claim) and _share_half(self.evidence, old.evidence)
 
-    def holds(self, correction: Correction) -> bool:
-        named = [correction.words, correction.target] if correction.action == "link" else [correction.words]
-        return all(words.casefold() in f"{self.claim}\n{self.evidence}".casefold() for words in named)
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.claim, self.evidence
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether neither side is empty."""
+        return all(text.strip() for text in self.texts)
 
 
 class HeldCorpus(Protocol):
@@ -151,6 +156,7 @@ class Workspace:
         self.kept = kept or KeptWork()
         self.pair = TypedPair()
         self.previous: TypedPair | None = None
+        self.lapsed: tuple[Correction, ...] = ()  # the corrections whose words the last edit removed
         self.models: tuple[str | None, str | None] = (None, None)  # the first and the second, by name
         self.wanted: OtherCorpus | None = None
         self._settings = dict(self.kept.last_settings)
@@ -161,15 +167,20 @@ class Workspace:
             return
         if not pair.is_edit_of(self.pair):
             self._settings = _without(self._settings, OF_PAIR)
-        if self.pair.claim.strip() and self.pair.evidence.strip():
+        if self.pair.is_complete:
             self.previous = self.pair
-        self.pair = pair
+        self.pair, self.lapsed = pair, ()
 
     def edit(self, **sides: Any) -> None:
-        """Retype the `claim` or the `evidence`. A correction outlasts only a small edit that keeps its words."""
-        new = replace(self.pair, **sides)
-        kept = filter(new.holds, new.corrections) if new.is_edit_of(self.pair) else ()
-        self.set_pair(replace(new, corrections=tuple(kept)))
+        """Retype the `claim` or the `evidence`. A correction lasts while its words do."""
+        old, new = self.pair, replace(self.pair, **sides)
+        if new == old:
+            return
+        carried = after_edit(old.corrections, old.texts, new.texts)
+        lapsed = [was for was, now in zip(old.corrections, carried, strict=True) if not now]
+        unreported = () if old.is_complete else self.lapsed  # a page stops at an empty box
+        self.set_pair(replace(new, corrections=tuple(filter(None, carried))))
+        self.lapsed = (*unreported, *lapsed)
 
     def set_corrections(self, corrections: Iterable[Correction]) -> None:
         self.set_pair(replace(self.pair, corrections=tuple(corrections)))

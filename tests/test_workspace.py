@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from delex.analysis.errors.pins import Pin
 from delex.corpora.io.sources import Source
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction, Place
 from delex.ui.state import links
-from delex.workspace import KeptWork, PredictionsFile, TypedPair, Workspace
+from delex.workspace import KeptWork, TypedPair, UploadedPredictions, Workspace
 
 CASE = Pin("mine.csv", "7", "Jordan won.", "Jordan came first.", "supports", {"m": "refutes"})
 NO_ENTITY = Correction("drop", "Jordan")
@@ -34,19 +35,38 @@ def with_pair(pair):
     return workspace
 
 
-def test_a_correction_outlasts_a_small_edit_and_no_other():
-    for claim, kept in (("Jordan won the short race.", (NO_ENTITY,)), ("Jordan borders on Iraq.", ())):
-        workspace = with_pair(CORRECTED)
-        workspace.edit(claim=claim)
-        assert workspace.pair.corrections == kept
-        workspace.go_back()
-        assert workspace.pair == CORRECTED
+def test_a_correction_lasts_while_its_words_do():
+    workspace = with_pair(CORRECTED)
+    workspace.edit(evidence="Jordan came first. The others were still far behind when the rain began.")
+    assert (workspace.pair.corrections, workspace.lapsed) == ((NO_ENTITY,), ())
+    workspace.go_back()
+    assert workspace.pair == CORRECTED
 
 
-def test_a_correction_goes_with_its_words():
-    workspace = with_pair(replace(CORRECTED, evidence="He came first."))
+def test_a_correction_goes_with_its_words_and_is_reported():
+    workspace = with_pair(replace(CORRECTED, evidence="A Jordanian came first."))
+    workspace.edit(claim="")
     workspace.edit(claim="Pippen won the long race.")
-    assert workspace.pair.corrections == ()
+    assert (workspace.pair.corrections, workspace.lapsed) == ((), (NO_ENTITY,))
+    workspace.edit(claim="Pippen won.")
+    assert workspace.lapsed == ()
+
+
+def test_a_link_keeps_the_mention_that_was_corrected():
+    fix = Correction("link", "jordan", "Jordan", "mention", Place(1, 0), Place(0, 0))
+    pair, workspace = TypedPair("Jordan won.", "jordan came first.", (fix,)), Workspace()
+    links.open_query(workspace, "compare", through_url(links.query_of(with_pair(pair), "compare")))
+    assert workspace.pair == pair
+
+
+@pytest.mark.parametrize(
+    ("words", "spellings"), [("Bill", ["Bill"]), ("BILL", ["Bill", "bill"]), ("bill", ["Bill", "bill"])]
+)
+def test_a_released_link_finds_its_words_in_another_letter_case(words, spellings):
+    workspace = Workspace()
+    query = {"claim": ["Bill paid the bill."], "fix": [f'["type", "{words}", "person"]']}
+    links.open_query(workspace, "compare", query)
+    assert [each.words for each in workspace.pair.corrections] == spellings
 
 
 def test_an_empty_box_is_never_the_previous_pair():
@@ -102,13 +122,14 @@ def test_removing_an_upload_drops_its_corpus_and_no_other():
     for origin, left in ((None, None), ("fever:dev", "fever:dev")):
         workspace.set_uploads([file])
         workspace.set_corpus(Held(origin or workspace.kept.upload_origin))
-        workspace.kept.predictions["first"] = PredictionsFile(file)
+        workspace.kept.predictions["first"] = UploadedPredictions(file)
         workspace.set_uploads([])
         assert (workspace.origin, bool(workspace.kept.predictions)) == (left, bool(left))
 
 
 def test_a_damaged_correction_in_a_link_is_left_out():
     workspace, fixes = Workspace(), ['["drop", "A380", ""]', '["drop", "A3', "7", '["eat", "it", ""]']
+    fixes += ['["drop", "A380", "", "mention", [2, 0]]', '["drop", "A380", "", "mention", [0, 1e999]]']
     links.open_query(workspace, "compare", {"fix": fixes})
     assert workspace.pair.corrections == (Correction("drop", "A380"),)
 
@@ -181,7 +202,7 @@ class Visiting(RuleBasedStateMachine):
     @rule()
     def upload_predictions(self):
         self.predicted = self.corpus
-        self.workspace.kept.predictions["first"] = PredictionsFile(Source(Path(self.corpus), b""))
+        self.workspace.kept.predictions["first"] = UploadedPredictions(Source(Path(self.corpus), b""))
 
     @rule(claim=some.sampled_from("ab"), note=some.text(max_size=3))
     def pin(self, claim, note):
@@ -211,7 +232,7 @@ class Visiting(RuleBasedStateMachine):
     def nothing_is_lost_or_misplaced(self):
         workspace, kept = self.workspace, self.workspace.kept
         assert (workspace.pair, workspace.models, workspace.origin) == (self.pair, self.models, self.corpus)
-        assert all(map(self.pair.holds, self.pair.corrections))
+        assert all(each.words in "\n".join(self.pair.texts) for each in self.pair.corrections)
         assert self.settings == {
             (page, name): values
             for page in ("swaps", "errors", "bias")

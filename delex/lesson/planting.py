@@ -11,7 +11,7 @@ import torch
 from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, OANER
 from delex.nli.card import Architecture, Schedule

@@ -1,6 +1,7 @@
 """The result of masking. Spans keep their offsets, so a tag always leads back to its words."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 NO_SIDE = "x"  # under a policy that keeps none
@@ -49,6 +50,15 @@ class MaskedText:
     def words(self, span: Span) -> str:
         """What a span's tag stands for."""
         return self.original[span.start : span.end]
+
+    def showing(self, shown: Sequence[range]) -> "MaskedText":
+        """This text with the given characters left as typed, and every other span as it was."""
+        if not shown:
+            return self
+        hidden = (
+            s for s in self.spans if not any(s.start < each.stop and each.start < s.end for each in shown)
+        )
+        return replace(self, spans=tuple(hidden))
 
     def __str__(self) -> str:
         return self.text

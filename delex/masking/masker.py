@@ -8,9 +8,10 @@ from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.language.wordnet.hypernyms import hypernym_of
+from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import fold
 from delex.masking.detection.text_mentions import mentions_in
-from delex.masking.entities import Correction, Mentioned, find_entities
+from delex.masking.entities import Mentioned, find_entities, shown_ranges
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.numbering import Occurrence, number_tags
 from delex.masking.policy import PRESETS, Policy, policy_named
@@ -36,6 +37,13 @@ def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correct
         return MaskedPair(MaskedText(pair.claim.text, ()), MaskedText(pair.evidence.text, ()))
 
     pair = pair.as_seen_by(policy.recognizer)
+    masked = _masked(pair, policy, corrections)
+    claim, evidence = shown_ranges(pair, policy, corrections)
+    return MaskedPair(masked.claim.showing(claim), masked.evidence.showing(evidence))
+
+
+def _masked(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction]) -> MaskedPair:
+    """The pair with all that the policy hides replaced, before any words are shown again."""
     texts = pair.claim, pair.evidence
     sides = map(partial(_occurrences, policy), texts, find_entities(pair, policy, corrections))
     taken = mentions_in(pair.claim).lookalikes | mentions_in(pair.evidence).lookalikes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -12,7 +12,7 @@ from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction, after_edit
 from delex.masking.masked import MaskedPair, MaskedText, Tag
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
@@ -61,15 +61,16 @@ class Swappable:
             self._replaced(evidence, name) if sides == "both" else evidence.original,
         )
 
-    def corrections_with(self, name: str) -> list[Correction]:
+    def corrections_with(self, name: str, sides: Sides) -> list[Correction]:
         """For the swapped pair: what a correction said of the old name, it also says of the new one."""
         mentions = (*self._mentions(self.pair.claim), *self._mentions(self.pair.evidence))
-        new = {mention.casefold(): self._in_place_of(mention, name) for mention in mentions}
-        found: list[Correction] = []
-        for each in self.corrections:
-            target = new.get(each.target.casefold(), each.target) if each.action == "link" else each.target
-            found += each, replace(each, words=new.get(each.words.casefold(), each.words), target=target)
-        return list(dict.fromkeys(found))
+        renamed = {mention: self._in_place_of(mention, name) for mention in mentions}
+        swapped = self.swapped(name, sides)
+        edit = (self.pair.claim.original, self.pair.evidence.original), (swapped.claim, swapped.evidence)
+        both = zip(
+            after_edit(self.corrections, *edit), after_edit(self.corrections, *edit, renamed), strict=True
+        )
+        return list(dict.fromkeys(each for old_and_new in both for each in old_and_new if each))
 
     def _mentions(self, text: MaskedText) -> list[str]:
         return [text.words(span) for span in text.spans if span.tag == self.tag]

@@ -15,7 +15,7 @@ from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.language.annotation_cache import MemoryStore, Store
 from delex.language.bulk import Texts, Work, each_pair
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.perturbation.edits import Edit, Expected

@@ -4,7 +4,7 @@ import pytest
 
 import delex
 from delex.language.annotation import annotate
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 

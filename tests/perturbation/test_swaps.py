@@ -8,7 +8,7 @@ from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.perturbation import name_swaps

@@ -8,7 +8,7 @@ import regex
 
 from delex.analysis.attribution.importance import Importance, explain
 from delex.language.tokens import AnnotatedPair
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_all, mask_pair
 from delex.masking.policy import TITLES

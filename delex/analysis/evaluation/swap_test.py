@@ -36,7 +36,9 @@ def swapped_pair(entity: Swappable, names: Sequence[str], sides: Sides) -> Edite
         )
     pairs = [typed, *(entity.swapped(name, sides) for name in names)]
     corrections = zip(
-        texts_of(pairs), [entity.corrections, *map(entity.corrections_with, names)], strict=True
+        texts_of(pairs),
+        [entity.corrections, *(entity.corrections_with(name, sides) for name in names)],
+        strict=True,
     )
     return EditedPairs([typed], [Edit(0, EXPECTED[sides], pair) for pair in pairs], dict(corrections))
 

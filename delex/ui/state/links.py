@@ -4,12 +4,12 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from urllib.parse import quote
 
 from delex.corpora.catalogue import TEACHING
 from delex.errors import DelexError
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction, Place, Texts, spellings_of
 from delex.workspace import OF_CORPUS, PRIVATE, OtherCorpus, TypedPair, Workspace
 
 Query = dict[str, list[str]]
@@ -69,7 +69,8 @@ def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str
     claim, evidence = workspace.kept.long_pairs.get(last.get("pair", "")) or (
         last.get(side, getattr(usual, side)) for side in SIDES
     )
-    workspace.set_pair(TypedPair(claim, evidence, _corrections(query.get("fix", ()) if is_whole else ())))
+    corrections = _corrections(query.get("fix", ()) if is_whole else (), (claim, evidence))
+    workspace.set_pair(TypedPair(claim, evidence, corrections))
     workspace.models = last.get("first") or None, last.get("second") or None
 
     settings = {
@@ -95,9 +96,28 @@ def digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
 
 
-def _corrections(values: Sequence[str]) -> tuple[Correction, ...]:
-    found = []
+def _corrections(values: Sequence[str], texts: Texts) -> tuple[Correction, ...]:
+    found: list[Correction] = []
     for value in values:
-        with suppress(ValueError, TypeError, RecursionError, DelexError):  # a link that was cut or edited
-            found.append(Correction(*map(str, json.loads(value))))  # type: ignore[arg-type]
+        # The link may have been cut or edited.
+        with suppress(ValueError, TypeError, OverflowError, RecursionError, DelexError):
+            fields = list(json.loads(value))
+            places = (None if each is None else Place(*map(int, each)) for each in fields[4:])
+            correction = Correction(*map(str, fields[:4]), *places)  # type: ignore[arg-type]
+            found += [correction] if len(fields) > 3 else _respelt(correction, texts)
     return tuple(found)
+
+
+def _respelt(correction: Correction, texts: Texts) -> list[Correction]:
+    """A correction from a link that gives no scope, with its words as the pair spells them.
+
+    Such links ignored letter case. Words that have capitals and stand so in the pair mean that spelling
+    alone, so that "Bill" leaves "the bill". Any others mean every spelling.
+    """
+
+    def spellings(words: str) -> list[str]:
+        found = spellings_of(words, texts)
+        return [words] if not found or (words in found and not words.islower()) else found
+
+    target = spellings(correction.target)[-1] if correction.action == "link" else correction.target
+    return [replace(correction, words=words, target=target) for words in spellings(correction.words)]

@@ -6,7 +6,7 @@ import streamlit as st
 
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair
-from delex.masking.entities import Action, Correction
+from delex.masking.corrections import Action, Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
@@ -25,6 +25,7 @@ _DESCRIPTIONS = {
     "drop": "“{words}” is no entity",
     "link": "“{words}” is the same as “{target}”",
     "unlink": "“{words}” is an entity of its own",
+    "show": "“{words}” is shown to the model",
 }
 
 
@@ -32,14 +33,20 @@ def in_force() -> Sequence[Correction]:
     """Shows the pair's corrections, with a way to undo each or all. A page gets them only from here."""
     workspace = visit.workspace()
     corrections, place = workspace.pair.corrections, st.container()
+    if workspace.lapsed:
+        gone = "; ".join(map(_described, workspace.lapsed))
+        lead = (
+            "A correction was" if len(workspace.lapsed) == 1 else f"{len(workspace.lapsed)} corrections were"
+        )
+        place.info(
+            plain(f"{lead} removed, because the edit took away the words: {gone}."), icon=":material/info:"
+        )
     if not corrections:
         return corrections
     with place, st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown("**Your corrections:**", width="content")
         for index, each in enumerate(corrections):
-            said = _DESCRIPTIONS[each.action].format(
-                words=shortened(each.words), target=shortened(each.target)
-            )
+            said = _described(each)
             st.button(
                 plain(said),
                 key=controls.key(f"undo {index} {said}"),
@@ -50,6 +57,11 @@ def in_force() -> Sequence[Correction]:
             )
         st.button("Clear all", type="tertiary", on_click=workspace.set_corrections, args=((),))
     return corrections
+
+
+def _described(correction: Correction) -> str:
+    words, target = shortened(correction.words), shortened(correction.target)
+    return _DESCRIPTIONS[correction.action].format(words=words, target=target)
 
 
 def editor(pair: AnnotatedPair, masked: MaskedPair) -> None:
