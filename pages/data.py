@@ -78,7 +78,8 @@ with download:
             "keep empty",
             help="The download then lines up with your file. Names in those rows stay as they are.",
         )
-    name = f"{tables.file_stem(corpus.title)}-{masking}{'-lined-up' * keep_empty}.{ending}"
+    title = f"{corpus.name}, lined up" if keep_empty else corpus.title
+    name = f"{tables.file_stem(title)}-{masking}.{ending}"
     if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
         masked = opened.result(
             name,
