@@ -26,18 +26,20 @@ def policy(
     medical: Annotated[
         bool, Option("--medical", help="Mask WordNet's diseases, drugs and body parts.")
     ] = False,
-    recognizer: Annotated[str, Option(help="A spaCy pipeline's name or folder.")] = "",
+    recognizer: Annotated[
+        str, Option(help="A spaCy pipeline's name or folder, or hf:NAME for a token classifier.")
+    ] = "",
 ) -> None:
     """Write a masking policy, for --masking to read."""
     from delex.corpora.io.sources import Source
-    from delex.language.other_recognizers import labels_of
+    from delex.language.other_recognizers import labels_of, portable_name
     from delex.masking.policy import ENTITY_TYPES, Policy, policy_json
     from delex.masking.term_lists import TermList, read_terms
 
     if out.suffix != ".json":
         raise DelexError("Give a name that ends in .json.")
     if recognizer:
-        recognizer = str(Path(recognizer).resolve()) if Path(recognizer).is_dir() else recognizer
+        recognizer = portable_name(recognizer)
         labels_of(recognizer)
     masked = ENTITY_TYPES if types is None else tuple(types.lower().replace(",", " ").split())
     refuse_overwriting(out, [terms] if terms else [])

@@ -11,6 +11,7 @@ from thinc.api import Model, NumpyOps
 
 from delex.language.casing import recase
 from delex.language.lexicon import LONGEST_PHRASE, Lexicon, lexicon
+from delex.language.markup import with_markup
 from delex.language.pipeline import load_from_pipeline
 from delex.language.spelling import respell
 from delex.language.tokens import Token
@@ -47,7 +48,7 @@ class Recognizer:
         words = [word for word in doc if not word.is_space]
         place = {word.i: index for index, word in enumerate(words)}
         cased = [word.text for word in words]
-        return [
+        tokens = [
             Token(
                 text[offsets[word.idx] : offsets[word.idx + len(form)]],
                 offsets[word.idx],
@@ -64,6 +65,7 @@ class Recognizer:
             )
             for index, (word, form, kind) in enumerate(zip(words, cased, self._kinds(cased), strict=True))
         ]
+        return with_markup(text, tokens)
 
     def _kinds(self, words: list[str]) -> list[str]:
         """For each word, the kind of the longest known name that it is part of."""

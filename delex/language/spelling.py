@@ -1,10 +1,13 @@
 """One spelling for what people type in several ways, so that the recognizer reads them all alike."""
 
+import html
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import regex
+
+from delex.language.markup import find_markup
 
 _TREEBANK = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
 _SAME_LENGTH = str.maketrans(dict.fromkeys("‐‑﹣－", "-") | dict.fromkeys("\xa0\u2007\u202f", " "))
@@ -13,6 +16,8 @@ _APOSTROPHE = regex.compile(r"(?<=[\w.])[’‘ʼ´`′](?=\p{L})|(?<=s)[ʼ´]")
 # spaCy's tokenizer takes quadratic time over a stretch with no space, so a longer one is cut.
 _LONGEST_STRETCH = 100
 _STRETCH = regex.compile(rf"\S{{{_LONGEST_STRETCH}}}(?=\S)")
+
+_CHARACTER_REFERENCE = regex.compile(r"&(?:amp;)?#?\w{1,10};")
 
 CITATION = r"\[[0-9]{1,3}(?:[,–-] ?[0-9]{1,3}){0,20}\]"
 _RESPELT = regex.compile(
@@ -37,12 +42,44 @@ def plain_marks(text: str) -> str:
 
 
 def respell(original: str) -> Respelt:
-    """Plain marks, composed accents, brackets for Treebank's escapes, and initials with no spaces."""
-    spelt = Respelt(plain_marks(original), range(len(original) + 1))
+    """The text as the recognizer reads it.
+
+    It has no markup, plain marks, composed accents, brackets for Treebank's escapes, initials with no spaces,
+    and a line for each cell of a table.
+    """
+    spelt = _edited(Respelt(original, range(len(original) + 1)), _spaces_for_markup(original))
+    spelt = _edited(spelt, list(_referenced_characters(spelt.text)))
+    spelt = spelt._replace(text=plain_marks(spelt.text).replace("\t", "\n"))
     spelt = _edited(
         spelt, [(found.start(), found.end(), _respelling(found)) for found in _RESPELT.finditer(spelt.text)]
     )
     return _edited(spelt, [(found.end(), found.end(), " ") for found in _STRETCH.finditer(spelt.text)])
+
+
+def _spaces_for_markup(text: str) -> list[tuple[int, int, str]]:
+    """One space for each run of tags and the white space around them, or a line break if the run parts the text."""
+    edits: list[tuple[int, int, str]] = []
+    for start, end, is_inline in find_markup(text):
+        floor = edits[-1][1] if edits else 0
+        while start > floor and text[start - 1].isspace():
+            start -= 1
+        while end < len(text) and text[end].isspace():
+            end += 1
+        space = " " if is_inline and {"\n", "\t"}.isdisjoint(text[start:end]) else "\n"
+        if edits and start == floor:
+            start, _, earlier = edits.pop()
+            space = "\n" if earlier == "\n" else space
+        edits.append((start, end, space if start else ""))
+    return edits
+
+
+def _referenced_characters(text: str) -> Iterator[tuple[int, int, str]]:
+    """The character for each of HTML's references, such as "&amp;", even if that was escaped twice."""
+    for found in _CHARACTER_REFERENCE.finditer(text):
+        if len(character := html.unescape(html.unescape(found[0]))) == 1:
+            yield found.start(), found.end(), character
+        elif found[0].startswith("&amp;"):
+            yield found.start(), found.start() + len("&amp;"), "&"
 
 
 def _respelling(found: regex.Match[str]) -> str:

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 # How English writes a word inside a sentence: "table", "Bush" or "bush", "Obama", or not known.
 Usage = Literal["common", "either", "name", "unknown"]
+# What stands in the `dep` of an HTML or XML tag: <b> is within a sentence, and <td> parts two.
+INLINE_TAG, BLOCK_TAG = "inline tag", "block tag"
 
 
 class Token(NamedTuple):
@@ -28,6 +30,10 @@ class Token(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def is_markup(self) -> bool:
+        return self.dep in (INLINE_TAG, BLOCK_TAG)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ keeping two mentions apart.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from delex.masking.detection.mentions import SMALL_WORDS, Key, Mention, Name
 from delex.masking.detection.names import DESIGNATORS
@@ -40,7 +41,7 @@ def _link_dates(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[K
 
 
 def _is_within(full: Key, vague: Key) -> bool:
-    return all(part in ("", other) for part, other in zip(vague, full, strict=True))
+    return all(part in ("", other) for part, other in zip_longest(vague, full, fillvalue=""))
 
 
 def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:

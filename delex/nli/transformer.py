@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from delex.errors import DelexError
 from delex.language.bulk import Texts
+from delex.language.token_classifier import quieten_transformers
 from delex.nli.interface import Probabilities
 from delex.progress import Progress, silent
 
@@ -29,15 +30,9 @@ class Transformer:
     """
 
     def __init__(self, source: str, revision: str | None = None) -> None:
-        from huggingface_hub.utils.tqdm import are_progress_bars_disabled, enable_progress_bars
         from transformers import AutoModelForSequenceClassification, AutoTokenizer  # slow to import
-        from transformers.utils import logging
 
-        logging.set_verbosity_error()
-        shows_downloads = not are_progress_bars_disabled()
-        logging.disable_progress_bar()  # meant for the loading of weights, but it silences the hub too
-        if shows_downloads:
-            enable_progress_bars()
+        quieten_transformers()
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(source, revision=revision, trust_remote_code=False)
             network, report = AutoModelForSequenceClassification.from_pretrained(

@@ -16,6 +16,7 @@ _LABELS = {
     "FAC": ("location", None),
     "ORG": ("organization", None),
     "NORP": ("misc", None),
+    "MISC": ("misc", None),  # from a token classifier
     "PRODUCT": ("misc", "artifact"),
     "EVENT": ("misc", "event"),
     "WORK_OF_ART": ("misc", "communication"),
@@ -65,7 +66,10 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Value(Mention):
-    """A date, time or amount. A date's key is ("#date", year, month, day), with "" for a gap."""
+    """A date, time or amount. A date's key is ("#date", year, month, day), with "" for a gap.
+
+    A timestamp's key has its time of day after those.
+    """
 
     # "July 15, 1973" is firm. "11" and "May" are not: they give way to "Apollo 11", "Brian May".
     is_firm: bool = True

@@ -33,19 +33,25 @@ class NameSpans:
     """The token ranges of the names in one text."""
 
     def __init__(
-        self, tokens: tuple[Token, ...], is_name: list[bool], openers: list[bool], blocked: set[int]
+        self,
+        tokens: tuple[Token, ...],
+        is_name: list[bool],
+        openers: list[bool],
+        blocked: set[int],
+        cells: set[int],
     ) -> None:
         self._tokens = tokens
         self._is_name = is_name
         self._openers = openers
         self._blocked = blocked
+        self._cells = cells  # tokens that follow a tab
 
     def __iter__(self) -> Iterator[Range]:
         ranges: list[Range] = []
         for index in (index for index, is_name in enumerate(self._is_name) if is_name):
             if ranges and index < ranges[-1][1]:
                 continue
-            if ranges and self._continues(ranges[-1], index):
+            if ranges and self._in_one_cell(ranges[-1][0], index) and self._continues(ranges[-1], index):
                 start = ranges.pop()[0]
             else:
                 start = self._first_token(index, ranges[-1][1] if ranges else 0)
@@ -67,6 +73,9 @@ class NameSpans:
         """Whether the token follows the one before it with no space."""
         return self._tokens[index].start == self._tokens[index - 1].end
 
+    def _in_one_cell(self, left: int, right: int) -> bool:
+        return self._cells.isdisjoint(range(left + 1, right + 1))
+
     def _same_entity(self, left: int, right: int) -> bool:
         between = self._tokens[left + 1 : right + 1]
         return self._tokens[left].entity in NAME_LABELS and all(
@@ -76,6 +85,7 @@ class NameSpans:
     def _first_token(self, index: int, floor: int) -> int:
         """Takes in what leads a name without a capital: "al-Qaeda", "20th Century Fox"."""
         token = self._tokens[index]
+        floor = max([floor, *self._cells.intersection((index - 1, index))])
         if index - 2 >= floor and self._word(index - 1) == "-" and self._word(index - 2) in PARTICLES:
             return index - 2
         if index > floor and index - 1 not in self._blocked:
@@ -165,6 +175,7 @@ class NameSpans:
             is_whole = index + 1 == len(self._tokens) or not self._is_name[index + 1]
             return (
                 self._word(index) in ("jr", "sr", "inc", "ltd")
+                or (self._word(index) in ("ii", "iii", "iv") and left.entity == "PERSON" and stop - start > 1)
                 or (self._is_quoted(start, index) and self._touches(stop))
                 or (is_whole and is_inverted(self._tokens, start, index + 1))
             )

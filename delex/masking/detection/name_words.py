@@ -2,7 +2,7 @@
 
 import regex
 
-from delex.language.tokens import AnnotatedText, Token
+from delex.language.tokens import BLOCK_TAG, AnnotatedText, Token
 from delex.language.wordnet.supersenses import senses
 from delex.masking.detection.mentions import FUNCTION_POS, NAME_LABELS, PLACE_LABELS
 from delex.masking.detection.numerals import SCORE
@@ -34,7 +34,7 @@ def clause_openers(annotated: AnnotatedText, citations: set[int]) -> list[bool]:
     for index, token in enumerate(annotated.tokens):
         gap, before = annotated.text[end : token.start], annotated.tokens[index - 1].cased
         is_function_word = token.pos in FUNCTION_POS or token.pos in ("ADV", "INTJ")
-        opens = opens or "\n" in gap
+        opens = opens or "\n" in gap or "\t" in gap
         # After "U.S.", a dash or a wide gap, only the word itself shows that a sentence begins.
         if is_function_word and token.entity not in NAME_LABELS:
             opens = opens or token.opens_sentence or len(gap) > 1 or before[-1] in '.;–—("“‘'
@@ -43,7 +43,7 @@ def clause_openers(annotated: AnnotatedText, citations: set[int]) -> list[bool]:
             opens = opens or (before == "," and token.text in '"“‘' and bool(gap))
         else:
             is_dash = bool(gap) and not token.text.strip("-–—")
-            is_stop = token.text == ":" or not token.text.strip(".!?…")
+            is_stop = token.text == ":" or token.dep == BLOCK_TAG or not token.text.strip(".!?…")
             opens = is_dash or is_stop or (opens and not _has_word(token))
         end = token.end
     return openers

@@ -66,6 +66,8 @@ class TextMentions:
         for found in (*_PRONUNCIATION.finditer(text), *_ADDRESS.finditer(text)):
             if self.kept.isdisjoint(self.under(*found.span())):
                 insert(fixed, Mention(found.start(), found.end(), "misc", (found[0].casefold(),)))
+        self.kept |= {index for index, token in enumerate(tokens) if token.is_markup}  # but for a link in it
+        self._cells = {i for i in range(1, len(tokens)) if "\t" in text[tokens[i - 1].end : tokens[i].start]}
         self._blocked = self.kept.union(*(self.under(m.start, m.end) for m in fixed))
         values = [v for v in find_values(annotated) if self._blocked.isdisjoint(self.under(v.start, v.end))]
         self._blocked.update(i for v in values if v.is_firm for i in self.under(v.start, v.end))
@@ -139,14 +141,16 @@ class TextMentions:
                     is_date = value.type in ("date", "time") and bool(token.entity)
                     is_name[index] &= not openers[index] and not is_date
         spans = {(value.start, value.end) for value in values}
-        for start, stop in NameSpans(tokens, is_name, openers, self._blocked):
+        for start, stop in NameSpans(tokens, is_name, openers, self._blocked, self._cells):
             name = describe(tokens, start, stop, openers[start])
             if (name.start, name.end) not in spans or name.type == "person":
                 yield name
 
     def _can_be(self, source: Name, start: int, stop: int) -> bool:
         """Whether words spelt like a name are that name, as "apple" in "an apple" is not."""
-        if not self._blocked.isdisjoint(range(start, stop)):
+        if not self._blocked.isdisjoint(range(start, stop)) or not self._cells.isdisjoint(
+            range(start + 1, stop)
+        ):
             return False
         token = self._tokens[start]
         if stop - start > 1:

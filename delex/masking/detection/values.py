@@ -43,18 +43,25 @@ _SHORT_MONTH = any_of([month[:3] for month in _MONTHS] + ["sept"])
 _MONTH = rf"(?P<month>{any_of(_MONTHS)}|{_SHORT_MONTH}(?:\.(?= [0-9]))?)"
 _DAY = r"(?P<day>[12][0-9]|3[01]|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:][0-9]{1,3}\b|%)"
 _SPOKEN_DAY = rf"(?P<day>{ORDINAL})"
-_YEAR = r"(?P<year>1[0-9]{3}|20[0-9]{2})\b(?![.,][0-9])"
+_YEAR_DIGITS = r"(?P<year>1[0-9]{3}|20[0-9]{2})"
+_YEAR = rf"{_YEAR_DIGITS}\b(?![.,][0-9])"
 _MERIDIEM = r"(?P<half>[ap])(?:\.m\.|\.?m\b)"
 _UNIT = any_of("km m cm mm kg g mg ml l lb lbs oz ft in mph k x s h hr hrs min th".split())
 _CURRENCY_WORD = any_of([word for word in _CURRENCIES if word[-1].isalpha()])
 
 # At any one place the first pattern that fits wins.
 _PATTERNS = {
+    "timestamp": (
+        rf"{_YEAR_DIGITS}(?P<mark>-?)(?P<month>0[1-9]|1[0-2])(?P=mark)(?P<day>[0-3][0-9])"
+        r"(?:T| (?=[0-9]{2}:[0-9]{2}:))(?P<hour>[0-2][0-9]):?(?P<minute>[0-5][0-9])"
+        r"(?::?(?P<second>[0-6][0-9](?:\.[0-9]++)?+))?+"
+        rf"(?P<zone>Z| ?UTC| ?[+−-][01][0-9]:?[0-5][0-9]|[+−-][01][0-9])?(?![\w:][0-9]|\w| ?{_MERIDIEM})"
+    ),
     "calendar": (
         rf"{_MONTH} (?:{_DAY}|{_SPOKEN_DAY})(?:(?: ?, ?| ){_YEAR})?"
         rf"|(?:{_DAY} (?:of )?|{_SPOKEN_DAY} of ){_MONTH}(?:,? {_YEAR})?"
         rf"|{_MONTH}(?:,| of)? {_YEAR}"
-        rf"|{_YEAR}-(?P<month>0[1-9]|1[0-2])-(?P<day>[0-3][0-9])\b"
+        rf"|{_YEAR}(?P<mark>[/-])(?P<month>0[1-9]|1[0-2])(?P=mark)(?P<day>[0-3][0-9])\b"
     ),
     "literal_date": (  # day and month cannot be told apart in 01/02/2024
         rf"[0-9]{{1,2}}(?P<mark>[/.-])[0-9]{{1,2}}(?P=mark)(?:{_YEAR}|[0-9]{{2}}\b)"
@@ -62,7 +69,7 @@ _PATTERNS = {
         r"|[0-9]{1,4} ?(?-i:BCE?\b|B\.C\.|CE\b|AD\b|A\.D\.|b\.c\.)|(?-i:AD|A\.D\.|a\.d\.) [0-9]{1,4}\b"
     ),
     "clock": (
-        rf"(?P<hour>[0-9]{{1,2}})(?:[:.](?P<minute>[0-5][0-9]))? ?{_MERIDIEM}"
+        rf"(?P<hour>[0-9]{{1,2}})(?:[:.](?P<minute>[0-5][0-9](?::[0-5][0-9])?))? ?{_MERIDIEM}"
         r"|(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9](?::[0-5][0-9])?)\b"
         rf"|(?P<hour>{CARDINAL}) o['’]clock\b"
     ),
@@ -81,7 +88,7 @@ _PATTERNS = {
     "number": rf"{CARDINAL}(?:(?!\w)|(?={_UNIT}))",
 }
 _ANY = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items())
-_VALUE = regex.compile(rf"(?i)(?<!\w|[0-9]\.)(?=[\w\p{{Sc}}.−-])(?!(?<=\w|\.)\.)(?:{_ANY})")
+_VALUE = regex.compile(rf"(?i)(?<!\w|[0-9]\.|&(?:amp;)?#)(?=[\w\p{{Sc}}.−-])(?!(?<=\w|\.)\.)(?:{_ANY})")
 # Where a value can start. Trying the full pattern only there is several times as fast.
 _OPENINGS = sorted(
     {
@@ -125,6 +132,8 @@ def _read(found: regex.Match[str], tokens: tuple[Token, ...], index: int) -> Val
     def value(type_: str, *parts: str, firm: bool = True) -> Value:
         return Value(found.start(), found.end(), type_, (f"#{type_}", *parts), firm)
 
+    if found["timestamp"]:
+        return value("date", found["year"], str(int(found["month"])), str(int(found["day"])), _instant(found))
     if found["calendar"] or found["lone_month"]:
         month = found["month"].lower()
         if not found["year"] and not _is_month(found, tokens[index : index + 4]):
@@ -168,6 +177,13 @@ def _read(found: regex.Match[str], tokens: tuple[Token, ...], index: int) -> Val
         return None
     is_score = SCORE.match(found.string, found.start()) and found.string[found.end()] != " "
     return value("number", number_value(text), firm=bool(is_score))
+
+
+def _instant(found: regex.Match[str]) -> str:
+    """A timestamp's time of day and zone, in one spelling."""
+    zone = (found["zone"] or "").strip().upper().replace(":", "").replace("−", "-")
+    offset = "+0000" if zone in ("Z", "UTC") else zone and zone.ljust(5, "0")
+    return f"{found['hour']}:{found['minute']}:{float(found['second'] or 0)}{offset}"
 
 
 def _is_month(found: regex.Match[str], tokens: tuple[Token, ...]) -> bool:
