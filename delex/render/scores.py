@@ -10,7 +10,7 @@ from delex.analysis.linear_classifier import FOLDS
 from delex.corpora.corpus import Corpus
 from delex.corpora.metrics import MEASURE_TITLES
 from delex.render import conditions
-from delex.render.estimates import points, signed
+from delex.render.estimates import interval_text, percent, points, signed
 from delex.statistics import Estimate
 
 HARD, AS_ANSWERED = "accuracy on hard subset", "accuracy as answered"
@@ -122,9 +122,10 @@ def comparison(first: str, second: str, measure: str, difference: Estimate) -> s
         )
     if difference.could_be_zero:
         return f"{first} cannot be told from {second} in {measure}: the difference, in points, is {points(difference)}."
-    low, high = sorted(abs(100 * end) for end in (difference.low, difference.high))
+    size = Estimate(abs(difference.value), *sorted((abs(difference.low), abs(difference.high))))
+    ends = interval_text(size).replace("+", "")
     verb = "beats" if difference.value > 0 else "falls short of"
-    return f"{first} {verb} {second} in {measure}, by {abs(100 * difference.value):.1f} points ({low:.1f} to {high:.1f})."
+    return f"{first} {verb} {second} in {measure}, by {percent(size.value)} points ({ends})."
 
 
 def outcomes_sentence(board: Scoreboard, outcomes: Outcomes) -> str:
