@@ -1,21 +1,24 @@
 """The result of masking. Spans keep their offsets, so a tag always leads back to its words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 NO_SIDE = "x"  # under a policy that keeps none
+_AN = re.compile(r"\b([Aa])[Nn](?= \Z)")
 
 
 class Tag(NamedTuple):
-    """What stands in for an entity or a word, such as `person-c1`."""
+    """What stands in for an entity or a word, such as `person-c1`, or a pseudonym for one word of a name."""
 
     type: str
     side: str  # "c" if the thing occurs in the claim, "e" if only in the evidence
     number: int  # 0 under a policy that keeps none
+    pseudonym: str = ""  # an invented word, which is then all that is shown
 
     def __str__(self) -> str:
-        return f"{self.type}-{self.side}{self.number or ''}"
+        return self.pseudonym or f"{self.type}-{self.side}{self.number or ''}"
 
 
 class Span(NamedTuple):
@@ -43,9 +46,14 @@ class MaskedText:
         parts: list[str] = []
         position = 0
         for span in self.spans:
-            parts += self.original[position : span.start], str(span.tag)
+            parts += self.before(span, position), str(span.tag)
             position = span.end
         return "".join(parts) + self.original[position:]
+
+    def before(self, span: Span, start: int) -> str:
+        """The text from `start` up to a span. Every pseudonym begins with a consonant, so "an" before it is "a"."""
+        text = self.original[start : span.start]
+        return _AN.sub(r"\1", text) if span.tag.pseudonym else text
 
     def words(self, span: Span) -> str:
         """What a span's tag stands for."""

@@ -11,23 +11,25 @@ from delex.language.wordnet.hypernyms import hypernym_of
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import fold
 from delex.masking.detection.text_mentions import mentions_in
-from delex.masking.entities import Mentioned, find_entities, shown_ranges
-from delex.masking.masked import MaskedPair, MaskedText
+from delex.masking.distinctive_words import distinctive_words
+from delex.masking.entities import Entity, Mentioned, find_entities, shown_ranges
+from delex.masking.masked import MaskedPair, MaskedText, Span
 from delex.masking.numbering import Occurrence, number_tags
-from delex.masking.policy import PRESETS, Policy, policy_named
+from delex.masking.policy import NAME_TYPES, PRESETS, Policy, policy_named
+from delex.masking.pseudonyms import pseudonym_spans
 
 # Cards record this. Raise it with a change to the rules that makes shipped models need retraining.
 MASKER_VERSION = 1
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
-    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss" or a policy file's path."""
+    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss", "pseudonyms" or a policy file's path."""
     policy, pair = policy_named(masking), Pair(claim, evidence)
     return mask_pair(annotate(pair.claim, pair.evidence, [policy.recognizer]), policy)
 
 
 def mask_all(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> dict[str, MaskedPair]:
-    """A pair under each preset masking, by the preset's name."""
+    """A pair under each of the paper's three maskings, by the preset's name."""
     return {name: mask_pair(pair, policy, corrections) for name, policy in PRESETS.items()}
 
 
@@ -44,11 +46,28 @@ def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correct
 
 def _masked(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction]) -> MaskedPair:
     """The pair with all that the policy hides replaced, before any words are shown again."""
-    texts = pair.claim, pair.evidence
-    sides = map(partial(_occurrences, policy), texts, find_entities(pair, policy, corrections))
+    texts, mentioned = (pair.claim, pair.evidence), find_entities(pair, policy, corrections)
+    sides = map(partial(_occurrences, policy), texts, mentioned)
     taken = mentions_in(pair.claim).lookalikes | mentions_in(pair.evidence).lookalikes
     claim, evidence = number_tags(sides, len(pair.claim.text), policy, taken)
+    if policy.pseudonyms:
+        words = distinctive_words(pair, mentioned, partial(_has_pseudonyms, policy))
+        claim, evidence = map(_merged, (claim, evidence), pseudonym_spans(pair, words))
     return MaskedPair(MaskedText(pair.claim.text, claim), MaskedText(pair.evidence.text, evidence))
+
+
+def _has_pseudonyms(policy: Policy, entity: Entity) -> bool:
+    return policy.pseudonyms and entity.type in NAME_TYPES and _is_masked(policy, entity)
+
+
+def _is_masked(policy: Policy, entity: Entity) -> bool:
+    return entity.type in policy.entity_types or entity.key[0] == "#term"
+
+
+def _merged(tags: Sequence[Span], pseudonyms: Sequence[Span]) -> tuple[Span, ...]:
+    """Where a lifted word is also a word of a name, its tag hides it already."""
+    tagged = {place for span in tags for place in range(span.start, span.end)}
+    return tuple(merge(tags, (span for span in pseudonyms if tagged.isdisjoint(range(span.start, span.end)))))
 
 
 def _occurrences(policy: Policy, text: AnnotatedText, mentioned: Mentioned) -> Iterator[Occurrence]:
@@ -58,7 +77,7 @@ def _occurrences(policy: Policy, text: AnnotatedText, mentioned: Mentioned) -> I
             mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, entity.type
         )
         for mention, entity in mentioned
-        if entity.type in policy.entity_types or entity.key[0] == "#term"
+        if _is_masked(policy, entity) and not _has_pseudonyms(policy, entity)
     )
     return merge(entities, _words(text, mentioned, policy)) if policy.lift != "none" else entities
 

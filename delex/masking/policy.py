@@ -1,24 +1,22 @@
-"""What a masking replaces. The three named maskings are presets of one policy record."""
+"""What a masking replaces. The named maskings are presets of one policy record."""
 
 import json
 import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from delex.errors import DelexError, refuse_newer, require_text
 from delex.masking.term_lists import TermList
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the newest that can be read. Only a policy with pseudonyms needs 2
 DEEPEST = 12
 
+NAME_TYPES = ("person", "location", "organization", "misc")
 ENTITY_TYPES = (
-    "person",
-    "location",
-    "organization",
-    "misc",
+    *NAME_TYPES,
     "date",
     "time",
     "number",
@@ -42,6 +40,7 @@ class Policy:
     keeps_number: bool = True
     terms: TermList = field(default_factory=TermList)
     recognizer: str = ""  # a spaCy pipeline's name or folder, whose entities are used
+    pseudonyms: bool = False  # names of the `entity_types` become invented words, where all else becomes tags
 
     def __post_init__(self) -> None:
         if unknown := set(self.entity_types) - set(ENTITY_TYPES):
@@ -55,47 +54,65 @@ class Policy:
     def masks_nothing(self) -> bool:
         return not (self.entity_types or self.terms or self.recognizer) and self.lift == "none"
 
+    @property
+    def writes_tags(self) -> bool:
+        """Whether a model must be trained for it. Unmasked text and pseudonyms suit any model."""
+        tagged = set(self.entity_types) - set(NAME_TYPES if self.pseudonyms else ())
+        return not replace(self, entity_types=tuple(tagged)).masks_nothing
+
     def is_like(self, other: "Policy") -> bool:
         """Whether the two mask alike, whatever they are named."""
         return self._settings() == other._settings() or (self.masks_nothing and other.masks_nothing)
 
     def _settings(self) -> "Policy":
         types = tuple(sorted(set(self.entity_types)))
-        return replace(self, name="-", entity_types=types, depth=self.depth * (self.lift == "hypernym"))
+        used = replace(self, name="-", entity_types=types, depth=self.depth * (self.lift == "hypernym"))
+        if not self.writes_tags:
+            return replace(used, keeps_type=True, keeps_side=True, keeps_number=True)
+        return replace(used, pseudonyms=self.pseudonyms and not set(types).isdisjoint(NAME_TYPES))
 
 
 LEX = Policy("lex")
 OANER = Policy("oaner", ENTITY_TYPES)
 OANER_SS = Policy("oaner-ss", ENTITY_TYPES, "supersense")
+PSEUDONYMS = Policy("pseudonyms", NAME_TYPES, pseudonyms=True)
 
-PRESETS = {policy.name: policy for policy in (LEX, OANER, OANER_SS)}
-TITLES = {"lex": "Original", "oaner": "OA-NER", "oaner-ss": "OA-NER+SS"}
+PRESETS = {policy.name: policy for policy in (LEX, OANER, OANER_SS)}  # the paper's three
+ALL_PRESETS = PRESETS | {PSEUDONYMS.name: PSEUDONYMS}
+TITLES = {"lex": "Original", "oaner": "OA-NER", "oaner-ss": "OA-NER+SS", "pseudonyms": "Pseudonyms"}
 
 
 def policy_named(name: str) -> Policy:
     """A preset, also as the paper spells it ("OA-NER+SS"), or the policy in a file."""
     require_text("masking", name)
-    spelling = name.strip().lower().replace("oa-ner", "oaner").replace("+", "-")
-    if spelling in PRESETS:
-        return PRESETS[spelling]
+    if preset := preset_named(name):
+        return preset
     if not name.lower().endswith(".json"):
         raise DelexError(
-            f"There is no masking named {name!r}. Use {', '.join(PRESETS)}, or a policy's .json file."
+            f"There is no masking named {name!r}. Use {', '.join(ALL_PRESETS)}, or a policy's .json file."
         )
     return _read(Path(name).expanduser())
 
 
+def preset_named(name: str) -> Policy | None:
+    return ALL_PRESETS.get(name.strip().lower().replace("oa-ner", "oaner").replace("+", "-"))
+
+
+def policy_fields(policy: Policy) -> dict[str, Any]:
+    """A policy as files hold it. Releases without pseudonyms refuse that field, so it is written only if true."""
+    return {name: value for name, value in asdict(policy).items() if name != "pseudonyms" or value}
+
+
 def policy_json(policy: Policy) -> str:
-    return (
-        json.dumps({"format_version": FORMAT_VERSION} | asdict(policy), indent=1, ensure_ascii=False) + "\n"
-    )
+    version = {"format_version": 2 if policy.pseudonyms else 1}
+    return json.dumps(version | policy_fields(policy), indent=1, ensure_ascii=False) + "\n"
 
 
 def settled(policy: Policy) -> Policy:
     """A preset's name always means that preset, so that no model is shown under a masking that it lacks."""
-    if preset := next((preset for preset in PRESETS.values() if preset.is_like(policy)), None):
+    if preset := next((preset for preset in ALL_PRESETS.values() if preset.is_like(policy)), None):
         return preset
-    return replace(policy, name=f"{policy.name}-changed") if policy.name in PRESETS else policy
+    return replace(policy, name=f"{policy.name}-changed") if policy.name in ALL_PRESETS else policy
 
 
 def _read(file: Path) -> Policy:

@@ -10,12 +10,12 @@ from delex.masking.masked import MaskedText, Span
 class Word(NamedTuple):
     """One token of a model's input: characters `start` to `end` of the original text."""
 
-    text: str  # as typed, or the tag
+    text: str  # as typed, or the tag or pseudonym
     start: int
     end: int
     form: str  # in the letter case that its vector is looked up by
     lemma: str
-    span: Span | None = None  # set for a tag; text that only looks like one has none
+    span: Span | None = None  # set for a tag or a pseudonym; text that only looks like one has none
     spelt: str = ""  # how a tag is spelt for a pretrained encoder, where that is not as it is shown
 
 
@@ -37,8 +37,12 @@ def words_of(annotated: AnnotatedText, masked: MaskedText, limit: int) -> list[W
         position = max(position, token.start)
         while span is not None and span.start < end:
             add_part(position, span.start)
-            tag = str(span.tag)
-            words.append(Word(tag, span.start, span.end, "", f"<{tag}>", span))
+            if words and words[-1].end == span.start - 1 and words[-1].text.lower() == "an":
+                article = masked.before(span, words[-1].start).strip()
+                if article != words[-1].text:
+                    words[-1] = words[-1]._replace(text=article, form=words[-1].form[0], lemma="a")
+            shown, form = str(span.tag), span.tag.pseudonym
+            words.append(Word(shown, span.start, span.end, form, fold(form) or f"<{shown}>", span))
             position, span = span.end, next(spans, None)
         add_part(position, end)
     return words

@@ -24,4 +24,4 @@ class Identity:
     @property
     def series(self) -> str:
         """What it shares with the models that were named like it but for their masking."""
-        return self.id.removesuffix(f"-{self.masking}")
+        return self.id.removesuffix(f"-lex@{self.masking}").removesuffix(f"-{self.masking}")

@@ -15,10 +15,13 @@ from delex.corpora.io.frames import frame_source, in_corpus_order
 from delex.corpora.io.prediction_reader import read_answers
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError, require_text, setting
+from delex.masking.policy import PSEUDONYMS, Policy
 from delex.nli import families
 from delex.nli.interface import Family, NLIModel
+from delex.nli.names import split_masking
 from delex.nli.persistence import CARD, WEIGHTS, damaged, find_model, read_card
 from delex.nli.predictions_file import predictions_model
+from delex.nli.pseudonymized import PseudonymizedModel
 
 Given: TypeAlias = (
     str | Path | NLIModel | pd.DataFrame
@@ -32,16 +35,32 @@ def all_families() -> list[Family]:
 
 def load_model(name: str | Path) -> NLIModel:
     """A model by its name or folder, "hf:NAME[@MASKING]" for a Hugging Face classifier, or
-    "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code."""
+    "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code.
+
+    "@pseudonyms" after any of them, or "@" and the file of a policy with pseudonyms, hides the names from it."""
     if not isinstance(name, Path):
         require_text("model's name", name)
+    model, policy = split_masking(name)
+    if policy and not policy.writes_tags and not policy.masks_nothing:
+        return with_pseudonyms(load_model(model), policy)
     for family in all_families():
         if family.from_name and isinstance(name, str) and name.startswith(family.prefix):
             return family.from_name(name.removeprefix(family.prefix))
+    if policy:
+        raise DelexError(
+            f"Only pseudonyms can be put in front of {model}, as in {model}@pseudonyms. For the masking "
+            f"{policy.name}, choose a model that was trained with it, or train one."
+        )
     folder = find_model(name).resolve()
     return _from_folder(
         folder, tuple(f.stat().st_mtime_ns for f in (folder / CARD, folder / WEIGHTS) if f.exists())
     )
+
+
+@lru_cache(maxsize=32)
+def with_pseudonyms(model: NLIModel, policy: Policy = PSEUDONYMS) -> NLIModel:
+    """A model with pseudonyms in front of it. Asking again gives the same object, so results can be cached by it."""
+    return PseudonymizedModel(model, policy)
 
 
 def load_models(

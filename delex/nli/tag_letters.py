@@ -16,7 +16,7 @@ def with_letters(read: ModelInput) -> ModelInput:
     letters: dict[Tag, str] = {}
 
     def spelt(word: Word) -> Word:
-        if word.span is None:
+        if word.span is None or word.span.tag.pseudonym:
             return word
         tag, type_ = word.span.tag, word.span.tag.type.replace("_", " ")
         if not word.span.entity_type and tag.side == "e":

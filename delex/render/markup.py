@@ -138,7 +138,14 @@ def _masked(masked: MaskedText, linked: MaskedText, group: str) -> str:
     for span in linked.spans:
         words, link = masked.words(span), f"dx-{group}r{span.referent}"
         piece = chip(own[span.start].tag, words, link) if span.start in own else _unmasked(span, words, link)
-        parts += escape(masked.original[position : span.start]), piece
+        parts += (
+            escape(
+                masked.before(own[span.start], position)
+                if span.start in own
+                else masked.original[position : span.start]
+            ),
+            piece,
+        )
         position = span.end
     return "".join(parts) + escape(masked.original[position:])
 

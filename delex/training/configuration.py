@@ -11,7 +11,7 @@ from delex.corpora.labels import clean_label
 from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
-from delex.masking.policy import OANER, PRESETS, Policy
+from delex.masking.policy import ALL_PRESETS, OANER, Policy
 from delex.nli import pretrained
 from delex.nli.card import ADAPTER, Architecture, Schedule, Teaching
 from delex.nli.loading import load_model
@@ -62,7 +62,7 @@ class Settings:
             if value == field.default and field.name in _RARE:
                 continue
             if isinstance(value, Policy):
-                words += f"--{flag}", value.name if value in PRESETS.values() else f"{value.name}.json"
+                words += f"--{flag}", value.name if value in ALL_PRESETS.values() else f"{value.name}.json"
             elif isinstance(value, tuple):
                 words += [word for each in value for word in (f"--{flag}", each)]
             elif value is False:

@@ -75,7 +75,7 @@ def train(
         adapter=fitted.adapter,
         mixture=training.mixture,
         remedies=training.treatment.remedies if training.treatment else (),
-        format_version=2 if fitted.adapter else 1,
+        format_version=3 if training.encoder.policy.pseudonyms else 2 if fitted.adapter else 1,
     )
     if keeps_old and (folder / CARD).exists() and not is_made_by(training, folder):
         _keep_a_copy(folder)

@@ -66,7 +66,7 @@ def test_a_presets_name_always_means_the_preset(write):
     [
         ("{", "not a policy"),
         ("[]", "not a policy"),
-        ('{"format_version": 2}', "newer Delex Explorer"),
+        ('{"format_version": 3}', "newer Delex Explorer"),
         ('{"format_version": 1, "name": "a", "lift": "sky"}', "lift"),
         ('{"format_version": 1, "name": "a", "keep_type": false}', "keep_type"),
         ('{"format_version": 1, "name": "a", "entity_types": ["cat"]}', "no entity type"),

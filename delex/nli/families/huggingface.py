@@ -12,10 +12,11 @@ from delex.language.bulk import Work
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corpus_masking import masked_texts
 from delex.masking.masked import MaskedPair
-from delex.masking.policy import Policy, policy_named
+from delex.masking.policy import LEX, Policy
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family
+from delex.nli.names import split_masking
 from delex.nli.transformer import Transformer
 from delex.nli.transformer_model import TransformerModel
 
@@ -25,8 +26,8 @@ logger = logging.getLogger(__name__)
 class HuggingFaceModel(TransformerModel):
     """An NLI classifier from Hugging Face, as it was published."""
 
-    def __init__(self, source: str, masking: str) -> None:
-        self._source, self._policy, self._transformer = source, policy_named(masking), Transformer(source)
+    def __init__(self, source: str, policy: Policy) -> None:
+        self._source, self._policy, self._transformer = source, policy, Transformer(source)
         if self.transformer.untrained:
             raise DelexError(
                 f"{source} has no trained classifier. Give a model that was fine-tuned for NLI, or fit one "
@@ -85,8 +86,8 @@ class HuggingFaceModel(TransformerModel):
 
 @lru_cache(maxsize=8)
 def _load(name: str) -> HuggingFaceModel:
-    source, masking = name.rsplit("@", 1) if "@" in name else (name, "lex")
-    return HuggingFaceModel(source, masking)
+    source, policy = split_masking(name)
+    return HuggingFaceModel(source, policy or LEX)
 
 
 FAMILY = Family(prefix="hf:", from_name=_load)

@@ -75,11 +75,11 @@ class InputFormat:
         forms, lemmas = {word.form.lower() for word in others}, {word.lemma for word in others}
         features = [Shape.NULL.value, 0, 0, 0, 0]
         for word in words:
-            if word.span is None:
+            if word.span is None or word.span.tag.pseudonym:
                 overlap = 2 if word.form.lower() in forms else int(word.lemma in lemmas)
                 features += _shape(word.form[0]), overlap, 0, 0, 0
             else:
-                type_, side, number = word.span.tag
+                type_, side, number, _ = word.span.tag
                 type_id = self.tag_types.index(type_) + 2 if type_ in self.tag_types else 1
                 place = f"{NO_SIDE}ce".index(side), number and 1 + (number - 1) % TAG_NUMBERS
                 features += Shape.TAG, 2 * (word.lemma in lemmas), type_id, *place

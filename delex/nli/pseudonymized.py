@@ -1,0 +1,101 @@
+"""Pseudonyms in front of a model that reads unmasked text: `NAME@pseudonyms`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from delex.corpora.pairs import Pair, texts_of
+from delex.errors import DelexError
+from delex.language.bulk import Work, each_pair
+from delex.language.tokens import AnnotatedPair
+from delex.masking.masked import MaskedPair
+from delex.masking.masker import mask_pair
+from delex.masking.policy import Policy
+from delex.nli.card import Card
+from delex.nli.identity import Identity
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import Answers, Attention, Embedded, NLIModel, Probabilities
+from delex.terms.counts import Counts
+
+_BATCH = 128
+
+
+class PseudonymizedModel(NLIModel):
+    """Any model that reads unmasked text, given each pair with pseudonyms for its names.
+
+    Pseudonyms are words like any other, so the model needs no training. It keeps its abilities, and each word
+    that it reads keeps its offsets in the original text.
+    """
+
+    def __init__(self, model: NLIModel, policy: Policy) -> None:
+        if not model.runs:
+            raise DelexError(
+                f"{model.name} is a file of predictions, so it cannot be given pseudonyms. Mask the corpus with "
+                "pseudonyms, and run the model that made the file on that."
+            )
+        if not model.policy.masks_nothing:
+            raise DelexError(
+                f"{model.name} already reads text under the masking {model.policy.name}. Pseudonyms go in front of "
+                f"a model that reads unmasked text, as in deberta-fever-lex@{policy.name}."
+            )
+        self._model, self._policy = model, policy
+        vars(self).update(methods=model.methods, aggregation=model.aggregation, baseline=model.baseline)
+
+    def identify(self) -> Identity:
+        return identity_behind(self._model.identity, self._policy)
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
+        return self._model.tokenize(pair, masked or mask_pair(pair, self._policy))
+
+    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
+        return self._model.forward(inputs)
+
+    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
+        """The model's own would mask nothing, so this takes the path of a single pair, in batches."""
+        inputs = map(self.tokenize, each_pair(texts_of(pairs), work, "Predicting", [self._policy.recognizer]))
+        parts, is_cut = [], list[bool]()
+        while batch := list(islice(inputs, _BATCH)):
+            parts.append(self._model.predict_proba(batch))
+            is_cut += (bool(each.cuts) for each in batch)
+        return Answers(np.concatenate(parts), np.array(is_cut))
+
+    def attention(self, tokenized: ModelInput) -> Attention:
+        return self._model.attention(tokenized)
+
+    def embedded(self, tokenized: ModelInput) -> Embedded:
+        return self._model.embedded(tokenized)
+
+    def trained_on(self, pairs: Sequence[Pair]) -> int:
+        return self._model.trained_on(pairs)
+
+    @property
+    def outputs(self) -> dict[str, str]:
+        return self._model.outputs
+
+    @property
+    def card(self) -> Card | None:
+        """The model's own, less its scores, which were measured without pseudonyms."""
+        return self._model.card and replace(self._model.card, scores={})
+
+    @property
+    def training_counts(self) -> Counts | None:
+        return self._model.training_counts
+
+    @property
+    def pairs_a_second(self) -> float | None:
+        return self._model.pairs_a_second
+
+    @property
+    def warning(self) -> str:
+        return self._model.warning
+
+
+def identity_behind(identity: Identity, policy: Policy) -> Identity:
+    """The identity that a model has with this policy's pseudonyms in front of it."""
+    return replace(identity, id=f"{identity.id}@{policy.name}", masking=policy.name)

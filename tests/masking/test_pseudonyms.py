@@ -1,0 +1,140 @@
+"""Pseudonyms: which words are replaced, by what, and what files then hold."""
+
+import json
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import combinations
+
+import pytest
+
+from delex.language.annotation import annotate
+from delex.language.lexicon import lexicon
+from delex.language.wordnet.relations import relations
+from delex.masking.masker import mask, mask_pair
+from delex.masking.policy import OANER, PSEUDONYMS, Policy, policy_json, policy_named, settled
+from delex.masking.pseudonyms import INVENTED
+from delex.masking.words import words_of
+
+SURNAME, PLACE, BODY, WORK = (INVENTED[kind][0] for kind in ("surname", "location", "organization", "misc"))
+
+
+def texts(claim, evidence="", policy=PSEUDONYMS):
+    masked = mask_pair(annotate(claim, evidence), policy)
+    return masked.claim.text, masked.evidence.text
+
+
+def test_one_word_has_one_pseudonym_and_leads_back_to_its_places():
+    masked = mask(
+        "Beethoven wrote 9 symphonies.", "Ludwig van Beethoven died in 1827. He was deaf.", "pseudonyms"
+    )
+    assert masked.claim.text == f"{SURNAME} wrote 9 symphonies."
+    assert masked.evidence.text == f"{INVENTED['male'][0]} van {SURNAME} died in 1827. He was deaf."
+    assert [masked.evidence.words(span) for span in masked.evidence.spans] == ["Ludwig", "Beethoven"]
+    assert (
+        masked.evidence.spans[1].referent
+        == masked.claim.spans[0].referent
+        != masked.evidence.spans[0].referent
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She studied at Harvard University.", f"She studied at {BODY} University."),
+        ("They sailed to the Falkland Islands.", f"They sailed to the {PLACE} Islands."),
+        ("A Texan left Texas.", f"A {PLACE}ian left {PLACE}."),
+        ("The French love France.", f"The {PLACE}ian love {PLACE}."),
+        ("Japanese cars are made in Japan.", f"{PLACE}ian cars are made in {PLACE}."),
+        ("An American lives in the United States.", f"A {PLACE}ian lives in the {PLACE}."),
+        ("The United States is called the U.S.", f"The {PLACE} is called the {PLACE}."),
+    ],
+)
+def test_ordinary_words_stay_and_related_words_stay_related(text, expected):
+    annotated = annotate(text, "")
+    masked = mask_pair(annotated, PSEUDONYMS).claim
+    assert masked.text == expected
+    assert "".join(word.text for word in words_of(annotated.claim, masked, 99)) == expected.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("people", "place"), [("Australian", "Austria"), ("Nigerian", "Niger"), ("Indian", "Indiana")]
+)
+def test_a_nationality_is_not_tied_to_a_place_that_only_looks_like_its_own(people, place):
+    first, second = mask(f"The {people} singer lives in {place}.", "", "pseudonyms").claim.spans
+    assert first.referent != second.referent
+
+
+def test_a_name_that_is_also_a_word_is_replaced_only_as_the_name():
+    claim, evidence = texts(
+        "The guitarist Brian May said that he may tour in May 2020.",
+        "Kanye West drove west to West Virginia.",
+    )
+    assert claim.endswith(f"{SURNAME} said that he may tour in May 2020.")
+    assert evidence.endswith(f"{INVENTED['surname'][1]} drove west to West {PLACE}.")
+
+
+def test_a_title_of_ordinary_words_is_hidden():
+    claim, evidence = texts("Due Date is a 2010 film.", "The due date of the film Due Date was moved.")
+    title = claim.removesuffix(" is a 2010 film.")
+    assert not {"Due", "Date"} & set(title.split())
+    assert evidence == f"The due date of the film {title} was moved."
+
+
+def test_two_people_in_one_sentence_give_the_same_input():
+    found = {
+        texts(f"{first} {last} is an {people} singer.", f"{last} was born in 1950. She sings.")
+        for first, last, people in (("Amara", "Okafor", "Irish"), ("Barack", "Obama", "American"))
+    }
+    assert len(found) == 1
+
+
+def test_given_names_suit_the_pronouns_and_never_the_name():
+    assert texts("Sarah Miller sings.", "He was born in 1950.")[0].startswith(INVENTED["male"][0])
+    assert texts("James Wilson sings.", "She was born in 1950.")[0].startswith(INVENTED["female"][0])
+    assert texts("James Wilson is an actress.")[0].startswith(INVENTED["female"][0])
+    assert texts("James Wilson sings.")[0].startswith(INVENTED["given name"][0])
+
+
+def test_an_initial_follows_the_name_that_it_stands_for():
+    claim, evidence = texts("John F. Kennedy was shot.", "John Fitzgerald Kennedy was a president.")
+    first, middle, last = evidence.split()[:3]
+    assert claim == f"{first} {middle[0]}. {last} was shot."
+
+
+def test_invented_words_are_unknown_and_unlike_each_other():
+    words = [word.lower() for listed in INVENTED.values() for word in listed]
+    assert [
+        w for w in words if lexicon().usage(w) != "unknown" or relations("en").synsets(w) or w[0] in "aeiou"
+    ] == []
+    assert [
+        (a, b)
+        for a, b in combinations(words, 2)
+        if a[:3] == b[:3] or SequenceMatcher(None, a, b).ratio() > 0.67
+    ] == []
+
+
+def test_no_pseudonym_is_used_twice_or_is_a_word_of_the_text():
+    people = [f"Mr. {SURNAME}", *(f"Mr. Zub{a}{b}ov" for a in "aeiou" for b in "klmnprst")]
+    masked = mask(" ".join(f"{each} sang." for each in people), "", "pseudonyms").claim
+    invented = [str(span.tag) for span in masked.spans]
+    assert len(set(invented)) == len(people)
+    assert SURNAME not in invented
+
+
+def test_the_types_to_hide_can_be_chosen_and_other_types_become_tags():
+    text = "Barack Obama visited Kenya in 2015."
+    people = Policy("people", ("person",), pseudonyms=True)
+    assert texts(text, policy=people)[0].endswith(f"{SURNAME} visited Kenya in 2015.")
+    assert not people.writes_tags
+    dated = replace(people, entity_types=("person", "date"))
+    assert texts(text, policy=dated)[0].endswith(f"{SURNAME} visited Kenya in date-c1.")
+    assert dated.writes_tags
+
+
+def test_only_a_policy_with_pseudonyms_takes_the_new_format(tmp_path):
+    old, new = (json.loads(policy_json(policy)) for policy in (OANER, PSEUDONYMS))
+    assert (old["format_version"], "pseudonyms" in old) == (1, False)
+    assert (new["format_version"], new["pseudonyms"]) == (2, True)
+    (tmp_path / "mine.json").write_text(policy_json(replace(PSEUDONYMS, name="mine")))
+    assert policy_named(str(tmp_path / "mine.json")) == PSEUDONYMS
+    assert settled(replace(PSEUDONYMS, pseudonyms=False)).name == "pseudonyms-changed"
