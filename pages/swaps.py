@@ -131,6 +131,7 @@ if across:
             partial(swap_test.flip_rates, opened.corpus, models, type_, names),
             shared=not own,
         )
+        st.markdown(plain(" ".join(swap_text.conclusions(type_, found.rates, models))))
         tables.show(
             swap_text.rates_table(found.rates),
             f"Swaps of a {type_}. {opened.corpus.title}: {', '.join(m.name for m in models)}",

@@ -133,9 +133,9 @@ def limits(probe: Probe) -> list[str]:
         ),
         "‡ A masked model scores zero on {} by construction, which is no evidence that it reads better. Anything "
         "left is the recognizer reading the names differently.": (each for each in tested if each.is_masked),
-        "Putting in words may spoil the grammar or change the meaning, and a model may use them only beside their "
-        "usual neighbours. Read the edited pairs before you trust the effect of {}.": (
-            each for each in tested if each.trial.target.term.kind != "entity" and not each.changes_meaning
+        "A word or phrase is put in with no regard for grammar, as its controls are, and a model may use it only beside "
+        "its usual neighbours. So read the edited pairs of {}.": (
+            each for each in tested if each.trial.target.term.kind != "entity"
         ),
         "There are fewer than two controls for {}, so any edit may have that effect.": (
             each for each in tested if len(each.trial.controls) < 2

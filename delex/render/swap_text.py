@@ -5,9 +5,30 @@ from collections.abc import Sequence
 import pandas as pd
 
 from delex.analysis.evaluation.swap_test import FlipRate
-from delex.render.estimates import share_interval_text
+from delex.corpora.labels import Meaning, meaning_of
+from delex.nli.interface import NLIModel
+from delex.render.estimates import share_interval_text, share_text
+from delex.render.text import counted
 
 _KINDS = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
+
+
+def conclusions(type_: str, rates: Sequence[FlipRate], models: Sequence[NLIModel]) -> list[str]:
+    """The flip rates of these models in a sentence for each kind of swap."""
+
+    def listed(sides: str, thing: str, names: list[str]) -> str:
+        return ", and ".join(
+            f"of {rate.model} on {share_text(rate.share)} of {counted(rate.swaps, thing)}"
+            for rate in rates
+            if rate.share and rate.sides == sides and rate.model in names
+        )
+
+    lead, both = f"Another {type_}’s name", listed("both", "pair", [model.name for model in models])
+    said = [f"{lead} on both sides should change nothing. It changes the verdict {both}."]
+    with_support = [model.name for model in models if Meaning.SUPPORTS in map(meaning_of, model.labels)]
+    if claim := listed("claim", "such pair", with_support):
+        said.append(f"{lead} in the claim alone should end a verdict of support. It ends that {claim}.")
+    return said
 
 
 def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:

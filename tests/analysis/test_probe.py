@@ -276,3 +276,16 @@ def test_importance_over_a_corpus_has_a_command(delex, file, write):
     )
     assert {row["term"] for row in found["terms"] if row["importance"]} == {"reportedly", "Clinton"}
     assert sum(row["importance"] for row in found["kinds"]) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("command", [["probe", "--term", "Clinton", "--pairs-per-term", 5], ["swap"]])
+def test_pairs_that_a_model_read_in_part_are_counted_and_said(delex, write, command):
+    rows = [
+        f"{pair.claim},{pair.evidence}{' It rained.' * 200},{pair.label}"
+        for pair in planted_pairs()[120:144:2]
+    ]
+    file = write("long.csv", "\n".join(["claim,evidence,label", *rows]))
+    ran = delex(*command, file, "--model", "da-fever-lex", "--json", "--processes", 1)
+    (run,) = json.loads(ran.out)["conditions"]["models"]
+    assert run["cut"] == run["pairs"] > 12
+    assert f"read only a part of {run['cut']} of" in ran.err

@@ -80,9 +80,10 @@ def controls_for(target: Target, probed: Sequence[Target], leaning: Collection[s
 
 
 def _unlike(first: AnnotatedText, second: AnnotatedText) -> float:
-    """The share of their words that differ in part of speech."""
+    """The share of their words that differ in part of speech, plus 1 if only one of them holds an entity."""
     alike = sum(a.pos == b.pos for a, b in zip(first.tokens, second.tokens, strict=False))
-    return 1 - alike / max(len(first.tokens), len(second.tokens))
+    holds_entity = {any(token.entity for token in text.tokens) for text in (first, second)}
+    return len(holds_entity) - alike / max(len(first.tokens), len(second.tokens))
 
 
 def _words(text: str) -> list[str]:

@@ -39,9 +39,7 @@ class Finding:
     points_wrong: Accuracy
     effect: Estimate | None = None
     is_masked: bool = False  # a name that the model's masking hides
-    probabilities: pd.DataFrame | None = (
-        None  # of the label in each edited pair: before, with term, with controls
-    )
+    probabilities: pd.DataFrame | None = None  # of the label: before, with term, with controls
 
     @property
     def verdict(self) -> Verdict | None:

@@ -120,12 +120,10 @@ def strongest_targets(
 def _repeats(weaker: Target, stronger: Target) -> bool:
     """Whether its lean is mostly the stronger term's: they share a word and most of its pairs.
 
-    A phrase and a shorter part of it both stay if they have much the same pairs, since a model may need the whole.
+    A word and a phrase both stay if they have much the same pairs, since a model may need the whole phrase.
     """
     words, others = (set(each.wording.lower().split()) for each in (weaker, stronger))
-    shared = np.isin(weaker.places, stronger.places).sum()
+    shared = np.isin(weaker.places, stronger.places).sum().item()
     if words.isdisjoint(others) or weaker.label != stronger.label or 2 * shared <= len(weaker.places):
         return False
-    kinds = {weaker.term.kind, stronger.term.kind}
-    is_part = kinds == {"word", "phrase"} or (kinds == {"phrase"} and others < words)
-    return not (is_part and 2 * shared > len(stronger.places))
+    return {weaker.term.kind, stronger.term.kind} != {"word", "phrase"} or 2 * shared <= len(stronger.places)

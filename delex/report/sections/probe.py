@@ -3,13 +3,12 @@
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.render import conditions, probe_text
-from delex.render.probe_charts import probe_chart
+from delex.render.probe_charts import TITLE, probe_chart
 from delex.render.text import counted
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE = "Probe"
-_WIDTH = 720  # pixels, which leave room for the terms beside their points
 
 
 def section(subject: Subject) -> Section:
@@ -33,8 +32,7 @@ def section(subject: Subject) -> Section:
     ]
     findings, notes = [], [*probe_text.limits(probe), *conditions.cuts(probe.conditions)]
     if any(each.effect for each in probe.findings):
-        about = f"Each term's lean in the data, against its effect. The band holds effects too small to count. {title}"
-        blocks.insert(0, Figure("probe", about, probe_chart(probe).properties(width=_WIDTH)))
+        blocks.insert(0, Figure("probe", f"{TITLE}. {title}", probe_chart(probe)))
         sample = f"Each term was put into at most {MOST_PAIRS} pairs, drawn with seed 0"
         notes.insert(
             0, f"{sample}. An effect is how much it raises its label's probability, beyond control terms."

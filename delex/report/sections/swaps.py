@@ -4,15 +4,11 @@ from contextlib import suppress
 
 import pandas as pd
 
-from delex.analysis.evaluation.swap_test import FlipRate, SwapTest, flip_rates
+from delex.analysis.evaluation.swap_test import SwapTest, flip_rates
 from delex.corpora.corpus import SAMPLE_ROWS
-from delex.corpora.labels import Meaning, meaning_of
 from delex.errors import NothingToTestError
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.render import conditions, swap_charts
-from delex.render.estimates import share_text
-from delex.render.swap_text import rates_table
-from delex.render.text import counted
+from delex.render import conditions, swap_charts, swap_text
 from delex.report import references
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
@@ -37,8 +33,7 @@ def section(subject: Subject) -> Section:
         return Section(_TITLE, left_out=[absent, *left_out])
 
     commonest = max(by_type, key=lambda type_: by_type[type_].rates[0].swaps)
-    with_support = [model.name for model in models if Meaning.SUPPORTS in map(meaning_of, model.labels)]
-    findings = _findings(commonest, by_type[commonest].rates, with_support)
+    findings = swap_text.conclusions(commonest, by_type[commonest].rates, models)
     listed = [{"type": type_, **rate._asdict()} for type_, found in by_type.items() for rate in found.rates]
     cuts = [
         f"With {type_}s swapped, {cut}"
@@ -46,7 +41,7 @@ def section(subject: Subject) -> Section:
         for cut in conditions.cuts(found.conditions)
     ]
     frame = pd.DataFrame(listed)
-    table = rates_table([rate for found in by_type.values() for rate in found.rates])
+    table = swap_text.rates_table([rate for found in by_type.values() for rate in found.rates])
     table.insert(0, "name of", frame["type"])
     title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
     chart = swap_charts.flip_rates(frame[frame["swaps"] > 0], "type", "model")
@@ -63,23 +58,3 @@ def section(subject: Subject) -> Section:
     record = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
     blocks: list[Figure | Table] = [Figure("swaps", title, chart), Table("swaps", title, table)]
     return Section(_TITLE, findings, [note, *cuts], blocks, [method], left_out, record)
-
-
-def _findings(type_: str, rates: list[FlipRate], with_support: list[str]) -> list[str]:
-    both = [rate for rate in rates if rate.sides == "both"]
-    claim = [rate for rate in rates if rate.sides == "claim" and rate.swaps and rate.model in with_support]
-    lead = f"Another {type_}’s name"
-    findings = [f"{lead} on both sides should change nothing. It changes the verdict {_rates(both, 'pair')}."]
-    if claim:
-        findings.append(
-            f"{lead} in the claim alone should end a verdict of support. It ends that {_rates(claim, 'such pair')}."
-        )
-    return findings
-
-
-def _rates(rates: list[FlipRate], thing: str) -> str:
-    return ", and ".join(
-        f"of {rate.model} on {share_text(rate.share)} of {counted(rate.swaps, thing)}"
-        for rate in rates
-        if rate.share
-    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -20,7 +20,7 @@ from delex.ui.widgets import conditions, current_corpus, tables
 
 TAB = "Probe"
 
-_SIDES: dict[Side | None, str] = dict([(None, "where it stands"), *source.SIDES.items()])
+_SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it stands"), *source.SIDES.items()])
 _QUICK = 20  # seconds; a longer probe waits for a click
 
 
@@ -43,13 +43,15 @@ def show(models: Sequence[NLIModel]) -> None:
             icon=":material/search:",
             width=320,
         )
-        side = controls.one_of(
+        where = controls.one_of(
             st.selectbox, "Counted", _SIDES, "probed_side", title=_SIDES.__getitem__, width=190
         )
         leans = source.choose_leans(models, opened)
     terms = tuple(filter(str.strip, typed.split(";")))
-    key = *models, leans and leans.title, terms, side
-    planning = partial(plan_probe, opened.corpus, models, train=leans, terms=terms, side=side)
+    key = *models, leans and leans.title, terms, where
+    planning = partial(
+        plan_probe, opened.corpus, models, train=leans, terms=terms, side=None if where == "any" else where
+    )
     plan = opened.result(("probe plan", *key), planning, shared=not terms)
     seconds = sum(len(plan.pairs) / speed for model in models if (speed := model.pairs_a_second))
     if seconds > _QUICK and not opened.has(("probe", *key)):
