@@ -52,7 +52,7 @@ _BAR = "{desc}: {n:,} of {total_fmt} |{bar}|"
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
-    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss" or a policy file's path."""
+    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss", "pseudonyms" or a policy file's path."""
     pair = masker.mask(claim, evidence, masking)
     return MaskedPair(pair.claim, pair.evidence)
 

@@ -26,6 +26,7 @@ _HELP = {
     "lex": "The text as typed. A lexicalized model reads the names themselves.",
     "oaner": "Overlap-aware named entity recognition: names, dates and numbers become tags.",
     "oaner-ss": "As OA-NER, and nouns and verbs become their WordNet supersense.",
+    "pseudonyms": "Each distinctive word of a name becomes an invented word, which the lexicalized model can read.",
 }
 
 
@@ -42,7 +43,7 @@ def what_differs(old: TypedPair, new: TypedPair) -> str:
 
 workspace = visit.workspace()
 st.title("Does the verdict depend on the names?", anchor=False)
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="bottom"):
     example = pair_input.example_picker()
     offers = model_choice.choose_family()
 encoder_status.show()
@@ -54,7 +55,7 @@ summary = st.container()
 maskings = {policy.name: mask_pair(pair, policy, fixes) for policy in (*PRESETS.values(), *policies)}
 columns = dict(zip(maskings, st.columns(len(maskings), border=True), strict=True))
 linked = maskings["oaner-ss"]
-st.html(markup.linking_style(linked))
+st.html(markup.linking_style(linked) + markup.linking_style(maskings.get("pseudonyms", linked)))
 for masking, masked in maskings.items():
     with columns[masking]:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
@@ -63,7 +64,7 @@ for masking, masked in maskings.items():
             )
             with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
-        st.html(markup.masked_pair(masked, linked if masking in TITLES else None))
+        st.html(markup.masked_pair(masked, linked if masking in PRESETS else None))
         if masking not in offers:
             st.caption("No model here has this masking. The command `delex train` makes one.")
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from delex.masking.corpus_masking import MaskedFile
-from delex.masking.policy import PRESETS, TITLES
+from delex.masking.policy import ALL_PRESETS, TITLES
 from delex.render import charts
 from delex.render.text import plain
 from delex.ui.state import controls, visit
@@ -65,7 +65,9 @@ with download:
     if opened.is_italian:
         st.caption("The masker knows only English, so it will miss much of this Italian text.")
     with st.container(horizontal=True):
-        masking = controls.one_of(st.selectbox, "Masking", PRESETS, "masking", "oaner", TITLES.__getitem__)
+        masking = controls.one_of(
+            st.selectbox, "Masking", ALL_PRESETS, "masking", "oaner", TITLES.__getitem__
+        )
         ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
     keep_empty = False
     if corpus.incomplete and corpus.whole:
@@ -83,7 +85,7 @@ with download:
     if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
         masked = opened.result(
             name,
-            lambda work: MaskedFile(corpus, PRESETS[masking], work, name, opened.is_private, keep_empty),
+            lambda work: MaskedFile(corpus, ALL_PRESETS[masking], work, name, opened.is_private, keep_empty),
             shared=True,
         )
         st.download_button(

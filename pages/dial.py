@@ -41,7 +41,7 @@ if view == "Trained settings":
             + (
                 "The large mark is the dial's setting."
                 if masking_sweep.stop_of(policy)
-                else "Your own setting is not among them."
+                else "The dial's setting is not among them."
             )
         )
         table.insert(1, "masks", table["setting"].map(STOP_TITLES))
@@ -61,7 +61,13 @@ with left:
     if model := masking_sweep.model_for(policy) or next(given, None):
         tokenized = model.tokenize(pair, masked)
         st.html(markup.verdict(model.verdict(tokenized)))
-        source = model.warning or "It was trained on this very setting."
+        is_trained = model.card and model.card.encoder.policy.is_like(policy)
+        how = (
+            "It was trained on this very setting."
+            if is_trained or policy.writes_tags
+            else "Pseudonyms need no training."
+        )
+        source = model.warning or how
         st.caption(plain(" ".join([f"From {model.name}.", source, *cut_notes({model.name: tokenized})])))
     else:
         st.caption("No model here was trained on this setting. Save its policy, and train one:")

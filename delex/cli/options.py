@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     from delex.language.bulk import Work
 
 FILE_HELP = "A file of pairs, or a name from `delex data list`."
-MODEL_HELP = "A model's name or folder, hf:NAME[@MASKING], or py:FILE:VARIABLE."
+MODEL_HELP = (
+    "A model's name or folder, hf:NAME[@MASKING], or py:FILE:VARIABLE. Add @pseudonyms to hide the names."
+)
 SEVERAL_MODELS_HELP = f"{MODEL_HELP} Repeat it for more."
 
 File = Annotated[str, Argument(help=FILE_HELP, metavar="FILE")]
-Masking = Annotated[str, Option(help="lex, oaner, oaner-ss, or a policy's .json file.")]
+Masking = Annotated[str, Option(help="lex, oaner, oaner-ss, pseudonyms, or a policy's .json file.")]
 ModelName = Annotated[str, Option(help=MODEL_HELP)]
 Json = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
 Processes = Annotated[int | None, Option(min=1, help="Worker processes. Default: one for each core.")]

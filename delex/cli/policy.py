@@ -29,11 +29,15 @@ def policy(
     recognizer: Annotated[
         str, Option(help="A spaCy pipeline's name or folder, or hf:NAME for a token classifier.")
     ] = "",
+    pseudonyms: Annotated[
+        bool,
+        Option("--pseudonyms", help="Give names invented words in place of tags. Default types: the names."),
+    ] = False,
 ) -> None:
     """Write a masking policy, for --masking to read."""
     from delex.corpora.io.sources import Source
     from delex.language.other_recognizers import labels_of, portable_name
-    from delex.masking.policy import ENTITY_TYPES, Policy, policy_json
+    from delex.masking.policy import ENTITY_TYPES, NAME_TYPES, Policy, policy_json
     from delex.masking.term_lists import TermList, read_terms
 
     if out.suffix != ".json":
@@ -41,12 +45,13 @@ def policy(
     if recognizer:
         recognizer = portable_name(recognizer)
         labels_of(recognizer)
-    masked = ENTITY_TYPES if types is None else tuple(types.lower().replace(",", " ").split())
+    usual = NAME_TYPES if pseudonyms else ENTITY_TYPES
+    masked = usual if types is None else tuple(types.lower().replace(",", " ").split())
     refuse_overwriting(out, [terms] if terms else [])
     listed = TermList(medical, read_terms(Source(terms, encoding=encoding, sheet=sheet)) if terms else ())
     kept = keep_type, keep_side, keep_number
     text = policy_json(
-        Policy(out.stem, masked, lift, depth * (lift == "hypernym"), *kept, listed, recognizer)
+        Policy(out.stem, masked, lift, depth * (lift == "hypernym"), *kept, listed, recognizer, pseudonyms)
     )
     with paths.staged(out) as draft:
         draft.write_text(text, "utf-8")

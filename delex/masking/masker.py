@@ -1,6 +1,6 @@
 """Mask an annotated pair under a policy: choose the entities and words to replace, and have them tagged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from heapq import merge
 
@@ -9,7 +9,7 @@ from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.language.wordnet.hypernyms import hypernym_of
 from delex.masking.corrections import Correction
-from delex.masking.detection.mentions import fold
+from delex.masking.detection.mentions import Mention, fold
 from delex.masking.detection.text_mentions import mentions_in
 from delex.masking.distinctive_words import distinctive_words
 from delex.masking.entities import Entity, Mentioned, find_entities, shown_ranges
@@ -52,7 +52,9 @@ def _masked(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correctio
     claim, evidence = number_tags(sides, len(pair.claim.text), policy, taken)
     if policy.pseudonyms:
         words = distinctive_words(pair, mentioned, partial(_has_pseudonyms, policy))
-        claim, evidence = map(_merged, (claim, evidence), pseudonym_spans(pair, words))
+        uncorrected = find_entities(pair, policy, ()) if corrections else mentioned
+        dropped = map(_dropped, uncorrected, mentioned)
+        claim, evidence = map(_merged, (claim, evidence), pseudonym_spans(pair, words), dropped)
     return MaskedPair(MaskedText(pair.claim.text, claim), MaskedText(pair.evidence.text, evidence))
 
 
@@ -64,10 +66,19 @@ def _is_masked(policy: Policy, entity: Entity) -> bool:
     return entity.type in policy.entity_types or entity.key[0] == "#term"
 
 
-def _merged(tags: Sequence[Span], pseudonyms: Sequence[Span]) -> tuple[Span, ...]:
-    """Where a lifted word is also a word of a name, its tag hides it already."""
-    tagged = {place for span in tags for place in range(span.start, span.end)}
-    return tuple(merge(tags, (span for span in pseudonyms if tagged.isdisjoint(range(span.start, span.end)))))
+def _dropped(before: Mentioned, after: Mentioned) -> set[int]:
+    """The characters that a user's corrections took out of every mention."""
+    return _characters(m for m, _ in before) - _characters(m for m, _ in after)
+
+
+def _characters(stretches: Iterable[Span | Mention]) -> set[int]:
+    return {place for each in stretches for place in range(each.start, each.end)}
+
+
+def _merged(tags: Sequence[Span], pseudonyms: Sequence[Span], dropped: set[int]) -> tuple[Span, ...]:
+    """One side's spans. A word gets no pseudonym where a tag hides it, or where a user said that it is no name."""
+    spared = dropped | _characters(tags)
+    return tuple(merge(tags, (span for span in pseudonyms if spared.isdisjoint(range(span.start, span.end)))))
 
 
 def _occurrences(policy: Policy, text: AnnotatedText, mentioned: Mentioned) -> Iterator[Occurrence]:

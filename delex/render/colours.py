@@ -29,8 +29,8 @@ _TYPES = {
     "percent": "#f97316",
 }
 _OTHERS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#7e57c2", "#a1887f", "#9aa33a")
-MASKINGS = {"lex": "#e69f00", "oaner": "#2185c5", "oaner-ss": "#a855f7"}
-SERIES = [*MASKINGS.values(), "#009e73", "#cc79a7", "#a1887f"]  # for models, the lexicalized one first
+MASKINGS = {"lex": "#e69f00", "oaner": "#2185c5", "oaner-ss": "#a855f7", "pseudonyms": "#009e73"}
+SERIES = [*MASKINGS.values(), "#cc79a7", "#a1887f"]  # for models, the lexicalized one first
 
 
 def label_colour(label: str) -> str:

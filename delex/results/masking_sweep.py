@@ -7,9 +7,9 @@ from dataclasses import replace
 import pandas as pd
 
 from delex.errors import DelexError
-from delex.masking.policy import ENTITY_TYPES, Policy, policy_json
+from delex.masking.policy import ENTITY_TYPES, PSEUDONYMS, Policy, policy_json
 from delex.nli.interface import NLIModel
-from delex.nli.loading import load_model
+from delex.nli.loading import load_model, with_pseudonyms
 from delex.nli.persistence import model_folders, read_card
 from delex.results.figures import read_figures
 from delex.results.recipes import DIAL, DIAL_RECIPES, training_command
@@ -27,20 +27,25 @@ def named(policy: Policy) -> Policy:
     """A stop's own policy, or else this one under a name that no other setting has."""
     if stop := stop_of(policy):
         return DIAL[stop]
+    if PSEUDONYMS.is_like(policy):
+        return PSEUDONYMS
     types = tuple(type_ for type_ in ENTITY_TYPES if type_ in policy.entity_types)
     policy = replace(policy, name="custom", entity_types=types)
     return replace(policy, name=f"custom-{hashlib.sha256(policy_json(policy).encode()).hexdigest()[:8]}")
 
 
 def model_for(policy: Policy) -> NLIModel | None:
-    """A model that was trained on this very policy: the sweep's, or else one of the user's."""
+    """A model that was trained on this very policy: the sweep's, or else one of the user's.
+
+    Failing that, pseudonyms go in front of the sweep's model for unmasked text.
+    """
     if stop := stop_of(policy):
         return load_model(DIAL_RECIPES[stop].folder)
     for folder in model_folders().values():
         with suppress(DelexError):  # a damaged folder hides no other
             if read_card(folder).encoder.policy.is_like(policy):
                 return load_model(folder)
-    return None
+    return None if policy.writes_tags else with_pseudonyms(load_model(DIAL_RECIPES["nothing"].folder), policy)
 
 
 def command_for(policy: Policy) -> str:

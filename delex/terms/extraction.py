@@ -178,7 +178,8 @@ def _side_terms(text: AnnotatedText, named: MaskedText, lifted: MaskedText) -> l
         Term("ss tag", str(s.tag)) if s.entity_type else Term("supersense", s.tag.type) for s in lifted.spans
     ]
     replaced = {place for span in lifted.spans for place in range(span.start, span.end)}
-    unmasked = MaskedText(named.original, tuple(span for span in named.spans if span.start not in replaced))
+    left = (span for span in named.spans if replaced.isdisjoint(range(span.start, span.end)))
+    unmasked = MaskedText(named.original, tuple(left))
     terms += [term._replace(kind="ss entity") for term in entity_terms(unmasked)]
     for word in words_of(text, named, MAX_CHARACTERS):
         if not word.span and any(map(str.isalnum, word.text)):

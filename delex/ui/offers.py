@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from delex import paths
 from delex.errors import DelexError
-from delex.masking.policy import PRESETS, Policy
+from delex.masking.policy import PRESETS, PSEUDONYMS, Policy
 from delex.nli import pretrained
 from delex.nli.card import NETWORK_TITLES
 from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import identity_of, model_folders, read_card
+from delex.nli.pseudonymized import identity_behind
 from delex.results.recipes import CORPORA, ENCODER, RECIPES
 from delex.ui.classroom import is_class
 
@@ -28,6 +29,12 @@ class Offer(NamedTuple):
     identity: Identity
     source: str  # what load_model takes
     policy: Policy
+    in_front_of: str = ""  # for pseudonyms in front of another model on offer, that one's name
+
+    def with_pseudonyms(self) -> "Offer":
+        """This model, which must read unmasked text, with pseudonyms in front of it."""
+        source = f"{self.source}@{PSEUDONYMS.name}"
+        return Offer(identity_behind(self.identity, PSEUDONYMS), source, PSEUDONYMS, self.name)
 
     @property
     def name(self) -> str:
@@ -72,12 +79,15 @@ class Offers(NamedTuple):
     def families(self) -> list[Family]:
         found: dict[tuple[str, str], dict[str, Offer]] = defaultdict(dict)
         for name, offer in self.by_name.items():
+            if offer.in_front_of:
+                continue
             masking, key = offer.policy.name, (offer.trained_on, offer.network)
             found[(f"{name} ({masking})", offer.network) if masking in found[key] else key][masking] = offer
         return [Family(*key, _in_order(models)) for key, models in found.items()]
 
     def family_of(self, name: str) -> Family:
-        return next(family for family in self.families if self.by_name[name] in family.models)
+        offer = self.by_name[self.by_name[name].in_front_of or name]
+        return next(family for family in self.families if offer in family.models)
 
     def completed(self, first: str | None, second: str | None) -> tuple[str, str]:
         """Two models on offer. One that is missing becomes a relative of the other, or the default."""
@@ -92,7 +102,7 @@ class Offers(NamedTuple):
 def offered() -> Offers:
     """The shipped models, the user's trained ones, and those given to `delex app --model`.
 
-    Adapters on the shipped encoder are left out until it has been downloaded.
+    Each that reads unmasked text is also offered with pseudonyms in front. Adapters on the shipped encoder are left out until it has been downloaded.
     """
     offers, problems, order = {}, [], [*(PAPER_MODELS if is_class() else ()), *RECIPES]
     folders, can_adapt = model_folders(), has_encoder()
@@ -113,7 +123,12 @@ def offered() -> Offers:
         raise DelexError(
             f"There is no model in {paths.SHIPPED}. Install Delex Explorer again, or run: delex reproduce"
         )
-    return Offers(offers, problems)
+    by_name: dict[str, Offer] = {}
+    for name, offer in offers.items():
+        by_name.setdefault(name, offer)
+        if offer.policy.masks_nothing:
+            by_name[offer.with_pseudonyms().name] = offer.with_pseudonyms()
+    return Offers(by_name, problems)
 
 
 def has_encoder() -> bool:

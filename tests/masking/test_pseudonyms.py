@@ -10,10 +10,13 @@ import pytest
 from delex.language.annotation import annotate
 from delex.language.lexicon import lexicon
 from delex.language.wordnet.relations import relations
+from delex.masking.corrections import Correction
 from delex.masking.masker import mask, mask_pair
 from delex.masking.policy import OANER, PSEUDONYMS, Policy, policy_json, policy_named, settled
 from delex.masking.pseudonyms import INVENTED
 from delex.masking.words import words_of
+from delex.nli.loading import load_model
+from delex.terms.extraction import terms_of
 
 SURNAME, PLACE, BODY, WORK = (INVENTED[kind][0] for kind in ("surname", "location", "organization", "misc"))
 
@@ -138,3 +141,38 @@ def test_only_a_policy_with_pseudonyms_takes_the_new_format(tmp_path):
     (tmp_path / "mine.json").write_text(policy_json(replace(PSEUDONYMS, name="mine")))
     assert policy_named(str(tmp_path / "mine.json")) == PSEUDONYMS
     assert settled(replace(PSEUDONYMS, pseudonyms=False)).name == "pseudonyms-changed"
+
+
+def test_corrections_add_a_name_and_spare_one_mention():
+    pair = annotate("Barack Obama paid the bill.", "Obama met bill.")
+    corrections = [Correction("drop", "Obama", scope="spelling"), Correction("type", "bill", "person")]
+    masked = mask_pair(pair, PSEUDONYMS, corrections)
+    assert masked.claim.text.endswith(f"{SURNAME} paid the {INVENTED['surname'][1]}.")
+    assert masked.evidence.text == f"Obama met {INVENTED['surname'][1]}."
+
+
+def test_the_commands_take_it(delex, write, tmp_path):
+    file, quick = (
+        write("named.csv", "claim,evidence\nBarack Obama taught.,Obama taught in 1990.\n"),
+        ("--masking", "pseudonyms", "--processes", 1),
+    )
+    delex("mask", file, "-o", tmp_path / "out.csv", *quick)
+    assert "Obama" not in (out := (tmp_path / "out.csv").read_text())
+    assert f"{SURNAME} taught in 1990." in out
+    delex("policy", "--pseudonyms", "-o", tmp_path / "mine.json")
+    assert policy_named(str(tmp_path / "mine.json")) == PSEUDONYMS
+
+
+def test_the_ledger_counts_a_partly_replaced_name_as_removed():
+    terms = terms_of(annotate("She taught at the University of Chicago.", ""), PSEUDONYMS)["claim"]
+    assert [term.text for term in terms if term.kind == "entity"] != []
+    assert [term.text for term in terms if term.kind == "ss entity"] == []
+
+
+def test_a_model_trained_on_them_has_a_card_of_the_new_format(delex, moods):
+    for masking, version in (("pseudonyms", 3), ("oaner", 1)):
+        delex("train", moods, "--masking", masking, "--width", 16, "--epochs", 1, "--processes", 1)
+        model = load_model(f"da-moods-{masking}")
+        card = json.loads((model.folder / "card.json").read_text())
+        assert (model.policy.name, card["format_version"]) == (masking, version)
+        assert ("pseudonyms" in card["encoder"]["policy"]) == (version == 3)

@@ -39,7 +39,12 @@ class Comparison:
                 "lexicalized" if masking == "lex" else TITLES.get(masking, masking)
             )
         if len(voters) == 1:
-            leads = {1: "The model says", 2: "Both models agree:", 3: "All three models agree:"}
+            leads = {
+                1: "The model says",
+                2: "Both models agree:",
+                3: "All three models agree:",
+                4: "All four models agree:",
+            }
             lead = leads.get(len(self.predictions), "All the models agree:")
             return f"{lead} {next(iter(voters))}."
         clauses = (

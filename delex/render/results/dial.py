@@ -1,10 +1,11 @@
 """The settings of the masking dial, in words."""
 
-from delex.masking.policy import Policy
+from delex.masking.policy import NAME_TYPES, Policy
 
 # What each stop of the dial masks, by its short name.
 STOP_TITLES = {
     "nothing": "Nothing",
+    "pseudonyms": "All names, as pseudonyms",
     "people": "People's names",
     "names": "All names",
     "OA-NER": "Names, dates and numbers (OA-NER)",
@@ -28,5 +29,7 @@ def description(policy: Policy) -> str:
     }
     parts = {"type": policy.keeps_type, "side": policy.keeps_side, "number": policy.keeps_number}
     lost = [part for part, is_kept in parts.items() if not is_kept]
-    tags = f" Tags have no {' and no '.join(lost)}." if lost else ""
+    tags = f" Tags have no {' and no '.join(lost)}." if lost and policy.writes_tags else ""
+    if policy.pseudonyms and not set(NAME_TYPES).isdisjoint(policy.entity_types):
+        tags = f" Names become pseudonyms.{tags}"
     return f"Masked: {'; '.join(what for what, is_on in masked.items() if is_on)}.{tags}"

@@ -79,7 +79,10 @@ def _methods(subject: Subject) -> list[Step]:
     ]
     steps += [Step(said.removesuffix(".")) for said in conditions.description(subject.board.conditions)]
     for name, model in subject.running.items():
-        if not model.policy.masks_nothing:
+        if not model.policy.masks_nothing and not model.policy.writes_tags:
+            types = ", ".join(model.policy.entity_types)
+            steps.append(Step(f"{name} read text in which invented words replaced the names of type {types}"))
+        elif not model.policy.masks_nothing:
             masking = TITLES.get(model.policy.name, f"the masking {model.policy.name}")
             steps.append(
                 Step(f"{name} read text that was delexicalized with {masking}", [references.DELEXICALIZATION])

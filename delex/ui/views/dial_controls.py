@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from delex.corpora.io.sources import Source
-from delex.masking.policy import DEEPEST, ENTITY_TYPES, Policy
+from delex.masking.policy import DEEPEST, ENTITY_TYPES, LEX, PSEUDONYMS, Policy
 from delex.masking.term_lists import TermList, read_terms
 from delex.render.results.dial import STOP_TITLES, description
 from delex.render.text import plain
@@ -14,7 +14,16 @@ from delex.results.recipes import DIAL
 from delex.ui.state import controls, visit
 
 _CUSTOM = "Your own setting"
-_FINER = ("types", "kept", "lifted", "medical", "own")  # the settings that depart from the dial's stop
+# Pseudonyms need no training, so the sweep has no model for them. They hide least, and come first.
+_STOPS = {"nothing": LEX, PSEUDONYMS.name: PSEUDONYMS} | DIAL
+_FINER = (
+    "types",
+    "pseudonyms",
+    "kept",
+    "lifted",
+    "medical",
+    "own",
+)  # the settings that depart from the dial's stop
 _PARTS = ("type", "side", "number")
 _LIFTS: dict[str, tuple[Any, int]] = {
     "not at all": ("none", 0),
@@ -27,11 +36,11 @@ def choose() -> Policy:
     """Draw the dial, and return its policy. The slider always shows the setting that is in force."""
     slider = st.container()
     with st.expander("Set each part yourself", icon=":material/tune:", key=controls.key("parts")):
-        policy = masking_sweep.named(_each_part(DIAL[controls.chosen("dial", DIAL, "OA-NER")]))
-    stop = masking_sweep.stop_of(policy) or _CUSTOM
+        policy = masking_sweep.named(_each_part(_STOPS[controls.chosen("dial", _STOPS, "OA-NER")]))
+    stop = next((name for name, each in _STOPS.items() if each.is_like(policy)), _CUSTOM)
     slider.select_slider(
         "What is masked",
-        list(dict.fromkeys([*DIAL, stop])),
+        list(dict.fromkeys([*_STOPS, stop])),
         format_func=lambda each: STOP_TITLES.get(each, each),
         **controls.bound("dial", stop, _turn),
     )
@@ -40,7 +49,7 @@ def choose() -> Policy:
 
 
 def _turn(stop: str) -> None:
-    if stop in DIAL:
+    if stop in _STOPS:
         controls.put("dial", stop)
         for name in _FINER:
             controls.put(name)
@@ -49,6 +58,12 @@ def _turn(stop: str) -> None:
 def _each_part(start: Policy) -> Policy:
     flags = start.keeps_type, start.keeps_side, start.keeps_number
     types = controls.some_of(st.pills, "Entity types", ENTITY_TYPES, "types", start.entity_types)
+    pseudonyms = controls.toggle(
+        "Names become pseudonyms",
+        "pseudonyms",
+        start.pseudonyms,
+        help="Invented words in place of tags, for the chosen types of name. Dates and numbers can only become tags.",
+    )
     kept = controls.some_of(
         st.pills,
         "Tags keep their",
@@ -66,7 +81,16 @@ def _each_part(start: Policy) -> Policy:
     )
     terms = TermList(controls.toggle("Mask diseases, drugs and body parts", "medical"), _own_terms())
     keeps_type, keeps_side, keeps_number = (part in kept for part in _PARTS)
-    return Policy("custom", tuple(types), *_LIFTS[lifted], keeps_type, keeps_side, keeps_number, terms)
+    return Policy(
+        "custom",
+        tuple(types),
+        *_LIFTS[lifted],
+        keeps_type,
+        keeps_side,
+        keeps_number,
+        terms,
+        pseudonyms=pseudonyms,
+    )
 
 
 def _own_terms() -> tuple[tuple[str, str], ...]:

@@ -7,12 +7,18 @@ from functools import partial
 import streamlit as st
 
 from delex.errors import DelexError
+from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
 from delex.render.text import plain, shortened
 from delex.results.recipes import CORPORA, RECIPES
 from delex.ui.offers import ENCODER_MODELS, Family, Offer, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
+
+_PSEUDONYMS_HELP = (
+    "Adds a column in which the lexicalized model reads invented names in place of the real ones. "
+    "Unlike tags, they need no training."
+)
 
 
 def complete() -> None:
@@ -48,7 +54,7 @@ def load(offer: Offer) -> NLIModel:
 
 
 def choose_family() -> dict[str, Offer]:
-    """Choose a training corpus and a network, and return their models by masking."""
+    """Choose a training corpus and a network, and whether to show pseudonyms too. Returns their models by masking."""
     offers = offered()
     families, now = offers.families, offers.family_of(_in_use(offers)[0])
 
@@ -72,7 +78,14 @@ def choose_family() -> dict[str, Offer]:
         width=230,
         **controls.bound("family", now.network, partial(switch, now.trained_on)),
     )
-    return {offer.policy.name: offer for offer in now.models}
+    by_masking = {offer.policy.name: offer for offer in now.models}
+    if PSEUDONYMS.name not in by_masking and (unmasked := by_masking.get(LEX.name)):
+        hidden = unmasked.with_pseudonyms()
+        if controls.toggle(
+            "Pseudonyms too", "pseudonyms", hidden.name in visit.workspace().models, help=_PSEUDONYMS_HELP
+        ):
+            by_masking[PSEUDONYMS.name] = hidden
+    return by_masking
 
 
 def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIModel]:
@@ -100,6 +113,8 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
 
 def model_note(model: NLIModel) -> str:
     """A model's recorded accuracy, as Markdown."""
+    if (offer := offered().by_name.get(model.name)) and offer.in_front_of:
+        return f"{plain(model.name)}: {plain(offer.in_front_of)} with pseudonyms in front of it, and no further training"
     scores = model.card.scores if model.card else {}
     split = "test" if "test" in scores else "dev"
     if "accuracy" not in scores.get(split, {}):
@@ -115,7 +130,8 @@ def _in_use(offers: Offers) -> tuple[str, str]:
     for problem in offers.problems:
         st.warning(plain(problem), icon=":material/warning:")
     # The encoder's status line speaks for its own models.
-    if missing := [name for name in asked if name and name not in (*offers.by_name, *ENCODER_MODELS)]:
+    known = *offers.by_name, *ENCODER_MODELS, f"{ENCODER_MODELS[0]}@{PSEUDONYMS.name}"
+    if missing := [name for name in asked if name and name not in known]:
         st.warning(
             f"Not on offer here: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others stand in. "
             "Whoever starts the app can add a model to the `delex app` command.",
