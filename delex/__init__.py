@@ -9,19 +9,32 @@ from typing import TYPE_CHECKING, Any
 from delex.errors import DelexError
 
 if TYPE_CHECKING:
-    from delex.api import count_bias, evaluate, explain, mask, mask_corpus, probe, read_corpus, write_report
+    from delex.api import (
+        compare,
+        count_bias,
+        evaluate,
+        explain,
+        mask,
+        mask_corpus,
+        predict,
+        probe,
+        read_corpus,
+        write_report,
+    )
     from delex.nli.families.function import Classifier
     from delex.nli.loading import load_model
 
 __all__ = [
     "Classifier",
     "DelexError",
+    "compare",
     "count_bias",
     "evaluate",
     "explain",
     "load_model",
     "mask",
     "mask_corpus",
+    "predict",
     "probe",
     "read_corpus",
     "write_report",

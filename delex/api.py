@@ -15,6 +15,8 @@ from tqdm import tqdm
 
 from delex.analysis.attribution import importance
 from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
+from delex.analysis.conditions import Conditions
+from delex.analysis.errors.cause_finder import find_causes
 from delex.analysis.errors.pins import read_pins
 from delex.analysis.evaluation.scoring import score_models
 from delex.analysis.probing.findings import run_probe
@@ -38,7 +40,7 @@ from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
 from delex.progress import warn
-from delex.render import bias_tables, probe_text, scores
+from delex.render import bias_tables, conditions, probe_text, scores
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
@@ -154,6 +156,50 @@ def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame
     rows += [{"model": f"always {label}", **found} for label, found in board.evaluations[0].baselines.items()]
     frame = pd.DataFrame(rows)
     frame.attrs["conditions"] = record["conditions"]
+    return frame
+
+
+def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
+    """A model's verdict on each pair of a corpus.
+
+    Returns:
+        A row for each pair, with its `id`, `claim`, `evidence` and gold `label`, the `prediction`, and a probability
+        for each label, as in `p_supports`. `read_claim` and `read_evidence` are the text that the model read, masked
+        and cut to its length. `evaluate` takes this table as a model.
+    """
+    loaded, read = _model(model), _corpus(corpus)
+    with _working() as work:
+        answers, texts = loaded.answer(read.pairs, work), loaded.texts_read(read.pairs, work)
+    found = Conditions.of(read, loaded, answers.is_cut)
+    warn(conditions.cautions(found))
+    shares = pd.DataFrame(
+        loaded.by_label(answers.probabilities).clip(0, 1), columns=list(loaded.labels), dtype=float
+    )
+    given = [
+        (id_, pair.claim, pair.evidence, pair.label) for id_, pair in zip(read.ids, read.pairs, strict=True)
+    ]
+    frame = pd.DataFrame(given, columns=["id", "claim", "evidence", "label"])
+    frame = frame.assign(prediction=shares.idxmax(axis="columns")).join(shares.add_prefix("p_"))
+    frame = frame.join(pd.DataFrame(texts, columns=["read_claim", "read_evidence"]))
+    frame.attrs["conditions"] = conditions.record(found)
+    return frame
+
+
+def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
+    """Find why the second of two models fixed or broke each pair that only one of them gets right.
+
+    Returns:
+        A row for each such pair, with the fields of `cases` in `delex errors --json`: its `id`, its `outcome`
+        ("fixed" or "broken"), its `cause`, the `deciding` words, and the text that each model read.
+    """
+    from delex.render import causes  # Altair is slow to import
+
+    read = _corpus(corpus)
+    with _working() as work:
+        finder = find_causes(_models(models, read), read, work)
+        frame = causes.table(finder, list(finder.changes)).infer_objects()
+    warn(scores.cautions(finder.board))
+    frame.attrs["conditions"] = conditions.record(finder.board.conditions)
     return frame
 
 

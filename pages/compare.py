@@ -7,12 +7,12 @@ import streamlit as st
 
 from delex.analysis.attribution.importance import DEFINITIONS
 from delex.analysis.bias.training_counts import seen_in
-from delex.analysis.evaluation.comparison import compare
+from delex.analysis.evaluation.comparison import compare, first_disagreement
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS, TITLES
 from delex.nli.interface import NLIModel, Prediction
-from delex.render import charts, markup
+from delex.render import causes, charts, markup
 from delex.render.text import plain, shortened
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
@@ -81,7 +81,8 @@ with summary:
         if example and not fixes and (is_fitting or not example.network)
         else ""
     )
-    st.markdown(f"**{plain(comparison.agreement)}**{shows}")
+    lead = st.empty()
+    lead.markdown(f"**{plain(comparison.agreement)}**{shows}")
     if example and example.network and not is_fitting and needed[0] in offered().by_name:
         st.button(
             f"This example is about {_FAMILIES[example.network]}. Switch to them",
@@ -125,4 +126,13 @@ if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
     st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("(all pairs)", counts.totals)]))
     more = f" The first {_MOST_ENTITIES} of {len(seen):,}." if len(seen) > _MOST_ENTITIES else ""
     st.caption(f"Pairs of {plain(counts.title)} that name each, on either side.{more}")
+if (
+    len(set((labels := {masking: each.label for masking, each in comparison.predictions.items()}).values()))
+    > 1
+):
+    masking, why = visit.of_pair(
+        ("why", *models.values()), partial(first_disagreement, pair, models, labels, fixes)
+    )
+    because = causes.sentence(why, model=f"the {TITLES.get(masking, masking)} model")
+    lead.markdown(f"**{plain(comparison.agreement)}** {plain(because)}{shows}")
 st.caption("These are small research models that are often wrong. They are not fact checkers.")

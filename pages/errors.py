@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from delex.analysis.errors.paired_predictions import OUTCOMES
 from delex.render import scores
+from delex.render.causes import METHOD, headline
 from delex.render.shortcut_sentences import shortcut_sentences
 from delex.render.text import plain
 from delex.ui.state import controls
-from delex.ui.views.errors import cases, compared_models, confusions, filters, pinboard
+from delex.ui.views.errors import cases, causes, compared_models, confusions, filters, pinboard
 from delex.ui.widgets import conditions, current_corpus, encoder_status
 
 st.title("What did masking fix, and what did it break?", anchor=False)
@@ -37,36 +37,33 @@ with summary:
     with toolbar:
         wanted = filters.choose(paired)
     rows = paired.rows(wanted)
-    conditions.warn(scores.cautions(paired.board))
     if not len(rows):
         st.info(f"No pair matches the filter ({plain(str(wanted))}). Loosen it.")
         st.stop()
-    outcomes = paired.outcomes(rows)
+    outcomes, finder, lead = paired.outcomes(rows), book.causes, st.empty()
     where = f"{len(rows):,} pairs of {paired.corpus.title} ({wanted})" if str(wanted) else paired.corpus.title
     sentence = scores.outcomes_sentence(paired.board, outcomes)
-    st.markdown(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
+    st.caption(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
+    conditions.warn(scores.cautions(paired.board))
+    changed = finder.among(rows)
+    lead.markdown(f"**{plain(headline(finder, changed))}**")
 
 if listed:
     with tab:
-        sizes = {name: f"{name.capitalize()}: {len(found):,}" for name, found in outcomes.rows.items()}
-        group = controls.one_of(
-            st.segmented_control,
-            "The second model, against the first",
-            OUTCOMES,
-            "outcome",
-            default=next(name for name in OUTCOMES if len(outcomes.rows[name])),
-            title=sizes.__getitem__,
-        )
-        chosen = book.shortcuts.followers_first(outcomes.rows[group])
-        cases.browse(
-            opened, book, chosen, f"{len(chosen):,} pairs {group}, in {where}: {', '.join(paired.names)}"
-        )
-        st.subheader("Do wrong answers follow the name?", anchor=False)
-        st.markdown("\n".join(f"- {plain(line)}" for line in shortcut_sentences(book)))
-        st.caption(
-            f"⚑ marks a wrong answer that is the label which the claim's most biased entity leans to, beyond chance, "
-            f"in {plain(book.shortcuts.source)}. A model that masks the name gets no mark. These figures ignore the filter."
-        )
+        if finder.obstacle:
+            st.info(plain(finder.obstacle), icon=":material/info:")
+        else:
+            causes.work_out(opened, finder, changed, lead)
+            lead.markdown(f"**{plain(headline(finder, changed))}**")
+            causes.draw_chart(finder, changed)
+        chosen, group = causes.choose_cases(book, outcomes)
+        cases.browse(opened, book, chosen, f"{group}, in {where}: {', '.join(paired.names)}")
+        with st.expander("Do wrong answers follow the name?"):
+            st.markdown("\n".join(f"- {plain(line)}" for line in shortcut_sentences(book)))
+            st.caption(
+                "⚑ marks a wrong answer that is the label which a name of the claim leans to, beyond chance, in "
+                f"{plain(book.shortcuts.source)}. A model that masks the name gets no mark. These figures ignore the filter."
+            )
 
 if confused:
     with tab:
@@ -88,4 +85,4 @@ if confused:
         else:
             st.caption("Click a cell to list its pairs.")
 
-conditions.explain(paired.board.conditions)
+conditions.explain(paired.board.conditions, METHOD if listed else ())

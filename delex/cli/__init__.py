@@ -10,6 +10,7 @@ import typer
 from delex.cli import (
     data,
     debiasing,
+    errors,
     explaining,
     impact,
     masking,
@@ -39,6 +40,7 @@ for command in (
     training.train,
     debiasing.debias,
     models.evaluate,
+    errors.errors,
     explaining.explain,
     explaining.importance,
     probing.probe,

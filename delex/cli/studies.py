@@ -131,7 +131,7 @@ def tables(
     prediction_id_column: PredictionId = None,
     processes: Processes = None,
 ) -> None:
-    """Write the paper's Tables 5 to 9 as CSV, Markdown and LaTeX."""
+    """Write the paper's Tables 5 to 9, and every fixed and broken case, as CSV, Markdown and LaTeX."""
     from delex.nli.loading import load_models
     from delex.report.paper_tables import write_tables
 
@@ -145,4 +145,4 @@ def tables(
     with working(processes) as work:
         notes = write_tables(trained, tested, models, out, work)
     print("\n".join(notes))
-    logger.info("Wrote Tables 5 to 9 to %s.", out)
+    logger.info("Wrote Tables 5 to 9 and the cases to %s.", out)

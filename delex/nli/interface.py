@@ -19,7 +19,7 @@ from delex.corpora.labels import meaning_of
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.errors import DelexError
 from delex.language.annotation import annotate
-from delex.language.bulk import Work, each_pair
+from delex.language.bulk import Texts, Work, each_pair
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
@@ -142,6 +142,13 @@ class NLIModel(ABC):
     def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
         """The probabilities of `answer` alone."""
         return self.answer(pairs, work).probabilities
+
+    def texts_read(self, pairs: Sequence[Pair], work: Work) -> list[Texts]:
+        """Each claim and evidence as the model is given them: masked, and cut to its length."""
+        if not self.runs:
+            return texts_of(pairs)
+        annotated = each_pair(texts_of(pairs), work, "Masking pairs", [self.policy.recognizer])
+        return [self.tokenize(pair).texts() for pair in annotated]
 
     def can_answer(self, pairs: Sequence[Pair]) -> bool:
         """Whether `answer` works for these pairs. A file of predictions has only those that it was made for."""

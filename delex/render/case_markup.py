@@ -2,7 +2,7 @@
 
 from html import escape
 
-from delex.analysis.errors.error_tables import Case, Casebook
+from delex.analysis.errors.casebook import Case, Casebook
 from delex.analysis.errors.pins import Pin
 from delex.render import markup
 from delex.render.text import shortened
@@ -11,16 +11,15 @@ _SHOWN = 300  # characters of a text in a list
 
 
 def summary(book: Casebook, case: Case) -> str:
-    """A pair, with each model's answer and top tokens, and its most biased entity."""
-    pair = book.paired.corpus.pairs[case.row]
-    cells = [
-        ("claim", f"{escape(shortened(pair.claim, _SHOWN))}<br>gold: {markup.label(str(pair.label))}"),
-        ("evidence", escape(shortened(pair.evidence, _SHOWN))),
-    ]
-    for which, name in enumerate(book.paired.names):
-        tokens = ", ".join(escape(shortened(token, 30)) for token in case.found[which].top)
-        cells.append((name, f"{answer(book, case, which)}<br>{tokens}"))
-    return markup.fields([*cells, ("most biased entity", lean(book, case))])
+    """A pair as each model read it, with their answers and top tokens, and a name of it that leans to a label."""
+    pair, columns = book.paired.corpus.pairs[case.row], []
+    for which, (name, found) in enumerate(zip(book.paired.names, case.found, strict=True)):
+        texts = [escape(shortened(text, _SHOWN)) for text in (pair.claim, pair.evidence)]
+        read = markup.masked_pair(found.importance.read.masked) if found.importance else "<br>".join(texts)
+        top = markup.top_words("Top tokens", found.top) if found.top else ""
+        columns.append(f"<div>{read}<div>{escape(name)} says {answer(book, case, which)}</div>{top}</div>")
+    lead = f"The right answer is {markup.label(str(pair.label))} {lean(book, case)}"
+    return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
 
 
 def answer(book: Casebook, case: Case, which: int) -> str:
@@ -29,11 +28,12 @@ def answer(book: Casebook, case: Case, which: int) -> str:
 
 
 def lean(book: Casebook, case: Case) -> str:
+    """A sentence on the claim's name that leans most to a label, or nothing if none does so beyond chance."""
     found = book.shortcuts.leans[case.row]
-    if found is None:
-        return f"None is common in {escape(book.shortcuts.source)}."
-    verb = f"leans to {escape(found.label)}" if found.is_significant else "leans no more than chance would"
-    return f"<b>{escape(shortened(found.entity))}</b> {verb}<br>{escape(found.shares)}"
+    if found is None or not found.is_significant:
+        return ""
+    said = f"In {book.shortcuts.source}, claims that name “{shortened(found.entity)}” lean to {found.label}"
+    return escape(f"{said}: {found.shares}.")
 
 
 def pinned(pin: Pin, length: int = _SHOWN) -> str:

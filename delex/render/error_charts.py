@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.analysis.errors.error_tables import matrix_cells
+from delex.analysis.errors.confusion_tables import matrix_cells
 from delex.render import charts
 from delex.render.colours import FOR
 

@@ -24,7 +24,7 @@ def masked_pair(masked: MaskedPair, linked: MaskedPair | None = None, group: str
     `linked` is the fullest masking on show. Its spans light up together in every text of a `group`.
     """
     linked = linked or masked
-    return _sides(
+    return sides(
         _masked(masked.claim, linked.claim, group), _masked(masked.evidence, linked.evidence, group), masked
     )
 
@@ -87,13 +87,13 @@ def shaded_pair(importance: Importance) -> str:
     """Shades are relative to the pair's strongest token. A score against the label is also underlined."""
     read = importance.read
     strongest = float(abs(importance.scores).max(initial=0)) or 1
-    sides = (
+    shaded = (
         _shaded(text, words, scores, strongest)
         for text, words, scores in zip(
             (read.masked.claim, read.masked.evidence), read.words, importance.sides, strict=True
         )
     )
-    return f'<div class="dx-small">{_sides(next(sides), next(sides), read.masked)}</div>'
+    return f'<div class="dx-small">{sides(next(shaded), next(shaded), read.masked)}</div>'
 
 
 def top_words(lead: str, words: Iterable[str]) -> str:
@@ -123,7 +123,8 @@ def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool =
     return f'<div class="dx-shares {"dx-large" if is_large else "dx-small"}">{"".join(lines)}</div>'
 
 
-def _sides(claim: str, evidence: str, pair: MaskedPair) -> str:
+def sides(claim: str, evidence: str, pair: MaskedPair) -> str:
+    """A pair's claim and evidence, each given as HTML, under their headings."""
     return "".join(
         f'<div class="dx-side">{side}</div>'
         f'<div class="dx-text dx-{side}{" dx-long" if len(text.original) > _LONG else ""}" dir="auto">{body}</div>'

@@ -12,6 +12,7 @@ from delex.analysis.probing.leans import Leans
 from delex.analysis.probing.plan import Trial
 from delex.render import conditions
 from delex.render.estimates import points, share_interval_text
+from delex.render.text import joined
 from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS, Estimate
 
 _BOUND = f"{100 * SMALL_EFFECT:g} points"
@@ -101,7 +102,7 @@ def source_sentence(probe: Probe) -> str:
     for trial in probe.plan.trials:
         terms.setdefault(_title(trial.target.leans), []).append(f"“{trial.target.term.text}”")
     first, *others = sorted(terms, key=lambda title: -len(terms[title])) or [_title(probe.plan.leans)]
-    rest = "".join(f", and for {_listed(terms[title])} from {title}" for title in others)
+    rest = "".join(f", and for {joined(terms[title])} from {title}" for title in others)
     return f"Leans are from {first}{rest}."
 
 
@@ -175,7 +176,7 @@ def _conclusion(model: str, probe: Probe) -> str:
         for each in used
         if each.effect and not each.changes_meaning
     ]
-    parts = [f"{model} uses {_listed(plain, ';')}."] if plain else []
+    parts = [f"{model} uses {joined(plain, ';')}."] if plain else []
     if marked := [each for each in used if each.changes_meaning]:
         parts.append(
             f"{'It also' if plain else model} responds to {_terms(marked)}, which may be right: "
@@ -238,9 +239,4 @@ def _accuracy_text(accuracy: Accuracy) -> str:
 
 
 def _terms(findings: Iterable[Finding]) -> str:
-    return _listed(dict.fromkeys(f"“{each.trial.target.term.text}”" for each in findings))
-
-
-def _listed(texts: Iterable[str], mark: str = ",") -> str:
-    *others, last = [*texts] or [""]
-    return f"{f'{mark} '.join(others)}{mark.strip(',')} and {last}" if others else last
+    return joined(dict.fromkeys(f"“{each.trial.target.term.text}”" for each in findings))

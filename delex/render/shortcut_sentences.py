@@ -1,6 +1,6 @@
 """Whether each model's wrong answers follow the names in the claims, in sentences."""
 
-from delex.analysis.errors.error_tables import Casebook
+from delex.analysis.errors.casebook import Casebook
 from delex.render.estimates import points
 
 _READINGS = {1: "its count is clearly higher", -1: "its count is clearly lower", 0: "no clear difference"}

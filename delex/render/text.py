@@ -1,6 +1,7 @@
 """Keep users' text as text wherever Streamlit would read Markdown."""
 
 import re
+from collections.abc import Iterable
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit turns these into emoji, icons and arrows even when they are escaped.
@@ -20,3 +21,9 @@ def shortened(text: str, length: int = 60) -> str:
 def counted(number: int, thing: str) -> str:
     """A number of things, as in "1 pair" and "1,000 pairs"."""
     return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def joined(texts: Iterable[str], mark: str = ",") -> str:
+    """A list in words: "a, b and c". With another `mark` between them, such as ";", the last has one too."""
+    *others, last = [*texts] or [""]
+    return f"{f'{mark} '.join(others)}{mark.strip(',')} and {last}" if others else last

@@ -30,10 +30,9 @@ class Figure(NamedTuple):
 
 
 class Card(NamedTuple):
-    """One pair. `html` and `details` come from `delex.render`, which has escaped them."""
+    """One pair. `html` comes from `delex.render`, which has escaped it."""
 
     html: str
-    details: str = ""  # folded away at first
     remarks: Sequence[tuple[str, str]] = ()  # a user's own words, each with its heading
 
 

@@ -1,4 +1,4 @@
-"""Write Tables 5 to 9 into a folder, with a manifest of all that made them."""
+"""Write Tables 5 to 9 and every fixed and broken case into a folder, with a manifest of all that made them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from delex import paths
-from delex.analysis.errors.error_tables import MOST_CASES, Casebook, table6, table7
+from delex.analysis.errors.casebook import MOST_CASES, Casebook
+from delex.analysis.errors.confusion_tables import table6, table7
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
@@ -15,7 +16,7 @@ from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
-from delex.render import conditions, scores
+from delex.render import causes, conditions, scores
 from delex.render.bias_tables import commonest_tags
 from delex.render.exports import FORMATS
 from delex.render.shortcut_sentences import shortcut_sentences
@@ -24,7 +25,8 @@ from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
 
 FORMAT_VERSION = 1
-_FILES = {manifest.NAME, *(f"table{number}.{ending}" for number in range(5, 10) for ending in FORMATS)}
+_STEMS = (*(f"table{number}" for number in range(5, 10)), "cases")
+_FILES = {manifest.NAME, *(f"{stem}.{ending}" for stem in _STEMS for ending in FORMATS)}
 
 
 def write_tables(
@@ -42,6 +44,9 @@ def write_tables(
     )
     outcomes, second = paired.outcomes(rows), paired.evaluations[1]
 
+    changed = list(book.causes.changes)
+    if not book.causes.obstacle:
+        book.causes.work_out(changed)
     fixed = book.shortcuts.followers_first(outcomes.rows["fixed"]).tolist()
     wrong = [*outcomes.rows["broke"], *outcomes.rows["both wrong"], 0]
     confusion, tested = second.confusion(), f"{paired.corpus.title}: {', '.join(paired.names)}"
@@ -55,22 +60,26 @@ def write_tables(
         ),
         f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
         f"Label shares of the commonest tags. {counts.title}": commonest_tags(counts),
+        f"Every pair that only one model got right, as each read it. {tested}": causes.exported(
+            book.causes, changed
+        ),
     }
     notes = [*scores.cautions(board), scores.outcomes_sentence(board, outcomes), *shortcut_sentences(book)]
+    notes += filter(None, (causes.headline(book.causes, changed), book.causes.obstacle))
     record = {
         "train": manifest.of_corpus(train),
         "test": manifest.of_corpus(paired.corpus),
         "models": list(map(manifest.of_model, models)),
         "conditions": conditions.record(board.conditions),
         "outcomes": {name: len(found) for name, found in outcomes.rows.items()},
-        "tables": {f"table{number}": title for number, title in enumerate(tables, 5)},
+        "tables": dict(zip(_STEMS, tables, strict=True)),
         "notes": notes,
     }
     with paths.staged(folder.resolve()) as draft:
         draft.mkdir()
-        for number, (title, table) in enumerate(tables.items(), 5):
-            caption = conditions.caption(title, board.conditions if number < 9 else None)
+        for stem, (title, table) in zip(_STEMS, tables.items(), strict=True):
+            caption = conditions.caption(title, board.conditions if stem != "table9" else None)
             for ending, write in FORMATS.items():
-                (draft / f"table{number}.{ending}").write_text(write(table, caption), "utf-8", newline="")
+                (draft / f"{stem}.{ending}").write_text(write(table, caption), "utf-8", newline="")
         (draft / manifest.NAME).write_text(manifest.text(FORMAT_VERSION, record), "utf-8")
     return notes

@@ -7,7 +7,8 @@ import pytest
 
 from delex import Classifier, DelexError
 from delex.analysis.errors import pins
-from delex.analysis.errors.error_tables import Casebook, table6, table7
+from delex.analysis.errors.casebook import Casebook
+from delex.analysis.errors.confusion_tables import table6, table7
 from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features

@@ -7,7 +7,7 @@ from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
 from delex.analysis.attribution.importance import explain
-from delex.analysis.errors.error_tables import Explained
+from delex.analysis.errors.casebook import Explained
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work

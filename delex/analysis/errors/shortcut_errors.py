@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,9 @@ class Lean(NamedTuple):
     label: str
     shares: str  # every label's share of its pairs, with the count
     is_significant: bool  # as on the Bias page, among all the entities of claims
+
+
+_LEANS = WeakKeyDictionary[Counts, dict[str, Lean]]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,17 +62,26 @@ def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors
     return ShortcutErrors(counts.corpus, leans, matches, tests)
 
 
+def name_leans(counts: Counts) -> dict[str, Lean]:
+    """The lean of each entity that is in MIN_CLAIMS claims, by its name in lower case, the surest first."""
+    if counts not in _LEANS:
+        entities = counts.rows(["entity"], "claim")
+        known = leanings(counts, entities[entities["claims"] >= MIN_CLAIMS])
+        known = known.sort_values(["p", "lmi"], ascending=[True, False])
+        shares = (
+            ", ".join(
+                f"{label} {n / sum(row):.0%} ({n:,})" for label, n in zip(counts.totals, row, strict=True)
+            )
+            for row in counts.by_label(known).tolist()
+        )
+        leans = map(Lean, known["term"], known["type"], known["lean"], shares, known["significant"])
+        _LEANS[counts] = {lean.entity.lower(): lean for lean in leans}
+    return _LEANS[counts]
+
+
 def _strongest_leans(mentioned: pd.Series, counts: Counts) -> list[Lean | None]:
-    """For each claim's entities, the lean with the lowest p-value, of those in MIN_CLAIMS training claims."""
-    entities = counts.rows(["entity"], "claim")
-    known = leanings(counts, entities[entities["claims"] >= MIN_CLAIMS])
-    known = known[known["term"].str.lower().isin({name.lower() for names in mentioned for name in names})]
-    known = known.sort_values(["p", "lmi"], ascending=[True, False])
-    shares = (
-        ", ".join(f"{label} {n / sum(row):.0%} ({n:,})" for label, n in zip(counts.totals, row, strict=True))
-        for row in counts.by_label(known).tolist()
-    )
-    in_order = list(map(Lean, known["term"], known["type"], known["lean"], shares, known["significant"]))
-    rank = {lean.entity.lower(): place for place, lean in enumerate(in_order)}
-    best = [min((rank[n.lower()] for n in names if n.lower() in rank), default=None) for names in mentioned]
-    return [None if place is None else in_order[place] for place in best]
+    """For each claim's entities, the lean with the lowest p-value."""
+    leans = name_leans(counts)
+    rank = {name: place for place, name in enumerate(leans)}
+    known = ([name.lower() for name in names if name.lower() in rank] for names in mentioned)
+    return [leans[min(names, key=rank.__getitem__)] if names else None for names in known]

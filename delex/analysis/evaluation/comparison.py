@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from delex.analysis.attribution.importance import Importance, explain
+from delex.analysis.errors.causes import Diagnosis, Disagreement, diagnose
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
@@ -69,6 +70,22 @@ class Comparison:
         return notes + cut_notes(
             {TITLES.get(masking, masking): each for masking, each in self.inputs.items()}
         )
+
+
+def first_disagreement(
+    pair: AnnotatedPair,
+    models: Mapping[str, NLIModel],
+    labels: Mapping[str, str],
+    corrections: Sequence[Correction],
+) -> tuple[str, Diagnosis]:
+    """The first masking whose verdict is not the first model's, and the words that decide that. There must be one.
+
+    `models` and their verdicts' `labels` are by masking.
+    """
+    first, *others = models
+    other = next(masking for masking in others if labels[masking] != labels[first])
+    case = Disagreement(pair, labels[first], models[other], models[first], corrections)
+    return other, diagnose([case], models[first].labels)[0]
 
 
 def cut_notes(inputs: Mapping[str, ModelInput]) -> list[str]:

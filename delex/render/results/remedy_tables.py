@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from delex.render.estimates import percent, points, signed
+from delex.render.text import joined
 from delex.results.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY
 from delex.statistics import Estimate
 
@@ -44,7 +45,7 @@ def remedy_conclusions(figures: dict[str, Any]) -> list[str]:
             verdict = _VERDICTS[-change.sign if name == BOTH_SIDES else change.sign]
             found[verdict].append(f"{name} ({what} {signed(change.value)} points)" if change.sign else name)
         if arm != BASELINE:
-            parts = (f"{verdict} {_joined(names)}" for verdict, names in found.items() if names)
+            parts = (f"{verdict} {joined(names)}" for verdict, names in found.items() if names)
             lines.append(f"**{arm.capitalize()}:** {'; '.join(parts)}.")
     return lines
 
@@ -52,7 +53,3 @@ def remedy_conclusions(figures: dict[str, Any]) -> list[str]:
 def _cell(found: dict[str, list[float]], is_baseline: bool) -> str:
     mean, low, high = (percent(min(max(share, 0), 1)) for share in found["mean"])
     return f"{mean} ({low} to {high})" if is_baseline else f"{mean}, {points(Estimate(*found['change']))}"
-
-
-def _joined(names: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

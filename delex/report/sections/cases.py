@@ -1,21 +1,25 @@
 """The pairs that the second model fixed or broke. With one model there are none."""
 
-import numpy as np
+from dataclasses import replace
 
-from delex.analysis.attribution.importance import METHOD_TITLES
-from delex.analysis.errors.error_tables import Case, Casebook
+import numpy as np
+import pandas as pd
+
+from delex.analysis.errors.casebook import Casebook
+from delex.analysis.errors.cause_finder import CHANGES, CauseFinder
 from delex.analysis.errors.paired_predictions import Outcomes, PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.scoring import Scoreboard
 from delex.corpora.corpus import Corpus
-from delex.render import case_markup, markup
+from delex.render import case_markup, causes
 from delex.render.text import counted
-from delex.report.document import Card, Cards, Section, Table
+from delex.report.document import Card, Cards, Figure, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE, _SEED = "Fixed and broken cases", 0
 _READ, _EXPORTED, _SHOWN = 200, 20, 5  # of each outcome; a case costs an explanation from both models
+_DIAGNOSED, _SLOW_DIAGNOSED = 400, 100  # cases; each costs a model some six passes
 
 
 def section(subject: Subject) -> Section:
@@ -34,22 +38,68 @@ def section(subject: Subject) -> Section:
 
     read = [outcomes[name][:_READ] for name in ("fixed", "broke")]
     book = _casebook(subject, subject.corpus.part(np.sort(np.concatenate(read))))
+    finder = CauseFinder(subject.board, subject.models, subject.during("Finding causes"))
     rows = book.paired.outcomes(random.permutation(len(book.paired.corpus))).rows
     blocks: list[Cards | Table] = []
     for stem, outcome, verb in (("fixed", "fixed", "right"), ("broken", "broke", "wrong")):
         if chosen := book.shortcuts.followers_first(rows[outcome])[:_EXPORTED].tolist():
             which = f"of {counted(sizes[outcome], 'pair')} that only {second} gets {verb}"
-            cards = [_card(book, case) for case in book.cases(chosen[:_SHOWN])]
-            blocks.append(Cards(f"{stem.capitalize()}: {len(cards)} {which}", cards))
-            title = f"{len(chosen)} {which}, against {first}. {subject.corpus.title}"
+            if finder.obstacle:
+                cards = [Card(case_markup.summary(book, case)) for case in book.cases(chosen[:_SHOWN])]
+                blocks.append(Cards(f"{stem.capitalize()}: {len(cards)} {which}", cards))
+            title = f"{len(chosen)} {which}, against {first}, with their top tokens. {subject.corpus.title}"
             blocks.append(Table(stem, title, book.table5(chosen), is_on_page=False))
-    note = (
+    if finder.obstacle:
+        return Section(
+            _TITLE, [finding], [_flag_note(book)], blocks, left_out=[finder.obstacle], record=record
+        )
+    return _with_causes(Section(_TITLE, [finding], causes.METHOD, blocks, record=record), finder)
+
+
+def _with_causes(section: Section, finder: CauseFinder) -> Section:
+    """The section, led by the causes of a seeded sample of its pairs and by a few of those pairs."""
+    changed, title = list(finder.changes), finder.board.corpus.title
+    sample = changed[
+        : _SLOW_DIAGNOSED if any(model.pairs_a_second for model in finder.models) else _DIAGNOSED
+    ]
+    finder.work_out(sample)
+    counts = {change: finder.counts(sample, change) for change in CHANGES}
+    frame = pd.DataFrame(
+        [(change, causes.TITLES[cause], n) for change, each in counts.items() for cause, n in each.items()],
+        columns=["outcome", "cause", "pairs"],
+    )
+    about = f"The causes of {len(sample):,} of the {counted(len(changed), 'fixed or broken pair')}. {title}"
+    findings = list(section.findings)
+    blocks: list[Cards | Table | Figure] = [Figure("causes", about, causes.chart(counts), frame)]
+    for change in CHANGES:
+        total = list(finder.changes.values()).count(change)
+        if rows := [row for row in sample if finder.changes[row] == change][:_SHOWN]:
+            findings.append(causes.causes_sentence(counts[change], change, total, finder.is_masking))
+            cards = [Card(causes.card(finder, row)) for row in rows]
+            blocks.append(
+                Cards(f"{change.capitalize()}: a random {len(cards)} of {counted(total, 'pair')}", cards)
+            )
+    about = f"Every pair that only one model got right, as each read it. {title}"
+    blocks += Table("cases", about, causes.exported(finder, changed), is_on_page=False), *section.blocks
+    method = Step(
+        f"For {len(sample):,} of the pairs that only one model got right, drawn with seed {_SEED}, we searched for a "
+        "minimal set of names, numbers or words whose masking decides the verdict"
+    )
+    return replace(
+        section,
+        findings=findings,
+        blocks=blocks,
+        methods=[method],
+        record={**section.record, "causes": counts},
+    )
+
+
+def _flag_note(book: Casebook) -> str:
+    return (
         f"These are examples, and not a fair sample. Of up to {_READ} pairs of each kind, drawn with seed {_SEED}, "
         f"those come first whose wrong answer is the label that a name of the claim leans to in {book.shortcuts.source}. "
-        "⚑ marks such an answer from a model that could have learnt the lean. Under an answer are the tokens that "
-        "mattered most to it, where they are known."
+        "⚑ marks such an answer from a model that could have learnt the lean."
     )
-    return Section(_TITLE, [finding], [note], blocks, record=record)
 
 
 def _casebook(subject: Subject, corpus: Corpus) -> Casebook:
@@ -57,19 +107,3 @@ def _casebook(subject: Subject, corpus: Corpus) -> Casebook:
     paired = PairedPredictions.of(Scoreboard.of(corpus, answers), corpus, slice_features(corpus.pairs, work))
     counts = next(filter(None, subject.training_counts), None) or subject.counts
     return Casebook(paired, subject.models, shortcut_errors(paired, counts), work)
-
-
-def _card(book: Casebook, case: Case) -> Card:
-    shaded = (
-        markup.fields(
-            [
-                (
-                    f"{model.name}, shaded by {METHOD_TITLES[model.methods[0]]}",
-                    markup.shaded_pair(found.importance),
-                )
-            ]
-        )
-        for model, found in zip(book.models, case.found, strict=True)
-        if found.importance
-    )
-    return Card(case_markup.summary(book, case), "".join(shaded))

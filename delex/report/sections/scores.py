@@ -3,7 +3,7 @@
 import numpy as np
 
 from delex import __version__
-from delex.analysis.errors.error_tables import table7
+from delex.analysis.errors.confusion_tables import table7
 from delex.analysis.evaluation.scoring import Evaluation, Scoreboard, gain
 from delex.analysis.linear_classifier import FOLDS
 from delex.corpora.catalogue import NAMES, entry_of

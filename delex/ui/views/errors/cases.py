@@ -5,13 +5,13 @@ from html import escape
 import streamlit as st
 
 from delex.analysis.attribution.importance import METHOD_TITLES
-from delex.analysis.errors.error_tables import MOST_CASES, Casebook
+from delex.analysis.errors.casebook import MOST_CASES, Casebook
 from delex.analysis.errors.paired_predictions import Rows
 from delex.analysis.evaluation.comparison import cut_notes
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
-from delex.render import case_markup, charts, markup
+from delex.render import case_markup, causes, charts, markup
 from delex.render.text import plain
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
@@ -41,18 +41,24 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
         _in_full(book, rows, found[0])
         return
     table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
-    for place, case in zip(places, book.page_of_cases(tuple(rows[places].tolist())), strict=True):
+    shown, finder = rows[places].tolist(), book.causes
+    if is_changed := not finder.obstacle and all(row in finder.changes for row in rows.tolist()):
+        with table, st.spinner("Finding the causes…"):
+            finder.work_out(shown)
+        cards = [causes.card(finder, row) for row in shown]
+    else:
+        cards = [case_markup.summary(book, case) for case in book.page_of_cases(tuple(shown))]
+    for place, row, card in zip(places, shown, cards, strict=True):
         summary, opener = table.container(border=True).columns([12, 1], vertical_alignment="center")
-        summary.html(case_markup.summary(book, case))
+        summary.html(card)
         opener.button(
-            "Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[case.row])
+            "Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[row])
         )
+    if is_changed:
+        tables.footer(lambda: causes.exported(finder, rows.tolist()), title, book.paired.board.conditions)
     part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
-    tables.footer(
-        lambda: book.table5(rows[:MOST_CASES].tolist()),
-        f"Table 5. {part}{title}",
-        book.paired.board.conditions,
-    )
+    about = f"With each model's top tokens, as in Table 5. {part}{title}"
+    tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), about, book.paired.board.conditions)
 
 
 def _in_full(book: Casebook, rows: Rows, place: int) -> None:
@@ -66,7 +72,11 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
         st.html(f"{place + 1:,} of {len(rows):,} · id {escape(id_)} · gold: {markup.label(str(pair.label))}")
         open_link(pair)
     with st.container(border=True):
-        pair_list.maskings(map_pairs(mask_all, texts_of([pair]), book.work)[0], "case")
+        if case.row in book.causes.changes and not book.causes.obstacle:
+            book.causes.work_out([case.row])
+            st.html(causes.card(book.causes, case.row))
+        else:
+            pair_list.maskings(map_pairs(mask_all, texts_of([pair]), book.work)[0], "case")
     for which, column in enumerate(st.columns(2, border=True)):
         model, found = book.models[which], case.found[which]
         with column:
@@ -81,7 +91,8 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
                     st.caption(plain(note))
             if top := case.found[which].top:
                 st.html(markup.top_words("Top tokens", top))
-    st.html(markup.fields([("most biased entity", case_markup.lean(book, case))]))
+    if lean := case_markup.lean(book, case):
+        st.html(lean)
     pinboard.pin_form(book.pin(case.row))
     tables.footer(
         book.table8(case),

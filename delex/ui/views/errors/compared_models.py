@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from delex.analysis.errors.error_tables import Casebook
+from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features

@@ -9,7 +9,7 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from delex.analysis.conditions import Conditions
-from delex.analysis.errors.error_tables import table6, table7
+from delex.analysis.errors.confusion_tables import table6, table7
 from delex.render.error_charts import confusion_matrix
 from delex.results import published
 from delex.results.figures import read_figures

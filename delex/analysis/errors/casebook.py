@@ -1,4 +1,4 @@
-"""Tables 5 to 9 of Panenghat et al. (2020), for any corpus and any two models."""
+"""Single pairs of a comparison of two models, read closely: Tables 5 and 8 of Panenghat et al. (2020)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from delex.analysis.attribution.importance import Importance, explain
+from delex.analysis.errors.cause_finder import CauseFinder
 from delex.analysis.errors.paired_predictions import PairedPredictions
 from delex.analysis.errors.pins import Pin
 from delex.analysis.errors.shortcut_errors import ShortcutErrors
@@ -62,6 +63,10 @@ class Casebook:
     work: Work
 
     @cached_property
+    def causes(self) -> CauseFinder:
+        return CauseFinder(self.paired.board, self.models, self.work)
+
+    @cached_property
     def follows(self) -> list[NDArray[np.bool_]]:
         """For each model and row: it could have learnt the name's lean, and its wrong answer is that label."""
         return [matches & self._could_follow(which) for which, matches in enumerate(self.shortcuts.matches)]
@@ -105,7 +110,7 @@ class Casebook:
             table.append(
                 [
                     *(paired.corpus.ids[case.row], pair.claim, pair.label, *paired.answers(case.row)),
-                    *((lean.entity, lean.shares) if lean else ("", "")),
+                    *((lean.entity, lean.shares) if lean and lean.is_significant else ("", "")),
                     *(", ".join(each) for each in (followers, case.found[0].top, case.found[1].top)),
                 ]
             )
@@ -135,37 +140,3 @@ class Casebook:
         corpus, pair = self.paired.corpus, self.paired.corpus.pairs[row]
         answers = dict(zip(self.paired.names, self.paired.answers(row), strict=True))
         return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
-
-
-def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:
-    """Each predicted label's share of the errors. `confusion` is (gold, predicted)."""
-    errors = confusion.sum(0) - confusion.diagonal()
-    shares = (100 * errors / max(errors.sum(), 1)).round(1)
-    return pd.DataFrame({"predicted": labels, "errors": errors, "% of errors": shares})
-
-
-def matrix_cells(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
-    """A row for each cell, but for those of a gold label that no pair has. `share` is of the cells with its predicted label, as in the paper."""
-    cells = pd.DataFrame(
-        [
-            (predicted, gold, int(confusion[g, p]))
-            for p, predicted in enumerate(labels)
-            for g, gold in enumerate(labels)
-            if confusion[g].any() and not (errors_only and g == p)
-        ],
-        columns=["predicted", "gold", "pairs"],
-    )
-    return cells.assign(
-        share=cells["pairs"] / cells.groupby("predicted")["pairs"].transform("sum").clip(lower=1)
-    )
-
-
-def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
-    """The confusion matrix, with predicted labels as rows and gold ones as columns."""
-    cells = matrix_cells(confusion, labels, errors_only).itertuples(index=False)
-    written = {
-        (predicted, gold): f"{100 * share:.1f}% ({pairs:,})" for predicted, gold, pairs, share in cells
-    }
-    golds = [label for label, row in zip(labels, confusion, strict=True) if row.any()]
-    rows = [[predicted, *(written.get((predicted, gold), "") for gold in golds)] for predicted in labels]
-    return pd.DataFrame(rows, columns=["predicted", *(f"gold: {label}" for label in golds)])

@@ -1,0 +1,126 @@
+"""The causes of the pairs that a second model fixed or broke, worked out a few at a time and remembered."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.analysis.errors.causes import CAUSES, Cause, Diagnosis, Disagreement, diagnose
+from delex.analysis.errors.shortcut_errors import Lean, name_leans
+from delex.analysis.evaluation.scoring import Scoreboard, score_models
+from delex.corpora.corpus import Corpus
+from delex.corpora.pairs import texts_of
+from delex.errors import DelexError
+from delex.language.bulk import Work, each_pair
+from delex.nli.interface import NLIModel
+from delex.progress import silent
+
+Change = Literal["broken", "fixed"]
+
+CHANGES: tuple[Change, ...] = ("broken", "fixed")
+_AT_ONCE = 8  # pairs
+
+
+@dataclass(frozen=True, eq=False)
+class CauseFinder:
+    """Finds why two models differ on the rows of a scoreboard. Several visitors may share one."""
+
+    board: Scoreboard
+    models: Sequence[NLIModel]
+    work: Work
+    found: dict[int, Diagnosis] = field(default_factory=dict)  # by row, so far
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def obstacle(self) -> str:
+        """Why no cause can be found, or nothing if one can."""
+        files = [model.name for model in self.models if not model.runs]
+        return (
+            f"{files[0]} is a file of predictions, so the causes of its errors cannot be found: that takes "
+            "experiments on a model that runs here. Give the model itself."
+            if files
+            else ""
+        )
+
+    @property
+    def is_masking(self) -> bool:
+        """Whether the first model reads unmasked text and the second masked text, as they usually do."""
+        first, second = self.models
+        return first.runs and first.policy.masks_nothing and not second.policy.masks_nothing
+
+    @cached_property
+    def changes(self) -> dict[int, Change]:
+        """The rows that only one model gets right, in a seeded order, so that the first few are a fair sample."""
+        first, second = (each.as_answered.is_right for each in self.board.evaluations)
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(first != second)).tolist()
+        return {row: "fixed" if second[row] else "broken" for row in rows}
+
+    def among(self, rows: NDArray[np.intp]) -> list[int]:
+        """Those of these rows that are fixed or broken, in the order of `changes`."""
+        wanted = set(rows.tolist())
+        return [row for row in self.changes if row in wanted]
+
+    def working_out(self, rows: Sequence[int]) -> Iterator[int]:
+        """Find the causes of these rows of `changes`. Before each step it yields how many of them are known."""
+        if self.obstacle:
+            raise DelexError(self.obstacle)
+        while missing := [row for row in rows if row not in self.found]:
+            yield len(rows) - len(missing)
+            with self._lock:
+                batch = [row for row in missing[:_AT_ONCE] if row not in self.found]
+                self.found.update(
+                    zip(batch, diagnose(self._cases(batch), self.board.corpus.labels), strict=True)
+                )
+
+    def work_out(self, rows: Sequence[int]) -> None:
+        """Find the causes of these rows of `changes`, and report the progress."""
+        for done in self.working_out(rows):
+            self.work.progress("Finding causes", done, len(rows))
+
+    def counts(self, rows: Sequence[int], change: Change | None = None) -> dict[Cause, int]:
+        """How many of these rows are known to have each cause, the commonest first."""
+        known = (row for row in rows if row in self.found and change in (None, self.changes[row]))
+        counts = Counter(self.found[row].cause for row in known)
+        return {cause: counts[cause] for cause in sorted(CAUSES, key=lambda c: -counts[c]) if counts[cause]}
+
+    def leans(self, row: int) -> list[Lean]:
+        """How the names that misled a model lean in its training data, where they do so beyond chance."""
+        found = self.found[row]
+        counts = next(model.training_counts for model in self.models if model.name == found.model)
+        if found.experiment != "renamed" or not counts:
+            return []
+        known = name_leans(counts)
+        forms = (
+            (words.lower(), words.lower().removeprefix("the "), words.lower().split()[-1])
+            for words in found.words
+        )
+        leans = (next((known[form] for form in each if form in known), None) for each in forms)
+        return [lean for lean in leans if lean and lean.is_significant]
+
+    def _cases(self, rows: Sequence[int]) -> list[Disagreement]:
+        pairs, recognizers = (
+            [self.board.corpus.pairs[row] for row in rows],
+            [m.policy.recognizer for m in self.models],
+        )
+        annotated = each_pair(texts_of(pairs), replace(self.work, progress=silent), "", recognizers)
+        first, second = self.models
+        return [
+            Disagreement(
+                each, str(pair.label), *((first, second) if self.changes[row] == "fixed" else (second, first))
+            )
+            for row, pair, each in zip(rows, pairs, annotated, strict=True)
+        ]
+
+
+def find_causes(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> CauseFinder:
+    """Score two models on a corpus, and work out every pair that only one of them gets right."""
+    if len(models) != 2:
+        raise DelexError("Causes are found between two models. Give two, the unmasked one first.")
+    finder = CauseFinder(score_models(models, corpus, work), models, work)
+    finder.work_out(list(finder.changes))
+    return finder

@@ -1,0 +1,44 @@
+"""Tables 6 and 7 of Panenghat et al. (2020), for any confusion matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+
+def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:
+    """Each predicted label's share of the errors. `confusion` is (gold, predicted)."""
+    errors = confusion.sum(0) - confusion.diagonal()
+    shares = (100 * errors / max(errors.sum(), 1)).round(1)
+    return pd.DataFrame({"predicted": labels, "errors": errors, "% of errors": shares})
+
+
+def matrix_cells(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
+    """A row for each cell, but for those of a gold label that no pair has.
+
+    `share` is of the cells with its predicted label, as in the paper.
+    """
+    cells = pd.DataFrame(
+        [
+            (predicted, gold, int(confusion[g, p]))
+            for p, predicted in enumerate(labels)
+            for g, gold in enumerate(labels)
+            if confusion[g].any() and not (errors_only and g == p)
+        ],
+        columns=["predicted", "gold", "pairs"],
+    )
+    return cells.assign(
+        share=cells["pairs"] / cells.groupby("predicted")["pairs"].transform("sum").clip(lower=1)
+    )
+
+
+def table7(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
+    """The confusion matrix, with predicted labels as rows and gold ones as columns."""
+    cells = matrix_cells(confusion, labels, errors_only).itertuples(index=False)
+    written = {
+        (predicted, gold): f"{100 * share:.1f}% ({pairs:,})" for predicted, gold, pairs, share in cells
+    }
+    golds = [label for label, row in zip(labels, confusion, strict=True) if row.any()]
+    rows = [[predicted, *(written.get((predicted, gold), "") for gold in golds)] for predicted in labels]
+    return pd.DataFrame(rows, columns=["predicted", *(f"gold: {label}" for label in golds)])

@@ -1,0 +1,47 @@
+"""`delex errors`"""
+
+import textwrap
+from typing import Annotated
+
+from typer import Option
+
+from delex.cli.options import MODEL_HELP, File, Json, Processes, ReadFlags, reads_pairs, working
+from delex.progress import warn
+
+_PRINTED, _WIDTH = 20, 110
+
+
+@reads_pairs
+def errors(
+    reading: ReadFlags,
+    file: File,
+    model: Annotated[list[str], Option(help=f"Twice, the unmasked one first. {MODEL_HELP}")],
+    as_json: Json = False,
+    processes: Processes = None,
+) -> None:
+    """Find the words that decide each pair which the second model fixed or broke, and count the causes."""
+    from delex.analysis.errors.cause_finder import CHANGES, find_causes
+    from delex.corpora.io.writers import json_text
+    from delex.nli.loading import load_models
+    from delex.render import causes, conditions, scores
+
+    corpus = reading.load(file)
+    models = load_models(model, corpus)
+    with working(processes) as work:
+        finder = find_causes(models, corpus, work)
+        record, rows = causes.record(finder), list(finder.changes)
+    warn(scores.cautions(finder.board))
+    if as_json:
+        print(json_text(record))
+        return
+    print(textwrap.fill(causes.headline(finder, rows), _WIDTH), end="\n\n")
+    for change in CHANGES:
+        for cause, count in finder.counts(rows, change).items():
+            print(f"{count:>6,} {change:<7} {cause:<8} {causes.TITLES[cause]}")
+    for case in record["cases"][:_PRINTED]:
+        print(
+            f"\n{case['id']} ({case['outcome']}, {case['cause']}): {textwrap.shorten(case['claim'], _WIDTH)}"
+        )
+        print(textwrap.indent(textwrap.fill(case["explanation"], _WIDTH), "    "))
+    print("", textwrap.fill(" ".join(conditions.description(finder.board.conditions)), _WIDTH), sep="\n")
+    warn([f"These are the first {_PRINTED} cases. --json prints all."] * (len(rows) > _PRINTED))

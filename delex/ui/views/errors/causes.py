@@ -1,0 +1,113 @@
+"""The answer that the Errors page leads with: why pairs were broken or fixed, as a sentence and a chart."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from delex.analysis.errors.casebook import Casebook
+from delex.analysis.errors.cause_finder import CauseFinder
+from delex.analysis.errors.causes import CAUSES
+from delex.analysis.errors.paired_predictions import Outcomes, Rows
+from delex.render import causes
+from delex.render.text import counted, plain
+from delex.ui.state import controls
+from delex.ui.state.open_corpus import OpenCorpus
+
+OUTCOME, CAUSE = "outcome", "corpus.cause"  # the settings that say which cases are listed
+OUTCOME_OF = {"broken": "broke", "fixed": "fixed"}  # as links spell them
+
+_OUTCOME_TITLES = {
+    "broke": "Broken",
+    "fixed": "Fixed",
+    "both wrong": "Both wrong",
+    "both right": "Both right",
+}
+_ANY, _ALL = "any", "private.all causes"
+_AT_FIRST, _SLOW_AT_FIRST = 400, 60  # cases that are worked out unasked
+_PASSES_A_CASE = 6
+_SHOWN_MEANWHILE = 5
+
+
+def work_out(opened: OpenCorpus, finder: CauseFinder, rows: Sequence[int], lead: DeltaGenerator) -> None:
+    """Find the causes of these rows, or of a fair sample of many, and draw each as it is found.
+
+    `lead` is an empty slot for the sentence. All else that this draws is gone afterwards.
+    """
+    speeds = [speed for model in finder.models if (speed := model.pairs_a_second)]
+    sample = (
+        rows
+        if controls.get(_ALL) == (opened.corpus.title,)
+        else rows[: _SLOW_AT_FIRST if speeds else _AT_FIRST]
+    )
+    meanwhile = st.empty()
+    for done in finder.working_out(sample):
+        lead.markdown(f"**{plain(causes.headline(finder, rows))}**")
+        with meanwhile.container():
+            st.progress(done / len(sample), f"Finding the causes: {done:,} of {len(sample):,} pairs")
+            known = [row for row in sample if row in finder.found]
+            if known:
+                st.altair_chart(causes.chart_of(finder, known), width="stretch")
+            for row in known[: _SHOWN_MEANWHILE * (not opened.warning)]:
+                st.container(border=True).html(causes.card(finder, row))
+    meanwhile.empty()
+    if left := sum(row not in finder.found for row in rows):
+        minutes = max(round(left * _PASSES_A_CASE / min(speeds, default=300) / 60), 1)
+        st.button(
+            f"Find the causes of the other {left:,} pairs (about {minutes:,} min)",
+            on_click=controls.put,
+            args=(_ALL, opened.corpus.title),
+        )
+
+
+def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
+    """Draw the causes of these rows. A click on a bar chooses its cases for the list."""
+    if not finder.counts(rows):
+        return
+    change = next((each for each, outcome in OUTCOME_OF.items() if outcome == controls.get_one(OUTCOME)), "")
+    chosen = change, controls.get_one(CAUSE) or ""
+
+    def pick(selection: Any) -> None:
+        for bar in selection[causes.PICKED][:1]:
+            controls.put(OUTCOME, OUTCOME_OF[bar["change"]])
+            controls.put(CAUSE, bar["cause"])
+
+    st.altair_chart(
+        causes.chart_of(finder, rows, chosen), width="stretch", **controls.on_select(f"causes {chosen}", pick)
+    )
+    st.caption("Click a bar to list its pairs. In each, the words that decide the verdict are marked.")
+
+
+def choose_cases(book: Casebook, outcomes: Outcomes) -> tuple[Rows, str]:
+    """Draw the choice of an outcome and a cause. Returns the rows that have them, and what to call those."""
+    finder, sizes = book.causes, {outcome: len(rows) for outcome, rows in outcomes.rows.items()}
+    usual = max(
+        sizes, key=lambda outcome: (outcome in OUTCOME_OF.values() and sizes[outcome], sizes[outcome])
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        outcome = controls.one_of(
+            st.segmented_control,
+            "Pairs to list",
+            _OUTCOME_TITLES,
+            OUTCOME,
+            usual,
+            lambda each: f"{_OUTCOME_TITLES[each]}: {sizes[each]:,}",
+        )
+        rows, called = book.shortcuts.followers_first(outcomes.rows[outcome]), _OUTCOME_TITLES[outcome]
+        if not (counts := finder.counts(rows.tolist())):
+            return rows, f"{called}: {counted(len(rows), 'pair')}"
+        titles = {_ANY: "Any cause"} | {
+            str(each): f"{causes.TITLES[each]}: {n:,}" for each, n in counts.items()
+        }
+        cause = controls.one_of(st.selectbox, "Cause", titles, CAUSE, title=titles.__getitem__, width=260)
+    order = {each: place for place, each in enumerate(CAUSES)}
+    known = {row: found for row in rows.tolist() if (found := finder.found.get(row))}
+    clearest = sorted(known, key=lambda row: (known[row].is_near_tie, order[known[row].cause]))
+    if cause == _ANY:
+        return np.array(
+            [*clearest, *(row for row in rows if row not in known)]
+        ), f"{called}: {counted(len(rows), 'pair')}"
+    rows = np.array([row for row in clearest if known[row].cause == cause])
+    return rows, f"{called}: {counted(len(rows), 'pair')} with the cause “{titles[cause].rpartition(':')[0]}”"
