@@ -16,7 +16,7 @@ from delex.corpora.pairs import texts_of
 from delex.corpora.splits import groups_of
 from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work, each_pair
-from delex.masking.policy import PRESETS
+from delex.masking.policy import PRESETS, PSEUDONYMS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
@@ -26,6 +26,7 @@ from delex.statistics import mean
 MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
 FAMILIES = (*(f"da-fever-{masking}" for masking in PRESETS), *ENCODERS)
+PSEUDONYMIZED = f"{ENCODERS[0]}@{PSEUDONYMS.name}"
 _OPENED = ("fever:dev", "fever:test", "fnc1:test")  # the public corpora that pages lead to
 
 
@@ -56,7 +57,10 @@ def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
     A sample is of rows, since whole groups would be too few for rare flips.
     """
     corpus = corpus_named("fever:dev")
-    corpus, models = corpus.sample(rows or len(corpus)), [load_model(RECIPES[name].folder) for name in names]
+    corpus, models = (
+        corpus.sample(rows or len(corpus)),
+        [load_model(RECIPES[name].folder if name in RECIPES else name) for name in names],
+    )
     rates = flip_rates(corpus, models, "person", REPLACEMENT_NAMES["person"], work).rates
     return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
 

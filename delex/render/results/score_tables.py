@@ -6,6 +6,7 @@ import pandas as pd
 
 from delex.corpora.metrics import MEASURE_TITLES
 from delex.masking.policy import PRESETS, TITLES
+from delex.nli.names import split_masking
 from delex.render.estimates import percent, points, signed
 from delex.results import published
 from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, SEEDS, TESTS
@@ -104,11 +105,12 @@ def encoder_scores(results: Results) -> pd.DataFrame:
 
 def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
     """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
-    recipes = ((RECIPES[str(rate["model"])], rate) for rate in figures["rates"])
-    return pd.DataFrame(
-        {"family": _FAMILY_TITLES[recipe.network], "masking": TITLES[recipe.masking], **rate}
-        for recipe, rate in recipes
-    )
+    rows = []
+    for rate in figures["rates"]:
+        name, in_front = split_masking(str(rate["model"]))
+        masking = in_front.name if in_front else RECIPES[name].masking
+        rows.append({"family": _FAMILY_TITLES[RECIPES[name].network], "masking": TITLES[masking], **rate})
+    return pd.DataFrame(rows)
 
 
 def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("oaner",)) -> pd.DataFrame:
