@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from delex.nli.prompts import Prompt
+
 SHIPPED = "shipped"  # the source of a model that comes with Delex Explorer
 
 
@@ -20,6 +22,7 @@ class Identity:
     revision: str | None = None  # the hub's commit, or the start of the SHA-256 of its weights or its file
     base: str | None = None  # for an adapter, the pretrained encoder that it runs on
     base_revision: str | None = None
+    prompt: Prompt | None = None  # what a language model is asked
 
     @property
     def series(self) -> str:

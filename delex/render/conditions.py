@@ -45,7 +45,7 @@ def description(conditions: Conditions) -> list[str]:
     if renamed := conditions.rows.label_map:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
     for run in conditions.models:
-        said += f"{run.model.id} is {provenance(run.model)}.", _cut(run)
+        said += f"{run.model.id} is {provenance(run.model)}.", *_prompt(run.model), _cut(run)
     return [*said, *_label_rules(conditions)]
 
 
@@ -95,6 +95,16 @@ def provenance(model: Identity) -> str:
     if model.corpus:
         parts.append(f"trained on {model.corpus}")
     return ", ".join(parts)
+
+
+def _prompt(model: Identity) -> list[str]:
+    """A language model's prompt word for word, on one line, and what each of its answers stands for."""
+    if not model.prompt:
+        return []
+    template = model.prompt.template.replace("\n", "\\n")
+    breaks = ", where \\n is a new line" * (template != model.prompt.template)
+    answers = ", ".join(f"“{answer}” for {label}" for label, answer in model.prompt.answers)
+    return [f"Its prompt was “{template}”{breaks}.", f"Its answers were {answers}."]
 
 
 def _label_rules(conditions: Conditions) -> Iterator[str]:

@@ -1,0 +1,265 @@
+"""A language model that runs here, encoder-decoder or causal: `lm:NAME[+PROMPT.toml][@MASKING]`.
+
+It writes nothing. A label's probability is the likelihood of its answer, as a share of all the answers'.
+"""
+
+import inspect
+import re
+import threading
+import time
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from delex import paths
+from delex.errors import DelexError
+from delex.language.bulk import Texts
+from delex.language.token_classifier import quieten_transformers
+from delex.language.tokens import AnnotatedPair
+from delex.masking.masked import MaskedPair
+from delex.nli.identity import Identity
+from delex.nli.inputs import Cut, ModelInput
+from delex.nli.interface import Family, Probabilities
+from delex.nli.prompted_model import PromptedModel, PromptedName
+from delex.progress import Progress
+
+Ids = tuple[int, ...]
+
+_LONGEST = 2048  # of the tokenizer's own pieces
+_SPARE = 8  # pieces, since a text can grow by a few when occlusion deletes a word
+_FEWEST = 16  # pieces that a prompt must leave for the pair
+_PIECES_AT_ONCE = 1024
+_TIMED = 50  # pairs
+_REPLY = "REPLY"  # stands for the answer in a chat template
+
+
+class LanguageNetwork:
+    """A loaded language model with its tokenizer, which several prompts and threads can share."""
+
+    def __init__(self, source: str) -> None:
+        import transformers  # slow to import
+
+        quieten_transformers()
+        try:
+            config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+            self.has_encoder = bool(config.is_encoder_decoder)
+            kind: Any = (
+                transformers.AutoModelForSeq2SeqLM if self.has_encoder else transformers.AutoModelForCausalLM
+            )
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+            network, report = kind.from_pretrained(
+                source, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
+            )
+        except Exception as error:  # the hub, the files and the weights each fail in their own way
+            cause = str(error).strip().partition("\n")[0]
+            raise DelexError(
+                f"Cannot load {source} ({cause}). Give the name or folder of a language model that needs no code of its own."
+            ) from error
+        made_for = " ".join(config.architectures or ())
+        if report["missing_keys"] or re.search("Classification|MaskedLM|QuestionAnswering", made_for):
+            raise DelexError(
+                f"{source} is not a model that writes text. If it is a classifier, name it as hf:{source}."
+            )
+        if len(self._tokenizer) <= 2 * len(self._tokenizer.all_special_ids):  # made up, with no words in it
+            raise DelexError(f"{source} has no tokenizer files. Save its tokenizer into the same folder.")
+        self._network: Any = (
+            network.eval().requires_grad_(False).to("cuda" if torch.cuda.is_available() else "cpu")
+        )
+        positions = getattr(config.get_text_config(), "max_position_embeddings", None) or _LONGEST
+        self.longest = min(
+            each for each in (self._tokenizer.model_max_length, positions, _LONGEST) if each > 0
+        )
+        self.is_chat = bool(self._tokenizer.chat_template)
+        self._lock = threading.Lock()  # a fast tokenizer serves one thread at a time
+        added = self._tokenizer.added_tokens_decoder.values()
+        marks = [each.content for each in added if each.special or each.content.startswith("<")]
+        self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
+        with suppress(
+            AttributeError
+        ):  # some tokenizers keep the words that they have met, and visitors share this one
+            self._tokenizer.backend_tokenizer.model._resize_cache(0)
+
+    def as_text(self, text: str) -> str:
+        """A user's text with a space put into each control token, such as "</s>", so that it cannot end the prompt."""
+        return self._marks.sub(lambda mark: f"{mark[0][0]} {mark[0][1:]}", text)
+
+    def question_ids(self, question: str) -> Ids:
+        """All that the network reads before its answer."""
+        ids = self._ids(self._lead(question).rstrip(" "), special=not self.is_chat)
+        return ids[:-1] if not self.has_encoder and ids[-1] == self._tokenizer.eos_token_id else ids
+
+    def answer_ids(self, answer: str) -> Ids:
+        """The pieces of an answer, as they are split where it follows a question."""
+        if self.has_encoder:
+            return self._ids(answer)
+        lead = self._lead("Why?")
+        before, whole = self._ids(lead.rstrip(" ")), self._ids(lead + answer)
+        return whole[len(before) :] if whole[: len(before)] == before else self._ids(answer)
+
+    @torch.no_grad()
+    def log_likelihoods(self, questions: Sequence[Ids], answers: Sequence[Ids]) -> Tensor:
+        """The log-likelihood of each answer after each question, (questions, answers).
+
+        One pass scores every answer that starts as its own does, so answers of one piece cost nothing more.
+        """
+        encoded = self._encoded(questions) if self.has_encoder else {}
+        passes: dict[Ids, Tensor] = {}
+        found = torch.empty(len(questions), len(answers))
+        for place, answer in sorted(enumerate(answers), key=lambda each: -len(each[1])):
+            start = next((each for each in passes if each[: len(answer) - 1] == answer[:-1]), answer[:-1])
+            if start not in passes:
+                logits = self._decoded(encoded, start) if encoded else self._continued(questions, start)
+                passes[start] = logits.float().log_softmax(-1).cpu()
+            found[:, place] = passes[start][:, range(len(answer)), list(answer)].sum(1)
+        return found
+
+    def _lead(self, question: str) -> str:
+        """The text up to the answer. A chat template itself says what stands between the two."""
+        if not self.is_chat:
+            return f"{question} "
+        turns = [{"role": "user", "content": question}, {"role": "assistant", "content": _REPLY}]
+        return str(self._tokenizer.apply_chat_template(turns, tokenize=False)).rpartition(_REPLY)[0]
+
+    def _ids(self, text: str, special: bool = False) -> Ids:
+        with self._lock:
+            return tuple(self._tokenizer.encode(text, add_special_tokens=special))
+
+    def _padded(self, rows: Sequence[Ids]) -> dict[str, Tensor]:
+        """Padding goes on the right, where it moves no position and no earlier piece can see it."""
+        ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
+        mask = torch.arange(ids.shape[1]) < torch.tensor(list(map(len, rows)))[:, None]
+        return {
+            "input_ids": ids.to(self._network.device),
+            "attention_mask": mask.long().to(self._network.device),
+        }
+
+    def _encoded(self, questions: Sequence[Ids]) -> dict[str, Any]:
+        batch = self._padded(questions)
+        return {
+            "encoder_outputs": self._network.get_encoder()(**batch),
+            "attention_mask": batch["attention_mask"],
+        }
+
+    def _decoded(self, encoded: dict[str, Any], start: Ids) -> Tensor:
+        """An encoder-decoder's logits at each piece of an answer that starts so: (questions, pieces, vocabulary)."""
+        settings, mask = self._network.generation_config, encoded["attention_mask"]
+        first = (
+            settings.bos_token_id
+            if settings.decoder_start_token_id is None
+            else settings.decoder_start_token_id
+        )
+        opening = [each for each in (first, settings.forced_bos_token_id) if each is not None]
+        ids = torch.tensor([[*opening, *start]] * len(mask), device=mask.device)
+        logits: Tensor = self._network(**encoded, decoder_input_ids=ids, use_cache=False).logits
+        return logits[:, len(opening) - 1 :]
+
+    def _continued(self, questions: Sequence[Ids], start: Ids) -> Tensor:
+        """As `_decoded`, for a causal model. Logits are large, so only the last are asked for where it can do that."""
+        batch, lengths = self._padded([each + start for each in questions]), list(map(len, questions))
+        can_skip = "logits_to_keep" in inspect.signature(self._network.forward).parameters
+        kept = {"logits_to_keep": max(lengths) - min(lengths) + len(start) + 1} if can_skip else {}
+        logits = self._network(**batch, **kept, use_cache=False).logits
+        skipped = batch["input_ids"].shape[1] - logits.shape[1]
+        return torch.stack(
+            [
+                row[end - skipped - 1 : end - skipped + len(start)]
+                for row, end in zip(logits, lengths, strict=True)
+            ]
+        )
+
+
+class LanguageModel(PromptedModel):
+    """A language model on this machine, under one prompt."""
+
+    def __init__(self, named: PromptedName) -> None:
+        super().__init__(named)
+        self._source = str(Path(named.source).expanduser()) if named.source.startswith("~") else named.source
+        self._network, self._speed = _network(self._source), 3.0  # until a batch has been timed
+        self._answers = [self._network.answer_ids(answer) for _, answer in self.prompt.answers]
+        self._room = self._network.longest - _SPARE - max(map(len, self._answers))
+        if not all(self._answers) or len(set(self._answers)) < len(self._answers):
+            raise DelexError(
+                f"The tokenizer of {self._source} cannot tell the prompt's answers apart. Reword them."
+            )
+        if len(self._question(("", ""))) > self._room - _FEWEST:
+            raise DelexError(
+                f"The prompt leaves no room for a pair, since {self._source} reads only "
+                f"{self._network.longest:,} pieces of words. Give a shorter prompt."
+            )
+
+    def identify(self) -> Identity:
+        title = "Prompted language model" + ", with its chat template" * self._network.is_chat
+        return self.identity_as("lm", title, self._source, _revision(self._source))
+
+    @property
+    def pairs_a_second(self) -> float:
+        return self._speed
+
+    def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
+        """Only the words that fit beside the whole prompt. The longer side loses its last words first."""
+        whole = super().tokenize(pair, masked)
+
+        def first(count: int) -> ModelInput:
+            return whole._replace(words=(whole.words[0][:count], whole.words[1][:count]))
+
+        def is_too_long(count: int) -> bool:
+            return len(self._question(first(count).texts())) > self._room
+
+        if not is_too_long(most := max(map(len, whole.words))):
+            return whole
+        fitted = first(bisect_left(range(1, min(most, self._room) + 1), True, key=is_too_long))
+        sides = zip(("claim", "evidence"), fitted.words, whole.words, strict=True)
+        cuts = [Cut(side, len(read), len(words)) for side, read, words in sides if len(read) < len(words)]
+        return fitted._replace(cuts=tuple(cuts))
+
+    def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
+        """Equal pairs are run once, and pairs of like length together."""
+        questions, start = list(map(self._question, texts)), time.perf_counter()
+        distinct, found = sorted(dict.fromkeys(questions), key=len), dict[Ids, Probabilities]()
+        for batch in _batches(distinct):
+            shares = self._network.log_likelihoods(batch, self._answers).softmax(1)
+            found.update(zip(batch, shares.numpy(), strict=True))
+            progress("Predicting", len(found), len(distinct))
+        if len(distinct) >= _TIMED:
+            self._speed = len(distinct) / (time.perf_counter() - start)
+        return np.array([found[each] for each in questions], np.float32).reshape(
+            len(texts), len(self._answers)
+        )
+
+    def _question(self, texts: Texts) -> Ids:
+        return self._network.question_ids(self.prompt.filled(*map(self._network.as_text, texts)))
+
+
+def _batches(shortest_first: Sequence[Ids]) -> Iterator[list[Ids]]:
+    batch: list[Ids] = []
+    for question in shortest_first:
+        if batch and (len(batch) + 1) * len(question) > _PIECES_AT_ONCE:
+            yield batch
+            batch = []
+        batch.append(question)
+    if batch:
+        yield batch
+
+
+def _revision(source: str) -> str | None:
+    """The hub's commit, or for a folder a digest of its weights."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if (folder := Path(source)).is_dir():
+        return paths.revision(*sorted(folder.glob("*.safetensors")), *sorted(folder.glob("*.bin")))
+    file = try_to_load_from_cache(source, "config.json")
+    return Path(file).parent.name if isinstance(file, str) else None
+
+
+_network = lru_cache(maxsize=4)(LanguageNetwork)
+_model = lru_cache(maxsize=16)(LanguageModel)
+
+FAMILY = Family(prefix="lm:", from_name=lambda name: _model(PromptedName.of(name)))
