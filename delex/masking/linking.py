@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from delex.language.lexicon import lexicon
+from delex.masking.detection.head_words import lacks_only_the_head
 from delex.masking.detection.mentions import SMALL_WORDS, Key, Mention, Name
 from delex.masking.detection.names import DESIGNATORS
 from delex.masking.detection.person_names import PersonName
@@ -47,14 +49,14 @@ def _is_within(full: Key, vague: Key) -> bool:
 def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
     """Takes names from the fullest to the shortest, so that each meets settled entities."""
     joins: dict[Key, Key] = {}
-    seen: dict[str, list[Key]] = defaultdict(list)  # by the words that a shorter form may end with
+    seen: dict[str, list[Key]] = defaultdict(list)  # by the words that a shorter form may start or end with
     members: dict[Key, list[Key]] = {}
     for key in sorted(names, key=lambda key: (-max(len(key), len(names[key][0].parts)), -sum(map(len, key)))):
-        entities = {
-            joins.get(longer, longer)
-            for longer in {*seen.get(key[-1], ()), *seen.get("".join(key), ())}
-            if _is_form_of(names[key], names[longer])
-        }
+        near = {*seen.get(key[0], ()), *seen.get(key[-1], ()), *seen.get("".join(key), ())}
+        forms = [longer for longer in near if _is_form_of(names[key], names[longer])] or [
+            longer for longer in near if lacks_only_the_head(names[key], names[longer][0])
+        ]
+        entities = {joins.get(longer, longer) for longer in forms}
         entity = min(entities, default=key)
         if len(entities) == 1 and all(_agree(names[key], names[member]) for member in members[entity]):
             joins[key] = entity
@@ -102,12 +104,18 @@ def _is_form_of(shorts: list[Name], longs: list[Name]) -> bool:
         if is_place or all(name.type == "location" for name in shorts):
             return "location" in types
         return len(short.key[0]) > 2 or "person" not in types
+    if short.key == long.key[-1:] and any(name.is_relative for name in longs):
+        return False
     if short.known_as == long.known_as == "location" and _is_head_of(short, long):
         return len(short.key) > 1  # "United States" of America
     if is_place or any(name.is_nationality for name in shorts) or any(name.is_place for name in longs):
         return False
-    if "person" in types:
-        few, many = PersonName.of(short.parts), PersonName.of(long.parts)
+    few, many = PersonName.of(short.parts), PersonName.of(long.parts)
+    if "person" in (short.type, *types) and few.lacks_second_surname_of(many):
+        # George Washington is not George Washington Carver, nor the George Washington Bridge.
+        return not long.plain[-1] and not all(" ".join(name.key) in lexicon().kinds for name in (short, long))
+    has_same_ends = len(few.given) > 0 and (short.key[0], few.family) == (long.key[0], many.family)
+    if "person" in types or (short.type == "person" and has_same_ends):
         is_body = short.is_acronym or short.known_as == "organization"
         return few.is_form_of(many) and not (
             is_body and short.type != "person" and few.is_first_name_of(many)

@@ -44,6 +44,22 @@ def shared(claim, evidence):
         ("It rained in Rio Grande.", "It rained in Rio Grande do Sul."),
         ("Congress met.", "The African National Congress met."),
         ("She visited England.", "She visited the Bank of England."),
+        ("She lives in York.", "She lives in New York."),
+        ("Kenya is high.", "Mount Kenya is high."),
+        ("She swam in Michigan.", "She swam in Lake Michigan."),
+        ("Mississippi is wide.", "The Mississippi River is wide."),
+        ("She toured Victoria.", "She toured Lake Victoria."),
+        ("Southampton is old.", "Southampton F.C. is old."),
+        ("Pulitzer was famous.", "The Pulitzer Prize was famous."),
+        ("Martin Luther preached.", "Martin Luther King preached."),
+        ("George Washington farmed.", "George Washington Carver farmed."),
+        ("Walt Disney made it.", "Walt Disney Productions made it."),
+        ("Ana Ruiz Soto won.", "Ana Ruiz Vega won."),
+        ("Daniel Okafor won.", "Daniela Rose Okafor won."),
+        ("Marcus Bell Sr. won.", "Marcus Tariq Bell Jr. won."),
+        ("It began at 2019-11-02T08:30:00-05:00.", "It began at 2019-11-03T08:30:00-05:00."),
+        ("It began at 2019-11-02T08:30:00-05:00.", "It began at 2019-11-02T08:30:00+05:00."),
+        ("It began at 2019-11-02T08:30:00Z.", "It began on 2 November 2019."),
         ("He takes Vitamin C.", "He takes Vitamin Complex."),
         ("See https://example.org/a1 now.", "See https://example.org/a2 now."),
     ],
@@ -77,6 +93,25 @@ def test_different_entities_stay_apart(claim, evidence):
         ("He played Spiderman.", "He played {}.", "Spider-Man"),
         ("He is Armenian.", "He is one of the {}.", "Armenians"),
         ("Harvard hired her.", "{} hired her.", "Harvard University"),
+        ("Kilimanjaro is high.", "{} is high.", "Mount Kilimanjaro"),
+        ("Etna erupted.", "{} erupted.", "Mount Etna"),
+        ("Lake Baikal is deep.", "{} is deep.", "Baikal"),
+        ("They crossed the Colorado.", "They crossed the {}.", "Colorado River"),
+        ("Yosemite is large.", "{} is large.", "Yosemite National Park"),
+        ("She won a Grammy.", "She won two {}.", "Grammy Awards"),
+        ("She won an Emmy.", "She won an {}.", "Emmy Award"),
+        ("She won the Pulitzer.", "She won the {}.", "Pulitzer Prize"),
+        ("Aston Villa F.C. won.", "{} won.", "Aston Villa Football Club"),
+        ("Guillermo del Toro directs.", "{} directs.", "Guillermo del Toro Gómez"),
+        ("Rafael Nadal won.", "{} won.", "Rafael Nadal Parera"),
+        ("Hugo Chávez spoke.", "{} spoke.", "Hugo Rafael Chávez Frías"),
+        ("Marcus Bell won.", "{} won.", "Marcus Tariq Bell Jr."),
+        ("Tom Okafor won.", "{} won.", "Thomas Okafor"),
+        ("Greg Marlow won.", "{} won.", "Gregory Alan Marlow"),
+        ("It began at 2019-11-02T08:30Z.", "It began at {}.", "2019-11-02 08:30:00+00:00"),
+        ("It began on 2 November 2019.", "It began at {}.", "2019-11-02T08:30:00.250-05:00"),
+        ("She joined Procter & Gamble.", "She joined <i>{}</i>.", "Procter &amp; Gamble"),
+        ("Zoë O'Neill won.", "{} won.", "Zo&euml;&nbsp;O&#39;Neill"),
         ("Lincoln died in office.", "{} led the nation.", "Abraham Lincoln"),
     ],
 )
@@ -85,11 +120,8 @@ def test_forms_of_one_entity_join(claim, evidence, joined):
 
 
 @pytest.mark.parametrize("name", ["Soyeon Park", "Sipho Khumalo", "Romelu Menama Lukaku", "Sansa Stark"])
-@pytest.mark.parametrize(
-    "evidence", ["{} (born 4 May 1990) scored twice.", "{} is a Belgian novelist.", "{} was a famous singer."]
-)
-def test_a_name_that_its_sentence_gives_to_a_person_is_a_person_on_both_sides(name, evidence):
-    masked = delex.mask(f"We read about {name}.", evidence.format(name))
+def test_a_name_with_a_birth_in_brackets_is_a_person_on_both_sides(name):
+    masked = delex.mask(f"We read about {name}.", f"{name} (born 4 May 1990) scored twice.")
     assert masked.claim.text == "We read about person-c1."
     assert masked.evidence.text.startswith("person-c1 ")
 
@@ -100,11 +132,52 @@ def test_a_name_that_its_sentence_gives_to_a_person_is_a_person_on_both_sides(na
         "Norvik Holdings is a big employer.",
         "Penguin Random House is a publisher.",
         "South Korea is an ally.",
+        "Mozilla Firefox is a web browser made by Mozilla.",
+        "Apache Lucene is a text indexer.",
         "The Zarnow Institute (born of a merger) is in Oslo.",
     ],
 )
 def test_a_body_or_place_is_not_made_a_person_by_its_sentence(text):
     assert tags(text, "It is so.")[0][0].type != "person"
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("The mayor of Halverton is a teacher.", "It is so."),
+        ("Dunmarrow has a choir.", "A school in Dunmarrow won a prize."),
+        ("Kellerby has a choir.", "Kellerby is a market town."),
+    ],
+)
+def test_a_town_is_not_taken_for_a_person(claim, evidence):
+    assert [tag.type for tag in tags(claim, evidence)[0]] == ["location"]
+
+
+def test_a_person_after_in_stays_a_person():
+    assert (
+        delex.mask("They saw talent in Okafor.", "Lena Okafor won.").claim.text
+        == "They saw talent in person-c1."
+    )
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "{} was born to Joe and Mary Halloran.",
+        "{} is the son of the painter Mary Halloran.",
+        "{} left in May. His sister, Mary Halloran, stayed.",
+        "{} thanked Mary Halloran, his mother.",
+        "Mary Halloran is the aunt of {}.",
+    ],
+)
+@pytest.mark.parametrize("claim", ["Halloran paints.", "Tom Halloran paints."])
+def test_a_relative_does_not_get_the_tag_of_the_bare_family_name(claim, evidence):
+    assert shared(claim, evidence.format("Halloran")) == ["Halloran"]
+
+
+def test_a_family_name_after_a_relatives_full_name_is_that_relative():
+    evidence = "Moreau married Omar Haddad, and Haddad moved to Lyon."
+    assert shared("Omar Haddad moved.", evidence) == ["Omar Haddad", "Haddad"]
 
 
 def test_a_body_is_not_part_of_its_officer():
@@ -137,7 +210,6 @@ def test_a_body_is_not_part_of_its_officer():
         ("Park Ji-sung came to the Obama-era summit.", "Park Ji-sung|Obama"),
         ("After beating Okafor, Peter went home.", "Okafor|Peter"),
         ("Smith, Jones and Patel were charged.", "Smith|Jones|Patel"),
-        ("Undergraduate Student Government", "Undergraduate Student Government"),
         ("Police Arrest Man In Leeds", "Leeds"),
         ("They fought al-Qaeda with de Gaulle.", "al-Qaeda|de Gaulle"),
         ("She was born in Stratford-upon-Avon.", "Stratford-upon-Avon"),
@@ -160,6 +232,15 @@ def test_a_body_is_not_part_of_its_officer():
         ("Major Bruce Shand MC was an officer.", "Bruce Shand|MC"),
         ("Moscow (Москва) is big.", "Moscow|Москва"),
         ("she caught covid-19 and read example.org", "covid-19|example.org"),
+        ("<p>They met <em>Ines Moreau</em>.</p><h2>Rain fell</h2>", "Ines Moreau"),
+        ('<td colspan="2">Ines Moreau</td><td>Omar Haddad</td>', "Ines Moreau|Omar Haddad"),
+        ('<a href="https://example.org/a" title="Ines Moreau">more</a>', "https://example.org/a|Ines Moreau"),
+        ("It was signed &lt;b&gt;Ines Moreau&lt;/b&gt; and <Omar Haddad>.", "Ines Moreau|Omar Haddad"),
+        ("Ines Moreau\tOmar Haddad\tLisbon\t2004", "Ines Moreau|Omar Haddad|Lisbon|2004"),
+        ("It ran from 20191102T083000Z to 2019/11/05.", "20191102T083000Z|2019/11/05"),
+        ("Martin Luther King, Jr. was a pastor.", "Martin Luther King, Jr."),
+        ("They honour Martin Luther King, Jr., a pastor.", "Martin Luther King, Jr."),
+        ("They hired Marcus Bell, III in Rome.", "Marcus Bell, III|Rome"),
         ("He read Stephen King.", "Stephen King"),
     ],
 )

@@ -89,6 +89,7 @@ class Name(Mention):
     is_definite: bool = False  # it follows "the"
     is_place: bool = False  # surely a place, not just a name that the recognizer took for one
     is_nationality: bool = False
+    is_relative: bool = False  # of the person whom its text calls by the family name alone
     is_doubtful: bool = False  # an ordinary word whose capital may only open the sentence
 
     @property

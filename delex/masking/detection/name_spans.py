@@ -13,7 +13,7 @@ from delex.masking.detection.mentions import (
     SMALL_WORDS,
     fold,
 )
-from delex.masking.detection.name_words import is_code, is_named_work
+from delex.masking.detection.name_words import is_code, is_foreign, is_named_work
 from delex.masking.detection.names import is_inverted
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
 from delex.masking.detection.titles import is_rank
@@ -198,6 +198,8 @@ class NameSpans:
         left, right = self._tokens[before], self._tokens[index]
         if left.entity == "PERSON" and self._word(index) in _HONOURS:
             return False
+        if left.entity == "PERSON" and is_foreign(right) and not is_foreign(left):
+            return False  # the name again, in its own script
         if self._word(index) in GENERATIONS or is_code(right):
             return True
         if self._same_entity(before, index):

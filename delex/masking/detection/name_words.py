@@ -3,7 +3,6 @@
 import regex
 
 from delex.language.tokens import BLOCK_TAG, AnnotatedText, Token
-from delex.language.wordnet.supersenses import senses
 from delex.masking.detection.mentions import FUNCTION_POS, NAME_LABELS, PLACE_LABELS
 from delex.masking.detection.numerals import SCORE
 from delex.masking.detection.titles import is_title
@@ -53,10 +52,9 @@ def name_words(annotated: AnnotatedText, openers: list[bool]) -> list[bool]:
     tokens = annotated.tokens
     is_english = len(_LATIN.findall(annotated.text)) >= len(_FOREIGN.findall(annotated.text))
     is_caseless = annotated.text.replace("I", "i").islower()
-    is_label = _is_label(tokens)
 
     def is_name(index: int, token: Token) -> bool:
-        word = token.cased.capitalize() if is_label and token.text.istitle() else token.cased
+        word = token.cased
         if not any(map(str.isalpha, word)):
             return False
         if word.lower().rstrip(".") in _EVERYDAY_ABBREVIATIONS:  # but "Apple TV" is not Apple
@@ -70,7 +68,7 @@ def name_words(annotated: AnnotatedText, openers: list[bool]) -> list[bool]:
             return False
         if word == "I" or word.startswith("I'"):
             return token.entity in NAME_LABELS or (token.pos != "PRON" and word == "I")
-        if openers[index] and not is_label and word[1:] == word[1:].lower():
+        if openers[index] and word[1:] == word[1:].lower():
             return _is_opening_name(tokens, index)
         is_emphasis = word.isupper() and token.usage == "common" and len(word) > 1
         return (
@@ -96,16 +94,6 @@ def _has_word(token: Token) -> bool:
     return any(map(str.isalnum, token.cased))
 
 
-def _is_label(tokens: tuple[Token, ...]) -> bool:
-    """Whether a text in Title Case is a name, and no headline: none of its words can be a verb."""
-    lowered = [t for t in tokens if t.text.istitle() and t.cased.islower() and len(t.cased) > 2]
-    return (
-        len(lowered) > 1
-        and not any(token.pos in ("VERB", "AUX", "PRON") for token in tokens)
-        and not any(f"verb {token.lemma.lower()}" in senses().lemmas for token in lowered)
-    )
-
-
 def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
     token, after = tokens[index], tokens[min(index + 1, len(tokens) - 1)]
     is_recognized = token.entity in NAME_LABELS
@@ -116,8 +104,6 @@ def _is_opening_name(tokens: tuple[Token, ...], index: int) -> bool:
         return token.pos == "PRON"  # "You Belong with Me"
     if token.pos in FUNCTION_POS and token.usage != "unknown":
         return is_recognized and leads_capital and not after.opens_entity
-    if leads_capital and token.usage == "common" and not token.known_as and _leads_full_name(tokens, index):
-        return False  # "Actor Judd Nelson"
     if is_recognized or token.pos == "PROPN" or is_named_work(tokens, index, index + 1):
         return True
     if _is_side_in_a_contest(tokens, index):
@@ -145,11 +131,6 @@ def _is_side_in_a_contest(tokens: tuple[Token, ...], index: int) -> bool:
     has_score = bool(SCORE.search(" ".join(each.cased for each in rest)))
     is_singular = token.lemma.lower() == token.cased.lower()
     return has_opponent and (has_score or (is_singular and rest[0].lemma in _CONTESTS))
-
-
-def _leads_full_name(tokens: tuple[Token, ...], index: int) -> bool:
-    rest = tokens[index + 1 : index + 3]
-    return len(rest) == 2 and all(token.entity == "PERSON" for token in rest) and rest[0].known_as == "person"
 
 
 def is_named_work(tokens: tuple[Token, ...], start: int, stop: int) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import regex
 
 from delex.language.tokens import Token
+from delex.masking.detection.head_words import has_place_head
 from delex.masking.detection.mentions import NAME_LABELS, PLACE_LABELS, Certainty, Name, fold, type_of
 from delex.masking.detection.name_words import is_code, is_foreign
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
-from delex.masking.detection.personhood import is_introduced_as_a_person, is_said_of_a_person
+from delex.masking.detection.personhood import has_birth, is_said_of_a_person
 from delex.masking.detection.titles import is_rank
 
 # Words that only say what sort of body a name belongs to: "Harvard University", "Apple Inc."
@@ -51,7 +52,7 @@ def describe(tokens: Sequence[Token], start: int, stop: int, opens_clause: bool 
         or (label in PLACE_LABELS and is_said_of_a_person(tokens, stop - 1))
     ):
         label, certainty = "PERSON", Certainty.RULE
-    if _may_be_personal(words, before) and is_introduced_as_a_person(tokens, stop - 1):
+    if _may_be_personal(words, before) and has_birth(tokens, stop - 1):
         label, certainty = "PERSON", Certainty.SENTENCE
     type_, supersense = type_of(label)
     known = {word.known_as for word in words}
@@ -149,6 +150,9 @@ def _label(words: Sequence[Token], before: Token | None) -> tuple[str, Certainty
         return "NORP", Certainty.RECOGNIZER
     if known == {"person"} and len(words) > 1:
         return "PERSON", Certainty.RECOGNIZER
+    is_settled = not {*labels}.isdisjoint({*PLACE_LABELS, "WORK_OF_ART"})
+    if has_place_head(tuple(map(_key_word, words))) and not is_settled and words[0].known_as != "person":
+        return "LOC", Certainty.RECOGNIZER
     if is_whole:
         return labels[0], Certainty.RECOGNIZER
     if any(_key_word(word) in _BODIES for word in (words[0], words[-1])) and len(words) > 1:

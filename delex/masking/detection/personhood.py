@@ -1,46 +1,56 @@
-"""Tell from its sentence that a name is a person's. The recognizer goes mostly by the name, and so takes many
-that it does not know, or that end as "Park" does, for places and organizations."""
+"""Tell from its sentence whether a name is a person's. The recognizer goes mostly by the name, and so takes many
+people whom it does not know for places and organizations, and many towns for people."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from delex.language.tokens import Token
-from delex.language.wordnet.supersenses import senses
 from delex.masking.detection.titles import is_rank
 
 _LIFE_EVENTS = frozenset({"bear", "die", "marry"})
 _BIRTH = frozenset({"born", "née", "nee"})
 _REACH = 12  # tokens: of a bracket, or from a verb to what completes it
+_SETTLEMENTS = frozenset(
+    "city town village suburb capital port borough county province region island".split()
+)
+_OF_A_PLACE = _SETTLEMENTS | frozenset(
+    "mayor population resident inhabitant outskirt north south east west".split()
+)
+_SAID_OF_A_PLACE = frozenset("locate situate found twin border".split())
+_IN_A_PERSON = frozenset("believe belief faith trust confidence confide interest interested".split())
 
 
 def is_said_of_a_person(tokens: Sequence[Token], index: int) -> bool:
     """Whether the word is the subject of what no place does: being born, or being president."""
-    is_subject = tokens[index].dep in ("nsubj", "nsubjpass")
-    return is_subject and (
-        tokens[tokens[index].head].lemma in _LIFE_EVENTS or any(map(is_rank, _roles(tokens, index)))
+    return _is_subject(tokens[index]) and (
+        tokens[tokens[index].head].lemma in _LIFE_EVENTS or any(map(is_rank, _predicates(tokens, index)))
     )
 
 
-def is_introduced_as_a_person(tokens: Sequence[Token], index: int) -> bool:
-    """Whether the word ends a name that has a birth in brackets, or is said to be what only people are."""
-    return _has_birth(tokens[index + 1 : index + _REACH]) or any(map(_is_only_human, _roles(tokens, index)))
-
-
-def _has_birth(after: Sequence[Token]) -> bool:
-    words = [token.text.lower() for token in after]
+def has_birth(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the word ends a name that has a birth in brackets."""
+    words = [token.text.lower() for token in tokens[index + 1 : index + _REACH]]
     inside = words[: words.index(")")] if ")" in words else words
     return words[:1] == ["("] and not _BIRTH.isdisjoint(inside)
 
 
-def _roles(tokens: Sequence[Token], index: int) -> Iterator[Token]:
-    """The nouns for people that a subject is said to be: "singer" of "is a singer"."""
+def is_said_of_a_place(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the word stands where no person does: "lives in X", "the mayor of X", "X is a town"."""
+    token, head = tokens[index], tokens[tokens[index].head]
+    if token.dep == "pobj":
+        above = tokens[head.head].lemma.lower()
+        return (
+            above not in _IN_A_PERSON if head.lemma == "in" else head.lemma == "of" and above in _OF_A_PLACE
+        )
+    if token.dep == "nsubjpass" and head.lemma in _SAID_OF_A_PLACE and head.text.lower() != "found":
+        return True
+    return _is_subject(token) and any(noun.lemma in _SETTLEMENTS for noun in _predicates(tokens, index))
+
+
+def _is_subject(token: Token) -> bool:
+    return token.dep in ("nsubj", "nsubjpass")
+
+
+def _predicates(tokens: Sequence[Token], index: int) -> list[Token]:
+    """The nouns that a subject is said to be: "president" of "is the president"."""
     verb = tokens[index].head
-    if tokens[index].dep in ("nsubj", "nsubjpass"):
-        for token in tokens[verb : verb + _REACH]:
-            if token.head == verb and token.dep in ("attr", "oprd") and token.supersense == "person":
-                yield token
-
-
-def _is_only_human(role: Token) -> bool:
-    """A "member" or a "publisher" may be a firm, and "singers" a band."""
-    known = {senses().classes[sense[0]] for sense in senses().lemmas.get(f"noun {role.text.lower()}", ())}
-    return "noun.person" in known and "noun.group" not in known
+    return [t for t in tokens[verb : verb + _REACH] if t.head == verb and t.dep in ("attr", "oprd")]

@@ -28,6 +28,8 @@ from delex.masking.detection.name_spans import NameSpans
 from delex.masking.detection.name_words import clause_openers, name_words
 from delex.masking.detection.names import describe
 from delex.masking.detection.person_names import GENERATIONS
+from delex.masking.detection.personhood import is_said_of_a_place
+from delex.masking.detection.relatives import with_relatives
 from delex.masking.detection.values import CAPITAL_UNIT, find_values
 
 # Brackets or slashes around phonetic spelling: one mention, however it is tokenized.
@@ -82,6 +84,7 @@ class TextMentions:
         for name in self._find_names(annotated, values, openers):
             insert(mentions, name)
         self.mentions = self.repaired(mentions, wanted(mentions))
+        self.mentions = with_relatives(tokens, self.mentions)
         self.wanted = wanted(self.mentions)
 
     def repaired(self, mentions: list[Mention], names: dict[Key, Name]) -> list[Mention]:
@@ -115,6 +118,9 @@ class TextMentions:
             is_free = start >= (found[-1].end if found else 0)
             found.append(replace(mention, start=start) if is_free and isinstance(mention, Name) else mention)
         return found
+
+    def uses_as_a_place(self, form: str) -> bool:
+        return any(is_said_of_a_place(self._tokens, index) for index in self._places.get(form, ()))
 
     def has_in_lower_case(self, form: str) -> bool:
         return not self._is_caseless and any(
@@ -196,7 +202,20 @@ def mentions_of_pair(claim: TextMentions, evidence: TextMentions) -> tuple[list[
             or not any(side.has_in_lower_case(mention.forms[0]) for side in (own, other))
         )
 
-    return repair(claim, evidence), repair(evidence, claim)
+    sides = repair(claim, evidence), repair(evidence, claim)
+    people = [m for side in sides for m in side if isinstance(m, Name) and m.type == "person"]
+    in_full_names = {word for name in people if len(name.key) > 1 for word in name.key}
+    # The recognizer takes many a town that it does not know for a surname.
+    towns = {
+        name.key
+        for name in people
+        if len(name.key) == 1
+        and name.key[0] not in in_full_names
+        and name.known_as != "person"
+        and any(side.uses_as_a_place(name.forms[0]) for side in (claim, evidence))
+    }
+    first, second = ([replace(m, type="location") if m.key in towns else m for m in side] for side in sides)
+    return first, second
 
 
 def wanted(mentions: Iterable[Mention]) -> dict[Key, Name]:

@@ -1,0 +1,60 @@
+"""Words that say what sort of thing a name is, and that its short form leaves out: "Mount Etna", "Emmy Awards"."""
+
+from delex.language.wordnet.relations import relations
+from delex.masking.detection.mentions import Key, Name
+
+
+def _heads(listed: str) -> frozenset[Key]:
+    return frozenset(tuple(head.split()) for head in listed.split(","))
+
+
+_BEFORE_A_PLACE = _heads("mount, lake, loch, river, isle of")
+# What a name with "the" can stand for, even if it is also a state's or a person's: "the Mississippi".
+_WATERS_AND_RANGES = _heads("river, ocean, sea, desert, mountains, islands")
+_AFTER_A_PLACE = _WATERS_AND_RANGES | _heads(
+    "mountain, volcano, glacier, lake, island, peninsula, province, prefecture, site,"
+    "national park, national monument, national memorial"
+)
+_AFTER_A_PRIZE = _heads("award, awards, prize, prizes")
+_AFTER_A_CLUB = _heads("fc, afc, football club")
+_BEFORE = _BEFORE_A_PLACE | _heads("fc, afc")
+_AFTER = _AFTER_A_PLACE | _AFTER_A_PRIZE | _AFTER_A_CLUB
+_STEPS = 6  # from a name in WordNet up to "district" or "person"
+
+
+def has_place_head(key: Key) -> bool:
+    """Whether the name is one word with a head that makes it a place's: "Lake Baikal", "Atacama Desert"."""
+    return key[:-1] in _BEFORE_A_PLACE or key[1:] in _AFTER_A_PLACE
+
+
+def lacks_only_the_head(shorts: list[Name], long: Name) -> bool:
+    """Whether the mentions are the longer name without its head word, and name nothing else by themselves.
+
+    "Kilimanjaro" is Mount Kilimanjaro, but "Kenya" is not Mount Kenya, nor "Southampton" its football club.
+    """
+    short, size = shorts[0], len(shorts[0].key)
+    if long.key[:size] == short.key and long.key[size:] in _AFTER:
+        head = long.key[size:]
+    elif long.key[-size:] == short.key and long.key[:-size] in _BEFORE:
+        head = long.key[:-size]
+    else:
+        return False
+    if short.plain == (True,):
+        return False  # "the Academy" and its award
+    if head in _WATERS_AND_RANGES | _AFTER_A_PRIZE and all(name.is_definite for name in shorts):
+        return True
+    if short.known_as == "location":
+        return (
+            head in _BEFORE_A_PLACE | _AFTER_A_PLACE and size == 1 and not _is_district_or_person(*short.key)
+        )
+    if head in _AFTER_A_PRIZE:
+        return not short.known_as and size <= 2
+    is_town = size == 1 and head not in _BEFORE_A_PLACE | _AFTER_A_PLACE and short.type == "location"
+    return short.known_as in ("", "organization") and not is_town and all(n.type != "person" for n in shorts)
+
+
+def _is_district_or_person(word: str) -> bool:
+    """Whether WordNet knows a country, state, town or person by this name."""
+    wordnet = relations("en")
+    kinds = wordnet.synsets("district", "n") | wordnet.synsets("person", "n")
+    return not kinds.isdisjoint(wordnet.above(wordnet.synsets(word, "n"), _STEPS))
