@@ -12,7 +12,7 @@ _BEFORE_A_PLACE = _heads("mount, lake, loch, river, isle of")
 # What a name with "the" can stand for, even if it is also a state's or a person's: "the Mississippi".
 _WATERS_AND_RANGES = _heads("river, ocean, sea, desert, mountains, islands")
 _AFTER_A_PLACE = _WATERS_AND_RANGES | _heads(
-    "mountain, volcano, glacier, lake, island, peninsula, province, prefecture, site,"
+    "mountain, volcano, glacier, lake, peninsula, province, prefecture, site,"
     "national park, national monument, national memorial"
 )
 _AFTER_A_PRIZE = _heads("award, awards, prize, prizes")
@@ -48,7 +48,7 @@ def lacks_only_the_head(shorts: list[Name], long: Name) -> bool:
             head in _BEFORE_A_PLACE | _AFTER_A_PLACE and size == 1 and not _is_district_or_person(*short.key)
         )
     if head in _AFTER_A_PRIZE:
-        return not short.known_as and size <= 2
+        return size <= 2 and (not short.known_as or all(name.is_indefinite for name in shorts))
     is_town = size == 1 and head not in _BEFORE_A_PLACE | _AFTER_A_PLACE and short.type == "location"
     return short.known_as in ("", "organization") and not is_town and all(n.type != "person" for n in shorts)
 

@@ -87,6 +87,7 @@ class Name(Mention):
     certainty: Certainty = Certainty.UNTYPED
     supersense: str | None = None
     is_definite: bool = False  # it follows "the"
+    is_indefinite: bool = False  # it follows "a" or "an"
     is_place: bool = False  # surely a place, not just a name that the recognizer took for one
     is_nationality: bool = False
     is_relative: bool = False  # of the person whom its text calls by the family name alone

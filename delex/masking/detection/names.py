@@ -73,6 +73,7 @@ def describe(tokens: Sequence[Token], start: int, stop: int, opens_clause: bool 
         certainty=certainty,
         supersense=supersense,
         is_definite=before is not None and before.text.lower() == "the",
+        is_indefinite=before is not None and before.text.lower() in ("a", "an"),
         is_place=(known == {"location"} and label != "PERSON") or (label in PLACE_LABELS and after_locative),
         is_nationality=is_nationality,
         is_doubtful=opens_clause and len(words) == 1 and words[0].usage == "common",
