@@ -16,7 +16,7 @@ from delex.render import causes, charts, markup
 from delex.render.text import plain, shortened
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
-from delex.ui.widgets import corrections, encoder_status, model_choice, pair_input
+from delex.ui.widgets import corrections, encoder_status, model_choice, pair_input, tag_menu
 from delex.ui.widgets.drawing import draw
 from delex.workspace import TypedPair
 
@@ -53,6 +53,12 @@ pair, fixes = pair_input.typed_pair(policies), corrections.in_force()
 # The masks are drawn before any model is loaded.
 summary = st.container()
 maskings = {policy.name: mask_pair(pair, policy, fixes) for policy in (*PRESETS.values(), *policies)}
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption(
+        "Click a tag, or press Enter on it, to show its words to the model or to correct it.", width="content"
+    )
+    corrections.add_entity(pair)
+    tag_menu.attach(maskings.values())
 columns = dict(zip(maskings, st.columns(len(maskings), border=True), strict=True))
 linked = maskings["oaner-ss"]
 st.html(markup.linking_style(linked) + markup.linking_style(maskings.get("pseudonyms", linked)))
@@ -64,7 +70,7 @@ for masking, masked in maskings.items():
             )
             with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
-        st.html(markup.masked_pair(masked, linked if masking in PRESETS else None))
+        st.html(markup.masked_pair(masked, linked if masking in PRESETS else None, has_menu=True))
         if masking not in offers:
             st.caption("No model here has this masking. The command `delex train` makes one.")
 
@@ -91,13 +97,13 @@ with summary:
             on_click=model_choice.use,
             args=(needed,),
         )
-    before = {}
+    before, previous = {}, workspace.previous
     for masking, model in models.items():
         visit.remembered((workspace.pair, model), partial(comparison.predictions.get, masking))
-        if previous := workspace.previous:
+        if previous and workspace.pair.is_related_to(previous):
             with suppress(DelexError):  # the previous pair was too long
                 before[masking] = visit.remembered((previous, model), partial(verdict_on, previous, model))
-    if before and previous:
+    if previous:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Back to the previous pair", icon=":material/undo:", on_click=workspace.go_back)
             st.caption(plain(f"Before: {what_differs(previous, workspace.pair)}"))
@@ -119,7 +125,6 @@ for masking, model in models.items():
         st.caption(model_choice.model_note(model))
 
 st.html(markup.legend())
-corrections.editor(pair, comparison.masked["oaner"])
 counts = next(iter(models.values())).training_counts
 if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
     st.subheader("These entities in the training data", anchor=False)

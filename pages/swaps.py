@@ -65,9 +65,7 @@ if single:
     with tab:
         entities = name_swaps.entities_of(mask_pair(pair, OANER, fixes), fixes)
         if not entities:
-            st.info(
-                "No name was found in this pair. Type one in, or add it under “Correct the entities” on Compare."
-            )
+            st.info("No name was found in this pair. Type one in, or use “Add a missed entity” on Compare.")
             st.stop()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             by_tag = {str(each.tag): each for each in entities}

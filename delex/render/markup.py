@@ -18,14 +18,19 @@ _PAGE = ":is(.stMain, .dx-alone)"  # what holds the texts that light up together
 _LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.25em;"
 
 
-def masked_pair(masked: MaskedPair, linked: MaskedPair | None = None, group: str = "") -> str:
+def masked_pair(
+    masked: MaskedPair, linked: MaskedPair | None = None, group: str = "", has_menu: bool = False
+) -> str:
     """A masked pair as HTML, with its tags as chips.
 
     `linked` is the fullest masking on show. Its spans light up together in every text of a `group`.
+    With `has_menu`, each chip is a button that says where its words stand, for the menu of corrections.
     """
     linked = linked or masked
     return sides(
-        _masked(masked.claim, linked.claim, group), _masked(masked.evidence, linked.evidence, group), masked
+        _masked(masked.claim, linked.claim, group, 0 if has_menu else None),
+        _masked(masked.evidence, linked.evidence, group, 1 if has_menu else None),
+        masked,
     )
 
 
@@ -49,10 +54,11 @@ def legend() -> str:
     )
 
 
-def chip(tag: Tag, words: str = "", link: str = "") -> str:
+def chip(tag: Tag, words: str = "", link: str = "", place: str = "") -> str:
     tip = f' tabindex="0" data-tip="{escape(shortened(words, 120))}"' if words else ""
+    menu = f' role="button" aria-haspopup="dialog" data-mention="{place}"' if place else ""
     style = f"--colour: {colours.tag_colour(tag.type)}"
-    return f'<span class="dx-chip dx-{tag.side} {link}" style="{style}"{tip}>{escape(str(tag))}</span>'
+    return f'<span class="dx-chip dx-{tag.side} {link}" style="{style}"{menu}{tip}>{escape(str(tag))}</span>'
 
 
 def label(name: str) -> str:
@@ -132,21 +138,17 @@ def sides(claim: str, evidence: str, pair: MaskedPair) -> str:
     )
 
 
-def _masked(masked: MaskedText, linked: MaskedText, group: str) -> str:
+def _masked(masked: MaskedText, linked: MaskedText, group: str, menu_side: int | None) -> str:
     own = {span.start: span for span in masked.spans}
     parts: list[str] = []
     position = 0
     for span in linked.spans:
         words, link = masked.words(span), f"dx-{group}r{span.referent}"
-        piece = chip(own[span.start].tag, words, link) if span.start in own else _unmasked(span, words, link)
-        parts += (
-            escape(
-                masked.before(own[span.start], position)
-                if span.start in own
-                else masked.original[position : span.start]
-            ),
-            piece,
-        )
+        if replaced := own.get(span.start):
+            place = "" if menu_side is None else f"{menu_side}:{span.start}"
+            parts += escape(masked.before(replaced, position)), chip(replaced.tag, words, link, place)
+        else:
+            parts += escape(masked.original[position : span.start]), _unmasked(span, words, link)
         position = span.end
     return "".join(parts) + escape(masked.original[position:])
 

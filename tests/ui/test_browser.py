@@ -134,19 +134,52 @@ def test_a_typed_pair_is_masked_and_judged_and_follows_the_visitor(visit):
     expect(page.get_by_role("textbox", name="Claim")).to_have_value(claim)
 
 
-def test_a_correction_changes_the_tags_and_is_in_the_link(visit):
-    page = visit("?claim=Jordan+won.&evidence=Jordan+came+first.")
-    page.get_by_text("Correct the entities").click()
-    page.get_by_role("radio", name="Drop").click()
-    expect(page.get_by_role("combobox", name="Type")).to_have_count(0)
-    page.get_by_role("button", name="Apply").click()
-    expect(page.get_by_role("button", name="“Jordan” is no entity")).to_be_visible()
-    again = visit(page.url)
-    expect(again.locator(".dx-verdict")).to_have_count(3)
-    expect(again.get_by_text("Correct the entities")).to_be_visible()
-    expect(again.get_by_text("Jordan came ordinal-e1.").first).to_be_visible()
-    page.get_by_role("button", name="is no entity").filter(visible=True).click()
-    expect(page.get_by_text("Your corrections")).to_have_count(0)
+def test_a_tag_s_menu_corrects_one_mention_and_the_link_keeps_that(visit):
+    page = visit("?claim=Michael+Jordan+won.&evidence=Jordan+flew+to+Jordan.")
+    arrived(page, "Compare")
+    page.locator(".dx-chip[data-tip=Jordan]").nth(1).click()
+    page.get_by_role("radio", name="This mention alone").click()
+    page.get_by_text("Change its type").click()
+    page.get_by_role("button", name="money").click()
+    undo = page.get_by_role("button", name="One “Jordan” in the evidence is of type money")
+    expect(undo).to_be_visible()
+    expect(
+        visit(page.url).get_by_text(re.compile(r"^(?!money)\w+-.1 flew to money-e1")).first
+    ).to_be_visible()
+    type_in(page, "Evidence", "Jordan flew to Egypt.")
+    expect(page.get_by_text("A correction was removed")).to_be_visible()
+    expect(undo).to_have_count(0)
+
+
+def test_a_tag_s_words_are_shown_by_keyboard_and_the_verdict_stays_in_view(visit):
+    page = visit("?claim=Lena+Okafor+lives+in+Lagos.&evidence=Lena+Okafor+lives+in+Lima.")
+    page.set_viewport_size({"width": 1280, "height": 640})
+    arrived(page, "Compare")
+    tag = page.locator(".dx-chip[data-tip=Lagos]").first
+    tag.press("Enter")
+    expect(page.get_by_role("button", name="Show its words")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(tag).to_be_focused()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("person-c1 lives in Lagos.").first).to_be_visible()
+    expect(page.get_by_text("person-c1 lives in location-e1.").first).to_be_visible()
+    expect(page.locator(".dx-change")).to_have_count(3)
+    expect(page.locator(".dx-verdict").nth(1)).to_be_in_viewport()
+    expect(page.locator(".dx-chip:focus")).to_have_count(1)
+
+
+def test_a_missed_entity_is_added_and_its_words_stay_text_in_the_menu(visit):
+    page = visit("?claim=The+<i>gaffer</i>+met+Lena+Okafor.&evidence=Okafor+left.")
+    arrived(page, "Compare")
+    page.get_by_role("button", name="Add a missed entity").click()
+    type_in(page, "Words, as they stand in the pair", "<i>GAFFER</i>", "Enter")
+    expect(page.get_by_text("The person-c1 met person-c2.").first).to_be_visible()
+    settled(page)
+    page.locator(".dx-chip[data-tip=Okafor]").first.click()
+    page.get_by_text("Link it to another entity").click()
+    page.get_by_role("button", name="“<i>gaffer</i>” person-c1").click()
+    expect(page.get_by_text("person-c1 left.").first).to_be_visible()
 
 
 def test_one_back_undoes_one_step(visit):

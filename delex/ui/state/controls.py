@@ -166,6 +166,17 @@ def on_select(name: str, keep: Callable[[Any], None]) -> dict[str, Any]:
     return {"key": own, "on_select": lambda: keep(st.session_state[own]["selection"])}
 
 
+def on_event(name: str, event: str, handle: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a custom component report an event, with the value that it sent."""
+    own = key(name)
+
+    def report() -> None:
+        if (value := st.session_state[own].get(event)) is not None:
+            handle(value)
+
+    return {"key": own, f"on_{event}_change": report}
+
+
 def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
     """An uploader that hands its file to `take` and is empty again, or says why `take` refused the file."""
     extras, slot = visit.current().extras, key(name)

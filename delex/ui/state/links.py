@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
+from typing import Any
 from urllib.parse import quote
 
 from delex.corpora.catalogue import TEACHING
@@ -96,14 +97,19 @@ def digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:10]
 
 
+def correction_from(fields: Sequence[Any]) -> Correction:
+    """The correction that has these fields, as JSON gives them, in the order of its attributes."""
+    places = (None if each is None else Place(*map(int, each)) for each in fields[4:])
+    return Correction(*map(str, fields[:4]), *places)  # type: ignore[arg-type]
+
+
 def _corrections(values: Sequence[str], texts: Texts) -> tuple[Correction, ...]:
     found: list[Correction] = []
     for value in values:
         # The link may have been cut or edited.
         with suppress(ValueError, TypeError, OverflowError, RecursionError, DelexError):
             fields = list(json.loads(value))
-            places = (None if each is None else Place(*map(int, each)) for each in fields[4:])
-            correction = Correction(*map(str, fields[:4]), *places)  # type: ignore[arg-type]
+            correction = correction_from(fields)
             found += [correction] if len(fields) > 3 else _respelt(correction, texts)
     return tuple(found)
 

@@ -1,31 +1,22 @@
-"""Let users correct the recognizer, and show the corrections that are in force."""
+"""Show the corrections that are in force, and let users add an entity that the recognizer missed."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair
-from delex.masking.corrections import Action, Correction
-from delex.masking.masked import MaskedPair
+from delex.masking.corrections import Correction, spellings_of
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.render.text import plain, shortened
-from delex.ui.state import controls, visit
+from delex.ui.state import controls, links, visit
 
-_ACTIONS: dict[str, Action] = {
-    "Retype": "type",
-    "Add": "type",
-    "Drop": "drop",
-    "Link": "link",
-    "Unlink": "unlink",
-}
 _DESCRIPTIONS = {
-    "type": "“{words}” is of type {target}",
-    "drop": "“{words}” is no entity",
-    "link": "“{words}” is the same as “{target}”",
-    "unlink": "“{words}” is an entity of its own",
-    "show": "“{words}” is shown to the model",
+    "type": "{words} is of type {target}",
+    "drop": "{words} is no entity",
+    "link": "{words} is the same as “{target}”",
+    "unlink": "{words} is an entity of its own",
+    "show": "{words} is shown to the model",
 }
 
 
@@ -59,47 +50,37 @@ def in_force() -> Sequence[Correction]:
     return corrections
 
 
-def _described(correction: Correction) -> str:
-    words, target = shortened(correction.words), shortened(correction.target)
-    return _DESCRIPTIONS[correction.action].format(words=words, target=target)
-
-
-def editor(pair: AnnotatedPair, masked: MaskedPair) -> None:
-    """Draw the form that adds a correction. `masked` is the pair under OA-NER, with those so far."""
+def add_entity(pair: AnnotatedPair) -> None:
+    """Draw the button and form that make an entity of words that have no tag."""
     workspace = visit.workspace()
-    tags = {
-        text.words(span): str(span.tag) for text in (masked.claim, masked.evidence) for span in text.spans
-    }
-    with st.expander("Correct the entities", icon=":material/edit:", key=controls.key("correcting")):
-        action = st.segmented_control(
-            "Correction", list(_ACTIONS), default="Retype", required=True, label_visibility="collapsed"
-        )
-        with st.form("correction", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            words, target = _fields(action, tags)
-            submitted = st.form_submit_button("Apply", type="primary")
-        if not submitted:
+    so_far = workspace.pair.corrections
+    with st.popover(
+        "Add a missed entity",
+        icon=":material/add:",
+        type="tertiary",
+        key=controls.key(f"add {links.digest(so_far)}"),  # a new key closes it
+    ):
+        with st.form("add", border=False):
+            typed = st.text_input("Words, as they stand in the pair").strip()
+            type_ = st.selectbox("Type", ENTITY_TYPES)
+            if not st.form_submit_button("Add", type="primary"):
+                return
+        spellings = spellings_of(typed, workspace.pair.texts) if typed else []
+        if not spellings:
+            st.warning("Type whole words that stand in the claim or the evidence.")
             return
-        try:
-            corrections = [*workspace.pair.corrections, Correction(_ACTIONS[action], words.strip(), target)]
-            if mask_pair(pair, OANER, corrections) == masked:
-                raise DelexError(
-                    "That changes nothing. Check that the words stand in the pair as you typed them."
-                )
-        except DelexError as error:
-            st.warning(plain(str(error)))
-        else:
-            workspace.set_corrections(corrections)
-            st.rerun()
+        added = Correction("type", typed if typed in spellings else spellings[0], type_, "spelling")
+        if mask_pair(pair, OANER, [*so_far, added]) == mask_pair(pair, OANER, so_far):
+            st.warning("That changes nothing: these words have this type already, or you chose to show them.")
+            return
+        workspace.set_corrections([*so_far, added])
+        st.rerun()
 
 
-def _fields(action: str, tags: dict[str, str]) -> tuple[str, str]:
-    def entity(label: str, index: int = 0) -> str:
-        chosen = st.selectbox(
-            label, list(tags), min(index, max(len(tags) - 1, 0)), lambda w: f"{shortened(w)} ({tags[w]})"
-        )
-        return chosen or ""
-
-    words = st.text_input("Words, as they stand in the pair") if action == "Add" else entity("Entity")
-    if action in ("Retype", "Add"):
-        return words, st.selectbox("Type", ENTITY_TYPES)
-    return words, entity("is the same as", 1) if action == "Link" else ""
+def _described(correction: Correction) -> str:
+    words = f"“{shortened(correction.words)}”"
+    if correction.scope == "mention" and correction.place:
+        words = f"One {words} in the {links.SIDES[correction.place.side]}"
+    elif correction.scope == "entity" and correction.place:
+        words = f"{words}, with its other mentions,"
+    return _DESCRIPTIONS[correction.action].format(words=words, target=shortened(correction.target))

@@ -1,0 +1,128 @@
+// The menu that a tag opens on Compare. It sends the correction that was chosen, in the fields of a link.
+// A visitor's words enter the page only as text nodes.
+
+const TAG = "[data-mention]"
+
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties)
+  made.append(...children)
+  return made
+}
+
+const shortened = (words) => ([...words].length > 40 ? [...words].slice(0, 39).join("") + "…" : words)
+const quoted = (mention) => element("bdi", {}, `“${shortened(mention.words)}”`)
+
+// Each scope that reaches more mentions than the one before it, with their number and its label.
+function scopesOf(mention, mentions) {
+  const spelt = mentions.filter((each) => each.words === mention.words).length
+  const linked = mentions.filter((each) => each.entity === mention.entity)
+  const scopes = []
+  if (spelt > 1) scopes.push(["mention", 1, "This mention alone"])
+  scopes.push(["spelling", spelt, spelt > 1 ? `All ${spelt} spelt like this` : "This mention alone"])
+  if (mention.type && linked.some((each) => each.words !== mention.words))
+    scopes.push(["entity", linked.length, `All ${linked.length} with this tag`])
+  return scopes
+}
+
+function fill(menu, mention, { mentions, types }, send) {
+  const scopes = scopesOf(mention, mentions)
+  const choices = scopes.map(([value, , label]) =>
+    element("label", {}, element("input", { type: "radio", name: "scope", value, checked: value === "spelling" }), label),
+  )
+  const scope = () => menu.querySelector("input:checked")?.value ?? "spelling"
+  const action = (label, kind, target = "", targetPlace = null) =>
+    element("button", { onclick: () => send([kind, mention.words, target, scope(), mention.place, targetPlace]) }, ...label)
+  const list = (label, actions) =>
+    element("details", { name: "list" }, element("summary", {}, label), element("div", {}, ...actions))
+
+  const parts = [element("header", {}, quoted(mention))]
+  if (scopes.length > 1) parts.push(element("fieldset", {}, element("legend", {}, "Apply to"), ...choices))
+  const show = action(["Show its words to the model"], "show")
+  const otherTypes = types.filter((type) => type !== mention.type).map((type) => action([type], "type", type))
+  parts.push(show, list(mention.type ? "Change its type" : "Make it an entity", otherTypes))
+
+  if (mention.type) {
+    const others = new Map()
+    for (const each of mentions)
+      if (each.type && each.entity !== mention.entity && !others.has(each.entity)) others.set(each.entity, each)
+    const links = [...others.values()].map((to) => action([quoted(to), ` ${to.tag}`], "link", to.words, to.place))
+    if (links.length) parts.push(list("Link it to another entity", links))
+
+    // Mentions can leave their entity only while some other mention stays in it.
+    const linked = mentions.filter((each) => each.entity === mention.entity)
+    const unlink = action(["Unlink it: give it a tag of its own"], "unlink")
+    menu.onchange = () => {
+      const isOneSpelling = linked.every((each) => each.words === mention.words)
+      unlink.disabled = scope() === "entity" || (scope() === "spelling" && isOneSpelling)
+    }
+    menu.onchange()
+    if (linked.length > 1) parts.push(unlink)
+    parts.push(action(["Drop it: it is no entity"], "drop"))
+  }
+  menu.replaceChildren(...parts)
+  return show
+}
+
+// Under the tag where there is room, and otherwise above it, always inside the window.
+function place(menu, tag) {
+  const box = tag.getBoundingClientRect()
+  const { offsetWidth: width, offsetHeight: height } = menu
+  const top = box.bottom + height + 12 <= innerHeight ? box.bottom + 6 : box.top - height - 6
+  menu.style.left = `${Math.max(6, Math.min(box.left, innerWidth - width - 6))}px`
+  menu.style.top = `${Math.max(6, Math.min(top, innerHeight - height - 6))}px`
+}
+
+function moveFocus(menu, event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+  if (!step || event.target.type === "radio") return
+  const stops = [...menu.querySelectorAll(":scope > button:enabled, summary, details[open] button")]
+  stops.at((stops.indexOf(event.target) + step) % stops.length).focus()
+  event.preventDefault()
+}
+
+// The page is drawn again after a correction. Keep the keyboard's place, and the column's verdict in view.
+function follow(tag) {
+  const column = tag.closest(".stColumn")
+  const watch = new MutationObserver(() => {
+    if (document.activeElement === document.body) {
+      const same = column.querySelector(`[data-mention="${tag.dataset.mention}"]`)
+      ;(same ?? column.querySelector(TAG))?.focus({ preventScroll: true })
+    }
+    for (const part of [".dx-change", ".dx-verdict"]) column.querySelector(part)?.scrollIntoView({ block: "nearest" })
+  })
+  watch.observe(column, { childList: true, subtree: true })
+  for (const type of ["pointerdown", "keydown", "wheel"])
+    addEventListener(type, () => watch.disconnect(), { once: true, capture: true })
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const menu = parentElement.querySelector("[popover]")
+  if (menu.dataset.pair !== data.pair) menu.hidePopover()
+  menu.dataset.pair = data.pair
+
+  function open(event) {
+    const tag = event.target.closest?.(TAG)
+    if (!tag || (event.type === "keydown" && !["Enter", " "].includes(event.key))) return
+    const [side, start] = tag.dataset.mention.split(":").map(Number)
+    const mention = data.mentions.find((m) => m.place[0] === side && m.place[1] <= start && start < m.end)
+    if (!mention) return
+    event.preventDefault()
+    tag.focus() // closing the menu brings the focus back here
+    const first = fill(menu, mention, data, (fields) => {
+      menu.hidePopover()
+      follow(tag)
+      setTriggerValue("chosen", fields)
+    })
+    menu.showPopover()
+    place(menu, tag)
+    for (const list of menu.querySelectorAll("details")) list.ontoggle = () => place(menu, tag)
+    first.focus()
+  }
+
+  menu.onkeydown = (event) => moveFocus(menu, event)
+  menu.listening?.abort()
+  const { signal } = (menu.listening = new AbortController())
+  for (const type of ["click", "keydown"]) document.addEventListener(type, open, { signal })
+  document.addEventListener("focusin", (e) => e.composedPath().includes(menu) || menu.hidePopover(), { signal })
+  return () => menu.listening.abort()
+}
