@@ -134,9 +134,14 @@ def test_a_typed_pair_is_masked_and_judged_and_follows_the_visitor(visit):
     expect(page.get_by_role("textbox", name="Claim")).to_have_value(claim)
 
 
+def has_menus(page):
+    arrived(page, "Compare")
+    expect(page.locator("[popover][data-pair]")).to_be_attached()
+
+
 def test_a_tag_s_menu_corrects_one_mention_and_the_link_keeps_that(visit):
     page = visit("?claim=Michael+Jordan+won.&evidence=Jordan+flew+to+Jordan.")
-    arrived(page, "Compare")
+    has_menus(page)
     page.locator(".dx-chip[data-tip=Jordan]").nth(1).click()
     page.get_by_role("radio", name="This mention alone").click()
     page.get_by_text("Change its type").click()
@@ -154,7 +159,7 @@ def test_a_tag_s_menu_corrects_one_mention_and_the_link_keeps_that(visit):
 def test_a_tag_s_words_are_shown_by_keyboard_and_the_verdict_stays_in_view(visit):
     page = visit("?claim=Lena+Okafor+lives+in+Lagos.&evidence=Lena+Okafor+lives+in+Lima.")
     page.set_viewport_size({"width": 1280, "height": 640})
-    arrived(page, "Compare")
+    has_menus(page)
     tag = page.locator(".dx-chip[data-tip=Lagos]").first
     tag.press("Enter")
     expect(page.get_by_role("button", name="Show its words")).to_be_focused()
@@ -171,7 +176,7 @@ def test_a_tag_s_words_are_shown_by_keyboard_and_the_verdict_stays_in_view(visit
 
 def test_a_missed_entity_is_added_and_its_words_stay_text_in_the_menu(visit):
     page = visit("?claim=The+<i>gaffer</i>+met+Lena+Okafor.&evidence=Okafor+left.")
-    arrived(page, "Compare")
+    has_menus(page)
     page.get_by_role("button", name="Add a missed entity").click()
     type_in(page, "Words, as they stand in the pair", "<i>GAFFER</i>", "Enter")
     expect(page.get_by_text("The person-c1 met person-c2.").first).to_be_visible()

@@ -107,9 +107,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const mention = data.mentions.find((m) => m.place[0] === side && m.place[1] <= start && start < m.end)
     if (!mention) return
     event.preventDefault()
-    tag.focus() // closing the menu brings the focus back here
+    const close = () => (menu.hidePopover(), tag.focus())
+    menu.onkeydown = (key) => (key.key === "Escape" ? (key.stopPropagation(), close()) : moveFocus(menu, key))
     const first = fill(menu, mention, data, (fields) => {
-      menu.hidePopover()
+      close()
       follow(tag)
       setTriggerValue("chosen", fields)
     })
@@ -119,7 +120,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     first.focus()
   }
 
-  menu.onkeydown = (event) => moveFocus(menu, event)
   menu.listening?.abort()
   const { signal } = (menu.listening = new AbortController())
   for (const type of ["click", "keydown"]) document.addEventListener(type, open, { signal })
