@@ -10,11 +10,10 @@ from delex.analysis.attribution.importance import explain
 from delex.analysis.evaluation import comparison, swap_test
 from delex.language.annotation import annotate
 from delex.language.pipeline import pipeline_folder
-from delex.masking.masker import mask
 from delex.masking.policy import PRESETS
 from delex.nli.loading import load_model
-from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.perturbation.swap_targets import entity_named
 
 PAIR = (
     "Lena Okafor flew the Airbus A380 for Singapore Airlines in 2007.",
@@ -37,7 +36,7 @@ def main() -> None:
     )
     compare("Integrated gradients / one prediction, both from raw text", ours, bare, "at most 5")
 
-    entity = name_swaps.entity_named(mask(*PAIR), "Okafor")
+    entity = entity_named(annotate(*PAIR), "Okafor")
     given, family = zip(*map(str.split, REPLACEMENT_NAMES["person"]), strict=True)
     names = [f"{first} {last}" for last, first in product(family[:10], given[:5])]
     texts = [text for name in names for p in [entity.swapped(name, "both")] for text in (p.claim, p.evidence)]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         predict,
         probe,
         read_corpus,
+        swap,
         write_report,
     )
     from delex.nli.families.function import Classifier
@@ -37,6 +38,7 @@ __all__ = [
     "predict",
     "probe",
     "read_corpus",
+    "swap",
     "write_report",
 ]
 __version__ = "0.1.0"

@@ -19,6 +19,7 @@ from delex.analysis.conditions import Conditions
 from delex.analysis.errors.cause_finder import find_causes
 from delex.analysis.errors.pins import read_pins
 from delex.analysis.evaluation.scoring import score_models
+from delex.analysis.evaluation.swap_test import flip_rates
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.corpora.corpus import Corpus
@@ -39,8 +40,9 @@ from delex.masking.corpus_masking import lined_up, masked_rows
 from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.progress import warn
-from delex.render import bias_tables, conditions, probe_text, scores
+from delex.render import bias_tables, conditions, probe_text, scores, swap_text
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
@@ -246,6 +248,32 @@ def probe(
         )
     warn([probe_text.source_sentence(found), *probe_text.notes(found)])
     return probe_text.frame(found)
+
+
+def swap(
+    corpus: Pairs,
+    models: Model | Sequence[Model],
+    *,
+    type: Literal["person", "location", "organization"] = "person",
+    names: str | Sequence[str] = (),
+) -> pd.DataFrame:
+    """Give each pair that has a name of this `type` on both sides another name: ours, or one of `names`.
+
+    A row for each model and swap. `sides` is "both", where the verdict should stay, or "claim", where support
+    should end. `claim` and `evidence` are the edited texts, and `read_claim` and `read_evidence` are what the model
+    read of them. `before` and `after` are its verdicts. A flip rate is the mean of `flipped` where `counted` is true.
+    The table's `attrs` hold the `rates` with their intervals, the pairs `skipped` by reason, and the `conditions`.
+    """
+    _require_choice("type", type, list(REPLACEMENT_NAMES))
+    for name in _texts(names):
+        require_text("name", name)
+    read, own = _corpus(corpus), [name.strip() for name in _texts(names) if name.strip()]
+    with _working() as work:
+        found = flip_rates(read, _models(models, read), type, own, work)
+        frame, record = swap_text.frame(found, work), swap_text.record(found)
+    warn([swap_text.coverage_sentence(found.swapped), *conditions.cautions(found.conditions)])
+    frame.attrs |= {"rates": record["rows"], "skipped": record["skipped"], "conditions": record["conditions"]}
+    return frame
 
 
 def write_report(

@@ -1,15 +1,14 @@
 """Replace a name with others, and see whether the verdict follows it."""
 
-from functools import partial
-
 import streamlit as st
 
 from delex.analysis.evaluation import swap_test
 from delex.analysis.evaluation.comparison import cut_notes
 from delex.masking.masker import mask_pair
-from delex.masking.policy import ENTITY_TYPES, OANER
-from delex.perturbation import name_swaps
+from delex.masking.policy import ENTITY_TYPES
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.perturbation.swap_targets import entities_of
+from delex.perturbation.swappable import Sides, split_names
 from delex.render import swap_charts, swap_text
 from delex.render.results import score_tables
 from delex.render.results.conclusions import names_followed
@@ -17,8 +16,8 @@ from delex.render.text import plain, shortened
 from delex.results.figures import read_figures
 from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
+from delex.ui.views.swaps import corpus_swaps
 from delex.ui.widgets import (
-    conditions,
     corrections,
     current_corpus,
     encoder_status,
@@ -29,7 +28,7 @@ from delex.ui.widgets import (
 from delex.ui.widgets.drawing import draw
 
 _BIASED = 10
-_SIDES: dict[name_swaps.Sides, str] = {"both": "Both sides", "claim": "Claim only"}
+_SIDES: dict[Sides, str] = {"both": "Both sides", "claim": "Claim only"}
 _EXPECTED = {
     "both": "The meaning is unchanged, so the verdict should be too.",
     "claim": "The claim is now about someone or something else, so support should vanish. A model that ignores names misses this.",
@@ -47,7 +46,7 @@ pair, fixes = pair_input.typed_pair(model.policy for model in models), correctio
 with st.container(horizontal=True):
     typed = controls.text("Your own names, separated by commas", "names")
     own_type = controls.one_of(st.selectbox, "Their type", ENTITY_TYPES, "type", width=190)
-own = [name.strip() for name in typed.split(",") if name.strip()]
+own = split_names(typed)
 
 
 def own_for(type_: str) -> list[str]:
@@ -63,7 +62,7 @@ single, across, families = (view == each for each in views)
 
 if single:
     with tab:
-        entities = name_swaps.entities_of(mask_pair(pair, OANER, fixes), fixes)
+        entities = entities_of(pair, fixes)
         if not entities:
             st.info("No name was found in this pair. Type one in, or use “Add a missed entity” on Compare.")
             st.stop()
@@ -88,9 +87,9 @@ if single:
         own = own_for(entity.tag.type)
         biased = most_biased_names(counts, entity.tag.type, _BIASED) if counts and with_biased else []
         names = entity.usable([*own, *biased], with_ours)
-        if left_out := [name for name in own if name not in names]:
-            st.info(f"Left out, since the pair already has words of theirs: {plain(', '.join(left_out))}.")
-        table = swap_test.swap_table(entity, names, sides, models)
+        for note in swap_text.pair_notes(entity, own, names):
+            st.info(plain(note))
+        table = swap_test.swap_table(entity, names, sides, models, own)
         st.write(_EXPECTED[sides] if entity.is_on_both_sides else _ONE_SIDED)
         inputs = {model.name: model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models}
         for note in cut_notes(inputs):
@@ -99,7 +98,10 @@ if single:
             rows = table[table["model"] == model.name]
             with column:
                 st.subheader(plain(model.name), anchor=False)
-                st.markdown(plain(swap_text.flips_sentence(rows)))
+                if sides == "both":
+                    st.markdown(plain(swap_text.flips_sentence(rows)))
+                else:
+                    st.markdown(plain(swap_text.support_sentence(rows, model.labels)))
                 draw(swap_charts.swapped_names(rows, model.labels))
         if sides == "both" and (unlike := table.loc[~table["masked alike"], "name"].unique().tolist()):
             st.caption(
@@ -122,24 +124,7 @@ if across:
             "replace",
             own_type if own_type in REPLACEMENT_NAMES else None,
         )
-        own = own_for(type_)
-        names = own or REPLACEMENT_NAMES[type_]
-        found = opened.result(
-            ("flips", *models, type_, *names),
-            partial(swap_test.flip_rates, opened.corpus, models, type_, names),
-            shared=not own,
-        )
-        st.markdown(plain(" ".join(swap_text.conclusions(type_, found.rates, models))))
-        tables.show(
-            swap_text.rates_table(found.rates),
-            f"Swaps of a {type_}. {opened.corpus.title}: {', '.join(m.name for m in models)}",
-            found.conditions,
-        )
-        method = (
-            f"Each pair with a {type_} on both sides gets one of {'your' if own else 'our'} names. Claim-only swaps "
-            "are counted where the model said the claim was supported. Intervals allow for pairs that share a text."
-        )
-        conditions.show(found.conditions, [method])
+        corpus_swaps.show(opened, models, type_, own_for(type_))
 
 if families:
     with tab:

@@ -107,47 +107,47 @@ def swap(
     from delex.analysis.evaluation import swap_test
     from delex.analysis.evaluation.comparison import cut_notes
     from delex.corpora.io.writers import json_text
+    from delex.corpora.pairs import Pair
     from delex.language.annotation import annotate
-    from delex.masking.masker import mask
     from delex.nli.loading import load_model
-    from delex.perturbation import name_swaps
-    from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+    from delex.perturbation.swap_targets import entity_named
+    from delex.perturbation.swappable import Sides
     from delex.render import conditions, swap_text
 
     elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
     elsewhere.check(model or (), [file, reading.bodies])
-    names, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
+    own, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
     if file is None and claim is not None and evidence is not None:
-        chosen = name_swaps.entity_named(mask(claim, evidence), entity)
-        names = chosen.usable(names)
-        sides: name_swaps.Sides = "claim" if claim_only else "both"
+        typed = Pair(claim, evidence)
+        pair = annotate(typed.claim, typed.evidence, [each.policy.recognizer for each in models])
+        chosen = entity_named(pair, entity)
+        names = chosen.usable(own)
+        warn(swap_text.pair_notes(chosen, own, names))
+        sides: Sides = "claim" if claim_only else "both"
         if elsewhere.has_written(swap_test.swapped_pair(chosen, names, sides).pairs):
             return
-        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models()])
-        pair = annotate(claim, evidence, [each.policy.recognizer for each in models])
+        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models()], own)
         warn(cut_notes({each.name: each.tokenize(pair) for each in models}))
-        shown = table.drop(columns=["probability", "claim", "under OA-NER"]).to_string(index=False)
+        shown = table.drop(columns=["probability", "claim", "evidence", "under OA-NER"]).to_string(
+            index=False
+        )
         print(json_text({"entity": chosen.name, "rows": table.to_dict("records")}) if as_json else shown)
         return
     if file is None or claim is not None or evidence is not None:
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
-    corpus, names = reading.load(file), names or REPLACEMENT_NAMES[type_]
+    corpus = reading.load(file)
     with working(processes) as work:
-        if elsewhere.out:
-            elsewhere.has_written(swap_test.swapped_corpus(corpus.pairs, type_, names, work).pairs)
+        swapped = swap_test.swapped_corpus(corpus, type_, own, work)
+        if elsewhere.has_written(swapped.edited.pairs):
             return
-        found = swap_test.flip_rates(corpus, [*models, *elsewhere.models(corpus)], type_, names, work)
+        found = swapped.run([*models, *elsewhere.models(corpus)], work)
     warn(conditions.cautions(found.conditions))
     if as_json:
-        rows = [rate._asdict() for rate in found.rates]
-        print(
-            json_text(
-                {"corpus": corpus.name, "rows": rows, "conditions": conditions.record(found.conditions)}
-            )
-        )
+        print(json_text(swap_text.record(found)))
     else:
         print(f"{corpus.title}\n{swap_text.rates_table(found.rates).to_string(index=False)}\n")
-        _say(*conditions.description(found.conditions))
+        _say(swap_text.coverage_sentence(swapped), *conditions.description(found.conditions))
+        warn(["With --json, each flip is listed with its edited text."] * bool(found.faults("both")))
 
 
 def _say(*paragraphs: str) -> None:

@@ -19,7 +19,6 @@ from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
-from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.results.recipes import ENCODER, RECIPES
 from delex.statistics import mean
 
@@ -57,12 +56,11 @@ def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
     A sample is of rows, since whole groups would be too few for rare flips.
     """
     corpus = corpus_named("fever:dev")
-    corpus, models = (
-        corpus.sample(rows or len(corpus)),
-        [load_model(RECIPES[name].folder if name in RECIPES else name) for name in names],
-    )
-    rates = flip_rates(corpus, models, "person", REPLACEMENT_NAMES["person"], work).rates
-    return {"corpus": corpus.title, "rates": [rate._asdict() for rate in rates]}
+    corpus = corpus.sample(rows or len(corpus))
+    models = [load_model(RECIPES[name].folder if name in RECIPES else name) for name in names]
+    found = flip_rates(corpus, models, "person", (), work)
+    rates = [rate._asdict() for rate in found.rates]
+    return {"corpus": corpus.title, "rates": rates, "skipped": dict(found.swapped.skipped)}
 
 
 def opening_predictions(work: Work) -> dict[str, int]:

@@ -21,7 +21,6 @@ from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, outpu
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
-from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.results.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, REMEDY_TESTS
 from delex.statistics import mean_over_seeds, ratio
 from delex.training.configuration import training_for
@@ -39,10 +38,10 @@ def remedies(work: Work) -> dict[str, Any]:
     """The figures named `remedies`. Finished models wait in DELEX_HOME, so that a killed run resumes."""
     fever = CORPORA["fever"]
     corpus, dev = corpus_named(fever.train), corpus_named(str(fever.dev)).sample(DEV_ROWS)
-    tested = sample_by_group(corpus_named(fever.test), SWAPPED_ROWS).pairs
-    swapped = swapped_corpus(tested, "person", REPLACEMENT_NAMES["person"], work)
+    tested = sample_by_group(corpus_named(fever.test), SWAPPED_ROWS)
+    swapped = swapped_corpus(tested, "person", (), work).edited
     sources = [edit.source for edit in swapped.edits]
-    groups = np.unique(groups_of(tested)[sources], return_inverse=True)[1]
+    groups = np.unique(groups_of(tested.pairs)[sources], return_inverse=True)[1]
 
     @cache
     def encoded(encoder: InputFormat, pairs: tuple[Pair, ...]) -> list[Encoded]:

@@ -18,7 +18,7 @@ def _by_word(male: str, female: str) -> dict[str, Gender]:
     return {word: gender for gender, words in genders.items() for word in words.split()}
 
 
-_PRONOUNS = _by_word("he him his himself", "she her hers herself")
+PRONOUNS = _by_word("he him his himself", "she her hers herself")
 _NOUNS = _by_word(
     "mr sir lord king prince emperor duke pope man boy father son brother husband uncle businessman",
     "mrs ms miss dame lady queen princess empress duchess woman girl mother daughter sister wife aunt "
@@ -48,7 +48,7 @@ def genders(pair: AnnotatedPair, mentioned: Sequence[Mentioned]) -> dict[Key, Ge
                     if gender := _NOUNS.get(fold(word.text)):
                         said.setdefault(entity.key, gender)
                 events.append((side, mention.start, entity.key, bool(subjects)))
-        events += [(side, t.start, _PRONOUNS[w], False) for t in tokens if (w := t.text.lower()) in _PRONOUNS]
+        events += [(side, t.start, PRONOUNS[w], False) for t in tokens if (w := t.text.lower()) in PRONOUNS]
 
     votes: dict[Key, Counter[Gender]] = defaultdict(Counter)
     people: dict[Key, bool] = {}  # in the order of their last mentions, with whether that was a subject

@@ -17,6 +17,7 @@ from delex.language.annotation_cache import MemoryStore, Store
 from delex.language.bulk import Texts, Work, each_pair
 from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
+from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.perturbation.edits import Edit, Expected
 
@@ -79,17 +80,30 @@ class EditedPairs:
             model, self.edits, answers.probabilities[before], answers.probabilities[after], answers.is_cut
         )
 
+    def texts_read(self, model: NLIModel, work: Work) -> list[Texts]:
+        """The claim and the evidence of each edit as the model is given them: masked, and cut to its length."""
+        pairs, work = [edit.pair for edit in self.edits], replace(work, store=_Scratch(work.store))
+        if not model.runs:
+            return texts_of(pairs)
+        return [each.texts() for each in self._inputs(model, pairs, work)]
+
     def _answers(self, model: NLIModel, work: Work) -> Answers:
         """In one call, so that two inputs which masking makes equal cannot differ by the rounding of their batches."""
-        if not any(self.corrections.values()):
+        if not self._is_corrected_for(model):
             return model.answer(self.pairs, work)
-        texts = texts_of(self.pairs)
-        annotated = each_pair(texts, work, "Predicting", [model.policy.recognizer])
-        inputs = [
+        inputs = self._inputs(model, self.pairs, work)
+        return Answers(model.predict_proba(inputs), np.array([bool(each.cuts) for each in inputs]))
+
+    def _is_corrected_for(self, model: NLIModel) -> bool:
+        return model.runs and not model.policy.masks_nothing and any(self.corrections.values())
+
+    def _inputs(self, model: NLIModel, pairs: Sequence[Pair], work: Work) -> list[ModelInput]:
+        texts = texts_of(pairs)
+        annotated = each_pair(texts, work, "Masking pairs", [model.policy.recognizer])
+        return [
             model.tokenize(pair, mask_pair(pair, model.policy, self.corrections.get(each, ())))
             for each, pair in zip(texts, annotated, strict=True)
         ]
-        return Answers(model.predict_proba(inputs), np.array([bool(each.cuts) for each in inputs]))
 
 
 def write_pairs(pairs: Sequence[Pair], out: Path) -> int:

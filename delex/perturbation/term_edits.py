@@ -11,11 +11,9 @@ import regex
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.language.bulk import Work, each_pair
 from delex.language.tokens import AnnotatedPair, AnnotatedText
-from delex.masking.masker import mask_pair
-from delex.masking.policy import OANER
 from delex.perturbation.edits import Edit, replaced
-from delex.perturbation.name_swaps import entities_of
 from delex.perturbation.negations import main_verb
+from delex.perturbation.swap_targets import entities_of
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import Side
 from delex.terms.phrases import pattern_for
@@ -102,14 +100,11 @@ class EntityInsertion:
         return [Edit(place, "unknown", pair) for place, pair in enumerate(edited) if pair]
 
     def _renamed(self, pair: AnnotatedPair) -> Pair | None:
-        masked = mask_pair(pair, OANER)
-        texts = {"claim": [masked.claim], "evidence": [masked.evidence]}.get(
-            self.side, [masked.claim, masked.evidence]
-        )
-        tags = {span.tag for text in texts for span in text.spans if span.tag.type == self.type}
+        sides = {"claim": {0}, "evidence": {1}}.get(self.side, {0, 1})
         peoples = {t.text for t in (*pair.claim.tokens, *pair.evidence.tokens) if t.entity == "NORP"}
-        for entity in entities_of(masked):
-            if entity.tag in tags and (entity.name.split()[-1] in peoples) == self.is_nationality:
-                has_room = max(len(pair.claim.text), len(pair.evidence.text)) < MAX_CHARACTERS / 2
-                return entity.swapped(self.name, "both") if has_room and entity.admits(self.name) else None
+        for entity in entities_of(pair, types=[self.type]):
+            is_there = any(mention.side in sides for mention in entity.mentions)
+            if is_there and (entity.name.split()[-1] in peoples) == self.is_nationality:
+                fits = entity.is_new(self.name) and entity.has_room_for(self.name)
+                return entity.swapped(self.name, "both") if fits else None
         return None

@@ -9,16 +9,15 @@ import numpy as np
 
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
-from delex.errors import DelexError
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
-from delex.masking.masker import mask_pair
-from delex.masking.policy import OANER
+from delex.masking.policy import NAME_TYPES
 from delex.perturbation.edits import Edit
-from delex.perturbation.name_swaps import EXPECTED, Sides, Swappable, entities_of
+from delex.perturbation.name_swaps import EXPECTED
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.perturbation.swap_targets import entities_of
+from delex.perturbation.swappable import Sides, Swappable
 
-_TYPES = ("person", "location", "organization", "misc")
 _TRIES = 10
 
 
@@ -90,27 +89,24 @@ class _Swapper:
     ) -> Pair | None:
         pool = self._names[entity.tag.type]
         tried = (pool[place] for place in random.integers(len(pool), size=_TRIES)) if pool else ()
-        if not (name := next(filter(entity.admits, tried), None)):
-            return None
-        try:
-            return replace(entity.swapped(name, sides), label=label)
-        except DelexError:  # a longer name took the text past its limit
-            return None
+        name = next(filter(entity.is_new, tried), None)
+        return (
+            replace(entity.swapped(name, sides), label=label) if name and entity.has_room_for(name) else None
+        )
 
 
 def _candidates(pair: AnnotatedPair) -> list[_Candidate]:
-    masked = mask_pair(pair, OANER)
+    """The entities on both sides whose swap would change nothing but a name."""
     subjects = [
-        {
-            span.tag
-            for span in side.spans
-            for token in text.tokens
-            if span.start <= token.start < span.end and token.dep in ("nsubj", "nsubjpass")
-        }
-        for text, side in ((pair.claim, masked.claim), (pair.evidence, masked.evidence))
+        [token.start for token in text.tokens if token.dep in ("nsubj", "nsubjpass")]
+        for text in (pair.claim, pair.evidence)
     ]
+
+    def is_subject_of_both(entity: Swappable) -> bool:
+        return {m.side for m in entity.mentions for at in subjects[m.side] if m.start <= at < m.end} == {0, 1}
+
     return [
-        _Candidate(entity, entity.tag.type == "person" and entity.tag in subjects[0] & subjects[1])
-        for entity in entities_of(masked)
-        if entity.is_on_both_sides and entity.tag.type in _TYPES
+        _Candidate(entity, entity.tag.type == "person" and is_subject_of_both(entity))
+        for entity in entities_of(pair, types=NAME_TYPES, shared=True)
+        if not entity.doubt
     ]

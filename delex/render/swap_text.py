@@ -1,34 +1,175 @@
 """The sentences and tables of name swaps."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
-from delex.analysis.evaluation.swap_test import FlipRate
+from delex.analysis.evaluation.swap_test import FlipRate, SwappedCorpus, SwapTest
 from delex.corpora.labels import Meaning, meaning_of
-from delex.nli.interface import NLIModel
+from delex.language.bulk import Work
+from delex.perturbation.swappable import Doubt, Sides, Swappable
+from delex.render import conditions
 from delex.render.estimates import share_interval_text, share_text
-from delex.render.text import counted
+from delex.render.text import counted, shortened
 
 _KINDS = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
+_DOUBTS: dict[Doubt, str] = {
+    "type": "the name may not be that of {kind}",
+    "word left": "a word of the old name would remain",
+    "other given name": "the evidence gives the person another first name",
+    "no name fits": "no new name fits the pronouns and the other names",
+    "too long": "the text would pass the limit of length",
+}
+METHOD = (
+    "Each pair that names {kind} on both sides gets one other name. A person’s name is replaced word by word, so "
+    "a bare surname becomes the new surname, and our names agree with the pair’s pronouns. A pair is skipped where "
+    "the swap might change more than a name. A swap in the claim alone is counted where the model said that the "
+    "claim was supported. A new name may still not fit the facts. Intervals allow for pairs that share a text."
+)
+FAULT_TITLES: dict[Sides, str] = {
+    "both": "Flips on both sides",
+    "claim": "Support that outlasted another name",
+}
 
 
-def conclusions(type_: str, rates: Sequence[FlipRate], models: Sequence[NLIModel]) -> list[str]:
-    """The flip rates of these models in a sentence for each kind of swap."""
+def a_kind(type_: str) -> str:
+    """A type of entity with its article: "an organization"."""
+    return f"{'an' if type_[0] in 'aeiou' else 'a'} {type_}"
 
-    def listed(sides: str, thing: str, names: list[str]) -> str:
-        return ", and ".join(
-            f"of {rate.model} on {share_text(rate.share)} of {counted(rate.swaps, thing)}"
-            for rate in rates
-            if rate.share and rate.sides == sides and rate.model in names
+
+def conclusions(test: SwapTest) -> list[str]:
+    """What the swaps on both sides showed, and then those in the claim alone."""
+    can_support = [o.model.name for o in test.outcomes if Meaning.SUPPORTS in map(meaning_of, o.model.labels)]
+    both = [rate for rate in test.rates if rate.sides == "both" and rate.swaps]
+    claim = [rate for rate in test.rates if rate.sides == "claim" and rate.model in can_support]
+    lead, said = f"Another {test.swapped.type}’s name", []
+    if both:
+        said.append(
+            f"{lead} on both sides should change nothing. It changes the verdict {_rates(both, 'pair')}."
         )
+    if any(rate.swaps for rate in claim):
+        said.append(
+            f"{lead} in the claim alone should end a verdict of support. It ends that {_rates(claim, 'such pair')}."
+        )
+    return said + [
+        f"{rate.model} said “supports” of none of these pairs, so it had no support to lose."
+        for rate in claim
+        if not rate.swaps
+    ]
 
-    lead, both = f"Another {type_}’s name", listed("both", "pair", [model.name for model in models])
-    said = [f"{lead} on both sides should change nothing. It changes the verdict {both}."]
-    with_support = [model.name for model in models if Meaning.SUPPORTS in map(meaning_of, model.labels)]
-    if claim := listed("claim", "such pair", with_support):
-        said.append(f"{lead} in the claim alone should end a verdict of support. It ends that {claim}.")
-    return said
+
+def _rates(rates: Sequence[FlipRate], thing: str) -> str:
+    return ", and ".join(
+        f"of {rate.model} on {share_text(rate.share)} of {counted(rate.swaps, thing)}"
+        for rate in rates
+        if rate.share
+    )
+
+
+def coverage_sentence(swapped: SwappedCorpus) -> str:
+    """How many pairs were swapped, and how many were skipped and why."""
+    made, kind = len({swap.source for swap in swapped.swaps}), a_kind(swapped.type)
+    lead = f"{counted(made, 'pair')} with {kind} on both sides got another name"
+    return f"{lead}, and {skipped_text(swapped.skipped, swapped.type)}."
+
+
+def skipped_text(skipped: Counter[Doubt], type_: str) -> str:
+    """How many pairs were skipped, with the number for each reason: "2 were skipped: in 2, the name …"."""
+    if not skipped:
+        return "none was skipped"
+    why = (f"in {n:,}, {_DOUBTS[doubt].format(kind=a_kind(type_))}" for doubt, n in skipped.most_common())
+    return f"{skipped.total():,} more {'was' if skipped.total() == 1 else 'were'} skipped: {'; '.join(why)}"
+
+
+def rejection_note(test: SwapTest) -> str:
+    """What the rates leave out at the user's wish. It is empty if they rejected no swap."""
+    return (
+        f"The rates leave out {counted(len(test.rejected), 'swap')} that the reader rejected. Only swaps that a "
+        "model failed were offered for that, so the rates now lean in the models’ favour."
+    ) * bool(test.rejected)
+
+
+def pair_notes(entity: Swappable, own: Sequence[str], used: Sequence[str]) -> list[str]:
+    """For the swaps of one pair: which of the user's names were left out, and why a swap may be unfair."""
+    left_out = [name for name in own if name not in used]
+    reasons = {
+        "the pair has that name already, or a word of it in another name": [
+            n for n in left_out if not entity.admits(n)
+        ],
+        _DOUBTS["too long"]: list(filter(entity.admits, left_out)),
+    }
+    notes = [f"Left out, since {why}: {', '.join(names)}." for why, names in reasons.items() if names]
+    if entity.doubt:
+        why = _DOUBTS[entity.doubt].format(kind=a_kind(entity.tag.type))
+        notes.append(
+            f"Read the edited text: a swap of “{shortened(entity.name)}” may be unfair, since {why}."
+        )
+    return notes
+
+
+def faults_table(test: SwapTest, sides: Sides) -> pd.DataFrame:
+    """A row for each swap of one kind and each model that failed it, with the edited text."""
+    rows = [
+        {
+            "id": fault.row,
+            "model": model,
+            "old name": fault.swap.entity.name,
+            "new name": fault.swap.name,
+            "before": before.label,
+            "after": after.label,
+            "claim": fault.swap.edit.pair.claim,
+            "evidence": fault.swap.edit.pair.evidence,
+        }
+        for fault in test.faults(sides)
+        if fault.id not in test.rejected
+        for model, (before, after) in fault.verdicts.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def record(test: SwapTest) -> dict[str, Any]:
+    """The test as JSON."""
+    return {
+        "corpus": test.swapped.corpus.name,
+        "rows": [rate._asdict() for rate in test.rates],
+        "skipped": dict(test.swapped.skipped),
+        "flips": faults_table(test, "both")
+        .rename(columns=lambda name: name.replace(" ", "_"))
+        .to_dict("records"),
+        "conditions": conditions.record(test.conditions),
+    }
+
+
+def frame(test: SwapTest, work: Work) -> pd.DataFrame:
+    """A row for each model and swap, for the public API, with the text that the model read."""
+    swapped, rows = test.swapped, []
+    for found in test.outcomes:
+        model, is_counted = found.model, found.counted("same") | found.counted("not supported")
+        read = swapped.edited.texts_read(model, work)
+        for place, (swap, edit) in enumerate(zip(swapped.swaps, found.edits, strict=True)):
+            before, after = map(model.prediction, (found.before[place], found.after[place]))
+            rows.append(
+                {
+                    "id": swapped.corpus.ids[swap.source],
+                    "model": model.name,
+                    "sides": swap.sides,
+                    "old_name": swap.entity.name,
+                    "new_name": swap.name,
+                    "claim": edit.pair.claim,
+                    "evidence": edit.pair.evidence,
+                    "before": before.label,
+                    "probability_before": before.probabilities[before.label],
+                    "after": after.label,
+                    "probability_after": after.probabilities[after.label],
+                    "flipped": bool(found.flipped[place]),
+                    "counted": bool(is_counted[place]),
+                    "read_claim": read[place][0],
+                    "read_evidence": read[place][1],
+                }
+            )
+    return pd.DataFrame(rows)
 
 
 def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
@@ -38,7 +179,9 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
             "model": rate.model,
             "swap": _KINDS[rate.sides],
             "swaps": rate.swaps,
-            "flipped": f"{rate.share.value:.1%}" if rate.share else "",
+            "flipped": f"{rate.share.value:.1%}"
+            if rate.share
+            else "no support to lose" * (rate.sides == "claim"),
             "95% interval": share_interval_text(rate.share) if rate.share else "",
         }
         for rate in rates
@@ -51,7 +194,7 @@ def flips_table(table: pd.DataFrame) -> pd.DataFrame:
     said = table["verdict"] + table["verdict probability"].map(" ({:.0%})".format)
     verdicts = {"as typed": said.groupby(table["model"]).transform("first"), "with this name": said}
     flips = table.assign(**verdicts)[table["flipped"]]
-    return flips[["model", "name", *verdicts, "claim", "under OA-NER"]]
+    return flips[["model", "name", *verdicts, "claim", "evidence", "under OA-NER"]]
 
 
 def flips_sentence(rows: pd.DataFrame) -> str:
@@ -61,6 +204,14 @@ def flips_sentence(rows: pd.DataFrame) -> str:
         f"{flips} of {names} {'name' if names == 1 else 'names'} {'changes' if 1 in (flips, names) else 'change'} "
         f"its verdict, “{rows['verdict'].iloc[0]}”."
     )
+
+
+def support_sentence(rows: pd.DataFrame, labels: Sequence[str]) -> str:
+    """As `flips_sentence`, for swaps in the claim alone: they can only end a verdict of support."""
+    typed = rows["verdict"].iloc[0]
+    if meaning_of(typed) is not Meaning.SUPPORTS and Meaning.SUPPORTS in map(meaning_of, labels):
+        return f"It says “{typed}” of the pair as typed, so there was no support to lose."
+    return flips_sentence(rows)
 
 
 def masking_sentence(rows: pd.DataFrame) -> str:

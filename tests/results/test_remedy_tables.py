@@ -12,7 +12,6 @@ from delex.experiments import remedy_runs
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
-from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render.results.remedy_tables import remedy_conclusions, remedy_table
 from delex.results.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA
 from delex.training.configuration import Settings
@@ -58,7 +57,7 @@ def test_the_figures_are_those_of_evaluate_and_swap_and_a_second_run_trains_noth
     found, card = figures["arms"]["swaps"], read_card(home / "runs" / "remedies-lex-swaps-seed1")
     assert (card.remedies, card.schedule.seed) == (("swaps",), 1)
     assert found["FEVER test"]["seeds"][1] == evaluate(model, corpus, work).scores["accuracy"]
-    rates = flip_rates(corpus, [model], "person", REPLACEMENT_NAMES["person"], work).rates
+    rates = flip_rates(corpus, [model], "person", (), work).rates
     assert [found[kind]["seeds"][1] for kind in (BOTH_SIDES, CLAIM_ONLY)] == [round(r.rate, 4) for r in rates]
     monkeypatch.delattr(remedy_runs, "train")
     assert remedy_runs.remedies(work) == figures

@@ -1,6 +1,9 @@
 """Test whether a verdict follows a swapped name, for one pair or a corpus."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +11,19 @@ import pandas as pd
 
 from delex.analysis.conditions import Conditions, ModelRun, Rows
 from delex.corpora.corpus import Corpus
+from delex.corpora.io.prediction_matching import pair_id
 from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError, NothingToTestError
 from delex.language.bulk import Work, each_pair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
-from delex.nli.interface import NLIModel
+from delex.nli.interface import NLIModel, Prediction
 from delex.perturbation.edits import Edit
-from delex.perturbation.name_swaps import EXPECTED, NameSwaps, Sides, Swappable
+from delex.perturbation.name_swaps import EXPECTED, NameSwaps, Swap
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.runner import EditedPairs, Outcomes
+from delex.perturbation.swappable import Doubt, Sides, Swappable
 from delex.statistics import Estimate, share
 
 MAX_NAMES, MAX_NAME_LENGTH = 100, 100
@@ -25,11 +31,15 @@ MAX_SWAPPED_CHARACTERS = 300_000  # over all the names for one pair
 AS_TYPED = "(as typed)"
 
 
-def swapped_pair(entity: Swappable, names: Sequence[str], sides: Sides) -> EditedPairs:
-    """The pair as typed, and then with each name. The entity's corrections hold in all."""
-    typed = Pair(entity.pair.claim.original, entity.pair.evidence.original)
-    if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
-        raise DelexError(f"Give at most {MAX_NAMES} names, of at most {MAX_NAME_LENGTH} characters each.")
+def swapped_pair(
+    entity: Swappable, names: Sequence[str], sides: Sides, own: Collection[str] = ()
+) -> EditedPairs:
+    """The pair as typed, and then with each name. The entity's corrections hold in all.
+
+    Those of the names that are the user's `own` have the entity's type, whatever the recognizer makes of them.
+    """
+    typed = Pair(*entity.texts)
+    _check_names(names)
     if len(names) * (len(typed.claim) + len(typed.evidence)) > MAX_SWAPPED_CHARACTERS:
         raise DelexError(
             f"So many copies of this pair pass the limit of {MAX_SWAPPED_CHARACTERS:,} characters. Shorten it, or use fewer names."
@@ -37,21 +47,25 @@ def swapped_pair(entity: Swappable, names: Sequence[str], sides: Sides) -> Edite
     pairs = [typed, *(entity.swapped(name, sides) for name in names)]
     corrections = zip(
         texts_of(pairs),
-        [entity.corrections, *(entity.corrections_with(name, sides) for name in names)],
+        [entity.corrections, *(entity.corrections_with(name, sides, name in own) for name in names)],
         strict=True,
     )
     return EditedPairs([typed], [Edit(0, EXPECTED[sides], pair) for pair in pairs], dict(corrections))
 
 
 def swap_table(
-    entity: Swappable, names: Sequence[str], sides: Sides, models: Sequence[NLIModel]
+    entity: Swappable,
+    names: Sequence[str],
+    sides: Sides,
+    models: Sequence[NLIModel],
+    own: Collection[str] = (),
 ) -> pd.DataFrame:
     """A row for each model and name, after one for the pair as typed.
 
     `probability` is of the label that the model gave as typed, and `verdict probability` of the row's own.
     `masked alike` is false where OA-NER masks the swapped pair differently.
     """
-    swapped, work = swapped_pair(entity, names, sides), Work()
+    swapped, work = swapped_pair(entity, names, sides, own), Work()
     texts = texts_of(edit.pair for edit in swapped.edits)
     corrected = zip(each_pair(texts, work, ""), map(swapped.corrections.__getitem__, texts), strict=True)
     masked = [mask_pair(pair, OANER, fixes) for pair, fixes in corrected]
@@ -69,6 +83,7 @@ def swap_table(
             "flipped": found.flipped,
             "masked alike": [text == shown[0] for text in shown],
             "claim": [claim for claim, _ in texts],
+            "evidence": [evidence for _, evidence in texts],
             "under OA-NER": shown,
         }
         return pd.DataFrame(columns)
@@ -91,32 +106,112 @@ class FlipRate(NamedTuple):
         return None if self.rate is None else Estimate(self.rate, self.low, self.high)
 
 
-class SwapTest(NamedTuple):
-    """For each model, its flip rate on both sides and then in the claim alone."""
+class Fault(NamedTuple):
+    """A swap on which some model did the wrong thing: it flipped on both sides, or kept its support in the claim."""
 
-    rates: list[FlipRate]
-    conditions: Conditions
+    id: str  # of the edited pair
+    row: str  # the id of the pair that it was made from
+    swap: Swap
+    verdicts: dict[str, tuple[Prediction, Prediction]]  # of each such model, before the swap and after it
 
 
-def swapped_corpus(pairs: Sequence[Pair], type_: str, names: Sequence[str], work: Work) -> EditedPairs:
-    """The pairs with their `NameSwaps`. Raises `NothingToTestError` if there is none."""
-    if edits := NameSwaps(type_, names).edits(pairs, work):
-        return EditedPairs(pairs, edits)
-    raise NothingToTestError(
-        f"No pair has a {type_} on both sides that these names could replace. Choose another type or corpus."
-    )
+@dataclass(frozen=True, eq=False)
+class SwappedCorpus:
+    """A corpus with its swaps of one type of name."""
+
+    corpus: Corpus
+    type: str
+    swaps: Sequence[Swap]  # two for each pair that has any
+    skipped: Counter[Doubt]  # the pairs that have such a name on both sides, but no swap
+    edited: EditedPairs  # with an edit for each swap
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """The id of each edited pair."""
+        return [pair_id(edit.pair) for edit in self.edited.edits]
+
+    def run(self, models: Sequence[NLIModel], work: Work) -> "SwapTest":
+        """Ask the models about each swap and its source."""
+        return SwapTest(self, self.edited.run(models, work))
+
+
+@dataclass(frozen=True, eq=False)
+class SwapTest:
+    """Some models' answers to the swaps of a corpus."""
+
+    swapped: SwappedCorpus
+    outcomes: Sequence[Outcomes]  # one for each model
+    rejected: frozenset[str] = (
+        frozenset()
+    )  # the ids of the swaps that a user found unfair, which no rate counts
+
+    def without(self, ids: Iterable[str]) -> "SwapTest":
+        """This test with those of its swaps rejected that have these ids."""
+        return replace(self, rejected=frozenset(ids).intersection(self.swapped.ids))
+
+    @cached_property
+    def rates(self) -> list[FlipRate]:
+        """For each model, its flip rate on both sides and then in the claim alone."""
+        groups = groups_of(self.swapped.corpus.pairs)[[swap.source for swap in self.swapped.swaps]]
+        is_kept, rates = np.array([id_ not in self.rejected for id_ in self.swapped.ids]), []
+        for found in self.outcomes:
+            for sides, expected in EXPECTED.items():
+                counted = found.counted(expected) & is_kept
+                rate = share(found.flipped[counted], groups[counted])[:3] if counted.any() else ()
+                rates.append(FlipRate(found.model.name, sides, int(counted.sum()), *rate))
+        return rates
+
+    @property
+    def conditions(self) -> Conditions:
+        asked = len(self.swapped.edited.pairs)
+        runs = [ModelRun.of(found.model, asked, found.is_cut) for found in self.outcomes]
+        return Conditions(Rows.of(self.swapped.corpus), runs)
+
+    def faults(self, sides: Sides) -> list[Fault]:
+        """The swaps of one kind that some model failed, in the corpus's order. Rejected ones are among them."""
+        verdicts: dict[int, dict[str, tuple[Prediction, Prediction]]] = defaultdict(dict)
+        for found in self.outcomes:
+            model, is_wrong = found.model, found.flipped == (sides == "both")
+            for place in np.flatnonzero(found.counted(EXPECTED[sides]) & is_wrong).tolist():
+                before, after = map(model.prediction, (found.before[place], found.after[place]))
+                verdicts[place][model.name] = before, after
+        swaps, ids, rows = self.swapped.swaps, self.swapped.ids, self.swapped.corpus.ids
+        return [Fault(ids[at], rows[swaps[at].source], swaps[at], verdicts[at]) for at in sorted(verdicts)]
+
+
+def swapped_corpus(corpus: Corpus, type_: str, own: Sequence[str], work: Work) -> SwappedCorpus:
+    """Swap the corpus's entities of one type for other names.
+
+    Args:
+        own: The user's names, which have that type on their word. If there is none, ours are swapped in.
+
+    Raises:
+        NothingToTestError: if no pair gets a swap.
+    """
+    _check_names(own)
+    swaps, skipped = NameSwaps(type_, own or REPLACEMENT_NAMES[type_]).swaps(corpus.pairs, work)
+    if not swaps:
+        doubtful = f" (in {skipped.total():,}, a swap would change more than a name)" * bool(skipped)
+        raise NothingToTestError(
+            f"No pair has a name of the type {type_} on both sides that these names could replace{doubtful}. "
+            "Choose another type or corpus."
+        )
+    edits = [swap.edit for swap in swaps]
+    typed = {
+        (edit.pair.claim, edit.pair.evidence): swap.entity.corrections_with(swap.name, swap.sides, True)
+        for swap, edit in zip(swaps, edits, strict=True)
+        if own
+    }
+    return SwappedCorpus(corpus, type_, swaps, skipped, EditedPairs(corpus.pairs, edits, typed))
 
 
 def flip_rates(
-    corpus: Corpus, models: Sequence[NLIModel], type_: str, names: Sequence[str], work: Work
+    corpus: Corpus, models: Sequence[NLIModel], type_: str, own: Sequence[str], work: Work
 ) -> SwapTest:
-    """Swap the corpus's entities of one type for these names, and count the verdicts that change."""
-    swapped, rates, runs = swapped_corpus(corpus.pairs, type_, names, work), [], []
-    groups = groups_of(corpus.pairs)[[edit.source for edit in swapped.edits]]
-    for found in swapped.run(models, work):
-        runs.append(ModelRun.of(found.model, len(swapped.pairs), found.is_cut))
-        for sides, expected in EXPECTED.items():
-            counted = found.counted(expected)
-            rate = share(found.flipped[counted], groups[counted])[:3] if counted.any() else ()
-            rates.append(FlipRate(found.model.name, sides, int(counted.sum()), *rate))
-    return SwapTest(rates, Conditions(Rows.of(corpus), runs))
+    """Make the swaps of `swapped_corpus`, and count the verdicts that change."""
+    return swapped_corpus(corpus, type_, own, work).run(models, work)
+
+
+def _check_names(names: Sequence[str]) -> None:
+    if len(names) > MAX_NAMES or any(len(name) > MAX_NAME_LENGTH for name in names):
+        raise DelexError(f"Give at most {MAX_NAMES} names, of at most {MAX_NAME_LENGTH} characters each.")

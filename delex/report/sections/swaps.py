@@ -8,12 +8,13 @@ from delex.analysis.evaluation.swap_test import SwapTest, flip_rates
 from delex.corpora.corpus import SAMPLE_ROWS
 from delex.errors import NothingToTestError
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.render import conditions, swap_charts, swap_text
+from delex.render import conditions, swap_charts, swap_markup, swap_text
 from delex.report import references
-from delex.report.document import Figure, Section, Step, Table
+from delex.report.document import Card, Cards, Figure, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE, _SEED = "Name swaps", 0
+_SHOWN = 5  # flips on the page
 
 
 def section(subject: Subject) -> Section:
@@ -23,17 +24,15 @@ def section(subject: Subject) -> Section:
     sample = subject.corpus.sample(SAMPLE_ROWS, _SEED)
     rows = subject.sample_text(len(sample), _SEED)
     by_type: dict[str, SwapTest] = {}
-    for type_, names in REPLACEMENT_NAMES.items():
+    for type_ in REPLACEMENT_NAMES:
         with suppress(NothingToTestError):
-            by_type[type_] = flip_rates(
-                sample, models, type_, names, subject.during(f"Swapping {type_} names")
-            )
+            by_type[type_] = flip_rates(sample, models, type_, (), subject.during(f"Swapping {type_} names"))
     if not by_type:
-        absent = f"In {rows}, no pair names one person, location or organization on both sides, so none was swapped."
+        absent = f"In {rows}, no pair names one person, location or organization on both sides that another name could replace, so none was swapped."
         return Section(_TITLE, left_out=[absent, *left_out])
 
     commonest = max(by_type, key=lambda type_: by_type[type_].rates[0].swaps)
-    findings = swap_text.conclusions(commonest, by_type[commonest].rates, models)
+    findings = swap_text.conclusions(by_type[commonest])
     listed = [{"type": type_, **rate._asdict()} for type_, found in by_type.items() for rate in found.rates]
     cuts = [
         f"With {type_}s swapped, {cut}"
@@ -45,16 +44,33 @@ def section(subject: Subject) -> Section:
     table.insert(0, "name of", frame["type"])
     title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
     chart = swap_charts.flip_rates(frame[frame["swaps"] > 0], "type", "model")
-    note = (
-        f"Names were swapped in {rows}. A pair that names one thing on both sides gets another name of that type. "
-        "A swap on both sides should change nothing, though the new name may not fit the pronouns or the facts. A "
-        "swap in the claim alone should end a verdict of support, and is counted where the model gave one."
+    note = f"Names were swapped in {rows}. " + swap_text.METHOD.format(
+        kind="a person, a location or an organization"
     )
+    coverage = [swap_text.coverage_sentence(found.swapped) for found in by_type.values()]
     method = Step(
         f"In {rows}, we replaced a name that is on both sides of a pair with another of its type, on both sides "
         "and in the claim alone, and counted the verdicts that changed",
         [references.CHECKLIST],
     )
-    record = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
-    blocks: list[Figure | Table] = [Figure("swaps", title, chart), Table("swaps", title, table)]
-    return Section(_TITLE, findings, [note, *cuts], blocks, [method], left_out, record)
+    record: dict[str, object] = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
+    record["skipped"] = {type_: dict(found.swapped.skipped) for type_, found in by_type.items()}
+    blocks: list[Figure | Table | Cards] = [Figure("swaps", title, chart), Table("swaps", title, table)]
+    blocks += _flips(by_type, sample.title)
+    return Section(_TITLE, findings, [note, *coverage, *cuts], blocks, [method], left_out, record)
+
+
+def _flips(by_type: dict[str, SwapTest], corpus: str) -> list[Table | Cards]:
+    """The first flips on both sides, with their edited text, and a file of them all."""
+    faults = [fault for found in by_type.values() for fault in found.faults("both")]
+    if not faults:
+        return []
+    table = pd.concat(
+        [swap_text.faults_table(found, "both") for found in by_type.values()], ignore_index=True
+    )
+    heading = swap_text.FAULT_TITLES["both"]
+    part = f": the first {_SHOWN} of {len(faults):,}" * (len(faults) > _SHOWN)
+    return [
+        Cards(heading + part, [Card(swap_markup.fault(each)) for each in faults[:_SHOWN]]),
+        Table("swap-flips", f"{heading}, with their edited text. {corpus}", table, is_on_page=False),
+    ]

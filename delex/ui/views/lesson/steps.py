@@ -12,13 +12,13 @@ from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.annotation import annotate
 from delex.lesson.examples import BROKEN, FOLLOWED, LEANING, OTHER_NAME
-from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, OANER, TITLES
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
-from delex.perturbation import name_swaps
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.perturbation.swap_targets import entity_named
+from delex.perturbation.swappable import Swappable
 from delex.render import charts, markup, swap_charts, swap_text
 from delex.render.bias_tables import lean_sentence
 from delex.render.text import plain
@@ -105,9 +105,7 @@ def swap_names_for(titles: Mapping[str, str]) -> pd.DataFrame:
     entity, models = _followed(), list(map(load_model, titles))
     names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
     if own and own not in names:
-        st.info(
-            f"“{plain(own)}” is left out: it shares a word with the pair, so it would not be another name."
-        )
+        st.info(f"“{plain(own)}” is left out: the pair has that name already.")
     table = swap_test.swap_table(entity, names, "both", models)
     for model, column in zip(models, columns, strict=True):
         rows = table[table["model"] == model.name]
@@ -134,9 +132,9 @@ def _models() -> dict[str, NLIModel]:
     return {model.policy.name: model for model in map(load_model, PAPER_MODELS)}
 
 
-def _followed() -> name_swaps.Swappable:
+def _followed() -> Swappable:
     pair = FOLLOWED.pair
-    return name_swaps.entity_named(mask_pair(annotate(pair.claim, pair.evidence), OANER), LEANING[0])
+    return entity_named(annotate(pair.claim, pair.evidence), LEANING[0])
 
 
 def _boxes(key: str, start: Pair, task: str) -> Pair:

@@ -1,0 +1,275 @@
+"""Find the entities of a pair that a name could replace, and say where a swap would change more than a name."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+from delex.errors import DelexError
+from delex.language.lexicon import lexicon
+from delex.language.tokens import AnnotatedPair, Token
+from delex.language.wordnet.supersenses import senses
+from delex.masking.corrections import Correction
+from delex.masking.detection.mentions import Certainty, Mention, Name, fold
+from delex.masking.detection.person_names import PARTICLES
+from delex.masking.detection.personhood import is_said_of_a_person
+from delex.masking.detection.titles import is_rank
+from delex.masking.distinctive_words import DistinctiveWord, Use, distinctive_words
+from delex.masking.entities import Entity, find_entities
+from delex.masking.masked import Tag
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
+from delex.masking.pronouns import PRONOUNS, Gender, genders
+from delex.perturbation.replacement_names import REPLACEMENT_NAMES
+from delex.perturbation.swappable import Doubt, Stretch, Swappable, name_words
+
+# The supersenses of what a work, a product, a band or a place is said to be: "is a song", "the film Rocky".
+_NOT_PEOPLE = frozenset(
+    "communication artifact group location event substance animal plant food object".split()
+)
+_OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "‘", "'", "``"), ('"', "”", "’", "'", "''")
+_REACH = 12  # tokens from a verb to what completes it
+_STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
+
+
+def entities_of(
+    pair: AnnotatedPair,
+    corrections: Sequence[Correction] = (),
+    types: Collection[str] = (),
+    shared: bool = False,
+) -> list[Swappable]:
+    """The pair's entities: first those of a type that has replacement names, and among them those on both sides.
+
+    Args:
+        corrections: The user's, which decide what is an entity.
+        types: If there are any, only entities of these types are returned.
+        shared: Whether to return only those that both sides name.
+    """
+    corrections = [each for each in corrections if each.action != "show"]
+    masked, mentioned = mask_pair(pair, OANER, corrections), find_entities(pair, OANER, corrections)
+    by_tag: dict[Tag, list[_Named]] = defaultdict(list)
+    for side, text in enumerate((masked.claim, masked.evidence)):
+        tags = {span.start: span.tag for span in text.spans}
+        for mention, entity in mentioned[side]:
+            if mention.start in tags:
+                by_tag[tags[mention.start]].append(_Named.of(pair, side, mention, entity))
+    wanted = [
+        tag
+        for tag, named in by_tag.items()
+        if (not types or tag.type in types) and (not shared or named[0].side != named[-1].side)
+    ]
+    if not wanted:
+        return []
+    words, gender_of = distinctive_words(pair, mentioned, lambda _: True), genders(pair, mentioned)
+    names = _Names(pair, by_tag, words, corrections)
+    entities = [names.swappable(tag, gender_of.get(by_tag[tag][0].entity.key)) for tag in wanted]
+    return sorted(
+        entities, key=lambda entity: (entity.tag.type not in REPLACEMENT_NAMES, not entity.is_on_both_sides)
+    )
+
+
+def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
+    """A pair's entity, found by any words of its name or by its tag; or else the first."""
+    entities, wanted = entities_of(pair), (words or "").casefold()
+    if found := [e for e in entities if wanted in e.name.casefold() or wanted == str(e.tag)]:
+        return found[0]
+    raise DelexError(
+        f"No such name was found in the pair. It has: {', '.join(e.name for e in entities) or 'none'}."
+    )
+
+
+class _Named(NamedTuple):
+    """A mention with its entity, and its place among the tokens of its text."""
+
+    side: int
+    mention: Mention
+    entity: Entity
+    tokens: Sequence[Token]  # of the whole text
+    own: range
+
+    @classmethod
+    def of(cls, pair: AnnotatedPair, side: int, mention: Mention, entity: Entity) -> "_Named":
+        tokens = (pair.claim, pair.evidence)[side].tokens
+        first, stop = (
+            bisect_left(tokens, at, key=attrgetter("start")) for at in (mention.start, mention.end)
+        )
+        return cls(side, mention, entity, tokens, range(min(first, stop - 1), stop))
+
+    @property
+    def before(self) -> Token | None:
+        return self.tokens[self.own.start - 1] if self.own.start else None
+
+    @property
+    def follows_the(self) -> bool:
+        """As in "the Beatles", but not in "the Obama years", where the article is another noun's."""
+        return bool(self.before and self.before.text.lower() == "the" and self.before.head in self.own)
+
+    @property
+    def stretch(self) -> Stretch:
+        loses_article = self.follows_the and self.entity.type in ("location", "organization")
+        article = self.before.start if self.before and loses_article else None
+        return Stretch(self.side, self.mention.start, self.mention.end, article)
+
+
+class _Names:
+    """All the names of one pair, word by word."""
+
+    def __init__(
+        self,
+        pair: AnnotatedPair,
+        by_tag: dict[Tag, list[_Named]],
+        words: Sequence[DistinctiveWord],
+        corrections: Sequence[Correction],
+    ) -> None:
+        self._texts, self._by_tag = (pair.claim.text, pair.evidence.text), by_tag
+        self._corrections, self._all = corrections, [each for named in by_tag.values() for each in named]
+        self._words: dict[Entity, list[DistinctiveWord]] = defaultdict(list)
+        for word in words:
+            for entity in dict.fromkeys(use.entity for use in word.uses if use.entity):
+                self._words[entity].append(word)
+        tokens = [
+            (side, token) for side, text in enumerate((pair.claim, pair.evidence)) for token in text.tokens
+        ]
+        self._namelike = [
+            (side, token, fold(token.text))
+            for side, token in tokens
+            if token.text[0].isupper() or (token.usage == "name" and token.text[0].isalpha())
+        ]
+        in_mentions = (self._texts[each.side][each.mention.start : each.mention.end] for each in self._all)
+        rare = (token.text for _, token, _ in self._namelike if token.usage != "common")
+        self._taken = frozenset(name_words(" ".join([*in_mentions, *rare])))
+        pronouns = {PRONOUNS[said] for _, token in tokens if (said := token.text.lower()) in PRONOUNS}
+        self._only_gender = pronouns.pop() if len(pronouns) == 1 else None
+        self._set_apart = {place for each in corrections for place in each.places_in(self._texts)}
+
+    def swappable(self, tag: Tag, gender: Gender | None) -> Swappable:
+        """The entity with this tag. `gender` is the one that the pair gives it, if it does."""
+        named = self._by_tag[tag]
+        entity, mentions = named[0].entity, [each.stretch for each in named]
+        all_words = self._words[entity]
+        # In "University of Warsaw" the name is the whole, so "Warsaw" elsewhere is no part of it.
+        is_its_words = tag.type == "person" or any(
+            use[:3] == each[:3] for word in all_words for use in word.uses for each in mentions
+        )
+
+        def is_replaced(use: Use) -> bool:
+            if any(each.holds(use) for each in mentions):
+                return True
+            if use.form == "initial" or (use.side, use.start) in self._set_apart:
+                return False
+            return is_its_words and (tag.type == "location" or use.form == "plain")
+
+        words = [replace(word, uses=tuple(filter(is_replaced, word.uses))) for word in all_words]
+        words = [word for word in words if word.uses]
+        doubt = next(self._doubts(named, words, gender), None) if tag.type in REPLACEMENT_NAMES else None
+        gender = (gender or self._only_gender) if tag.type == "person" else None
+        return Swappable(self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections)
+
+    def _doubts(
+        self, named: Sequence[_Named], words: Sequence[DistinctiveWord], gender: Gender | None
+    ) -> Iterator[Doubt]:
+        entity, uses = named[0].entity, [use for word in words for use in word.uses]
+        if entity.type == "person" and not _is_surely_a_person(named, gender):
+            yield "type"
+        if entity.type != "person" and any(map(_is_called_a_work, named)):
+            yield "type"
+        strays = {(use.side, use.start, use.end): use for use in uses if use.entity not in (None, entity)}
+        for other in self._all:
+            is_a_whole_name = strays.get((other.side, other.mention.start, other.mention.end))
+            if is_a_whole_name and is_a_whole_name.form == "plain" and other.entity.type != entity.type:
+                yield "type"  # "Michael Jordan" and "Jordan", which may be the country
+        if self._leaves_a_word([each.stretch for each in named], self._words[entity], uses):
+            yield "word left"
+        if entity.type == "person" and self._has_other_given_name(words):
+            yield "other given name"
+
+    def _leaves_a_word(
+        self, mentions: Sequence[Stretch], words: Sequence[DistinctiveWord], replaced: Sequence[Use]
+    ) -> bool:
+        """Whether a word of the name would still stand in the pair, or a word that is formed from one."""
+        own = {
+            fold(self._texts[p.side][p.start : p.end]) for w in words for p in w.uses if p.form != "initial"
+        }
+        stems, gone = (
+            tuple(word for word in own if len(word) >= _STEM),
+            [*mentions, *(Stretch(*use[:3]) for use in replaced)],
+        )
+        return any(
+            not any(each.side == side and each.start < token.end and token.start < each.end for each in gone)
+            for side, token, word in self._namelike
+            if word in own or (word.startswith(stems) and token.usage != "common")
+        )
+
+    def _has_other_given_name(self, words: Sequence[DistinctiveWord]) -> bool:
+        """Whether only the claim has a given name, and the evidence puts another before the surname.
+
+        A reader knows that "Bill Clinton" is "William Jefferson Clinton". With other names, nobody could.
+        """
+        given = [word for word in words if word.role == "given name"]
+        if not any(all(use.side == 0 for use in word.uses) for word in given):
+            return False
+        in_claim = [word for word in words if not word.uses[0].side]
+        surnames = [use for word in in_claim if word.role == "surname" for use in word.uses if use.side]
+        starts = {use[:2] for word in in_claim for use in word.uses}
+        return any(
+            each.stretch[:2] not in starts and any(map(each.stretch.holds, surnames))
+            for each in self._all
+            if each.entity.type == "person" and each.tokens[each.own.start].text not in PARTICLES
+        )
+
+
+def _is_surely_a_person(named: Sequence[_Named], gender: Gender | None) -> bool:
+    """Whether something beside the recognizer speaks for a person, and nothing against one."""
+    if any(each.follows_the or _is_called_a_work(each) or _is_called_a_thing(each) for each in named):
+        return False
+    for each in named:
+        mention, own = each.mention, [each.tokens[index] for index in each.own]
+        if not isinstance(mention, Name):  # the user said so
+            return True
+        is_ordinary = all(token.usage in ("common", "either") for token in own) and mention.plain[-1]
+        has_given_name = fold(own[0].text) in lexicon().given_names and not is_ordinary  # not "Pearl Jam"
+        is_full_name = len(mention.key) > 1 and (has_given_name or not any(mention.plain) or bool(gender))
+        is_subject = any(token.dep in ("nsubj", "nsubjpass") for token in own)
+        if (
+            (is_full_name and not any(mention.capitals) and not any(map(str.isdigit, "".join(mention.key))))
+            or mention.certainty is Certainty.SENTENCE
+            or mention.known_as == "person"
+            or (has_given_name and not mention.plain[0])
+            or (each.before and is_rank(each.before))
+            or (gender and is_subject)
+            or is_said_of_a_person(each.tokens, each.own[-1])
+        ):
+            return True
+    return False
+
+
+def _is_called_a_work(named: _Named) -> bool:
+    """Whether the name stands in quotation marks, as a song's title does."""
+    after = named.tokens[named.own.stop : named.own.stop + 2]
+    closing = after[1:] if after and after[0].text in ",." else after[:1]
+    opens = named.before is not None and named.before.text in _OPENING_QUOTES
+    return opens and any(token.text in _CLOSING_QUOTES for token in closing)
+
+
+def _is_called_a_thing(named: _Named) -> bool:
+    """Whether the text says that it is what no person is: "is a song", "the film Rocky", "Rocky (film)"."""
+    tokens, own = named.tokens, named.own
+    nouns = []
+    for token in (tokens[index] for index in own):
+        if token.dep in ("nsubj", "nsubjpass") and tokens[token.head].lemma == "be":
+            near = tokens[token.head : token.head + _REACH]
+            nouns += [each for each in near if each.head == token.head and each.dep == "attr"]
+        elif token.dep == "appos" and token.head == own.start - 1:
+            nouns.append(tokens[token.head])
+    after = [token.text for token in tokens[own.stop : own.stop + 5]]
+    if after[:1] == ["("] and ")" in after:
+        nouns.append(tokens[own.stop + after.index(")") - 1])
+    return any(noun.supersense in _NOT_PEOPLE and not _can_be_a_person(noun) for noun in nouns)
+
+
+def _can_be_a_person(noun: Token) -> bool:
+    """Whether WordNet has such a sense of it, as it has of "star" and "character"."""
+    known = senses().lemmas.get(f"noun {noun.lemma.lower()}", ())
+    return any(senses().classes[sense[0]] == "noun.person" for sense in known)
