@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import regex
 
 from delex.language.tokens import AnnotatedPair
+from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SMALL_WORDS, fold
-from delex.masking.entities import Correction
 from delex.masking.masked import MaskedPair, Span
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER

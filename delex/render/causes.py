@@ -30,7 +30,7 @@ METHOD = (
     "cause. Otherwise the names, numbers and words are masked again, and each that it can do without stays masked. "
     "Those that remain are the deciding words. If it is enough to give one of them the tag of another mention, the "
     "cause is that one thing got two tags.",
-    "An unmasked model that is wrong is given pseudonyms, to find the names without which its wrong verdict goes. If "
+    "An unmasked model that is wrong is given pseudonyms, to find the names without which it is right. If "
     "no name does that, the masked model is shown the original text, to find what must be hidden from it.",
     f"The deciding words are a minimal set, though not always the only one. More than {MOST_DECIDING} count as no "
     f"clear cause. A near tie is a wrong verdict that led by less than {100 * NEAR_TIE:.0f} points: any edit can tip "
@@ -228,7 +228,7 @@ def _marked(text: MaskedText, deciding: Sequence[Span]) -> str:
     def overlaps(span: Span, others: Sequence[Span]) -> bool:
         return any(span.start < other.end and other.start < span.end for other in others)
 
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for span in sorted({*text.spans, *(each for each in deciding if not overlaps(each, text.spans))}):
         piece = markup.chip(span.tag, text.words(span)) if span in text.spans else escape(text.words(span))
         piece = f'<mark class="dx-deciding">{piece}</mark>' if overlaps(span, deciding) else piece

@@ -14,7 +14,7 @@ import numpy as np
 
 from delex.corpora.label_alignment import align
 from delex.language.tokens import AnnotatedPair
-from delex.masking.entities import Correction
+from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PSEUDONYMS
@@ -117,9 +117,9 @@ class _Investigation:
 
         if not right.policy.masks_nothing:
             renamed = mask_pair(pair, PSEUDONYMS, corrections)
-            if (yield from self._ask(wrong, renamed)).label != error.label:
-                names, edit = units_of(pair, renamed, corrections), partial(hiding, renamed)
-                names, verdict = yield from self._fewest(wrong, names, edit, lambda v: v.label != error.label)
+            if (yield from self._ask(wrong, renamed)).is_right:
+                names = units_of(pair, renamed, corrections)
+                names, verdict = yield from self._fewest(wrong, names, partial(hiding, renamed))
                 return found("renamed", wrong, names, verdict)
         if (verdict := (yield from self._ask(right, original))).is_right:
             return found("same text", right, (), verdict)
@@ -133,9 +133,8 @@ class _Investigation:
         model: NLIModel,
         changes: Sequence[T],
         edit: Callable[[Sequence[T]], MaskedPair],
-        succeeds: Callable[[Verdict], bool] = lambda verdict: verdict.is_right,
     ) -> _Search[tuple[list[T], Verdict]]:
-        """Of some changes that together succeed, those that cannot be done without, and the verdict with just them.
+        """Of some changes that together make it right, those that cannot be done without, and the verdict with just them.
 
         It tries to do without half of them at a time, and then without ever fewer, so one deciding word among
         sixteen costs about six passes. The result is a minimal set, though not always the smallest.
@@ -144,7 +143,7 @@ class _Investigation:
         while waiting:
             tried = waiting.pop()
             rest = [each for each in kept if each not in tried]
-            if succeeds((yield from self._ask(model, edit(rest)))):
+            if (yield from self._ask(model, edit(rest))).is_right:
                 kept = rest
             elif half := len(tried) // 2:
                 waiting += tried[half:], tried[:half]
