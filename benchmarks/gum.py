@@ -9,6 +9,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masked import MaskedText, Tag
 from delex.masking.masker import mask_pair
-from delex.masking.policy import OANER
+from delex.masking.policy import OANER, Policy
 
 _GOLD_TYPES = {"person": "person", "place": "location", "organization": "organization"}
 _NAME_TYPES = ("person", "location", "organization", "misc")
@@ -138,19 +139,18 @@ def _mentions(notes: Sequence[str], words: Sequence[Word]) -> Iterator[Gold]:
                 yield Gold(entity, type_, span, next(i for i in span if words[i].head not in span))
 
 
-def score(sentences: Sequence[Sentence], work: Work) -> Tally:
+def score(sentences: Sequence[Sentence], work: Work, policy: Policy = OANER) -> Tally:
     tally = Tally()
-    alone = map_pairs(
-        lambda pair: mask_pair(pair, OANER).evidence, [(_NEUTRAL_CLAIM, s.text) for s in sentences], work
-    )
+    mask, recognizers = partial(mask_pair, policy=policy), [policy.recognizer]
+    alone = map_pairs(mask, [(_NEUTRAL_CLAIM, s.text) for s in sentences], work, recognizers)
     for sentence, masked in zip(sentences, alone, strict=True):
-        _score_names(sentence, masked, tally)
+        _score_names(sentence, masked.evidence, tally)
 
     pairs = []
     for _, document in groupby(sentences, lambda sentence: sentence.document):
         named = [sentence for sentence in document if sentence.names]
         pairs += [(s, earlier) for n, s in enumerate(named) for earlier in named[:n][-_EARLIER:]]
-    maskings = map_pairs(lambda pair: mask_pair(pair, OANER), [(c.text, e.text) for c, e in pairs], work)
+    maskings = map_pairs(mask, [(c.text, e.text) for c, e in pairs], work, recognizers)
     for (claim, evidence), pair in zip(pairs, maskings, strict=True):
         for one, other in product(claim.names, evidence.names):
             tag = claim.tag(pair.claim, one.head)
@@ -181,9 +181,9 @@ def _score_names(sentence: Sentence, masked: MaskedText, tally: Tally) -> None:
                 tally.add("kept")
 
 
-def score_file(file: Path, work: Work) -> Tally:
+def score_file(file: Path, work: Work, policy: Policy = OANER) -> Tally:
     content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
-    return score(list(read_sentences(content.decode())), work)
+    return score(list(read_sentences(content.decode())), work, policy)
 
 
 def main() -> None:

@@ -145,8 +145,8 @@ def test_a_body_or_place_is_not_made_a_person_by_its_sentence(text):
     ("claim", "evidence"),
     [
         ("The mayor of Halverton is a teacher.", "It is so."),
-        ("Wickford has a choir.", "A school in Wickford won a prize."),
-        ("Marlstone has a choir.", "Marlstone is a market town."),
+        ("Aldersey has a choir.", "A school in Aldersey won a prize."),
+        ("Kenworthy has a choir.", "Kenworthy is a market town."),
     ],
 )
 def test_a_town_is_not_taken_for_a_person(claim, evidence):
