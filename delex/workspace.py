@@ -46,6 +46,10 @@ class TypedPair:
         """Whether each side shares half of its words with the old one. If not, this is another pair."""
         return _share_half(self.claim, old.claim) and _share_half(self.evidence, old.evidence)
 
+    def is_related_to(self, old: "TypedPair") -> bool:
+        """Whether either side shares half of its words with the old one, so that their verdicts can be compared."""
+        return any(map(_share_half, self.texts, old.texts))
+
     @property
     def texts(self) -> tuple[str, str]:
         return self.claim, self.evidence
@@ -54,6 +58,9 @@ class TypedPair:
     def is_complete(self) -> bool:
         """Whether neither side is empty."""
         return all(text.strip() for text in self.texts)
+
+
+EXAMPLE_PAIRS = frozenset(TypedPair(each.claim, each.evidence) for each in EXAMPLES)
 
 
 class HeldCorpus(Protocol):
@@ -134,8 +141,9 @@ class KeptWork:
         self.pins = {pin.key: pin for pin in merged(list(self.pins.values()), loaded)}
         self.saved_pins |= {pin.key: pin for pin in loaded}
 
-    def mark_pins_saved(self) -> None:
-        self.saved_pins = dict(self.pins)
+    def mark_pins_saved(self, saved: Iterable[Pin]) -> None:
+        """Record the pins as the visitor's file has them. One that has changed since is still unsaved."""
+        self.saved_pins = {pin.key: pin for pin in saved}
 
     def forget(self) -> None:
         """In place, so that every tab of the browser forgets."""
@@ -157,6 +165,7 @@ class Workspace:
         self.pair = TypedPair()
         self.previous: TypedPair | None = None
         self.lapsed: tuple[Correction, ...] = ()  # the corrections whose words the last edit removed
+        self._begun: str | None = None  # the side whose edit led from the previous pair to this one
         self.models: tuple[str | None, str | None] = (None, None)  # the first and the second, by name
         self.wanted: OtherCorpus | None = None
         self._settings = dict(self.kept.last_settings)
@@ -169,18 +178,32 @@ class Workspace:
             self._settings = _without(self._settings, OF_PAIR)
         if self.pair.is_complete:
             self.previous = self.pair
-        self.pair, self.lapsed = pair, ()
+        self.pair, self.lapsed, self._begun = pair, (), None
 
-    def edit(self, **sides: Any) -> None:
-        """Retype the `claim` or the `evidence`. A correction lasts while its words do."""
-        old, new = self.pair, replace(self.pair, **sides)
+    def edit(self, at_once: bool = False, **sides: Any) -> None:
+        """Retype the `claim` or the `evidence`. A correction lasts while its words do.
+
+        A pair is typed one box at a time, and the half-typed pair must not become the previous one. So an edit
+        of one side completes an edit of the other if it replaces its text, if both change an example, or if
+        they came `at_once`, with no page drawn between them.
+        """
+        old, new, previous = self.pair, replace(self.pair, **sides), self.previous
         if new == old:
             return
+        is_second_half = self._begun not in (None, *sides) and (
+            at_once or not new.is_edit_of(old) or previous in EXAMPLE_PAIRS
+        )
         carried = after_edit(old.corrections, old.texts, new.texts)
         lapsed = [was for was, now in zip(old.corrections, carried, strict=True) if not now]
-        unreported = () if old.is_complete else self.lapsed  # a page stops at an empty box
+        unreported = (
+            self.lapsed if is_second_half or not old.is_complete else ()
+        )  # a page stops at an empty box
         self.set_pair(replace(new, corrections=tuple(filter(None, carried))))
         self.lapsed = (*unreported, *lapsed)
+        if is_second_half:
+            self.previous = previous
+        elif len(sides) == 1:
+            (self._begun,) = sides
 
     def set_corrections(self, corrections: Iterable[Correction]) -> None:
         self.set_pair(replace(self.pair, corrections=tuple(corrections)))

@@ -8,7 +8,7 @@ from delex.masking.policy import ALL_PRESETS, TITLES
 from delex.render import charts
 from delex.render.text import plain
 from delex.ui.state import controls, visit
-from delex.ui.widgets import corpus_picker, current_corpus, pair_list, tables
+from delex.ui.widgets import corpus_picker, current_corpus, downloads, pair_list, tables
 from delex.ui.widgets.drawing import draw
 
 _FORMATS = {
@@ -88,9 +88,7 @@ with download:
             lambda work: MaskedFile(corpus, ALL_PRESETS[masking], work, name, opened.is_private, keep_empty),
             shared=True,
         )
-        st.download_button(
-            "Download", masked.read, name, type="primary", icon=":material/download:", on_click="ignore"
-        )
+        downloads.button("Download", masked.read, name, "masked", type="primary", icon=":material/download:")
         st.caption(plain(name))
 
 st.subheader("Rows", anchor=False)

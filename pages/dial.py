@@ -21,7 +21,15 @@ from delex.ui.offers import offered
 from delex.ui.state import controls
 from delex.ui.views import dial_controls
 from delex.ui.views.bias import term_list
-from delex.ui.widgets import corrections, current_corpus, model_choice, pair_input, pair_list, tables
+from delex.ui.widgets import (
+    corrections,
+    current_corpus,
+    downloads,
+    model_choice,
+    pair_input,
+    pair_list,
+    tables,
+)
 from delex.ui.widgets.drawing import draw
 
 st.title("How much should be masked?", anchor=False)
@@ -73,9 +81,7 @@ with left:
         st.caption("No model here was trained on this setting. Save its policy, and train one:")
         st.code(masking_sweep.command_for(policy), language=None, wrap_lines=True)
     name = f"{policy.name}.json"
-    st.download_button(
-        name, policy_json(policy), name, icon=":material/download:", type="tertiary", on_click="ignore"
-    )
+    downloads.button(name, policy_json(policy), name, "policy", icon=":material/download:", type="tertiary")
 
 with right:
     opened = current_corpus.current()

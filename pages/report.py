@@ -12,7 +12,7 @@ from delex.report.document import Report
 from delex.ui.state import controls, visit
 from delex.ui.views.bias.source import choose_leans
 from delex.ui.views.errors import compared_models
-from delex.ui.widgets import conditions, current_corpus, encoder_status, tables
+from delex.ui.widgets import conditions, current_corpus, downloads, encoder_status, tables
 from delex.workspace import KeptWork
 
 
@@ -55,14 +55,14 @@ def written(work: Work) -> Report:
 
 report = opened.result(key, written)
 with actions.container(horizontal=True, vertical_alignment="center"):
-    st.download_button(
+    downloads.button(
         "Download the report",
         partial(archive, report, kept),
         f"{tables.file_stem(f'report {opened.corpus.name}')}.zip",
-        "application/zip",
+        "report",
+        mime="application/zip",
         type="primary",
         icon=":material/download:",
-        on_click="ignore",
     )
     pins = f"It holds your {counted(len(kept.pins), 'pinned case')}." if kept.pins else "No case is pinned."
     st.caption(f"Unpack it, and open index.html. {pins}", width="content")

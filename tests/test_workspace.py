@@ -69,6 +69,31 @@ def test_a_released_link_finds_its_words_in_another_letter_case(words, spellings
     assert [each.words for each in workspace.pair.corrections] == spellings
 
 
+@pytest.mark.parametrize(
+    ("start", "evidence", "is_one_edit"),
+    [
+        (TypedPair(), TypedPair().evidence + " It rained.", True),
+        (CORRECTED, "Nobody saw the finish.", True),
+        (CORRECTED, "Jordan came last.", False),
+    ],
+)
+def test_a_half_typed_pair_is_not_the_previous_one(start, evidence, is_one_edit):
+    workspace = with_pair(start)
+    workspace.edit(claim="Jordan won the short race.")
+    half_typed = workspace.pair
+    workspace.edit(evidence=evidence)
+    assert workspace.previous == (start if is_one_edit else half_typed)
+
+
+def test_a_note_that_the_saved_file_lacks_is_still_unsaved():
+    kept = KeptWork()
+    kept.pin(CASE)
+    in_the_file = list(kept.pins.values())
+    kept.note(CASE, note="odd")
+    kept.mark_pins_saved(in_the_file)
+    assert kept.unsaved_pins == 1
+
+
 def test_an_empty_box_is_never_the_previous_pair():
     workspace = with_pair(CORRECTED)
     workspace.edit(claim="")
@@ -81,7 +106,7 @@ def test_a_note_is_kept_before_pinning_and_pins_know_when_they_are_unsaved():
     kept.note(CASE, note="odd")
     kept.pin(CASE)
     assert ([pin.note for pin in kept.pins.values()], kept.unsaved_pins) == (["odd"], 1)
-    kept.mark_pins_saved()
+    kept.mark_pins_saved(kept.pins.values())
     assert kept.unsaved_pins == 0
     kept.note(CASE, category="negation")
     assert (kept.noted(CASE).note, kept.unsaved_pins) == ("odd", 1)

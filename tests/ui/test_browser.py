@@ -13,6 +13,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.visiting import served
+from delex import paths
+from delex.lesson.examples import FOLLOWED
 from delex.nli import pretrained
 from delex.ui.state import browsers
 
@@ -320,3 +322,70 @@ def test_an_upload_comes_back_masked_and_stays_with_its_visitor(visit, app_home)
     page.reload()
     arrived(page, "Errors")
     expect(page.get_by_text("mine.csv")).to_have_count(0)
+
+
+# How long a person holds the button down, or waits between two actions: twenty times, in milliseconds.
+HUMAN_TIMES = [30 + 270 * step // 19 for step in range(20)]
+
+
+def click_at_human_speed(page, target, held):
+    """At the place where the target is now. A locator's own click would wait for a page that moves."""
+    box = target.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=held)
+
+
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def with_example(page):
+    pick(page, "Example", FOLLOWED.title)
+    expect(page.get_by_role("textbox", name="Claim")).to_have_value(FOLLOWED.claim)
+    settled(page)
+
+
+def test_an_example_s_edit_outlasts_a_click_beside_it(visit):
+    page, kept = visit("swaps?names=Ada+Byron"), []
+    claim = page.get_by_role("textbox", name="Claim")
+    for held in HUMAN_TIMES:
+        with_example(page)
+        other = page.get_by_role("radio", name=re.compile("Claim only|Both sides"), checked=False)
+        name, typed = other.inner_text(), f"Will Ferrell made {held} films."
+        claim.fill(typed)
+        click_at_human_speed(page, other, held)
+        expect(page.get_by_role("radio", name=name)).to_be_checked()
+        settled(page)
+        kept.append(claim.input_value() == typed and f"{held}+films" in page.url)
+    assert kept == [True] * 20
+
+
+def test_both_boxes_outlast_a_quick_ctrl_enter(visit):
+    page, kept = visit(), []
+    boxes = [page.get_by_role("textbox", name=side) for side in ("Claim", "Evidence")]
+    for wait in HUMAN_TIMES:
+        with_example(page)
+        typed = [f"Ada ran {wait} miles.", f"She walked {wait} yards."]
+        for box, text in zip(boxes, typed, strict=True):
+            box.fill(text)
+        page.wait_for_timeout(wait)
+        page.keyboard.press("Control+Enter")
+        page.wait_for_timeout(50)
+        settled(page)
+        kept.append([box.input_value() for box in boxes] == typed)
+    assert kept == [True] * 20
+
+
+def test_saved_cases_hold_the_note_that_was_just_typed(visit):
+    page, saved = visit("errors?errors=Pinned"), []
+    page.locator("input[type=file]").last.set_input_files(paths.ROOT / "tests/released/fixtures/cases.json")
+    note = page.get_by_role("textbox", name="Note")
+    expect(note).to_be_visible()
+    for held in HUMAN_TIMES:
+        settled(page)
+        note.fill(f"typed {held}")
+        with page.expect_download() as download:
+            click_at_human_speed(page, page.get_by_role("button", name="Save the cases"), held)
+        saved.append(json.loads(download.value.path().read_text("utf-8"))["cases"][0]["note"])
+        expect(page.get_by_text("Unsaved pins")).to_have_count(0)
+    assert saved == [f"typed {held}" for held in HUMAN_TIMES]

@@ -21,6 +21,25 @@ def test_an_edit_shows_the_probabilities_before_it_and_a_way_back(visit):
     assert widget(press(app, "Back to the previous pair"), "Claim").value == "Paris is in France."
 
 
+def test_a_newcomer_s_first_pair_is_compared_with_no_other(visit):
+    app = change(change(visit(), "Claim", "Oslo is in Norway."), "Evidence", "Oslo is Norway's capital.")
+    assert "dx-change" not in html(app)
+    assert "Airbus" in widget(press(app, "Back to the previous pair"), "Claim").value
+
+
+def test_a_network_comes_back_after_a_corpus_that_lacks_it(visit):
+    app = change(visit(first="esim-fever-lex"), "Models trained on", "FEVER, distilled")
+    assert (widget(app, "Network").value, "stands in" in said(app)) == ("da", True)
+    change(app, "Models trained on", "FEVER")
+    assert (widget(app, "Network").value, "stands in" in said(app)) == ("esim", False)
+    change(
+        change(change(app, "Network", "da"), "Models trained on", "FEVER, distilled"),
+        "Models trained on",
+        "FEVER",
+    )
+    assert widget(app, "Network").value == "da"
+
+
 @pytest.mark.parametrize("page", ["compare", "importance", "swaps", "dial"])
 def test_corrections_show_count_and_clear_in_one_click(visit, page):
     app = visit(page, **JORDAN, names="$5", type="money")

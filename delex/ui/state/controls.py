@@ -46,17 +46,35 @@ def put(name: str, *values: object) -> None:
 
 def bound(name: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and report a change to it."""
-    own = key(name)
-    st.session_state[own] = value
-    return {"key": own, "on_change": lambda: on_change(st.session_state[own])}
+    arguments = _reporting(name, value, on_change)
+    st.session_state[arguments["key"]] = value
+    return arguments
 
 
 def bound_text(name: str, text: str, on_change: Callable[[str], None]) -> dict[str, Any]:
-    """As `bound`. A text is sent to the browser only if it differs, so that it cannot overtake typing."""
-    own = key(name)
-    if st.session_state.get(own) != text:
-        st.session_state[own] = text
-    return {"key": own, "value": text, "on_change": lambda: on_change(st.session_state[own])}
+    """As `bound`. The text is only the box's first value, so that it cannot overtake typing."""
+    return _reporting(name, text, on_change) | {"value": text}
+
+
+def _reporting(name: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]:
+    """A widget's key and callback.
+
+    With each action the browser sends the values of all its widgets, even one that we have just changed and it
+    has not yet drawn. That old value must not pass for the visitor's choice. So a value that does not come from
+    the widget gets a new widget, and only what differs from a widget's last value is reported.
+    """
+    widgets, slot = visit.current().widgets, key(name)
+    if slot not in widgets or widgets[slot].value != value:
+        widgets[slot] = visit.DrawnWidget(value, widgets[slot].number + 1 if slot in widgets else 0)
+    drawn = widgets[slot]
+    own = f"{slot} #{drawn.number}"
+
+    def report() -> None:
+        if (new := st.session_state.get(own, drawn.value)) != drawn.value:
+            drawn.value = new
+            on_change(new)
+
+    return {"key": own, "on_change": report}
 
 
 def chosen(name: str, options: Iterable[T], default: T, title: Callable[[T], str] = str) -> T:
@@ -175,6 +193,12 @@ def on_event(name: str, event: str, handle: Callable[[Any], None]) -> dict[str, 
             handle(value)
 
     return {"key": own, f"on_{event}_change": report}
+
+
+def component_state(name: str, field: str) -> tuple[Any, dict[str, Any]]:
+    """The value that a custom component last gave to a field, and the arguments that let it give one."""
+    own = key(name)
+    return st.session_state.get(own, {}).get(field), {"key": own, f"on_{field}_change": lambda: None}
 
 
 def upload(label: str, name: str, take: Callable[[Source], None]) -> None:

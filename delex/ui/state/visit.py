@@ -10,14 +10,11 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from delex.lesson.examples import EXAMPLES
 from delex.ui.state import browsers, links
 from delex.ui.state.open_corpus import ResultCache
-from delex.workspace import TypedPair, Workspace
+from delex.workspace import EXAMPLE_PAIRS, Workspace
 
 T = TypeVar("T")
-
-_EXAMPLE_PAIRS = {TypedPair(each.claim, each.evidence) for each in EXAMPLES}
 
 _KEY = "visit"
 _REMEMBERED = 40
@@ -28,6 +25,14 @@ _EXPIRED = (
 _NO_PAIR = (
     "This link's pair was too long to go in it, and this browser does not have it. Paste the pair in again."
 )
+
+
+@dataclass
+class DrawnWidget:
+    """What the browser holds for a widget that is bound to the workspace."""
+
+    value: object  # as it was drawn, or as the browser last reported it
+    number: int  # how many widgets have stood in its place before
 
 
 @dataclass(eq=False)
@@ -42,6 +47,7 @@ class Visit:
     completion: str = ""  # the script that did so
     notices: list[str] = field(default_factory=list)  # to show until the next arrival
     awaits_encoder: bool = False
+    widgets: dict[str, DrawnWidget] = field(default_factory=dict)  # by page and name
     extras: dict[str, Any] = field(default_factory=dict)  # what a page must hold on to between runs
     results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(_REMEMBERED))
 
@@ -113,6 +119,8 @@ def forget() -> None:
     visit.workspace.forget()
     visit.results.clear()
     visit.extras.clear()
+    for drawn in visit.widgets.values():
+        drawn.value = None
     visit.arrivals += 1  # so that uploaders start empty
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
@@ -129,7 +137,7 @@ def remembered(key: Hashable, compute: Callable[[], T]) -> T:
 def of_pair(key: Hashable, compute: Callable[[], T]) -> T:
     """A slow result for the current pair. An uncorrected example holds no visitor's text, so all share its results."""
     pair = workspace().pair
-    keep = _example_results().get if pair in _EXAMPLE_PAIRS else remembered
+    keep = _example_results().get if pair in EXAMPLE_PAIRS else remembered
     return keep((pair, key), compute)
 
 

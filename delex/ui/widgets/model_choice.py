@@ -14,7 +14,9 @@ from delex.render.text import plain, shortened
 from delex.results.recipes import CORPORA, RECIPES
 from delex.ui.offers import ENCODER_MODELS, Family, Offer, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
+from delex.workspace import PRIVATE
 
+_WANTED_NETWORK = f"{PRIVATE}wanted network"
 _PSEUDONYMS_HELP = (
     "Adds a column in which the lexicalized model reads invented names in place of the real ones. "
     "Unlike tags, they need no training."
@@ -58,15 +60,21 @@ def choose_family() -> dict[str, Offer]:
     offers = offered()
     families, now = offers.families, offers.family_of(_in_use(offers)[0])
 
+    # The network that was in use until a corpus had none of it, and the model that has stood in for it since.
+    wanted, stand_in = controls.get(_WANTED_NETWORK) or ("", "")
+    wanted = wanted if stand_in == now.first_two[0] else now.network
+
     def switch(trained_on: str, network: str) -> None:
         alike = [family for family in families if family.trained_on == trained_on]
-        use(next((family for family in alike if family.network == network), alike[0]).first_two)
+        family = next((family for family in alike if family.network == network), alike[0])
+        use(family.first_two)
+        controls.put(_WANTED_NETWORK, *(() if family.network == network else (network, family.first_two[0])))
 
     st.selectbox(
         "Models trained on",
         list(dict.fromkeys(family.trained_on for family in families)),
         width=190,
-        **controls.bound("trained on", now.trained_on, lambda new: switch(new, now.network)),
+        **controls.bound("trained on", now.trained_on, lambda new: switch(new, wanted)),
     )
     networks: dict[str, Family] = {
         each.network: each for each in families if each.trained_on == now.trained_on
@@ -85,6 +93,14 @@ def choose_family() -> dict[str, Offer]:
             "Pseudonyms too", "pseudonyms", hidden.name in visit.workspace().models, help=_PSEUDONYMS_HELP
         ):
             by_masking[PSEUDONYMS.name] = hidden
+    if missing := next((each for each in families if each.network == wanted != now.network), None):
+        st.caption(
+            plain(
+                f"The network “{missing.network_title}” has no models trained on {now.trained_on}, so "
+                f"“{now.network_title}” stands in until you choose a corpus that has them."
+            ),
+            width=1000,
+        )
     return by_masking
 
 

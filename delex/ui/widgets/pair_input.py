@@ -37,14 +37,11 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
     workspace = visit.workspace()
     pair = workspace.pair
 
-    edited: dict[str, str] = {}
+    edited: set[str] = set()  # since these boxes were drawn
 
     def edit(side: str, text: str) -> None:
-        # When both boxes change at once, the previous pair is the one that was shown, not a half-way one.
-        if edited:
-            workspace.pair = pair
-        edited[side] = text
-        workspace.edit(**edited)
+        workspace.edit(at_once=bool(edited), **{side: text})
+        edited.add(side)
 
     for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
         state = controls.bound_text(side, getattr(pair, side), partial(edit, side))

@@ -13,6 +13,7 @@ from delex.render.conditions import caption
 from delex.render.exports import FORMATS
 from delex.render.text import plain
 from delex.ui.state import controls, links
+from delex.ui.widgets import downloads
 
 _NAMES = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 
@@ -55,13 +56,7 @@ def footer(
         ):
             for ending in FORMATS:
                 name = f"{file_stem(title)}.{ending}"
-                st.download_button(
-                    _NAMES[ending],
-                    partial(written, ending),
-                    name,
-                    key=controls.key(f"{ending} {title}"),
-                    on_click="ignore",
-                )
+                downloads.button(_NAMES[ending], partial(written, ending), name, f"{ending} {title}")
 
 
 def page_of(count: int, title: str, size: int = 5) -> range:

@@ -8,9 +8,8 @@ from delex.analysis.errors import pins
 from delex.analysis.errors.pins import Pin
 from delex.render import case_markup
 from delex.ui.state import controls, links, visit
-from delex.ui.widgets import tables
+from delex.ui.widgets import downloads, tables
 from delex.ui.widgets.pair_input import open_link
-from delex.workspace import KeptWork
 
 
 def pin_form(case: Pin) -> None:
@@ -56,13 +55,14 @@ def show() -> None:
         if not board:
             st.info("No case is pinned. Read one in full, and pin it there.")
             return
-        st.download_button(
+        downloads.button(
             "Save the cases",
-            partial(_saved, kept),
+            pins.to_json(board),
             "cases.json",
+            "cases",
+            on_saved=partial(kept.mark_pins_saved, board),
             icon=":material/save:",
             type="primary",
-            on_click=kept.mark_pins_saved,
         )
         tables.footer(pins.table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
@@ -70,8 +70,3 @@ def show() -> None:
                 st.html(case_markup.pinned(pin))
                 pin_form(pin)
                 open_link(pin.pair)
-
-
-def _saved(kept: KeptWork) -> str:
-    """Made at the click, so that the file has a note that was typed just before it."""
-    return pins.to_json(list(kept.pins.values()))
