@@ -17,7 +17,7 @@ from delex.analysis.attribution import importance
 from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
 from delex.analysis.conditions import Conditions
 from delex.analysis.errors.cause_finder import find_causes
-from delex.analysis.errors.pins import read_pins
+from delex.analysis.errors.pins import read_codes, read_pins
 from delex.analysis.evaluation.scoring import score_models
 from delex.analysis.evaluation.swap_test import flip_rates
 from delex.analysis.probing.findings import run_probe
@@ -288,7 +288,7 @@ def write_report(
     """Audit one or two models, write the report into `folder`, and return its findings.
 
     `train` is what the models learnt from, `terms` are probed in place of the strongest, and `pins` is a file of
-    cases that was saved in the app.
+    pinned and coded cases that was saved in the app.
     """
     from delex.report import folder as files  # Altair is slow to import
     from delex.report.audit import audit, with_pins
@@ -297,9 +297,10 @@ def write_report(
     refuse_overwriting(out, [Path(each).expanduser() for each in given if isinstance(each, str | Path)])
     files.check_replaceable(out)
     pinned = read_pins(Source(Path(pins).expanduser())) if pins else []
+    codebook = read_codes(Source(Path(pins).expanduser())) if pins else None
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
-        report = with_pins(audit(read, _models(models, read), work, trained, _texts(terms)), pinned)
+        report = with_pins(audit(read, _models(models, read), work, trained, _texts(terms)), pinned, codebook)
         files.write_files(files.files_of(report, work.progress), out)
     warn([note for note in (*report.cautions, *report.left_out) if note not in read.notes])
     return report.findings

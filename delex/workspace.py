@@ -1,4 +1,4 @@
-"""What a visitor is working on: a pair with its corrections, a corpus, models, predictions and pins.
+"""What a visitor is working on: a pair with its corrections, a corpus, models, predictions, pins and codes.
 
 Whatever derives from a thing is dropped with it: corrections with their words, predictions with their corpus.
 """
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cachetools import LRUCache
 
+from delex.analysis.errors.codebook import Codebook
 from delex.analysis.errors.pins import Pin, merged
 from delex.analysis.impact.resources import OwnList
 from delex.corpora.io.sources import Source
@@ -92,6 +93,10 @@ class KeptWork:
     pins: dict[PinKey, Pin] = field(default_factory=dict)
     saved_pins: dict[PinKey, Pin] = field(default_factory=dict)  # as a file of the visitor's has them
     drafts: dict[PinKey, Pin] = field(default_factory=dict)  # notes on cases that are not pinned
+    codebook: Codebook = field(default_factory=Codebook)
+    saved_codebook: Codebook = field(default_factory=Codebook)  # as a file of the visitor's has it
+    renaming: tuple[Codebook, Codebook] | None = None  # before and after the last one
+    second_coder: tuple[str, Codebook] | None = None  # another person's codes, with their file's name
     planted: "Run | None" = None  # the last run of the lesson's experiment
     long_pairs: LRUCache[str, tuple[str, str]] = field(default_factory=lambda: LRUCache(_LONG_PAIRS_KEPT))
     private_settings: dict[str, Values] = field(default_factory=dict)
@@ -101,9 +106,14 @@ class KeptWork:
     def contents(self) -> list[str]:
         """What the visitor would miss, in words."""
         files = [*self.uploads, *(each.source for each in self.predictions.values())]
-        counted = {"pinned case": len(self.pins), "term": len(self.terms)}
+        counted = {
+            "pinned case": len(self.pins),
+            "coded case": len(self.codebook.cases),
+            "term": len(self.terms),
+        }
         return [
             *(file.name for file in files),
+            *(self.second_coder or ())[:1],
             *(f"{count:,} {thing}{'s' * (count > 1)}" for thing, count in counted.items() if count),
             *(["a word list"] if self.word_list else []),
         ]
@@ -113,6 +123,8 @@ class KeptWork:
         """An estimate of the bytes that it keeps in memory."""
         files = [*self.uploads, *(each.source for each in self.predictions.values())]
         texts = [(pin.claim, pin.evidence, pin.note) for pin in (*self.pins.values(), *self.drafts.values())]
+        codebooks = [self.codebook, *(self.second_coder or ())[1:]]
+        texts += [(case.claim, case.evidence, case.code) for book in codebooks for case in book.cases]
         characters = sum(len(text) for each in (*texts, *self.long_pairs.values()) for text in each)
         entries = len(self.terms) + (len(self.word_list.words) if self.word_list else 0)
         return _GROWTH * sum(len(file.content or b"") for file in files) + characters + 300 * entries
@@ -120,6 +132,12 @@ class KeptWork:
     @property
     def unsaved_pins(self) -> int:
         return sum(self.saved_pins.get(key) != pin for key, pin in self.pins.items())
+
+    @property
+    def unsaved_codes(self) -> int:
+        """How many cases have been given a code, another code or none since the last file."""
+        now, saved = self.codebook.codes, self.saved_codebook.codes
+        return sum(now.get(key) != saved.get(key) for key in now | saved)
 
     def noted(self, case: Pin) -> Pin:
         """The case with the category and note that the visitor gave it, pinned or not."""
@@ -141,9 +159,30 @@ class KeptWork:
         self.pins = {pin.key: pin for pin in merged(list(self.pins.values()), loaded)}
         self.saved_pins |= {pin.key: pin for pin in loaded}
 
-    def mark_pins_saved(self, saved: Iterable[Pin]) -> None:
-        """Record the pins as the visitor's file has them. One that has changed since is still unsaved."""
-        self.saved_pins = {pin.key: pin for pin in saved}
+    def load_codes(self, loaded: Codebook) -> int:
+        """Add a file's codes. Returns how many of its cases already have another code here, which they keep."""
+        self.codebook = self.codebook.joined(loaded)
+        self.saved_codebook = self.saved_codebook.joined(loaded)
+        return sum(
+            self.codebook.codes[key].casefold() != code.casefold() for key, code in loaded.codes.items()
+        )
+
+    def rename_code(self, old: str, new: str, offered: Sequence[str]) -> None:
+        """As `Codebook.with_name`. It can be undone until the codes change again."""
+        self.renaming = self.codebook, self.codebook.with_name(old, new, offered)
+        self.codebook = self.renaming[1]
+
+    @property
+    def can_undo_renaming(self) -> bool:
+        return self.renaming is not None and self.renaming[0] is not self.renaming[1] is self.codebook
+
+    def undo_renaming(self) -> None:
+        if self.renaming and self.can_undo_renaming:
+            self.codebook = self.renaming[0]
+
+    def mark_pins_saved(self, saved: Iterable[Pin], codebook: Codebook | None = None) -> None:
+        """Record the pins and codes as the visitor's file has them. One that has changed since is still unsaved."""
+        self.saved_pins, self.saved_codebook = {pin.key: pin for pin in saved}, codebook or Codebook()
 
     def forget(self) -> None:
         """In place, so that every tab of the browser forgets."""

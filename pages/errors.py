@@ -2,12 +2,21 @@
 
 import streamlit as st
 
-from delex.render import scores
+from delex.render import codes, scores, slices
 from delex.render.causes import METHOD, headline
 from delex.render.shortcut_sentences import shortcut_sentences
 from delex.render.text import plain
 from delex.ui.state import controls
-from delex.ui.views.errors import cases, causes, compared_models, confusions, filters, pinboard
+from delex.ui.views.errors import (
+    cases,
+    causes,
+    coding,
+    compared_models,
+    confusions,
+    filters,
+    pinboard,
+    weak_slices,
+)
 from delex.ui.widgets import conditions, current_corpus, encoder_status
 
 st.title("What did masking fix, and what did it break?", anchor=False)
@@ -16,10 +25,10 @@ file_options = st.container()
 with toolbar:
     models = compared_models.choose(file_options)
 encoder_status.show()
-views = ["Cases", "Confusions", "Pinned", "On the test sets"]
+views = ["Cases", coding.TAB, weak_slices.TAB, "Confusions", "Pinned", "On the test sets"]
 summary = st.container()
 view, tab = controls.tabs(views, "errors")
-listed, confused, pinned, shipped = (view == each for each in views)
+listed, coded, sliced, confused, pinned, shipped = (view == each for each in views)
 
 if pinned:
     with tab:
@@ -65,6 +74,14 @@ if listed:
                 f"{plain(book.shortcuts.source)}. A model that masks the name gets no mark. These figures ignore the filter."
             )
 
+if coded:
+    with tab:
+        coding.show(opened, book, outcomes, where)
+
+if sliced:
+    with tab:
+        weak_slices.show(opened, book, wanted, rows)
+
 if confused:
     with tab:
         which = controls.one_of(
@@ -85,4 +102,6 @@ if confused:
         else:
             st.caption("Click a cell to list its pairs.")
 
-conditions.explain(paired.board.conditions, METHOD if listed else ())
+conditions.explain(
+    paired.board.conditions, METHOD if listed else codes.METHOD if coded else slices.METHOD if sliced else ()
+)

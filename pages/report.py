@@ -1,4 +1,4 @@
-"""Write up the chosen models on the current corpus, with the visitor's pins."""
+"""Write up the chosen models on the current corpus, with the visitor's pins and codes."""
 
 from functools import partial
 
@@ -17,8 +17,8 @@ from delex.workspace import KeptWork
 
 
 def archive(report: Report, kept: KeptWork) -> bytes:
-    """Made at the click, so that it has the pins as they are then."""
-    return folder.zipped(folder.files_of(with_pins(report, list(kept.pins.values()))))
+    """Made at the click, so that it has the pins and codes as they are then."""
+    return folder.zipped(folder.files_of(with_pins(report, list(kept.pins.values()), kept.codebook)))
 
 
 st.title("What does the audit find?", anchor=False)
@@ -65,6 +65,8 @@ with actions.container(horizontal=True, vertical_alignment="center"):
         icon=":material/download:",
     )
     pins = f"It holds your {counted(len(kept.pins), 'pinned case')}." if kept.pins else "No case is pinned."
+    if kept.codebook.cases:
+        pins += f" It counts the codes of your {counted(len(kept.codebook.cases), 'coded case')}."
     st.caption(f"Unpack it, and open index.html. {pins}", width="content")
     controls.page_link("errors", "Pin cases", ":material/keep:")
 conditions.warn(report.cautions)

@@ -43,14 +43,14 @@ def report(
         list[str] | None, Option(help="A term to probe. Repeat it for more. Default: the strongest.")
     ] = None,
     pins: Annotated[
-        Path | None, Option(metavar="FILE", help="Pinned cases, from “Save the cases” on the Errors page.")
+        Path | None, Option(metavar="FILE", help="Pins and codes, from “Save the cases” on the Errors page.")
     ] = None,
     prediction_column: PredictionColumns = None,
     prediction_id_column: PredictionId = None,
     processes: Processes = None,
 ) -> None:
     """Audit one or two models, and write the findings with their figures and tables."""
-    from delex.analysis.errors.pins import read_pins
+    from delex.analysis.errors.pins import read_codes, read_pins
     from delex.corpora.io.sources import Source
     from delex.nli.loading import load_models
     from delex.report import folder
@@ -61,11 +61,12 @@ def report(
     )
     folder.check_replaceable(out)
     pinned = read_pins(Source(pins.expanduser())) if pins else []
+    codebook = read_codes(Source(pins.expanduser())) if pins else None
     corpus = reading.load(file)
     trained = reading.load_whole(train) if train else None
     models = load_models(model, corpus, prediction_column or (), prediction_id_column)
     with working(processes) as work:
-        found = with_pins(audit(corpus, models, work, trained, term or ()), pinned)
+        found = with_pins(audit(corpus, models, work, trained, term or ()), pinned, codebook)
         found = replace(found, record={"command": shlex.join(["delex", *sys.argv[1:]]), **found.record})
         folder.write_files(folder.files_of(found, work.progress), out)
     for caution in (*found.cautions, *found.left_out):

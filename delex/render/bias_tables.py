@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from delex.analysis.bias.training_counts import Seen
-from delex.render.estimates import share_interval_text
+from delex.render.estimates import q_text, share_interval_text
 from delex.statistics import FALSE_DISCOVERIES, Estimate, leaning_labels, share_interval
 from delex.terms.bias_significance import MIN_CLAIMS, ranked
 from delex.terms.counts import Counts
@@ -96,5 +96,4 @@ def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
 def _q_text(q: float) -> str:
     if np.isnan(q):
         return "too rare"
-    text = "< 0.001" if q < 0.001 else f"{q:.3f}"
-    return f"{text} *" if q <= FALSE_DISCOVERIES else text
+    return q_text(q) + " *" * bool(q <= FALSE_DISCOVERIES)

@@ -60,3 +60,8 @@ def p_text(p: float | None) -> str:
     if p is None:
         return "too few groups of pairs for a test"
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def q_text(q: float) -> str:
+    """A q-value for a table, as "0.120" or "< 0.001"."""
+    return "< 0.001" if q < 0.001 else f"{q:.3f}"

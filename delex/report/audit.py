@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from delex.analysis.errors.codebook import Codebook
 from delex.analysis.errors.pins import Pin
 from delex.analysis.evaluation.scoring import Scoreboard, score_models
 from delex.corpora.corpus import Corpus
@@ -14,7 +15,7 @@ from delex.render import conditions
 from delex.render.scores import cautions as score_cautions
 from delex.report import manifest
 from delex.report.document import Report
-from delex.report.sections import biases, cases, pinned, probe, scores, swaps
+from delex.report.sections import biases, cases, coded, pinned, probe, scores, swaps
 from delex.report.subject import Subject
 from delex.terms.counts import Counts
 
@@ -61,8 +62,10 @@ def audit(
     )
 
 
-def with_pins(report: Report, pins: Sequence[Pin]) -> Report:
-    return replace(report, sections=[*report.sections, pinned.section(pins)]) if pins else report
+def with_pins(report: Report, pins: Sequence[Pin], codebook: Codebook | None = None) -> Report:
+    """The report with a section for the user's codes and one for their pinned cases, if they have any."""
+    added = [coded.section(codebook)] if codebook and codebook.cases else []
+    return replace(report, sections=[*report.sections, *added, *([pinned.section(pins)] if pins else [])])
 
 
 def _reading_notes(corpus: Corpus) -> list[str]:

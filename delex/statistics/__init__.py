@@ -1,5 +1,6 @@
 """Intervals and tests for pairs that come in groups, and so are not independent. `docs/statistics.md` has the methods."""
 
+from delex.statistics.contrasts import contrast
 from delex.statistics.estimates import FALSE_ALARMS, FEWEST_GROUPS, Estimate, Variance, from_variances
 from delex.statistics.jackknife import (
     effective_size,
@@ -30,6 +31,7 @@ __all__ = [
     "Estimate",
     "Following",
     "Variance",
+    "contrast",
     "design_effects",
     "effective_size",
     "estimate",

@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 import pytest
 
 from delex import Classifier, DelexError, paths
+from delex.analysis.errors.codebook import Codebook, CodedCase
 from delex.analysis.errors.pins import Pin, to_json
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
@@ -213,7 +214,8 @@ def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus):
 def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, write, tmp_path):
     answers = write("answers.csv", "prediction\n" + "up\n" * 60)
     train = write("train.csv", moods.read_text().replace("good", "fine"))
-    pins, out = write("cases.json", to_json([PIN])), tmp_path / "out"
+    case = CodedCase(NASTY, "1", NASTY, "Text.", "up", {NASTY: "down"}, "broke", "1")
+    pins, out = write("cases.json", to_json([PIN], Codebook().with_code(case, "=irony"))), tmp_path / "out"
     ran = delex(
         "report", moods, "--model", answers, "--train", train, "--pins", pins, "-o", out, "--processes", 1
     )
@@ -228,7 +230,9 @@ def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, wri
     assert "fine" not in (probed := (out / "probe-1.csv").read_text("utf-8"))
     assert "0% of 30 (" in probed
     assert "effect, points" not in probed
-    assert "pinned-cases" in page.ids
+    assert {"pinned-cases", "coded-cases"} <= set(page.ids)
+    assert "Of 1 coded case, the commonest code is “=irony”" in ran.out
+    assert "'=irony,1,100% (" in (out / "codes-1.csv").read_text("utf-8")
     assert not {"name-swaps", "fixed-and-broken-cases"} & set(page.ids)
     assert "minus first" not in page.text
     assert "fine" in (out / "biases-1.csv").read_text("utf-8")

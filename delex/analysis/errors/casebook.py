@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from delex.analysis.attribution.importance import Importance, explain
 from delex.analysis.errors.cause_finder import CauseFinder
-from delex.analysis.errors.paired_predictions import PairedPredictions
+from delex.analysis.errors.codebook import CodedCase
+from delex.analysis.errors.paired_predictions import OUTCOMES, PairedPredictions
 from delex.analysis.errors.pins import Pin
 from delex.analysis.errors.shortcut_errors import ShortcutErrors
 from delex.corpora.corpus import whole_name
@@ -140,3 +141,17 @@ class Casebook:
         corpus, pair = self.paired.corpus, self.paired.corpus.pairs[row]
         answers = dict(zip(self.paired.names, self.paired.answers(row), strict=True))
         return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
+
+    def to_code(self, rows: Sequence[int]) -> list[CodedCase]:
+        """These rows as cases that have no code yet. A group is named by the id of its first pair."""
+        paired, outcomes = self.paired, {rights: name for name, rights in OUTCOMES.items()}
+        first, second = (each.is_right.tolist() for each in paired.evaluations)
+        leaders = dict(zip(*np.unique(paired.groups, return_index=True), strict=True))
+        return [
+            CodedCase(
+                *(pin.corpus, pin.id, pin.claim, pin.evidence, pin.gold, pin.predictions),
+                outcomes[first[row], second[row]],
+                paired.corpus.ids[leaders[paired.groups[row]]],
+            )
+            for row, pin in zip(rows, map(self.pin, rows), strict=True)
+        ]

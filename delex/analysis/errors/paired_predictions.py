@@ -23,6 +23,12 @@ OUTCOMES = {
     "both right": (True, True),
     "both wrong": (False, False),
 }
+OUTCOME_TITLES = {
+    "broke": "Broken",
+    "fixed": "Fixed",
+    "both wrong": "Both wrong",
+    "both right": "Both right",
+}
 
 
 @dataclass(frozen=True)

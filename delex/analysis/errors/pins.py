@@ -1,17 +1,18 @@
-"""Cases that a user has pinned, and the file that keeps them. A case holds its own text."""
+"""Cases that a user has pinned, and the file that keeps them with the codes. A case holds its own text."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
+from delex.analysis.errors.codebook import Codebook
 from delex.corpora.io.sources import Source
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, refuse_newer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no codebook
 
 
 @dataclass(frozen=True)
@@ -37,21 +38,38 @@ class Pin:
         return Pair(self.claim, self.evidence)
 
 
-_PINS = TypeAdapter(list[Pin])
+@dataclass(frozen=True)
+class _Saved:
+    cases: list[Pin]
+    codebook: Codebook = field(default_factory=Codebook)
 
 
-def to_json(pins: Sequence[Pin]) -> str:
-    stored = {"format_version": FORMAT_VERSION, "cases": list(map(asdict, pins))}
+_SAVED = TypeAdapter(_Saved)
+
+
+def to_json(pins: Sequence[Pin], codebook: Codebook | None = None) -> str:
+    """The text of a file of saved cases."""
+    stored = {"format_version": FORMAT_VERSION, **asdict(_Saved(list(pins), codebook or Codebook()))}
     return json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
 
 
 def read_pins(source: Source) -> list[Pin]:
+    """The pinned cases in a file of saved cases."""
+    return _read(source).cases
+
+
+def read_codes(source: Source) -> Codebook:
+    """The codes in a file of saved cases. One that was edited by hand has its names tidied, as if they were typed."""
+    return Codebook().joined(_read(source).codebook)
+
+
+def _read(source: Source) -> _Saved:
     remedy = "Give a file from “Save the cases”."
     try:
         with source.text() as text:
             stored = json.load(text)
         refuse_newer(source.name, stored["format_version"], FORMAT_VERSION)
-        return _PINS.validate_python(stored["cases"])
+        return _SAVED.validate_python(stored)
     except ValidationError as error:
         first = error.errors()[0]
         raise DelexError(

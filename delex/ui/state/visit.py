@@ -19,7 +19,7 @@ T = TypeVar("T")
 _KEY = "visit"
 _REMEMBERED = 40
 _EXPIRED = (
-    f"Your uploads and pinned cases have expired: the server keeps them for {browsers.HOURS_KEPT} hours "
+    f"Your uploads, pinned cases and codes have expired: the server keeps them for {browsers.HOURS_KEPT} hours "
     "after your last action, or less when it is short of room. Load your files again."
 )
 _NO_PAIR = (

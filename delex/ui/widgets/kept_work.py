@@ -19,11 +19,13 @@ def show() -> None:
             st.caption(f"{lead}: {plain(', '.join(map(shortened, kept.contents)))}.", width="content")
             if kept.unsaved_pins:
                 st.badge(f"Unsaved pins: {kept.unsaved_pins:,}", color="orange")
+            if kept.unsaved_codes:
+                st.badge(f"Unsaved codes: {kept.unsaved_codes:,}", color="orange")
             with st.popover("Forget", icon=":material/delete:", type="tertiary"):
                 st.write(
                     f"The server keeps your work in memory, never on disk, for {browsers.HOURS_KEPT} hours after "
                     "your last action. A cookie ties it to this browser, and no link gives it away. "
-                    "To keep pins for longer, save them on the Errors page, under Pinned."
+                    "To keep pins and codes for longer, save them on the Errors page, under Pinned or Coding."
                 )
                 if not is_kept:
                     st.write("Yours is too large for that, or this browser refuses the cookie.")

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.cause_finder import CauseFinder
 from delex.analysis.errors.causes import CAUSES
-from delex.analysis.errors.paired_predictions import Outcomes, Rows
+from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, Outcomes, Rows
 from delex.render import causes
 from delex.render.text import counted, plain
 from delex.ui.state import controls
@@ -19,12 +19,6 @@ from delex.ui.state.open_corpus import OpenCorpus
 OUTCOME, CAUSE = "outcome", "corpus.cause"  # the settings that say which cases are listed
 OUTCOME_OF = {"broken": "broke", "fixed": "fixed"}  # as links spell them
 
-_OUTCOME_TITLES = {
-    "broke": "Broken",
-    "fixed": "Fixed",
-    "both wrong": "Both wrong",
-    "both right": "Both right",
-}
 _ANY, _ALL = "any", "private.all causes"
 _AT_FIRST, _SLOW_AT_FIRST = 400, 60  # cases that are worked out unasked
 _PASSES_A_CASE = 6
@@ -90,12 +84,12 @@ def choose_cases(book: Casebook, outcomes: Outcomes) -> tuple[Rows, str]:
         outcome = controls.one_of(
             st.segmented_control,
             "Pairs to list",
-            _OUTCOME_TITLES,
+            OUTCOME_TITLES,
             OUTCOME,
             usual,
-            lambda each: f"{_OUTCOME_TITLES[each]}: {sizes[each]:,}",
+            lambda each: f"{OUTCOME_TITLES[each]}: {sizes[each]:,}",
         )
-        rows, called = book.shortcuts.followers_first(outcomes.rows[outcome]), _OUTCOME_TITLES[outcome]
+        rows, called = book.shortcuts.followers_first(outcomes.rows[outcome]), OUTCOME_TITLES[outcome]
         if not (counts := finder.counts(rows.tolist())):
             return rows, f"{called}: {counted(len(rows), 'pair')}"
         titles = {_ANY: "Any cause"} | {

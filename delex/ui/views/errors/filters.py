@@ -1,5 +1,7 @@
 """The Errors page's filters."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
@@ -43,6 +45,24 @@ def choose(paired: PairedPredictions) -> Slice:
         column,
         values,
     )
+
+
+def set_to(wanted: Slice) -> None:
+    """Make the filters select this slice, in place of whatever they select now."""
+    settings: dict[str, Sequence[object]] = {
+        "gold": wanted.labels,
+        "text": [wanted.text] if wanted.text else [],
+        "entity": [wanted.entity] if wanted.entity else [],
+        "type": wanted.types,
+        "overlap": wanted.overlaps,
+        "negation": wanted.negations,
+        "tokens": wanted.length or (),
+        "confidence": wanted.confidence or (),
+        "column": [wanted.column] if wanted.column else [],
+        f"value of {wanted.column}": wanted.values,
+    }
+    for name, values in settings.items():
+        controls.put(f"corpus.{name}", *values)
 
 
 def _column(paired: PairedPredictions) -> tuple[str | None, list[str]]:

@@ -6,7 +6,10 @@ import streamlit as st
 
 from delex.analysis.errors import pins
 from delex.analysis.errors.pins import Pin
+from delex.corpora.io.sources import Source
+from delex.errors import DelexError
 from delex.render import case_markup
+from delex.render.text import counted
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import downloads, tables
 from delex.ui.widgets.pair_input import open_link
@@ -47,26 +50,46 @@ def pin_form(case: Pin) -> None:
 def show() -> None:
     """Draw the pinned cases, with a way to save them and to load others."""
     kept, listed = visit.workspace().kept, st.container()
-    controls.upload(
-        "Load saved cases. They join those above.", "cases", lambda file: kept.load_pins(pins.read_pins(file))
-    )
+    loader("cases")
     board = list(kept.pins.values())
     with listed:
         if not board:
             st.info("No case is pinned. Read one in full, and pin it there.")
             return
-        downloads.button(
-            "Save the cases",
-            pins.to_json(board),
-            "cases.json",
-            "cases",
-            on_saved=partial(kept.mark_pins_saved, board),
-            icon=":material/save:",
-            type="primary",
-        )
+        save_button()
         tables.footer(pins.table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
             with st.container(border=True):
                 st.html(case_markup.pinned(pin))
                 pin_form(pin)
                 open_link(pin.pair)
+
+
+def save_button() -> None:
+    """Draw the button that saves the pins and the codes, in one file."""
+    kept = visit.workspace().kept
+    board = list(kept.pins.values())
+    downloads.button(
+        "Save the cases",
+        pins.to_json(board, kept.codebook),
+        "cases.json",
+        "cases",
+        on_saved=partial(kept.mark_pins_saved, board, kept.codebook),
+        icon=":material/save:",
+        type="primary",
+    )
+
+
+def loader(name: str) -> None:
+    """Draw an uploader for a file of the visitor's own saved cases."""
+    controls.upload("Load saved cases. Their pins and codes join yours.", name, _load)
+
+
+def _load(file: Source) -> None:
+    kept = visit.workspace().kept
+    kept.load_pins(pins.read_pins(file))
+    if clashes := kept.load_codes(pins.read_codes(file)):
+        raise DelexError(
+            f"{file.name} is loaded, but for {counted(clashes, 'case')} you already had another code, which stays. "
+            "To see where they differ, load it as a second person's, under Coding."
+        )

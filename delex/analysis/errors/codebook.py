@@ -1,0 +1,156 @@
+"""The codes that a person gave to cases, how common each is, and how far two people agree on them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from delex.statistics import Estimate, share
+
+CaseKey = tuple[str, ...]
+
+FEW_SHARED = 30  # with fewer shared cases than this, κ says little
+
+
+@dataclass(frozen=True)
+class CodedCase:
+    """A case with its code. It holds its own text, so a file of them needs no corpus."""
+
+    corpus: str
+    id: str
+    claim: str
+    evidence: str
+    gold: str
+    predictions: dict[str, str]  # by model
+    outcome: str  # one of `paired_predictions.OUTCOMES`
+    group: str  # the same for cases of a corpus that are not independent
+    code: str = ""
+
+    @property
+    def key(self) -> CaseKey:
+        """The same row, judged by the same models."""
+        return self.id, self.claim, self.evidence, *sorted(self.predictions)
+
+    def coded(self, code: str) -> "CodedCase":
+        """This case with another code."""
+        return replace(self, code=code)
+
+
+@dataclass(frozen=True)
+class Codebook:
+    """One person's codes. Each change gives a new codebook. Names that differ only in letter case are one code."""
+
+    cases: tuple[CodedCase, ...] = ()  # those that the person confirmed or chose a code for
+    names: tuple[str, ...] = ()  # of the codes, in the order of their first use
+    renamed: tuple[
+        tuple[str, str], ...
+    ] = ()  # earlier names with their present ones, which suggestions follow
+
+    @cached_property
+    def codes(self) -> dict[CaseKey, str]:
+        return {case.key: case.code for case in self.cases}
+
+    def present_name(self, suggestion: str) -> str:
+        """What the person now calls a suggested code."""
+        return self._spelt(dict(self.renamed).get(suggestion, suggestion))
+
+    def with_code(self, case: CodedCase, code: str, offered: Sequence[str] = ()) -> "Codebook":
+        """Give a case a code, or take its code away with "". `offered` are further codes whose spelling to follow."""
+        others = tuple(each for each in self.cases if each.key != case.key)
+        if not (code := self._spelt(code, offered)):
+            return replace(self, cases=others)
+        return replace(self, cases=(*others, case.coded(code)), names=_distinct([*self.names, code]))
+
+    def with_name(self, old: str, new: str, offered: Sequence[str] = ()) -> "Codebook":
+        """Rename a code. If another code has the new name, the two are merged."""
+        new = " ".join(new.split()) if _folded(new) == _folded(old) else self._spelt(new, offered)
+        if new in ("", old):
+            return self
+
+        def now(name: str) -> str:
+            return new if name == old else name
+
+        return Codebook(
+            tuple(case.coded(now(case.code)) for case in self.cases),
+            _distinct(map(now, self.names)),
+            tuple((was, now(name)) for was, name in ({old: old} | dict(self.renamed)).items()),
+        )
+
+    def joined(self, other: "Codebook") -> "Codebook":
+        """With another codebook's cases too. A case that both have keeps the code that it has here."""
+        names = _distinct(filter(None, map(self._spelt, (*other.names, *(c.code for c in other.cases)))))
+        spelling = replace(self, names=_distinct([*self.names, *names]))
+        added = {
+            case.key: case.coded(code)
+            for case in other.cases
+            if case.key not in self.codes and (code := spelling._spelt(case.code))
+        }
+        renamed = dict(other.renamed) | dict(self.renamed)
+        return Codebook((*self.cases, *added.values()), spelling.names, tuple(renamed.items()))
+
+    def _spelt(self, name: str, offered: Sequence[str] = ()) -> str:
+        known = (each for each in (*self.names, *offered) if _folded(each) == _folded(name))
+        return next(known, " ".join(name.split()))
+
+
+class Tally(NamedTuple):
+    """How common one code is among some cases."""
+
+    cases: list[CodedCase]
+    share: Estimate
+
+
+def tally(cases: Sequence[CodedCase]) -> dict[str, Tally]:
+    """Each code's cases and its share of all these cases, the commonest first."""
+    by_code = defaultdict(list)
+    for case in cases:
+        by_code[case.code].append(case)
+    return {
+        code: Tally(by_code[code], share([case.code == code for case in cases], _groups(cases)))
+        for code in sorted(by_code, key=lambda code: -len(by_code[code]))
+    }
+
+
+class Agreement(NamedTuple):
+    """How far two people agree on the cases that both have coded."""
+
+    shared: int
+    same: Estimate  # the share of those that have the same code
+    kappa: float | None  # Cohen's; None if both gave one and the same code to every case
+    differing: list[tuple[CodedCase, str]]  # the first person's case, and the second's code
+    codes_used: tuple[int, int]  # by each person, on the shared cases
+    codes_in_common: int
+
+
+def agreement(mine: Codebook, theirs: Codebook) -> Agreement | None:
+    """Compare two people's codes by their names. None if no case is coded by both."""
+    from sklearn.metrics import cohen_kappa_score  # slow to import
+
+    if not (shared := [case for case in mine.cases if case.key in theirs.codes]):
+        return None
+    first, second = ([_folded(book.codes[case.key]) for case in shared] for book in (mine, theirs))
+    is_same = [a == b for a, b in zip(first, second, strict=True)]
+    return Agreement(
+        len(shared),
+        share(is_same, _groups(shared)),
+        float(cohen_kappa_score(first, second)) if len({*first, *second}) > 1 else None,
+        [(case, theirs.codes[case.key]) for case, same in zip(shared, is_same, strict=True) if not same],
+        (len(set(first)), len(set(second))),
+        len(set(first) & set(second)),
+    )
+
+
+def _groups(cases: Sequence[CodedCase]) -> list[str]:
+    return [f"{case.corpus} {case.group}" for case in cases]
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(_folded(name), name)
+    return tuple(first.values())
