@@ -7,7 +7,7 @@ real ones. "Beethoven" and "Ludwig van Beethoven" then overlap as they did, whet
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 import regex
@@ -36,13 +36,17 @@ _GENERIC = frozenset(
     theater center centre saint st north south east west northern southern eastern western central awards
     part volume season episode series film tv""".split()
 )
+_PERSONAL = ("given name", "surname")
+_CUT_SHORT = 3  # letters that a short form of a given name has at least, and lacks at least
 _FUNCTION_WORDS = SMALL_WORDS | NEGATION | {"s", "vs", "as", "is", "are"}
-_WORD = regex.compile(r"(?:\p{L}\.){2,}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)\p{L}+)*")
+_WORD = regex.compile(r"(?:\p{L}\.){2,}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)[\p{L}\p{M}]+)*")
 # In a person's name each initial is a word, and a hyphen before a small letter is within one: "Ki-moon".
-_PERSONS_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)\p{L}+|-\p{Ll}+)*")
+_PERSONS_WORD = regex.compile(
+    r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)[\p{L}\p{M}]+|-[\p{Ll}\p{M}]+)*"
+)
 # An address, a pronunciation or a spelling in another script has no words of which some could stay.
 _INDIVISIBLE = regex.compile(
-    r"(?V1)^\S*(?:@|://|www\.|doi:)\S*$|[[\p{L}--\p{Latin}]\p{Block=IPA_Extensions}]"
+    r"(?V1)^\S*(?:@|://|www\.|doi:)\S*$|^[^A-Za-z]*[\p{L}--\p{Latin}][^A-Za-z]*$|^\P{Lu}*\p{Block=IPA_Extensions}"
 )
 
 
@@ -88,16 +92,18 @@ def distinctive_words(
         its uses, also those in other names, unless it is an ordinary word there: "West" in "West Virginia".
     """
     texts = pair.claim.text, pair.evidence.text
-    names = [
-        list(_words_of_name(texts[side], side, mention, entity))
+    spelt = [set(_WORD.findall(text)) for text in texts]
+    found = [
+        word
         for side, mentions in enumerate(mentioned)
         for mention, entity in mentions
         if entity.type in NAME_TYPES
+        for word in _words_of_name(texts[side], side, mention, entity)
     ]
-    found = [word for name in names for word in name]
-    found += _elsewhere(texts, mentioned, names)
+    found = [word for word in found if not _is_a_word_on_the_other_side(word, spelt[1 - word.use.side])]
+    found += _elsewhere(texts, mentioned, found)
     same = {each.key: each.key for each in found}  # each key, with the one that stands for all its forms
-    for key, other in chain(_abbreviations(texts, found), _same_places(found)):
+    for key, other in chain(_abbreviations(texts, found), _variants(found), _same_places(found)):
         if (old := same[key]) != (new := same[other]):
             same = {each: new if first == old else first for each, first in same.items()}
     by_word: dict[str, list[_Found]] = defaultdict(list)
@@ -107,7 +113,7 @@ def distinctive_words(
     gender_of, words = genders(pair, mentioned), []
     for group in by_word.values():
         if chosen := [each for each in group if each.use.entity and is_chosen(each.use.entity)]:
-            fullest = max(chosen, key=lambda each: (each.role in ("given name", "surname"), each.name_length))
+            fullest = max(chosen, key=lambda each: (each.role in _PERSONAL, each.name_length))
             gender = fullest.use.entity and gender_of.get(fullest.use.entity.key)
             words.append(DistinctiveWord(fullest.role, gender, tuple(each.use for each in group)))
     return words
@@ -133,16 +139,25 @@ def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> It
     matches = [m for m in _WORD.finditer(text, mention.start, mention.end) if _may_be_distinctive(fold(m[0]))]
     if isinstance(mention, Name) and not text.replace("I", "i").islower():  # "the due date" is not the film
         matches = [m for m in matches if not (m[0].islower() and _is_ordinary(m[0]))]
-    own = [m for m in matches if fold(m[0]) not in _GENERIC] or matches[:-1][
-        :1
-    ]  # "Academy" of "Academy Award"
+    has_place = False
+    for first, second in pairwise(list(matches)):  # "United States" is one word, also within a longer name
+        phrase = fold(text[first.start() : second.end()])
+        is_plain = _is_ordinary(first[0]) and _is_ordinary(second[0])
+        if (
+            is_plain
+            and first in matches
+            and lexicon().kinds.get(phrase) == "location"
+            and fold(first[0]) not in _GENERIC
+        ):
+            matches = [match for match in matches if match not in (first, second)]
+            yield _Found(phrase, whole._replace(start=first.start(), end=second.end()), "location", 1)
+            has_place = True
+    own = [m for m in matches if fold(m[0]) not in _GENERIC]
     rare = [m for m in own if not _is_ordinary(m[0]) or _is_often_a_name(m[0])]
-    phrase = " ".join(fold(m[0]) for m in matches)
-    if not rare and own and lexicon().kinds.get(phrase) == "location":  # "United States" is one word
-        yield _Found(phrase, whole._replace(start=matches[0].start(), end=matches[-1].end()), "location", 1)
-        return
+    # A name of ordinary words alone, such as "Due Date" or "Academy Award", loses its first.
+    hidden = rare or ([] if has_place else (own or matches[:-1])[:1])
     is_nationality = isinstance(mention, Name) and mention.is_nationality
-    for match in rare or own:  # a title of ordinary words, such as "Due Date", has only those
+    for match in hidden:
         ends_the_text = match[0].endswith(".") and not text[match.end() :].strip()  # "in the U.S."
         key, use = fold(match[0]), whole._replace(start=match.start(), end=match.end() - ends_the_text)
         if rare and (lexicon().kinds.get(key) == "nationality" or (is_nationality and match is rare[-1])):
@@ -150,7 +165,8 @@ def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> It
             use = use._replace(form="people" if is_plural else "nationality")
             yield _Found(key.removesuffix("s") if is_plural else key, use, "location")
         else:
-            yield _Found(key, use, role, len(rare or own))
+            is_place = lexicon().kinds.get(key) == "location" and not _is_ordinary(key) and len(matches) > 1
+            yield _Found(key, use, "location" if is_place else role, len(hidden))
 
 
 def _words_of_person(text: str, whole: Use) -> Iterator[_Found]:
@@ -187,45 +203,43 @@ def _is_often_a_name(word: str) -> bool:
     return lexicon().usage(fold(word)) == "either"
 
 
-def _elsewhere(
-    texts: Sequence[str], mentioned: Sequence[Mentioned], names: list[list[_Found]]
-) -> list[_Found]:
-    """The uses of these names' words that no name has claimed.
+def _is_a_word_on_the_other_side(word: _Found, spelt: set[str]) -> bool:
+    """Whether the other text has it only in lower case, so that its capital makes no name: "a Floppy disk"."""
+    is_plain = word.role not in _PERSONAL and _is_ordinary(word.key)
+    return is_plain and word.key in spelt and spelt.isdisjoint((word.key.title(), word.key.upper()))
 
-    A word that is never anything but a name counts wherever it has a capital. Ordinary words count only
-    where a whole name of several recurs: "Star Wars" in "Star Wars: Yoda".
+
+def _elsewhere(texts: Sequence[str], mentioned: Sequence[Mentioned], found: list[_Found]) -> list[_Found]:
+    """The uses of these words, with a capital, that their own names did not give.
+
+    An ordinary word counts only within another name, and not if it is a person's: "King" of "King Kong".
     """
-    rare: dict[str, _Found] = {}
-    phrases: dict[str, list[_Found]] = {}
-    for name in filter(None, names):
-        text = texts[name[0].use.side]
-        rare |= {w.key: w for w in name if w.use.form == "plain" and not _is_ordinary(w.key)}
-        if len(_WORD.findall(phrase := text[name[0].use.start : name[-1].use.end])) > 1:
-            phrases[phrase] = name
-    taken = {(w.use.side, at) for name in names for w in name for at in range(w.use.start, w.use.end)}
-    found = []
-
-    def add(like: _Found, side: int, start: int, end: int) -> None:
-        if taken.isdisjoint(characters := [(side, at) for at in range(start, end)]):
-            taken.update(characters)
-            around = next((e for m, e in mentioned[side] if m.start <= start and end <= m.end), None)
-            if around is None or around.type in NAME_TYPES:
-                found.append(like._replace(use=Use(side, start, end, like.use.form, around), name_length=0))
-
+    known = {
+        word.key: word
+        for word in found
+        if word.use.form == "plain" and not (word.role in _PERSONAL and _is_ordinary(word.key))
+    }
+    taken = {(word.use.side, at) for word in found for at in range(word.use.start, word.use.end)}
+    more = []
     for side, text in enumerate(texts):
-        matches = list(_WORD.finditer(text))
-        starts, ends = {match.start() for match in matches}, {match.end() for match in matches}
-        for phrase, name in phrases.items():
-            at = -1
-            while (at := text.find(phrase, at + 1)) >= 0:
-                if at in starts and at + len(phrase) in ends:
-                    shift = at - name[0].use.start
-                    for word in name:
-                        add(word, side, word.use.start + shift, word.use.end + shift)
-        for match in matches:
-            if not match[0].islower() and (like := rare.get(fold(match[0]))):
-                add(like, side, *match.span())
-    return found
+        for match in _WORD.finditer(text):
+            (start, end), like = match.span(), known.get(fold(match[0]))
+            if like and not match[0].islower() and taken.isdisjoint((side, at) for at in range(start, end)):
+                around = next((e for m, e in mentioned[side] if m.start <= start and end <= m.end), None)
+                if around.type in NAME_TYPES if around else not _is_ordinary(like.key):
+                    more.append(_Found(like.key, Use(side, start, end, "plain", around), like.role))
+    return more
+
+
+def _variants(found: list[_Found]) -> Iterator[tuple[str, str]]:
+    """Pairs of keys: "Tim" with "Timothy", and "Motors" with "Motor"."""
+    given = dict.fromkeys(word.key for word in found if word.role == "given name")
+    for key in given:
+        longer = [each for each in given if each.startswith(key) and len(each) >= len(key) + _CUT_SHORT]
+        if len(longer) == 1 and len(key) >= _CUT_SHORT:
+            yield key, longer[0]
+    others = {word.key for word in found if word.role in ("organization", "misc")}
+    yield from ((word.key, f"{word.key}s") for word in found if f"{word.key}s" in others)
 
 
 def _abbreviations(texts: Sequence[str], found: list[_Found]) -> Iterator[tuple[str, str]]:

@@ -21,10 +21,11 @@ INVENTED = {
     "male": "Dorvan Kelric Bramon Tavish Jorund Wystan".split(),
     "female": "Marela Lisanne Tamsyn Corissa Zelvie Nerith".split(),
     "given name": "Rennick Sollan Peylor Yarden Wrenley Gadrel".split(),
-    "surname": "Korwell Haskett Pradlow Mulgrave Stenby Lockridge Fenshaw Grimmock Tolhurst Quarles".split(),
-    "location": "Veldor Dostrav Brenland Calmar Tirnov Zemur Lundal Reskon".split(),
-    "organization": "Baltrex Nuvico Dyncor Gantis Pixolon Jemtek".split(),
-    "misc": "Silvermoor Cinderfall Thornlight Duskwater Halcyra Winterlock Ravenspire Moonhollow".split(),
+    "surname": "Korwell Haskett Varley Mulgrave Stenby Lockridge Fenshaw Grimmock Tolhurst Quarles".split(),
+    "location": "Harton Thorley Norbury Lundal Calmar Pellham Tirnov Reskon".split(),
+    "country": "Kestonia Brenland Zamor Dravonia Halvan Wexland".split(),  # a place with a nationality
+    "organization": "Baltrex Gantis Dyncor Jemtek Nuvico Pixolon".split(),
+    "misc": "Silvermoor Cinderfall Brightvale Duskwater Foxglade Winterlock Ravenspire Moonhollow".split(),
 }
 _ONSETS = "Bal Cor Dun Fal Gar Hol Jas Kim Lor Mav Nol Pev Ril Sur Tam Tul Vos Wex Yar Zan".split()
 _ENDINGS = "dric bury vane tosh mund quist ford ghan sted nup lick".split()  # so many that neighbours differ
@@ -42,7 +43,7 @@ def pseudonym_spans(pair: AnnotatedPair, words: Sequence[DistinctiveWord]) -> tu
     sides: tuple[list[Span], list[Span]] = [], []
     counts = Counter[tuple[str, str]]()
     for word in words:
-        invented = next(supplies[(word.role == "given name" and word.gender) or word.role])
+        invented = next(supplies[_kind(word)])
         first, type_ = word.uses[0], _TYPES.get(word.role, word.role)
         side, referent = "ce"[first.side], first.start + first.side * len(pair.claim.text)
         counts[type_, side] += 1
@@ -53,9 +54,20 @@ def pseudonym_spans(pair: AnnotatedPair, words: Sequence[DistinctiveWord]) -> tu
     return sorted(sides[0]), sorted(sides[1])
 
 
+def _kind(word: DistinctiveWord) -> str:
+    """The key of `INVENTED` that suits a word."""
+    if word.role not in _TYPES and any(use.form in ("nationality", "people") for use in word.uses):
+        return "country"
+    return (word.role == "given name" and word.gender) or word.role
+
+
 def _in_form(word: str, form: Form) -> str:
-    nationality = f"{word.rstrip('aeiy')}ian"
-    return {"plain": word, "nationality": nationality, "people": f"{nationality}s", "initial": word[0]}[form]
+    """Nationalities end in several ways: a model takes two that rhyme for the same one."""
+    if form in ("plain", "initial"):
+        return word if form == "plain" else word[0]
+    if word.endswith("ia"):
+        return f"{word}ns" if form == "people" else f"{word}n"
+    return f"{word.removesuffix('land')}ish" if word.endswith("land") else f"{word.rstrip('aeiy')}ese"
 
 
 def _spare_words(in_text: Set[str]) -> Iterator[str]:

@@ -45,10 +45,13 @@ def test_one_word_has_one_pseudonym_and_leads_back_to_its_places():
     [
         ("She studied at Harvard University.", f"She studied at {BODY} University."),
         ("They sailed to the Falkland Islands.", f"They sailed to the {PLACE} Islands."),
-        ("A Texan left Texas.", f"A {PLACE}ian left {PLACE}."),
-        ("The French love France.", f"The {PLACE}ian love {PLACE}."),
-        ("Japanese cars are made in Japan.", f"{PLACE}ian cars are made in {PLACE}."),
-        ("An American lives in the United States.", f"A {PLACE}ian lives in the {PLACE}."),
+        ("A Texan left Texas.", "A Kestonian left Kestonia."),
+        ("The French love France.", "The Kestonian love Kestonia."),
+        ("Japanese cars are made in Japan.", "Kestonian cars are made in Kestonia."),
+        ("An American lives in the United States.", "A Kestonian lives in the Kestonia."),
+        ("A French and an Italian film won.", "A Kestonian and a Brenish film won."),
+        ("She joined the United States Navy.", f"She joined the {PLACE} Navy."),
+        ("She works for L'Ore\u0301al in 2020.", f"She works for {BODY} in 2020."),
         ("The United States is called the U.S.", f"The {PLACE} is called the {PLACE}."),
     ],
 )
@@ -79,7 +82,7 @@ def test_a_name_that_is_also_a_word_is_replaced_only_as_the_name():
 def test_a_title_of_ordinary_words_is_hidden():
     claim, evidence = texts("Due Date is a 2010 film.", "The due date of the film Due Date was moved.")
     title = claim.removesuffix(" is a 2010 film.")
-    assert not {"Due", "Date"} & set(title.split())
+    assert title.split()[0] in {word for listed in INVENTED.values() for word in listed}
     assert evidence == f"The due date of the film {title} was moved."
 
 
@@ -176,3 +179,9 @@ def test_a_model_trained_on_them_has_a_card_of_the_new_format(delex, moods):
         card = json.loads((model.folder / "card.json").read_text())
         assert (model.policy.name, card["format_version"]) == (masking, version)
         assert ("pseudonyms" in card["encoder"]["policy"]) == (version == 3)
+
+
+def test_variants_of_a_word_overlap_as_they_did():
+    claim, evidence = texts("Tim Roth is an actor.", "Timothy Simon Roth is an actor.")
+    assert set(claim.split()) < set(evidence.split())
+    assert texts("A Floppy disk holds data.", "A floppy disk holds data.")[0] == "A Floppy disk holds data."
