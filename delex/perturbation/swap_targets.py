@@ -1,36 +1,24 @@
 """Find the entities of a pair that a name could replace, and say where a swap would change more than a name."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter
-from typing import NamedTuple
 
 from delex.errors import DelexError
-from delex.language.lexicon import lexicon
-from delex.language.tokens import AnnotatedPair, Token
-from delex.language.wordnet.supersenses import senses
+from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
-from delex.masking.detection.mentions import Certainty, Mention, Name, fold
+from delex.masking.detection.mentions import fold
 from delex.masking.detection.person_names import PARTICLES
-from delex.masking.detection.personhood import is_said_of_a_person
-from delex.masking.detection.titles import is_rank
 from delex.masking.distinctive_words import DistinctiveWord, Use, distinctive_words
 from delex.masking.entities import Entity, find_entities
 from delex.masking.masked import Tag
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.masking.pronouns import PRONOUNS, Gender, genders
+from delex.perturbation.entity_types import Named, is_surely_of_its_type
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swappable import Doubt, Stretch, Swappable, name_words
 
-# The supersenses of what a work, a product, a band or a place is said to be: "is a song", "the film Rocky".
-_NOT_PEOPLE = frozenset(
-    "communication artifact group location event substance animal plant food object".split()
-)
-_OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "‘", "'", "``"), ('"', "”", "’", "'", "''")
-_REACH = 12  # tokens from a verb to what completes it
 _STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
 
 
@@ -49,12 +37,12 @@ def entities_of(
     """
     corrections = [each for each in corrections if each.action != "show"]
     masked, mentioned = mask_pair(pair, OANER, corrections), find_entities(pair, OANER, corrections)
-    by_tag: dict[Tag, list[_Named]] = defaultdict(list)
+    by_tag: dict[Tag, list[Named]] = defaultdict(list)
     for side, text in enumerate((masked.claim, masked.evidence)):
         tags = {span.start: span.tag for span in text.spans}
         for mention, entity in mentioned[side]:
             if mention.start in tags:
-                by_tag[tags[mention.start]].append(_Named.of(pair, side, mention, entity))
+                by_tag[tags[mention.start]].append(Named.of(pair, side, mention, entity))
     wanted = [
         tag
         for tag, named in by_tag.items()
@@ -80,46 +68,13 @@ def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
     )
 
 
-class _Named(NamedTuple):
-    """A mention with its entity, and its place among the tokens of its text."""
-
-    side: int
-    mention: Mention
-    entity: Entity
-    tokens: Sequence[Token]  # of the whole text
-    own: range
-
-    @classmethod
-    def of(cls, pair: AnnotatedPair, side: int, mention: Mention, entity: Entity) -> "_Named":
-        tokens = (pair.claim, pair.evidence)[side].tokens
-        first, stop = (
-            bisect_left(tokens, at, key=attrgetter("start")) for at in (mention.start, mention.end)
-        )
-        return cls(side, mention, entity, tokens, range(min(first, stop - 1), stop))
-
-    @property
-    def before(self) -> Token | None:
-        return self.tokens[self.own.start - 1] if self.own.start else None
-
-    @property
-    def follows_the(self) -> bool:
-        """As in "the Beatles", but not in "the Obama years", where the article is another noun's."""
-        return bool(self.before and self.before.text.lower() == "the" and self.before.head in self.own)
-
-    @property
-    def stretch(self) -> Stretch:
-        loses_article = self.follows_the and self.entity.type in ("location", "organization")
-        article = self.before.start if self.before and loses_article else None
-        return Stretch(self.side, self.mention.start, self.mention.end, article)
-
-
 class _Names:
     """All the names of one pair, word by word."""
 
     def __init__(
         self,
         pair: AnnotatedPair,
-        by_tag: dict[Tag, list[_Named]],
+        by_tag: dict[Tag, list[Named]],
         words: Sequence[DistinctiveWord],
         corrections: Sequence[Correction],
     ) -> None:
@@ -168,18 +123,18 @@ class _Names:
         return Swappable(self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections)
 
     def _doubts(
-        self, named: Sequence[_Named], words: Sequence[DistinctiveWord], gender: Gender | None
+        self, named: Sequence[Named], words: Sequence[DistinctiveWord], gender: Gender | None
     ) -> Iterator[Doubt]:
         entity, uses = named[0].entity, [use for word in words for use in word.uses]
-        if entity.type == "person" and not _is_surely_a_person(named, gender):
-            yield "type"
-        if entity.type != "person" and any(map(_is_called_a_work, named)):
+        if not is_surely_of_its_type(named, gender):
             yield "type"
         strays = {(use.side, use.start, use.end): use for use in uses if use.entity not in (None, entity)}
         for other in self._all:
             is_a_whole_name = strays.get((other.side, other.mention.start, other.mention.end))
             if is_a_whole_name and is_a_whole_name.form == "plain" and other.entity.type != entity.type:
                 yield "type"  # "Michael Jordan" and "Jordan", which may be the country
+        if entity.type != "person" and any(use.entity and use.entity.type == "person" for use in uses):
+            yield "type"  # "Paris", beside "Paris Hilton"
         if self._leaves_a_word([each.stretch for each in named], self._words[entity], uses):
             yield "word left"
         if entity.type == "person" and self._has_other_given_name(words):
@@ -218,58 +173,3 @@ class _Names:
             for each in self._all
             if each.entity.type == "person" and each.tokens[each.own.start].text not in PARTICLES
         )
-
-
-def _is_surely_a_person(named: Sequence[_Named], gender: Gender | None) -> bool:
-    """Whether something beside the recognizer speaks for a person, and nothing against one."""
-    if any(each.follows_the or _is_called_a_work(each) or _is_called_a_thing(each) for each in named):
-        return False
-    for each in named:
-        mention, own = each.mention, [each.tokens[index] for index in each.own]
-        if not isinstance(mention, Name):  # the user said so
-            return True
-        is_ordinary = all(token.usage in ("common", "either") for token in own) and mention.plain[-1]
-        has_given_name = fold(own[0].text) in lexicon().given_names and not is_ordinary  # not "Pearl Jam"
-        is_full_name = len(mention.key) > 1 and (has_given_name or not any(mention.plain) or bool(gender))
-        is_subject = any(token.dep in ("nsubj", "nsubjpass") for token in own)
-        if (
-            (is_full_name and not any(mention.capitals) and not any(map(str.isdigit, "".join(mention.key))))
-            or mention.certainty is Certainty.SENTENCE
-            or mention.known_as == "person"
-            or (has_given_name and not mention.plain[0])
-            or (each.before and is_rank(each.before))
-            or (gender and is_subject)
-            or is_said_of_a_person(each.tokens, each.own[-1])
-        ):
-            return True
-    return False
-
-
-def _is_called_a_work(named: _Named) -> bool:
-    """Whether the name stands in quotation marks, as a song's title does."""
-    after = named.tokens[named.own.stop : named.own.stop + 2]
-    closing = after[1:] if after and after[0].text in ",." else after[:1]
-    opens = named.before is not None and named.before.text in _OPENING_QUOTES
-    return opens and any(token.text in _CLOSING_QUOTES for token in closing)
-
-
-def _is_called_a_thing(named: _Named) -> bool:
-    """Whether the text says that it is what no person is: "is a song", "the film Rocky", "Rocky (film)"."""
-    tokens, own = named.tokens, named.own
-    nouns = []
-    for token in (tokens[index] for index in own):
-        if token.dep in ("nsubj", "nsubjpass") and tokens[token.head].lemma == "be":
-            near = tokens[token.head : token.head + _REACH]
-            nouns += [each for each in near if each.head == token.head and each.dep == "attr"]
-        elif token.dep == "appos" and token.head == own.start - 1:
-            nouns.append(tokens[token.head])
-    after = [token.text for token in tokens[own.stop : own.stop + 5]]
-    if after[:1] == ["("] and ")" in after:
-        nouns.append(tokens[own.stop + after.index(")") - 1])
-    return any(noun.supersense in _NOT_PEOPLE and not _can_be_a_person(noun) for noun in nouns)
-
-
-def _can_be_a_person(noun: Token) -> bool:
-    """Whether WordNet has such a sense of it, as it has of "star" and "character"."""
-    known = senses().lemmas.get(f"noun {noun.lemma.lower()}", ())
-    return any(senses().classes[sense[0]] == "noun.person" for sense in known)

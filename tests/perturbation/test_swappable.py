@@ -104,7 +104,7 @@ def test_a_mention_that_the_user_set_apart_keeps_its_word():
 @pytest.mark.parametrize(
     ("claim", "evidence", "reason"),
     [
-        ("The mayor of Halverton is a teacher.", "The town hall of Halverton was rebuilt.", "type"),
+        ("Brubaker came out in 1980.", "Critics praised Brubaker.", "type"),
         ("Eleanor Rigby was released in 1966.", "Eleanor Rigby is a song by a band.", "type"),
         ("Billie Jean sold well.", 'He recorded "Billie Jean" in 1982.', "type"),
         ("William Shakespeare wrote plays.", "Shakespeare wrote Shakespearean sonnets.", "word left"),
@@ -117,6 +117,21 @@ def test_a_swap_that_could_change_more_than_a_name_is_skipped_and_counted(claim,
         [Pair(claim, evidence), Pair("It rained.", "Yes.")], Work()
     )
     assert swaps == ([], {reason: 1})
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "words", "is_doubted"),
+    [
+        ("Blue Jasmine was filmed in Lima.", "Blue Jasmine is a 2013 film.", "Jasmine", True),
+        ("He won a Golden Globe Award.", "He was nominated for a Golden Globe Award.", "Globe", True),
+        ("Paris is a pop album.", "Paris Hilton recorded Paris in 2006.", "Paris", True),
+        ("It rains in Norway.", "Norway is a wet country.", "Norway", False),
+        ("Verdane Bank failed.", "He left Verdane Bank.", "Verdane", False),
+    ],
+)
+def test_a_place_or_an_organization_needs_more_than_the_recognizer(claim, evidence, words, is_doubted):
+    found = entity(claim, evidence, words)
+    assert (found.doubt == "type" or found.tag.type == "misc") == is_doubted
 
 
 def test_a_swap_past_the_limit_of_length_is_skipped():

@@ -18,7 +18,7 @@ DESIGNATORS = frozenset(
     motors airlines airways records pictures studios university college institute bank party
     fc club""".split()
 )
-_BODIES = DESIGNATORS | frozenset(
+BODIES = DESIGNATORS | frozenset(
     "association agency council committee department ministry organization organisation union".split()
 )
 _KNOWN_LABELS = {"person": "PERSON", "location": "GPE", "organization": "ORG", "nationality": "NORP"}
@@ -127,7 +127,7 @@ def _may_be_personal(words: Sequence[Token], before: Token | None) -> bool:
         len(words) > 1
         and not (before and before.text.lower() == "the")
         and all(
-            word.known_as in ("", "person") and _key_word(word) not in _BODIES
+            word.known_as in ("", "person") and _key_word(word) not in BODIES
             for word in (words[0], words[-1])
         )
         and all(word.cased[0].isupper() or word.cased in PARTICLES for word in words)
@@ -156,7 +156,7 @@ def _label(words: Sequence[Token], before: Token | None) -> tuple[str, Certainty
         return "LOC", Certainty.RECOGNIZER
     if is_whole:
         return labels[0], Certainty.RECOGNIZER
-    if any(_key_word(word) in _BODIES for word in (words[0], words[-1])) and len(words) > 1:
+    if any(_key_word(word) in BODIES for word in (words[0], words[-1])) and len(words) > 1:
         return "ORG", Certainty.RULE
     if labels and (last.entity in NAME_LABELS or labels[-1] not in ("NORP", "PERSON", *PLACE_LABELS)):
         has_small_word = any(word.cased.islower() for word in words)
