@@ -172,7 +172,7 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
     loaded, read = _model(model), _corpus(corpus)
     with _working() as work:
         answers, texts = loaded.answer(read.pairs, work), loaded.texts_read(read.pairs, work)
-    found = Conditions.of(read, loaded, answers.is_cut)
+    found = Conditions.of(read, loaded, answers.is_cut, loaded.names_no_label(answers.probabilities))
     warn(conditions.cautions(found))
     shares = pd.DataFrame(
         loaded.by_label(answers.probabilities).clip(0, 1), columns=list(loaded.labels), dtype=float

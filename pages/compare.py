@@ -8,6 +8,7 @@ import streamlit as st
 from delex.analysis.attribution.importance import DEFINITIONS
 from delex.analysis.bias.training_counts import seen_in
 from delex.analysis.evaluation.comparison import compare, first_disagreement
+from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS, TITLES
@@ -131,10 +132,8 @@ if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
     st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("(all pairs)", counts.totals)]))
     more = f" The first {_MOST_ENTITIES} of {len(seen):,}." if len(seen) > _MOST_ENTITIES else ""
     st.caption(f"Pairs of {plain(counts.title)} that name each, on either side.{more}")
-if (
-    len(set((labels := {masking: each.label for masking, each in comparison.predictions.items()}).values()))
-    > 1
-):
+labels = {masking: each.label for masking, each in comparison.predictions.items()}
+if len(set(labels.values())) > 1 and NO_LABEL not in labels.values():
     masking, why = visit.of_pair(
         ("why", *models.values()), partial(first_disagreement, pair, models, labels, fixes)
     )

@@ -43,7 +43,12 @@ with toolbar:
 key, kept = ("report", *models, terms, leans and leans.title), visit.workspace().kept
 
 actions = st.empty()
-if not (opened.has(key) or actions.button("Write the report", type="primary", icon=":material/description:")):
+if not (
+    opened.has(key)
+    or visit.has_started(
+        key, actions.button("Write the report", type="primary", icon=":material/description:")
+    )
+):
     st.stop()
 actions.empty()
 board = opened.scoreboard(models)

@@ -45,12 +45,19 @@ class ModelRun:
     notes: tuple[str, ...] = ()  # what else a reader must know of its answers
     label_rules: tuple[LabelRule, ...] = ()
     trained_on: int = 0  # how many of the rows it is known to have been trained on
+    no_label: int = 0  # how many of its answers name no label
 
     @classmethod
-    def of(cls, model: NLIModel, pairs: int, is_cut: ArrayLike | None) -> Self:
-        """Describe a model's run over so many pairs. `is_cut` has a flag for each, as `Answers` does."""
+    def of(cls, model: NLIModel, pairs: int, is_cut: ArrayLike | None, no_label: ArrayLike = ()) -> Self:
+        """Describe a model's run over so many pairs. `is_cut` and `no_label` have a flag for each."""
         cut = None if is_cut is None else int(np.sum(np.asarray(is_cut)))
-        return cls(model.identity, pairs, cut, (model.warning,) if model.warning else ())
+        return cls(
+            model.identity,
+            pairs,
+            cut,
+            (model.warning,) if model.warning else (),
+            no_label=int(np.sum(np.asarray(no_label))),
+        )
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,6 @@ class Conditions:
     models: Sequence[ModelRun]
 
     @classmethod
-    def of(cls, corpus: Corpus, model: NLIModel, is_cut: ArrayLike | None) -> Self:
+    def of(cls, corpus: Corpus, model: NLIModel, is_cut: ArrayLike | None, no_label: ArrayLike = ()) -> Self:
         """The conditions of one model's run over every row of a corpus."""
-        return cls(Rows.of(corpus), [ModelRun.of(model, len(corpus), is_cut)])
+        return cls(Rows.of(corpus), [ModelRun.of(model, len(corpus), is_cut, no_label)])

@@ -24,6 +24,8 @@ from delex.cli import (
 )
 from delex.cli.terminal import Messages
 from delex.errors import DelexError, as_flag, settings_spelt
+from delex.nli import calls
+from delex.progress import warn
 
 app = typer.Typer(
     help="Mask the names in claims and evidence, and study what models learn from them.",
@@ -63,10 +65,13 @@ def main() -> None:
     logger.handlers, logger.propagate = [Messages()], False
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are removed
+    caller = calls.Command()
     try:
         try:
-            app(prog_name="delex")
+            with calls.process_working_for(caller):
+                app(prog_name="delex")
         finally:
+            warn(caller.notes())
             sys.stdout.flush()  # a full disk may show only now
     except DelexError as error:
         logger.error("Error: %s", error)

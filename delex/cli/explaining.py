@@ -23,12 +23,13 @@ def explain(
     reading: ReadFlags,
     file: File,
     model: ModelName,
-    method: Annotated[Method, Option()] = "integrated-gradients",
+    method: Annotated[Method | None, Option(help="Default: integrated gradients, or else occlusion.")] = None,
     target: Annotated[str | None, Option(help="The label to explain. Default: the predicted one.")] = None,
     processes: Processes = None,
 ) -> None:
     """Print each token's importance for each pair, as JSON Lines."""
     from delex.analysis.attribution import importance
+    from delex.analysis.attribution.corpus_importance import explaining
     from delex.analysis.conditions import Conditions
     from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import texts_of
@@ -37,7 +38,8 @@ def explain(
     from delex.render.conditions import cautions
 
     loaded, corpus = load_model(model), reading.load(file)
-    with working(processes) as work:
+    method = method or ("integrated-gradients" if "integrated-gradients" in loaded.methods else "occlusion")
+    with working(processes) as work, explaining(loaded, corpus, work):
         pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
         is_cut = []
         for id_, tokenized in zip(corpus.ids, map(loaded.tokenize, pairs), strict=True):

@@ -31,7 +31,9 @@ def predict(reading: ReadFlags, file: File, model: ModelName, processes: Process
     loaded, corpus = load_model(model), reading.load(file)
     with working(processes) as work:
         answers = loaded.answer(corpus.pairs, work)
-    warn(cautions(Conditions.of(corpus, loaded, answers.is_cut)))
+    warn(
+        cautions(Conditions.of(corpus, loaded, answers.is_cut, loaded.names_no_label(answers.probabilities)))
+    )
     for id_, prediction in zip(corpus.ids, map(loaded.prediction, answers.probabilities), strict=True):
         print(
             json_text({"id": id_, "prediction": prediction.label, "probabilities": prediction.probabilities})

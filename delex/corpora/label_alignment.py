@@ -1,14 +1,14 @@
 """The one place where a model's labels are aligned with a corpus's. docs/results.md has the table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.corpora.labels import Meaning, in_order, meaning_of, require_few_labels
+from delex.corpora.labels import NO_LABEL, Meaning, in_order, meaning_of, require_few_labels
 from delex.errors import DelexError, setting
 
 _STANCES = frozenset({Meaning.DISCUSS, Meaning.UNRELATED})
@@ -44,13 +44,15 @@ class Alignment:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """The gold labels and those that the model can answer. One that is set aside comes last."""
-        return in_order([*self.gold.values(), *self.counts_as.values()])
+        """The gold labels and those that the model can answer. One that is set aside comes next to last, before NO_LABEL."""
+        found = in_order([*self.gold.values(), *self.counts_as.values()])
+        return tuple(sorted(found, key=NO_LABEL.__eq__))
 
     @property
     def scored_labels(self) -> tuple[str, ...]:
-        """The labels, less one that is set aside."""
-        return self.labels[:-1] if LabelRule.SET_ASIDE in self.rules else self.labels
+        """The labels, less NO_LABEL and one that is set aside."""
+        named = tuple(label for label in self.labels if label != NO_LABEL)
+        return named[:-1] if LabelRule.SET_ASIDE in self.rules else named
 
     def decide(self, probabilities: NDArray[np.float32], stated: NDArray[np.intp] | None = None) -> Decisions:
         """Turn a model's answers into labels.
@@ -80,6 +82,15 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
 
     `outputs` are the classes that a model learnt, each with the label that it is shown as.
     """
+    if NO_LABEL in outputs:
+        rest = {name: label for name, label in outputs.items() if name != NO_LABEL}
+        named = align(rest, [label for label in corpus_labels if label != NO_LABEL])
+        choices = dict(zip(rest, named.choices, strict=True))
+        return replace(
+            named,
+            choices=[choices.get(name, NO_LABEL) for name in outputs],
+            counts_as={**named.counts_as, NO_LABEL: NO_LABEL},
+        )
     shown = list(outputs.values())
     require_few_labels("The model", set(shown), "Give a model that checks claims.")
     unchanged = {label: label for label in corpus_labels}

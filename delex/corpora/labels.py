@@ -8,6 +8,7 @@ from enum import Enum
 from delex.errors import DelexError
 
 MAX_LABELS = 100
+NO_LABEL = "(no label)"  # a model's reply that names none. It is never right, and never a changed verdict
 MINUS_ONE = "-1"  # marks an unlabelled row, as Hugging Face's corpora do, unless it is mapped
 
 

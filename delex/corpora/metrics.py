@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.corpora.labels import Meaning, in_order, meaning_of
+from delex.corpora.labels import NO_LABEL, Meaning, in_order, meaning_of
 
 Measure = Literal["accuracy", "macro_f1", "fnc_score"]
 Confusion = NDArray[np.float64]  # (..., gold, predicted)
@@ -52,6 +52,7 @@ def score(measure: Measure, confusion: Confusion, labels: Sequence[str]) -> NDAr
     # A quarter point for telling related from unrelated, and the rest for the right related label.
     related = np.array([meaning_of(label) is not Meaning.UNRELATED for label in labels])
     points = 0.25 * (related[:, None] == related) + 0.75 * np.diag(related)
+    points[:, [label == NO_LABEL for label in labels]] = 0
     return np.asarray((confusion * points).sum((-2, -1)) / (gold @ points.diagonal()))
 
 

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import sqlite3
+import threading
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from cachetools import LRUCache
 from filelock import FileLock
 
 from delex import paths
@@ -50,6 +52,21 @@ class MemoryStore:
         self._packed.update(packed)
 
 
+class LatestStore:
+    """A cache in memory that threads can share, which keeps only the latest so many bytes."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._packed, self._lock = LRUCache[str, bytes](most_bytes, len), threading.Lock()
+
+    def get(self, texts: Iterable[str]) -> dict[str, bytes]:
+        with self._lock:
+            return {text: self._packed[text] for text in texts if text in self._packed}
+
+    def put(self, packed: Mapping[str, bytes]) -> None:
+        with self._lock:
+            self._packed.update(packed)
+
+
 class DiskStore:
     """A SQLite file for each annotator, which processes can share. A damaged one starts afresh."""
 
@@ -84,7 +101,7 @@ class DiskStore:
                     return self._transact(work)
         except (OSError, sqlite3.Error) as error:
             raise DelexError(
-                f"Cannot use the annotation cache {self.file} ({error}). "
+                f"Cannot use the cache {self.file} ({error}). "
                 "Delete it, or set DELEX_HOME to a folder that has room and can be written."
             ) from error
 

@@ -23,6 +23,7 @@ class Identity:
     base: str | None = None  # for an adapter, the pretrained encoder that it runs on
     base_revision: str | None = None
     prompt: Prompt | None = None  # what a language model is asked
+    host: str | None = None  # for a served model, where each pair is sent
 
     @property
     def series(self) -> str:

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.prediction_reader import Answer
-from delex.corpora.labels import meaning_of
+from delex.corpora.labels import NO_LABEL, meaning_of
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.errors import DelexError
 from delex.language.annotation import annotate
@@ -24,6 +24,7 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import Policy
+from delex.nli.calls import Job
 from delex.nli.card import Card
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput, model_input
@@ -136,7 +137,8 @@ class NLIModel(ABC):
         """Its probabilities for these pairs, in order, and which of them it read only in part."""
         if not pairs:
             return Answers(np.zeros((0, len(self.outputs)), np.float32), np.zeros(0, bool))
-        found = self.forward_corpus(pairs, work)
+        with Job(len(pairs)):
+            found = self.forward_corpus(pairs, work)
         return replace(found, probabilities=self.checked(found.probabilities, len(pairs)))
 
     def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
@@ -220,6 +222,10 @@ class NLIModel(ABC):
     def by_label(self, outputs: Probabilities) -> Probabilities:
         """(..., outputs) -> (..., labels)"""
         return outputs @ label_matrix(self.outputs)
+
+    def names_no_label(self, outputs: Probabilities) -> NDArray[np.bool_]:
+        """For each row of (pairs, outputs), whether it stands for a served model's reply that names no label."""
+        return np.asarray(outputs[:, [name == NO_LABEL for name in self.outputs]].sum(1) > 0)
 
     def label_like(self, label: str) -> str:
         """Its own word for a label: "entailment" for "supports"."""

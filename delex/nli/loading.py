@@ -35,7 +35,7 @@ def all_families() -> list[Family]:
 
 def load_model(name: str | Path) -> NLIModel:
     """A model by its name or folder, "hf:NAME[@MASKING]" for a Hugging Face classifier,
-    "lm:NAME[+PROMPT.toml]" for a language model that runs here, or
+    "lm:NAME[+PROMPT.toml]" for a language model that runs here, "api:MODEL[+PROMPT.toml]" for one on a server, or
     "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code.
 
     "@pseudonyms" after any of them, or "@" and the file of a policy with pseudonyms, hides the names from it."""

@@ -12,7 +12,7 @@ from delex.corpora.io.columns import listed
 from delex.corpora.io.prediction_matching import matched, pair_id, some_ids
 from delex.corpora.io.prediction_reader import Answer, AnswerTable, label_key
 from delex.corpora.io.sources import Source
-from delex.corpora.labels import Meaning, in_order, meaning_of
+from delex.corpora.labels import NO_LABEL, Meaning, in_order, meaning_of
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
@@ -130,7 +130,7 @@ def predictions_model(source: Source, table: AnswerTable, corpus: Corpus | None)
     if (
         whole
         and whole.labels
-        and (unknown := [x for x in labels if not meaning_of(x) and x not in whole.labels])
+        and (unknown := [x for x in labels if not meaning_of(x) and x not in (*whole.labels, NO_LABEL)])
     ):
         raise DelexError(
             f"The column {table.prediction_column} of {source.name} has labels that are not known: "
@@ -146,10 +146,10 @@ def predictions_model(source: Source, table: AnswerTable, corpus: Corpus | None)
 def _labels(answers: Collection[Answer], corpus_labels: Sequence[str]) -> tuple[str, ...]:
     """Those that the model chose among. It may never have chosen one of the corpus's, or one with a probability."""
     labels = {answer.label for answer in answers}
-    if labels <= set(corpus_labels):
+    if labels <= {*corpus_labels, NO_LABEL}:
         labels |= set(corpus_labels)
     meanings = {meaning_of(key) for answer in answers for key in answer.probabilities}
-    has_words = {meaning_of(label) for label in labels}
+    has_words = {meaning_of(label) for label in labels - {NO_LABEL}}
     more = meanings - has_words if None not in has_words else ()
     return in_order([*labels, *(meaning.value for meaning in Meaning if meaning in more)])
 

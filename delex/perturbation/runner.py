@@ -17,6 +17,7 @@ from delex.language.annotation_cache import MemoryStore, Store
 from delex.language.bulk import Texts, Work, each_pair
 from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
+from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.perturbation.edits import Edit, Expected
@@ -31,22 +32,28 @@ class Outcomes:
     before: Probabilities  # for the edit's source
     after: Probabilities
     is_cut: NDArray[np.bool_] | None  # as in `Answers`, for each of `EditedPairs.pairs`
+    no_label: NDArray[np.bool_]  # likewise, whether its answer names no label
+
+    @cached_property
+    def is_judged(self) -> NDArray[np.bool_]:
+        """Whether the model named a label both before each edit and after it. If not, the edit shows nothing."""
+        return ~(self.model.names_no_label(self.before) | self.model.names_no_label(self.after))
 
     @cached_property
     def flipped(self) -> NDArray[np.bool_]:
         """Whether each edit changed the verdict."""
-        return np.asarray(self._verdicts(self.after) != self._verdicts(self.before))
+        return np.asarray(self.is_judged & (self._verdicts(self.after) != self._verdicts(self.before)))
 
     def counted(self, expected: Expected) -> NDArray[np.bool_]:
         """Which edits count toward the flip rate of their kind.
 
         One that should end support counts only where the model said "supports", if it has such a label.
         """
-        flags = np.array([edit.expected == expected for edit in self.edits])
+        flags = self.is_judged & np.array([edit.expected == expected for edit in self.edits], bool)
         is_support = np.array([meaning_of(label) is Meaning.SUPPORTS for label in self.model.labels])
         if expected == "not supported" and is_support.any():
             flags &= is_support[self._verdicts(self.before)]
-        return flags
+        return np.asarray(flags)
 
     def _verdicts(self, outputs: Probabilities) -> NDArray[np.intp]:
         return np.asarray(self.model.by_label(outputs).argmax(1))
@@ -69,15 +76,17 @@ class EditedPairs:
     def run(self, models: Sequence[NLIModel], work: Work) -> list[Outcomes]:
         """Each model's answers. Edited text is annotated afresh, and those annotations are not kept."""
         work = replace(work, store=_Scratch(work.store))
-        return [self.outcomes(model, self._answers(model, work)) for model in models]
+        with Job(len(self.pairs) * sum(bool(model.identity.host) for model in models)):
+            return [self.outcomes(model, self._answers(model, work)) for model in models]
 
     def outcomes(self, model: NLIModel, answers: Answers) -> Outcomes:
         """Sort a model's answers to `pairs` by edit."""
         places = {texts: place for place, texts in enumerate(texts_of(self.pairs))}
         before = [places[texts] for texts in texts_of(self.sources[edit.source] for edit in self.edits)]
         after = [places[texts] for texts in texts_of(edit.pair for edit in self.edits)]
+        given = answers.probabilities
         return Outcomes(
-            model, self.edits, answers.probabilities[before], answers.probabilities[after], answers.is_cut
+            model, self.edits, given[before], given[after], answers.is_cut, model.names_no_label(given)
         )
 
     def texts_read(self, model: NLIModel, work: Work) -> list[Texts]:

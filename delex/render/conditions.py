@@ -30,7 +30,7 @@ def cautions(conditions: Conditions) -> list[str]:
                 f"{run.model.id} was trained on {run.trained_on:,} of these {conditions.rows.rows:,} rows, "
                 "so its scores here are too high. Use a test split."
             )
-        said += run.notes
+        said += *run.notes, *_no_label(run)
     return list(dict.fromkeys([*said, *cuts(conditions), *_label_rules(conditions)]))
 
 
@@ -39,13 +39,18 @@ def cuts(conditions: Conditions) -> list[str]:
     return [_cut(run) for run in conditions.models if run.cut]
 
 
+def no_labels(conditions: Conditions) -> list[str]:
+    """A sentence for each model that gave answers which name no label."""
+    return [said for run in conditions.models for said in _no_label(run)]
+
+
 def description(conditions: Conditions) -> list[str]:
     """All the conditions, as sentences for a methods paragraph or the caption of an exported table."""
     said = [f"The pairs are {rows_text(conditions.rows)}.", *_left_out(conditions.rows)]
     if renamed := conditions.rows.label_map:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
     for run in conditions.models:
-        said += f"{run.model.id} is {provenance(run.model)}.", *_prompt(run.model), _cut(run)
+        said += f"{run.model.id} is {provenance(run.model)}.", *_prompt(run.model), _cut(run), *_no_label(run)
     return [*said, *_label_rules(conditions)]
 
 
@@ -118,6 +123,14 @@ def _left_out(rows: Rows) -> list[str]:
     said = [f"Unlabelled rows left out of the scores: {rows.unlabelled:,}."] * bool(rows.unlabelled)
     common = f"All are scored on the {rows.rows:,} rows that each has a prediction for."
     return said + [common] * bool(rows.unanswered)
+
+
+def _no_label(run: ModelRun) -> list[str]:
+    said = (
+        f"{run.model.id} named no label in {run.no_label:,} of its {run.pairs:,} answers. No label is guessed for "
+        "those: they count as wrong in scores, and are left out of flips and effects."
+    )
+    return [said] * bool(run.no_label)
 
 
 def _cut(run: ModelRun) -> str:

@@ -169,7 +169,7 @@ def limits(probe: Probe) -> list[str]:
 def _conclusion(model: str, probe: Probe) -> str:
     tested = [each for each in probe.findings if each.model == model and each.effect]
     if not tested:
-        return f"{model} answered no edited pair, so only its accuracies are given."
+        return f"{model} answered no edited pair with a label, so only its accuracies are given."
     used = [each for each in tested if each.verdict == "used"]
     plain = [
         f"“{each.trial.target.term.text}” for {each.trial.target.label}, by {points(each.effect)} points"

@@ -25,6 +25,7 @@ def record(board: Scoreboard) -> dict[str, Any]:
             **each.scores,
             "accuracy_as_answered": each.as_answered.scores["accuracy"],
             "cut": each.run.cut,
+            "no_label": each.run.no_label,
             **_confusion(each, ""),
             **_confusion(each.as_answered, "_as_answered"),
             "baselines": each.baselines,

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from delex.analysis.evaluation.swap_test import FlipRate, SwappedCorpus, SwapTest
-from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
 from delex.language.bulk import Work
 from delex.perturbation.swappable import Doubt, Sides, Swappable
 from delex.render import conditions
@@ -53,8 +53,11 @@ def conclusions(test: SwapTest) -> list[str]:
         said.append(
             f"{lead} in the claim alone should end a verdict of support. It ends that {_rates(claim, 'such pair')}."
         )
+    unjudged = {found.model.name for found in test.outcomes if not found.is_judged.all()}
     return said + [
-        f"{rate.model} said “supports” of none of these pairs, so it had no support to lose."
+        f"{rate.model} has no flip rate in the claim alone, since too many of its replies name no label."
+        if rate.model in unjudged
+        else f"{rate.model} said “supports” of none of these pairs, so it had no support to lose."
         for rate in claim
         if not rate.swaps
     ]
@@ -199,11 +202,14 @@ def flips_table(table: pd.DataFrame) -> pd.DataFrame:
 
 def flips_sentence(rows: pd.DataFrame) -> str:
     """How many names change one model's verdict, in words, from its rows of a swap table."""
-    flips, names = int(rows["flipped"].sum()), len(rows) - 1
+    if rows["verdict"].iloc[0] == NO_LABEL:
+        return "Its reply to the pair as typed names no label, so there is no verdict for a name to change."
+    unjudged = int((rows["verdict"] == NO_LABEL).sum())
+    flips, names = int(rows["flipped"].sum()), len(rows) - 1 - unjudged
     return (
         f"{flips} of {names} {'name' if names == 1 else 'names'} {'changes' if 1 in (flips, names) else 'change'} "
         f"its verdict, “{rows['verdict'].iloc[0]}”."
-    )
+    ) + f" With {unjudged} more, its reply names no label." * bool(unjudged)
 
 
 def support_sentence(rows: pd.DataFrame, labels: Sequence[str]) -> str:

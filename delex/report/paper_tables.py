@@ -58,7 +58,7 @@ def write_tables(
         f"Errors by predicted and gold label. {paired.corpus.title}: {second.model}": (
             table7(confusion, second.labels, errors_only=True)
         ),
-        f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])])[0]),
+        f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])], in_full=True)[0]),
         f"Label shares of the commonest tags. {counts.title}": commonest_tags(counts),
         f"Every pair that only one model got right, as each read it. {tested}": causes.exported(
             book.causes, changed

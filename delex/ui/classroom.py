@@ -2,16 +2,14 @@
 
 import ipaddress
 import os
-import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import streamlit as st
-from cachetools import LRUCache
 from streamlit import net_util
 
-from delex.language.annotation_cache import MemoryStore, Store
+from delex.language.annotation_cache import LatestStore, MemoryStore, Store
 from delex.language.bulk import Work
 from delex.language.workers import shared_worker
 
@@ -62,20 +60,7 @@ def out_of_the_way(work: Work) -> Iterator[Work]:
 
 def memory_store() -> Store:
     """Where an upload's annotations are kept. In a classroom, only the latest are."""
-    return _LatestStore() if is_class() else MemoryStore()
-
-
-class _LatestStore:
-    def __init__(self) -> None:
-        self._packed, self._lock = LRUCache[str, bytes](_ANNOTATION_BYTES, len), threading.Lock()
-
-    def get(self, texts: Iterable[str]) -> dict[str, bytes]:
-        with self._lock:
-            return {text: self._packed[text] for text in texts if text in self._packed}
-
-    def put(self, packed: Mapping[str, bytes]) -> None:
-        with self._lock:
-            self._packed.update(packed)
+    return LatestStore(_ANNOTATION_BYTES) if is_class() else MemoryStore()
 
 
 def _is_loopback(address: str | None) -> bool:

@@ -12,12 +12,14 @@ from starlette.middleware import Middleware
 
 from delex.errors import DelexError, settings_spelt
 from delex.language.pipeline import find_pipeline, pipeline_folder
+from delex.nli.calls import process_working_for
 from delex.render import markup
 from delex.render.text import plain
 from delex.ui.progress import progress_bar
 from delex.ui.setting_names import as_control
 from delex.ui.state import browsers, visit
-from delex.ui.widgets import kept_work, model_choice
+from delex.ui.state.calling import Unattended
+from delex.ui.widgets import kept_work, model_choice, served_calls
 
 MIDDLEWARE = [Middleware(browsers.BrowserCookie)]
 
@@ -28,7 +30,8 @@ _SWEEP_EVERY = 60  # seconds
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = sys.maxsize  # or an upload over 1 MB passes through a temporary file
     sweeping = asyncio.create_task(_drop_expired_work())
-    yield
+    with process_working_for(Unattended()):
+        yield
     sweeping.cancel()
 
 
@@ -47,7 +50,8 @@ def run(pages: dict[str, list[Any]]) -> None:
         if not find_pipeline():
             with progress_bar() as progress:
                 pipeline_folder(progress)
-        page.run()
+        with served_calls.after_a_click():
+            page.run()
     except DelexError as error:
         st.error(plain(str(error)), icon=":material/error:")
 

@@ -1,14 +1,15 @@
 """Across a corpus: what kinds of token a model's importance goes to."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from delex.analysis.attribution.importance import explain
+from delex.analysis.attribution.importance import explain, most_passes
 from delex.analysis.conditions import Conditions
 from delex.corpora.corpus import Corpus
+from delex.corpora.labels import NO_LABEL
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.detection.mentions import NEGATION
@@ -16,7 +17,9 @@ from delex.masking.masked import MaskedText
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.masking.words import Word
+from delex.nli.calls import Job
 from delex.nli.interface import Method, NLIModel
+from delex.progress import silent
 
 TOKEN_KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
 
@@ -30,6 +33,12 @@ class CorpusImportance:
     conditions: Conditions
 
 
+def explaining(model: NLIModel, corpus: Corpus, work: Work) -> Job:
+    """The job of explaining every pair of a corpus."""
+    pairs = each_pair(texts_of(corpus.pairs), replace(work, progress=silent), "", [model.policy.recognizer])
+    return Job(lambda: sum(most_passes(model.tokenize(pair)) for pair in pairs))
+
+
 def corpus_importance(
     model: NLIModel, corpus: Corpus, method: Method, work: Work, terms: int = 15
 ) -> CorpusImportance:
@@ -37,12 +46,15 @@ def corpus_importance(
 
     Each pair has one unit of importance, shared out by the size of its scores for the predicted label.
     """
-    pairs, is_cut = corpus.pairs, []
+    pairs, is_cut, no_label, job = corpus.pairs, [], [], explaining(model, corpus, work)
     importance, tokens, by_term = (Counter[str]() for _ in range(3))
     for pair in each_pair(texts_of(pairs), work, f"Explaining {model.name}", [model.policy.recognizer]):
         read, names = model.tokenize(pair), mask_pair(pair, OANER)
         is_cut.append(bool(read.cuts))
-        sizes = np.abs(explain(model, read, method).scores)
+        with job:
+            found = explain(model, read, method)
+        no_label.append(found.prediction.label == NO_LABEL)
+        sizes = np.abs(found.scores)
         sides = zip(read.words, (names.claim, names.evidence), strict=True)
         kinds = [_kind(word, text) for words, text in sides for word in words]
         for word, kind, share in zip(
@@ -58,7 +70,7 @@ def corpus_importance(
     return CorpusImportance(
         pd.DataFrame(shares, columns=["kind", "importance", "tokens"]),
         pd.DataFrame(top, columns=["term", "importance %"]),
-        Conditions.of(corpus, model, is_cut),
+        Conditions.of(corpus, model, is_cut, no_label),
     )
 
 

@@ -9,8 +9,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
 from delex.masking.words import Word
+from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Method, NLIModel, Prediction, label_matrix
 
@@ -101,28 +103,36 @@ def explain(model: NLIModel, read: ModelInput, method: Method, target: str | Non
         raise DelexError(
             f"Explaining {model.name} is limited to {MAX_WORDS} tokens, and this pair has {len(read.all_words):,}. Shorten it."
         )
-    prediction = model.verdict(read)
-    target = model.label_like(target or prediction.label)
-    if not read.all_words:
-        return Importance(read, prediction, target, np.zeros(0, np.float32))
-    if method == "occlusion":
-        return Importance(read, prediction, target, _occlusion(model, read, model.labels.index(target)))
+    with Job(most_passes(read)):
+        prediction = model.verdict(read)
+        target = model.label_like(target or prediction.label)
+        if not read.all_words or NO_LABEL in (prediction.label, target):
+            return Importance(read, prediction, target, np.zeros(len(read.all_words), np.float32))
+        if method == "occlusion":
+            return Importance(read, prediction, target, _occlusion(model, read, prediction, target))
     return Importance(
         read, prediction, target, *_integrated_gradients(model, read, model.labels.index(target))
     )
 
 
-def _occlusion(model: NLIModel, read: ModelInput, target: int) -> Scores:
+def most_passes(read: ModelInput) -> int:
+    """How many texts occlusion asks a model about: the pair, and the pair without each word."""
+    return len(read.all_words) + 1
+
+
+def _occlusion(model: NLIModel, read: ModelInput, whole: Prediction, target: str) -> Scores:
+    """A word scores 0 if the reply without it names no label, since that shows nothing about the label."""
     from captum.attr import Occlusion  # takes a second to import, and the home page never needs it
 
     def forward(kept: Tensor) -> Tensor:
-        return torch.from_numpy(
-            model.by_label(model.predict_proba([read.keeping(row) for row in kept.tolist()]))
-        )
+        outputs = model.predict_proba([read.keeping(row) for row in kept.tolist()])
+        shares = model.by_label(outputs)
+        shares[model.names_no_label(outputs)] = list(whole.probabilities.values())
+        return torch.from_numpy(shares)
 
     present = torch.ones(1, len(read.all_words))
     scores = Occlusion(forward).attribute(
-        present, (1,), baselines=0, target=target, perturbations_per_eval=64
+        present, (1,), baselines=0, target=model.labels.index(target), perturbations_per_eval=64
     )
     return np.asarray(scores[0].numpy())
 

@@ -79,17 +79,26 @@ class Casebook:
             return np.zeros(len(leans), bool)
         return np.array([lean is not None and lean.type not in model.policy.entity_types for lean in leans])
 
-    def cases(self, rows: Sequence[int]) -> list[Case]:
+    def cases(self, rows: Sequence[int], in_full: bool = False) -> list[Case]:
+        """Each model's explanation of these rows. A served model gives one only `in_full`: it costs a call a word."""
         corpus = self.paired.corpus
         texts = texts_of(corpus.pairs[row] for row in rows)
         recognizers = [model.policy.recognizer for model in self.models]
         return [
-            Case(row, [Explained.of(model, corpus.ids[row], pair) for model in self.models])
+            Case(
+                row,
+                [
+                    Explained({}, [])
+                    if model.identity.host and not in_full
+                    else Explained.of(model, corpus.ids[row], pair)
+                    for model in self.models
+                ],
+            )
             for row, pair in zip(rows, each_pair(texts, self.work, "Explaining", recognizers), strict=True)
         ]
 
     @cached_property
-    def page_of_cases(self) -> Callable[[tuple[int, ...]], list[Case]]:
+    def page_of_cases(self) -> Callable[..., list[Case]]:
         """As `cases`, remembering the latest few: each case costs every model a pass."""
         return lru_cache(_PAGES_KEPT)(self.cases)
 

@@ -10,13 +10,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.analysis.errors.causes import CAUSES, Cause, Diagnosis, Disagreement, diagnose
+from delex.analysis.errors.causes import CAUSES, Cause, Diagnosis, Disagreement, diagnose, most_passes
 from delex.analysis.errors.shortcut_errors import Lean, name_leans
 from delex.analysis.evaluation.scoring import Scoreboard, score_models
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
+from delex.nli.calls import Job
 from delex.nli.interface import NLIModel
 from delex.progress import silent
 
@@ -69,9 +70,10 @@ class CauseFinder:
         """Find the causes of these rows of `changes`. Before each step it yields how many of them are known."""
         if self.obstacle:
             raise DelexError(self.obstacle)
+        job = Job(lambda: sum(map(most_passes, self._cases([row for row in rows if row not in self.found]))))
         while missing := [row for row in rows if row not in self.found]:
             yield len(rows) - len(missing)
-            with self._lock:
+            with self._lock, job:
                 batch = [row for row in missing[:_AT_ONCE] if row not in self.found]
                 self.found.update(
                     zip(batch, diagnose(self._cases(batch), self.board.corpus.labels), strict=True)

@@ -17,7 +17,8 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
-from delex.masking.policy import PSEUDONYMS
+from delex.masking.policy import PSEUDONYMS, Policy
+from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Probabilities
 from delex.perturbation.partial_masks import Unit, hiding, linking, possible_links, showing, units_of
@@ -78,7 +79,21 @@ _Search: TypeAlias = Generator[tuple[NLIModel, ModelInput], Probabilities, T]
 
 def diagnose(disagreements: Sequence[Disagreement], labels: Sequence[str]) -> list[Diagnosis]:
     """Find the cause of each disagreement. `labels` are the corpus's, which the wanted labels are among."""
-    return _in_step([_Investigation(each, labels).run() for each in disagreements])
+    with Job(lambda: sum(map(most_passes, disagreements))):
+        return _in_step([_Investigation(each, labels).run() for each in disagreements])
+
+
+def most_passes(case: Disagreement) -> int:
+    """An upper bound on the texts that `diagnose` asks about. A search among n changes tries fewer than 2n."""
+    pair, _, wrong, right, corrections = case
+
+    def units(policy: Policy) -> Sequence[Unit]:
+        return units_of(pair, mask_pair(pair, policy, corrections), corrections)
+
+    if wrong.policy.masks_nothing:
+        return 4 + 2 * (len(units(PSEUDONYMS)) + len(units(right.policy)))
+    masked = units(wrong.policy)
+    return 3 + 2 * (len(masked) + len(possible_links(masked, masked)) + 1)
 
 
 class _Investigation:

@@ -8,11 +8,13 @@ import regex
 
 from delex.analysis.attribution.importance import Importance, explain
 from delex.analysis.errors.causes import Diagnosis, Disagreement, diagnose
+from delex.corpora.labels import NO_LABEL
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_all, mask_pair
 from delex.masking.policy import TITLES
+from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Prediction
 
@@ -39,6 +41,8 @@ class Comparison:
             voters[prediction.label].append(
                 "lexicalized" if masking == "lex" else TITLES.get(masking, masking)
             )
+        if unjudged := voters.get(NO_LABEL):
+            return f"There is no label in the reply of the {' or the '.join(unjudged)} model, and none is guessed."
         if len(voters) == 1:
             leads = {
                 1: "The model says",
@@ -104,6 +108,8 @@ def cut_notes(inputs: Mapping[str, ModelInput]) -> list[str]:
 
 def name_effect(before: Prediction, after: Prediction) -> str:
     """One sentence on what another name did to a model's verdict."""
+    if NO_LABEL in (before.label, after.label):
+        return "A reply names no label, so this does not show whether the name matters. Try another."
     if before.label != after.label:
         return f"The name alone changes the verdict from “{before.label}” to “{after.label}”."
     shares = " and ".join(f"{each.probabilities[before.label]:.0%}" for each in (before, after))
@@ -124,6 +130,7 @@ def compare(
 ) -> Comparison:
     """Mask a pair in each way, and have each model judge it. `models` are by masking."""
     masked, inputs, predictions, attended = mask_all(pair, corrections), {}, {}, {}
+    job = Job(sum(bool(model.identity.host) for model in models.values()))
     for masking, model in models.items():
         if masking not in masked:
             masked[masking] = mask_pair(pair, model.policy, corrections)
@@ -131,5 +138,8 @@ def compare(
         inputs[masking] = read
         if "attention" in model.methods:
             attended[masking] = explain(model, read, "attention")
-        predictions[masking] = attended[masking].prediction if masking in attended else model.verdict(read)
+        with job:
+            predictions[masking] = (
+                attended[masking].prediction if masking in attended else model.verdict(read)
+            )
     return Comparison(masked, inputs, predictions, attended)

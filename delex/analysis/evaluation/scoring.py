@@ -13,6 +13,7 @@ from delex.analysis.evaluation.hard_subset import HardSubset, hard_subset
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.prediction_matching import some_ids
 from delex.corpora.label_alignment import Alignment, Decisions, LabelRule, align
+from delex.corpora.labels import NO_LABEL
 from delex.corpora.metrics import (
     Confusion,
     Measure,
@@ -25,6 +26,7 @@ from delex.corpora.metrics import (
 from delex.corpora.splits import groups_of
 from delex.errors import DelexError
 from delex.language.bulk import Work
+from delex.nli.calls import Job
 from delex.nli.identity import Identity
 from delex.nli.interface import Answers, NLIModel
 from delex.statistics import Estimate, estimate, mean_over_seeds, paired_difference, share
@@ -145,8 +147,15 @@ class Evaluation:
     def run(self) -> ModelRun:
         cut = None if self.is_cut is None else int(self.is_cut.sum())
         rows = len(self.corpus)
+        no_label = int((np.array(self.labels) == NO_LABEL)[self.decisions.answered].sum())
         return ModelRun(
-            self.identity, rows, cut, tuple(self.notes), self.alignment.rules, min(self.trained_on, rows)
+            self.identity,
+            rows,
+            cut,
+            tuple(self.notes),
+            self.alignment.rules,
+            min(self.trained_on, rows),
+            no_label,
         )
 
     def part(self, corpus: Corpus) -> "Evaluation":
@@ -217,20 +226,21 @@ def evaluate(model: NLIModel, corpus: Corpus, work: Work) -> Evaluation:
 
 def score_models(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> Scoreboard:
     """Score several models on one corpus."""
-    return Scoreboard.of(corpus, [evaluate(model, corpus, work) for model in models])
+    with Job(lambda: len(corpus.labelled()) * sum(bool(model.identity.host) for model in models)):
+        return Scoreboard.of(corpus, [evaluate(model, corpus, work) for model in models])
 
 
 def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
     """One model's score minus another's, with its interval. They must be comparable, and have the same rows."""
     if measure == "accuracy":
         return paired_difference(base.is_right, other.is_right, base.groups)
-    return estimate(_by_group([base, other]), lambda totals: _difference(totals, measure, base))
+    return estimate(_by_group([base, other]), lambda totals: _difference(totals, measure, [base, other]))
 
 
 def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Measure) -> Estimate:
     """The mean `gain` of several seeds' pairs of models, all scored on the same rows."""
     counts = np.stack(list(map(_by_group, runs)), 1)
-    return mean_over_seeds(counts, lambda totals: _difference(totals, measure, runs[0][0]))
+    return mean_over_seeds(counts, lambda totals: _difference(totals, measure, runs[0]))
 
 
 def _by_group(evaluations: Sequence[Evaluation]) -> Confusion:
@@ -239,5 +249,5 @@ def _by_group(evaluations: Sequence[Evaluation]) -> Confusion:
     return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)
 
 
-def _difference(totals: Confusion, measure: Measure, base: Evaluation) -> NDArray[np.float64]:
-    return np.diff(score(measure, totals, base.labels))[..., 0]
+def _difference(totals: Confusion, measure: Measure, both: Sequence[Evaluation]) -> NDArray[np.float64]:
+    return np.diff(score(measure, totals, max((each.labels for each in both), key=len)))[..., 0]

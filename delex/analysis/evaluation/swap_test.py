@@ -164,7 +164,7 @@ class SwapTest:
     @property
     def conditions(self) -> Conditions:
         asked = len(self.swapped.edited.pairs)
-        runs = [ModelRun.of(found.model, asked, found.is_cut) for found in self.outcomes]
+        runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in self.outcomes]
         return Conditions(Rows.of(self.swapped.corpus), runs)
 
     def faults(self, sides: Sides) -> list[Fault]:

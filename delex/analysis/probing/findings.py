@@ -74,7 +74,12 @@ def run_probe(plan: Plan, models: Sequence[NLIModel], work: Work) -> Probe:
         run = scored.run if scored else ModelRun.of(model, 0, [])
         if found:
             cut = None if found.is_cut is None else int(found.is_cut.sum()) + (run.cut or 0)
-            run = replace(run, pairs=run.pairs + len(edited.pairs), cut=cut)
+            run = replace(
+                run,
+                pairs=run.pairs + len(edited.pairs),
+                cut=cut,
+                no_label=run.no_label + int(found.no_label.sum()),
+            )
         runs.append(replace(run, trained_on=model.trained_on(plan.corpus.pairs)))
     return Probe(plan, findings, Conditions(plan.rows, runs))
 
@@ -83,7 +88,7 @@ def _with_effect(finding: Finding, plan: Plan, found: Outcomes) -> Finding:
     trial, term = finding.trial, finding.trial.target.term
     outputs = _outputs_for(found.model, trial.target.label)
     before = pd.Series({edit.source: p for edit, p in zip(found.edits, found.before @ outputs, strict=True)})
-    after = dict(zip(found.edits, found.after @ outputs, strict=True))
+    after = dict(zip(found.edits, np.where(found.is_judged, found.after @ outputs, np.nan), strict=True))
 
     def probabilities(edits: Sequence[Edit]) -> pd.Series:
         return pd.Series({edit.source: after[edit] for edit in edits})
@@ -91,10 +96,12 @@ def _with_effect(finding: Finding, plan: Plan, found: Outcomes) -> Finding:
     own = probabilities(trial.edits)
     before = before[own.index]
     controls = pd.DataFrame({text: probabilities(edits) for text, edits in trial.controls.items()}, own.index)
-    rises = (own - before).to_numpy(float), controls.sub(before, axis=0).to_numpy(float)
+    judged = own.dropna().index  # the rest got a reply that names no label
+    beside = controls.sub(before, axis=0).loc[judged].dropna(axis=1, how="all")
+    rises = (own - before)[judged].to_numpy(float), beside.to_numpy(float)
     return replace(
         finding,
-        effect=effect(*rises, plan.groups[own.index], len(plan.trials)),
+        effect=effect(*rises, plan.groups[judged], len(plan.trials)) if len(judged) else None,
         is_masked=term.type in found.model.policy.entity_types,
         probabilities=pd.DataFrame(
             {"before": before, "with term": own, "with controls": controls.mean(axis=1)}

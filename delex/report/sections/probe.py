@@ -31,6 +31,7 @@ def section(subject: Subject) -> Section:
         )
     ]
     findings, notes = [], [*probe_text.limits(probe), *conditions.cuts(probe.conditions)]
+    notes += conditions.no_labels(probe.conditions)
     if any(each.effect for each in probe.findings):
         blocks.insert(0, Figure("probe", f"{TITLE}. {title}", probe_chart(probe)))
         sample = f"Each term was put into at most {MOST_PAIRS} pairs, drawn with seed 0"

@@ -37,13 +37,12 @@ def section(subject: Subject) -> Section:
     cuts = [
         f"With {type_}s swapped, {cut}"
         for type_, found in by_type.items()
-        for cut in conditions.cuts(found.conditions)
+        for cut in (*conditions.cuts(found.conditions), *conditions.no_labels(found.conditions))
     ]
     frame = pd.DataFrame(listed)
     table = swap_text.rates_table([rate for found in by_type.values() for rate in found.rates])
     table.insert(0, "name of", frame["type"])
     title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
-    chart = swap_charts.flip_rates(frame[frame["swaps"] > 0], "type", "model")
     note = f"Names were swapped in {rows}. " + swap_text.METHOD.format(
         kind="a person, a location or an organization"
     )
@@ -55,7 +54,9 @@ def section(subject: Subject) -> Section:
     )
     record: dict[str, object] = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
     record["skipped"] = {type_: dict(found.swapped.skipped) for type_, found in by_type.items()}
-    blocks: list[Figure | Table | Cards] = [Figure("swaps", title, chart), Table("swaps", title, table)]
+    blocks: list[Figure | Table | Cards] = [Table("swaps", title, table)]
+    if len(measured := frame[frame["swaps"] > 0]):
+        blocks.insert(0, Figure("swaps", title, swap_charts.flip_rates(measured, "type", "model")))
     blocks += _flips(by_type, sample.title)
     return Section(_TITLE, findings, [note, *coverage, *cuts], blocks, [method], left_out, record)
 

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from delex.ui.state import browsers, links
+from delex.ui.state.calling import Visitor
 from delex.ui.state.open_corpus import ResultCache
 from delex.workspace import EXAMPLE_PAIRS, Workspace
 
@@ -48,6 +49,8 @@ class Visit:
     notices: list[str] = field(default_factory=list)  # to show until the next arrival
     awaits_encoder: bool = False
     widgets: dict[str, DrawnWidget] = field(default_factory=dict)  # by page and name
+    caller: Visitor = field(default_factory=Visitor)  # of served models
+    started: Hashable = None  # the work that a button last started on this page
     extras: dict[str, Any] = field(default_factory=dict)  # what a page must hold on to between runs
     results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(_REMEMBERED))
 
@@ -118,6 +121,7 @@ def forget() -> None:
     visit = current()
     visit.workspace.forget()
     visit.results.clear()
+    visit.caller, visit.started = Visitor(), None
     visit.extras.clear()
     for drawn in visit.widgets.values():
         drawn.value = None
@@ -132,6 +136,14 @@ def remembered(key: Hashable, compute: Callable[[], T]) -> T:
     if key not in results:
         results[key] = compute()
     return cast(T, results[key])
+
+
+def has_started(key: Hashable, is_pressed: bool) -> bool:
+    """Whether a button has started this work, and it has stopped at most to ask about a served model's calls."""
+    visit = current()
+    if is_pressed:
+        visit.started = key
+    return is_pressed or (visit.started == key and visit.caller.has_just_agreed)
 
 
 def of_pair(key: Hashable, compute: Callable[[], T]) -> T:

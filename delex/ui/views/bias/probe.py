@@ -13,7 +13,7 @@ from delex.render import probe_text
 from delex.render.probe_charts import PICKED, probe_chart
 from delex.render.text import counted, plain, shortened
 from delex.terms.extraction import Side, Term
-from delex.ui.state import controls
+from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.bias import source
 from delex.ui.widgets import conditions, current_corpus, tables
@@ -56,9 +56,10 @@ def show(models: Sequence[NLIModel]) -> None:
     seconds = sum(len(plan.pairs) / speed for model in models if (speed := model.pairs_a_second))
     if seconds > _QUICK and not opened.has(("probe", *key)):
         place, minutes = st.empty(), max(round(seconds / 60), 1)
-        if not place.button(
+        is_pressed = place.button(
             f"Probe {counted(len(plan.trials), 'term')} (about {minutes} min)", type="primary"
-        ):
+        )
+        if not visit.has_started(key, is_pressed):
             st.caption(
                 f"Each model judges {len(plan.pairs):,} pairs. Fewer terms, or DA models, are quicker."
             )
@@ -78,7 +79,7 @@ def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
     def pick(selection: Any) -> None:
         controls.put("opened", *(point["term"] for point in selection[PICKED][:1]))
 
-    if trials:
+    if any(each.effect for each in probe.findings):
         st.altair_chart(
             probe_chart(probe), width="stretch", **controls.on_select(f"{title} {list(trials)}", pick)
         )

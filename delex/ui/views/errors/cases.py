@@ -62,7 +62,7 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
 
 
 def _in_full(book: Casebook, rows: Rows, place: int) -> None:
-    (case,), corpus = book.page_of_cases((int(rows[place]),)), book.paired.corpus
+    (case,), corpus = book.page_of_cases((int(rows[place]),), in_full=True), book.paired.corpus
     pair, id_ = corpus.pairs[case.row], corpus.ids[case.row]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Back to the list", icon=":material/list:", on_click=controls.put, args=(_CASE,))

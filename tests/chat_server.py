@@ -1,0 +1,74 @@
+"""An OpenAI-compatible server on this machine, whose replies and faults a test chooses."""
+
+import json
+import math
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+KEY = "sk-test-7f3a9c1e5b"
+
+
+class ChatServer(ThreadingHTTPServer):
+    """`respond` is given each question. It returns a reply's text, a dict of first pieces with their
+    probabilities, a status with its message, or the bytes of a whole body."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.respond = lambda question: "Yes"
+        self.requests, self.closing = [], threading.Event()
+
+    @property
+    def questions(self):
+        return [each["messages"][0]["content"] for each in self.requests]
+
+    def handle_error(self, *_):
+        """A client that has timed out is gone by the time that it is answered."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request | {"key": self.headers["Authorization"]})
+        given, status = self.server.respond(request["messages"][0]["content"]), 200
+        if isinstance(given, tuple):
+            status, given = given[0], json.dumps({"error": {"message": given[1]}}).encode()
+        body = given if isinstance(given, bytes) else json.dumps({"choices": [_choice(given)]}).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Retry-After-Ms", "1")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+def _choice(given):
+    if not isinstance(given, dict):
+        return {"message": {"content": given}, "finish_reason": "stop"}
+    likeliest = [{"token": token, "logprob": math.log(p)} for token, p in given.items()]
+    return _choice(likeliest[0]["token"]) | {
+        "logprobs": {"content": [likeliest[0] | {"top_logprobs": likeliest}]}
+    }
+
+
+@pytest.fixture
+def chat(monkeypatch):
+    """The server that `api:` models call."""
+    from delex.nli import calls
+    from delex.nli.families import served
+
+    served._server.cache_clear()  # a port may come round again
+    with ChatServer() as running, calls.process_working_for(calls.Caller()):
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "127.0.0.1")
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://{running.host}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        threading.Thread(target=running.serve_forever, args=(0.01,)).start()
+        yield running
+        running.closing.set()
+        running.shutdown()
