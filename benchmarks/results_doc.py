@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from delex import paths
-from delex.render import impact_tables
+from delex.render import causes, impact_tables
 from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
 from delex.render.results import remedy_tables, score_tables
@@ -85,6 +85,12 @@ def swaps() -> str:
     return tables({title: table})
 
 
+def error_causes() -> str:
+    figures = read_figures("causes")
+    title = f"Pairs by cause. {figures['near_ties']} were near ties, and a pair took {figures['passes_a_case']} passes"
+    return f"{causes.shipped_sentence(figures)}\n\n{tables({title: causes.counts_table(figures['counts'])})}"
+
+
 def remedies() -> str:
     figures = read_figures("remedies")
     lines = "".join(f"- {line}\n" for line in remedy_tables.remedy_conclusions(figures))
@@ -106,6 +112,7 @@ def impact() -> str:
 BLOCKS: dict[str, Callable[[], str]] = {
     "reading": lambda: "".join(f"- {line}\n" for line in conclusions(results())),
     "swaps": swaps,
+    "causes": error_causes,
     "remedies": remedies,
     "encoder": encoder,
     "encoder_seeds": encoder_seeds,

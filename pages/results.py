@@ -6,7 +6,7 @@ from delex.analysis.evaluation import plain_pairs
 from delex.corpora.loading import find_split, how_to_get
 from delex.experiments.score_records import mednli_records
 from delex.masking.policy import TITLES
-from delex.render import scores
+from delex.render import causes, scores
 from delex.render.results import open_questions, remedy_tables, score_charts, score_tables
 from delex.render.results.conclusions import conclusions, encoder_conclusion
 from delex.render.text import plain
@@ -77,6 +77,14 @@ if encoder:
         tables.show(
             score_tables.encoder_scores(results),
             "Adapters on one encoder, one seed. Percent; FNC-1 in its own score",
+        )
+        st.subheader("Why does masking cost it?", anchor=False)
+        figures = read_figures("causes")
+        st.markdown(plain(causes.shipped_sentence(figures)))
+        draw(causes.chart(figures["counts"]))
+        tables.footer(
+            causes.counts_table(figures["counts"]),
+            f"The causes of broken and fixed pairs. {figures['corpus']}",
         )
         st.subheader("Does masking help it?", anchor=False)
         st.markdown(encoder_conclusion(results))

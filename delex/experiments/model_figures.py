@@ -1,4 +1,4 @@
-"""The shipped figures on importance methods and name swaps, from FEVER dev."""
+"""The shipped figures on importance methods, name swaps and the causes of errors, from FEVER dev."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ import numpy as np
 
 from delex.analysis.attribution.faithfulness import deletion_curves, mean_fall, rank_agreement
 from delex.analysis.attribution.importance import explain
+from delex.analysis.errors.cause_finder import CHANGES, find_causes
+from delex.analysis.evaluation.scoring import gain
 from delex.analysis.evaluation.swap_test import flip_rates
 from delex.corpora.catalogue import TEACHING
 from delex.corpora.corpus import SLOW_SAMPLE_ROWS
@@ -19,7 +21,7 @@ from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
-from delex.results.recipes import ENCODER, RECIPES
+from delex.results.recipes import ENCODER, RECIPES, SAMPLED_ROWS
 from delex.statistics import mean
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
@@ -61,6 +63,22 @@ def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
     found = flip_rates(corpus, models, "person", (), work)
     rates = [rate._asdict() for rate in found.rates]
     return {"corpus": corpus.title, "rates": rates, "skipped": dict(found.swapped.skipped)}
+
+
+def causes(work: Work) -> dict[str, Any]:
+    """Why the encoder under OA-NER breaks and fixes pairs of a sample of FEVER dev, beside the unmasked one."""
+    finder = find_causes(
+        list(map(load_model, ENCODERS[:2])), corpus_named("fever:dev").sample(SAMPLED_ROWS), work
+    )
+    rows, found = list(finder.changes), finder.found.values()
+    return {
+        "corpus": finder.board.corpus.title,
+        "rows": len(finder.board.corpus),
+        "gain": gain(*finder.board.evaluations, "accuracy")[:3],
+        "counts": {change: finder.counts(rows, change) for change in CHANGES},
+        "near_ties": sum(each.is_near_tie for each in found),
+        "passes_a_case": round(sum(each.passes for each in found) / len(rows), 1),
+    }
 
 
 def opening_predictions(work: Work) -> dict[str, int]:

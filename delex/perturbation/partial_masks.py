@@ -78,7 +78,7 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[Link]:
     """An entity of the claim and another of the evidence that may be one thing, where one of them is `needed`.
 
     Any two tags could be given one spelling, and a model would often call that support. So the two must share a
-    word, or else be the only two that are needed, and names of one type.
+    word, or else be the only two that are needed, and names of one type. The likeliest link comes last.
     """
 
     def may_be_one(first: Unit, second: Unit) -> bool:
@@ -90,7 +90,7 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[Link]:
         is_alias = {first, second} == set(needed) and first.first.entity_type == second.first.entity_type
         return first.kind == "name" and (is_alias or not ours.isdisjoint(theirs))
 
-    return [
+    links = [
         (first, second)
         for first in units
         for second in units
@@ -99,6 +99,7 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[Link]:
         and (first in needed or second in needed)
         and may_be_one(first, second)
     ]
+    return sorted(links, key=lambda link: len(_stems(link[0].words) & _stems(link[1].words)))
 
 
 def _kind(span: Span) -> Kind:

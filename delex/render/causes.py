@@ -12,7 +12,9 @@ from delex.analysis.errors.causes import CAUSES, MOST_DECIDING, NEAR_TIE, Cause,
 from delex.analysis.errors.shortcut_errors import Lean
 from delex.masking.masked import MaskedPair, MaskedText, Span
 from delex.render import charts, colours, conditions, markup
+from delex.render.estimates import points
 from delex.render.text import counted, joined, shortened
+from delex.statistics import Estimate
 
 TITLES: dict[Cause, str] = {
     "link": "Two tags for one thing",
@@ -82,6 +84,25 @@ def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_
     rest = "".join(f", and in {count:,} {clauses[cause]}" for cause, count in others)
     lead = f"In {which}" if most == known else f"In {most:,} of {which}"
     return f"{lead}, {clauses[first]}{rest}."
+
+
+def shipped_sentence(figures: Mapping[str, Any]) -> str:
+    """From the figures named `causes`: what OA-NER costs the pretrained encoder on FEVER dev, and why."""
+    counts = figures["counts"]
+    broken, fixed = (sum(counts[change].values()) for change in CHANGES)
+    return (
+        f"On a random {figures['rows']:,} pairs of FEVER dev, masking names, dates and numbers broke {broken:,} "
+        f"and fixed {fixed:,}, which changes the pretrained encoder's accuracy by {points(Estimate(*figures['gain']))} "
+        f"points. {causes_sentence(counts['broken'], 'broken', broken)}"
+    )
+
+
+def counts_table(counts: Mapping[Change, Mapping[Cause, int]]) -> pd.DataFrame:
+    """How many broken pairs and how many fixed ones have each cause."""
+    found = (cause for cause in CAUSES if any(cause in each for each in counts.values()))
+    return pd.DataFrame(
+        {"cause": TITLES[c], **{change: each.get(c, 0) for change, each in counts.items()}} for c in found
+    )
 
 
 def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> str:

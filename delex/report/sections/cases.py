@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.cause_finder import CHANGES, CauseFinder
@@ -64,13 +63,11 @@ def _with_causes(section: Section, finder: CauseFinder) -> Section:
     ]
     finder.work_out(sample)
     counts = {change: finder.counts(sample, change) for change in CHANGES}
-    frame = pd.DataFrame(
-        [(change, causes.TITLES[cause], n) for change, each in counts.items() for cause, n in each.items()],
-        columns=["outcome", "cause", "pairs"],
-    )
     about = f"The causes of {len(sample):,} of the {counted(len(changed), 'fixed or broken pair')}. {title}"
     findings = list(section.findings)
-    blocks: list[Cards | Table | Figure] = [Figure("causes", about, causes.chart(counts), frame)]
+    blocks: list[Cards | Table | Figure] = [
+        Figure("causes", about, causes.chart(counts), causes.counts_table(counts))
+    ]
     for change in CHANGES:
         total = list(finder.changes.values()).count(change)
         if rows := [row for row in sample if finder.changes[row] == change][:_SHOWN]:
