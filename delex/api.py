@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 import pandas as pd
-from tqdm import tqdm
 
 from delex.analysis.attribution import importance
 from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
@@ -41,7 +40,7 @@ from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.progress import warn
+from delex.progress import drawn, warn
 from delex.render import bias_tables, conditions, probe_text, scores, swap_text
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
@@ -51,8 +50,6 @@ from delex.terms.extraction import SIDES, Side
 Pairs: TypeAlias = str | Path | pd.DataFrame | Corpus
 Model = str | Path | NLIModel
 Answers: TypeAlias = Model | pd.DataFrame
-
-_BAR = "{desc}: {n:,} of {total_fmt} |{bar}|"
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
@@ -337,10 +334,5 @@ def _require_choice(what: str, given: str, choices: Sequence[str]) -> None:
 @contextmanager
 def _working() -> Iterator[Work]:
     """In this process, since workers would run the caller's script again. A long step shows a bar."""
-    with tqdm(delay=2, leave=False, miniters=0, bar_format=_BAR) as bar:
-
-        def report(stage: str, done: int, total: int) -> None:
-            bar.desc, bar.total = stage, total or None
-            bar.update(done - bar.n)
-
-        yield Work(DiskStore(), None, report)
+    with drawn(delay=2) as progress:
+        yield Work(DiskStore(), None, progress)

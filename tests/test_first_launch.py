@@ -2,14 +2,19 @@
 
 import hashlib
 import io
+import os
 import shutil
+import signal
 import tarfile
+import time
 import zipfile
 
+import psutil
 import pyarrow as pa
 import pytest
 from huggingface_hub import constants
 
+from benchmarks.visiting import Visitor, served
 from delex.errors import DelexError
 from delex.language import pipeline
 from delex.nli import pretrained
@@ -91,3 +96,33 @@ def test_one_command_fills_a_folder_that_works_on_an_offline_machine(delex, serv
     assert pipeline.find_pipeline().is_relative_to(tmp_path / "copy")
     assert (pretrained.find_base() / "model.safetensors").read_bytes() == WEIGHTS
     assert delex("data", "prepare").code == 0
+
+
+def interrupt(stage, done, total):
+    raise KeyboardInterrupt
+
+
+def test_an_encoder_that_fails_or_is_interrupted_is_absent_and_can_be_fetched_again(server):
+    del server.files["model.safetensors"]
+    with pytest.raises(DelexError, match=r"Could not fetch the encoder.*try again"):
+        pretrained.base_folder()
+    server.files["model.safetensors"] = WEIGHTS
+    with pytest.raises(KeyboardInterrupt):
+        pretrained.base_folder(interrupt)
+    assert pretrained.find_base() is None
+    assert (pretrained.base_folder() / "model.safetensors").read_bytes() == WEIGHTS
+
+
+def test_ctrl_c_stops_the_app_while_the_encoder_downloads(server, home, tmp_path):
+    server.files |= {name: name.encode() for name in pretrained._FILES[:3]}
+    server.faults = [*[(None, None)] * 3, ("stall", 10**6)]
+    settings = {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": tmp_path / "hub", "HF_HUB_DOWNLOAD_TIMEOUT": 3600}
+    environment = os.environ | {name: str(value) for name, value in (settings | {"DELEX_HOME": home}).items()}
+    with served(environment=environment) as app:
+        Visitor(app, "errors", "errors=Pinned&first=da-fever-lex&second=da-fever-lex").leave()
+        deadline = time.monotonic() + 60
+        while ("model.safetensors", 0) not in server.asked:
+            assert time.monotonic() < deadline, "The download never began."
+            time.sleep(0.1)
+        psutil.Process(app.pid).send_signal(signal.SIGINT)
+        psutil.Process(app.pid).wait(120)  # the download would never end

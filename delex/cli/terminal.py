@@ -3,17 +3,19 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 
-from rich.console import Console
-from rich.progress import Progress as Bars
+from tqdm import tqdm
+from tqdm.contrib import DummyTqdmFile
 
-from delex.progress import Progress, logged
+from delex.progress import Progress, drawn, logged
 
 
 class Messages(logging.Handler):
+    """Prints each message above the progress bar."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up each time: a live bar redirects it
+        tqdm.write(record.getMessage(), sys.stderr)
 
 
 @contextmanager
@@ -22,12 +24,8 @@ def shown_progress() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield logged()
         return
-    with Bars(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bars:
-        task = bars.add_task("Reading", total=None)
-
-        def report(stage: str, done: int, total: int) -> None:
-            if stage != bars.tasks[0].description:
-                bars.reset(task, description=stage)
-            bars.update(task, completed=done, total=total or None)
-
-        yield report
+    with (
+        drawn() as progress,
+        redirect_stdout(DummyTqdmFile(sys.stdout) if sys.stdout.isatty() else sys.stdout),
+    ):
+        yield progress

@@ -137,13 +137,22 @@ def test_a_choice_of_sheet(write):
         load_corpus(file, ReadOptions(sheet="dev"))
 
 
-def test_a_stray_cell_far_away_is_one_bad_row(write):
+def test_a_far_cell_changes_nothing_if_it_is_empty_and_is_named_if_not(write):
     book = openpyxl.Workbook()
-    book.active.append(["claim", "evidence"])
-    book.active.append(["a", "b"])
+    book.active.append(["claim", "evidence", "note"])
+    book.active.append(["a", "one_x000D_\ntwo", "#N/A"])
+    hidden = book.create_sheet("lists")
+    hidden.append(["claim", "evidence"])
+    hidden.append(["c", "d"])
+    hidden.sheet_state = "veryHidden"
+    clean = load_corpus(write("a.xlsx", saved(book)))
+    assert clean.pairs[0].claim == "a"
+    book.active["XFD400000"].number_format = "0.00"
+    assert load_corpus(write("a.xlsx", saved(book))).rows == clean.rows
+    assert load_corpus(write("a.xlsx", saved(book)), ReadOptions(sheet="lists")).pairs == [Pair("c", "d")]
     book.active["XFD400000"] = "x"
-    corpus = load_corpus(write("a.xlsx", saved(book)), ReadOptions(skip_bad_rows=True))
-    assert (corpus.pairs, [row.place for row in corpus.skipped]) == ([Pair("a", "b")], ["row 400000"])
+    with pytest.raises(DelexError, match="column XFD and row 400000"):
+        load_corpus(write("a.xlsx", saved(book)))
 
 
 def test_a_deflate64_zip_is_refused(write):

@@ -85,6 +85,19 @@ def test_a_transfer_that_gains_nothing_stops_and_the_next_resumes(delex, publish
     assert find_split("hans:test").path.read_bytes() == HANS
 
 
+def test_an_interrupted_transfer_leaves_no_corpus_and_resumes(delex, publish):
+    def interrupt(stage, done, total):
+        raise KeyboardInterrupt
+
+    server = publish("hans:test", HANS)
+    with pytest.raises(KeyboardInterrupt):
+        downloads.get_split("hans:test", interrupt)
+    assert find_split("hans:test") is None
+    assert delex("data", "get", "hans").code == 0
+    assert server.asked[-1][1] == PIECE
+    assert find_split("hans:test").path.read_bytes() == HANS
+
+
 def test_a_transfer_that_was_killed_after_its_last_byte_is_finished(delex, publish):
     publish("hans:test", HANS)
     delex("data", "get", "hans")

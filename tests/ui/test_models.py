@@ -79,7 +79,7 @@ def test_a_visitor_starts_on_da_and_switches_when_the_encoder_is_ready(visit, do
     assert "DA models are speaking" in app.get("progress")[0].proto.text
     assert html(app).count('"dx-verdict"') == 3
     download.finish.set()
-    encoder_status._download().folder.result()
+    encoder_status._download().join()
     assert "encoder is ready" in said(ran(app))
     assert widget(app, "Network").value == "da"
     stand_in = load_model(offers.PAPER_MODELS[0])  # for the encoder, which was not really fetched
@@ -92,7 +92,7 @@ def test_a_visitor_starts_on_da_and_switches_when_the_encoder_is_ready(visit, do
 def test_a_failed_download_names_its_remedy_and_can_be_tried_again(visit, download):
     download.error = DelexError("Connect to the internet.")
     download.finish.set()
-    encoder_status._download().folder.exception()
+    encoder_status._download().join()
     app = visit("swaps", models={"first": offers.ENCODER_MODELS[0]})
     assert "DA models are speaking. Connect to the internet." in said(app)
     assert widget(app, "First model").value == offers.PAPER_MODELS[0]

@@ -3,11 +3,11 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from delex.corpora.io.sources import Source
 from delex.errors import ChoiceError, DelexError
@@ -16,23 +16,22 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 Sheet = list[tuple[int, list[Any]]]  # each row that is not empty, with its number
 
-_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)""")
-_LARGEST_AREA = 5_000_000  # cells, the empty ones included
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>\s*<(?!/)""")
+_LARGEST_AREA = 20_000_000  # cells, the empty ones included
 
 
 def read_sheets(source: Source) -> dict[str, Sheet]:
-    """The sheets that hold something, or only the one that the source names."""
-    content, is_sparse = b"".join(source.chunks()), False
+    """The visible sheets that hold something, or only the one that the source names."""
+    content = b"".join(source.chunks())
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as archive:  # .xls is no archive
         source.check_size(sum(info.file_size for info in archive.infolist()))
-        is_sparse = any(_is_sparse(archive.read(name)) for name in archive.namelist() if "sheets/" in name)
+        for name in filter(lambda name: "sheets/" in name, archive.namelist()):
+            _check_extent(source, archive.read(name))
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = _chosen(source, book.sheet_names)
-        if is_sparse:
-            sheets = dict(_streamed(content, names))
-        else:
-            sheets = {n: _filled(book.get_sheet_by_name(n).to_python(skip_empty_area=False)) for n in names}
+        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        names = visible if source.sheet is None else _chosen(source, source.sheet, book.sheet_names)
+        sheets = {n: _filled(book.get_sheet_by_name(n).to_python(skip_empty_area=False)) for n in names}
     except (CalamineError, KeyError, ValueError, SyntaxError) as error:
         raise DelexError(
             f"{source.name} cannot be read as a workbook ({error}). Save it again, as .xlsx or CSV."
@@ -40,36 +39,24 @@ def read_sheets(source: Source) -> dict[str, Sheet]:
     return {name: rows for name, rows in sheets.items() if rows}
 
 
-def _chosen(source: Source, names: list[str]) -> list[str]:
-    if source.sheet is None:
-        return names
-    if chosen := [name for name in names if name.strip().casefold() == source.sheet.strip().casefold()]:
+def _chosen(source: Source, wish: str, names: list[str]) -> list[str]:
+    if chosen := [name for name in names if name.strip().casefold() == wish.strip().casefold()]:
         return chosen[:1]
     raise ChoiceError(
-        f"{source.name} has no sheet {source.sheet!r}. Its sheets are: {', '.join(names)}.", "sheet", names
+        f"{source.name} has no sheet {wish!r}. Its sheets are: {', '.join(names)}.", "sheet", names
     )
 
 
-def _is_sparse(sheet_xml: bytes) -> bool:
-    """Calamine lays out a sheet's whole rectangle in memory, and aborts the process if that fails."""
-    columns, last_row, cells = {b"A"}, 0, 0
-    for cell in _CELL.finditer(sheet_xml):
-        columns.add(cell[1])
-        last_row, cells = max(last_row, int(cell[2])), cells + 1
-    last_column = max(columns, key=lambda letters: (len(letters), letters))
-    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(last_column)))
-    return width * last_row > max(_LARGEST_AREA, 10 * cells)
-
-
-def _streamed(content: bytes, names: list[str]) -> Iterator[tuple[str, Sheet]]:
-    """Slower than Calamine, and a row at a time."""
-    import openpyxl
-
-    with closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book:
-        for sheet in book.worksheets:
-            if sheet.title in names:
-                sheet.reset_dimensions()
-                yield sheet.title, _filled(sheet.iter_rows(values_only=True))
+def _check_extent(source: Source, sheet_xml: bytes) -> None:
+    """Calamine lays out the rectangle around a sheet's values in memory, and aborts the process if that fails."""
+    cells = [(int(row), len(column), column.decode()) for column, row in _FILLED_CELL.findall(sheet_xml)]
+    last_row, last_column = max(cells, default=(0,))[0], max((cell[1:] for cell in cells), default=(0, ""))[1]
+    width = sum((ord(letter) - ord("@")) * 26**place for place, letter in enumerate(reversed(last_column)))
+    if width * last_row > max(_LARGEST_AREA, 10 * len(cells)):
+        raise DelexError(
+            f"{source.name} has values as far out as column {last_column} and row {last_row}, far from the rest of "
+            "its table. Delete those cells, or save the sheet as CSV."
+        )
 
 
 def _filled(rows: Iterable[Sequence[Any]]) -> Sheet:

@@ -1,9 +1,10 @@
 """Fetch the pretrained encoder in the background, and tell visitors which models speak meanwhile."""
 
-from concurrent.futures import ThreadPoolExecutor
+from threading import Thread
 
 import streamlit as st
 
+from delex.errors import DelexError
 from delex.nli import pretrained
 from delex.render.text import plain
 from delex.ui.classroom import is_class
@@ -15,10 +16,19 @@ _LOOK_EVERY = 1  # seconds
 _MEANWHILE = "The paper's small DA models are speaking"
 
 
-class _Download:
+class _Download(Thread):
+    """The encoder's download. Its thread is a daemon, so that Ctrl+C stops the app without waiting for it."""
+
     def __init__(self) -> None:
-        self.share = 0.0
-        self.folder = ThreadPoolExecutor(1).submit(pretrained.base_folder, self._report)
+        super().__init__(daemon=True)
+        self.share, self.problem = 0.0, ""
+        self.start()
+
+    def run(self) -> None:
+        try:
+            pretrained.base_folder(self._report)
+        except DelexError as error:
+            self.problem = str(error)
 
     def _report(self, _stage: str, done: int, total: int) -> None:
         self.share = min(done / max(total, 1), 1)
@@ -52,9 +62,9 @@ def _say_why_absent() -> None:
         st.caption(
             f"{_MEANWHILE}. For the pretrained encoder, whoever runs the app fetches it with `delex data prepare`."
         )
-    elif (download := _download()).folder.done() and (error := download.folder.exception()):
+    elif (download := _download()).problem:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(f"{_MEANWHILE}. {plain(str(error))}", icon=":material/cloud_off:")
+            st.warning(f"{_MEANWHILE}. {plain(download.problem)}", icon=":material/cloud_off:")
             st.button("Try again", on_click=_download.clear)
     else:
         _while_downloading(download)
@@ -67,7 +77,7 @@ def _download() -> _Download:
 
 @st.fragment(run_every=_LOOK_EVERY)
 def _while_downloading(download: _Download) -> None:
-    if download.folder.done():
+    if not download.is_alive():
         st.rerun()
     st.progress(
         download.share, f"{_MEANWHILE} while the pretrained encoder ({pretrained.BASE_SIZE}) downloads."
