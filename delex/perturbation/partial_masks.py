@@ -84,11 +84,18 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[Link]:
     def may_be_one(first: Unit, second: Unit) -> bool:
         if first.kind != second.kind or first.first.tag.pseudonym:
             return False
-        ours, theirs = _stems(first.words), _stems(second.words)
         if first.kind == "value":
-            return ours <= theirs
-        is_alias = {first, second} == set(needed) and first.first.entity_type == second.first.entity_type
-        return first.kind == "name" and (is_alias or not ours.isdisjoint(theirs))
+            return _parts(first.words) <= _parts(second.words)
+        types = {first.first.entity_type, second.first.entity_type}
+        if "person" in types and (shared := _parts(first.words) & _parts(second.words)):
+            return shared in (_parts(first.words), _parts(second.words))  # relatives share only a surname
+        if {first, second} == set(needed) and len(types) == 1:
+            return first.kind == "name"
+        return (
+            first.kind == "name"
+            and "person" not in types
+            and bool(_stems(first.words) & _stems(second.words))
+        )
 
     links = [
         (first, second)
@@ -106,11 +113,18 @@ def _kind(span: Span) -> Kind:
     return "word" if not span.entity_type else "value" if span.entity_type in _VALUES else "name"
 
 
+def _parts(words: str) -> set[str]:
+    return set(_words(words))
+
+
 def _stems(words: str) -> set[str]:
     """The start of each word of a name, and its initials."""
-    parts = [word for word in regex.findall(r"\w+", fold(words).replace(".", "")) if word not in SMALL_WORDS]
-    initials = "".join(word[0] for word in parts if word.isalpha())
-    return {word[:_STEM] for word in (*parts, *[initials] * (len(initials) > 1))}
+    initials = "".join(word[0] for word in _words(words) if word.isalpha())
+    return {word[:_STEM] for word in (*_words(words), *[initials] * (len(initials) > 1))}
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in regex.findall(r"\w+", fold(text).replace(".", "")) if word not in SMALL_WORDS]
 
 
 def _referents(units: Sequence[Unit]) -> set[int]:

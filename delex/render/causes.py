@@ -35,7 +35,7 @@ METHOD = (
     "An unmasked model that is wrong is given pseudonyms, to find the names without which it is right. If "
     "no name does that, the masked model is shown the original text, to find what must be hidden from it.",
     f"The deciding words are a minimal set, though not always the only one. More than {MOST_DECIDING} count as no "
-    f"clear cause. A near tie is a wrong verdict that led by less than {100 * NEAR_TIE:.0f} points: any edit can tip "
+    f"clear cause. A near tie is a verdict, before or after the experiment, that led by less than {100 * NEAR_TIE:.0f} points: any edit can tip "
     "it, so trust its words less.",
 )
 

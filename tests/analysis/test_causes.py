@@ -149,6 +149,15 @@ def test_two_things_are_not_linked_just_because_that_would_help():
     assert set(api.compare(pairs(), [READER, planted("m", "oaner", is_right)])["cause"]) == {"name"}
 
 
+@pytest.mark.parametrize(("other", "cause"), [("Peter Okafor", "name"), ("Lena Okafor II", "link")])
+def test_relatives_are_not_taken_for_one_person(other, cause):
+    def is_right(claim, evidence):
+        return "-" not in claim or claim.split()[0] in evidence
+
+    corpus = pairs(1).assign(claim="Lena Okafor won.", evidence=f"The winner was {other} in the end.")
+    assert api.compare(corpus, [READER, planted("m", "oaner", is_right)])["cause"].tolist() == [cause]
+
+
 def test_a_near_tie_is_marked():
     found = api.compare(pairs(2), [READER, planted("m", "oaner", sees_year, 0.52)])
     assert found["near_tie"].all()

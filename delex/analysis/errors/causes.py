@@ -64,7 +64,7 @@ class Diagnosis:
     model: str  # the name of the model that was experimented on
     deciding: tuple[Unit, ...]  # after linking, each two in a row were given one tag
     verdict: Verdict  # that model's, in the experiment
-    is_near_tie: bool  # of the wrong verdict
+    is_near_tie: bool  # the wrong verdict, or the one that the deciding words bring
     masked: MaskedPair  # the pair under the masked model's masking
     passes: int
 
@@ -113,7 +113,10 @@ class _Investigation:
         def found(
             experiment: Experiment, model: NLIModel, deciding: Sequence[Unit], verdict: Verdict
         ) -> Diagnosis:
-            cause, is_tie = _cause(experiment, deciding), error.lead < NEAR_TIE
+            cause, is_tie = (
+                _cause(experiment, deciding),
+                min(error.lead, verdict.lead if deciding else 1) < NEAR_TIE,
+            )
             return Diagnosis(
                 cause, experiment, model.name, (*deciding,), verdict, is_tie, masked, len(self._known)
             )
