@@ -8,7 +8,9 @@ from pathlib import Path
 _READING = (
     "claim_column evidence_column label_column id_column group_column label_map skip_bad_rows encoding sheet"
 )
+_IN_A_NAME = {"outputs": "“#” after its name, as in NAME#OUTPUT=supports,OUTPUT=refutes"}
 _ARGUMENTS = {
+    **_IN_A_NAME,
     **{name: f"read_corpus's {name}" for name in _READING.split()},
     **{name: f"the argument {name}" for name in ("train", "side", "pairs_per_term", "keep_empty")},
     "term": "the argument terms",
@@ -53,7 +55,7 @@ def settings_spelt(spell: Callable[[str], str]) -> Iterator[None]:
 
 def as_flag(name: str) -> str:
     """The words for a setting in a command."""
-    return f"--{name.replace('_', '-')}"
+    return _IN_A_NAME.get(name) or f"--{name.replace('_', '-')}"
 
 
 def _as_argument(name: str) -> str:

@@ -155,6 +155,7 @@ if own:
         if not names:
             st.info("Choose at least one model.")
             st.stop()
+        model_choice.ask_for_meanings(offers.by_name[name] for name in names)
         models = [model_choice.load(offers.by_name[name]) for name in names]
         with corpus_place:
             opened = current_corpus.current(models)

@@ -1,6 +1,5 @@
 import os
 import shutil
-import string
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from delex.language.pipeline import pipeline_folder
 from delex.nli.pretrained import base_folder
 from tests.chat_server import chat  # noqa: F401
 from tests.loopback import server  # noqa: F401
+from tests.tiny_networks import tiny_encoder  # noqa: F401
 
 settings.register_profile(
     "delex",
@@ -136,59 +136,3 @@ def encoder():
         return base_folder()
     except DelexError as error:
         pytest.skip(str(error))
-
-
-@pytest.fixture(scope="session")
-def tiny_encoder(tmp_path_factory):
-    """Makes the folder of a small random Hugging Face network, with a tokenizer of whole words and letters."""
-
-    def make(kind="deberta-v2", labels=("contradiction", "entailment", "neutral"), padding="<pad>"):
-        from tokenizers import Tokenizer, models, pre_tokenizers, processors
-        from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, TokenizersBackend
-
-        words = ["<s>", "<pad>", "</s>", "<unk>", "The", "was", "good", "bad", "near", "the", "Person"]
-        pieces = [*words, *string.printable[:94], *(f"##{letter}" for letter in string.ascii_lowercase)]
-        backend = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="<unk>"))
-        backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        backend.post_processor = processors.TemplateProcessing(
-            "<s> $A </s>", "<s> $A </s> $B </s>", [("<s>", 0), ("</s>", 2)]
-        )
-        sizes = {
-            "deberta-v2": {
-                "intermediate_size": 32,
-                "pooler_hidden_size": 16,
-                "relative_attention": True,
-                "position_buckets": 32,
-                "pos_att_type": ["p2c", "c2p"],
-                "share_att_key": True,
-                "initializer_range": 0.2,
-            },
-            "bert": {"intermediate_size": 32, "initializer_range": 0.2},
-            "bart": {
-                "decoder_layers": 1,
-                "decoder_attention_heads": 2,
-                "encoder_ffn_dim": 32,
-                "decoder_ffn_dim": 32,
-            },
-            "gpt2": {"bos_token_id": 0, "eos_token_id": 2},
-        }[kind]
-        config = AutoConfig.for_model(
-            kind,
-            vocab_size=len(pieces),
-            hidden_size=16,
-            num_hidden_layers=2,
-            num_attention_heads=2,
-            max_position_embeddings=128,
-            id2label=dict(enumerate(labels or "ab")),
-            **sizes,
-        )
-        torch.manual_seed(0)
-        folder = tmp_path_factory.mktemp("encoders") / "tiny"
-        (AutoModelForSequenceClassification if labels else AutoModel).from_config(config).save_pretrained(
-            folder
-        )
-        special = {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>", "pad_token": padding}
-        TokenizersBackend(tokenizer_object=backend, **special).save_pretrained(folder)
-        return folder
-
-    return make

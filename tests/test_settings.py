@@ -20,6 +20,7 @@ NAMED = sorted(
         for file in Path(paths.__file__).parent.rglob("*.py")
         for name in re.findall(r"""(?<![\w.])setting\(["'](\w+)["']\)""", file.read_text("utf-8"))
     }
+    - {"outputs"}  # a part of a model's name
 )
 
 

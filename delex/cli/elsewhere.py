@@ -34,12 +34,14 @@ class Elsewhere:
     def check(self, models: Sequence[str], inputs: Sequence[str | Path | None]) -> None:
         """Refuse flags that cannot work, before any work is done."""
         from delex.corpora.io.writers import writer_for
+        from delex.nli.names import split_meanings
 
         if not (models or self.out or self.files):
             raise DelexError("Give --model, or --write-pairs for a model that runs elsewhere.")
         if self.out and self.files:
             raise DelexError("Give --write-pairs first, and --read-predictions in a second run.")
-        if missing := [file for file in self.files if not file.expanduser().is_file()]:
+        files = [Path(split_meanings(file)[0]) for file in self.files]
+        if missing := [file for file in files if not file.expanduser().is_file()]:
             raise DelexError(f"There is no file {str(missing[0])!r}. Check the path of the predictions.")
         if self.out:
             writer_for(self.out.name)

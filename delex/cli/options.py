@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from delex.language.bulk import Work
 
 FILE_HELP = "A file of pairs, or a name from `delex data list`."
-MODEL_HELP = "A model's name or folder, hf:NAME[@MASKING], lm:NAME[+PROMPT.toml], api:MODEL[+PROMPT.toml], or py:FILE:VARIABLE. Add @pseudonyms to hide the names."
+MODEL_HELP = "A model's name or folder, hf:NAME[@MASKING], lm:NAME[+PROMPT.toml], api:MODEL[+PROMPT.toml], or py:FILE:VARIABLE. Add @pseudonyms to hide the names, and #0=supports,1=refutes to say what its outputs mean."
 SEVERAL_MODELS_HELP = f"{MODEL_HELP} Repeat it for more."
 
 File = Annotated[str, Argument(help=FILE_HELP, metavar="FILE")]

@@ -53,12 +53,12 @@ def report(
     from delex.analysis.errors.pins import read_codes, read_pins
     from delex.corpora.io.sources import Source
     from delex.nli.loading import load_models
+    from delex.nli.names import split_meanings
     from delex.report import folder
     from delex.report.audit import audit, with_pins
 
-    refuse_overwriting(
-        out, [Path(name).expanduser() for name in (file, train, pins, *model, reading.bodies) if name]
-    )
+    inputs = file, train, pins, *(split_meanings(name)[0] for name in model), reading.bodies
+    refuse_overwriting(out, [Path(name).expanduser() for name in inputs if name])
     folder.check_replaceable(out)
     pinned = read_pins(Source(pins.expanduser())) if pins else []
     codebook = read_codes(Source(pins.expanduser())) if pins else None

@@ -105,8 +105,7 @@ def train(
             else:
                 sizes = (f"{len(split.pairs):,}" for split in (planned.train, planned.dev))
                 logger.info("Training on %s rows, with %s dev rows.", *sizes)
-                card = trainer.train(planned, folder, command, work)
-                trainer.write_training_counts(planned.train, folder, work)
+                card = trainer.train(planned, folder, command, work, with_counts=True)
             print(
                 json.dumps({"model": folder.name, "folder": str(folder), "epoch": card.epoch, **card.scores})
             )

@@ -98,7 +98,14 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
     ours = [meaning for label in shown if (meaning := meaning_of(label))]
     if len(theirs) < len(corpus_labels) or len(ours) < len(shown):
         if strange := [label for label in corpus_labels if label not in shown]:
-            unknown = [label for label in strange if not meaning_of(label)] or strange
+            if not (unknown := [label for label in strange if not meaning_of(label)]):
+                unclear = dict.fromkeys(label for label in shown if not meaning_of(label))
+                if unclear:
+                    raise DelexError(
+                        f"It is not known what these outputs of the model mean: {', '.join(unclear)}. "
+                        f"Say what each means with {setting('outputs')}."
+                    )
+                unknown = strange
             raise DelexError(
                 f"The model's labels are {', '.join(dict.fromkeys(shown))}, and it is not known which of them "
                 f"these labels of the corpus mean: {', '.join(unknown[:20])}. Say what each means "

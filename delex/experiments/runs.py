@@ -23,9 +23,10 @@ from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
 from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_ROWS, Recipe
+from delex.terms.counts import write_counts
 from delex.training.configuration import training_for
 from delex.training.plan import Split, Training
-from delex.training.trainer import is_made_by, train, write_training_counts
+from delex.training.trainer import is_made_by, train, training_counts
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
 
@@ -75,7 +76,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         _predictions_file(recipe).unlink(missing_ok=True)
         train(training, folder, recipe.command, work, cached_encodings, keeps_old=False)
     if recipe.budget and recipe.is_listed and not (folder / NAMES).exists():
-        write_training_counts(training.train, folder, work)
+        write_counts(training_counts(training.train, work), folder / NAMES)
     model, card = load_model(folder), read_card(folder)
     for name, corpus in missing.items():
         logger.info("Testing %s on %s.", recipe.name, corpus.name)

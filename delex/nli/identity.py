@@ -6,6 +6,8 @@ from delex.nli.prompts import Prompt
 
 SHIPPED = "shipped"  # the source of a model that comes with Delex Explorer
 
+Meanings = tuple[tuple[str, str], ...]  # outputs, each with the label that its user says it stands for
+
 
 @dataclass(frozen=True)
 class Identity:
@@ -24,6 +26,7 @@ class Identity:
     base_revision: str | None = None
     prompt: Prompt | None = None  # what a language model is asked
     host: str | None = None  # for a served model, where each pair is sent
+    meanings: Meanings = ()
 
     @property
     def series(self) -> str:

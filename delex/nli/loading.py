@@ -17,8 +17,10 @@ from delex.corpora.io.sources import Source
 from delex.errors import DelexError, require_text, setting
 from delex.masking.policy import PSEUDONYMS, Policy
 from delex.nli import families
+from delex.nli.identity import Meanings
 from delex.nli.interface import Family, NLIModel
-from delex.nli.names import split_masking
+from delex.nli.meanings import RelabelledModel
+from delex.nli.names import split_masking, split_meanings
 from delex.nli.persistence import CARD, WEIGHTS, damaged, find_model, read_card
 from delex.nli.predictions_file import predictions_model
 from delex.nli.pseudonymized import PseudonymizedModel
@@ -38,9 +40,13 @@ def load_model(name: str | Path) -> NLIModel:
     "lm:NAME[+PROMPT.toml]" for a language model that runs here, "api:MODEL[+PROMPT.toml]" for one on a server, or
     "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code.
 
-    "@pseudonyms" after any of them, or "@" and the file of a policy with pseudonyms, hides the names from it."""
+    "@pseudonyms" after any of them, or "@" and the file of a policy with pseudonyms, hides the names from it.
+    "#0=supports,1=refutes" after any of them says what its outputs mean."""
     if not isinstance(name, Path):
         require_text("model's name", name)
+    model, meanings = split_meanings(name)
+    if meanings:
+        return with_meanings(load_model(model), meanings)
     model, policy = split_masking(name)
     if policy and not policy.writes_tags and not policy.masks_nothing:
         return with_pseudonyms(load_model(model), policy)
@@ -64,6 +70,12 @@ def with_pseudonyms(model: NLIModel, policy: Policy = PSEUDONYMS) -> NLIModel:
     return PseudonymizedModel(model, policy)
 
 
+@lru_cache(maxsize=32)
+def with_meanings(model: NLIModel, meanings: Meanings) -> NLIModel:
+    """A model with its outputs read as these labels. Asking again gives the same object."""
+    return RelabelledModel(model, meanings) if meanings else model
+
+
 def load_models(
     given: Sequence[Given], corpus: Corpus | None, columns: Sequence[str] = (), id_column: str | None = None
 ) -> list[NLIModel]:
@@ -85,14 +97,15 @@ def load_models(
         if place not in files:
             return load_model(each)
         is_frame = isinstance(each, pd.DataFrame)
+        file, meanings = ("", ()) if is_frame else split_meanings(each)
         source = (
-            frame_source(each, f"predictions {place + 1}") if is_frame else Source(Path(each).expanduser())
+            frame_source(each, f"predictions {place + 1}") if is_frame else Source(Path(file).expanduser())
         )
         table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
         if is_frame and corpus and not table.id_column:
             source = frame_source(in_corpus_order(each, corpus, source.name), source.name)
             table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
-        model = predictions_model(source, table, corpus)
+        model = predictions_model(source, table, corpus, meanings)
         is_repeated = not is_frame and [str(given[other]) for other in files].count(str(each)) > 1
         return model.renamed(f"{model.name}: {table.prediction_column}") if is_repeated else model
 
@@ -114,7 +127,7 @@ def with_distinct_names(models: Sequence[NLIModel]) -> list[NLIModel]:
 
 def _is_table(given: Given) -> bool:
     return isinstance(given, pd.DataFrame) or (
-        isinstance(given, str | Path) and Path(given).expanduser().is_file()
+        isinstance(given, str | Path) and Path(split_meanings(given)[0]).expanduser().is_file()
     )
 
 

@@ -1,9 +1,9 @@
 """Put a LoRA adapter, and a head for its labels, on a Hugging Face network."""
 
+import math
 from typing import Any
 
 import regex
-import torch
 from torch import nn
 
 from delex.corpora.labels import agrees
@@ -27,14 +27,14 @@ def plan_adapter(base: Transformer, source: str, revision: str | None) -> Adapte
 def fit_head(base: Transformer, outputs: list[str]) -> None:
     """Give the last layer a row for each output. If the base has learnt NLI, each starts as its like."""
     name, old = _last_layer(base)
-    new = nn.Linear(old.in_features, len(outputs), bias=old.bias is not None).requires_grad_(False)
+    new = nn.Linear(old.in_features, len(outputs), old.bias is not None, base.device).requires_grad_(False)
     theirs = [base.config.id2label[index] for index in range(old.out_features)]
     likes = [[index for index, label in enumerate(theirs) if agrees(label, own)] for own in outputs]
     if not base.untrained and all(likes):
         for row, alike in enumerate(likes):
             new.weight[row] = old.weight[alike].mean(0)
             if new.bias is not None:  # outputs that divide one label share its probability
-                new.bias[row] = old.bias[alike].mean() - torch.tensor(likes.count(alike)).log()
+                new.bias[row] = old.bias[alike].mean() - math.log(likes.count(alike))
     base.network.set_submodule(name, new)
 
 

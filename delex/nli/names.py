@@ -1,8 +1,33 @@
-"""The masking that may follow a model's name, as in `deberta-fever-lex@pseudonyms`."""
+"""What may follow a model's name: a masking, as in `NAME@pseudonyms`, and meanings, as in `NAME#0=supports`."""
 
+import re
 from pathlib import Path
 
+from delex.corpora.labels import own_label, parse_label_map
+from delex.errors import DelexError
 from delex.masking.policy import Policy, policy_named, preset_named
+from delex.nli.identity import Meanings
+
+_MEANINGS = re.compile(r"#([^#@/\\]*=[^#@/\\]*)(?=@|$)")
+
+
+def split_meanings(name: str | Path) -> tuple[str, Meanings]:
+    """The name of a model or of a file of predictions without what its outputs mean, and those meanings.
+
+    They may come before or after a masking. A file or folder that exists is never split.
+    """
+    whole = str(name)
+    found = _MEANINGS.search(whole)
+    if not found or any(
+        Path(each).expanduser().exists() for each in (whole, whole.partition(":")[2]) if "#" in each
+    ):
+        return whole, ()
+    meanings = tuple((output, own_label(label) or "") for output, label in parse_label_map(found[1]).items())
+    if not all(label for _, label in meanings):
+        raise DelexError(
+            f"In {whole}, an output is given no label. Write them as in NAME#0=supports,1=refutes."
+        )
+    return whole[: found.start()] + whole[found.end() :], meanings
 
 
 def split_masking(name: str | Path) -> tuple[str, Policy | None]:

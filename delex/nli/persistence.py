@@ -27,7 +27,7 @@ from delex.masking.policy import Policy, policy_fields
 from delex.nli.card import FORMAT_VERSION, NETWORK_TITLES, Card
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.interface import NLIModel
-from delex.terms.counts import Counts, read_counts
+from delex.terms.counts import Counts, read_counts, write_counts
 
 CARD, WEIGHTS, ROWS = "card.json", "weights.safetensors", "rows.safetensors"
 NAMES = "names.parquet"  # the label counts of the terms in its training rows
@@ -170,12 +170,17 @@ def check_replaceable(folder: Path) -> None:
         raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
 
 
-def save_model(card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[Pair], folder: Path) -> None:
+def save_model(
+    card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[Pair], counts: Counts | None, folder: Path
+) -> None:
+    """Write a model's folder, all at once or not at all."""
     with paths.staged(folder) as draft:
         draft.mkdir()
         # Not `save_file`, whose files only their owner may read.
         (draft / WEIGHTS).write_bytes(save({name: tensor.half().cpu() for name, tensor in weights.items()}))
         (draft / ROWS).write_bytes(numpy_tensors.save({"digests": np.unique(_row_digests(trained_on))}))
+        if counts:
+            write_counts(counts, draft / NAMES)
         write_card(card, draft)
 
 

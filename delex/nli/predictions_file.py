@@ -1,7 +1,8 @@
 """A file of predictions that were made elsewhere, as a model that cannot answer new pairs."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,10 +18,12 @@ from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, Policy
-from delex.nli.identity import Identity
+from delex.nli.identity import Identity, Meanings
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel, Probabilities
+from delex.nli.meanings import SCORE_OUTPUTS, meant
 
+_SCORE = re.compile(r"0?[.,]\d+|[01]|\d(?:\.\d+)?e-\d+")
 _WHOLE = 0.98  # probabilities that add up to this leave nothing for a label that the row omits
 
 
@@ -117,15 +120,18 @@ class PredictionsFile(NLIModel):
         return np.array([self.known_labels.index(answer.label) for answer in answers])
 
 
-def predictions_model(source: Source, table: AnswerTable, corpus: Corpus | None) -> PredictionsFile:
+def predictions_model(
+    source: Source, table: AnswerTable, corpus: Corpus | None, meanings: Meanings = ()
+) -> PredictionsFile:
     """Make a model of a file of predictions.
 
     Args:
         table: the file's rows, from `read_answers`.
         corpus: the corpus that they were made for, or any part of it. None for the edits of a typed pair.
+        meanings: what the user says that its `outputs_of` stand for.
     """
     whole = corpus and (corpus.whole or corpus)
-    answers, notes = matched(source.name, table, whole)
+    answers, notes = matched(source.name, _relabelled(_as_scores(table, corpus), meanings), whole)
     labels = _labels(answers.values(), whole.labels if whole else ())
     if (
         whole
@@ -135,12 +141,48 @@ def predictions_model(source: Source, table: AnswerTable, corpus: Corpus | None)
         raise DelexError(
             f"The column {table.prediction_column} of {source.name} has labels that are not known: "
             f"{listed(unknown)}. The corpus has {listed(whole.labels)}. Write the predictions in the "
-            f"corpus's labels, or say what each means with {setting('label_map')}."
+            f"corpus's labels, or say what each means with {setting('outputs')}."
         )
     origin = Identity(
-        source.name, "predictions", "File of predictions", source=str(source.path), revision=source.revision
+        source.name,
+        "predictions",
+        "File of predictions",
+        source=str(source.path),
+        revision=source.revision,
+        meanings=meanings,
     )
     return PredictionsFile(origin, answers, labels, [*source.notes, *notes])
+
+
+def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:
+    """The different predictions in a file, as its user names them when saying what they mean."""
+    answers = [answer for _, answer in _as_scores(table, corpus).answers]
+    is_score = tuple(answers[0].probabilities) == SCORE_OUTPUTS
+    return SCORE_OUTPUTS if is_score else in_order(answer.label for answer in answers)
+
+
+def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
+    """Predictions that are fractions from 0 to 1, and not the corpus's labels, are a single score."""
+    values = {answer.label for _, answer in table.answers}
+    if values <= {"0", "1", *(corpus.own_labels if corpus else ())} or not all(map(_SCORE.fullmatch, values)):
+        return table
+    high, low = SCORE_OUTPUTS
+
+    def scored(answer: Answer) -> Answer:
+        score = float(answer.label.replace(",", "."))
+        return replace(
+            answer, label=high if score >= 0.5 else low, probabilities={high: score, low: 1 - score}
+        )
+
+    return table._replace(answers=[(id_, scored(answer)) for id_, answer in table.answers])
+
+
+def _relabelled(table: AnswerTable, meanings: Meanings) -> AnswerTable:
+    if not meanings:
+        return table
+    outputs = {name for output, _ in meanings for name in (output, f"label_{output}")}
+    mapping = {output: meant(output, meanings) for output in outputs}
+    return table._replace(answers=[(id_, answer.relabelled(mapping)) for id_, answer in table.answers])
 
 
 def _labels(answers: Collection[Answer], corpus_labels: Sequence[str]) -> tuple[str, ...]:

@@ -16,13 +16,13 @@ from delex.masking.policy import Policy
 from delex.nli.card import Card
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
-from delex.nli.interface import Answers, Attention, Embedded, NLIModel, Probabilities
-from delex.terms.counts import Counts
+from delex.nli.interface import Answers, NLIModel
+from delex.nli.wrapped import WrappedModel
 
 _BATCH = 128
 
 
-class PseudonymizedModel(NLIModel):
+class PseudonymizedModel(WrappedModel):
     """Any model that reads unmasked text, given each pair with pseudonyms for its names.
 
     Pseudonyms are words like any other, so the model needs no training. It keeps its abilities, and each word
@@ -40,8 +40,8 @@ class PseudonymizedModel(NLIModel):
                 f"{model.name} already reads text under the masking {model.policy.name}. Pseudonyms go in front of "
                 f"a model that reads unmasked text, as in deberta-fever-lex@{policy.name}."
             )
-        self._model, self._policy = model, policy
-        vars(self).update(methods=model.methods, aggregation=model.aggregation, baseline=model.baseline)
+        super().__init__(model)
+        self._policy = policy
 
     def identify(self) -> Identity:
         return identity_behind(self._model.identity, self._policy)
@@ -53,9 +53,6 @@ class PseudonymizedModel(NLIModel):
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self._model.tokenize(pair, masked or mask_pair(pair, self._policy))
 
-    def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        return self._model.forward(inputs)
-
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         """The model's own would mask nothing, so this takes the path of a single pair, in batches."""
         inputs = map(self.tokenize, each_pair(texts_of(pairs), work, "Predicting", [self._policy.recognizer]))
@@ -65,35 +62,10 @@ class PseudonymizedModel(NLIModel):
             is_cut += (bool(each.cuts) for each in batch)
         return Answers(np.concatenate(parts), np.array(is_cut))
 
-    def attention(self, tokenized: ModelInput) -> Attention:
-        return self._model.attention(tokenized)
-
-    def embedded(self, tokenized: ModelInput) -> Embedded:
-        return self._model.embedded(tokenized)
-
-    def trained_on(self, pairs: Sequence[Pair]) -> int:
-        return self._model.trained_on(pairs)
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return self._model.outputs
-
     @property
     def card(self) -> Card | None:
         """The model's own, less its scores, which were measured without pseudonyms."""
         return self._model.card and replace(self._model.card, scores={})
-
-    @property
-    def training_counts(self) -> Counts | None:
-        return self._model.training_counts
-
-    @property
-    def pairs_a_second(self) -> float | None:
-        return self._model.pairs_a_second
-
-    @property
-    def warning(self) -> str:
-        return self._model.warning
 
 
 def identity_behind(identity: Identity, policy: Policy) -> Identity:

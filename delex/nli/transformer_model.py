@@ -1,10 +1,7 @@
 """What all models on a Hugging Face network share: attention and gradients, with pieces summed into words."""
 
 from abc import abstractmethod
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Any
 
 import numpy as np
 import torch
@@ -43,64 +40,56 @@ class TransformerModel(NLIModel):
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
         return self.transformer.probabilities([each.texts() for each in inputs], self.adapter)
 
-    @torch.no_grad()
     def attention(self, tokenized: ModelInput) -> Attention:
-        pieces, owners = self.pieces(tokenized)
-        output = self.transformer.run(self.adapter, **pieces, output_attentions=True)
-        if not (layers := output.get("attentions") or output.get("encoder_attentions")):
+        outputs, pieces = self.transformer.attention(self.adapter, tokenized.texts())
+        if pieces is None:
             return super().attention(tokenized)
-        member = np.equal.outer(np.arange(len(tokenized.all_words)), owners).astype(
-            np.float32
-        )  # (words, pieces)
-        between = _rows_to_one(member) @ torch.stack(layers).mean((0, 1, 2)).numpy() @ member.T
+        words, owners = np.arange(len(tokenized.all_words)), self.transformer.tokenizer.owners(tokenized)
+        member = np.equal.outer(words, owners).astype(np.float32)  # (words, pieces)
+        between = _rows_to_one(member) @ pieces @ member.T
         split = len(tokenized.words[0])
         to_claim, to_evidence = _rows_to_one(between[split:, :split]), _rows_to_one(between[:split, split:])
         received = [given.sum(0) / max(len(given), 1) * given.shape[1] for given in (to_claim, to_evidence)]
-        return Attention(output.logits[0].softmax(-1).numpy(), np.concatenate(received), to_evidence)
+        return Attention(outputs, np.concatenate(received), to_evidence)
 
     def embedded(self, tokenized: ModelInput) -> Embedded:
         """The baseline keeps the special tokens. Zero vectors would not do for the rest: the network
         normalizes its input, so the whole change would fall at the start of the path."""
-        pieces, owners = self.pieces(tokenized)
-        embed, ids, tokenizer = (
-            self.transformer.network.get_input_embeddings(),
-            pieces.pop("input_ids"),
-            self.transformer.tokenizer,
-        )
-        blank = ids.masked_fill(torch.tensor(owners) >= 0, tokenizer.mask_token_id or tokenizer.pad_token_id)
+        transformer, tokenizer = self.transformer, self.transformer.tokenizer
+        pieces, owners = tokenizer.batch([tokenized.texts()]), tokenizer.owners(tokenized)
+        if (
+            pieces["input_ids"][0, -1] == tokenizer.padding
+        ):  # a decoder skips it, but only if it is given the ids
+            pieces, owners = {name: each[:, :-1] for name, each in pieces.items()}, owners[:-1]
+        ids = pieces.pop("input_ids")
+        if transformer.config.model_type == "longformer":  # which works this out from the ids
+            pieces["global_attention_mask"] = (torch.arange(len(owners)) == 0).long()[None]
+
+        def embed(ids: Tensor) -> Tensor:
+            vectors: Tensor = transformer.network.get_input_embeddings()(ids.to(transformer.device))
+            return vectors.cpu()
 
         def forward(embeddings: Tensor) -> Tensor:
             others = {name: value.expand(len(embeddings), -1) for name, value in pieces.items()}
             try:
-                logits: Tensor = self.transformer.run(self.adapter, inputs_embeds=embeddings, **others).logits
+                logits = transformer.run(self.adapter, others | {"inputs_embeds": embeddings}).logits
             except (NotImplementedError, TypeError, ValueError) as error:  # BART needs the ids themselves
                 raise DelexError(f"{self.name} gives no gradients ({error}). Use occlusion.") from error
-            return logits.softmax(-1)
+            return transformer.shares(logits)
 
+        blank = ids.masked_fill(torch.tensor(owners) >= 0, tokenizer.blank)
         return Embedded((embed(ids),), (embed(blank),), forward, owners)
 
     def fitted(self, whole: ModelInput) -> ModelInput:
         """Only the words that fit the network, with a note of each cut."""
-        owners, split = self.pieces(whole)[1], len(whole.words[0])
-        if len(owners) < self.transformer.longest:
+        owners, split = self.transformer.tokenizer.owners(whole), len(whole.words[0])
+        if len(owners) < self.transformer.tokenizer.longest:
             return whole
         claim = whole.words[0][: max((place + 1 for place in owners if place < split), default=0)]
         evidence = whole.words[1][: max(max(owners) + 1 - split, 0)]
         sides = zip(("claim", "evidence"), (claim, evidence), whole.words, strict=True)
         cuts = [Cut(side, len(read), len(words)) for side, read, words in sides if len(read) < len(words)]
         return ModelInput(whole.masked, (claim, evidence), (*whole.cuts, *cuts))
-
-    def pieces(self, tokenized: ModelInput) -> tuple[Any, list[int]]:
-        """The network's input, and for each piece its place in `all_words`; -1 for a special token."""
-        pieces = self.transformer.batch([tokenized.texts()], return_offsets_mapping=True)
-        ends = [list(accumulate(map(len, words))) for words in tokenized.pieces()]
-        offsets = pieces.pop("offset_mapping")[0].tolist()
-        return pieces, [
-            -1
-            if side is None
-            else bisect_right(ends[1 - side], max(start, end - 1)) + (1 - side) * len(ends[0])
-            for side, (start, end) in zip(pieces.sequence_ids(), offsets, strict=True)
-        ]
 
 
 def _rows_to_one(weights: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -8,6 +8,7 @@ from delex import __version__
 from delex.analysis.conditions import Conditions, ModelRun, Rows
 from delex.corpora.label_alignment import LabelRule
 from delex.nli.identity import SHIPPED, Identity
+from delex.nli.meanings import SCORE_OUTPUTS
 
 _RULES = {
     LabelRule.YES_NO: "The label “yes” is read as supports, and “no” as anything else: refutes or not enough info.",
@@ -50,7 +51,13 @@ def description(conditions: Conditions) -> list[str]:
     if renamed := conditions.rows.label_map:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
     for run in conditions.models:
-        said += f"{run.model.id} is {provenance(run.model)}.", *_prompt(run.model), _cut(run), *_no_label(run)
+        said += (
+            f"{run.model.id} is {provenance(run.model)}.",
+            *_prompt(run.model),
+            *_meanings(run.model),
+            _cut(run),
+            *_no_label(run),
+        )
     return [*said, *_label_rules(conditions)]
 
 
@@ -110,6 +117,14 @@ def _prompt(model: Identity) -> list[str]:
     breaks = ", where \\n is a new line" * (template != model.prompt.template)
     answers = ", ".join(f"“{answer}” for {label}" for label, answer in model.prompt.answers)
     return [f"Its prompt was “{template}”{breaks}.", f"Its answers were {answers}."]
+
+
+def _meanings(model: Identity) -> list[str]:
+    said = ", ".join(f"“{output}” as {label}" for output, label in model.meanings)
+    score = " It gives a single score, which is high from 0.5." * (
+        dict(model.meanings).keys() == set(SCORE_OUTPUTS)
+    )
+    return [f"Its outputs were read as its user said: {said}.{score}"] * bool(said)
 
 
 def _label_rules(conditions: Conditions) -> Iterator[str]:

@@ -36,11 +36,10 @@ def fit_adapter(
     `allowed` is (pairs, outputs): the outputs that each pair's label admits. There is no dropout, so a
     run that resumes ends as an unbroken one does.
     """
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = base.network.to(device)
+    device, network = base.device, base.network
     trained = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), weight_decay=0.01)
-    batches = _batches([len(ids) for ids in base.encode(texts)["input_ids"]], schedule)
+    batches = _batches(base.tokenizer.lengths(texts), schedule)
     done = 0
     if stored := load_checkpoint(checkpoint, optimizer):
         network.load_state_dict(stored["now"], strict=False)
@@ -50,7 +49,7 @@ def fit_adapter(
         rate = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))
         optimizer.param_groups[0]["lr"] = rate
         with half_precision(device):
-            logits = network(**base.batch([texts[row] for row in rows]).to(device)).logits
+            logits = base.run(None, base.tokenizer.batch([texts[row] for row in rows])).logits
         losses = partial_label_loss(logits.float(), torch.from_numpy(allowed[rows]).to(device))
         optimizer.zero_grad()
         (losses * torch.from_numpy(weights[rows]).to(device)).mean().backward()

@@ -7,6 +7,7 @@ import torch
 
 from delex.corpora.labels import agrees
 from delex.language.bulk import Work
+from delex.nli import hub
 from delex.nli.families.lora_encoder import input_texts, load_base
 from delex.nli.interface import checked_probabilities
 from delex.nli.lora import attach, fit_head, plan_adapter
@@ -22,7 +23,7 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
     assert training.base
     base, classes, split = load_base(*training.base), list(training.outputs), training.train
     source, revision = training.base
-    adapter = plan_adapter(base, source, revision or base.revision)
+    adapter = plan_adapter(base, source, revision or hub.revision_of(source))
 
     # A row from elsewhere allows every output that its label agrees with.
     more = [*training.mixed.pairs] if training.mixed else []

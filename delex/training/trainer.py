@@ -23,8 +23,8 @@ from delex.nli.card import Card
 from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.nli.families.word_vectors import encode_pairs
 from delex.nli.networks.encoding import InputFormat
-from delex.nli.persistence import CARD, NAMES, check_replaceable, read_card, save_model
-from delex.terms.counts import count_terms, write_counts
+from delex.nli.persistence import CARD, check_replaceable, read_card, save_model
+from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import index_terms
 from delex.terms.phrases import common_phrases
 from delex.training.adapters import fit_on_base
@@ -41,8 +41,12 @@ def train(
     work: Work,
     encode: Encode = encode_pairs,
     keeps_old: bool = True,
+    with_counts: bool = False,
 ) -> Card:
-    """Resumes a killed run. With `keeps_old`, a different model in the folder is kept under another name."""
+    """Resumes a killed run. With `keeps_old`, a different model in the folder is kept under another name.
+
+    `with_counts` saves the training rows' `training_counts` with the weights.
+    """
     check_replaceable(folder)
     if strange := sorted(set(training.dev.labels) - set(training.outputs.values())):
         raise DelexError(
@@ -77,9 +81,10 @@ def train(
         remedies=training.treatment.remedies if training.treatment else (),
         format_version=3 if training.encoder.policy.pseudonyms else 2 if fitted.adapter else 1,
     )
+    counts = training_counts(training.train, work) if with_counts else None
     if keeps_old and (folder / CARD).exists() and not is_made_by(training, folder):
         _keep_a_copy(folder)
-    save_model(card, fitted.weights, training.train.pairs, folder)
+    save_model(card, fitted.weights, training.train.pairs, counts, folder)
     checkpoint.unlink()
     return card
 
@@ -96,7 +101,7 @@ def is_made_by(training: Training, folder: Path) -> bool:
     return False
 
 
-def write_training_counts(split: Split, folder: Path, work: Work) -> None:
+def training_counts(split: Split, work: Work) -> Counts:
     """The labels of the training rows by entity, and by the claims' words and phrases."""
     corpus = Corpus(split.name, [Row(pair, {}) for pair in split.pairs])
     index = index_terms(corpus.pairs, work)
@@ -104,9 +109,7 @@ def write_training_counts(split: Split, folder: Path, work: Work) -> None:
         count_terms(corpus, index.only(["entity"])),
         count_terms(corpus, index.only(["word"]), ["claim"]),
     )
-    write_counts(
-        entities.with_table(entities.table, words.table, common_phrases(corpus, work).table), folder / NAMES
-    )
+    return entities.with_table(entities.table, words.table, common_phrases(corpus, work).table)
 
 
 def _is_cut(encoder: InputFormat, is_adapter: bool, pair: AnnotatedPair) -> bool:

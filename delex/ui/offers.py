@@ -29,12 +29,13 @@ class Offer(NamedTuple):
     identity: Identity
     source: str  # what load_model takes
     policy: Policy
+    labels: tuple[str, ...]
     in_front_of: str = ""  # for pseudonyms in front of another model on offer, that one's name
 
     def with_pseudonyms(self) -> "Offer":
         """This model, which must read unmasked text, with pseudonyms in front of it."""
         source = f"{self.source}@{PSEUDONYMS.name}"
-        return Offer(identity_behind(self.identity, PSEUDONYMS), source, PSEUDONYMS, self.name)
+        return Offer(identity_behind(self.identity, PSEUDONYMS), source, PSEUDONYMS, self.labels, self.name)
 
     @property
     def name(self) -> str:
@@ -114,11 +115,14 @@ def offered() -> Offers:
             continue
         if card.adapter and card.adapter.base == pretrained.BASE and not can_adapt:
             continue
-        offers[name] = Offer(identity_of(card, folders[name]), str(folders[name]), card.encoder.policy)
+        labels = tuple(dict.fromkeys(card.outputs.values()))
+        offers[name] = Offer(
+            identity_of(card, folders[name]), str(folders[name]), card.encoder.policy, labels
+        )
     for source in json.loads(os.environ.get(paths.MODELS_SETTING, "[]")):
         model = load_model(source)
         name = model.name if model.name not in offers else source
-        offers[name] = Offer(replace(model.identity, id=name), source, model.policy)
+        offers[name] = Offer(replace(model.identity, id=name), source, model.policy, model.labels)
     if not offers:
         raise DelexError(
             f"There is no model in {paths.SHIPPED}. Install Delex Explorer again, or run: delex reproduce"

@@ -9,6 +9,7 @@ _CONTROLS = {
     "bodies": "the same upload",
     "prediction_column": "“Prediction column” on the Errors page",
     "prediction_id_column": "“Its id column” on the Errors page",
+    "outputs": "“What its outputs mean”, beside the choice of models",
     "term": "the box for terms",
     "train": "the choice of where leans are counted",
     "positive": "“Positive label”",

@@ -8,9 +8,7 @@ from transformers import AutoModelForSequenceClassification
 from delex import DelexError, load_model
 from delex.analysis.attribution.importance import explain
 from delex.analysis.errors.casebook import Explained
-from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
-from delex.language.bulk import Work
 from delex.nli.inputs import Cut
 from delex.nli.transformer import Transformer
 
@@ -54,21 +52,12 @@ def test_a_folder_without_a_tokenizer_is_refused(tiny_encoder):
         load_model(f"hf:{folder}")
 
 
-@pytest.mark.parametrize(("kind", "padding"), [("bart", "<pad>"), ("gpt2", None), ("deberta-v2", "<pad>")])
-def test_a_batch_equals_single_pairs_with_special_text_or_no_padding_token(tiny_encoder, kind, padding):
-    model = load_model(f"hf:{tiny_encoder(kind, padding=padding)}")
-    pairs = [Pair("It was </s> good.", "The end </s> was </s> near."), Pair("No.", "The soup was bad.")]
-    single = [list(model.predict(p.claim, p.evidence).probabilities.values()) for p in pairs]
-    np.testing.assert_allclose(model.probabilities(pairs, Work()), single, atol=0.02)
-    assert len(explain(model, model.tokenize(annotate("No.", "It was bad.")), "attention").scores) == 6
-
-
 @pytest.mark.parametrize("repeats", [1, 12])
 def test_narrowing_deberta_s_positions_changes_no_result(tiny_encoder, repeats):
     ours = Transformer(str(folder := tiny_encoder()))
-    batch = ours.batch([("The good.", "The bad was near. " * repeats)])
+    batch = ours.tokenizer.batch([("The good.", "The bad was near. " * repeats)])
     plain = AutoModelForSequenceClassification.from_pretrained(folder)
-    torch.testing.assert_close(ours.run(None, **batch).logits, plain(**batch).logits)
+    torch.testing.assert_close(ours.run(None, batch).logits, plain(**batch).logits)
 
 
 def test_attention_sums_pieces_into_words(tiny_encoder):

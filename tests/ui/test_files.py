@@ -74,3 +74,12 @@ def test_nested_evidence_is_chosen_by_its_path(visit):
         corpus_of(change(app, "Evidence column", "passages[].answer")).pairs[0].evidence
         == "It has a big harbour."
     )
+
+
+def test_the_visitor_says_what_numbered_predictions_mean(visit):
+    pairs = "claim,evidence,label\nA cat sat.,A cat sat.,supports\nA dog ran.,No dog ran.,refutes\n"
+    app = go(with_file(visit("data"), "mine.csv", pairs), "errors")
+    assert "What its outputs mean" in said(upload(app, "As the second", "run.csv", "prediction\n1\n0\n"))
+    change(change(app, "“0” means", "refutes"), "“1” means", "supports")
+    assert "run.csv on 100.0%" in said(app)
+    assert "“0” as refutes, “1” as supports" in said(app)

@@ -132,3 +132,13 @@ def test_visitors_share_the_explanations_of_an_example_and_of_no_typed_pair(visi
     for _ in range(2):
         visit("importance", claim="It rained.", evidence="It was wet.")
     assert len(asked) == 12
+
+
+def test_the_visitor_says_what_a_model_s_outputs_mean_once_for_all_pages(visit, tiny_encoder, monkeypatch):
+    name = f"hf:{tiny_encoder('bert', ['consistent', 'hallucinated'])}"
+    monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([name]))
+    app = visit(models={"first": "tiny-lex"})
+    change(change(app, "“consistent” means", "supports"), "“hallucinated” means", "non-entailment")
+    assert "non-entailment" in html(app)
+    assert "hallucinated" not in html(app)
+    assert widget(go(app, "importance"), "“hallucinated” means").value == "non-entailment"

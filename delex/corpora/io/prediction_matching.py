@@ -3,12 +3,11 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import ColumnsError
-from delex.corpora.io.prediction_reader import Answer, AnswerTable, label_key, looks_like_id
+from delex.corpora.io.prediction_reader import Answer, AnswerTable, looks_like_id
 from delex.corpora.labels import agrees, mapped_label, meaning_of, own_label, plain_cell
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
@@ -162,16 +161,4 @@ def _in_corpus_labels(answers: dict[str, Answer], whole: Corpus) -> dict[str, An
         for old, new in whole.label_map.items()
         if (label := own_label(new)) and (are_own or not (meaning_of(old) or old in whole.labels))
     }
-    if not mapping:
-        return answers
-    keys = {label_key(old): label_key(new) for old, new in mapping.items()}
-
-    def mapped(answer: Answer) -> Answer:
-        probabilities: dict[str, float] = defaultdict(float)
-        for key, probability in answer.probabilities.items():
-            probabilities[keys.get(key, key)] += probability
-        return replace(
-            answer, label=mapping.get(answer.label, answer.label), probabilities=dict(probabilities)
-        )
-
-    return {id_: mapped(answer) for id_, answer in answers.items()}
+    return {id_: answer.relabelled(mapping) for id_, answer in answers.items()} if mapping else answers

@@ -3,8 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from delex.corpora.io.columns import (
@@ -42,6 +43,16 @@ class Answer:
     tokens: list[tuple[str, float]]  # each text with its score
     gold: str | None  # where the file repeats the gold label
     claim: str  # likewise
+
+    def relabelled(self, mapping: Mapping[str, str]) -> "Answer":
+        """This answer with some labels renamed. The probabilities of labels that become one are summed."""
+        keys, probabilities = (
+            {label_key(old): label_key(new) for old, new in mapping.items()},
+            defaultdict[str, float](float),
+        )
+        for key, probability in self.probabilities.items():
+            probabilities[keys.get(key, key)] += probability
+        return replace(self, label=mapping.get(self.label, self.label), probabilities=dict(probabilities))
 
     def top(self, count: int = 3) -> list[str]:
         ranked = (text for text, _ in sorted(self.tokens, key=lambda token: -token[1]))

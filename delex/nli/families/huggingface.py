@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from delex import paths
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
@@ -13,9 +12,11 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.corpus_masking import masked_texts
 from delex.masking.masked import MaskedPair
 from delex.masking.policy import LEX, Policy
+from delex.nli import hub
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family
+from delex.nli.meanings import SCORE_OUTPUTS
 from delex.nli.names import split_masking
 from delex.nli.transformer import Transformer
 from delex.nli.transformer_model import TransformerModel
@@ -27,7 +28,8 @@ class HuggingFaceModel(TransformerModel):
     """An NLI classifier from Hugging Face, as it was published."""
 
     def __init__(self, source: str, policy: Policy) -> None:
-        self._source, self._policy, self._transformer = source, policy, Transformer(source)
+        self._policy, self._transformer = policy, Transformer(source)
+        self._revision = hub.revision_of(self.transformer.source)
         if self.transformer.untrained:
             raise DelexError(
                 f"{source} has no trained classifier. Give a model that was fine-tuned for NLI, or fit one "
@@ -35,22 +37,17 @@ class HuggingFaceModel(TransformerModel):
             )
         config = self.transformer.config
         self._labels = [config.id2label[index].lower() for index in range(config.num_labels)]
-        if any(label.startswith("label_") for label in self._labels) or len(set(self._labels)) < max(
-            2, len(self._labels)
-        ):
-            raise DelexError(
-                f"{source} does not name its labels. Name them under id2label in its config.json."
-            )
+        if len(self._labels) == 1:
+            self._labels = list(SCORE_OUTPUTS)
+        elif len(set(self._labels)) < len(self._labels):
+            self._labels = [f"label_{index}" for index in range(config.num_labels)]
         if self.warning:
             logger.warning(self.warning)
 
     def identify(self) -> Identity:
-        folder, masking = Path(self._source), self.policy.name
-        weights = (file for pattern in ("*.safetensors", "*.bin") for file in sorted(folder.glob(pattern)))
-        revision = self.transformer.revision or paths.revision(*weights)
-        return Identity(
-            f"{folder.name}-{masking}", "hf", "Hugging Face classifier", "", masking, self._source, revision
-        )
+        source, masking = self.transformer.source, self.policy.name
+        name = f"{Path(source).name}-{masking}"
+        return Identity(name, "hf", "Hugging Face classifier", "", masking, source, self._revision)
 
     @property
     def outputs(self) -> dict[str, str]:
@@ -81,7 +78,7 @@ class HuggingFaceModel(TransformerModel):
             [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
         )
         outputs = self.transformer.probabilities(texts, None, work.progress, is_batch=True)
-        return Answers(outputs, self.transformer.is_too_long(texts))
+        return Answers(outputs, self.transformer.tokenizer.is_too_long(texts))
 
 
 @lru_cache(maxsize=8)

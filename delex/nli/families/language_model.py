@@ -11,7 +11,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,12 +18,12 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from delex import paths
 from delex.errors import DelexError
 from delex.language.bulk import Texts
 from delex.language.token_classifier import quieten_transformers
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
+from delex.nli import hub
 from delex.nli.identity import Identity
 from delex.nli.inputs import Cut, ModelInput
 from delex.nli.interface import Family, Probabilities
@@ -48,7 +47,7 @@ class LanguageNetwork:
         import transformers  # slow to import
 
         quieten_transformers()
-        try:
+        with hub.loading(source):
             config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
             self.has_encoder = bool(config.is_encoder_decoder)
             kind: Any = (
@@ -58,11 +57,6 @@ class LanguageNetwork:
             network, report = kind.from_pretrained(
                 source, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
             )
-        except Exception as error:  # the hub, the files and the weights each fail in their own way
-            cause = str(error).strip().partition("\n")[0]
-            raise DelexError(
-                f"Cannot load {source} ({cause}). Give the name or folder of a language model that needs no code of its own."
-            ) from error
         made_for = " ".join(config.architectures or ())
         if report["missing_keys"] or re.search("Classification|MaskedLM|QuestionAnswering", made_for):
             raise DelexError(
@@ -181,7 +175,7 @@ class LanguageModel(PromptedModel):
 
     def __init__(self, named: PromptedName) -> None:
         super().__init__(named)
-        self._source = str(Path(named.source).expanduser()) if named.source.startswith("~") else named.source
+        self._source = hub.located(named.source)
         self._network, self._speed = _network(self._source), 3.0  # until a batch has been timed
         self._answers = [self._network.answer_ids(answer) for _, answer in self.prompt.answers]
         self._room = self._network.longest - _SPARE - max(map(len, self._answers))
@@ -197,7 +191,7 @@ class LanguageModel(PromptedModel):
 
     def identify(self) -> Identity:
         title = "Prompted language model" + ", with its chat template" * self._network.is_chat
-        return self.identity_as("lm", title, self._source, _revision(self._source))
+        return self.identity_as("lm", title, self._source, hub.revision_of(self._source))
 
     @property
     def pairs_a_second(self) -> float:
@@ -247,16 +241,6 @@ def _batches(shortest_first: Sequence[Ids]) -> Iterator[list[Ids]]:
         batch.append(question)
     if batch:
         yield batch
-
-
-def _revision(source: str) -> str | None:
-    """The hub's commit, or for a folder a digest of its weights."""
-    from huggingface_hub import try_to_load_from_cache
-
-    if (folder := Path(source)).is_dir():
-        return paths.revision(*sorted(folder.glob("*.safetensors")), *sorted(folder.glob("*.bin")))
-    file = try_to_load_from_cache(source, "config.json")
-    return Path(file).parent.name if isinstance(file, str) else None
 
 
 _network = lru_cache(maxsize=4)(LanguageNetwork)

@@ -14,11 +14,12 @@ from safetensors.numpy import load, save
 
 from delex import paths
 from delex.corpora.pairs import Pair, texts_of
+from delex.errors import DelexError
 from delex.language.bulk import Texts, Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
-from delex.nli import pretrained
+from delex.nli import hub, pretrained
 from delex.nli.card import ADAPTER, Card
 from delex.nli.inputs import ModelInput, model_input
 from delex.nli.interface import Answers, Family, Probabilities
@@ -59,7 +60,8 @@ class AdapterModel(StoredModel, TransformerModel):
             outputs = self.base.probabilities(missing, self.adapter, work.progress, is_batch=True)
             found.update(zip(missing, outputs, strict=True))
         return Answers(
-            np.array([found[each] for each in texts]), self.base.is_too_long(texts) | np.array(is_cut)
+            np.array([found[each] for each in texts]),
+            self.base.tokenizer.is_too_long(texts) | np.array(is_cut),
         )
 
     @cached_property
@@ -103,8 +105,15 @@ def store_predictions(folder: Path, pairs: Sequence[Pair], work: Work) -> None:
 
 
 def load_base(source: str, revision: str | None) -> Transformer:
-    is_ours = (source, revision) == (pretrained.BASE, pretrained.REVISION)
-    return Transformer(str(pretrained.base_folder())) if is_ours else Transformer(source, revision)
+    """An adapter's encoder, at the revision that it was trained on. None takes the encoder as it is now."""
+    if (source, revision) == (pretrained.BASE, pretrained.REVISION):
+        return Transformer(str(pretrained.base_folder()))
+    if revision and Path(source).is_dir() and hub.revision_of(source) != revision:
+        raise DelexError(
+            f"The weights in {source} have changed since this adapter was trained on them. Put the old ones "
+            "back, or train the adapter again."
+        )
+    return Transformer(source, revision)
 
 
 def _digest(texts: Texts) -> int:

@@ -1,6 +1,6 @@
 """Choose the models that the pages compare: two of them, or on Compare the whole family of the first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -9,11 +9,13 @@ import streamlit as st
 from delex.errors import DelexError
 from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
-from delex.nli.loading import load_model
+from delex.nli.loading import load_model, with_meanings
+from delex.nli.meanings import meant
 from delex.render.text import plain, shortened
 from delex.results.recipes import CORPORA, RECIPES
 from delex.ui.offers import ENCODER_MODELS, Family, Offer, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
+from delex.ui.widgets import output_meanings
 from delex.workspace import PRIVATE
 
 _WANTED_NETWORK = f"{PRIVATE}wanted network"
@@ -50,9 +52,20 @@ def use(models: Sequence[str]) -> None:
 
 
 def load(offer: Offer) -> NLIModel:
-    """Load a model, with a spinner."""
+    """Load a model, with a spinner. Its outputs mean what the visitor has said."""
     with st.spinner(f"Loading {plain(offer.name)}…"):
-        return load_model(offer.source)
+        model = load_model(offer.source)
+    meanings = output_meanings.chosen(offer.identity.source, offer.labels)
+    # While the visitor is between two choices, all the outputs may have one meaning.
+    return (
+        with_meanings(model, meanings) if len({meant(each, meanings) for each in offer.labels}) > 1 else model
+    )
+
+
+def ask_for_meanings(offers: Iterable[Offer]) -> None:
+    """Offer to say what these models' outputs mean, where their names do not. Maskings of a model share the answer."""
+    for source, offer in {offer.identity.source: offer for offer in offers}.items():
+        output_meanings.ask(source, offer.identity.series, offer.labels)
 
 
 def choose_family() -> dict[str, Offer]:
@@ -93,6 +106,7 @@ def choose_family() -> dict[str, Offer]:
             "Pseudonyms too", "pseudonyms", hidden.name in visit.workspace().models, help=_PSEUDONYMS_HELP
         ):
             by_masking[PSEUDONYMS.name] = hidden
+    ask_for_meanings(now.models)
     if missing := next((each for each in families if each.network == wanted != now.network), None):
         st.caption(
             plain(
@@ -123,8 +137,9 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
         else:
             state = controls.bound(place, names[index], partial(switch, index))
             st.selectbox(label, list(offers.by_name), width=230, **state)
-    used = (name for name, file in zip(names, replaced_by, strict=True) if not file)
-    return [load(offers.by_name[name]) for name in dict.fromkeys(used)]
+    used = {name: offers.by_name[name] for name, file in zip(names, replaced_by, strict=True) if not file}
+    ask_for_meanings(used.values())
+    return list(map(load, used.values()))
 
 
 def model_note(model: NLIModel) -> str:

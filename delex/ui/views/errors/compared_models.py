@@ -16,12 +16,12 @@ from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.nli.loading import with_distinct_names
-from delex.nli.predictions_file import predictions_model
+from delex.nli.predictions_file import outputs_of, predictions_model
 from delex.render.text import plain
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.bias.source import CorpusCounts
-from delex.ui.widgets import current_corpus, model_choice
+from delex.ui.widgets import current_corpus, model_choice, output_meanings
 from delex.workspace import UploadedPredictions
 
 _AUTOMATIC, _BY_ORDER = "(find by name)", "(none: match by order)"
@@ -97,7 +97,7 @@ def _predictions(place: str) -> NLIModel | None:
             files[place] = files[place]._replace(**chosen)
 
     names, name = _read(UploadedPredictions(file.source)).names, plain(file.source.name)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         for field, label, others in (
             ("prediction_column", f"Prediction column of {name}", [_AUTOMATIC]),
             ("id_column", "Its id column", [_AUTOMATIC, _BY_ORDER]),
@@ -111,4 +111,11 @@ def _predictions(place: str) -> NLIModel | None:
         return None
     opened = current_corpus.whole()
     whole = opened.corpus.whole or opened.corpus
-    return opened.private.get((file, whole), partial(predictions_model, file.source, found, whole))
+    outputs = opened.private.get(("outputs", file, whole), partial(outputs_of, found, whole))
+    owner = f"{place} {file.source.revision} {found.prediction_column}"
+    with row:
+        output_meanings.ask(owner, file.source.name, outputs, whole.labels)
+    meanings = output_meanings.chosen(owner, outputs)
+    return opened.private.get(
+        (file, whole, meanings), partial(predictions_model, file.source, found, whole, meanings)
+    )
