@@ -11,7 +11,13 @@ ENCODER = SMALL | {"max_position_embeddings": 128, "intermediate_size": 32}
 DEBERTA = ENCODER | {"pooler_hidden_size": 16, "relative_attention": True, "pos_att_type": ["p2c", "c2p"]}
 DECODER = ENCODER | {"num_key_value_heads": 2, "head_dim": 8, "pad_token_id": None}
 CONFIGS = {
-    "deberta-v2": DEBERTA | {"position_buckets": 32, "share_att_key": True},
+    "deberta-v2": DEBERTA  # as version 3 has it
+    | {
+        "position_buckets": 32,
+        "share_att_key": True,
+        "position_biased_input": False,
+        "norm_rel_ebd": "layer_norm",
+    },
     "deberta": DEBERTA,
     "bert": ENCODER,
     "roberta": ENCODER,

@@ -23,6 +23,16 @@ def revision_of(source: str, asked: str | None = None) -> str | None:
     return Path(file).parent.name if isinstance(file, str) else None
 
 
+def weights_file(source: str, revision: str | None) -> Path | None:
+    """A model's weights, downloaded first if need be. None unless they are one safetensors file."""
+    from transformers.utils.hub import cached_file
+
+    file = cached_file(
+        source, "model.safetensors", revision=revision, _raise_exceptions_for_missing_entries=False
+    )
+    return Path(file) if file else None
+
+
 @contextmanager
 def loading(source: str) -> Iterator[None]:
     """Turn any failure to load a model into a message with the remedy for that failure."""

@@ -34,6 +34,7 @@ NAMES = "names.parquet"  # the label counts of the terms in its training rows
 PREDICTIONS = "predictions.safetensors"  # a slow shipped model's answers for the samples that pages open on
 
 _CARDS = TypeAdapter(Card)
+_WRONG_WEIGHTS = f"{WEIGHTS} is missing, cut short, or not this card's"
 _WIDEST = 2048
 _COUNTED = {"fever:train": "fever", "fnc1:train": "fnc", "mnli:train": "mnli"}
 
@@ -114,18 +115,22 @@ def find_model(name: str | Path) -> Path:
     return folder
 
 
-def read_weights(folder: Path, expected: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """The stored tensors, which must have the names and shapes of those `expected`."""
-    problem = damaged(folder, f"{WEIGHTS} is missing, cut short, or not this card's")
+def read_weights(folder: Path, expected: Mapping[str, Tensor] | None = None) -> dict[str, Tensor]:
+    """The stored tensors, which must have the names and shapes of any that are `expected`."""
     try:
         weights = load((folder / WEIGHTS).read_bytes())  # not mapped, so that the file can be replaced
     except (OSError, SafetensorError) as error:
-        raise problem from error
+        raise damaged(folder, _WRONG_WEIGHTS) from error
+    check_weights(folder, weights, expected or weights)
+    return weights
+
+
+def check_weights(folder: Path, weights: Mapping[str, Tensor], expected: Mapping[str, Tensor]) -> None:
+    """Refuse a folder's weights unless they are numbers, with the names and shapes of those `expected`."""
     if {name: t.shape for name, t in weights.items()} != {name: t.shape for name, t in expected.items()}:
-        raise problem
+        raise damaged(folder, _WRONG_WEIGHTS)
     if not all(tensor.isfinite().all() for tensor in weights.values()):
         raise damaged(folder, f"{WEIGHTS} holds values that are not numbers")
-    return weights
 
 
 def read_card(folder: Path) -> Card:

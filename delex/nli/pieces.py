@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
 from delex.language.bulk import Texts
 from delex.nli.inputs import ModelInput
@@ -20,10 +20,10 @@ _LONGEST = 512  # pieces
 class PairTokenizer:
     """A tokenizer, set up for one network. Threads can share it."""
 
-    def __init__(self, tokenizer: Any, network: Any) -> None:
+    def __init__(self, tokenizer: Any, config: Any, positions: int | None) -> None:
+        """`positions` is how many pieces the network has positions for, if it says."""
         self._tokenizer, self._lock = tokenizer, threading.Lock()  # a fast one serves one thread at a time
-        config = network.config.get_text_config()
-        limits = tokenizer.model_max_length, _positions(network), _LONGEST
+        limits = tokenizer.model_max_length, positions or _LONGEST, _LONGEST
         self.longest: int = min(limit for limit in limits if limit > 0)  # XLNet's -1 means no limit
         tokenizer.split_special_tokens = True  # "</s>" in a user's text is text
         with suppress(AttributeError):  # some keep the words that they have met, and visitors share this one
@@ -99,11 +99,3 @@ class PairTokenizer:
                 count = before + len(self._tokenizer.tokenize(joined))
             owners = owners[:count] + [place] * (count - len(owners))
         return owners
-
-
-def _positions(network: Any) -> int:
-    """How many pieces a network has positions for. RoBERTa and its kin number theirs from past the padding's."""
-    for name, table in network.named_modules():
-        if name.endswith("position_embeddings") and isinstance(table, nn.Embedding) and table.padding_idx:
-            return table.num_embeddings - table.padding_idx - 1
-    return getattr(network.config.get_text_config(), "max_position_embeddings", None) or _LONGEST

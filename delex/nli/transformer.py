@@ -3,8 +3,10 @@
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,47 +19,83 @@ from delex.language.bulk import Texts
 from delex.language.token_classifier import quieten_transformers
 from delex.nli import hub
 from delex.nli.interface import Probabilities
+from delex.nli.networks.deberta_graph import CompiledModel, DebertaGraph, is_deberta_v3
 from delex.nli.pieces import PairTokenizer
 from delex.progress import Progress, silent
 
 _TIMED = 50  # pairs
 _PIECES_AT_ONCE = 768  # larger batches are no faster on a CPU, and keep other visitors waiting
+_PAIRS_AT_ONCE = 16  # on the graph, between two reports of progress
 _OVERSHOOT = 0.5  # how far outside 0 to 1 a regression may stray, if it was fitted to scores within them
 
 
 class Transformer:
     """A loaded network that several models and threads can share. It runs on a GPU where there is one.
 
-    `adapter` names the LoRA adapter to run with. Switching it changes the network, hence the lock.
+    On a CPU, a DeBERTa v3 also has a `graph`, which predicts faster. Its `network` then waits until it is needed.
+    `adapter` names the LoRA adapter to run the network with. Switching it changes the network, hence the lock.
     """
 
-    def __init__(self, source: str, revision: str | None = None) -> None:
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer  # slow to import
+    def __init__(self, source: str, revision: str | None = None, may_compile: bool = True) -> None:
+        from transformers import AutoConfig, AutoTokenizer  # slow to import
 
         quieten_transformers()
-        self.source = source = hub.located(source)
-        with hub.loading(source):
+        torch.set_flush_denormal(True)
+        self.source, self._revision = hub.located(source), revision
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.lock = threading.RLock()
+        self._network: Any = None
+        self._untrained: list[str] = []
+        with hub.loading(self.source):
+            self.config = AutoConfig.from_pretrained(self.source, revision=revision, trust_remote_code=False)
+            tokenizer = AutoTokenizer.from_pretrained(self.source, revision=revision, trust_remote_code=False)
+            if not Path(self.source).is_dir():  # so that what is loaded later is of this same commit
+                self._revision = hub.revision_of(self.source, revision)
+            can_compile = may_compile and self.device.type == "cpu" and is_deberta_v3(self.config)
+            file = hub.weights_file(self.source, self._revision) if can_compile else None
+            self.graph = DebertaGraph.of(self.config, file) if file else None
+        if len(tokenizer) <= 2 * len(tokenizer.all_special_ids):  # made up, with no words in it
+            raise DelexError(f"{source} has no tokenizer files. Save its tokenizer into the same folder.")
+        positions = self.config.max_position_embeddings if self.graph else _positions(self.network)
+        self.tokenizer = PairTokenizer(tokenizer, self.config.get_text_config(), positions)
+        self.pairs_a_second = 15.0 if self.graph else 10.0  # until a batch has been timed
+
+    @property
+    def network(self) -> Any:
+        """The network in PyTorch."""
+        with self.lock:
+            if self._network is None:
+                self._load_network()
+            return self._network
+
+    @network.setter
+    def network(self, network: Any) -> None:
+        self._network = network
+
+    @property
+    def untrained(self) -> list[str]:
+        """The names of the network's weights that its files lack."""
+        _ = self.network
+        return self._untrained
+
+    def _load_network(self) -> None:
+        from transformers import AutoModelForSequenceClassification
+
+        with hub.loading(self.source):
             network, report = AutoModelForSequenceClassification.from_pretrained(
-                source,
-                revision=revision,
+                self.source,
+                config=self.config,
+                revision=self._revision,
                 trust_remote_code=False,
                 dtype=torch.float32,
                 attn_implementation="eager",  # the others keep no attention weights
                 output_loading_info=True,
             )
-            tokenizer = AutoTokenizer.from_pretrained(source, revision=revision, trust_remote_code=False)
-        if len(tokenizer) <= 2 * len(tokenizer.all_special_ids):  # made up, with no words in it
-            raise DelexError(f"{source} has no tokenizer files. Save its tokenizer into the same folder.")
-        torch.set_flush_denormal(True)
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self.network: Any = network.eval().requires_grad_(False).to(self.device)
-        self.config, self.tokenizer = network.config, PairTokenizer(tokenizer, network)
-        self.untrained: list[str] = sorted(report["missing_keys"])
-        self.pairs_a_second = 10.0  # until a batch has been timed
-        self.lock = threading.RLock()
         for module in network.modules():
             if hasattr(module, "pos_ebd_size") and module.relative_attention:  # DeBERTa, from its version 2
                 module.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
+        self.config, self._untrained = network.config, sorted(report["missing_keys"])
+        self._network = network.eval().requires_grad_(False).to(self.device)
 
     def run(self, adapter: str | None, inputs: Mapping[str, Tensor], **options: bool) -> Any:
         with self.lock:
@@ -116,6 +154,29 @@ class Transformer:
             self.pairs_a_second = len(distinct) / (time.perf_counter() - start)
         return np.array([found[pair] for pair in texts])
 
+    def compiled_probabilities(
+        self, texts: Sequence[Texts], model: CompiledModel, progress: Progress = silent
+    ) -> Probabilities:
+        """As `probabilities`, for a model on the graph. Each pair has its own pass, on as many threads as PyTorch's."""
+        distinct, start, logits = list(dict.fromkeys(texts)), time.perf_counter(), []
+        count = min(torch.get_num_threads(), len(distinct))
+        with ThreadPoolExecutor(count) as threads:
+            for first in range(0, len(distinct), _PAIRS_AT_ONCE):
+                pieces = self.tokenizer.encode(distinct[first : first + _PAIRS_AT_ONCE])["input_ids"]
+                logits += (each.logits for each in (threads.map if count > 1 else map)(model, pieces))
+                progress("Predicting", len(logits), len(distinct))
+        if len(distinct) >= _TIMED:
+            self.pairs_a_second = len(distinct) / (time.perf_counter() - start)
+        found = dict(zip(distinct, self.shares(torch.from_numpy(np.array(logits))).numpy(), strict=True))
+        return np.array([found[pair] for pair in texts])
+
+    def compiled_attention(
+        self, model: CompiledModel, texts: Texts
+    ) -> tuple[Probabilities, NDArray[np.float32]]:
+        """As `attention`, for a model on the graph."""
+        logits, attention = model(self.tokenizer.encode([texts])["input_ids"][0])
+        return self.shares(torch.from_numpy(logits)).numpy(), attention
+
     @cached_property
     def _ignores_padding(self) -> bool:
         """Whether a pair gets the same answer beside a longer one. FNet's and ConvBERT's do not."""
@@ -139,6 +200,14 @@ def has_bfloat16() -> bool:
     if hasattr(torch.cpu, "get_capabilities"):
         return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def _positions(network: Any) -> int | None:
+    """How many pieces a network has positions for. RoBERTa and its kin number theirs from past the padding's."""
+    for name, table in network.named_modules():
+        if name.endswith("position_embeddings") and isinstance(table, nn.Embedding) and table.padding_idx:
+            return table.num_embeddings - table.padding_idx - 1
+    return getattr(network.config.get_text_config(), "max_position_embeddings", None)
 
 
 def _batches(lengths: Sequence[int], may_pad: bool) -> Iterator[list[int]]:

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from delex.errors import DelexError
+from delex.language.bulk import Texts
 from delex.nli.inputs import Cut, ModelInput
 from delex.nli.interface import METHODS, Attention, Embedded, NLIModel, Probabilities
-from delex.nli.transformer import Transformer
+from delex.nli.networks.deberta_graph import CompiledModel
+from delex.nli.transformer import Transformer, has_bfloat16
+from delex.progress import Progress, silent
 
 
 class TransformerModel(NLIModel):
@@ -34,14 +37,31 @@ class TransformerModel(NLIModel):
         return None
 
     @property
+    @abstractmethod
+    def compiled(self) -> CompiledModel | None:
+        """The model on that network's graph, if it has one."""
+
+    @property
     def pairs_a_second(self) -> float:
         return self.transformer.pairs_a_second
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        return self.transformer.probabilities([each.texts() for each in inputs], self.adapter)
+        return self.forward_texts([each.texts() for each in inputs])
+
+    def forward_texts(
+        self, texts: Sequence[Texts], progress: Progress = silent, is_batch: bool = False
+    ) -> Probabilities:
+        """(pairs, outputs), by the fastest way. For a batch job on a CPU that has bfloat16, that is PyTorch."""
+        if self.compiled and not (is_batch and has_bfloat16()):
+            return self.transformer.compiled_probabilities(texts, self.compiled, progress)
+        return self.transformer.probabilities(texts, self.adapter, progress, is_batch)
 
     def attention(self, tokenized: ModelInput) -> Attention:
-        outputs, pieces = self.transformer.attention(self.adapter, tokenized.texts())
+        outputs, pieces = (
+            self.transformer.compiled_attention(self.compiled, tokenized.texts())
+            if self.compiled
+            else self.transformer.attention(self.adapter, tokenized.texts())
+        )
         if pieces is None:
             return super().attention(tokenized)
         words, owners = np.arange(len(tokenized.all_words)), self.transformer.tokenizer.owners(tokenized)

@@ -21,7 +21,11 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
     from peft import get_peft_model_state_dict  # slow to import
 
     assert training.base
-    base, classes, split = load_base(*training.base), list(training.outputs), training.train
+    base, classes, split = (
+        load_base(*training.base, may_compile=False),
+        list(training.outputs),
+        training.train,
+    )
     source, revision = training.base
     adapter = plan_adapter(base, source, revision or hub.revision_of(source))
 

@@ -139,6 +139,5 @@ def test_the_visitor_says_what_a_model_s_outputs_mean_once_for_all_pages(visit, 
     monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([name]))
     app = visit(models={"first": "tiny-lex"})
     change(change(app, "“consistent” means", "supports"), "“hallucinated” means", "non-entailment")
-    assert "non-entailment" in html(app)
-    assert "hallucinated" not in html(app)
+    assert "The model says supports." in said(app)
     assert widget(go(app, "importance"), "“hallucinated” means").value == "non-entailment"

@@ -18,6 +18,7 @@ from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family
 from delex.nli.meanings import SCORE_OUTPUTS
 from delex.nli.names import split_masking
+from delex.nli.networks.deberta_graph import CompiledModel
 from delex.nli.transformer import Transformer
 from delex.nli.transformer_model import TransformerModel
 
@@ -30,12 +31,13 @@ class HuggingFaceModel(TransformerModel):
     def __init__(self, source: str, policy: Policy) -> None:
         self._policy, self._transformer = policy, Transformer(source)
         self._revision = hub.revision_of(self.transformer.source)
-        if self.transformer.untrained:
+        graph, config = self.transformer.graph, self.transformer.config
+        self._compiled = graph.compiled(config.num_labels) if graph else None
+        if not self._compiled and self.transformer.untrained:
             raise DelexError(
                 f"{source} has no trained classifier. Give a model that was fine-tuned for NLI, or fit one "
                 f"by training an adapter on it with {setting('base')}."
             )
-        config = self.transformer.config
         self._labels = [config.id2label[index].lower() for index in range(config.num_labels)]
         if len(self._labels) == 1:
             self._labels = list(SCORE_OUTPUTS)
@@ -62,6 +64,10 @@ class HuggingFaceModel(TransformerModel):
         return self._transformer
 
     @property
+    def compiled(self) -> CompiledModel | None:
+        return self._compiled
+
+    @property
     def warning(self) -> str:
         if self.policy.masks_nothing:
             return ""
@@ -77,7 +83,7 @@ class HuggingFaceModel(TransformerModel):
         texts = masked_texts(
             [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
         )
-        outputs = self.transformer.probabilities(texts, None, work.progress, is_batch=True)
+        outputs = self.forward_texts(texts, work.progress, is_batch=True)
         return Answers(outputs, self.transformer.tokenizer.is_too_long(texts))
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 from safetensors.numpy import load, save
+from torch import Tensor
 
 from delex import paths
 from delex.corpora.pairs import Pair, texts_of
@@ -24,8 +25,17 @@ from delex.nli.card import ADAPTER, Card
 from delex.nli.inputs import ModelInput, model_input
 from delex.nli.interface import Answers, Family, Probabilities
 from delex.nli.lora import attach, fit_head
+from delex.nli.networks.deberta_graph import CompiledModel
 from delex.nli.networks.encoding import InputFormat
-from delex.nli.persistence import CARD, PREDICTIONS, StoredModel, damaged, read_card, read_weights
+from delex.nli.persistence import (
+    CARD,
+    PREDICTIONS,
+    StoredModel,
+    check_weights,
+    damaged,
+    read_card,
+    read_weights,
+)
 from delex.nli.sentences import nearest_sentences
 from delex.nli.tag_letters import with_letters
 from delex.nli.transformer import Transformer
@@ -40,7 +50,8 @@ class AdapterModel(StoredModel, TransformerModel):
     """A model that is a LoRA adapter on a pretrained encoder."""
 
     base: Transformer
-    adapter_name: str
+    weights: Mapping[str, Tensor]
+    on_graph: CompiledModel | None
 
     @property
     def transformer(self) -> Transformer:
@@ -48,7 +59,31 @@ class AdapterModel(StoredModel, TransformerModel):
 
     @property
     def adapter(self) -> str:
-        return self.adapter_name
+        """It is put on the network when it is first needed there, which on the graph is only for gradients."""
+        with self.base.lock:
+            return self._attached
+
+    @property
+    def compiled(self) -> CompiledModel | None:
+        return self.on_graph
+
+    @cached_property
+    def _attached(self) -> str:
+        from peft import PeftModel, get_peft_model_state_dict, set_peft_model_state_dict  # slow to import
+
+        assert self.card.adapter
+        base, name = self.base, uuid.uuid4().hex
+        if not isinstance(base.network, PeftModel):
+            fit_head(base, list(self.outputs))
+        try:
+            attach(base, self.card.adapter, name)
+        except ValueError as error:
+            raise damaged(self.folder, f"its adapter does not fit {self.card.adapter.base}") from error
+        base.network.requires_grad_(False)
+        expected = get_peft_model_state_dict(base.network, adapter_name=name, save_embedding_layers=False)
+        check_weights(self.folder, self.weights, expected)
+        set_peft_model_state_dict(base.network, dict(self.weights), name)
+        return name
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.fitted(tokenize_nearest(self.card.encoder, pair, masked))
@@ -57,7 +92,7 @@ class AdapterModel(StoredModel, TransformerModel):
         texts, is_cut = zip(*_inputs(self.card.encoder, pairs, work), strict=True)
         found = {each: self._stored[key] for each in texts if (key := _digest(each)) in self._stored}
         if missing := [each for each in texts if each not in found]:
-            outputs = self.base.probabilities(missing, self.adapter, work.progress, is_batch=True)
+            outputs = self.forward_texts(missing, work.progress, is_batch=True)
             found.update(zip(missing, outputs, strict=True))
         return Answers(
             np.array([found[each] for each in texts]),
@@ -104,16 +139,16 @@ def store_predictions(folder: Path, pairs: Sequence[Pair], work: Work) -> None:
         draft.write_bytes(save({"digests": digests, "outputs": model.probabilities(pairs, work)}))
 
 
-def load_base(source: str, revision: str | None) -> Transformer:
+def load_base(source: str, revision: str | None, may_compile: bool = True) -> Transformer:
     """An adapter's encoder, at the revision that it was trained on. None takes the encoder as it is now."""
     if (source, revision) == (pretrained.BASE, pretrained.REVISION):
-        return Transformer(str(pretrained.base_folder()))
+        return Transformer(str(pretrained.base_folder()), None, may_compile)
     if revision and Path(source).is_dir() and hub.revision_of(source) != revision:
         raise DelexError(
             f"The weights in {source} have changed since this adapter was trained on them. Put the old ones "
             "back, or train the adapter again."
         )
-    return Transformer(source, revision)
+    return Transformer(source, revision, may_compile)
 
 
 def _digest(texts: Texts) -> int:
@@ -121,24 +156,18 @@ def _digest(texts: Texts) -> int:
 
 
 def _load(card: Card, folder: Path) -> AdapterModel:
-    from peft import get_peft_model_state_dict, set_peft_model_state_dict  # slow to import
-
     if not card.adapter:
         raise damaged(folder, f"{CARD} does not describe its adapter")
-    key, name = (card.adapter.base, card.adapter.revision, len(card.outputs)), uuid.uuid4().hex
+    key, weights = (card.adapter.base, card.adapter.revision, len(card.outputs)), read_weights(folder)
     with _LOADING:
         if (base := _BASES.get(key)) is None:
             base = _BASES[key] = load_base(card.adapter.base, card.adapter.revision)
-            fit_head(base, list(card.outputs))
-    with base.lock:
-        try:
-            attach(base, card.adapter, name)
-        except ValueError as error:
-            raise damaged(folder, f"its adapter does not fit {card.adapter.base}") from error
-        base.network.requires_grad_(False)
-        expected = get_peft_model_state_dict(base.network, adapter_name=name, save_embedding_layers=False)
-        set_peft_model_state_dict(base.network, read_weights(folder, expected), name)
-    return AdapterModel(card, folder, base, name)
+    model = AdapterModel(
+        card, folder, base, weights, base.graph.compiled(len(card.outputs), weights) if base.graph else None
+    )
+    if not model.compiled:
+        _ = model.adapter  # so that weights which do not fit are refused now
+    return model
 
 
 FAMILY = Family([ADAPTER], _load)
