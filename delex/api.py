@@ -128,6 +128,8 @@ def count_bias(
     policy, labelled = policy_named(masking), counted_rows(_corpus(corpus))
     with _working() as work:
         counts, rows = leaning_terms(labelled, policy, work, side, kind, min_claims, rank, search)
+    if length := bias_tables.length_sentence(counts):
+        warn([length])
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
     return bias_tables.fields(counts, rows).drop(columns="counts").join(by_label)
 

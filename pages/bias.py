@@ -4,6 +4,7 @@ import streamlit as st
 
 from delex.analysis.bias import ledger
 from delex.masking.policy import TITLES
+from delex.render.bias_tables import length_sentence
 from delex.render.text import plain
 from delex.results import published
 from delex.terms import bias_significance
@@ -69,6 +70,8 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         )
 what = f"{source.SIDES[side]}, in {fewest} distinct claims or more"
 counts = counts_source.phrases(side) if view == "Phrases" else counts_source.counts
+if length := length_sentence(counts):
+    tab.info(plain(length), icon=":material/straighten:")
 
 if view in _KINDS:
     with tab:

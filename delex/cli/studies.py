@@ -62,6 +62,8 @@ def bias(
         print(json_text(bias_tables.record(counts, rows)))
         return
     print(f"{counts.title}. {rows['significant'].sum():,} of {len(rows):,} terms are significant (*).")
+    if length := bias_tables.length_sentence(counts):
+        print(length)
     print(bias_tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
     if len(rows) > _PRINTED:
         logger.info("These are the first %d. --json prints all.", _PRINTED)
@@ -108,6 +110,8 @@ def ledger(
         print(json_text({"corpus": corpus.name, "prior": counts.prior, "shortcuts": shortcuts, **listed}))
         return
     print(counts.title)
+    if length := bias_tables.length_sentence(counts):
+        print(length)
     if shortcuts:
         print("Balanced accuracy of a linear classifier, percent, cross-validated by group:")
         print(ledgers.shortcuts_table(shortcuts, len(counts.totals)).to_string(index=False, na_rep=""))

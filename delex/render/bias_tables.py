@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from delex.analysis.bias.training_counts import Seen
-from delex.render.estimates import q_text, share_interval_text
+from delex.render.estimates import q_text, share_interval_text, share_text
 from delex.statistics import FALSE_DISCOVERIES, Estimate, leaning_labels, share_interval
-from delex.terms.bias_significance import MIN_CLAIMS, ranked
+from delex.terms.bias_significance import MIN_CLAIMS, ranked, telling_length
 from delex.terms.counts import Counts
 
 _TAGS = 12
+_GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stronger words than "leans"
 
 
 def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
@@ -22,9 +23,24 @@ def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
 def sentence(row: pd.Series, where: str) -> str:
     """One ranked term's lean, in plain sentences."""
     chance = "More than chance would give." if row["significant"] else "That could be chance."
+    if row["by_length"]:
+        chance = f"But so are {row['length_share']:.0%} of all claims of the same lengths, so length can explain it."
     return (
         f"It is {where} of {row['pairs']:,} pairs, with {row['claims']:,} distinct claims. "
         f"{row['share']:.0%} are {row['lean']}, against {row['prior']:.0%} of all pairs. {chance}"
+    )
+
+
+def length_sentence(counts: Counts) -> str:
+    """How the claim's length leans to a label, or nothing if it does not do so beyond chance."""
+    if (found := telling_length(counts)) is None:
+        return ""
+    row, (share,) = found.iloc[0], lean_shares(found)
+    verb = "gives the label away" if (share.low or 0) - row["prior"] >= _GIVEAWAY else "leans to a label"
+    return (
+        f"The claim's length {verb}: of the {row['pairs']:,} pairs whose claim has {row['term']}, "
+        f"{share_text(share, 0)} are “{row['lean']}”, against {row['prior']:.0%} of all pairs. So a term of the "
+        "claim counts as leaning only if it also does so among claims of the same length."
     )
 
 
@@ -62,7 +78,7 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
             },
             "leans to (95% interval)": ["", *intervals],
             "LMI × 10⁴": [None, *(1e4 * rows["lmi"]).round(1)],
-            "q": ["", *(_q_text(q) for q in rows["q"])],
+            "q": ["", *map(_q_text, rows["q"], rows["by_length"])],
         }
     )
 
@@ -82,7 +98,7 @@ def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
         low=low,
         high=high,
     )
-    names = "term kind pairs claims counts lean share low high lmi p q significant".split()
+    names = "term kind pairs claims counts lean share low high lmi p q significant by_length".split()
     return listed[names].reset_index(drop=True)
 
 
@@ -90,10 +106,19 @@ def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
     """What `delex bias --json` prints."""
     listed = fields(counts, rows)
     listed["q"] = listed["q"].astype(object).where(listed["q"].notna(), None)
-    return {"corpus": counts.corpus, "prior": counts.prior, "rows": listed.to_dict("records")}
+    found = telling_length(counts)
+    length = None if found is None else fields(counts, found).drop(columns="by_length").to_dict("records")[0]
+    return {
+        "corpus": counts.corpus,
+        "prior": counts.prior,
+        "length": length,
+        "rows": listed.to_dict("records"),
+    }
 
 
-def _q_text(q: float) -> str:
+def _q_text(q: float, by_length: bool) -> str:
     if np.isnan(q):
         return "too rare"
+    if by_length:
+        return "only by length"
     return q_text(q) + " *" * bool(q <= FALSE_DISCOVERIES)

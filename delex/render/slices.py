@@ -76,7 +76,7 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
     bars = pd.DataFrame(
         {
             "place": place,
-            "slice": f"{each.pairs:,} {title(each.slice)}",
+            "slice": f"{each.pairs:,} pairs {title(each.slice)}",
             "value": 100 * each.difference.value,
             "low": 100 * (each.difference.low or 0),
             "high": 100 * (each.difference.high or 0),
@@ -89,8 +89,12 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
     names = alt.Axis(labelLimit=320, labelFontSize=13, labelOverlap=False)
     base = alt.Chart(bars).encode(y=charts.rows("slice").axis(names), tooltip=["slice", "points", "verdict"])
     boxes = base.mark_bar(cursor="pointer", stroke=charts.INK).encode(
-        x=alt.X("value:Q", title="Points of error beyond the other pairs, with 95% interval"),
-        color=charts.colours("verdict", _COLOURS),
+        x=alt.X(
+            "value:Q",
+            title="Points of error beyond the other pairs, with 95% interval",
+            axis=alt.Axis(tickCount=8),
+        ),
+        color=charts.colours("verdict", _COLOURS, alt.Legend(orient="top", title=None, symbolStrokeWidth=0)),
         strokeWidth=alt.when(alt.datum.chosen).then(alt.value(2.5)).otherwise(alt.value(0)),
     )
     picking = alt.selection_point(PICKED, fields=["place"], empty=False)

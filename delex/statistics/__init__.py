@@ -21,6 +21,7 @@ from delex.statistics.leans import (
     leaning_labels,
     membership,
     q_values,
+    within_strata,
 )
 from delex.statistics.shares import share, share_interval
 
@@ -49,4 +50,5 @@ __all__ = [
     "ratio",
     "share",
     "share_interval",
+    "within_strata",
 ]

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
-from scipy.special import betainc, rel_entr
+from scipy.special import betainc, ndtr, rel_entr
 
 from delex.statistics.estimates import Estimate, Floats
 from delex.statistics.jackknife import estimate
 
 FALSE_DISCOVERIES = 0.05  # the largest q-value that counts as beyond chance
+
+_LEAST_APART = 0.1  # of a term's pairs; see `within_strata`
 
 Places = NDArray[np.intp]
 
@@ -46,6 +48,38 @@ def lean_p_values(shares: Floats, sizes: Floats, priors: Floats, labels: int) ->
         labels: The number of labels.
     """
     return np.asarray(labels * betainc(shares * sizes, (1 - shares) * sizes + 1, priors)).clip(0, 1)
+
+
+def within_strata(
+    present: csr_array, is_label: Floats, strata: Places, inflation: Floats
+) -> tuple[Floats, Floats]:
+    """Whether each term still leans to its label among pairs of the same stratum (Mantel and Haenszel 1959).
+
+    A term that is in nine tenths of the pairs of its strata cannot be told apart from them, and gets NaN. Such is
+    "not" where it alone makes some claims a word longer than the others.
+
+    Args:
+        present: (pairs, terms), 1 where a pair holds a term.
+        is_label: (labels, pairs), 1 where a pair has a label.
+        strata: Each pair's stratum, as a number from 0.
+        inflation: Each term's design effect.
+
+    Returns:
+        The share of its label that each term would have from its strata alone, and the chance of so large a share as
+        it has. That p-value is corrected for continuity, and for the choice among the labels.
+    """
+    member, sizes, hits = membership(strata), np.bincount(strata), (is_label @ present).T
+    held, shares = member @ present, member @ is_label.T / sizes[:, None]  # (strata, terms), (strata, labels)
+    pairs = held.sum(0)
+    lean = np.arange(len(pairs)), leaning_labels(hits / pairs[:, None], is_label.mean(1))
+    apart = held - held.power(2).multiply(
+        1 / sizes[:, None]
+    )  # its pairs, times the share of others beside them
+    spread = shares * (1 - shares) * (sizes / (sizes - 1).clip(min=1))[:, None]
+    expected, variance = (held.T @ shares)[lean], (apart.T @ spread)[lean] * inflation
+    p = len(is_label) * ndtr((expected + 0.5 - hits[lean]) / np.sqrt(variance.clip(min=1e-9)))
+    is_apart = apart.sum(0) >= _LEAST_APART * pairs
+    return np.where(is_apart, expected / pairs, np.nan), np.where(is_apart, p.clip(0, 1), np.nan)
 
 
 def q_values(p_values: ArrayLike) -> Floats:

@@ -27,6 +27,8 @@ def leanings(counts: Counts, rows: pd.DataFrame, min_claims: int = MIN_CLAIMS) -
 
     Returns:
         The rows, with their `pairs`, `lean`, its `share` and `prior`, `lmi`, `p`, `q` and `significant`.
+        Where the claim's length gives the label away, a term must also lean among claims of the same length, and `p`
+        is the larger of the two tests'. `by_length` marks a term that does not, and owes most of its lean to length.
     """
     by_label, prior = counts.by_label(rows), np.array(list(counts.prior.values()))
     pairs = by_label.sum(1)
@@ -40,8 +42,24 @@ def leanings(counts: Counts, rows: pd.DataFrame, min_claims: int = MIN_CLAIMS) -
         lmi=rel_entr(share, prior[lean]) * pairs / sum(counts.totals.values()),
         p=lean_p_values(share, rows["worth"].to_numpy(float), prior[lean], len(prior)),
     )
+    is_explained = np.zeros(len(table), bool)
+    if "length_p" in rows and telling_length(counts) is not None:
+        is_explained = (table["p"] <= FALSE_DISCOVERIES) & (rows["length_share"] >= (share + prior[lean]) / 2)
+        table["p"] = np.fmax(table["p"], rows["length_p"])
     table["q"] = _corrected(table[table["claims"] >= min_claims])
-    return table.assign(significant=table["q"] <= FALSE_DISCOVERIES)
+    is_significant = table["q"] <= FALSE_DISCOVERIES
+    return table.assign(significant=is_significant, by_length=is_explained & ~is_significant)
+
+
+def telling_length(counts: Counts) -> pd.DataFrame | None:
+    """The quarter of the claims by length that leans most, as one row of `leanings`.
+
+    None if no quarter leans beyond chance, or the counts hold no lengths.
+    """
+    if not counts.lengths:
+        return None
+    telling = leanings(counts, pd.DataFrame(counts.lengths)).query("significant")
+    return telling.nlargest(1, "lmi") if len(telling) else None
 
 
 def ranked(
@@ -55,6 +73,7 @@ def ranked(
     """Terms ranked by their bias, with a correction for false discoveries.
 
     `q` is corrected for its kind's terms in `min_claims` distinct claims. A search also finds rarer ones, which have none.
+    Terms that lean only as the length of their claims does come last.
     """
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
     is_common = rows["claims"] >= min_claims
@@ -62,7 +81,9 @@ def ranked(
     table = leanings(counts, rows[is_common | is_found], min_claims)
     table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
-    table = table.sort_values(keys, ascending=[key == "p" for key in keys], kind="stable")
+    table = table.sort_values(
+        ["by_length", *keys], ascending=[True, *(key == "p" for key in keys)], kind="stable"
+    )
     if not search:
         return table[~_repeats_full_name(table)]
     is_exact = table["term"].str.lower() == search

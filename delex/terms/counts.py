@@ -1,25 +1,28 @@
 """How many pairs of each label hold each term: all that the Bias page needs of a corpus."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import parquet
+from scipy.sparse import csr_array
 
 from delex import paths
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of, numbered
 from delex.errors import DelexError, refuse_newer
-from delex.statistics import design_effects, membership
+from delex.statistics import design_effects, membership, within_strata
 from delex.terms.extraction import SIDES, Side, TermIndex
+from delex.terms.lengths import claim_lengths, length_strata, length_terms
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has nothing on the length of claims
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +31,16 @@ class Counts:
 
     `table` has a row for each kind, side and term, with its `type`, its distinct `claims`, its effective
     sample size (`worth`, as released files name it), and its pairs for each label, in columns "0", "1"…
+    For a term of the claim, `length_share` and `length_p` are what `within_strata` gives for claims of its lengths.
     """
 
     corpus: str
     checksum: str
     totals: dict[str, int]  # pairs by label
     table: pd.DataFrame
+    lengths: Sequence[
+        Mapping[Any, Any]
+    ] = ()  # a row like the table's for each quarter of the claims by length
 
     @property
     def title(self) -> str:
@@ -79,28 +86,39 @@ def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES)
     is_label = (gold == np.arange(len(totals))[:, None]).astype(np.float64)  # (labels, pairs)
     claims = numbered(pair.claim for pair in corpus.pairs)
     groupings = groups_of(corpus.pairs), claims, numbered(pair.evidence for pair in corpus.pairs)
+    lengths = claim_lengths(corpus.pairs)
+    strata = length_strata(lengths)
+
+    def counted(terms: pd.DataFrame, present: csr_array, side: Side, by_length: bool) -> pd.DataFrame:
+        counts = is_label @ present
+        inflation = np.max([design_effects(present, is_label, groups) for groups in groupings], 0)
+        rows = terms.assign(
+            side=side,
+            claims=((membership(claims) @ present) > 0).sum(0).astype(np.int32),
+            worth=(counts.sum(0) / inflation).round(1).astype(np.float32),
+            **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
+        )
+        if not by_length:
+            return rows
+        share, p = within_strata(present, is_label, strata, inflation)
+        return rows.assign(length_share=share.round(2).astype(np.float32), length_p=p.astype(np.float32))
+
     tables = []
     for side in sides:
         seen = np.flatnonzero(index.on(side).sum(0))
         present = index.on(side)[:, seen].astype(np.float64)
-        counts = is_label @ present
-        inflation = np.max([design_effects(present, is_label, groups) for groups in groupings], 0)
-        tables.append(
-            index.terms.iloc[seen].assign(
-                side=side,
-                claims=((membership(claims) @ present) > 0).sum(0).astype(np.int32),
-                worth=(counts.sum(0) / inflation).round(1).astype(np.float32),
-                **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
-            )
-        )
+        tables.append(counted(index.terms.iloc[seen], present, side, side != "evidence"))
     table = pd.concat(tables).sort_values(["kind", "term"], kind="stable")
-    return Counts(corpus.name, corpus.checksum, totals, table).with_table(table)
+    quarters = counted(*length_terms(lengths), "claim", by_length=False).to_dict("records")
+    return Counts(corpus.name, corpus.checksum, totals, table, quarters).with_table(table)
 
 
 def write_counts(counts: Counts, file: Path) -> None:
     about = {"format_version": FORMAT_VERSION, "corpus": counts.corpus, "checksum": counts.checksum}
     table = pa.Table.from_pandas(counts.table, preserve_index=False)
-    table = table.replace_schema_metadata({"delex": json.dumps(about | {"totals": counts.totals})})
+    table = table.replace_schema_metadata(
+        {"delex": json.dumps(about | {"totals": counts.totals, "lengths": counts.lengths})}
+    )
     with paths.staged(file) as draft:
         parquet.write_table(
             table,

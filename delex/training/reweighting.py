@@ -43,7 +43,9 @@ def reweight(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> Reweig
     """
     corpus, index = Corpus("", [Row(pair, {}) for pair in pairs]), index_phrases([*pairs, *added], work)
     own = replace(index, claim=index.claim[: len(pairs)], evidence=index.evidence[: len(pairs)])
-    table = ranked(count_terms(corpus, own, ["claim"]), ["phrase"], "claim") if own.claim.nnz else None
+    # A model can learn a phrase that leans only because its claims are long, so length is not allowed for.
+    counts = replace(count_terms(corpus, own, ["claim"]), lengths=()) if own.claim.nnz else None
+    table = ranked(counts, ["phrase"], "claim") if counts else None
     phrases = [] if table is None else list(table["term"][table["significant"]][:MOST_PHRASES])
     holders = [index.pairs_with(Term("phrase", phrase), "claim") for phrase in phrases]
 

@@ -47,3 +47,11 @@ def test_the_current_corpus_has_phrases_with_their_pairs(visit):
     app = visit("bias", terms="Phrases", counted="Current corpus", term="born in", reading="True")
     assert "It is in the claim of 5 pairs" in said(app)
     assert sum("dx-label" in each.proto.body for each in app.get("html")[1:]) >= 5
+
+
+def test_a_telling_length_is_named(visit, write):
+    rows = (f"Claim {n} is{' very' * (n % 2) * 5} odd.,Text {n}.,{('yes', 'no')[n % 2]}" for n in range(40))
+    app = visit(
+        "bias", write("long.csv", "\n".join(["claim,evidence,label", *rows])), counted="Current corpus"
+    )
+    assert "length gives the label away: of the 20 pairs whose claim has 4 words, 100%" in said(app)

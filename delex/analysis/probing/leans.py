@@ -44,7 +44,7 @@ class Leans:
 
     def leaning(self) -> pd.Index:
         """The keys of the terms that may lean."""
-        return self.table.index[self.table["p"] < _LEANS_BELOW]
+        return self.table.index[(self.table["p"] < _LEANS_BELOW) | self.table["by_length"]]
 
 
 def keys_of(terms: pd.DataFrame) -> pd.Index:

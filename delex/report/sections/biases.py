@@ -22,6 +22,8 @@ def section(subject: Subject) -> Section:
     blocks: list[Table | Figure] = []
     for number, counts in enumerate(sources.values(), 1):
         where = _role(counts, subject)
+        if length := bias_tables.length_sentence(counts):
+            findings.append(f"In {where}, {length[0].lower()}{length[1:]}")
         by_kind = {kind: ranked(counts, [kind], "claim") for kind in KINDS if counts.has(kind, "claim")}
         if not (tested := {kind: rows for kind, rows in by_kind.items() if len(rows)}):
             findings.append(f"In {where}, no term is in the {MIN_CLAIMS} distinct claims that a test needs.")
@@ -51,6 +53,12 @@ def section(subject: Subject) -> Section:
             [references.FALSE_DISCOVERY_RATE],
         ),
     ]
+    if any(map(bias_tables.length_sentence, sources.values())):
+        methods.append(
+            Step(
+                "Where the length of claims leaned to a label, a term also had to pass the Mantel–Haenszel test within claims of the same length"
+            )
+        )
     record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in sources.values()]}
     return Section("Biases", findings, [note], blocks, methods, record=record)
 
@@ -88,7 +96,11 @@ def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
     rows = pd.concat(tested.values())
     rows = rows[~rows["term"].str.lower().duplicated()]
     significant = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
-    rows = significant if len(significant) else rows.nlargest(_OF_EACH_KIND, "lmi")
+    rows = (
+        significant
+        if len(significant)
+        else rows.sort_values(["by_length", "lmi"], ascending=[True, False])[:_OF_EACH_KIND]
+    )
     fields, shown = (
         bias_tables.fields(counts, rows),
         bias_tables.shown(counts, rows)[1:].reset_index(drop=True),
