@@ -57,7 +57,7 @@ def by_comparison(cases: Sequence[CodedCase]) -> dict[str, list[CodedCase]]:
     """Cases under a title that names their outcome, corpus and models. Only cases of one title are counted together."""
     found = defaultdict(list)
     for case in cases:
-        outcome = OUTCOME_TITLES.get(case.outcome, case.outcome)
+        outcome = OUTCOME_TITLES[case.outcome]
         found[f"{outcome}, in {case.corpus}: {', '.join(case.predictions)}"].append(case)
     return found
 
@@ -65,8 +65,7 @@ def by_comparison(cases: Sequence[CodedCase]) -> dict[str, list[CodedCase]]:
 def cases_table(cases: Sequence[CodedCase]) -> pd.DataFrame:
     """Every case with its code."""
     return pd.DataFrame(
-        {"code": case.code, "outcome": OUTCOME_TITLES.get(case.outcome, case.outcome).lower()}
-        | _described(case)
+        {"code": case.code, "outcome": OUTCOME_TITLES[case.outcome].lower()} | _described(case)
         for case in cases
     )
 

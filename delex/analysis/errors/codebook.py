@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from delex.analysis.errors.paired_predictions import OUTCOMES
 from delex.statistics import Estimate, share
 
 CaseKey = tuple[str, ...]
@@ -23,9 +24,13 @@ class CodedCase:
     evidence: str
     gold: str
     predictions: dict[str, str]  # by model
-    outcome: str  # one of `paired_predictions.OUTCOMES`
+    outcome: str
     group: str  # the same for cases of a corpus that are not independent
     code: str = ""
+
+    def __post_init__(self) -> None:
+        if self.outcome not in OUTCOMES:
+            raise ValueError(f"the outcome must be one of: {', '.join(OUTCOMES)}")
 
     @property
     def key(self) -> CaseKey:
