@@ -3,7 +3,6 @@
 import streamlit as st
 
 from delex.analysis.bias import ledger
-from delex.masking.policy import TITLES
 from delex.render.bias_tables import length_sentence
 from delex.render.text import plain
 from delex.results import published
@@ -12,6 +11,7 @@ from delex.terms.extraction import Side
 from delex.ui.state import controls
 from delex.ui.views.bias import probe, source, term_list
 from delex.ui.widgets import model_choice, tables
+from delex.vocabulary import MASKING_TITLES, masking_title
 
 _KINDS = {
     "Entities": ["entity"],
@@ -49,7 +49,7 @@ with tab, st.container(horizontal=True, vertical_alignment="bottom"):
         search = controls.text("Search", "term", icon=":material/search:", width=240)
     else:
         masking = controls.one_of(
-            st.selectbox, "Masking", ["oaner", "oaner-ss"], "masking", title=TITLES.__getitem__, width=240
+            st.selectbox, "Masking", ["oaner", "oaner-ss"], "masking", title=masking_title, width=240
         )
     is_tags = view.startswith("Tags")
     side: Side = controls.one_of(
@@ -100,9 +100,11 @@ with tab:
     else:
         st.info("A classifier needs two labels, and five pairs that share no text. Choose a larger corpus.")
     for fate, rows in ledger.ledger(counts, masking, side, fewest).items():
-        st.subheader(f"{fate.capitalize()} by {plain(TITLES[masking])}: {len(rows):,}", anchor=False)
+        st.subheader(f"{fate.capitalize()} by {plain(MASKING_TITLES[masking])}: {len(rows):,}", anchor=False)
         st.caption(_FATES[fate])
         if len(rows):
-            term_list.listing(counts, rows, f"Biases {fate} by {TITLES[masking]}, {what}. {counts.title}")
+            term_list.listing(
+                counts, rows, f"Biases {fate} by {MASKING_TITLES[masking]}, {what}. {counts.title}"
+            )
         else:
             st.caption("None beats chance here. Pairs that share a claim, evidence or story count as few.")

@@ -11,7 +11,7 @@ from delex.analysis.evaluation.comparison import compare, first_disagreement
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
-from delex.masking.policy import PRESETS, TITLES
+from delex.masking.policy import PRESETS
 from delex.nli.interface import NLIModel, Prediction
 from delex.render import causes, charts, markup
 from delex.render.text import plain, shortened
@@ -19,6 +19,7 @@ from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
 from delex.ui.widgets import corrections, encoder_status, model_choice, pair_input, tag_menu
 from delex.ui.widgets.drawing import draw
+from delex.vocabulary import masking_title
 from delex.workspace import TypedPair
 
 _MOST_ENTITIES = 40
@@ -67,7 +68,7 @@ for masking, masked in maskings.items():
     with columns[masking]:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.subheader(
-                plain(TITLES.get(masking, masking)), anchor=False, help=_HELP.get(masking), width="content"
+                plain(masking_title(masking)), anchor=False, help=_HELP.get(masking), width="content"
             )
             with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
@@ -137,6 +138,6 @@ if len(set(labels.values())) > 1 and NO_LABEL not in labels.values():
     masking, why = visit.of_pair(
         ("why", *models.values()), partial(first_disagreement, pair, models, labels, fixes)
     )
-    because = causes.sentence(why, model=f"the {TITLES.get(masking, masking)} model")
+    because = causes.sentence(why, model=f"the {masking_title(masking)} model")
     lead.markdown(f"**{plain(comparison.agreement)}** {plain(because)}{shows}")
 st.caption("These are small research models that are often wrong. They are not fact checkers.")

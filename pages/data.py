@@ -4,12 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from delex.masking.corpus_masking import MaskedFile
-from delex.masking.policy import ALL_PRESETS, TITLES
+from delex.masking.policy import ALL_PRESETS
 from delex.render import charts
 from delex.render.text import plain
 from delex.ui.state import controls, visit
 from delex.ui.widgets import corpus_picker, current_corpus, downloads, pair_list, tables
 from delex.ui.widgets.drawing import draw
+from delex.vocabulary import masking_title
 
 _FORMATS = {
     "CSV": "csv",
@@ -65,9 +66,7 @@ with download:
     if opened.is_italian:
         st.caption("The masker knows only English, so it will miss much of this Italian text.")
     with st.container(horizontal=True):
-        masking = controls.one_of(
-            st.selectbox, "Masking", ALL_PRESETS, "masking", "oaner", TITLES.__getitem__
-        )
+        masking = controls.one_of(st.selectbox, "Masking", ALL_PRESETS, "masking", "oaner", masking_title)
         ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
     keep_empty = False
     if corpus.incomplete and corpus.whole:

@@ -13,7 +13,7 @@ from delex.errors import DelexError
 from delex.experiments import corpus_figures
 from delex.language.bulk import Work
 from delex.language.wordnet.relations import LANGUAGES
-from delex.masking.policy import LEX, TITLES
+from delex.masking.policy import LEX
 from delex.render import impact_charts, impact_tables
 from delex.render.text import plain
 from delex.results.figures import read_figures
@@ -23,6 +23,7 @@ from delex.ui.state.open_corpus import open_public
 from delex.ui.views import impact_controls
 from delex.ui.widgets import current_corpus, pair_input, pair_list, tables
 from delex.ui.widgets.drawing import draw
+from delex.vocabulary import MASKING_TITLES, masking_title
 
 _MOST_LISTED = 100
 
@@ -73,7 +74,7 @@ if live:
         left, right = st.columns(2, border=True)
         label = "Also after masking"
         after = (
-            controls.some_of(st.pills, label, maskings, "after", format_func=TITLES.__getitem__)
+            controls.some_of(st.pills, label, maskings, "after", format_func=masking_title)
             if maskings
             else []
         )
@@ -83,7 +84,7 @@ if live:
         with right:
             draw(impact_charts.rid_against_score(assessed["lex"]))
         for masking, found in assessed.items():
-            st.markdown(f"**{plain(TITLES[masking])}.** {impact_tables.correlations(found)}")
+            st.markdown(f"**{plain(MASKING_TITLES[masking])}.** {impact_tables.correlations(found)}")
             tables.show(
                 impact_tables.table(found), f"{choice.task.title}; {masking}; by {choice.normalization}"
             )

@@ -5,7 +5,6 @@ import streamlit as st
 from delex.analysis.evaluation import plain_pairs
 from delex.corpora.loading import find_split, how_to_get
 from delex.experiments.score_records import mednli_records
-from delex.masking.policy import TITLES
 from delex.render import causes, scores
 from delex.render.results import open_questions, remedy_tables, score_charts, score_tables
 from delex.render.results.conclusions import conclusions, encoder_conclusion
@@ -18,6 +17,7 @@ from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import open_public
 from delex.ui.widgets import conditions, current_corpus, model_choice, tables
 from delex.ui.widgets.drawing import draw
+from delex.vocabulary import MASKING_TITLES, masking_title
 
 st.title("Does masking help?", anchor=False)
 extras = visit.current().extras
@@ -40,9 +40,9 @@ grid, behaviour, encoder, remedies, paper, checks, questions, own = (view == eac
 if grid:
     with tab:
         masking = controls.one_of(
-            st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=TITLES.__getitem__
+            st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=masking_title
         )
-        title = f"{TITLES[masking]} minus lex, in points, with 95% intervals"
+        title = f"{MASKING_TITLES[masking]} minus lex, in points, with 95% intervals"
         gains = score_tables.grid(results, masking)
         with st.container(key="wide"):
             draw(score_charts.gain_grid(gains, title))

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from delex.corpora.catalogue import NAMES, entry_of
 from delex.corpora.io.columns import ID_KEYS, Columns, column_key, listed
 from delex.corpora.io.nested import text_paths, value_at
 from delex.corpora.io.records import BadRow
@@ -111,8 +112,11 @@ class Corpus:
 
     @property
     def title(self) -> str:
-        """What a table or an export says of its rows."""
-        return f"{self.name}, {len(self):,} {'row' if len(self) == 1 else 'rows'}"
+        """Which pairs these are, in words, such as "a random 200 of the 9,999 pairs in FEVER dev"."""
+        pairs = f"{len(self):,} {'pair' if len(self) == 1 else 'pairs'}"
+        if not (drawn := self.drawn):
+            return f"{pairs} in {corpus_title(self.name)}"
+        return f"a random {len(self):,} of the {drawn.of:,} pairs in {corpus_title(drawn.corpus)}"
 
     @cached_property
     def checksum(self) -> str:
@@ -217,6 +221,13 @@ class Corpus:
     def keeping(self, places: Sequence[int]) -> "Corpus":
         """The rows at these places, which are in order. If they are all of them, this very corpus."""
         return self if len(places) == len(self) else self.part(places)
+
+
+def corpus_title(name: str) -> str:
+    """A corpus's name in words: "FEVER dev" for "fever:dev". A file keeps its name."""
+    if (whole := whole_name(name)) not in NAMES:
+        return name
+    return f"{entry_of(whole).title} {whole.partition(':')[2].replace('_', ' ')}{name.removeprefix(whole)}"
 
 
 def whole_name(name: str) -> str:

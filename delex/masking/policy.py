@@ -79,7 +79,6 @@ PSEUDONYMS = Policy("pseudonyms", NAME_TYPES, pseudonyms=True)
 
 PRESETS = {policy.name: policy for policy in (LEX, OANER, OANER_SS)}  # the paper's three
 ALL_PRESETS = PRESETS | {PSEUDONYMS.name: PSEUDONYMS}
-TITLES = {"lex": "Original", "oaner": "OA-NER", "oaner-ss": "OA-NER+SS", "pseudonyms": "Pseudonyms"}
 
 
 def policy_named(name: str) -> Policy:

@@ -27,6 +27,12 @@ class Identity:
     prompt: Prompt | None = None  # what a language model is asked
     host: str | None = None  # for a served model, where each pair is sent
     meanings: Meanings = ()
+    alias: str = ""  # what a page calls it, or what tells it from a namesake
+
+    @property
+    def name(self) -> str:
+        """What sentences and tables call it."""
+        return self.alias or self.id
 
     @property
     def series(self) -> str:

@@ -119,12 +119,12 @@ class NLIModel(ABC):
 
     @property
     def name(self) -> str:
-        return self.identity.id
+        return self.identity.name
 
     def renamed(self, name: str) -> Self:
         """The same model under another name. Asking again gives the same object, so results can be cached by it."""
         if name not in (known := vars(self).setdefault("_renamed", {self.name: self})):
-            vars(known.setdefault(name, copy(self)))["identity"] = replace(self.identity, id=name)
+            vars(known.setdefault(name, copy(self)))["identity"] = replace(self.identity, alias=name)
         return cast(Self, known[name])
 
     @final

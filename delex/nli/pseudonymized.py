@@ -70,4 +70,4 @@ class PseudonymizedModel(WrappedModel):
 
 def identity_behind(identity: Identity, policy: Policy) -> Identity:
     """The identity that a model has with this policy's pseudonyms in front of it."""
-    return replace(identity, id=f"{identity.id}@{policy.name}", masking=policy.name)
+    return replace(identity, id=f"{identity.id}@{policy.name}", masking=policy.name, alias="")

@@ -28,7 +28,7 @@ def cautions(conditions: Conditions) -> list[str]:
     for run in conditions.models:
         if run.trained_on:
             said.append(
-                f"{run.model.id} was trained on {run.trained_on:,} of these {conditions.rows.rows:,} rows, "
+                f"{run.model.name} was trained on {run.trained_on:,} of these {conditions.rows.rows:,} rows, "
                 "so its scores here are too high. Use a test split."
             )
         said += *run.notes, *_no_label(run)
@@ -51,8 +51,9 @@ def description(conditions: Conditions) -> list[str]:
     if renamed := conditions.rows.label_map:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
     for run in conditions.models:
+        called = run.model.name + f" ({run.model.id})" * (run.model.name != run.model.id)
         said += (
-            f"{run.model.id} is {provenance(run.model)}.",
+            f"{called} is {provenance(run.model)}.",
             *_prompt(run.model),
             *_meanings(run.model),
             _cut(run),
@@ -130,7 +131,7 @@ def _meanings(model: Identity) -> list[str]:
 def _label_rules(conditions: Conditions) -> Iterator[str]:
     """Each rule once, with the models that it holds for unless that is all of them."""
     for rule in dict.fromkeys(label_rule(run) for run in conditions.models if run.label_rules):
-        names = [run.model.id for run in conditions.models if label_rule(run) == rule]
+        names = [run.model.name for run in conditions.models if label_rule(run) == rule]
         yield rule if len(names) == len(conditions.models) else f"{' and '.join(names)}: {rule}"
 
 
@@ -142,7 +143,7 @@ def _left_out(rows: Rows) -> list[str]:
 
 def _no_label(run: ModelRun) -> list[str]:
     said = (
-        f"{run.model.id} named no label in {run.no_label:,} of its {run.pairs:,} answers. No label is guessed for "
+        f"{run.model.name} named no label in {run.no_label:,} of its {run.pairs:,} answers. No label is guessed for "
         "those: they count as wrong in scores, and are left out of flips and effects."
     )
     return [said] * bool(run.no_label)
@@ -150,7 +151,7 @@ def _no_label(run: ModelRun) -> list[str]:
 
 def _cut(run: ModelRun) -> str:
     if run.cut is None:
-        return f"It is not known whether {run.model.id} read every pair whole."
+        return f"It is not known whether {run.model.name} read every pair whole."
     if not run.cut:
-        return f"{run.model.id} was given every pair whole."
-    return f"{run.model.id} read only a part of {run.cut:,} of the {run.pairs:,} pairs, since those are too long for it."
+        return f"{run.model.name} was given every pair whole."
+    return f"{run.model.name} read only a part of {run.cut:,} of the {run.pairs:,} pairs, since those are too long for it."

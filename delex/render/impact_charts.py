@@ -8,22 +8,22 @@ import pandas as pd
 
 from delex.analysis.impact.content import Content
 from delex.analysis.impact.resources import Link
-from delex.masking.policy import TITLES
 from delex.render import charts
 from delex.render.charts import Chart
 from delex.render.colours import AGAINST, FOR, MASKINGS
 from delex.render.text import shortened
+from delex.vocabulary import MASKING_TITLES
 
 _MOST_WORDS = 30
 
 
 def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
     frame = pd.DataFrame(
-        {key: row[key] for key in ("resource", "rid", "low", "high", "p")} | {"text": TITLES[masking]}
+        {key: row[key] for key in ("resource", "rid", "low", "high", "p")} | {"text": MASKING_TITLES[masking]}
         for masking, found in by_masking.items()
         for row in found["rows"]
     )
-    titles = [TITLES[masking] for masking in by_masking]
+    titles = [MASKING_TITLES[masking] for masking in by_masking]
     base = alt.Chart(frame).encode(
         y=charts.rows("resource"),
         yOffset=alt.YOffset("text:N", sort=titles),
@@ -33,7 +33,7 @@ def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
             *(alt.Tooltip(f"{n}:Q", format=".4~r") for n in ("rid", "low", "high", "p")),
         ],
     )
-    by_title = {TITLES[masking]: MASKINGS[masking] for masking in by_masking}
+    by_title = {MASKING_TITLES[masking]: MASKINGS[masking] for masking in by_masking}
     colour = charts.colours("text", by_title, charts.LEGEND if len(titles) > 1 else None)
     title = "RID × 10⁴, with its 95% interval"
     layers = base.mark_bar().encode(x=alt.X("rid:Q", title=title), color=colour) + charts.whiskers(base)

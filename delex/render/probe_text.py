@@ -113,7 +113,7 @@ def conclusions(probe: Probe) -> list[str]:
             "No term was probed. None in these pairs leans to a label more than chance would. "
             "Name a term, or count the leans on more pairs."
         ]
-    return [_conclusion(run.model.id, probe) for run in probe.conditions.models]
+    return [_conclusion(run.model.name, probe) for run in probe.conditions.models]
 
 
 def notes(probe: Probe) -> list[str]:

@@ -18,6 +18,7 @@ from delex.nli.persistence import identity_of, model_folders, read_card
 from delex.nli.pseudonymized import identity_behind
 from delex.results.recipes import CORPORA, ENCODER, RECIPES
 from delex.ui.classroom import is_class
+from delex.vocabulary import MASKING_PHRASES, model_title
 
 PAPER_MODELS = tuple(f"da-fever-{masking}" for masking in PRESETS)
 ENCODER_MODELS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
@@ -42,12 +43,18 @@ class Offer(NamedTuple):
         return self.identity.id
 
     @property
+    def title(self) -> str:
+        """What pages call it. A user's own model keeps the name that they gave it."""
+        if not is_shipped(shipped := self.in_front_of or self.name):
+            return (
+                f"{self.in_front_of} {MASKING_PHRASES[self.policy.name]}" if self.in_front_of else self.name
+            )
+        return model_title(self.network, _trained_on(shipped), self.policy.name)
+
+    @property
     def trained_on(self) -> str:
         """A shipped model's corpus, or another's name without its masking."""
-        if not is_shipped(self.name):
-            return self.identity.series
-        recipe = RECIPES[self.name]
-        return ", ".join(filter(None, (CORPORA[recipe.corpus].title, recipe.variant)))
+        return _trained_on(self.name) if is_shipped(self.name) else self.identity.series
 
     @property
     def network(self) -> str:
@@ -85,6 +92,10 @@ class Offers(NamedTuple):
             masking, key = offer.policy.name, (offer.trained_on, offer.network)
             found[(f"{name} ({masking})", offer.network) if masking in found[key] else key][masking] = offer
         return [Family(*key, _in_order(models)) for key, models in found.items()]
+
+    def title(self, name: str) -> str:
+        """What pages call the model with this id."""
+        return self.by_name[name].title if name in self.by_name else name
 
     def family_of(self, name: str) -> Family:
         offer = self.by_name[self.by_name[name].in_front_of or name]
@@ -146,6 +157,11 @@ def has_encoder() -> bool:
 def is_shipped(name: str) -> bool:
     """Whether a model of this name comes with the app."""
     return name in RECIPES and RECIPES[name].is_listed
+
+
+def _trained_on(shipped: str) -> str:
+    recipe = RECIPES[shipped]
+    return ", ".join(filter(None, (CORPORA[recipe.corpus].title, recipe.variant)))
 
 
 def _in_order(by_masking: Mapping[str, Offer]) -> list[Offer]:

@@ -9,11 +9,11 @@ from scipy.sparse import hstack
 from delex.analysis.linear_classifier import can_cross_validate, out_of_fold
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of
-from delex.masking.policy import TITLES
 from delex.progress import Progress
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts
 from delex.terms.extraction import KINDS, Side, TermIndex
+from delex.vocabulary import masking_title
 
 # What the classifier sees -> masking -> balanced accuracy
 Shortcuts = dict[str, dict[str, float]]
@@ -74,7 +74,7 @@ def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:
     maskings = dict.fromkeys(masking for scores in found.values() for masking in scores)
     rows = [
         {"the classifier sees": seen, "chance": round(100 / labels, 1)}
-        | {TITLES.get(m, m): round(100 * scores[m], 1) if m in scores else None for m in maskings}
+        | {masking_title(m): round(100 * scores[m], 1) if m in scores else None for m in maskings}
         for seen, scores in found.items()
     ]
     return pd.DataFrame(rows)

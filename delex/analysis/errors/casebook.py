@@ -148,7 +148,10 @@ class Casebook:
 
     def pin(self, row: int) -> Pin:
         corpus, pair = self.paired.corpus, self.paired.corpus.pairs[row]
-        answers = dict(zip(self.paired.names, self.paired.answers(row), strict=True))
+        ids = [model.identity.id for model in self.models]
+        answers = dict(
+            zip(ids if len(set(ids)) > 1 else self.paired.names, self.paired.answers(row), strict=True)
+        )
         return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
 
     def to_code(self, rows: Sequence[int]) -> list[CodedCase]:

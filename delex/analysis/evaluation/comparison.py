@@ -13,10 +13,10 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_all, mask_pair
-from delex.masking.policy import TITLES
 from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Prediction
+from delex.vocabulary import masking_title
 
 _QUANTITIES = frozenset({"number", "money", "percent", "date", "time"})
 _BOUND = regex.compile(
@@ -38,9 +38,7 @@ class Comparison:
         """One sentence on whether the models agree."""
         voters = defaultdict(list)
         for masking, prediction in self.predictions.items():
-            voters[prediction.label].append(
-                "lexicalized" if masking == "lex" else TITLES.get(masking, masking)
-            )
+            voters[prediction.label].append("lexicalized" if masking == "lex" else masking_title(masking))
         if unjudged := voters.get(NO_LABEL):
             return f"There is no label in the reply of the {' or the '.join(unjudged)} model, and none is guessed."
         if len(voters) == 1:
@@ -71,9 +69,7 @@ class Comparison:
                 "The claim compares a number with another. A masked model sees only whether two numbers are "
                 "equal, so it cannot tell which is larger."
             )
-        return notes + cut_notes(
-            {TITLES.get(masking, masking): each for masking, each in self.inputs.items()}
-        )
+        return notes + cut_notes({masking_title(masking): each for masking, each in self.inputs.items()})
 
 
 def first_disagreement(

@@ -64,7 +64,7 @@ class Evaluation:
 
     @property
     def model(self) -> str:
-        return self.identity.id
+        return self.identity.name
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

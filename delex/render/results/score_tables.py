@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from delex.corpora.metrics import MEASURE_TITLES
-from delex.masking.policy import PRESETS, TITLES
+from delex.masking.policy import PRESETS
 from delex.nli.names import split_masking
 from delex.render.estimates import percent, points, signed
 from delex.results import published
 from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, SEEDS, TESTS
 from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of
+from delex.vocabulary import MASKING_TITLES
 
 _NETWORKS = ("da", "esim")
 _FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
@@ -95,7 +96,7 @@ def encoder_scores(results: Results) -> pd.DataFrame:
     """The scores of the default models, on their samples of the dev and test sets."""
     return pd.DataFrame(
         {"scored on": title, "pairs": lex["rows"], "best constant": percent(lex["constant"])}
-        | {TITLES[masking]: percent(results[cell, masking]["score"]) for masking in PRESETS}
+        | {MASKING_TITLES[masking]: percent(results[cell, masking]["score"]) for masking in PRESETS}
         | {"OA-NER minus lex (95% interval)": points(gain_of(results[cell, "oaner"]))}
         for test, title in (_DEV_SETS | {test: TESTS[test] for test in ENCODER_TESTS}).items()
         if all((cell := Cell(ENCODER, "fever", test), masking) in results for masking in PRESETS)
@@ -109,7 +110,9 @@ def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
     for rate in figures["rates"]:
         name, in_front = split_masking(str(rate["model"]))
         masking = in_front.name if in_front else RECIPES[name].masking
-        rows.append({"family": _FAMILY_TITLES[RECIPES[name].network], "masking": TITLES[masking], **rate})
+        rows.append(
+            {"family": _FAMILY_TITLES[RECIPES[name].network], "masking": MASKING_TITLES[masking], **rate}
+        )
     return pd.DataFrame(rows)
 
 
@@ -125,7 +128,7 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
                     "train → test": str(cell),
                     "rows": str(lex["rows"]) if lex else None,
                     "measure": MEASURE_TITLES[lex["measure"]] if lex else None,
-                    "masking": TITLES[masking],
+                    "masking": MASKING_TITLES[masking],
                     "lex": percent(lex["score"]) if lex else None,
                     "masked": percent(masked["score"]) if masked else None,
                     "gain (95% interval)": points(gain_of(masked)) if masked else "not run",

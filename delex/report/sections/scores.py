@@ -8,7 +8,6 @@ from delex.analysis.evaluation.scoring import Evaluation, Scoreboard, gain
 from delex.analysis.linear_classifier import FOLDS
 from delex.corpora.catalogue import NAMES, entry_of
 from delex.corpora.metrics import MEASURE_TITLES
-from delex.masking.policy import TITLES
 from delex.render import conditions, scores
 from delex.render.error_charts import confusion_matrix
 from delex.render.estimates import share_text
@@ -16,6 +15,7 @@ from delex.render.text import counted
 from delex.report import references
 from delex.report.document import Figure, Section, Step, Table
 from delex.report.subject import Subject
+from delex.vocabulary import MASKING_TITLES
 
 
 def section(subject: Subject) -> Section:
@@ -83,7 +83,7 @@ def _methods(subject: Subject) -> list[Step]:
             types = ", ".join(model.policy.entity_types)
             steps.append(Step(f"{name} read text in which invented words replaced the names of type {types}"))
         elif not model.policy.masks_nothing:
-            masking = TITLES.get(model.policy.name, f"the masking {model.policy.name}")
+            masking = MASKING_TITLES.get(model.policy.name, f"the masking {model.policy.name}")
             steps.append(
                 Step(f"{name} read text that was delexicalized with {masking}", [references.DELEXICALIZATION])
             )

@@ -52,14 +52,14 @@ def use(models: Sequence[str]) -> None:
 
 
 def load(offer: Offer) -> NLIModel:
-    """Load a model, with a spinner. Its outputs mean what the visitor has said."""
-    with st.spinner(f"Loading {plain(offer.name)}…"):
+    """Load a model under its title, with a spinner. Its outputs mean what the visitor has said."""
+    with st.spinner(f"Loading {plain(offer.title)}…"):
         model = load_model(offer.source)
     meanings = output_meanings.chosen(offer.identity.source, offer.labels)
     # While the visitor is between two choices, all the outputs may have one meaning.
-    return (
-        with_meanings(model, meanings) if len({meant(each, meanings) for each in offer.labels}) > 1 else model
-    )
+    if len({meant(each, meanings) for each in offer.labels}) > 1:
+        model = with_meanings(model, meanings)
+    return model.renamed(offer.title)
 
 
 def ask_for_meanings(offers: Iterable[Offer]) -> None:
@@ -133,10 +133,10 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
     for index, (place, file) in enumerate(zip(links.PLACES, replaced_by, strict=True)):
         label = f"{place.capitalize()} model"
         if file:
-            st.selectbox(label, [file], disabled=True, width=230)
+            st.selectbox(label, [file], disabled=True, width=290)
         else:
             state = controls.bound(place, names[index], partial(switch, index))
-            st.selectbox(label, list(offers.by_name), width=230, **state)
+            st.selectbox(label, list(offers.by_name), format_func=offers.title, width=290, **state)
     used = {name: offers.by_name[name] for name, file in zip(names, replaced_by, strict=True) if not file}
     ask_for_meanings(used.values())
     return list(map(load, used.values()))
@@ -144,13 +144,13 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
 
 def model_note(model: NLIModel) -> str:
     """A model's recorded accuracy, as Markdown."""
-    if (offer := offered().by_name.get(model.name)) and offer.in_front_of:
+    if (offer := offered().by_name.get(model.identity.id)) and offer.in_front_of:
         return f"{plain(model.name)}: {plain(offer.in_front_of)} with pseudonyms in front of it, and no further training"
     scores = model.card.scores if model.card else {}
     split = "test" if "test" in scores else "dev"
     if "accuracy" not in scores.get(split, {}):
         return f"{plain(model.name)} has no recorded accuracy. Score it on the Results page."
-    recipe = RECIPES[model.name] if is_shipped(model.name) else None
+    recipe = RECIPES[model.identity.id] if is_shipped(model.identity.id) else None
     source = CORPORA[recipe.corpus].test if split == "test" and recipe else f"its {split} rows"
     source = f"a sample of {source}" if recipe and recipe.budget else source
     return f"{plain(model.name)}: {scores[split]['accuracy']:.1%} accuracy on {plain(source)}"

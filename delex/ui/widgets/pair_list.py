@@ -8,12 +8,13 @@ from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
-from delex.masking.policy import LEX, PRESETS, TITLES, Policy
+from delex.masking.policy import LEX, PRESETS, Policy
 from delex.render import markup
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import tables
 from delex.ui.widgets.current_corpus import may_show_text
 from delex.ui.widgets.pair_input import open_link
+from delex.vocabulary import MASKING_TITLES
 
 
 def browse(
@@ -62,5 +63,7 @@ def maskings(masked: Mapping[str, MaskedPair], group: str) -> None:
     """
     linked = [*masked.values()][-1]
     for (masking, each), column in zip(masked.items(), st.columns(len(masked)), strict=True):
-        column.html(f"<b>{TITLES.get(masking, 'Masked')}</b>{markup.masked_pair(each, linked, group)}")
+        column.html(
+            f"<b>{MASKING_TITLES.get(masking, 'Masked')}</b>{markup.masked_pair(each, linked, group)}"
+        )
     st.html(markup.linking_style(linked, group))

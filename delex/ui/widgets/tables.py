@@ -12,6 +12,7 @@ from delex.analysis.conditions import Conditions
 from delex.render.conditions import caption
 from delex.render.exports import FORMATS
 from delex.render.text import plain
+from delex.ui.offers import offered
 from delex.ui.state import controls, links
 from delex.ui.widgets import downloads
 
@@ -45,9 +46,18 @@ def footer(
     """Draw a table's title and export buttons. A function makes its table only when it is exported."""
 
     def written(ending: str) -> str:
-        return FORMATS[ending](
-            table if isinstance(table, pd.DataFrame) else table(), caption(title, conditions)
+        ids = {offer.title: name for name, offer in offered().by_name.items() if offer.title != name}
+
+        def with_ids(text: object) -> str:
+            """Pages call a model by its title, and exports by its id."""
+            titles = sorted(ids, key=len, reverse=True)
+            return re.sub("|".join(map(re.escape, titles)), lambda found: ids.get(found[0], ""), str(text))
+
+        frame = table if isinstance(table, pd.DataFrame) else table()
+        frame = frame.rename(columns=with_ids).map(
+            lambda cell: ids.get(cell, cell) if isinstance(cell, str) else cell
         )
+        return FORMATS[ending](frame, caption(with_ids(title), conditions))
 
     with st.container(horizontal=True, vertical_alignment="top"):
         st.caption(plain(title))

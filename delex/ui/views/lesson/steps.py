@@ -12,7 +12,7 @@ from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.annotation import annotate
 from delex.lesson.examples import BROKEN, FOLLOWED, LEANING, OTHER_NAME
-from delex.masking.policy import LEX, OANER, TITLES
+from delex.masking.policy import LEX, OANER
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
@@ -25,6 +25,7 @@ from delex.render.text import plain
 from delex.ui.offers import PAPER_MODELS
 from delex.ui.state import controls, links
 from delex.ui.widgets.drawing import draw
+from delex.vocabulary import MASKING_TITLES
 from delex.workspace import TypedPair
 
 _SWAPPED_IN = 8
@@ -124,7 +125,7 @@ def what_it_breaks() -> None:
     shown = st.container()
     pair = _boxes("broken", BROKEN.pair, "Try: write a pair that only the words themselves can decide")
     with shown:
-        _side_by_side(pair, list(TITLES), with_verdicts=True)
+        _side_by_side(pair, list(MASKING_TITLES), with_verdicts=True)
     _link("errors", "Count what masking fixed and broke on the Errors page")
 
 
@@ -157,7 +158,7 @@ def _side_by_side(pair: Pair, maskings: Sequence[str], with_verdicts: bool) -> N
     st.html(markup.linking_style(linked))
     for name, column in zip(maskings, st.columns(len(maskings), border=True), strict=True):
         with column:
-            st.markdown(f"**{_WHO[name] if with_verdicts else plain(TITLES[name])}**")
+            st.markdown(f"**{_WHO[name] if with_verdicts else plain(MASKING_TITLES[name])}**")
             verdict = markup.verdict(comparison.predictions[name]) if with_verdicts else ""
             st.html(markup.masked_pair(comparison.masked[name], linked) + verdict)
     if with_verdicts:
