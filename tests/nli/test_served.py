@@ -12,11 +12,14 @@ import openai
 import pytest
 
 from delex import DelexError, explain, load_model
+from delex.analysis.errors.cause_finder import find_causes
 from delex.corpora.label_alignment import align
 from delex.corpora.labels import NO_LABEL
+from delex.corpora.loading import load_corpus
 from delex.corpora.metrics import scores_of
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
+from delex.nli import calls
 from delex.nli.families import served
 from tests.chat_server import KEY
 
@@ -108,6 +111,24 @@ def test_no_label_is_no_flip_and_no_importance(chat, delex, pairs):
     assert found["conditions"]["models"][0]["no_label"] == 4
     chat.respond = lambda question: "Hmm" if "red" not in question else "Yes" if "car" in question else "No"
     assert explain("api:judge", "red car", "here").tokens["score"].tolist() == [0, 1, 0]
+
+
+def test_no_label_is_no_effect_of_a_term(chat, delex):
+    chat.respond = lambda question: "Hmm" if " not " in question and len(question) % 2 else "No"
+    ran = delex("probe", "teaching", "--model", "api:judge", "--term", "not", "--json", "--processes", 1)
+    found = json.loads(ran.out)
+    assert found["rows"][0]["effect"]["value"] == 0
+    assert found["conditions"]["models"][0]["no_label"] > 0
+
+
+def test_the_search_for_causes_is_announced_once_and_stays_within_its_bound(chat, monkeypatch):
+    chat.respond, heard = fickle, []
+    monkeypatch.setattr(calls.current(), "announce", heard.append)
+    find_causes(
+        [load_model("api:judge"), load_model("api:judge@oaner")], load_corpus("teaching").sample(40), Work()
+    )
+    scoring, search = heard
+    assert scoring.number == 80 < len(chat.requests) <= 80 + search.number
 
 
 def test_calls_are_announced_first_and_a_rerun_repeats_none(chat, delex, pairs, home):
