@@ -109,7 +109,10 @@ with summary:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Back to the previous pair", icon=":material/undo:", on_click=workspace.go_back)
             st.caption(plain(f"Before: {what_differs(previous, workspace.pair)}"))
-    for note in (*comparison.notes, *(model.warning for model in models.values() if model.warning)):
+    for note in (
+        *comparison.notes,
+        *dict.fromkeys(model.warning for model in models.values() if model.warning),
+    ):
         st.info(plain(note), icon=":material/info:")
 
 for masking, model in models.items():

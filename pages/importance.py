@@ -52,7 +52,7 @@ with st.container():
         except DelexError:
             targets.append(verdict)
             st.info(plain(f"{model.name} has no label like “{wanted}”, so its own verdict is explained."))
-    warnings = [model.warning for model in models if model.warning]
+    warnings = list(dict.fromkeys(model.warning for model in models if model.warning))
     for note in cut_notes({model.name: each for model, each in zip(models, inputs, strict=True)}) + warnings:
         st.info(plain(note), icon=":material/info:")
 
@@ -92,9 +92,10 @@ if tokens:
             slot.warning(
                 f"These did not converge: their sum misses the change in probability by {abs(each.error):.2f}."
             )
-    baselines = " or ".join(dict.fromkeys(model.baseline for model in models))
+    baselines = " or ".join(dict.fromkeys(m.baseline for m in models if "integrated-gradients" in m.methods))
     tab.caption(
-        f"Integrated gradients start from a baseline with {baselines}. Occlusion deletes one token at a time."
+        f"Integrated gradients start from a baseline with {baselines}. " * bool(baselines)
+        + "Occlusion deletes one token at a time."
     )
 
 if aligned:

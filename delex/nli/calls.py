@@ -68,7 +68,7 @@ class Caller:
     def notes(self) -> list[str]:
         """A sentence for each model that has given replies which name no label, whatever they were asked for."""
         return [
-            f"In all, {unnamed:,} of the {len(named):,} replies from {model} name no label."
+            f"Of all the replies from {model}, {unnamed:,} of {len(named):,} named no label."
             for model, named in self._named.items()
             if (unnamed := len(named) - sum(named.values()))
         ]

@@ -110,7 +110,9 @@ def test_no_label_is_no_flip_and_no_importance(chat, delex, pairs):
     assert [(row["swaps"], row["rate"]) for row in found["rows"]] == [(2, 1), (2, 1)]
     assert found["conditions"]["models"][0]["no_label"] == 4
     chat.respond = lambda question: "Hmm" if "red" not in question else "Yes" if "car" in question else "No"
-    assert explain("api:judge", "red car", "here").tokens["score"].tolist() == [0, 1, 0]
+    found = explain("api:judge", "red car", "here")
+    assert found.tokens["score"].tolist() == [0, 1, 0]
+    assert "top=['car']" in repr(found)
 
 
 def test_no_label_is_no_effect_of_a_term(chat, delex):
@@ -173,7 +175,7 @@ def test_a_report_announces_every_call_and_holds_no_key(chat, delex, tmp_path, r
     ran = delex("report", "teaching", "--rows", 16, *models, "--term", "not", "-o", out, "--processes", 1)
     assert ran.code == 0, ran.err
     assert len(announced(ran)) < 8 and len(chat.requests) <= sum(announced(ran))
-    assert "replies from judge name no label" in ran.err
+    assert "Of all the replies from judge" in ran.err
     methods = (out / "methods.txt").read_text("utf-8")
     assert f"judge at {chat.host}" in methods and "Its prompt was" in methods and "named no label" in methods
     assert not any(KEY.encode() in file.read_bytes() for file in out.iterdir())

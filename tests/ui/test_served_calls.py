@@ -38,7 +38,7 @@ def test_a_page_waits_for_a_click_and_keeps_replies_off_the_disk(served, visit, 
         app = ran(visit(models=SERVED, **PAIR))
         assert not served.requests
         assert agree(app, served) == 1
-    assert "(no label)" in html(app) and "replies from judge name no label" in said(app)
+    assert "(no label)" in html(app) and "2 of 2 named no label" in said(app)
     assert KEY not in said(app) + html(app) + str(link_of(app))
     assert not (home / "replies").exists()
     assert agree(go(go(app, "data"), "compare"), served) == 0

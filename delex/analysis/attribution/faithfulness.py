@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import spearmanr
 
-from delex.analysis.attribution.importance import Importance
+from delex.analysis.attribution.importance import Importance, after_deletions
 from delex.nli.interface import Method, NLIModel
 
 DELETED = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5)  # shares of a pair's tokens
@@ -28,7 +28,7 @@ def deletion_curves(
     ranks = [np.argsort(-each.scores, kind="stable").argsort() for each in found.values()]
     ranks += [random.permutation(count) for _ in range(_RANDOM_ORDERS)]
     reads = [first.read.keeping(rank >= np.ceil(share * count)) for rank in ranks for share in DELETED]
-    probabilities = model.by_label(model.predict_proba(reads))[:, model.labels.index(first.target)]
+    probabilities = after_deletions(model, reads, first.prediction)[:, model.labels.index(first.target)]
     curves = probabilities.reshape(len(ranks), -1).astype(float)
     return {**dict(zip(found, curves, strict=False)), RANDOM: curves[len(found) :].mean(0)}
 

@@ -1,5 +1,6 @@
 """How much each token mattered to a model, by attention, integrated gradients or occlusion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from delex.errors import DelexError
 from delex.masking.words import Word
 from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
-from delex.nli.interface import Method, NLIModel, Prediction, label_matrix
+from delex.nli.interface import Method, NLIModel, Prediction, Probabilities, label_matrix
 
 METHOD_TITLES: dict[Method, str] = {
     "attention": "Attention",
@@ -56,9 +57,9 @@ class Importance:
         return np.split(self.scores, [len(self.read.words[0])])
 
     def top(self, count: int = 3) -> list[str]:
-        """The highest-scoring different words, punctuation aside."""
+        """The highest-scoring different words, punctuation aside. A word that scores 0 did not matter."""
         words, distinct = self.read.all_words, dict[tuple[str, bool], Word]()
-        for word in (words[index] for index in np.argsort(-self.scores, kind="stable")):
+        for word in (words[index] for index in np.argsort(-self.scores, kind="stable") if self.scores[index]):
             if any(map(str.isalnum, word.text)):
                 distinct.setdefault((word.text.casefold(), word.span is None), word)
         return [word.text for word in distinct.values()][:count]
@@ -120,15 +121,22 @@ def most_passes(read: ModelInput) -> int:
     return len(read.all_words) + 1
 
 
+def after_deletions(model: NLIModel, reads: Sequence[ModelInput], whole: Prediction) -> Probabilities:
+    """The probabilities, (reads, labels), of a pair with words deleted.
+
+    A reply that names no label shows nothing about any label, so it counts as no change from the `whole` pair's.
+    """
+    outputs = model.predict_proba(reads)
+    shares = model.by_label(outputs)
+    shares[model.names_no_label(outputs)] = list(whole.probabilities.values())
+    return shares
+
+
 def _occlusion(model: NLIModel, read: ModelInput, whole: Prediction, target: str) -> Scores:
-    """A word scores 0 if the reply without it names no label, since that shows nothing about the label."""
     from captum.attr import Occlusion  # takes a second to import, and the home page never needs it
 
     def forward(kept: Tensor) -> Tensor:
-        outputs = model.predict_proba([read.keeping(row) for row in kept.tolist()])
-        shares = model.by_label(outputs)
-        shares[model.names_no_label(outputs)] = list(whole.probabilities.values())
-        return torch.from_numpy(shares)
+        return torch.from_numpy(after_deletions(model, [read.keeping(row) for row in kept.tolist()], whole))
 
     present = torch.ones(1, len(read.all_words))
     scores = Occlusion(forward).attribute(
