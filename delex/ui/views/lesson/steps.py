@@ -125,7 +125,7 @@ def what_it_breaks() -> None:
     shown = st.container()
     pair = _boxes("broken", BROKEN.pair, "Try: write a pair that only the words themselves can decide")
     with shown:
-        _side_by_side(pair, list(MASKING_TITLES), with_verdicts=True)
+        _side_by_side(pair, list(_WHO), with_verdicts=True)
     _link("errors", "Count what masking fixed and broke on the Errors page")
 
 
