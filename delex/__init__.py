@@ -10,6 +10,7 @@ from delex.errors import DelexError
 
 if TYPE_CHECKING:
     from delex.api import (
+        ablate,
         compare,
         count_bias,
         evaluate,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Classifier",
     "DelexError",
+    "ablate",
     "compare",
     "count_bias",
     "evaluate",

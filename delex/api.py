@@ -17,6 +17,7 @@ from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
 from delex.analysis.conditions import Conditions
 from delex.analysis.errors.cause_finder import find_causes
 from delex.analysis.errors.pins import read_codes, read_pins
+from delex.analysis.evaluation import ablation
 from delex.analysis.evaluation.scoring import score_models
 from delex.analysis.evaluation.swap_test import flip_rates
 from delex.analysis.probing.findings import run_probe
@@ -41,7 +42,7 @@ from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.progress import drawn, warn
-from delex.render import bias_tables, conditions, probe_text, scores, swap_text
+from delex.render import ablation_text, bias_tables, conditions, probe_text, scores, swap_text
 from delex.render.notebook import Explanation, MaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
@@ -272,6 +273,26 @@ def swap(
         frame, record = swap_text.frame(found, work), swap_text.record(found)
     warn([swap_text.coverage_sentence(found.swapped), *conditions.cautions(found.conditions)])
     frame.attrs |= {"rates": record["rows"], "skipped": record["skipped"], "conditions": record["conditions"]}
+    return frame
+
+
+def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
+    """Test whether models read the evidence: give each true or false claim that of an unrelated pair.
+
+    Returns:
+        A row for each model, with the fields of `models` in `delex ablate --json`. Nested ones are joined, as in
+        `wording_value`, `wording_low` and `wording_high`. `wording` is the area under the ROC curve with pseudonyms,
+        less 0.5, and `names` is what real names add to that. `decided` is how often it still says supports or
+        refutes, and `recalled` lists the claims that it got right only with real names. The table's `attrs` hold
+        the numbers of `claims`, and the `conditions`.
+    """
+    read = _corpus(corpus)
+    with _working() as work:
+        found = ablation.ablate(read, _models(models, read), work)
+    warn(conditions.cautions(found.conditions))
+    record = ablation_text.record(found)
+    frame = pd.json_normalize(record["models"], sep="_")
+    frame.attrs |= {name: record[name] for name in ("claims", "conditions")}
     return frame
 
 

@@ -9,14 +9,14 @@ from delex.masking.policy import ENTITY_TYPES
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entities_of
 from delex.perturbation.swappable import Sides, split_names
-from delex.render import swap_charts, swap_text
+from delex.render import ablation_text, swap_charts, swap_text
 from delex.render.results import score_tables
 from delex.render.results.conclusions import names_followed
 from delex.render.text import plain, shortened
 from delex.results.figures import read_figures
 from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
-from delex.ui.views.swaps import corpus_swaps
+from delex.ui.views.swaps import corpus_swaps, without_evidence
 from delex.ui.widgets import (
     corrections,
     current_corpus,
@@ -56,9 +56,9 @@ def own_for(type_: str) -> list[str]:
     return own if type_ == own_type else []
 
 
-views = ["This pair", "Across the corpus", "DA and the encoder"]
+views = ["This pair", "Across the corpus", ablation_text.TITLE, "DA and the encoder"]
 view, tab = controls.tabs(views, "swaps")
-single, across, families = (view == each for each in views)
+single, across, ablated, families = (view == each for each in views)
 
 if single:
     with tab:
@@ -125,6 +125,10 @@ if across:
             own_type if own_type in REPLACEMENT_NAMES else None,
         )
         corpus_swaps.show(opened, models, type_, own_for(type_))
+
+if ablated:
+    with tab:
+        without_evidence.show(models)
 
 if families:
     with tab:

@@ -47,6 +47,7 @@ for command in (
     explaining.importance,
     probing.probe,
     probing.swap,
+    probing.ablate,
     studies.bias,
     studies.ledger,
     studies.tables,

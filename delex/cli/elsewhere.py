@@ -1,4 +1,4 @@
-"""The flags by which `delex probe` and `delex swap` test a model that runs elsewhere."""
+"""The flags by which `delex probe`, `delex swap` and `delex ablate` test a model that runs elsewhere."""
 
 import logging
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`delex probe` and `delex swap`"""
+"""`delex probe`, `delex swap` and `delex ablate`"""
 
 import textwrap
 from typing import Annotated, Literal
@@ -22,6 +22,7 @@ from delex.errors import DelexError
 from delex.progress import warn
 
 _WIDTH = 110
+_RECALLED = 5  # claims that are printed for each model
 
 
 @reads_pairs
@@ -148,6 +149,46 @@ def swap(
         print(f"{corpus.title}\n{swap_text.rates_table(found.rates).to_string(index=False)}\n")
         _say(swap_text.coverage_sentence(swapped), *conditions.description(found.conditions))
         warn(["With --json, each flip is listed with its edited text."] * bool(found.faults("both")))
+
+
+@reads_pairs
+def ablate(
+    reading: ReadFlags,
+    file: File,
+    model: Annotated[list[str] | None, Option(help=SEVERAL_MODELS_HELP)] = None,
+    write_pairs: WritePairs = None,
+    read_predictions: ReadPredictions = None,
+    prediction_column: PredictionColumns = None,
+    as_json: Json = False,
+    processes: Processes = None,
+) -> None:
+    """Test whether a model reads the evidence: can it tell true claims from false ones without it?"""
+    from delex.analysis.evaluation.ablation import ablated_corpus
+    from delex.corpora.io.writers import json_text
+    from delex.nli.loading import load_models
+    from delex.render import ablation_text, conditions
+
+    elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
+    elsewhere.check(model or (), [file, reading.bodies])
+    corpus = reading.load(file)
+    models = load_models(model, corpus) if model else []
+    with working(processes) as work:
+        ablated = ablated_corpus(corpus, work)
+        if elsewhere.has_written(ablated.edited.pairs):
+            return
+        found = ablated.run([*models, *elsewhere.models(corpus)], work)
+    warn(conditions.cautions(found.conditions))
+    if as_json:
+        print(json_text(ablation_text.record(found)))
+        return
+    _say(f"{corpus.title}. {ablation_text.coverage_sentence(ablated)}")
+    for each in found.models:
+        print()
+        _say(ablation_text.conclusion(each), ablation_text.recalled_sentence(each))
+        for claim in each.recalled[:_RECALLED]:
+            _say(f"  {'true' if claim.is_true else 'false'}: {claim.real.claim}")
+    print()
+    _say(*ablation_text.METHOD, " ".join(conditions.description(found.conditions)))
 
 
 def _say(*paragraphs: str) -> None:

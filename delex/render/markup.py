@@ -69,6 +69,11 @@ def verdict(prediction: Prediction) -> str:
     return f'<div class="dx-verdict">{label(prediction.label)} {max(prediction.probabilities.values()):.0%}</div>'
 
 
+def short_verdict(prediction: Prediction) -> str:
+    """A verdict with its probability, within a line of text."""
+    return f"{label(prediction.label)}&nbsp;{max(prediction.probabilities.values()):.0%}"
+
+
 def change(before: Prediction, after: Prediction) -> str:
     """Each label's probability before an edit and after it."""
     rows = "".join(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 
 from delex.analysis.evaluation.swap_test import Fault
-from delex.nli.interface import Prediction
 from delex.perturbation.edits import Replacement
 from delex.render import markup
 
@@ -17,15 +16,11 @@ def fault(found: Fault, is_rejected: bool = False) -> str:
     swap = found.swap
     claim, evidence = map(_edited, swap.entity.texts, swap.entity.changes(swap.name, swap.sides))
     verdicts = "<br>".join(
-        f"{escape(model)}<br>{_verdict(before)} → {_verdict(after)}"
+        f"{escape(model)}<br>{markup.short_verdict(before)} → {markup.short_verdict(after)}"
         for model, (before, after) in found.verdicts.items()
     )
     html = markup.fields([(f"claim, id {found.row}", claim), ("evidence", evidence), ("verdict", verdicts)])
     return f'<div class="dx-unread">{html}</div>' if is_rejected else html
-
-
-def _verdict(prediction: Prediction) -> str:
-    return f"{markup.label(prediction.label)}&nbsp;{prediction.probabilities[prediction.label]:.0%}"
 
 
 def _edited(text: str, changes: Sequence[Replacement]) -> str:

@@ -79,11 +79,14 @@ def coverage_sentence(swapped: SwappedCorpus) -> str:
 
 
 def skipped_text(skipped: Counter[Doubt], type_: str) -> str:
-    """How many pairs were skipped, with the number for each reason: "2 were skipped: in 2, the name …"."""
+    """How many pairs were skipped, with the number for each reason."""
     if not skipped:
         return "none was skipped"
-    why = (f"in {n:,}, {_DOUBTS[doubt].format(kind=a_kind(type_))}" for doubt, n in skipped.most_common())
-    return f"{skipped.total():,} more {'was' if skipped.total() == 1 else 'were'} skipped: {'; '.join(why)}"
+    why = {_DOUBTS[doubt].format(kind=a_kind(type_)): pairs for doubt, pairs in skipped.most_common()}
+    lead = f"{skipped.total():,} more {'was' if skipped.total() == 1 else 'were'} skipped"
+    if len(why) == 1:
+        return f"{lead}, since {next(iter(why))}"
+    return f"{lead}: {'; '.join(f'in {pairs:,}, {reason}' for reason, pairs in why.items())}"
 
 
 def rejection_note(test: SwapTest) -> str:

@@ -15,11 +15,11 @@ from delex.render import conditions
 from delex.render.scores import cautions as score_cautions
 from delex.report import manifest
 from delex.report.document import Report
-from delex.report.sections import biases, cases, coded, pinned, probe, scores, swaps
+from delex.report.sections import ablation, biases, cases, coded, pinned, probe, scores, swaps
 from delex.report.subject import Subject
 from delex.terms.counts import Counts
 
-_SECTIONS = (scores, biases, probe, swaps, cases)
+_SECTIONS = (scores, biases, probe, swaps, ablation, cases)
 
 
 def audit(

@@ -79,6 +79,12 @@ JACKKNIFE = Reference(
     "Journal of Applied Econometrics",
     is_journal=True,
 )
+MEMORIZATION = Reference(
+    "McKenna, Nick and Li, Tianyi and Cheng, Liang and Hosseini, Mohammad Javad and Johnson, Mark and Steedman, Mark",
+    2023,
+    "Sources of Hallucination by Large Language Models on Inference Tasks",
+    "Findings of EMNLP",
+)
 PSEUDO_GROUPS = Reference(
     "Bonett, Douglas G. and Price, Robert M.",
     2012,

@@ -1,5 +1,6 @@
 """Intervals and tests for pairs that come in groups, and so are not independent. `docs/statistics.md` has the methods."""
 
+from delex.statistics.areas import CHANCE, area_above_chance, area_difference
 from delex.statistics.contrasts import contrast
 from delex.statistics.estimates import FALSE_ALARMS, FEWEST_GROUPS, Estimate, Variance, from_variances
 from delex.statistics.jackknife import (
@@ -26,12 +27,15 @@ from delex.statistics.leans import (
 from delex.statistics.shares import share, share_interval
 
 __all__ = [
+    "CHANCE",
     "FALSE_ALARMS",
     "FALSE_DISCOVERIES",
     "FEWEST_GROUPS",
     "Estimate",
     "Following",
     "Variance",
+    "area_above_chance",
+    "area_difference",
     "contrast",
     "design_effects",
     "effective_size",

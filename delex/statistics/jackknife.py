@@ -72,13 +72,18 @@ def group_variance(
     """
     flat = counts.reshape(len(counts), -1)
     sizes = flat.sum(1) if sizes is None else np.asarray(sizes, float)
-    groups = int(np.count_nonzero(sizes))
-    if groups < FEWEST_GROUPS:
+    if np.count_nonzero(sizes) < FEWEST_GROUPS:
         return None
     with np.errstate(invalid="ignore", divide="ignore"):
         without_each = statistic(counts.sum(0) - counts[flat.any(1) | (sizes > 0)])
     if not np.isfinite(without_each).all():
         return None
+    return jackknife_variance(without_each, sizes, limit)
+
+
+def jackknife_variance(without_each: Floats, sizes: Floats, limit: float) -> Variance:
+    """The variance of `group_variance`, from a statistic's value without each group in turn."""
+    groups = int(np.count_nonzero(sizes))
     # Rounding keeps the error of floating point from counting as a pull.
     squared_pulls = (without_each - without_each.mean()).round(12) ** 2 * (groups - 1) / groups
     variance = squared_pulls.sum()

@@ -97,7 +97,7 @@ def test_the_faults_are_listed_and_a_rejected_one_leaves_the_rate():
     (flip,) = found.faults("both")
     assert len(found.faults("claim")) == 9
     assert swap_text.record(found)["flips"][0]["evidence"] == "Wei Zhang has 2 wins."
-    assert "1 more was skipped: in 1, the name may not be that of a person" in swap_text.coverage_sentence(
+    assert "1 more was skipped, since the name may not be that of a person" in swap_text.coverage_sentence(
         found.swapped
     )
     assert found.rates[0][2:4] == (10, 0.1)

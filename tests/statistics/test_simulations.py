@@ -3,10 +3,14 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.special import ndtr
+from sklearn.metrics import roc_auc_score
 
 from delex.analysis.impact.differential import differential
 from delex.corpora.metrics import score
 from delex.statistics import (
+    area_above_chance,
+    area_difference,
     design_effects,
     estimate,
     following,
@@ -128,6 +132,63 @@ def test_a_planted_difference_is_found(count, fixed):
         return paired_difference(*draw_answers(random, groups, fixed, 0.03, 0.1), groups)
 
     assert np.mean([each.low > 0 for each in simulate(measure, count)]) >= 0.8
+
+
+def draw_scores(random, groups, is_positive, gap, correlation):
+    """Scores whose area under the ROC curve is `ndtr(gap / sqrt(2))`. Cases of one group and class are alike."""
+    shared = random.normal(size=(groups.max() + 1, 2))[groups, is_positive.astype(int)]
+    return (
+        gap * is_positive
+        + np.sqrt(correlation) * shared
+        + np.sqrt(1 - correlation) * random.normal(size=len(groups))
+    )
+
+
+def draw_classes(random, groups, chance):
+    """Classes that are each in five groups at least, as an interval needs."""
+    while True:
+        is_positive = draw_flags(random, groups, chance, 0.2)
+        if min(len(set(groups[is_positive])), len(set(groups[~is_positive]))) >= 5:
+            return is_positive
+
+
+@pytest.mark.parametrize("count", [10, 50])
+@pytest.mark.parametrize(
+    ("gap", "correlation", "chance"), [(0, 0, 0.5), (0, 0.6, 0.85), (0.7, 0.3, 0.5), (2, 0.3, 0.5)]
+)
+def test_an_area_under_the_roc_curve(count, gap, correlation, chance):
+    def measure(random, groups):
+        is_positive = draw_classes(random, groups, chance)
+        return area_above_chance(
+            draw_scores(random, groups, is_positive, gap, correlation), is_positive, groups
+        )
+
+    check(simulate(measure, count), ndtr(gap / np.sqrt(2)) - 0.5, count)
+
+
+@pytest.mark.parametrize("count", [10, 50])
+@pytest.mark.parametrize("gain", [0, 1.2])
+def test_a_difference_between_areas(count, gain):
+    def measure(random, groups):
+        is_positive = draw_classes(random, groups, 0.6)
+        shared, first, second = (draw_scores(random, groups, is_positive, gap, 0.3) for gap in (1, 0, gain))
+        return area_difference(shared + first, shared + second, is_positive, groups)
+
+    found = simulate(measure, count)
+    check(found, ndtr((1 + gain) / 2) - ndtr(1 / 2), count)
+    assert not gain or count < 50 or np.mean([each.sign > 0 for each in found]) > 0.8
+
+
+def test_an_area_with_ties_is_scikit_learns_and_so_is_its_jackknife():
+    random = np.random.default_rng(0)
+    groups = draw_groups(random, 200)
+    is_positive = draw_classes(random, groups, 0.4)
+    scores = draw_scores(random, groups, is_positive, 0.5, 0.3).round()
+    found = area_above_chance(scores, is_positive, groups)
+    assert found.value + 0.5 == pytest.approx(roc_auc_score(is_positive, scores))
+    without = [roc_auc_score(is_positive[groups != each], scores[groups != each]) for each in range(200)]
+    assert 1 < (found.high - found.value) / (1.97 * np.sqrt(199 * np.var(without))) < 1.1
+    assert area_above_chance([1, 0] * 4, [True, False] * 4, range(8))[:3] == (0.5, None, None)
 
 
 def draw_impact(random, groups, gain):

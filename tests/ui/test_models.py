@@ -23,7 +23,7 @@ FEW = "claim,evidence,label\n" + "".join(
 FOR_FEW = "--fine-labels", "label", "--epochs", 1, "--processes", 1  # after the command, so they win
 TABS = {
     "importance": ["Tokens", "Alignment", "Faithfulness", "Across the corpus"],
-    "swaps": ["This pair", "Across the corpus"],
+    "swaps": ["This pair", "Across the corpus", "Does it read the evidence?"],
     "errors": ["Cases", "Confusions"],
     "results": ["Score a corpus"],
 }

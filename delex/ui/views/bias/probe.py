@@ -13,15 +13,14 @@ from delex.render import probe_text
 from delex.render.probe_charts import PICKED, probe_chart
 from delex.render.text import counted, plain, shortened
 from delex.terms.extraction import Side, Term
-from delex.ui.state import controls, visit
+from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.bias import source
-from delex.ui.widgets import conditions, current_corpus, tables
+from delex.ui.widgets import conditions, current_corpus, long_job, tables
 
 TAB = "Probe"
 
 _SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it stands"), *source.SIDES.items()])
-_QUICK = 20  # seconds; a longer probe waits for a click
 
 
 def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
@@ -53,18 +52,9 @@ def show(models: Sequence[NLIModel]) -> None:
         plan_probe, opened.corpus, models, train=leans, terms=terms, side=None if where == "any" else where
     )
     plan = opened.result(("probe plan", *key), planning, shared=not terms)
-    seconds = sum(len(plan.pairs) / speed for model in models if (speed := model.pairs_a_second))
-    if seconds > _QUICK and not opened.has(("probe", *key)):
-        place, minutes = st.empty(), max(round(seconds / 60), 1)
-        is_pressed = place.button(
-            f"Probe {counted(len(plan.trials), 'term')} (about {minutes} min)", type="primary"
-        )
-        if not visit.has_started(key, is_pressed):
-            st.caption(
-                f"Each model judges {len(plan.pairs):,} pairs. Fewer terms, or DA models, are quicker."
-            )
-            return
-        place.empty()
+    label, hint = f"Probe {counted(len(plan.trials), 'term')}", "Fewer terms, or DA models,"
+    if not (opened.has(("probe", *key)) or long_job.may_start(key, label, len(plan.pairs), models, hint)):
+        return
     probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in probe_text.conclusions(probe)))
     st.caption(plain(probe_text.source_sentence(probe)))

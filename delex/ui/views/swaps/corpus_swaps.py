@@ -29,7 +29,9 @@ def show(opened: OpenCorpus, models: Sequence[NLIModel], type_: str, own: Sequen
         st.markdown(plain(finding))
     title = f"Swaps of {swap_text.a_kind(type_)}. {opened.corpus.title}: {', '.join(m.name for m in models)}"
     rejected = swap_text.rejection_note(found)
-    tables.show(swap_text.rates_table(found.rates), f"{title}. {rejected}".strip(". "), found.conditions)
+    tables.show(
+        swap_text.rates_table(found.rates), f"{title}. {rejected}" if rejected else title, found.conditions
+    )
     conditions.warn([swap_text.coverage_sentence(found.swapped)])
     conditions.show(found.conditions, [swap_text.METHOD.format(kind=swap_text.a_kind(type_))])
     if may_show_text(opened):

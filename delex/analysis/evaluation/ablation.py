@@ -1,0 +1,184 @@
+"""Does a model read the evidence? Take it away, and see whether the model still tells true claims from false ones.
+
+What it can tell under pseudonyms, it takes from the claim's wording. What real names add, it remembers of them.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.corpora.corpus import Corpus
+from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.pairs import Pair
+from delex.corpora.splits import groups_of
+from delex.errors import NothingToTestError, setting
+from delex.language.bulk import Work
+from delex.nli.interface import NLIModel, Prediction, Probabilities
+from delex.perturbation.runner import EditedPairs, Outcomes
+from delex.perturbation.unrelated_evidence import UnrelatedEvidence
+from delex.statistics import Estimate, area_above_chance, area_difference, share
+
+_DECIDING = (Meaning.SUPPORTS, Meaning.REFUTES)
+
+
+class Recalled(NamedTuple):
+    """A claim that a model got right without its evidence, but only while it had the real names."""
+
+    id: str
+    is_true: bool
+    real: Pair  # with the unrelated evidence
+    hidden: Pair  # and with pseudonyms
+    verdicts: tuple[Prediction, Prediction]  # on those two
+
+
+@dataclass(frozen=True)
+class Reliance:
+    """What one model can tell without the evidence. Each area under the ROC curve is given less 0.5."""
+
+    model: str
+    claims: int  # that it gave a label for all three times
+    own: Estimate  # the area with each claim's own evidence
+    real: Estimate  # with unrelated evidence
+    wording: Estimate  # with unrelated evidence and pseudonyms
+    names: Estimate  # `real` minus `wording`
+    decided: Estimate  # the share of claims on which it says supports or refutes, given unrelated evidence
+    recalled: Sequence[Recalled]  # the surest first
+    spoilt: int  # claims that it got right only with pseudonyms. By chance, these are as many as `recalled`.
+
+
+@dataclass(frozen=True, eq=False)
+class AblatedCorpus:
+    """A corpus's true and false claims, each with unrelated evidence."""
+
+    corpus: Corpus
+    edited: EditedPairs  # two edits for each claim: with real names, and with pseudonyms
+    disputed: int  # claims left out, since one pair supports them and another refutes them
+    unmatched: int  # and since no evidence is unrelated to them
+
+    @property
+    def places(self) -> list[int]:
+        """The row of each claim."""
+        return [edit.source for edit in self.edited.edits[::2]]
+
+    @property
+    def is_true(self) -> NDArray[np.bool_]:
+        labels = (str(self.corpus.pairs[place].label) for place in self.places)
+        return np.array([meaning_of(label) is Meaning.SUPPORTS for label in labels], bool)
+
+    def run(self, models: Sequence[NLIModel], work: Work) -> "Ablation":
+        """Ask the models about each claim three times.
+
+        Raises:
+            NothingToTestError: for a model that has no label for support.
+        """
+        for model in models:
+            if not can_support(model):
+                raise NothingToTestError(
+                    f"{model.name} has no label that means supports, so it cannot call a claim true. Its labels "
+                    f"are: {', '.join(model.labels)}."
+                )
+        outcomes, asked = self.edited.run(models, work), len(self.edited.pairs)
+        runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in outcomes]
+        return Ablation(self, list(map(self._reliance, outcomes)), Conditions(Rows.of(self.corpus), runs))
+
+    def _reliance(self, found: Outcomes) -> Reliance:
+        model, kept = found.model, np.flatnonzero(found.is_judged[::2] & found.is_judged[1::2])
+        is_true, groups = self.is_true[kept], groups_of(self.corpus.pairs)[self.places][kept]
+        if is_true.all() or not is_true.any():
+            raise NothingToTestError(f"Too many replies of {model.name} name no label. Try another prompt.")
+        answers = found.before[::2][kept], found.after[::2][kept], found.after[1::2][kept]
+        own, real, hidden = (_belief(model, each) for each in answers)
+        said_real, said_hidden = (_verdicts(model, each) for each in answers[1:])
+        is_right_real, is_right_hidden = (
+            said == np.where(is_true, 1, -1) for said in (said_real, said_hidden)
+        )
+
+        def recalled(at: int) -> Recalled:
+            first, second = self.edited.edits[2 * kept[at] : 2 * kept[at] + 2]
+            verdicts = model.prediction(answers[1][at]), model.prediction(answers[2][at])
+            return Recalled(
+                self.corpus.ids[first.source], bool(is_true[at]), first.pair, second.pair, verdicts
+            )
+
+        surest = np.argsort(np.where(is_true, hidden - real, real - hidden), kind="stable")
+        return Reliance(
+            model.name,
+            len(kept),
+            *(area_above_chance(beliefs, is_true, groups) for beliefs in (own, real, hidden)),
+            area_difference(hidden, real, is_true, groups),
+            share(said_real != 0, groups),
+            [recalled(at) for at in surest.tolist() if is_right_real[at] and not is_right_hidden[at]],
+            int((is_right_hidden & ~is_right_real).sum()),
+        )
+
+
+class Ablation(NamedTuple):
+    """What each of some models can tell of a corpus's claims without their evidence."""
+
+    ablated: AblatedCorpus
+    models: Sequence[Reliance]
+    conditions: Conditions
+
+
+def can_support(model: NLIModel) -> bool:
+    """Whether a model has a label that means supports."""
+    return Meaning.SUPPORTS in map(meaning_of, model.labels)
+
+
+def ablated_corpus(corpus: Corpus, work: Work) -> AblatedCorpus:
+    """Give each distinct claim that the corpus supports or refutes the evidence of an unrelated pair.
+
+    Raises:
+        NothingToTestError: unless both a true claim and a false one get some.
+    """
+    found: dict[str, dict[Meaning, int]] = defaultdict(dict)
+    for place, pair in enumerate(corpus.pairs):
+        if (meaning := meaning_of(pair.label or "")) and meaning in _DECIDING:
+            found[pair.claim].setdefault(meaning, place)
+    places = [place for rows in found.values() if len(rows) == 1 for place in rows.values()]
+    disputed = len(found) - len(places)
+    if len({meaning for rows in found.values() if len(rows) == 1 for meaning in rows}) < 2:
+        both = f" Claims that are both supported and refuted, {disputed:,} here, are neither." * bool(
+            disputed
+        )
+        raise NothingToTestError(
+            f"This test needs true claims and false ones, and {corpus.name} lacks pairs labelled supports or "
+            f"pairs labelled refutes.{both} Choose another corpus, or say what its labels mean with "
+            f"{setting('label_map')}."
+        )
+    edits = UnrelatedEvidence(places).edits(corpus.pairs, work)
+    ablated = AblatedCorpus(corpus, EditedPairs(corpus.pairs, edits), disputed, len(places) - len(edits) // 2)
+    if ablated.is_true.all() or not ablated.is_true.any():
+        raise NothingToTestError(
+            f"The pairs of {corpus.name} share their texts or their names, so there is no unrelated evidence to give "
+            "its claims. Use more rows, or a corpus on several subjects."
+        )
+    return ablated
+
+
+def ablate(corpus: Corpus, models: Sequence[NLIModel], work: Work) -> Ablation:
+    """Measure what each model can tell of the claims of `ablated_corpus`."""
+    return ablated_corpus(corpus, work).run(models, work)
+
+
+def _signs(model: NLIModel) -> NDArray[np.intp]:
+    """For each of a model's labels, 1 if it supports, -1 if it refutes, and otherwise 0."""
+    signs = {Meaning.SUPPORTS: 1, Meaning.REFUTES: -1}
+    return np.array([signs.get(meaning_of(label) or Meaning.NEITHER, 0) for label in model.labels])
+
+
+def _verdicts(model: NLIModel, outputs: Probabilities) -> NDArray[np.intp]:
+    return np.asarray(_signs(model)[model.by_label(outputs).argmax(1)])
+
+
+def _belief(model: NLIModel, outputs: Probabilities) -> NDArray[np.float64]:
+    """The probability of supports, given that it is that or refutes. For a model that never refutes, of supports."""
+    shares, signs = model.by_label(outputs).astype(float), _signs(model)
+    support = shares[:, signs > 0].sum(1)
+    either = shares[:, signs != 0].sum(1) if (signs < 0).any() else np.ones(len(shares))
+    return np.asarray(np.divide(support, either, out=np.full(len(shares), 0.5), where=either > 0))

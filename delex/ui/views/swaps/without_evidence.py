@@ -1,0 +1,46 @@
+"""What the models can tell of a corpus's claims without their evidence."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from delex.analysis.evaluation.ablation import Ablation, ablated_corpus
+from delex.nli.interface import NLIModel
+from delex.render import ablation_charts, ablation_text
+from delex.render.text import counted, plain
+from delex.ui.state import controls
+from delex.ui.widgets import conditions, current_corpus, long_job, tables
+from delex.ui.widgets.drawing import draw
+
+
+def show(models: Sequence[NLIModel]) -> None:
+    """Run the test on the current corpus, and draw what it finds."""
+    opened = current_corpus.current(models)
+    ablated = opened.result("ablated", partial(ablated_corpus, opened.corpus), shared=True)
+    key, label = ("ablation", *models), f"Test {counted(len(ablated.places), 'claim')} without their evidence"
+    if not (opened.has(key) or long_job.may_start(key, label, len(ablated.edited.pairs), models)):
+        return
+    found = opened.result(key, partial(ablated.run, models), shared=True)
+    st.markdown("\n".join(f"- {plain(ablation_text.conclusion(each))}" for each in found.models))
+    draw(ablation_charts.areas_chart(found))
+    subject = f"{opened.corpus.title}: {', '.join(model.name for model in models)}"
+    title = f"What wording and real names add to the area under the ROC curve, with 95% intervals. {subject}"
+    tables.show(ablation_text.table(found), title, found.conditions)
+    conditions.warn([ablation_text.coverage_sentence(ablated)])
+    conditions.show(found.conditions, ablation_text.METHOD)
+    if current_corpus.may_show_text(opened):
+        _recalled(found, subject)
+
+
+def _recalled(found: Ablation, subject: str) -> None:
+    by_name = {each.model: each for each in found.models}
+    heading = st.empty()
+    shown = by_name[controls.one_of(st.segmented_control, "Model", by_name, "recalled")]
+    heading.subheader(plain(ablation_text.recalled_heading(shown)), anchor=False)
+    st.markdown(plain(ablation_text.recalled_sentence(shown)))
+    for place in tables.page_of(len(shown.recalled), f"{shown.model} {subject}"):
+        st.container(border=True).html(ablation_text.recalled_html(shown.recalled[place]))
+    if shown.recalled:
+        title = f"Claims that a model got right only with real names. {subject}"
+        tables.footer(partial(ablation_text.recalled_table, found), title, found.conditions)

@@ -1,0 +1,32 @@
+"""A button in front of work that would keep a slow model busy for long."""
+
+from collections.abc import Hashable, Sequence
+
+import streamlit as st
+
+from delex.nli.interface import NLIModel
+from delex.ui.state import visit
+
+_QUICK = 20  # seconds; longer work waits for a click
+
+
+def may_start(
+    key: Hashable, label: str, pairs: int, models: Sequence[NLIModel], hint: str = "DA models"
+) -> bool:
+    """Whether these models can judge so many pairs quickly, or the visitor has pressed the button that this draws.
+
+    Args:
+        key: What tells this work from any other.
+        label: The button's, to which the time is added.
+        hint: What would be quicker, as the subject of a sentence.
+    """
+    seconds = sum(pairs / speed for model in models if (speed := model.pairs_a_second))
+    if seconds <= _QUICK:
+        return True
+    place = st.empty()
+    is_pressed = place.button(f"{label} (about {max(round(seconds / 60), 1)} min)", type="primary")
+    if has_started := visit.has_started(key, is_pressed):
+        place.empty()
+    else:
+        st.caption(f"Each model judges {pairs:,} pairs. {hint} are quicker.")
+    return has_started
