@@ -5,30 +5,31 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis.attribution.importance import DEFINITIONS
 from delex.analysis.bias.training_counts import seen_in
 from delex.analysis.evaluation.comparison import compare, first_disagreement
+from delex.corpora.corpus import corpus_title, whole_name
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS
 from delex.nli.interface import NLIModel, Prediction
-from delex.render import causes, charts, markup
+from delex.render import causes, charts, markup, pair_sentences
+from delex.render.importance_text import DEFINITIONS
 from delex.render.text import plain, shortened
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
-from delex.ui.widgets import corrections, encoder_status, model_choice, pair_input, tag_menu
+from delex.ui.widgets import corrections, encoder_status, heading, model_choice, pair_input, tag_menu
 from delex.ui.widgets.drawing import draw
-from delex.vocabulary import masking_title
+from delex.vocabulary import Word, masking_title
 from delex.workspace import TypedPair
 
 _MOST_ENTITIES = 40
-_FAMILIES = {"da": "the paper's DA models", "adapter": "the models on the pretrained encoder"}
-_HELP = {
-    "lex": "The text as typed. A lexicalized model reads the names themselves.",
-    "oaner": "Overlap-aware named entity recognition: names, dates and numbers become tags.",
-    "oaner-ss": "As OA-NER, and nouns and verbs become their WordNet supersense.",
-    "pseudonyms": "Each distinctive word of a name becomes an invented word, which the lexicalized model can read.",
+_FAMILIES = {"da": "the small DA models", "adapter": "the encoder"}
+_WORDS: dict[str, Word] = {
+    "lex": "masking",
+    "oaner": "OA-NER",
+    "oaner-ss": "OA-NER+SS",
+    "pseudonyms": "pseudonym",
 }
 
 
@@ -44,7 +45,25 @@ def what_differs(old: TypedPair, new: TypedPair) -> str:
 
 
 workspace = visit.workspace()
-st.title("Does the verdict depend on the names?", anchor=False)
+heading.show(
+    "Does the verdict depend on the names?",
+    "A model reads a claim and its evidence, and gives a verdict: the evidence supports the claim, refutes it, or is "
+    "not enough to tell. Here one model reads the text as you typed it, and others read it with names hidden behind tags.",
+    *(
+        "label",
+        "masking",
+        "tag",
+        "OA-NER",
+        "OA-NER+SS",
+        "pseudonym",
+        "recognizer",
+        "token",
+        "encoder",
+        "DA",
+        "ESIM",
+    ),
+    *("FEVER", "FNC-1", "MNLI"),
+)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     example = pair_input.example_picker()
     offers = model_choice.choose_family()
@@ -68,7 +87,10 @@ for masking, masked in maskings.items():
     with columns[masking]:
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
             st.subheader(
-                plain(masking_title(masking)), anchor=False, help=_HELP.get(masking), width="content"
+                plain(masking_title(masking)),
+                anchor=False,
+                help=heading.meaning(_WORDS.get(masking, "masking")),
+                width="content",
             )
             with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
                 st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
@@ -90,7 +112,7 @@ with summary:
         else ""
     )
     lead = st.empty()
-    lead.markdown(f"**{plain(comparison.agreement)}**{shows}")
+    lead.markdown(f"**{plain(pair_sentences.agreement(comparison))}**{shows}")
     if example and example.network and not is_fitting and needed[0] in offered().by_name:
         st.button(
             f"This example is about {_FAMILIES[example.network]}. Switch to them",
@@ -110,7 +132,7 @@ with summary:
             st.button("Back to the previous pair", icon=":material/undo:", on_click=workspace.go_back)
             st.caption(plain(f"Before: {what_differs(previous, workspace.pair)}"))
     for note in (
-        *comparison.notes,
+        *pair_sentences.notes(comparison),
         *dict.fromkeys(model.warning for model in models.values() if model.warning),
     ):
         st.info(plain(note), icon=":material/info:")
@@ -124,23 +146,28 @@ for masking, model in models.items():
             st.html(markup.change(before[masking], prediction))
         if attended := comparison.attended.get(masking):
             st.caption(
-                "What it read, shaded by attention", help=f"{DEFINITIONS['attention']} {model.aggregation}"
+                "The darker a token, the more the model looked at it.",
+                help=f"{DEFINITIONS['attention']} {model.aggregation}",
             )
-            st.html(markup.shaded_pair(attended) + markup.top_words("Most attended", attended.top()))
+            st.html(markup.shaded_pair(attended) + markup.top_words("It looked most at", attended.top()))
         st.caption(model_choice.model_note(model))
 
-st.html(markup.legend())
+st.html(markup.legend(*maskings.values()))
 counts = next(iter(models.values())).training_counts
 if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
-    st.subheader("These entities in the training data", anchor=False)
-    st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("(all pairs)", counts.totals)]))
-    more = f" The first {_MOST_ENTITIES} of {len(seen):,}." if len(seen) > _MOST_ENTITIES else ""
-    st.caption(f"Pairs of {plain(counts.title)} that name each, on either side.{more}")
+    st.subheader("Could the model have learnt a shortcut from these names?", anchor=False)
+    st.caption(
+        f"Each bar shows the labels of the pairs in {plain(corpus_title(whole_name(counts.corpus)))} that mention a name. If a bar "
+        "looks unlike the one for all pairs, the name alone hints at the label."
+        + f" These are the first {_MOST_ENTITIES} of {len(seen):,} names."
+        * (len(seen) > _MOST_ENTITIES)
+    )
+    st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("All pairs", counts.totals)]))
 labels = {masking: each.label for masking, each in comparison.predictions.items()}
 if len(set(labels.values())) > 1 and NO_LABEL not in labels.values():
     masking, why = visit.of_pair(
         ("why", *models.values()), partial(first_disagreement, pair, models, labels, fixes)
     )
-    because = causes.sentence(why, model=f"the {masking_title(masking)} model")
-    lead.markdown(f"**{plain(comparison.agreement)}** {plain(because)}{shows}")
+    because = causes.sentence(why, model=f"the model {pair_sentences.reading(masking)}")
+    lead.markdown(f"**{plain(pair_sentences.agreement(comparison))}** {plain(because)}{shows}")
 st.caption("These are small research models that are often wrong. They are not fact checkers.")

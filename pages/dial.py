@@ -6,10 +6,10 @@ import streamlit as st
 
 from delex.analysis.bias import ledger
 from delex.analysis.bias.policy_effects import policy_effects
-from delex.analysis.evaluation.comparison import cut_notes
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, policy_json
 from delex.render import markup
+from delex.render.pair_sentences import cut_notes
 from delex.render.results import score_charts
 from delex.render.results.dial import STOP_TITLES
 from delex.render.text import plain

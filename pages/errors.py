@@ -17,9 +17,14 @@ from delex.ui.views.errors import (
     pinboard,
     weak_slices,
 )
-from delex.ui.widgets import conditions, current_corpus, encoder_status
+from delex.ui.widgets import conditions, current_corpus, encoder_status, heading
 
-st.title("What did masking fix, and what did it break?", anchor=False)
+heading.show(
+    "What did masking fix, and what did it break?",
+    "Masking hides names from a model behind tags such as person-c1. It breaks a pair if only the first model gets it "
+    "right, and fixes it if only the second does. This page finds the words that made the difference.",
+    *("pair", "label", "masking", "tag", "pseudonym", "encoder", "DA", "lean", "interval", "masking paper"),
+)
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 file_options = st.container()
 with toolbar:
@@ -50,7 +55,11 @@ with summary:
         st.info(f"No pair matches the filter ({plain(str(wanted))}). Loosen it.")
         st.stop()
     outcomes, finder, lead = paired.outcomes(rows), book.causes, st.empty()
-    where = f"{len(rows):,} pairs of {paired.corpus.title} ({wanted})" if str(wanted) else paired.corpus.title
+    where = (
+        f"the {len(rows):,} pairs that match the filter ({wanted}), out of {paired.corpus.title}"
+        if str(wanted)
+        else paired.corpus.title
+    )
     sentence = scores.outcomes_sentence(paired.board, outcomes)
     st.caption(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
     conditions.warn(scores.cautions(paired.board))
@@ -70,8 +79,8 @@ if listed:
         with st.expander("Do wrong answers follow the name?"):
             st.markdown("\n".join(f"- {plain(line)}" for line in shortcut_sentences(book)))
             st.caption(
-                "⚑ marks a wrong answer that is the label which a name of the claim leans to, beyond chance, in "
-                f"{plain(book.shortcuts.source)}. A model that masks the name gets no mark. These figures ignore the filter."
+                "A name leans to a label if training pairs that mention it have that label unusually often. Among the "
+                "pairs that both models get wrong, ⚑ marks an answer that follows such a lean. These figures ignore the filter."
             )
 
 if coded:
@@ -92,7 +101,10 @@ if confused:
             each.confusion(rows), each.labels, title, "corpus.cell", paired.board.conditions
         ):
             chosen = book.shortcuts.followers_first(paired.cell(which, rows, *cell))
-            st.subheader(plain(f"Predicted {cell[1]}, gold {cell[0]}"), anchor=False)
+            st.subheader(
+                plain(f"Pairs that it called “{cell[1]}”, where the right answer is “{cell[0]}”"),
+                anchor=False,
+            )
             cases.browse(
                 opened,
                 book,

@@ -7,13 +7,14 @@ import streamlit as st
 
 from delex.analysis.attribution import faithfulness
 from delex.analysis.attribution.corpus_importance import corpus_importance
-from delex.analysis.attribution.importance import DEFINITIONS, METHOD_TITLES, Importance, explain
-from delex.analysis.evaluation.comparison import cut_notes
+from delex.analysis.attribution.importance import METHOD_TITLES, Importance, explain
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.nli.interface import METHODS, Method
-from delex.render import attribution_charts, markup
+from delex.render import attribution_charts, importance_text, markup
+from delex.render.pair_sentences import cut_notes
 from delex.render.text import plain
+from delex.results.figures import read_figures
 from delex.ui.progress import progress_bar
 from delex.ui.state import controls, visit
 from delex.ui.widgets import (
@@ -21,6 +22,7 @@ from delex.ui.widgets import (
     corrections,
     current_corpus,
     encoder_status,
+    heading,
     model_choice,
     pair_input,
     tables,
@@ -28,9 +30,15 @@ from delex.ui.widgets import (
 from delex.ui.widgets.drawing import draw
 
 _FIRST, _OWN = "First model's verdict", "Each model's own verdict"
+_BY_TRUST: tuple[Method, ...] = ("occlusion", "integrated-gradients", "attention")
 _BY_SPEED: tuple[Method, ...] = ("attention", "occlusion", "integrated-gradients")
 
-st.title("Which tokens mattered?", anchor=False)
+heading.show(
+    "Which tokens mattered?",
+    "A token is a word, a punctuation mark, or a tag that hides a name. This page shades each token by how much it "
+    "mattered to a model's verdict, as measured by three different methods.",
+    *("verdict", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym", "encoder", "DA", "FEVER"),
+)
 with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
@@ -72,50 +80,68 @@ def explained() -> Iterator[tuple[int, Method, Importance]]:
 
 
 progress_place = tab.container()
+shipped = read_figures("faithfulness")["models"] | read_figures("encoder-faithfulness")["models"]
+advice = importance_text.which_to_believe(shipped)
 
 if tokens:
+    tab.markdown(plain(advice))
     tab.html(markup.signed_legend(targets))
-    slots = []
+    slots, leads = [], []
     for model, prediction, column in zip(
         models, predictions, tab.columns(len(models), border=True), strict=True
     ):
         column.subheader(plain(model.name), anchor=False)
         column.html(markup.verdict(prediction))
-        slots.append({method: column.container() for method in model.methods})
+        leads.append(column.empty())
+        slots.append({method: column.container() for method in _BY_TRUST if method in model.methods})
     for place, method, each in explained():
         share = each.prediction.probabilities[each.target]
         subject = "" if method == "attention" else f" for *{plain(each.target)}* ({share:.0%})"
         slot = slots[place][method]
-        slot.markdown(f"**{METHOD_TITLES[method]}**{subject}", help=DEFINITIONS[method])
-        slot.html(markup.shaded_pair(each) + markup.top_words("Highest", each.top()))
+        if method == next(iter(slots[place])):
+            leads[place].markdown(f"**{plain(importance_text.most_important('this model', each, method))}**")
+        slot.markdown(f"**{METHOD_TITLES[method]}**{subject}", help=importance_text.DEFINITIONS[method])
+        slot.html(markup.shaded_pair(each) + markup.top_words("Most important", each.top()))
         if not each.has_converged:
             slot.warning(
-                f"These did not converge: their sum misses the change in probability by {abs(each.error):.2f}."
+                f"These scores are only rough: they should add up to the change in probability, and miss it by {100 * abs(each.error):.0f} points."
             )
-    baselines = " or ".join(dict.fromkeys(m.baseline for m in models if "integrated-gradients" in m.methods))
-    tab.caption(
-        f"Integrated gradients start from a baseline with {baselines}. " * bool(baselines)
-        + "Occlusion deletes one token at a time."
-    )
+    tab.html(markup.legend(*(each.masked for each in inputs)))
+    with tab.expander("How this is measured"):
+        blanks = (
+            f"For {model.name}, a blank word is {model.baseline}."
+            for model in models
+            if "integrated-gradients" in model.methods
+        )
+        for paragraph in (*importance_text.DEFINITIONS.values(), " ".join(blanks)):
+            st.markdown(plain(paragraph))
 
 if aligned:
     for model, tokenized, column in zip(models, inputs, tab.columns(len(models), border=True), strict=True):
         with column:
             st.subheader(plain(model.name), anchor=False)
             if "attention" in model.methods and all(tokenized.words):
-                draw(attribution_charts.heatmap(tokenized, model.attention(tokenized).alignment))
+                attention = model.attention(tokenized).alignment
+                st.markdown(f"**{plain(importance_text.strongest_alignment(tokenized, attention))}**")
+                with st.container(key=f"scrolling-{models.index(model)}"):
+                    draw(attribution_charts.heatmap(tokenized, attention))
+                st.caption(
+                    "The stronger a cell's colour, the more the model looked from that token of the claim at that token of the evidence."
+                )
                 if len(tokenized.words[1]) > attribution_charts.HEATMAP_ROWS:
                     st.caption(
-                        f"The {attribution_charts.HEATMAP_ROWS} most attended of {len(tokenized.words[1])} evidence tokens. "
-                        "Point at a cell for its context."
+                        f"These are the {attribution_charts.HEATMAP_ROWS} of the evidence's {len(tokenized.words[1])} "
+                        "tokens that it looked at most. Point at a cell to see the words around one."
                     )
-                st.caption(model.aggregation)
+                st.expander("How this is measured").write(model.aggregation)
             else:
-                st.info("This model does not align the claim with the evidence.")
+                st.info("This model does not show which tokens it looked at.")
+    tab.html(markup.legend(*(each.masked for each in inputs)))
 
 if faithful:
     tab.write(
-        "A method that finds what the model relied on makes the probability fall faster than random deletion does."
+        "To test a method, we delete the tokens that it calls most important. If it is right, the model soon loses "
+        "confidence, so the lowest line is the most faithful method."
     )
     results = {(place, method): each for place, method, each in explained()}
     for place, column in enumerate(tab.columns(len(models), border=True)):
@@ -124,9 +150,15 @@ if faithful:
         with column:
             st.subheader(plain(model.name), anchor=False)
             curves = visit.of_pair((model, target), partial(faithfulness.deletion_curves, model, found))
+            st.markdown(f"**{plain(importance_text.most_faithful(curves, target))}**")
             draw(attribution_charts.deletion(curves, target))
             if len(agreement := faithfulness.agreement_table(found)):
-                st.dataframe(agreement, hide_index=True, alt="Rank agreement between methods")
+                with st.expander("How far the methods agree"):
+                    st.caption(
+                        "1 means that two methods rank the tokens alike, and 0 that their rankings are unrelated."
+                    )
+                    st.dataframe(agreement, hide_index=True, alt="Rank agreement between methods")
+    tab.caption(plain(advice))
 
 if across:
     with tab:
@@ -143,11 +175,14 @@ if across:
                     partial(corpus_importance, model, opened.corpus, method),
                     shared=True,
                 )
+                st.markdown(f"**{plain(importance_text.share_of_names(found_across.kinds))}**")
                 draw(attribution_charts.kinds(found_across.kinds))
                 tables.show(
                     found_across.terms,
-                    f"Top terms by {method}. {opened.corpus.title}: {model.name}",
+                    f"The most important tokens by {METHOD_TITLES[method].lower()} for {model.name}, over {opened.corpus.title}",
                     found_across.conditions,
                 )
                 conditions.show(found_across.conditions)
-        st.caption("Names here are all that OA-NER would mask, dates and numbers included.")
+        st.caption(
+            "In the charts, “names” includes dates and numbers, and “negation” means words such as “not” and “never”."
+        )

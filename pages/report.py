@@ -12,7 +12,7 @@ from delex.report.document import Report
 from delex.ui.state import controls, visit
 from delex.ui.views.bias.source import choose_leans
 from delex.ui.views.errors import compared_models
-from delex.ui.widgets import conditions, current_corpus, downloads, encoder_status, tables
+from delex.ui.widgets import conditions, current_corpus, downloads, encoder_status, heading, tables
 from delex.workspace import KeptWork
 
 
@@ -21,17 +21,33 @@ def archive(report: Report, kept: KeptWork) -> bytes:
     return folder.zipped(folder.files_of(with_pins(report, list(kept.pins.values()), kept.codebook)))
 
 
-st.title("What does the audit find?", anchor=False)
-st.caption(
-    "A report has the findings, scores, biases, probe, swaps and cases on one page that opens offline, with each "
-    "figure as PDF, each table as CSV and LaTeX, and a methods paragraph."
+heading.show(
+    "What does the audit find?",
+    "A report tests one or two models on the current corpus: how often they are right, which shortcuts they use, and "
+    "why they err. You can download it as a page that opens offline, with its figures, tables and a paragraph on the methods.",
+    *(
+        "corpus",
+        "pair",
+        "label",
+        "masking",
+        "encoder",
+        "DA",
+        "FEVER",
+        "lean",
+        "flip",
+        "pseudonym",
+        "interval",
+    ),
 )
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 file_options = st.container()
 with toolbar:
     models = compared_models.choose(file_options)
     typed = controls.text(
-        "Terms to probe, with ; between them", "probed", placeholder="The strongest", width=280
+        "Words or names to test, with ; between them",
+        "probed",
+        placeholder="Those that lean most to a label",
+        width=280,
     )
     if controls.toggle("First model alone", "alone") or models[0].renamed(models[1].name) is models[1]:
         models = models[:1]
@@ -79,5 +95,7 @@ for section in report.sections:
     if lines := [*section.findings, *section.left_out]:
         st.subheader(section.title, anchor=False)
         st.markdown("\n".join(f"- {plain(line)}" for line in lines))
-st.caption("A range in brackets is a 95% interval, which the probe widens for its number of terms.")
+st.caption(
+    "A range in brackets is a 95% interval, which very likely holds the true value. A point is one percentage point."
+)
 conditions.explain(report.conditions)

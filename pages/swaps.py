@@ -3,13 +3,13 @@
 import streamlit as st
 
 from delex.analysis.evaluation import swap_test
-from delex.analysis.evaluation.comparison import cut_notes
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entities_of
 from delex.perturbation.swappable import Sides, split_names
 from delex.render import ablation_text, swap_charts, swap_text
+from delex.render.pair_sentences import cut_notes
 from delex.render.results import score_tables
 from delex.render.results.conclusions import names_followed
 from delex.render.text import plain, shortened

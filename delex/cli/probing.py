@@ -106,7 +106,6 @@ def swap(
 ) -> None:
     """Replace a name with others: each verdict for one pair, or flip rates for a file."""
     from delex.analysis.evaluation import swap_test
-    from delex.analysis.evaluation.comparison import cut_notes
     from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import Pair
     from delex.language.annotation import annotate
@@ -114,6 +113,7 @@ def swap(
     from delex.perturbation.swap_targets import entity_named
     from delex.perturbation.swappable import Sides
     from delex.render import conditions, swap_text
+    from delex.render.pair_sentences import cut_notes
 
     elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
     elsewhere.check(model or (), [file, reading.bodies])

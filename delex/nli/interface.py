@@ -83,7 +83,7 @@ class NLIModel(ABC):
     runs: ClassVar[bool] = True  # a file of predictions does not, so it cannot answer a new pair
     methods: ClassVar[tuple[Method, ...]] = ("occlusion",)  # the importance methods that it supports
     aggregation: ClassVar[str] = ""  # how its attention becomes one figure for two words
-    baseline: ClassVar[str] = "a zero vector for every word"  # where its integrated gradients start
+    baseline: ClassVar[str] = "a vector of zeros"  # the blank word that its integrated gradients start from
 
     @abstractmethod
     def identify(self) -> Identity:

@@ -21,10 +21,10 @@ class TransformerModel(NLIModel):
     """A model that runs on a Hugging Face network."""
 
     methods = METHODS
-    baseline = "the mask token for every piece of a word"
+    baseline = "the model's own symbol for a hidden word"
     aggregation = (
-        "Attention is averaged over all layers and heads. A word receives the sum of what its pieces do, and "
-        "gives the mean of what they give. What stays within one text, or goes to a special token, is left out."
+        "The model splits rare words into pieces, and looks at the text many times in parallel. We average over those "
+        "looks, and add the pieces of each word together. Attention within one text is left out."
     )
 
     @property

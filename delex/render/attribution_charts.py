@@ -40,12 +40,14 @@ def heatmap(read: ModelInput, attention: Scores) -> Chart:
         alt.Chart(pd.DataFrame(cells))
         .mark_rect(color=FOR)
         .encode(
-            x=alt.X("claim:N", sort=None, title="Claim", axis=alt.Axis(orient="top", labelAngle=-45, **axis)),  # type: ignore[arg-type]
+            x=alt.X("claim:N", sort=None, title="Claim", axis=alt.Axis(orient="top", labelAngle=-60, **axis)),  # type: ignore[arg-type]
             y=alt.Y("evidence:N", sort=None, title="Evidence", axis=alt.Axis(**axis)),  # type: ignore[arg-type]
             opacity=alt.Opacity(
                 "attention:Q",
                 scale=alt.Scale(type="sqrt", domain=[0, 1], range=[0.03, 1]),
-                legend=alt.Legend(values=[0.05, 0.25, 0.5, 1], symbolType="square"),
+                legend=alt.Legend(
+                    values=[0.05, 0.25, 0.5, 1], symbolType="square", format=".0%", orient="bottom"
+                ),
             ),
             tooltip=["claim", "evidence", "context", alt.Tooltip("attention", format=".2f")],
         )
@@ -68,7 +70,7 @@ def deletion(curves: Mapping[str, NDArray[np.float64]], target: str) -> Chart:
         .encode(
             x=alt.X(
                 "deleted:Q",
-                title="Share of tokens deleted, top ones first",
+                title="Share of tokens deleted, the most important first",
                 axis=alt.Axis(format="%", values=DELETED),
             ),
             y=alt.Y("probability:Q", title=f"Probability of {target}", scale=alt.Scale(domain=[0, 1])),

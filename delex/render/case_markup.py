@@ -4,6 +4,7 @@ from html import escape
 
 from delex.analysis.errors.casebook import Case, Casebook
 from delex.analysis.errors.pins import Pin
+from delex.corpora.corpus import corpus_title, whole_name
 from delex.render import markup
 from delex.render.text import shortened
 
@@ -16,7 +17,7 @@ def summary(book: Casebook, case: Case) -> str:
     for which, (name, found) in enumerate(zip(book.paired.names, case.found, strict=True)):
         texts = [escape(shortened(text, _SHOWN)) for text in (pair.claim, pair.evidence)]
         read = markup.masked_pair(found.importance.read.masked) if found.importance else "<br>".join(texts)
-        top = markup.top_words("Top tokens", found.top) if found.top else ""
+        top = markup.top_words("Most important", found.top) if found.top else ""
         columns.append(f"<div>{read}<div>{escape(name)} says {answer(book, case, which)}</div>{top}</div>")
     lead = f"The right answer is {markup.label(str(pair.label))} {lean(book, case)}"
     return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
@@ -32,13 +33,13 @@ def lean(book: Casebook, case: Case) -> str:
     found = book.shortcuts.leans[case.row]
     if found is None or not found.is_significant:
         return ""
-    said = f"In {book.shortcuts.source}, claims that name “{shortened(found.entity)}” lean to {found.label}"
+    said = f"In {corpus_title(whole_name(book.shortcuts.source))}, claims that name “{shortened(found.entity)}” lean to {found.label}"
     return escape(f"{said}: {found.shares}.")
 
 
 def pinned(pin: Pin, length: int = _SHOWN) -> str:
     """A pinned pair, each side cut to `length` characters, with its gold label and the models' answers."""
-    verdicts = [("gold", pin.gold), *pin.predictions.items()]
+    verdicts = [("right answer", pin.gold), *pin.predictions.items()]
     cells = [
         (f"{pin.corpus}, id {pin.id}", escape(shortened(pin.claim, length))),
         ("evidence", escape(shortened(pin.evidence, length))),

@@ -14,10 +14,10 @@ _RULES = {
     LabelRule.YES_NO: "The label “yes” is read as supports, and “no” as anything else: refutes or not enough info.",
     LabelRule.STANCES_JOINED: "The model cannot tell discuss from unrelated, so both are scored as one label.",
     LabelRule.STANCES_SUMMED: "The model's discuss and unrelated are summed.",
-    LabelRule.NON_ENTAILMENT: "Two-way: a refutation and not enough info both count as non-entailment.",
-    LabelRule.REFUTES_AS_NEUTRAL: "Two-way: the corpus has no refutations, so one from the model counts as neutral.",
-    LabelRule.SET_ASIDE: "Two-way: the corpus has no “not enough info”, so in accuracy that verdict is set aside, "
-    "and the likelier of the other two labels is taken where the probabilities show one. In accuracy as "
+    LabelRule.NON_ENTAILMENT: "There are only two labels here, so “refutes” and “not enough info” both count as non-entailment.",
+    LabelRule.REFUTES_AS_NEUTRAL: "The corpus has no refuted pairs, so a verdict of “refutes” counts as neutral.",
+    LabelRule.SET_ASIDE: "The corpus has no pairs labelled “not enough info”. For accuracy, that verdict is set aside, "
+    "and the likelier of the other two labels is taken where the probabilities show one. For accuracy as "
     "answered, it counts as wrong.",
 }
 

@@ -11,6 +11,18 @@ from delex.render import charts
 from delex.render.colours import FOR
 
 
+def commonest_confusion(confusion: NDArray[np.intp], labels: Sequence[str]) -> str:
+    """One sentence on the error that a model makes most often. `confusion` is (gold, predicted)."""
+    errors = confusion * ~np.eye(len(labels), dtype=bool)
+    if not errors.any():
+        return "This model makes no error on these pairs."
+    gold, said = np.unravel_index(errors.argmax(), errors.shape)
+    return (
+        f"In {errors.max():,} of its {errors.sum():,} errors, this model says “{labels[said]}” where the right answer "
+        f"is “{labels[gold]}”. No other error is more common."
+    )
+
+
 def confusion_matrix(
     confusion: NDArray[np.intp],
     labels: Sequence[str],
@@ -27,9 +39,12 @@ def confusion_matrix(
     golds = alt.Scale(domain=[label for label, row in zip(labels, confusion, strict=True) if row.any()])
     base = alt.Chart(cells).encode(
         x=alt.X(
-            "gold:N", title="Gold", scale=golds, axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False)
+            "gold:N",
+            title="Right answer",
+            scale=golds,
+            axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False),
         ),
-        y=alt.Y("predicted:N", title="Predicted", scale=alt.Scale(domain=list(labels))),
+        y=alt.Y("predicted:N", title="The model said", scale=alt.Scale(domain=list(labels))),
         tooltip=["predicted", "gold", "pairs"],
     )
     boxes = base.mark_rect(color=FOR, cursor="pointer", stroke=charts.INK).encode(

@@ -9,7 +9,8 @@ from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
 from delex.masking.words import Word
 from delex.nli.interface import Prediction
 from delex.render import colours
-from delex.render.text import shortened
+from delex.render.text import joined, shortened
+from delex.vocabulary import tag_type_meaning
 
 STYLE_SHEET = Path(__file__).with_name("style.css")
 
@@ -46,16 +47,31 @@ def alone(*pieces: str) -> str:
     return f'<style>{STYLE_SHEET.read_text("utf-8")}</style><div class="{kinds}">{"".join(pieces)}</div>'
 
 
-def legend() -> str:
-    return (
-        f'<div class="dx-small dx-text">{chip(Tag("person", "c", 1))} <b>c</b>: occurs in the claim, and has '
-        f"the same tag in the evidence.&emsp;{chip(Tag('person', 'e', 1))} <b>e</b>: occurs only in the evidence."
-        "&emsp;Point at a tag to see its words.</div>"
+def legend(*maskings: MaskedPair) -> str:
+    """What the tags of these maskings of one pair mean: their letters, and each of their kinds."""
+    tags = [span.tag for pair in maskings for text in (pair.claim, pair.evidence) for span in text.spans]
+    tags = [tag for tag in tags if not tag.pseudonym]
+    letters = {"c": "mentions this thing", "e": "does not mention this thing, and only the evidence does"}
+    examples = {side: next((tag for tag in tags if tag.side == side), None) for side in letters}
+    said = [
+        f"In {chip(tag)}, <b>{side}</b> means that the claim {letters[side]}."
+        for side, tag in examples.items()
+        if tag
+    ]
+    kinds = (
+        f"<b>{escape(kind)}</b> is {escape(tag_type_meaning(kind))}"
+        for kind in dict.fromkeys(t.type for t in tags)
     )
+    if tags:
+        said.append(
+            f"A tag starts with the kind of thing that it hides: {'; '.join(kinds)}. Point at a tag to see its words."
+        )
+    return f'<div class="dx-small dx-legend">{" ".join(said)}</div>'
 
 
 def chip(tag: Tag, words: str = "", link: str = "", place: str = "") -> str:
     tip = f' tabindex="0" data-tip="{escape(shortened(words, 120))}"' if words else ""
+    tip += f' data-kind="{escape(tag_type_meaning(tag.type))}"' * bool(words)
     menu = f' role="button" aria-haspopup="dialog" data-mention="{place}"' if place else ""
     style = f"--colour: {colours.tag_colour(tag.type)}"
     return f'<span class="dx-chip dx-{tag.side} {link}" style="{style}"{menu}{tip}>{escape(str(tag))}</span>'
@@ -66,7 +82,7 @@ def label(name: str) -> str:
 
 
 def verdict(prediction: Prediction) -> str:
-    return f'<div class="dx-verdict">{label(prediction.label)} {max(prediction.probabilities.values()):.0%}</div>'
+    return f'<div class="dx-verdict">{label(prediction.label)} {max(prediction.probabilities.values()):.0%} sure</div>'
 
 
 def short_verdict(prediction: Prediction) -> str:
@@ -81,16 +97,21 @@ def change(before: Prediction, after: Prediction) -> str:
         f"<td>{round(100 * now) - round(100 * before.probabilities[name]):+}</td></tr>"
         for name, now in after.probabilities.items()
     )
-    said = "The verdict held." if before.label == after.label else f"It was {label(before.label)} before."
-    head = "<tr><th></th><th>before</th><th>now</th><th>points</th></tr>"
+    said = (
+        "The verdict is the same as before your edit."
+        if before.label == after.label
+        else f"Before your edit, the verdict was {label(before.label)}"
+    )
+    head = "<tr><th></th><th>before</th><th>now</th><th>change</th></tr>"
     return f'<div class="dx-small dx-change">{said}<table>{head}{rows}</table></div>'
 
 
 def signed_legend(targets: Iterable[str]) -> str:
+    """What the two colours of shaded tokens mean, for the labels that are explained."""
     return (
-        f'<div>Explaining {" and ".join(map(label, dict.fromkeys(targets)))}&emsp;<span class="dx-token" style="--shade: {colours.FOR}99">for</span> '
-        f'<span class="dx-token dx-against" style="--shade: {colours.AGAINST}99">against</span>'
-        "&emsp;Point at a token for its score, and at a tag for its words.</div>"
+        f'<div><span class="dx-token" style="--shade: {colours.FOR}99">Blue</span> tokens push the model toward '
+        f'{joined(map(label, dict.fromkeys(targets)))}, and <span class="dx-token dx-against" style="--shade: '
+        f'{colours.AGAINST}99">orange</span> ones push it away. Point at a token to see its score.</div>'
     )
 
 
@@ -127,7 +148,10 @@ def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool =
             f'<i style="flex: {n}; background: {colours.label_colour(each)}"></i>'
             for each, n in pairs.items()
         )
-        words = ", ".join(f"{each} {n / total:.0%} ({n:,})" for each, n in pairs.items()) or "never seen"
+        words = (
+            ", ".join(f"{each} {n / total:.0%} ({n:,})" for each, n in pairs.items())
+            or "The model never saw this in training."
+        )
         lines.append(
             f'<b>{escape(shortened(name, 40))}</b><span class="dx-bar">{bar}</span><span>{escape(words)}</span>'
         )

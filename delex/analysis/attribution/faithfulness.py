@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import spearmanr
 
-from delex.analysis.attribution.importance import Importance, after_deletions
+from delex.analysis.attribution.importance import METHOD_TITLES, Importance, after_deletions
 from delex.nli.interface import Method, NLIModel
 
 DELETED = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5)  # shares of a pair's tokens
@@ -47,5 +47,8 @@ def rank_agreement(found: Mapping[Method, Importance]) -> dict[tuple[Method, Met
 
 
 def agreement_table(found: Mapping[Method, Importance]) -> pd.DataFrame:
-    rows = [(" and ".join(methods), round(rho, 2)) for methods, rho in rank_agreement(found).items()]
+    rows = [
+        (" and ".join(map(METHOD_TITLES.__getitem__, methods)).capitalize(), round(rho, 2))
+        for methods, rho in rank_agreement(found).items()
+    ]
     return pd.DataFrame(rows, columns=["methods", "rank agreement (Spearman)"])

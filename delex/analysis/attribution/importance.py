@@ -22,13 +22,6 @@ METHOD_TITLES: dict[Method, str] = {
     "integrated-gradients": "Integrated gradients",
     "occlusion": "Occlusion",
 }
-DEFINITIONS: dict[Method, str] = {
-    "attention": "The attention that a token receives, averaged over the tokens of the other text, times the "
-    "length of its own text. 1 is an even share, however long either text is. It is the same for every label.",
-    "integrated-gradients": "A token's share of the change in the label's probability, on the way from a "
-    "baseline with every word blanked to the real pair.",
-    "occlusion": "How far the label's probability falls when this one token is deleted.",
-}
 
 MAX_WORDS = 512  # each costs a pass through the model
 TOLERANCE = 0.02  # by how much integrated gradients may miss the change in probability

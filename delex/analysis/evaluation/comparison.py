@@ -1,6 +1,5 @@
 """One pair under the three maskings, each with its model's verdict."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,6 @@ import regex
 
 from delex.analysis.attribution.importance import Importance, explain
 from delex.analysis.errors.causes import Diagnosis, Disagreement, diagnose
-from delex.corpora.labels import NO_LABEL
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
@@ -16,7 +14,6 @@ from delex.masking.masker import mask_all, mask_pair
 from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Prediction
-from delex.vocabulary import masking_title
 
 _QUANTITIES = frozenset({"number", "money", "percent", "date", "time"})
 _BOUND = regex.compile(
@@ -34,42 +31,19 @@ class Comparison:
     attended: dict[str, Importance]  # for those whose model has attention
 
     @property
-    def agreement(self) -> str:
-        """One sentence on whether the models agree."""
-        voters = defaultdict(list)
-        for masking, prediction in self.predictions.items():
-            voters[prediction.label].append("lexicalized" if masking == "lex" else masking_title(masking))
-        if unjudged := voters.get(NO_LABEL):
-            return f"There is no label in the reply of the {' or the '.join(unjudged)} model, and none is guessed."
-        if len(voters) == 1:
-            leads = {
-                1: "The model says",
-                2: "Both models agree:",
-                3: "All three models agree:",
-                4: "All four models agree:",
-            }
-            lead = leads.get(len(self.predictions), "All the models agree:")
-            return f"{lead} {next(iter(voters))}."
-        clauses = (
-            f"the {' and '.join(names)} {'models say' if len(names) > 1 else 'model says'} “{label}”"
-            for label, names in voters.items()
-        )
-        return f"The models disagree: {', '.join(clauses)}."
+    def is_latin(self) -> bool:
+        """Whether most of the pair's letters are of the Latin script, as those of English are."""
+        pair = self.masked["oaner"]
+        letters = "".join(regex.findall(r"\p{L}", pair.claim.original + pair.evidence.original))
+        return 2 * len(regex.findall(r"\p{Latin}", letters)) > len(letters)
 
     @property
-    def notes(self) -> list[str]:
-        notes, entities = [], self.masked["oaner"]
-        letters = regex.findall(r"\p{L}", entities.claim.original + entities.evidence.original)
-        if len(regex.findall(r"\p{Latin}", "".join(letters))) <= len(letters) / 2:
-            notes.append("Most of this is not English text. The masker and the models know only English.")
-        if not (entities.claim.spans or entities.evidence.spans):
-            notes.append("No names, dates or numbers were found, so OA-NER leaves the pair as it is.")
-        if any(compares_numbers(each.masked) for each in self.inputs.values()):
-            notes.append(
-                "The claim compares a number with another. A masked model sees only whether two numbers are "
-                "equal, so it cannot tell which is larger."
-            )
-        return notes + cut_notes({masking_title(masking): each for masking, each in self.inputs.items()})
+    def has_entities(self) -> bool:
+        return bool(self.masked["oaner"].claim.spans or self.masked["oaner"].evidence.spans)
+
+    @property
+    def compares_numbers(self) -> bool:
+        return any(compares_numbers(each.masked) for each in self.inputs.values())
 
 
 def first_disagreement(
@@ -86,30 +60,6 @@ def first_disagreement(
     other = next(masking for masking in others if labels[masking] != labels[first])
     case = Disagreement(pair, labels[first], models[other], models[first], corrections)
     return other, diagnose([case], models[first].labels)[0]
-
-
-def cut_notes(inputs: Mapping[str, ModelInput]) -> list[str]:
-    """A sentence for each way in which a text was cut to a model's length. `inputs` are by model."""
-    readers = defaultdict(list)
-    for name, each in inputs.items():
-        for cut in each.cuts:
-            readers[cut.side, str(cut)].append(name)
-    return [
-        f"The {side} is cut for the models. They read {read}."
-        if len(names) == len(inputs) > 1
-        else f"The {side} is cut for {' and '.join(names)}, to {read}."
-        for (side, read), names in readers.items()
-    ]
-
-
-def name_effect(before: Prediction, after: Prediction) -> str:
-    """One sentence on what another name did to a model's verdict."""
-    if NO_LABEL in (before.label, after.label):
-        return "A reply names no label, so this does not show whether the name matters. Try another."
-    if before.label != after.label:
-        return f"The name alone changes the verdict from “{before.label}” to “{after.label}”."
-    shares = " and ".join(f"{each.probabilities[before.label]:.0%}" for each in (before, after))
-    return f"With this name the verdict stays “{before.label}”, at {shares}. Try another."
 
 
 def compares_numbers(masked: MaskedPair) -> bool:

@@ -36,7 +36,7 @@ class WordVectorModel(StoredModel):
     network: Network
 
     methods = METHODS
-    aggregation = "The network has one layer of attention, between whole words."
+    aggregation = "The model looks from each word of one text at each word of the other, once."
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.card.encoder.tokenize(pair, masked)

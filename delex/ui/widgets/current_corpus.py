@@ -99,7 +99,7 @@ def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = ()) -> OpenCo
         name = _ALL_ROWS.format(opened.corpus.name) + " for a slow model" * bool(seconds)
         if not controls.toggle(label, name, help=f"All {size:,} take longer."):
             opened = opened.sampled(rows)
-    title.markdown(f"**{plain(opened.corpus.title)}**", width="content")
+    title.markdown(f"This page uses **{plain(opened.corpus.title)}**.", width="content")
     return opened
 
 

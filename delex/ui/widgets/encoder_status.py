@@ -13,7 +13,7 @@ from delex.ui.state import visit
 from delex.ui.widgets import model_choice
 
 _LOOK_EVERY = 1  # seconds
-_MEANWHILE = "The paper's small DA models are speaking"
+_MEANWHILE = "The small DA models are answering"
 
 
 class _Download(Thread):

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from delex.corpora.corpus import corpus_title
 from delex.errors import DelexError
 from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
@@ -16,11 +17,12 @@ from delex.results.recipes import CORPORA, RECIPES
 from delex.ui.offers import ENCODER_MODELS, Family, Offer, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import output_meanings
+from delex.ui.widgets.heading import meaning
 from delex.workspace import PRIVATE
 
 _WANTED_NETWORK = f"{PRIVATE}wanted network"
 _PSEUDONYMS_HELP = (
-    "Adds a column in which the lexicalized model reads invented names in place of the real ones. "
+    "Adds a column in which the model on unmasked text reads invented names in place of the real ones. "
     "Unlike tags, they need no training."
 )
 
@@ -87,6 +89,7 @@ def choose_family() -> dict[str, Offer]:
         "Models trained on",
         list(dict.fromkeys(family.trained_on for family in families)),
         width=190,
+        help=meaning("FEVER", "FNC-1", "MNLI"),
         **controls.bound("trained on", now.trained_on, lambda new: switch(new, wanted)),
     )
     networks: dict[str, Family] = {
@@ -97,6 +100,7 @@ def choose_family() -> dict[str, Offer]:
         list(networks),
         format_func=lambda network: networks[network].network_title,
         width=230,
+        help=meaning("encoder", "DA", "ESIM"),
         **controls.bound("family", now.network, partial(switch, now.trained_on)),
     )
     by_masking = {offer.policy.name: offer for offer in now.models}
@@ -136,24 +140,32 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
             st.selectbox(label, [file], disabled=True, width=290)
         else:
             state = controls.bound(place, names[index], partial(switch, index))
-            st.selectbox(label, list(offers.by_name), format_func=offers.title, width=290, **state)
+            st.selectbox(
+                label,
+                list(offers.by_name),
+                format_func=offers.title,
+                width=290,
+                help=None if index else meaning("encoder", "DA", "masking"),
+                **state,
+            )
     used = {name: offers.by_name[name] for name, file in zip(names, replaced_by, strict=True) if not file}
     ask_for_meanings(used.values())
     return list(map(load, used.values()))
 
 
 def model_note(model: NLIModel) -> str:
-    """A model's recorded accuracy, as Markdown."""
-    if (offer := offered().by_name.get(model.identity.id)) and offer.in_front_of:
-        return f"{plain(model.name)}: {plain(offer.in_front_of)} with pseudonyms in front of it, and no further training"
+    """A sentence on how good a model is known to be, as Markdown."""
+    id_ = model.identity.id
+    if (offer := offered().by_name.get(id_)) and offer.in_front_of:
+        return "This is the model on unmasked text, given invented names. It had no further training."
     scores = model.card.scores if model.card else {}
     split = "test" if "test" in scores else "dev"
     if "accuracy" not in scores.get(split, {}):
         return f"{plain(model.name)} has no recorded accuracy. Score it on the Results page."
-    recipe = RECIPES[model.identity.id] if is_shipped(model.identity.id) else None
-    source = CORPORA[recipe.corpus].test if split == "test" and recipe else f"its {split} rows"
+    recipe = RECIPES[id_] if is_shipped(id_) else None
+    source = corpus_title(CORPORA[recipe.corpus].test) if split == "test" and recipe else f"its {split} pairs"
     source = f"a sample of {source}" if recipe and recipe.budget else source
-    return f"{plain(model.name)}: {scores[split]['accuracy']:.1%} accuracy on {plain(source)}"
+    return plain(f"{model.name} is right on {scores[split]['accuracy']:.1%} of {source}.")
 
 
 def _in_use(offers: Offers) -> tuple[str, str]:
@@ -164,7 +176,7 @@ def _in_use(offers: Offers) -> tuple[str, str]:
     known = *offers.by_name, *ENCODER_MODELS, f"{ENCODER_MODELS[0]}@{PSEUDONYMS.name}"
     if missing := [name for name in asked if name and name not in known]:
         st.warning(
-            f"Not on offer here: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others stand in. "
+            f"This link names models that this app does not have: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others are shown in their place. "
             "Whoever starts the app can add a model to the `delex app` command.",
             icon=":material/warning:",
         )

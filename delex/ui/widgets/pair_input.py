@@ -47,7 +47,9 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
         state = controls.bound_text(side, getattr(pair, side), partial(edit, side))
         column.text_area(side.capitalize(), height=100, **state)
     if not links.fits(pair):
-        st.caption("Too long for a link: the page's address brings this pair back in this browser alone.")
+        st.caption(
+            "This pair is too long to share in a link. The page's address brings it back only in this browser."
+        )
     if empty := [side for side in links.SIDES if not getattr(pair, side).strip()]:
         st.info(f"Type the {' and the '.join(empty)}, then press Ctrl+Enter. Or pick an example.")
         st.stop()

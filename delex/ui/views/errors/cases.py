@@ -7,11 +7,11 @@ import streamlit as st
 from delex.analysis.attribution.importance import METHOD_TITLES
 from delex.analysis.errors.casebook import MOST_CASES, Casebook
 from delex.analysis.errors.paired_predictions import Rows
-from delex.analysis.evaluation.comparison import cut_notes
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
 from delex.render import case_markup, causes, charts, markup
+from delex.render.pair_sentences import cut_notes
 from delex.render.text import plain
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
@@ -57,7 +57,7 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
     if is_changed:
         tables.footer(lambda: causes.exported(finder, rows.tolist()), title, book.paired.board.conditions)
     part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
-    about = f"With each model's top tokens, as in Table 5. {part}{title}"
+    about = f"The same pairs with each model's most important tokens. {part}{title}"
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), about, book.paired.board.conditions)
 
 
@@ -69,7 +69,9 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
         for label, step in (("Previous", place - 1), ("Next", place + 1)):
             neighbour = _CASE, corpus.ids[rows[step % len(rows)]]
             st.button(label, disabled=not 0 <= step < len(rows), on_click=controls.put, args=neighbour)
-        st.html(f"{place + 1:,} of {len(rows):,} · id {escape(id_)} · gold: {markup.label(str(pair.label))}")
+        st.html(
+            f"{place + 1:,} of {len(rows):,} · id {escape(id_)} · right answer: {markup.label(str(pair.label))}"
+        )
         open_link(pair)
     with st.container(border=True):
         if case.row in book.causes.changes and not book.causes.obstacle:
@@ -85,17 +87,19 @@ def _in_full(book: Casebook, rows: Rows, place: int) -> None:
             if probabilities := case.found[which].probabilities:
                 draw(charts.label_bars(probabilities, "Probability"))
             if found.importance:
-                st.caption(f"Shaded by {METHOD_TITLES[model.methods[0]].lower()}")
+                st.caption(
+                    f"The darker a token, the more it mattered, by {METHOD_TITLES[model.methods[0]].lower()}."
+                )
                 st.html(markup.shaded_pair(found.importance))
                 for note in cut_notes({model.name: found.importance.read}):
                     st.caption(plain(note))
             if top := case.found[which].top:
-                st.html(markup.top_words("Top tokens", top))
+                st.html(markup.top_words("Most important", top))
     if lean := case_markup.lean(book, case):
         st.html(lean)
     pinboard.pin_form(book.pin(case.row))
     tables.footer(
         book.table8(case),
-        f"Table 8. Pair {id_} of {corpus.title}: {', '.join(book.paired.names)}",
+        f"Pair {id_} in full, one of {corpus.title}: {', '.join(book.paired.names)}",
         book.paired.board.conditions,
     )

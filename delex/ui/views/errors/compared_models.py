@@ -36,8 +36,8 @@ def choose(file_options: DeltaGenerator) -> list[NLIModel]:
     slots = st.container(horizontal=True, width="content")
     with st.popover("Predictions from a file", icon=":material/upload:"):
         st.caption(
-            "A column of predictions, with ids or in the corpus's order. Optionally `probabilities` and `tokens`, "
-            "as `delex predict` and `delex explain` print them."
+            "If your model runs elsewhere, upload a table with its prediction for each pair of the corpus. Give each "
+            "row the pair's id, or keep the corpus's order. Probabilities are optional."
         )
         for place in links.PLACES:
             controls.upload(f"As the {place} model", f"{place} predictions", partial(_take, place))

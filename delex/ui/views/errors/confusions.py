@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 from delex.analysis.conditions import Conditions
 from delex.analysis.errors.confusion_tables import table6, table7
-from delex.render.error_charts import confusion_matrix
+from delex.corpora.corpus import corpus_title
+from delex.render.error_charts import commonest_confusion, confusion_matrix
+from delex.render.text import plain
 from delex.results import published
 from delex.results.figures import read_figures
 from delex.results.recipes import Recipe
+from delex.ui.offers import offered
 from delex.ui.state import controls
 from delex.ui.widgets import corpus_picker, current_corpus, tables
 
@@ -38,15 +41,18 @@ def show(
         clicked = selection.get("cell") or []
         controls.put(setting, *(each[field] for each in clicked[:1] for field in ("gold", "predicted")))
 
+    st.markdown(f"**{plain(commonest_confusion(confusion, labels))}**")
     six, seven = st.columns([2, 3], border=True)
     with six:
-        st.subheader("What the errors say", anchor=False)
-        tables.show(table6(confusion, labels), f"Table 6. {title}", conditions)
+        st.subheader("What the model said when it was wrong", anchor=False)
+        tables.show(table6(confusion, labels), f"Wrong answers by label, for {title}", conditions)
     with seven:
-        st.subheader("What they should have said", anchor=False)
-        matrix = st.container()  # above the toggle, which the chart's toolbar would cover
+        st.subheader("What it should have said", anchor=False)
+        matrix = st.container(
+            key="scrolling-matrix"
+        )  # above the toggle, which the chart's toolbar would cover
         errors_only = controls.toggle("Errors only", "errors only", True)
-        title = f"Table 7, {'errors only' if errors_only else 'all pairs'}; shares of each row. {title}"
+        title = f"{'Wrong' if errors_only else 'All'} answers, as shares of each row, for {title}"
         chart = confusion_matrix(confusion, labels, errors_only, cell)
         matrix.altair_chart(chart, width="stretch", alt=title, **controls.on_select(f"{cell} {title}", pick))
         tables.footer(table7(confusion, labels, errors_only), title, conditions)
@@ -67,11 +73,12 @@ def on_test_sets() -> None:
             dict.fromkeys(name for name, _ in records),
             "model",
             _PAPERS_CASE[0],
-            width=220,
+            offered().title,
+            width=290,
         )
         tests = [test for name, test in records if name == model]
         usual = _PAPERS_CASE[1] if _PAPERS_CASE[1] in tests else None
-        test = controls.one_of(st.selectbox, "Test set", tests, "test", usual, width=220)
+        test = controls.one_of(st.selectbox, "Test set", tests, "test", usual, corpus_title, width=220)
         if st.button(
             "Read real cases from FNC-1", icon=":material/download:", help="Downloads it if need be."
         ):
@@ -83,10 +90,13 @@ def on_test_sets() -> None:
     if show(
         np.array(record["confusion"]),
         record["labels"],
-        f"{test}, {record['rows']:,} rows: {model}",
+        f"{record['rows']:,} pairs in {corpus_title(test)}: {offered().title(model)}",
         "cell",
     ):
         st.info("These are counts alone. To read the pairs, make the test set the current corpus.")
+    st.write(
+        f"{published.PAPER}, the paper that proposed these tags, gives the same two tables for its own model with names masked."
+    )
     six, seven = st.columns([2, 3], border=True)
     with six:
         paper = {label: {"% of errors": share} for label, share in published.ERROR_SHARES.items()}

@@ -20,14 +20,23 @@ def choose(paired: PairedPredictions) -> Slice:
     with st.popover("Filter", icon=":material/filter_list:"):
         left, right = st.container(width=620).columns(2)
         with left:
-            labels = controls.some_of(st.multiselect, "Gold label", paired.corpus.labels, "corpus.gold")
-            text = controls.text("Holding the text", "corpus.text")
-            entity = controls.text("Naming the entity", "corpus.entity")
-            types = controls.some_of(st.multiselect, "With an entity of type", ENTITY_TYPES, "corpus.type")
+            labels = controls.some_of(st.multiselect, "Right answer", paired.corpus.labels, "corpus.gold")
+            text = controls.text("Contains the text", "corpus.text")
+            entity = controls.text("Mentions the name", "corpus.entity")
+            types = controls.some_of(
+                st.multiselect, "Mentions a thing of the kind", ENTITY_TYPES, "corpus.type"
+            )
             column, values = _column(paired)
         with right:
-            overlaps = controls.some_of(st.multiselect, "Overlap", [*OVERLAPS, NO_TAG], "corpus.overlap")
-            negations = controls.some_of(st.multiselect, "Negation", NEGATIONS, "corpus.negation")
+            overlaps = controls.some_of(
+                st.multiselect,
+                "Names that the claim shares with the evidence",
+                [*OVERLAPS, NO_TAG],
+                "corpus.overlap",
+            )
+            negations = controls.some_of(
+                st.multiselect, "A word such as “not” is", NEGATIONS, "corpus.negation"
+            )
             length = controls.between(
                 "Tokens in the pair", "corpus.tokens", 0, int(paired.table["length"].max())
             )

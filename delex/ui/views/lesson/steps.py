@@ -7,11 +7,12 @@ import streamlit as st
 
 from delex.analysis.bias.training_counts import look_up
 from delex.analysis.evaluation import swap_test
-from delex.analysis.evaluation.comparison import compare, name_effect
+from delex.analysis.evaluation.comparison import compare
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.annotation import annotate
 from delex.lesson.examples import BROKEN, FOLLOWED, LEANING, OTHER_NAME
+from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, OANER
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
@@ -21,6 +22,7 @@ from delex.perturbation.swap_targets import entity_named
 from delex.perturbation.swappable import Swappable
 from delex.render import charts, markup, swap_charts, swap_text
 from delex.render.bias_tables import lean_sentence
+from delex.render.pair_sentences import agreement, name_effect
 from delex.render.text import plain
 from delex.ui.offers import PAPER_MODELS
 from delex.ui.state import controls, links
@@ -84,7 +86,7 @@ def masking() -> None:
     pair = _boxes("masked", FOLLOWED.pair, "Try: change the name on one side only, and watch its tag")
     with shown:
         _side_by_side(pair, [LEX.name, OANER.name], with_verdicts=False)
-        st.html(markup.legend())
+        st.html(markup.legend(mask_pair(annotate(pair.claim, pair.evidence), OANER)))
     _link("dial", "Mask more or less on the Dial page", pair)
 
 
@@ -162,7 +164,7 @@ def _side_by_side(pair: Pair, maskings: Sequence[str], with_verdicts: bool) -> N
             verdict = markup.verdict(comparison.predictions[name]) if with_verdicts else ""
             st.html(markup.masked_pair(comparison.masked[name], linked) + verdict)
     if with_verdicts:
-        st.markdown(f"**{plain(comparison.agreement)}**")
+        st.markdown(f"**{plain(agreement(comparison))}**")
 
 
 def _link(page: str, label: str, pair: Pair | None = None) -> None:
