@@ -42,6 +42,10 @@ Word = Literal[
     "MNLI",
     "corpus",
     "lean",
+    "term",
+    "probe",
+    "resource",
+    "RID",
     "token",
     "flip",
     "interval",
@@ -126,6 +130,25 @@ GLOSSARY: dict[Word, tuple[str, str]] = {
         "Lean",
         "A word or name leans to a label if the pairs that contain it have that label more often than other pairs do. "
         "A model can learn such a lean as a shortcut.",
+    ),
+    "term": (
+        "Term",
+        "A term is anything that we count in the pairs: a name, a number, a word, a phrase or a tag.",
+    ),
+    "probe": (
+        "Probe",
+        "The probe tests whether a model uses a term. It puts the term into other pairs, and measures how far the "
+        "model moves toward the label that the term leans to.",
+    ),
+    "resource": (
+        "Resource",
+        "A resource is a piece of knowledge about words, such as a dictionary of synonyms. It matches, or aligns, words "
+        "of the claim with words of the evidence.",
+    ),
+    "RID": (
+        "RID",
+        "The Resource Impact Differential (RID) is how many more words a resource matches in the pairs of one label "
+        "than in the other pairs. A resource whose RID is near zero does not help to tell them apart.",
     ),
     "token": ("Token", "A token is one word, one punctuation mark or one tag."),
     "flip": ("Flip", "A flip is a verdict that changes when we edit the pair."),

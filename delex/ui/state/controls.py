@@ -4,7 +4,7 @@ Each takes the `name` of a setting of the current page, which is also its parame
 link gives and the widget does not offer is ignored.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -170,10 +170,15 @@ def between(
     return None if (low, high) == (least, most) else (low, high)
 
 
-def tabs(titles: Iterable[str], name: str) -> tuple[str, DeltaGenerator]:
-    """Draw tabs, and return the open one's title and container."""
+def tabs(
+    titles: Iterable[str], name: str, formerly: Mapping[str, str] | None = None
+) -> tuple[str, DeltaGenerator]:
+    """Draw tabs, and return the open one's title and container.
+
+    `formerly` gives, for each title that older links hold, the title of the tab that they now open.
+    """
     titles = list(titles)
-    title = chosen(name, titles, titles[0])
+    title = chosen(name, titles, (formerly or {}).get(get_one(name) or "", titles[0]))
     containers = st.tabs(titles, **bound(name, title, lambda new: put(name, new)))
     return title, containers[titles.index(title)]
 
@@ -216,6 +221,7 @@ def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
         except DelexError as error:
             extras[slot] = taken + 1, str(error)
 
+    _state_upload_limit()
     st.file_uploader(label, key=own, on_change=hand_over)
     if problem:
         st.error(plain(problem), icon=":material/error:")
@@ -231,7 +237,20 @@ def upload_several(label: str, name: str, take: Callable[[list[Source]], None]) 
     def hand_over() -> None:
         take([Source(Path(file.name), file.getvalue()) for file in st.session_state[own]])
 
+    _state_upload_limit()
     st.file_uploader(label, accept_multiple_files=True, key=own, on_change=hand_over)
+
+
+def _state_upload_limit() -> None:
+    """Put the true limit in place of Streamlit's own line, which rounds 600 MB up to 1 GB."""
+    line, limit = (
+        "[data-testid=stFileUploaderDropzoneInstructions] span",
+        st.get_option("server.maxUploadSize"),
+    )
+    st.html(
+        f"<style>{line} {{ font-size: 0; }} "
+        f'{line}::after {{ content: "Up to {limit:,} MB per file"; font-size: 0.875rem; }}</style>'
+    )
 
 
 def page_link(

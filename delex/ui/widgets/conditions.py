@@ -23,6 +23,11 @@ def show(conditions: Conditions, method: Sequence[str] = ()) -> None:
 
 def explain(conditions: Conditions, method: Sequence[str] = ()) -> None:
     """Draw the paragraphs of a result's method and its conditions, folded away."""
+    explain_method(*method, " ".join(description(conditions)))
+
+
+def explain_method(*paragraphs: str) -> None:
+    """Draw the paragraphs of a method, folded away. A result that ran no model has no other conditions."""
     with st.expander("How this is measured"):
-        for paragraph in (*method, " ".join(description(conditions))):
+        for paragraph in filter(None, paragraphs):
             st.markdown(plain(paragraph))

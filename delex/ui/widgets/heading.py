@@ -18,3 +18,8 @@ def show(question: str, purpose: str, *words: Word) -> None:
 def meaning(*words: Word) -> str:
     """The meanings of these words as Markdown, for the tooltip of the control or heading where they first appear."""
     return "\n\n".join(plain(GLOSSARY[word][1]) for word in words)
+
+
+def answer(sentence: str) -> None:
+    """Draw the one plain sentence that answers a tab's question. It goes above the picture."""
+    st.markdown(f"**{plain(sentence)}**")
