@@ -99,7 +99,7 @@ if tokens:
         subject = "" if method == "attention" else f" for *{plain(each.target)}* ({share:.0%})"
         slot = slots[place][method]
         if method == next(iter(slots[place])):
-            leads[place].markdown(f"**{plain(importance_text.most_important('this model', each, method))}**")
+            leads[place].markdown(f"**{plain(importance_text.most_important(each, method))}**")
         slot.markdown(f"**{METHOD_TITLES[method]}**{subject}", help=importance_text.DEFINITIONS[method])
         slot.html(markup.shaded_pair(each) + markup.top_words("Most important", each.top()))
         if not each.has_converged:

@@ -12,7 +12,7 @@ from delex.render import ablation_text, swap_charts, swap_text
 from delex.render.pair_sentences import cut_notes
 from delex.render.results import score_tables
 from delex.render.results.conclusions import names_followed
-from delex.render.text import plain, shortened
+from delex.render.text import joined, plain, shortened
 from delex.results.figures import read_figures
 from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
@@ -21,6 +21,7 @@ from delex.ui.widgets import (
     corrections,
     current_corpus,
     encoder_status,
+    heading,
     model_choice,
     pair_input,
     tables,
@@ -30,14 +31,21 @@ from delex.ui.widgets.drawing import draw
 _BIASED = 10
 _SIDES: dict[Sides, str] = {"both": "Both sides", "claim": "Claim only"}
 _EXPECTED = {
-    "both": "The meaning is unchanged, so the verdict should be too.",
-    "claim": "The claim is now about someone or something else, so support should vanish. A model that ignores names misses this.",
+    "both": "We put the same new name into the claim and the evidence, so a good model keeps its verdict.",
+    "claim": "We put the new name into the claim only. The evidence is then about someone or something else, so a "
+    "good model stops saying “supports”.",
 }
 _ONE_SIDED = (
-    "It stands on one side only, so another name changes the meaning, and may rightly change the verdict."
+    "Only one of the two texts has this name. Another name changes what that text means, so it may rightly change "
+    "the verdict."
 )
 
-st.title("Does another name change the verdict?", anchor=False)
+heading.show(
+    "Does another name change the verdict?",
+    "A model that reads the evidence should not care whether a story is about Ann or about Bob. This page swaps a "
+    "name for others, and counts the flips: the verdicts that change.",
+    *("pair", "verdict", "masking", "tag", "pseudonym", "recognizer", "encoder", "DA", "FEVER", "interval"),
+)
 with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
@@ -45,14 +53,17 @@ encoder_status.show()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 with st.container(horizontal=True):
     typed = controls.text("Your own names, separated by commas", "names")
-    own_type = controls.one_of(st.selectbox, "Their type", ENTITY_TYPES, "type", width=190)
+    own_type = controls.one_of(st.selectbox, "What they name", ENTITY_TYPES, "type", width=190)
 own = split_names(typed)
 
 
 def own_for(type_: str) -> list[str]:
     """A name replaces only an entity of its own type."""
     if own and type_ != own_type:
-        st.info(f"Your names are of type {own_type}, so they do not replace one of type {type_}.")
+        st.info(
+            f"Each of your names is that of {swap_text.a_kind(own_type)}, so none replaces {swap_text.a_kind(type_)}. "
+            "To use them here, change “What they name”."
+        )
     return own if type_ == own_type else []
 
 
@@ -81,9 +92,11 @@ if single:
             entity = by_tag[tag]
             options = list(_SIDES) if entity.is_on_both_sides else list(_SIDES)[:1]
             sides = controls.one_of(st.segmented_control, "On", options, "on", title=_SIDES.__getitem__)
-            with_ours = controls.toggle("With names from many cultures", "ours", True)
+            with_ours = controls.toggle("Add names from many cultures", "ours", True)
             counts = models[0].training_counts
-            with_biased = counts and controls.toggle("With the training data's most biased names", "biased")
+            with_biased = counts and controls.toggle(
+                "Add the names that lean most in training", "biased", help=heading.meaning("lean")
+            )
         own = own_for(entity.tag.type)
         biased = most_biased_names(counts, entity.tag.type, _BIASED) if counts and with_biased else []
         names = entity.usable([*own, *biased], with_ours)
@@ -99,16 +112,18 @@ if single:
             with column:
                 st.subheader(plain(model.name), anchor=False)
                 if sides == "both":
-                    st.markdown(plain(swap_text.flips_sentence(rows)))
+                    st.markdown(f"**{plain(swap_text.flips_sentence(rows))}**")
                 else:
-                    st.markdown(plain(swap_text.support_sentence(rows, model.labels)))
+                    st.markdown(f"**{plain(swap_text.support_sentence(rows, model.labels))}**")
                 draw(swap_charts.swapped_names(rows, model.labels))
+        st.caption(swap_text.MARKS)
         if sides == "both" and (unlike := table.loc[~table["masked alike"], "name"].unique().tolist()):
             st.caption(
-                f"The recognizer reads the pair differently with: {plain(', '.join(unlike))}. That alone can move a masked model."
+                f"The recognizer, which finds the names to mask, reads the pair differently with these names: "
+                f"{plain(joined(unlike))}. A masked model then gets other tags, which can change its verdict."
             )
         if table["flipped"].any():
-            st.subheader("The flips", anchor=False)
+            st.subheader("The swaps that changed a verdict", anchor=False)
             tables.show(
                 swap_text.flips_table(table),
                 f"Swaps of {shortened(entity.name)} that change the verdict: {', '.join(m.name for m in models)}",
@@ -119,7 +134,7 @@ if across:
         opened = current_corpus.current(models)
         type_ = controls.one_of(
             st.segmented_control,
-            "Replace entities of type",
+            "Kind of name to replace",
             REPLACEMENT_NAMES,
             "replace",
             own_type if own_type in REPLACEMENT_NAMES else None,
@@ -136,8 +151,10 @@ if families:
         st.markdown(plain(names_followed(figures)))
         draw(swap_charts.by_family(score_tables.flip_rates(figures)))
         st.caption(
-            "A swap on both sides should change nothing. A swap in the claim alone should end a verdict of support. "
-            "The encoder's models were trained on claim-only swaps, with other names; DA's were not."
+            "Short bars are good where the name was swapped on both sides, since the meaning stays the same. Long "
+            "bars are good where it was swapped in the claim only, since the evidence no longer supports the claim. "
+            "The encoder was trained on such claim-only swaps, with other names, and DA was not. The thin lines are "
+            "95% intervals."
         )
         shipped = swap_text.rates_table([swap_test.FlipRate(**rate) for rate in figures["rates"]])
-        tables.footer(shipped, f"Swaps of a person, with 95% intervals. {figures['corpus']}")
+        tables.footer(shipped, f"Swaps of a person's name in {figures['corpus']}, with 95% intervals")

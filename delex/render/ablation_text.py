@@ -67,9 +67,10 @@ def conclusion(found: Reliance) -> str:
         return _text(each, "+") + ", which could be noise" * (each.could_be_zero and each.low is not None)
 
     return (
-        f"{lead}. It scores {found.real.value + CHANCE:.2f}, where chance is 0.50 and its own evidence gives "
-        f"{found.own.value + CHANCE:.2f}. Wording adds {adds(found.wording)}, and real names add {adds(found.names)}. "
-        f"It still says supports or refutes of {share_text(found.decided, 0)} of the claims."
+        f"{lead}. On a scale where guessing scores 0.50 and perfect sorting 1, it scores "
+        f"{found.real.value + CHANCE:.2f} with unrelated evidence and {found.own.value + CHANCE:.2f} with the right "
+        f"evidence. Wording adds {adds(found.wording)}, and real names add {adds(found.names)}. Although the evidence "
+        f"decides nothing, it says “supports” or “refutes” of {share_text(found.decided, 0)} of the claims."
     )
 
 

@@ -22,16 +22,16 @@ DEFINITIONS: dict[Method, str] = {
 }
 
 
-def most_important(model: str, found: Importance, method: Method) -> str:
+def most_important(found: Importance, method: Method) -> str:
     """One sentence on the tokens that mattered most to a model."""
     words = joined(f"“{shortened(word, 30)}”" for word in found.top())
     if not words:
-        return f"{model} read no words of this pair."
+        return "This model read no words of this pair."
     if method == "attention":
-        return f"{model} looked most at {words}."
+        return f"This model looked most at {words}."
     if found.scores.max() < 0.005:
-        return f"For {model}, no single token makes “{found.target}” more likely."
-    return f"For {model}, the tokens that count most toward “{found.target}” are {words}."
+        return f"No single token makes “{found.target}” more likely."
+    return f"The tokens that count most toward “{found.target}” are {words}."
 
 
 def which_to_believe(figures: Mapping[str, Any]) -> str:

@@ -15,12 +15,16 @@ from delex.render.estimates import share_interval_text, share_text
 from delex.render.text import counted, shortened
 
 _KINDS = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
+MARKS = (
+    "Each mark is the pair with another name, in the colour of the model's verdict. A diamond is a verdict that "
+    "changed. The dashed line shows the pair as you typed it."
+)
 _DOUBTS: dict[Doubt, str] = {
     "type": "the name may not be that of {kind}",
     "word left": "a word of the old name would remain",
     "other given name": "the evidence gives the person another first name",
     "no name fits": "no new name fits the pronouns and the other names",
-    "too long": "the text would pass the limit of length",
+    "too long": "the text would become too long",
 }
 METHOD = (
     "Each pair that names {kind} on both sides gets one other name. A person’s name is replaced word by word, so "
@@ -29,8 +33,8 @@ METHOD = (
     "claim was supported. A new name may still not fit the facts. Intervals allow for pairs that share a text."
 )
 FAULT_TITLES: dict[Sides, str] = {
-    "both": "Flips on both sides",
-    "claim": "Support that outlasted another name",
+    "both": "Verdict changed, but should not",
+    "claim": "Still “supports”, but should not",
 }
 
 
@@ -44,14 +48,16 @@ def conclusions(test: SwapTest) -> list[str]:
     can_support = [o.model.name for o in test.outcomes if Meaning.SUPPORTS in map(meaning_of, o.model.labels)]
     both = [rate for rate in test.rates if rate.sides == "both" and rate.swaps]
     claim = [rate for rate in test.rates if rate.sides == "claim" and rate.model in can_support]
-    lead, said = f"Another {test.swapped.type}’s name", []
+    lead, said = f"another {test.swapped.type}’s name", []
     if both:
         said.append(
-            f"{lead} on both sides should change nothing. It changes the verdict {_rates(both, 'pair')}."
+            f"Putting {lead} into both the claim and the evidence should change no verdict. "
+            + _rates(both, "changes its verdict on", "pair")
         )
     if any(rate.swaps for rate in claim):
         said.append(
-            f"{lead} in the claim alone should end a verdict of support. It ends that {_rates(claim, 'such pair')}."
+            f"Putting {lead} into the claim only should stop a model from saying “supports”. "
+            + _rates(claim, "stops on", "supported pair")
         )
     unjudged = {found.model.name for found in test.outcomes if not found.is_judged.all()}
     return said + [
@@ -63,9 +69,9 @@ def conclusions(test: SwapTest) -> list[str]:
     ]
 
 
-def _rates(rates: Sequence[FlipRate], thing: str) -> str:
-    return ", and ".join(
-        f"of {rate.model} on {share_text(rate.share)} of {counted(rate.swaps, thing)}"
+def _rates(rates: Sequence[FlipRate], does: str, thing: str) -> str:
+    return " ".join(
+        f"{rate.model} {does} {share_text(rate.share)} of {counted(rate.swaps, thing)}."
         for rate in rates
         if rate.share
     )
@@ -101,16 +107,19 @@ def pair_notes(entity: Swappable, own: Sequence[str], used: Sequence[str]) -> li
     """For the swaps of one pair: which of the user's names were left out, and why a swap may be unfair."""
     left_out = [name for name in own if name not in used]
     reasons = {
-        "the pair has that name already, or a word of it in another name": [
-            n for n in left_out if not entity.admits(n)
-        ],
+        "the pair already mentions them, or a part of them": [n for n in left_out if not entity.admits(n)],
         _DOUBTS["too long"]: list(filter(entity.admits, left_out)),
     }
-    notes = [f"Left out, since {why}: {', '.join(names)}." for why, names in reasons.items() if names]
+    notes = [
+        f"We skipped these names because {why}: {', '.join(names)}."
+        for why, names in reasons.items()
+        if names
+    ]
     if entity.doubt:
         why = _DOUBTS[entity.doubt].format(kind=a_kind(entity.tag.type))
         notes.append(
-            f"Read the edited text: a swap of “{shortened(entity.name)}” may be unfair, since {why}."
+            f"Swapping “{shortened(entity.name)}” may change more than a name, because {why}. Read the edited "
+            "text before you trust a flip."
         )
     return notes
 
@@ -200,7 +209,8 @@ def flips_table(table: pd.DataFrame) -> pd.DataFrame:
     said = table["verdict"] + table["verdict probability"].map(" ({:.0%})".format)
     verdicts = {"as typed": said.groupby(table["model"]).transform("first"), "with this name": said}
     flips = table.assign(**verdicts)[table["flipped"]]
-    return flips[["model", "name", *verdicts, "claim", "evidence", "under OA-NER"]]
+    shown = flips[["model", "name", *verdicts, "claim", "evidence", "under OA-NER"]]
+    return shown.rename(columns={"under OA-NER": "with names masked"})
 
 
 def flips_sentence(rows: pd.DataFrame) -> str:

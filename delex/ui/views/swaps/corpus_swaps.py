@@ -27,7 +27,7 @@ def show(opened: OpenCorpus, models: Sequence[NLIModel], type_: str, own: Sequen
     ).without(controls.get(_REJECTED) or ())
     for finding in swap_text.conclusions(found):
         st.markdown(plain(finding))
-    title = f"Swaps of {swap_text.a_kind(type_)}. {opened.corpus.title}: {', '.join(m.name for m in models)}"
+    title = f"Swaps of the name of {swap_text.a_kind(type_)} in {opened.corpus.title}"
     rejected = swap_text.rejection_note(found)
     tables.show(
         swap_text.rates_table(found.rates), f"{title}. {rejected}" if rejected else title, found.conditions
@@ -53,9 +53,9 @@ def _faults(found: SwapTest, title: str) -> None:
         if found.rejected:
             st.button("Restore all", icon=":material/undo:", on_click=controls.put, args=(_REJECTED,))
     if not faults[sides]:
-        st.info("There is none.")
+        st.info("No model failed a swap of this kind.")
         return
-    st.caption("Reject a swap that changed more than a name. The rates above then leave it out.")
+    st.caption("If a swap changed more than a name, reject it. The rates above will then leave it out.")
     title, rejected = f"{swap_text.FAULT_TITLES[sides]}. {title}", set(controls.get(_REJECTED) or ())
     for place in tables.page_of(len(faults[sides]), title):
         fault = faults[sides][place]
