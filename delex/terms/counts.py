@@ -20,7 +20,7 @@ from delex.corpora.splits import groups_of, numbered
 from delex.errors import DelexError, refuse_newer
 from delex.statistics import design_effects, membership, within_strata
 from delex.terms.extraction import SIDES, Side, TermIndex
-from delex.terms.lengths import claim_lengths, length_strata, length_terms
+from delex.terms.lengths import claim_lengths, length_strata, length_terms, makes_the_length
 
 FORMAT_VERSION = 2  # version 1 has nothing on the length of claims
 
@@ -101,6 +101,8 @@ def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES)
         if not by_length:
             return rows
         share, p = within_strata(present, is_label, strata, inflation)
+        is_cause = makes_the_length(terms, present, is_label, lengths)
+        share[is_cause] = p[is_cause] = np.nan
         return rows.assign(length_share=share.round(2).astype(np.float32), length_p=p.astype(np.float32))
 
     tables = []

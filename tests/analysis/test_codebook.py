@@ -96,7 +96,7 @@ def test_codes_are_saved_with_the_pins_and_a_file_of_version_1_has_none(write):
     )
     with pytest.raises(DelexError, match=r"damaged \(codebook.cases.0.code"):
         pins.read_codes(Source(write("bad.json", text.replace('"code": "a"', '"code": 1'))))
-    with pytest.raises(DelexError, match="outcome must be one of"):
+    with pytest.raises(DelexError, match="outcome: Input should be 'fixed'"):
         pins.read_codes(Source(write("odd.json", text.replace('"broke"', '"Broken"'))))
 
 

@@ -185,7 +185,7 @@ def test_saved_cases_of_format_1_open_whole_and_merge_without_loss(write):
         "first / second"
     ]
     for text, cause in (
-        (json.dumps(saved | {"format_version": 2}), "newer"),
+        (json.dumps(saved | {"format_version": 3}), "newer"),
         ("[]", "not a file of saved cases"),
     ):
         with pytest.raises(DelexError, match=cause):

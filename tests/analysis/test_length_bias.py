@@ -60,13 +60,13 @@ def test_a_real_cue_is_found_beside_length_and_the_saved_counts_say_the_same(tmp
     assert "length can explain it" in sentence(rows.iloc[-1], "in the claim")
 
 
-def test_a_word_that_alone_makes_claims_longer_keeps_its_lean():
+def test_words_that_make_their_claims_longer_keep_their_lean():
     pairs = [
         Pair(f"{word} was{no} here", f"text {word}{no}", "no" if no else "yes")
         for word in WORDS
-        for no in ("", " not")
+        for no in ("", " not", " never")
     ]
-    assert leaning(counted(pairs)) == {"not"}
+    assert leaning(counted(pairs)) == {"not", "never"}
 
 
 def test_length_is_rarely_named_where_it_plays_no_part():

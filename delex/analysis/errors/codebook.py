@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from delex.analysis.errors.paired_predictions import OUTCOMES
 from delex.statistics import Estimate, share
 
 CaseKey = tuple[str, ...]
+Outcome = Literal["fixed", "broke", "both right", "both wrong"]
 
 FEW_SHARED = 30  # with fewer shared cases than this, κ says little
 
@@ -24,13 +24,9 @@ class CodedCase:
     evidence: str
     gold: str
     predictions: dict[str, str]  # by model
-    outcome: str
+    outcome: Outcome
     group: str  # the same for cases of a corpus that are not independent
     code: str = ""
-
-    def __post_init__(self) -> None:
-        if self.outcome not in OUTCOMES:
-            raise ValueError(f"the outcome must be one of: {', '.join(OUTCOMES)}")
 
     @property
     def key(self) -> CaseKey:
