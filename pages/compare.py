@@ -85,16 +85,11 @@ linked = maskings["oaner-ss"]
 st.html(markup.linking_style(linked) + markup.linking_style(maskings.get("pseudonyms", linked)))
 for masking, masked in maskings.items():
     with columns[masking]:
-        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-            st.subheader(
-                plain(masking_title(masking)),
-                anchor=False,
-                help=heading.meaning(_WORDS.get(masking, "masking")),
-                width="content",
-            )
-            with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
-                st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
+        meaning = heading.meaning(_WORDS.get(masking, "masking"))
+        st.subheader(plain(masking_title(masking)), anchor=False, help=meaning)
         st.html(markup.masked_pair(masked, linked if masking in PRESETS else None, has_menu=True))
+        with st.popover("Copy this text", icon=":material/content_copy:", type="tertiary"):
+            st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
         if masking not in offers:
             st.caption("No model here has this masking. The command `delex train` makes one.")
 

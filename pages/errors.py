@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from delex.corpora.catalogue import TEACHING, TEACHING_CAUTION
 from delex.render import codes, scores, slices
 from delex.render.causes import METHOD, headline
 from delex.render.shortcut_sentences import shortcut_sentences
-from delex.render.text import plain
+from delex.render.text import counted, joined, plain
 from delex.ui.state import controls
 from delex.ui.views.errors import (
     cases,
@@ -62,6 +63,8 @@ with summary:
     )
     sentence = scores.outcomes_sentence(paired.board, outcomes)
     st.caption(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
+    if opened.origin == TEACHING:
+        st.caption(TEACHING_CAUTION)
     conditions.warn(scores.cautions(paired.board))
     changed = finder.among(rows)
     lead.markdown(f"**{plain(headline(finder, changed))}**")
@@ -75,7 +78,9 @@ if listed:
             lead.markdown(f"**{plain(headline(finder, changed))}**")
             causes.draw_chart(finder, changed)
         chosen, group = causes.choose_cases(book, outcomes)
-        cases.browse(opened, book, chosen, f"{group}, in {where}: {', '.join(paired.names)}")
+        cases.browse(
+            opened, book, chosen, f"{group}. They are from {where}, as judged by {joined(paired.names)}"
+        )
         with st.expander("Do wrong answers follow the name?"):
             st.markdown("\n".join(f"- {plain(line)}" for line in shortcut_sentences(book)))
             st.caption(
@@ -109,7 +114,7 @@ if confused:
                 opened,
                 book,
                 chosen,
-                f"{len(chosen):,} pairs predicted {cell[1]} with gold {cell[0]}, in {title}",
+                f"{counted(len(chosen), 'pair')} called “{cell[1]}” that should be “{cell[0]}”, out of {title}",
             )
         else:
             st.caption("Click a cell to list its pairs.")

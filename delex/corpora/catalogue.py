@@ -43,11 +43,14 @@ class Entry:
 
 TEACHING = "teaching"
 TEACHING_FILE = Path(__file__).with_name("teaching.tsv")
+TEACHING_CAUTION = (
+    "Eight pairs of the teaching corpus were chosen because masking fixes them for the encoder, so this corpus is no "
+    "fair test of masking."
+)
 TEACHING_NOTE = (
     "Short pairs, written and labelled by a language model, with invented people and firms among real facts. "
     "Four biases are planted, in 12 pairs each: Marisol Vega is always supported, Dmitri Karsten always "
-    "refuted, Halverton never has enough info, and Brightwell Foods is refuted 9 times. Eight more were chosen "
-    "because masking fixes them for the pretrained encoder, so this corpus is no fair test of masking."
+    "refuted, Halverton never has enough info, and Brightwell Foods is refuted 9 times. " + TEACHING_CAUTION
 )
 
 _GITHUB = "https://raw.githubusercontent.com"

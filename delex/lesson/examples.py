@@ -40,7 +40,7 @@ BROKEN = Example(
 # tests/lesson/test_examples.py holds each caption against the models that it speaks of.
 EXAMPLES = [
     Example(
-        "Airbus: the paper's example",
+        "Airbus: one thing with two names",
         "With Singapore Airlines, the Airbus A380 entered commercial service.",
         "The A380 made its first flight on 27 April 2005 and entered commercial service on 25 October 2007 "
         "with Singapore Airlines.",

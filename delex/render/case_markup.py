@@ -1,5 +1,6 @@
 """The cases of a comparison, and pinned ones, as HTML."""
 
+from collections.abc import Callable
 from html import escape
 
 from delex.analysis.errors.casebook import Case, Casebook
@@ -37,11 +38,17 @@ def lean(book: Casebook, case: Case) -> str:
     return escape(f"{said}: {found.shares}.")
 
 
-def pinned(pin: Pin, length: int = _SHOWN) -> str:
-    """A pinned pair, each side cut to `length` characters, with its gold label and the models' answers."""
-    verdicts = [("right answer", pin.gold), *pin.predictions.items()]
+def pinned(pin: Pin, length: int = _SHOWN, title: Callable[[str], str] = str) -> str:
+    """A pinned pair with its right answer and the models' verdicts, as HTML.
+
+    Each text is cut to `length` characters. `title` gives the name to show for a model's id.
+    """
+    verdicts = [
+        ("right answer", pin.gold),
+        *((title(model), said) for model, said in pin.predictions.items()),
+    ]
     cells = [
-        (f"{pin.corpus}, id {pin.id}", escape(shortened(pin.claim, length))),
+        (f"claim (pair {pin.id} of {corpus_title(pin.corpus)})", escape(shortened(pin.claim, length))),
         ("evidence", escape(shortened(pin.evidence, length))),
     ]
     return markup.fields([*cells, *((name, markup.label(label)) for name, label in verdicts)])

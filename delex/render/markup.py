@@ -58,13 +58,16 @@ def legend(*maskings: MaskedPair) -> str:
         for side, tag in examples.items()
         if tag
     ]
-    kinds = (
-        f"<b>{escape(kind)}</b> is {escape(tag_type_meaning(kind))}"
-        for kind in dict.fromkeys(t.type for t in tags)
-    )
+    meanings = {tag.type: tag_type_meaning(tag.type) for tag in tags}
+    unobvious = [
+        f"<b>{escape(kind)}</b> is {escape(meaning)}"
+        for kind, meaning in meanings.items()
+        if meaning.split()[1:] != [kind]
+    ]
     if tags:
+        kinds = f": {'; '.join(unobvious)}" if unobvious else ""
         said.append(
-            f"A tag starts with the kind of thing that it hides: {'; '.join(kinds)}. Point at a tag to see its words."
+            f"A tag starts with the kind of thing that it hides{kinds}. Point at a tag to see its words."
         )
     return f'<div class="dx-small dx-legend">{" ".join(said)}</div>'
 
@@ -150,7 +153,7 @@ def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool =
         )
         words = (
             ", ".join(f"{each} {n / total:.0%} ({n:,})" for each, n in pairs.items())
-            or "The model never saw this in training."
+            or "No training pair mentions this."
         )
         lines.append(
             f'<b>{escape(shortened(name, 40))}</b><span class="dx-bar">{bar}</span><span>{escape(words)}</span>'

@@ -122,7 +122,10 @@ def comparison(first: str, second: str, measure: str, difference: Estimate) -> s
             "too few, or share too many texts, to tell whether that is chance."
         )
     if difference.could_be_zero:
-        return f"{first} cannot be told from {second} in {measure}: the difference of {points(difference)} points could be chance."
+        return (
+            f"{first} is not clearly better or worse than {second} in {measure}: the difference of "
+            f"{points(difference)} points could be chance."
+        )
     size = Estimate(abs(difference.value), *sorted((abs(difference.low), abs(difference.high))))
     ends = interval_text(size).replace("+", "")
     verb = "beats" if difference.value > 0 else "falls short of"

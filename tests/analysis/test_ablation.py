@@ -70,7 +70,7 @@ def test_the_sentences_follow_the_result(found):
     memory, negation, reader = map(ablation_text.conclusion, found.models)
     assert "by what it remembers of their names." in memory
     assert "by their wording." in negation and "names add +0.00" in negation
-    assert "no clear sign" in reader and "refutes of 0%" in reader
+    assert "no clear sign" in reader and "“refutes” of 0%" in reader
     assert ["from memory" in ablation_text.recalled_heading(m) for m in found.models] == [True, False, False]
 
 

@@ -78,7 +78,7 @@ def test_the_models_own_verdicts_stand_beside_those_with_a_label_set_aside(delex
     assert NEI in pd.read_csv(tmp_path / "tables" / "table7.csv")["predicted"].tolist()
 
 
-@pytest.mark.parametrize(("fixed", "verdict"), [(4, "cannot be told from"), (20, "beats")])
+@pytest.mark.parametrize(("fixed", "verdict"), [(4, "is not clearly better or worse than"), (20, "beats")])
 def test_the_report_and_the_tables_give_one_verdict(delex, saved, tmp_path, fixed, verdict):
     gold = ["supports", "refutes"] * 100
     wrong = [*gold[1 : fixed + 1], *gold[fixed:]]

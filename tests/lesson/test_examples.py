@@ -15,7 +15,7 @@ BY_TITLE = {example.title: example for example in EXAMPLES}
 
 # The verdicts of lex, OA-NER and OA-NER+SS (None: the caption names none), and the words under each tag.
 SAID = {
-    "Airbus: the paper's example": ((S, S, S), {"artifact-c1": {"Airbus A380", "A380"}}),
+    "Airbus: one thing with two names": ((S, S, S), {"artifact-c1": {"Airbus A380", "A380"}}),
     "A name that sways the verdict": ((N, S, None), {}),
     "One person, two ways to write it": ((R, S, S), {"person-c1": {"Barack Obama", "Obama"}}),
     "Headline: three people": (

@@ -82,7 +82,7 @@ def files(report):
 def test_the_findings_say_what_was_planted(report):
     said = " ".join(report.findings)
     assert f"{NASTY} is right on 50.0% (" in said
-    assert "It cannot be told from always answering" in said
+    assert "It is not clearly better or worse than always answering" in said
     assert "reader is right on 100.0% (92.6% to 100.0%) of 48 pairs. It beats always answering" in said
     assert f"reader beats {NASTY} in accuracy, by 50.0 points" in said
     assert "fixes 24 pairs and breaks 0. Both are wrong on 0." in said
@@ -98,7 +98,7 @@ def test_the_findings_say_what_was_planted(report):
     [
         (Estimate(0.05, 0.01, 0.09), "B beats A in accuracy, by 5.0 points (1.0 to 9.0)."),
         (Estimate(-0.05, -0.09, -0.01), "B falls short of A in accuracy, by 5.0 points (1.0 to 9.0)."),
-        (Estimate(0.05, -0.01, 0.11), "B cannot be told from A"),
+        (Estimate(0.05, -0.01, 0.11), "B is not clearly better or worse than A"),
         (
             Estimate(0.5, None, None),
             "B differs from A by +50.0 points in accuracy, but the pairs are too few",

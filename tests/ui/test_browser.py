@@ -277,7 +277,7 @@ def test_from_a_cell_to_a_pinned_case_in_a_report(visit):
     page.reload()
     expect(page.get_by_role("textbox", name="Category")).to_have_value("wording")
     expect(page.get_by_text("Unsaved pins: 1")).to_be_visible()
-    expect(visit(page.url).get_by_text("No case is pinned")).to_be_visible()
+    expect(visit(page.url).get_by_text("You have not pinned a case yet")).to_be_visible()
     (case,) = json.loads(downloaded(page, "Save the cases"))["cases"]
     assert (case["gold"], case["predictions"]["da-fever-oaner"]) == ("supports", "refutes")
     assert case["note"] == "=a paraphrase"

@@ -56,8 +56,8 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
         )
     if is_changed:
         tables.footer(lambda: causes.exported(finder, rows.tolist()), title, book.paired.board.conditions)
-    part = f"The first {MOST_CASES} of " if len(rows) > MOST_CASES else ""
-    about = f"The same pairs with each model's most important tokens. {part}{title}"
+    which = f"The first {MOST_CASES} of these pairs" if len(rows) > MOST_CASES else "These pairs"
+    about = f"{which}, with each model's most important tokens ({title})"
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), about, book.paired.board.conditions)
 
 

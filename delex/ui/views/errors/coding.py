@@ -12,6 +12,7 @@ from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, Outcomes
 from delex.corpora.pairs import MAX_CHARACTERS
 from delex.render import case_markup, causes, codes
 from delex.render.text import counted, plain, shortened
+from delex.ui import offers
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.errors import codebook
@@ -96,7 +97,9 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
         suggestion = _suggest(book, rows[place:]) if is_suggesting else ""
         row = rows[place]
         st.html(
-            causes.card(book.causes, row) if suggestion else case_markup.pinned(book.pin(row), MAX_CHARACTERS)
+            causes.card(book.causes, row)
+            if suggestion
+            else case_markup.pinned(book.pin(row), MAX_CHARACTERS, offers.offered().title)
         )
     # The buttons are this case's own, so a key that is pressed twice cannot code the next one unseen.
     name, given = links.digest(listed[place].key), kept.codebook.codes.get(listed[place].key)

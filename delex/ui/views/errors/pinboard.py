@@ -10,6 +10,7 @@ from delex.corpora.io.sources import Source
 from delex.errors import DelexError
 from delex.render import case_markup
 from delex.render.text import counted
+from delex.ui.offers import offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import downloads, tables
 from delex.ui.widgets.pair_input import open_link
@@ -54,13 +55,15 @@ def show() -> None:
     board = list(kept.pins.values())
     with listed:
         if not board:
-            st.info("No case is pinned. Read one in full, and pin it there.")
+            st.info(
+                "You have not pinned a case yet. On the Cases tab, click “Read” beside a pair, and then “Pin”."
+            )
             return
         save_button()
         tables.footer(pins.table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
             with st.container(border=True):
-                st.html(case_markup.pinned(pin))
+                st.html(case_markup.pinned(pin, title=offered().title))
                 pin_form(pin)
                 open_link(pin.pair)
 
@@ -82,7 +85,7 @@ def save_button() -> None:
 
 def loader(name: str) -> None:
     """Draw an uploader for a file of the visitor's own saved cases."""
-    controls.upload("Load saved cases. Their pins and codes join yours.", name, _load)
+    controls.upload("Load a file of saved cases, to add its pins and codes to yours", name, _load)
 
 
 def _load(file: Source) -> None:
