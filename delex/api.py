@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 import pandas as pd
 
 from delex.analysis.attribution import importance
-from delex.analysis.bias.leaning_terms import Kind, counted_rows, leaning_terms
+from delex.analysis.bias.leaning_terms import TermKind, counted_rows, leaning_terms
 from delex.analysis.conditions import Conditions
 from delex.analysis.errors.cause_finder import find_causes
 from delex.analysis.errors.pins import read_codes, read_pins
@@ -43,20 +43,20 @@ from delex.nli.loading import load_model, load_models
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.progress import drawn, warn
 from delex.render import ablation_text, bias_tables, conditions, probe_text, scores, swap_text
-from delex.render.notebook import Explanation, MaskedPair
+from delex.render.notebook import Explanation, RichMaskedPair
 from delex.statistics import FEWEST_GROUPS
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import SIDES, Side
 
 Pairs: TypeAlias = str | Path | pd.DataFrame | Corpus
 Model = str | Path | NLIModel
-Answers: TypeAlias = Model | pd.DataFrame
+ModelOrPredictions: TypeAlias = Model | pd.DataFrame
 
 
-def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
+def mask(claim: str, evidence: str, masking: str = "oaner") -> RichMaskedPair:
     """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss", "pseudonyms" or a policy file's path."""
     pair = masker.mask(claim, evidence, masking)
-    return MaskedPair(pair.claim, pair.evidence)
+    return RichMaskedPair(pair.claim, pair.evidence)
 
 
 def read_corpus(
@@ -115,7 +115,7 @@ def count_bias(
     masking: str = "lex",
     *,
     side: Side = "claim",
-    kind: Kind | None = None,
+    kind: TermKind | None = None,
     min_claims: int = MIN_CLAIMS,
     rank: Literal["lmi", "significance"] = "lmi",
     search: str = "",
@@ -135,7 +135,7 @@ def count_bias(
     return bias_tables.fields(counts, rows).drop(columns="counts").join(by_label)
 
 
-def evaluate(corpus: Pairs, models: Answers | Sequence[Answers]) -> pd.DataFrame:
+def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredictions]) -> pd.DataFrame:
     """A row of scores, from 0 to 1, for each model and each constant answer.
 
     `hard_accuracy` is on the rows that a classifier gets wrong from the claim alone.
@@ -223,7 +223,7 @@ def explain(
 
 def probe(
     corpus: Pairs,
-    models: Answers | Sequence[Answers],
+    models: ModelOrPredictions | Sequence[ModelOrPredictions],
     *,
     train: Pairs | None = None,
     terms: str | Sequence[str] = (),
@@ -298,7 +298,7 @@ def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
 
 def write_report(
     corpus: Pairs,
-    models: Answers | Sequence[Answers],
+    models: ModelOrPredictions | Sequence[ModelOrPredictions],
     folder: str | Path,
     *,
     train: Pairs | None = None,
@@ -334,7 +334,7 @@ def _model(given: Model) -> NLIModel:
     return given if isinstance(given, NLIModel) else load_model(given)
 
 
-def _several(models: Answers | Sequence[Answers]) -> list[Answers]:
+def _several(models: ModelOrPredictions | Sequence[ModelOrPredictions]) -> list[ModelOrPredictions]:
     return list(models) if isinstance(models, Sequence) and not isinstance(models, str) else [models]
 
 
@@ -342,7 +342,7 @@ def _texts(terms: str | Sequence[str]) -> list[str]:
     return [terms] if isinstance(terms, str) else list(terms)
 
 
-def _models(models: Answers | Sequence[Answers], corpus: Corpus) -> list[NLIModel]:
+def _models(models: ModelOrPredictions | Sequence[ModelOrPredictions], corpus: Corpus) -> list[NLIModel]:
     if not (several := _several(models)):
         raise DelexError("The list of models is empty. Give at least one.")
     return load_models(several, corpus)

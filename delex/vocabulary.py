@@ -24,7 +24,7 @@ NETWORK_NAMES = {"adapter": "Encoder", "da": "DA", "esim": "ESIM"}
 MASKING_PAPER = "Panenghat et al. (2020)"
 IMPACT_PAPER = "Magnolini and Magnini"
 
-Word = Literal[
+GlossaryWord = Literal[
     "pair",
     "label",
     "verdict",
@@ -55,7 +55,7 @@ Word = Literal[
 ]
 
 # Each word with its heading and its meaning, in whole sentences that need no other entry.
-GLOSSARY: dict[Word, tuple[str, str]] = {
+GLOSSARY: dict[GlossaryWord, tuple[str, str]] = {
     "pair": ("Pair", "A pair is a claim together with the evidence that it is checked against."),
     "label": (
         "Label",

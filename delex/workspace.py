@@ -28,7 +28,7 @@ OF_CORPUS = "corpus."  # dropped with the corpus
 PRIVATE = "private."  # the same on every page, and never in a link
 
 Values = tuple[str, ...]
-Settings = dict[tuple[str, str], Values]  # by page and name
+PageSettings = dict[tuple[str, str], Values]  # by page and name
 PinKey = tuple[str, ...]
 
 _LONG_PAIRS_KEPT = 50
@@ -100,7 +100,9 @@ class KeptWork:
     planted: "Run | None" = None  # the last run of the lesson's experiment
     long_pairs: LRUCache[str, tuple[str, str]] = field(default_factory=lambda: LRUCache(_LONG_PAIRS_KEPT))
     private_settings: dict[str, Values] = field(default_factory=dict)
-    last_settings: Settings = field(default_factory=dict)  # of every page; a link holds only its own page's
+    last_settings: PageSettings = field(
+        default_factory=dict
+    )  # of every page; a link holds only its own page's
 
     @property
     def contents(self) -> list[str]:
@@ -193,7 +195,7 @@ class OtherCorpus(NamedTuple):
     """A link's corpus that is not the current one, with the link's settings that need it."""
 
     origin: str
-    settings: Settings
+    settings: PageSettings
 
 
 class Workspace:
@@ -314,7 +316,7 @@ class Workspace:
             self._settings, self._origin = _without(self._settings, OF_CORPUS), self.origin
 
 
-def _without(settings: Settings, prefix: str) -> Settings:
+def _without(settings: PageSettings, prefix: str) -> PageSettings:
     return {key: values for key, values in settings.items() if not key[1].startswith(prefix)}
 
 

@@ -20,12 +20,12 @@ from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
 from delex.ui.widgets import corrections, encoder_status, heading, model_choice, pair_input, tag_menu
 from delex.ui.widgets.drawing import draw
-from delex.vocabulary import Word, masking_title
+from delex.vocabulary import GlossaryWord, masking_title
 from delex.workspace import TypedPair
 
 _MOST_ENTITIES = 40
 _FAMILIES = {"da": "the small DA models", "adapter": "the encoder"}
-_WORDS: dict[str, Word] = {
+_WORDS: dict[str, GlossaryWord] = {
     "lex": "masking",
     "oaner": "OA-NER",
     "oaner-ss": "OA-NER+SS",

@@ -14,7 +14,7 @@ from delex.nli.interface import NLIModel
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowsUsed:
     """The rows of a corpus that a result rests on."""
 
     name: str  # with its split and sample
@@ -64,10 +64,10 @@ class ModelRun:
 class Conditions:
     """The rows and the sample, and for each model its source, revision, label rules and cuts."""
 
-    rows: Rows
+    rows: RowsUsed
     models: Sequence[ModelRun]
 
     @classmethod
     def of(cls, corpus: Corpus, model: NLIModel, is_cut: ArrayLike | None, no_label: ArrayLike = ()) -> Self:
         """The conditions of one model's run over every row of a corpus."""
-        return cls(Rows.of(corpus), [ModelRun.of(model, len(corpus), is_cut, no_label)])
+        return cls(RowsUsed.of(corpus), [ModelRun.of(model, len(corpus), is_cut, no_label)])

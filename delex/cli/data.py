@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from delex.cli.options import Masking, Processes, Rows, Scheduler, working
+from delex.cli.options import Masking, Processes, SampleSize, Scheduler, working
 from delex.cli.terminal import shown_progress
 
 app = typer.Typer(
@@ -70,7 +70,7 @@ def mask(
     out: Annotated[Path, Option("--out", "-o", help="The folder to write to.")],
     masking: Masking = "oaner",
     download: Annotated[bool, Option("--get", help="First download what is missing.")] = False,
-    rows: Rows = None,
+    rows: SampleSize = None,
     processes: Processes = None,
     scheduler: Scheduler = None,
 ) -> None:

@@ -15,7 +15,7 @@ from delex.cli.options import (
 )
 from delex.progress import warn
 
-Method = Literal["attention", "integrated-gradients", "occlusion"]
+MethodName = Literal["attention", "integrated-gradients", "occlusion"]
 
 
 @reads_pairs
@@ -23,7 +23,9 @@ def explain(
     reading: ReadFlags,
     file: File,
     model: ModelName,
-    method: Annotated[Method | None, Option(help="Default: integrated gradients, or else occlusion.")] = None,
+    method: Annotated[
+        MethodName | None, Option(help="Default: integrated gradients, or else occlusion.")
+    ] = None,
     target: Annotated[str | None, Option(help="The label to explain. Default: the predicted one.")] = None,
     processes: Processes = None,
 ) -> None:
@@ -53,7 +55,7 @@ def importance(
     reading: ReadFlags,
     file: File,
     model: ModelName,
-    method: Annotated[Method | None, Option(help="Default: the model's quickest.")] = None,
+    method: Annotated[MethodName | None, Option(help="Default: the model's quickest.")] = None,
     terms: Annotated[int, Option(min=1, help="List so many terms.")] = 15,
     as_json: Json = False,
     processes: Processes = None,

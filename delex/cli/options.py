@@ -28,7 +28,7 @@ ModelName = Annotated[str, Option(help=MODEL_HELP)]
 Json = Annotated[bool, Option("--json", help="Print JSON, not a table.")]
 Processes = Annotated[int | None, Option(min=1, help="Worker processes. Default: one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
-Rows = Annotated[int | None, Option(min=1, help="Use a seeded sample of so many rows.")]
+SampleSize = Annotated[int | None, Option(min=1, help="Use a seeded sample of so many rows.")]
 Encoding = Annotated[str | None, Option(help="Such as cp1250 or mac-roman. Default: detected.")]
 PredictionColumns = Annotated[
     list[str] | None, Option("--prediction-column", help="In files of predictions: once, or once for each.")
@@ -49,7 +49,7 @@ class ReadFlags:
     skip_bad_rows: Annotated[bool, Option("--skip-bad-rows", help="Report bad rows and go on.")] = False
     sheet: Annotated[str | None, Option(help="The workbook's sheet to read.")] = None
     encoding: Encoding = None
-    rows: Rows = None
+    rows: SampleSize = None
 
     def options(self) -> "ReadOptions":
         from delex.corpora.io.columns import Columns

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from delex.cli.elsewhere import Elsewhere, ReadPredictions, WritePairs
+from delex.cli.external import ExternalModelFlags, ReadPredictions, WritePairs
 from delex.cli.options import (
     FILE_HELP,
     SEVERAL_MODELS_HELP,
@@ -61,16 +61,16 @@ def probe(
     from delex.nli.loading import load_models
     from delex.render import conditions, probe_text
 
-    elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
-    elsewhere.check(model or (), [file, train, reading.bodies])
+    external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
+    external.check(model or (), [file, train, reading.bodies])
     corpus = reading.load(file)
     trained = None if train is None else reading.load_whole(train)
     asked = load_models(model, corpus, prediction_column or (), prediction_id_column) if model else []
     with working(processes) as work:
         plan = plan_probe(corpus, asked, work, trained, term or (), side, pairs_per_term)
-        if elsewhere.has_written(plan.pairs):
+        if external.has_written(plan.pairs):
             return
-        found = run_probe(plan, [*asked, *elsewhere.models(corpus)], work)
+        found = run_probe(plan, [*asked, *external.models(corpus)], work)
     warn(conditions.cautions(found.conditions))
     if as_json:
         print(json_text(probe_text.record(found)))
@@ -115,8 +115,8 @@ def swap(
     from delex.render import conditions, swap_text
     from delex.render.pair_sentences import cut_notes
 
-    elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
-    elsewhere.check(model or (), [file, reading.bodies])
+    external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
+    external.check(model or (), [file, reading.bodies])
     own, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
     if file is None and claim is not None and evidence is not None:
         typed = Pair(claim, evidence)
@@ -125,9 +125,9 @@ def swap(
         names = chosen.usable(own)
         warn(swap_text.pair_notes(chosen, own, names))
         sides: Sides = "claim" if claim_only else "both"
-        if elsewhere.has_written(swap_test.swapped_pair(chosen, names, sides).pairs):
+        if external.has_written(swap_test.swapped_pair(chosen, names, sides).pairs):
             return
-        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere.models()], own)
+        table = swap_test.swap_table(chosen, names, sides, [*models, *external.models()], own)
         warn(cut_notes({each.name: each.tokenize(pair) for each in models}))
         shown = table.drop(columns=["probability", "claim", "evidence", "under OA-NER"]).to_string(
             index=False
@@ -139,9 +139,9 @@ def swap(
     corpus = reading.load(file)
     with working(processes) as work:
         swapped = swap_test.swapped_corpus(corpus, type_, own, work)
-        if elsewhere.has_written(swapped.edited.pairs):
+        if external.has_written(swapped.edited.pairs):
             return
-        found = swapped.run([*models, *elsewhere.models(corpus)], work)
+        found = swapped.run([*models, *external.models(corpus)], work)
     warn(conditions.cautions(found.conditions))
     if as_json:
         print(json_text(swap_text.record(found)))
@@ -168,15 +168,15 @@ def ablate(
     from delex.nli.loading import load_models
     from delex.render import ablation_text, conditions
 
-    elsewhere = Elsewhere(write_pairs, read_predictions or (), prediction_column or ())
-    elsewhere.check(model or (), [file, reading.bodies])
+    external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
+    external.check(model or (), [file, reading.bodies])
     corpus = reading.load(file)
     models = load_models(model, corpus) if model else []
     with working(processes) as work:
         ablated = ablated_corpus(corpus, work)
-        if elsewhere.has_written(ablated.edited.pairs):
+        if external.has_written(ablated.edited.pairs):
             return
-        found = ablated.run([*models, *elsewhere.models(corpus)], work)
+        found = ablated.run([*models, *external.models(corpus)], work)
     warn(conditions.cautions(found.conditions))
     if as_json:
         print(json_text(ablation_text.record(found)))

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 _PRINTED = 30
 
-Side = Annotated[Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")]
+SideOption = Annotated[Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")]
 MinClaims = Annotated[
     int,
     Option("--min-claims", "--min-pairs", min=1, help="Leave out terms that are in fewer distinct claims."),
@@ -38,7 +38,7 @@ def bias(
     reading: ReadFlags,
     file: File,
     masking: Masking = "lex",
-    side: Side = "claim",
+    side: SideOption = "claim",
     kind: Annotated[
         Literal["entity", "word", "phrase", "tag", "supersense", "overlap"] | None,
         Option(help="Only this kind of term. Phrases are listed only so."),
@@ -74,7 +74,7 @@ def ledger(
     reading: ReadFlags,
     file: File,
     masking: Masking = "oaner",
-    side: Side = "claim",
+    side: SideOption = "claim",
     min_claims: MinClaims = 5,
     as_json: Json = False,
     processes: Processes = None,

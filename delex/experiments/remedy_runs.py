@@ -28,7 +28,7 @@ from delex.training.trainer import is_made_by, train
 
 ROWS, DEV_ROWS, SWAPPED_ROWS, SEEDS = 20_000, 2000, 4000, 3
 
-Counts = NDArray[np.float64]  # (groups, 2): the hits, and the trials
+HitsByGroup = NDArray[np.float64]  # (groups, 2): the hits, and the trials
 Predict = Callable[[Sequence[Pair]], Probabilities]
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def remedies(work: Work) -> dict[str, Any]:
     def encoded(encoder: InputFormat, pairs: tuple[Pair, ...]) -> list[Encoded]:
         return encode_pairs(encoder, pairs, work)
 
-    def measured(model: WordVectorModel) -> dict[str, Counts]:
+    def measured(model: WordVectorModel) -> dict[str, HitsByGroup]:
         def predict(pairs: Sequence[Pair]) -> Probabilities:
             return output_probabilities(model.network, encoded(model.card.encoder, tuple(pairs)))
 
@@ -58,7 +58,7 @@ def remedies(work: Work) -> dict[str, Any]:
             CLAIM_ONLY: _by_group(found.flipped, found.counted("not supported"), groups),
         }
 
-    runs: dict[str, list[dict[str, Counts]]] = {}
+    runs: dict[str, list[dict[str, HitsByGroup]]] = {}
     for title, (masking, remedy) in ARMS.items():
         settings = replace(fever.settings, masking=masking, remedy=remedy, rows=ROWS)
         for training in map(training_for(corpus, dev, settings, work).with_seed, range(SEEDS)):
@@ -76,7 +76,9 @@ def remedies(work: Work) -> dict[str, Any]:
     }
 
 
-def summary(runs: Sequence[dict[str, Counts]], baseline: Sequence[dict[str, Counts]]) -> dict[str, Any]:
+def summary(
+    runs: Sequence[dict[str, HitsByGroup]], baseline: Sequence[dict[str, HitsByGroup]]
+) -> dict[str, Any]:
     """For each measure: each seed's share, their mean, and its change from the baseline, paired by seed."""
     found = {}
     for measure in runs[0]:
@@ -94,10 +96,10 @@ def summary(runs: Sequence[dict[str, Counts]], baseline: Sequence[dict[str, Coun
     return found
 
 
-def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> Counts:
+def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> HitsByGroup:
     each = Evaluation.of(model, corpus, Answers(predict(corpus.pairs), None))
     return _by_group(each.is_right, np.ones(len(corpus), bool), groups_of(corpus.pairs))
 
 
-def _by_group(hits: NDArray[np.bool_], trials: NDArray[np.bool_], groups: NDArray[np.intp]) -> Counts:
+def _by_group(hits: NDArray[np.bool_], trials: NDArray[np.bool_], groups: NDArray[np.intp]) -> HitsByGroup:
     return np.stack([np.bincount(groups, hits & trials), np.bincount(groups, trials)], 1, dtype=float)

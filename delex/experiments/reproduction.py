@@ -30,7 +30,7 @@ from delex.resources import lexicon, supersense_tagger, wordnet_classes, wordnet
 from delex.results.figures import digest, is_current, write_figures
 from delex.results.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 
-Step = Callable[[bool, Work], None]  # told whether to redo what is up to date
+ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
 
 def _weights(models: Sequence[str]) -> list[str]:
@@ -59,7 +59,7 @@ logger = logging.getLogger(__name__)
 
 def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
     """Several processes may run this at once: each step is done by the first to reach it."""
-    steps: dict[str, Step] = {
+    steps: dict[str, ReproductionStep] = {
         "language": _language,
         "wordnet": _wordnet,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},

@@ -12,10 +12,10 @@ from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.results.figures import read_figures
 from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, RECIPES, Recipe, seeds_of
-from delex.results.scores import Record
+from delex.results.scores import ScoreRecord
 
 
-def score_records() -> list[Record]:
+def score_records() -> list[ScoreRecord]:
     """The scores of all stored predictions. It refuses if a shipped score would be lost."""
     tests = {test for recipe in RECIPES.values() for test in recipe.tests} - {PLAIN_PAIRS, *OPTIONAL_TESTS}
     if missing := sorted(test for test in tests if not find_split(test)):
@@ -32,7 +32,7 @@ def score_records() -> list[Record]:
     return _records(evaluations)
 
 
-def mednli_records(work: Work) -> list[Record]:
+def mednli_records(work: Work) -> list[ScoreRecord]:
     """The scores on MedNLI, for a user who has supplied it. They need no other corpus."""
     corpus = corpus_named("mednli:test")
     recipes = [RECIPES[f"da-mnli-{masking}"] for masking in ("lex", "oaner")]
@@ -51,7 +51,7 @@ def _shipped() -> list[tuple[Recipe, str]]:
     return [(recipe, test) for recipe, test in scored if recipe.name in RECIPES and test in recipe.tests]
 
 
-def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[Record]:
+def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[ScoreRecord]:
     records = []
     for recipe, by_test in evaluations.items():
         for test, each in by_test.items():

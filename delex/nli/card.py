@@ -41,7 +41,7 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Teaching:
+class Distillation:
     """Distillation: each target is the label, blended with the mean of the teachers' probabilities."""
 
     teachers: tuple[str, ...]
@@ -86,7 +86,7 @@ class Card:
     schedule: Schedule
     epoch: int
     command: str
-    teaching: Teaching | None = None
+    teaching: Distillation | None = None
     scores: dict[str, dict[str, float]] = field(default_factory=dict)  # split -> measure -> value
     adapter: Adapter | None = None
     mixture: Mixture | None = None

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from delex.corpora.corpus import Corpus
-from delex.corpora.io.prediction_reader import Answer
+from delex.corpora.io.prediction_reader import PredictionRow
 from delex.corpora.labels import NO_LABEL, meaning_of
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.errors import DelexError
@@ -160,7 +160,7 @@ class NLIModel(ABC):
         """The rows of a corpus that it has an answer for, which are all of them if it runs, and those answers."""
         return corpus, self.answer(corpus.pairs, work)
 
-    def recorded(self, id_: str) -> Answer | None:
+    def recorded(self, id_: str) -> PredictionRow | None:
         """What a file of predictions holds for the row with this id."""
         return None
 

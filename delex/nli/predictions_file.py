@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import listed
 from delex.corpora.io.prediction_matching import matched, pair_id, some_ids
-from delex.corpora.io.prediction_reader import Answer, AnswerTable, label_key
+from delex.corpora.io.prediction_reader import AnswerTable, PredictionRow, label_key
 from delex.corpora.io.sources import Source
 from delex.corpora.labels import NO_LABEL, Meaning, in_order, meaning_of
 from delex.corpora.pairs import Pair
@@ -32,7 +32,7 @@ class PredictionsFile(NLIModel):
     """The answers of a model that ran elsewhere: to the rows of one corpus, or to edited pairs."""
 
     origin: Identity
-    answers: Mapping[str, Answer]  # by the corpus's ids, or by `pair_id`
+    answers: Mapping[str, PredictionRow]  # by the corpus's ids, or by `pair_id`
     known_labels: Sequence[str]
     reading_notes: Sequence[str]
 
@@ -59,7 +59,7 @@ class PredictionsFile(NLIModel):
             notes.append(f"Rows that lack some of their probabilities: {some_ids(self._lacking)}.")
         return " ".join(notes)
 
-    def recorded(self, id_: str) -> Answer | None:
+    def recorded(self, id_: str) -> PredictionRow | None:
         return self.answers.get(id_)
 
     def can_answer(self, pairs: Sequence[Pair]) -> bool:
@@ -107,7 +107,7 @@ class PredictionsFile(NLIModel):
             id_ for id_, total in zip(self.answers, sums, strict=True) if not abs(total - 1) <= 1 - _WHOLE
         ]
 
-    def _given(self, answers: Collection[Answer]) -> Probabilities:
+    def _given(self, answers: Collection[PredictionRow]) -> Probabilities:
         """(answers, labels), with NaN for a probability that is not known."""
         keys = {key for answer in answers for key in answer.probabilities}
         columns = [_key_for(label, keys) for label in self.known_labels]
@@ -116,7 +116,7 @@ class PredictionsFile(NLIModel):
         )
         return np.where(np.nansum(given, 1, keepdims=True) >= _WHOLE, np.nan_to_num(given), given)
 
-    def _stated(self, answers: Sequence[Answer]) -> NDArray[np.intp]:
+    def _stated(self, answers: Sequence[PredictionRow]) -> NDArray[np.intp]:
         return np.array([self.known_labels.index(answer.label) for answer in answers])
 
 
@@ -168,7 +168,7 @@ def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
         return table
     high, low = SCORE_OUTPUTS
 
-    def scored(answer: Answer) -> Answer:
+    def scored(answer: PredictionRow) -> PredictionRow:
         score = float(answer.label.replace(",", "."))
         return replace(
             answer, label=high if score >= 0.5 else low, probabilities={high: score, low: 1 - score}
@@ -185,7 +185,7 @@ def _relabelled(table: AnswerTable, meanings: Meanings) -> AnswerTable:
     return table._replace(answers=[(id_, answer.relabelled(mapping)) for id_, answer in table.answers])
 
 
-def _labels(answers: Collection[Answer], corpus_labels: Sequence[str]) -> tuple[str, ...]:
+def _labels(answers: Collection[PredictionRow], corpus_labels: Sequence[str]) -> tuple[str, ...]:
     """Those that the model chose among. It may never have chosen one of the corpus's, or one with a probability."""
     labels = {answer.label for answer in answers}
     if labels <= {*corpus_labels, NO_LABEL}:

@@ -22,14 +22,14 @@ class Reply(NamedTuple):
     pieces: Sequence[tuple[str, Mapping[str, float]]] = ()
 
 
-class Reading(NamedTuple):
+class ParsedReply(NamedTuple):
     """A reply that names a label."""
 
     probabilities: dict[str, float]  # by label
     is_certain: bool  # for want of log-probabilities
 
 
-def read_reply(reply: Reply, prompt: Prompt) -> Reading | None:
+def read_reply(reply: Reply, prompt: Prompt) -> ParsedReply | None:
     """The probabilities of the labels, or None unless the reply names exactly one.
 
     A label is named by its answer or its own name, standing alone at the start of a line or after "Answer:". So
@@ -50,8 +50,8 @@ def read_reply(reply: Reply, prompt: Prompt) -> Reading | None:
         return None
     shares = _shares(reply, found[0].start(1), spellings, label)
     if total := sum(shares.values()):
-        return Reading({each: share / total for each, share in shares.items()}, False)
-    return Reading({label: 1.0}, True)
+        return ParsedReply({each: share / total for each, share in shares.items()}, False)
+    return ParsedReply({label: 1.0}, True)
 
 
 def _shares(reply: Reply, start: int, spellings: Mapping[str, str], named: str) -> dict[str, float]:

@@ -27,7 +27,7 @@ _OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "‘", "'", "``"), ('"', "”", 
 _REACH = 12  # tokens from a verb to what completes it
 
 
-class Named(NamedTuple):
+class EntityMention(NamedTuple):
     """A mention with its entity, and its place among the tokens of its text."""
 
     side: int
@@ -37,7 +37,7 @@ class Named(NamedTuple):
     own: range
 
     @classmethod
-    def of(cls, pair: AnnotatedPair, side: int, mention: Mention, entity: Entity) -> "Named":
+    def of(cls, pair: AnnotatedPair, side: int, mention: Mention, entity: Entity) -> "EntityMention":
         tokens = (pair.claim, pair.evidence)[side].tokens
         first, stop = (
             bisect_left(tokens, at, key=attrgetter("start")) for at in (mention.start, mention.end)
@@ -60,7 +60,7 @@ class Named(NamedTuple):
         return Stretch(self.side, self.mention.start, self.mention.end, article)
 
 
-def is_surely_of_its_type(named: Sequence[Named], gender: Gender | None) -> bool:
+def is_surely_of_its_type(named: Sequence[EntityMention], gender: Gender | None) -> bool:
     """Whether something beside the recognizer speaks for a person, a location or an organization, and nothing against.
 
     Args:
@@ -88,7 +88,7 @@ def is_surely_of_its_type(named: Sequence[Named], gender: Gender | None) -> bool
     )
 
 
-def _is_personal(named: Named, gender: Gender | None) -> bool:
+def _is_personal(named: EntityMention, gender: Gender | None) -> bool:
     """Whether this mention is a full name or a known one, or its sentence says what is said only of people."""
     name, own = cast(Name, named.mention), [named.tokens[index] for index in named.own]
     is_ordinary = all(token.usage in ("common", "either") for token in own) and name.plain[-1]
@@ -105,7 +105,7 @@ def _is_personal(named: Named, gender: Gender | None) -> bool:
     )
 
 
-def _is_quoted(named: Named) -> bool:
+def _is_quoted(named: EntityMention) -> bool:
     """Whether the name stands in quotation marks, as a song's title does."""
     after = named.tokens[named.own.stop : named.own.stop + 2]
     closing = after[1:] if after and after[0].text in ",." else after[:1]
@@ -113,7 +113,7 @@ def _is_quoted(named: Named) -> bool:
     return opens and any(token.text in _CLOSING_QUOTES for token in closing)
 
 
-def _called(named: Named) -> list[Token]:
+def _called(named: EntityMention) -> list[Token]:
     """The nouns for what the text says that it is: "is a song", "the film Rocky", "Rocky (film)"."""
     tokens, own = named.tokens, named.own
     nouns = []

@@ -14,7 +14,7 @@ from delex.masking.masked import MaskedPair, Span
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 
-Kind = Literal["name", "value", "word"]
+UnitKind = Literal["name", "value", "word"]
 
 _VALUES = frozenset({"date", "time", "number", "ordinal", "money", "percent"})
 _STEM = 5  # letters that "Tanzania" and "Tanzanian" share, and "Mars" and "Marsh" do not
@@ -24,7 +24,7 @@ class Unit(NamedTuple):
     """An entity or a lifted word, with all its mentions. It is hidden or shown as a whole."""
 
     words: str  # its longest mention
-    kind: Kind
+    kind: UnitKind
     spans: tuple[tuple[Span, ...], tuple[Span, ...]]  # that mask it, in the claim and in the evidence
 
     @property
@@ -32,7 +32,7 @@ class Unit(NamedTuple):
         return (*self.spans[0], *self.spans[1])[0]
 
 
-Link = tuple[Unit, Unit]  # the second takes the tag of the first
+UnitLink = tuple[Unit, Unit]  # the second takes the tag of the first
 
 
 def units_of(pair: AnnotatedPair, masked: MaskedPair, corrections: Sequence[Correction] = ()) -> list[Unit]:
@@ -68,13 +68,13 @@ def showing(masked: MaskedPair, units: Sequence[Unit]) -> MaskedPair:
     return _with_spans(masked, lambda span: None if span.referent in shown else span)
 
 
-def linking(masked: MaskedPair, links: Sequence[Link]) -> MaskedPair:
+def linking(masked: MaskedPair, links: Sequence[UnitLink]) -> MaskedPair:
     """The masked pair with one tag for the two units of each link."""
     tags = {second.first.referent: first.first.tag for first, second in links}
     return _with_spans(masked, lambda span: span._replace(tag=tags.get(span.referent, span.tag)))
 
 
-def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[Link]:
+def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[UnitLink]:
     """An entity of the claim and another of the evidence that may be one thing, where one of them is `needed`.
 
     Any two tags could be given one spelling, and a model would often call that support. So the two must share a
@@ -109,7 +109,7 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[Link]:
     return sorted(links, key=lambda link: len(_stems(link[0].words) & _stems(link[1].words)))
 
 
-def _kind(span: Span) -> Kind:
+def _kind(span: Span) -> UnitKind:
     return "word" if not span.entity_type else "value" if span.entity_type in _VALUES else "name"
 
 

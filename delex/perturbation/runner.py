@@ -24,7 +24,7 @@ from delex.perturbation.edits import Edit, Expected
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
+class EditOutcomes:
     """One model's answers to some edits. `before` and `after` have a row for each edit."""
 
     model: NLIModel
@@ -73,19 +73,19 @@ class EditedPairs:
         asked = (pair for edit in self.edits for pair in (self.sources[edit.source], edit.pair))
         return [Pair(*texts) for texts in dict.fromkeys(texts_of(asked))]
 
-    def run(self, models: Sequence[NLIModel], work: Work) -> list[Outcomes]:
+    def run(self, models: Sequence[NLIModel], work: Work) -> list[EditOutcomes]:
         """Each model's answers. Edited text is annotated afresh, and those annotations are not kept."""
         work = replace(work, store=_Scratch(work.store))
         with Job(len(self.pairs) * sum(bool(model.identity.host) for model in models)):
             return [self.outcomes(model, self._answers(model, work)) for model in models]
 
-    def outcomes(self, model: NLIModel, answers: Answers) -> Outcomes:
+    def outcomes(self, model: NLIModel, answers: Answers) -> EditOutcomes:
         """Sort a model's answers to `pairs` by edit."""
         places = {texts: place for place, texts in enumerate(texts_of(self.pairs))}
         before = [places[texts] for texts in texts_of(self.sources[edit.source] for edit in self.edits)]
         after = [places[texts] for texts in texts_of(edit.pair for edit in self.edits)]
         given = answers.probabilities
-        return Outcomes(
+        return EditOutcomes(
             model, self.edits, given[before], given[after], answers.is_cut, model.names_no_label(given)
         )
 

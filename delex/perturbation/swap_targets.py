@@ -15,7 +15,7 @@ from delex.masking.masked import Tag
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.masking.pronouns import PRONOUNS, Gender, genders
-from delex.perturbation.entity_types import Named, is_surely_of_its_type
+from delex.perturbation.entity_types import EntityMention, is_surely_of_its_type
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swappable import Doubt, Stretch, Swappable, name_words
 
@@ -37,12 +37,12 @@ def entities_of(
     """
     corrections = [each for each in corrections if each.action != "show"]
     masked, mentioned = mask_pair(pair, OANER, corrections), find_entities(pair, OANER, corrections)
-    by_tag: dict[Tag, list[Named]] = defaultdict(list)
+    by_tag: dict[Tag, list[EntityMention]] = defaultdict(list)
     for side, text in enumerate((masked.claim, masked.evidence)):
         tags = {span.start: span.tag for span in text.spans}
         for mention, entity in mentioned[side]:
             if mention.start in tags:
-                by_tag[tags[mention.start]].append(Named.of(pair, side, mention, entity))
+                by_tag[tags[mention.start]].append(EntityMention.of(pair, side, mention, entity))
     wanted = [
         tag
         for tag, named in by_tag.items()
@@ -74,7 +74,7 @@ class _Names:
     def __init__(
         self,
         pair: AnnotatedPair,
-        by_tag: dict[Tag, list[Named]],
+        by_tag: dict[Tag, list[EntityMention]],
         words: Sequence[DistinctiveWord],
         corrections: Sequence[Correction],
     ) -> None:
@@ -123,7 +123,7 @@ class _Names:
         return Swappable(self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections)
 
     def _doubts(
-        self, named: Sequence[Named], words: Sequence[DistinctiveWord], gender: Gender | None
+        self, named: Sequence[EntityMention], words: Sequence[DistinctiveWord], gender: Gender | None
     ) -> Iterator[Doubt]:
         entity, uses = named[0].entity, [use for word in words for use in word.uses]
         if not is_surely_of_its_type(named, gender):

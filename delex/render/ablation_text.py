@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from delex.analysis.evaluation.ablation import AblatedCorpus, Ablation, Recalled, Reliance
+from delex.analysis.evaluation.ablation import AblatedCorpus, Ablation, RecalledClaim, Reliance
 from delex.render import conditions, markup
 from delex.render.estimates import TOO_FEW, share_text
 from delex.render.text import counted, shortened
@@ -102,7 +102,7 @@ def recalled_sentence(found: Reliance) -> str:
     )
 
 
-def recalled_html(claim: Recalled) -> str:
+def recalled_html(claim: RecalledClaim) -> str:
     """A claim with its real names and with pseudonyms, each with its verdict, and the evidence that it was given."""
     real, hidden = (
         f"{escape(shortened(pair.claim, _SHOWN))}<br>{markup.short_verdict(verdict)}"
@@ -172,7 +172,7 @@ def _ends(found: Estimate) -> dict[str, float | None]:
     return {"value": found.value, "low": found.low, "high": found.high}
 
 
-def _recalled(claim: Recalled) -> dict[str, object]:
+def _recalled(claim: RecalledClaim) -> dict[str, object]:
     return {
         "id": claim.id,
         "claim": claim.real.claim,

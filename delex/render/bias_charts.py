@@ -6,13 +6,13 @@ import pandas as pd
 from delex.render import charts
 from delex.render.charts import Chart
 from delex.statistics import share_interval
-from delex.terms.counts import Counts
+from delex.terms.counts import EFFECTIVE_SIZE, Counts
 
 
 def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     """One term's share of each label with its interval, beside that label's share of all pairs."""
     pairs = counts.by_label(row)[0]
-    low, high = share_interval(pairs / pairs.sum(), row["worth"])
+    low, high = share_interval(pairs / pairs.sum(), row[EFFECTIVE_SIZE])
     columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
     shares = pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
     frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])

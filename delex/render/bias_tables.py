@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from delex.analysis.bias.training_counts import Seen
+from delex.analysis.bias.training_counts import EntityCounts
 from delex.render.estimates import q_text, share_interval_text, share_text
 from delex.statistics import FALSE_DISCOVERIES, Estimate, leaning_labels, share_interval
 from delex.terms.bias_significance import MIN_CLAIMS, ranked, telling_length
-from delex.terms.counts import Counts
+from delex.terms.counts import EFFECTIVE_SIZE, Counts
 
 _TAGS = 12
 _GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stronger words than "leans"
@@ -17,7 +17,7 @@ _GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stro
 
 def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
     """For each ranked term, the share of its pairs that have the label which it leans to."""
-    return list(map(Estimate, rows["share"], *share_interval(rows["share"], rows["worth"])))
+    return list(map(Estimate, rows["share"], *share_interval(rows["share"], rows[EFFECTIVE_SIZE])))
 
 
 def sentence(row: pd.Series, where: str) -> str:
@@ -44,7 +44,7 @@ def length_sentence(counts: Counts) -> str:
     )
 
 
-def lean_sentence(counts: Counts, seen: Seen) -> str:
+def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
     """The label that an entity leans to, beside its share of all pairs."""
     if not (total := sum(seen.pairs.values())):
         return f"No pair of {counts.corpus} names “{seen.entity}”. Try it as an encyclopedia would write it."
@@ -91,7 +91,7 @@ def commonest_tags(counts: Counts) -> pd.DataFrame:
 
 def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked rows as programs read them. `counts` holds each term's pairs by label."""
-    low, high = share_interval(rows["share"], rows["worth"])
+    low, high = share_interval(rows["share"], rows[EFFECTIVE_SIZE])
     listed = rows.assign(
         kind=rows["kind"].astype(str).str.removeprefix("ss "),
         counts=[dict(zip(counts.totals, row, strict=True)) for row in counts.by_label(rows).tolist()],

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from delex import __version__
-from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.corpora.label_alignment import LabelRule
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.meanings import SCORE_OUTPUTS
@@ -84,7 +84,7 @@ def label_rule(run: ModelRun) -> str:
     return " ".join(_RULES[rule] for rule in run.label_rules)
 
 
-def rows_text(rows: Rows) -> str:
+def rows_text(rows: RowsUsed) -> str:
     """Which rows were used: "a random 1,000 of the 9,999 rows of fever:dev (seed 0)"."""
     if not (sample := rows.sample):
         return f"{rows.rows:,} {'row' if rows.rows == 1 else 'rows'} of {rows.name}"
@@ -135,7 +135,7 @@ def _label_rules(conditions: Conditions) -> Iterator[str]:
         yield rule if len(names) == len(conditions.models) else f"{' and '.join(names)}: {rule}"
 
 
-def _left_out(rows: Rows) -> list[str]:
+def _left_out(rows: RowsUsed) -> list[str]:
     said = [f"Unlabelled rows left out of the scores: {rows.unlabelled:,}."] * bool(rows.unlabelled)
     common = f"All are scored on the {rows.rows:,} rows that each has a prediction for."
     return said + [common] * bool(rows.unanswered)

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from delex.analysis.impact.content import Content
-from delex.analysis.impact.resources import Link
+from delex.analysis.impact.resources import WordLink
 from delex.render import charts
 from delex.render.charts import Chart
 from delex.render.colours import AGAINST, FOR, MASKINGS
@@ -65,7 +65,7 @@ def rid_against_score(found: dict[str, Any]) -> Chart:
     return charts.titled((points + names).properties(height=300), "RID against score")
 
 
-def alignments(pair: Content, links: Sequence[Link]) -> Chart:
+def alignments(pair: Content, links: Sequence[WordLink]) -> Chart:
     """Lines between a pair's aligned words. Of a long text, those words are drawn first."""
     words, places = [], []
     for x, side, name in ((0, pair.claim, "claim"), (1, pair.evidence, "evidence")):

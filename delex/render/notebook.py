@@ -11,7 +11,7 @@ from delex.nli.interface import Method, Prediction
 from delex.render import markup
 
 
-class MaskedPair(masked.MaskedPair):
+class RichMaskedPair(masked.MaskedPair):
     """A masked claim with its masked evidence. In a notebook, its tags are chips that show their words."""
 
     __slots__ = ()

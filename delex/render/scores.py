@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from delex.analysis.errors.paired_predictions import Outcomes
+from delex.analysis.errors.paired_predictions import PairedOutcomes
 from delex.analysis.evaluation.scoring import Evaluation, Scoreboard, gain
 from delex.analysis.linear_classifier import FOLDS
 from delex.corpora.corpus import Corpus
@@ -132,7 +132,7 @@ def comparison(first: str, second: str, measure: str, difference: Estimate) -> s
     return f"{first} {verb} {second} in {measure}, by {percent(size.value)} points ({ends})."
 
 
-def outcomes_sentence(board: Scoreboard, outcomes: Outcomes) -> str:
+def outcomes_sentence(board: Scoreboard, outcomes: PairedOutcomes) -> str:
     """How often each of two models is right by its own verdicts, and whether the difference could be chance."""
     (first, second), (before, after) = board.names, outcomes.accuracies
     measure = AS_ANSWERED if any(each.sets_aside for each in board.evaluations) else "accuracy"

@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from delex.analysis.errors.paired_predictions import Slice
-from delex.analysis.errors.slice_ranking import MOST_VALUES, Measure, RankedSlice
+from delex.analysis.errors.slice_ranking import MOST_VALUES, RankedSlice, SliceOrder
 from delex.analysis.errors.slices import NO_TAG
 from delex.render import charts, colours
 from delex.render.estimates import interval_text, percent, points, q_text, signed
@@ -43,14 +43,14 @@ def title(chosen: Slice) -> str:
     return f"whose {shortened(str(chosen.column))} is “{shortened(chosen.values[0])}”"
 
 
-def measure_title(measure: Measure, names: Sequence[str]) -> str:
+def measure_title(measure: SliceOrder, names: Sequence[str]) -> str:
     """What is measured, such as “the error rate of da-fever-lex”."""
     if measure == "gap":
         return f"the error rate of {names[1]} minus that of {names[0]}"
     return f"the error rate of {names[measure == 'second']}"
 
 
-def headline(ranked: Sequence[RankedSlice], measure: Measure, names: Sequence[str]) -> str:
+def headline(ranked: Sequence[RankedSlice], measure: SliceOrder, names: Sequence[str]) -> str:
     """The slice that stands out most, or that none does so beyond chance."""
     if not ranked:
         return f"No slice can be tested: it and the other pairs each need {FEWEST_GROUPS} groups that share no text."
@@ -103,7 +103,7 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
     return charts.titled(layers, f"How far slices of pairs differ from the rest, in points. {listed}")
 
 
-def table(ranked: Sequence[RankedSlice], measure: Measure) -> pd.DataFrame:
+def table(ranked: Sequence[RankedSlice], measure: SliceOrder) -> pd.DataFrame:
     """Every slice that was tested, in the order of the ranking."""
     unit, written = ("gap, points", signed) if measure == "gap" else ("% wrong", percent)
     return pd.DataFrame(

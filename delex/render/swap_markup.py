@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from delex.analysis.evaluation.swap_test import Fault
+from delex.analysis.evaluation.swap_test import SwapFailure
 from delex.perturbation.edits import Replacement
 from delex.render import markup
 
@@ -11,7 +11,7 @@ _AROUND = 250  # characters that are shown on each side of a change
 _MOST_CHANGES = 8  # that are shown of one text
 
 
-def fault(found: Fault, is_rejected: bool = False) -> str:
+def fault(found: SwapFailure, is_rejected: bool = False) -> str:
     """A swap's claim and evidence, and the verdicts of each model that failed it."""
     swap = found.swap
     claim, evidence = map(_edited, swap.entity.texts, swap.entity.changes(swap.name, swap.sides))

@@ -29,18 +29,18 @@ class Figure(NamedTuple):
     frame: pd.DataFrame | None = None  # its figures, where no table on the page has them
 
 
-class Card(NamedTuple):
+class PairCard(NamedTuple):
     """One pair. `html` comes from `delex.render`, which has escaped it."""
 
     html: str
     remarks: Sequence[tuple[str, str]] = ()  # a user's own words, each with its heading
 
 
-class Cards(NamedTuple):
+class PairCards(NamedTuple):
     """Pairs under a heading."""
 
     heading: str
-    cards: Sequence[Card]
+    cards: Sequence[PairCard]
 
 
 class Step(NamedTuple):
@@ -57,7 +57,7 @@ class Section:
     title: str
     findings: Sequence[str] = ()  # they open the report
     notes: Sequence[str] = ()  # how to read the section, and what it cannot tell
-    blocks: Sequence[Table | Figure | Cards] = ()
+    blocks: Sequence[Table | Figure | PairCards] = ()
     methods: Sequence[Step] = ()
     left_out: Sequence[str] = ()  # what is missing, and why
     record: Mapping[str, Any] = field(default_factory=dict)  # its samples and settings, for the manifest
@@ -97,7 +97,7 @@ class Report:
         return [
             Table(block.stem, block.title, block.frame)
             for block in blocks
-            if not isinstance(block, Cards) and block.frame is not None
+            if not isinstance(block, PairCards) and block.frame is not None
         ]
 
     @property

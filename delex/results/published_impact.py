@@ -11,7 +11,7 @@ RTE5 = "RTE-5"  # needs an agreement, so it is run only where a user has supplie
 Figures = Mapping[str, dict[str, Any]]  # by the title of an experiment
 
 
-class Experiment(NamedTuple):
+class PublishedExperiment(NamedTuple):
     """One corpus of the paper's table, with its published figures."""
 
     train: str
@@ -27,22 +27,22 @@ class Experiment(NamedTuple):
 
 # fmt: off
 EXPERIMENTS = {
-    "RTE-3 English": Experiment(
+    "RTE-3 English": PublishedExperiment(
         "rte3:dev", "rte3:test", "en",
         (0, 87.164, -6.432, -0.017, 0.154), (0.537, 0.617, 0.533, 0.545, 0.543), 0.996,
         {"yes": 69.62, "no": 55.54},
     ),
-    "RTE-3 Italian": Experiment(
+    "RTE-3 Italian": PublishedExperiment(
         "rte3-it:dev", "rte3-it:test", "it",
         (0, 84.594, 5.343, -1.790, -0.024), (0.543, 0.641, 0.537, 0.543, 0.536), 0.991,
         {},
     ),
-    RTE5: Experiment(
+    RTE5: PublishedExperiment(
         "rte5:dev", "rte5:test", "en",
         (0, 36.169, 1.383, 7.969, 2.830), (0.533, 0.600, 0.546, 0.556, 0.545), 0.985,
         {"entailment": 77.14, "unknown": 62.28, "contradiction": 78.93},
     ),
-    "SICK": Experiment(
+    "SICK": PublishedExperiment(
         "sick:train", None, "en",
         (0, 523.342, 12.386, 48.665, -6.436), (0.005, 0.347, 0.093, 0.221, 0), 0.851,
         {},

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS, seeds_of
 from delex.statistics import Estimate
 
-Record = dict[str, Any]
+ScoreRecord = dict[str, Any]
 
 
 class Cell(NamedTuple):
@@ -30,10 +30,10 @@ ACROSS = (Cell("da", "fever", "fnc1:test"), Cell("da", "fnc", "fever:test"))
 WITHIN = (Cell("da", "fnc", "fnc1:test"), Cell("da", "fever", "fever:test"))
 
 
-class Results(dict[tuple[Cell, str], Record]):
+class Results(dict[tuple[Cell, str], ScoreRecord]):
     """The shipped scores, by cell and masking."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[ScoreRecord]) -> None:
         super().__init__(
             ((Cell(r["network"], r["corpus"], r["test"], r["variant"]), r["masking"]), r) for r in records
         )
@@ -78,6 +78,6 @@ class Results(dict[tuple[Cell, str], Record]):
         return fmean(self[Cell("da", "fever", dev, tuning), masking]["accuracy"] for dev in TUNING_SETS)
 
 
-def gain_of(record: Record) -> Estimate:
+def gain_of(record: ScoreRecord) -> Estimate:
     """One seed's gain over lex."""
     return Estimate(record["gain"], record["low"], record["high"])

@@ -15,7 +15,7 @@ from delex.statistics.jackknife import (
 )
 from delex.statistics.leans import (
     FALSE_DISCOVERIES,
-    Following,
+    FollowRate,
     design_effects,
     following,
     lean_p_values,
@@ -32,7 +32,7 @@ __all__ = [
     "FALSE_DISCOVERIES",
     "FEWEST_GROUPS",
     "Estimate",
-    "Following",
+    "FollowRate",
     "Variance",
     "area_above_chance",
     "area_difference",

@@ -17,7 +17,7 @@ _LEAST_APART = 0.1  # of a term's pairs; see `within_strata`
 Places = NDArray[np.intp]
 
 
-class Following(NamedTuple):
+class FollowRate(NamedTuple):
     """How often a model gives the wrong answer that a pair's term points to."""
 
     pairs: int  # whose term points to a wrong answer
@@ -120,7 +120,7 @@ def membership(groups: Places) -> csr_array:
     return csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
 
 
-def following(gold: ArrayLike, answers: ArrayLike, misleads: NDArray[np.bool_], groups: Places) -> Following:
+def following(gold: ArrayLike, answers: ArrayLike, misleads: NDArray[np.bool_], groups: Places) -> FollowRate:
     """Whether a model gives a wrong answer more often where a term points to it.
 
     By chance, a pair gets each answer as often as all the pairs with its gold label do.
@@ -148,4 +148,4 @@ def following(gold: ArrayLike, answers: ArrayLike, misleads: NDArray[np.bool_], 
 
     pairs, followed, by_chance = tally(counts.sum(0))
     found = estimate(counts, excess, np.bincount(groups, is_misled))
-    return Following(int(pairs), int(followed), float(by_chance), found)
+    return FollowRate(int(pairs), int(followed), float(by_chance), found)

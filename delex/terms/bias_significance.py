@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import rel_entr
 
 from delex.statistics import FALSE_DISCOVERIES, lean_p_values, leaning_labels, q_values
-from delex.terms.counts import Counts
+from delex.terms.counts import EFFECTIVE_SIZE, Counts
 from delex.terms.extraction import Side
 
 Order = Literal["lmi", "significance"]
@@ -40,7 +40,7 @@ def leanings(counts: Counts, rows: pd.DataFrame, min_claims: int = MIN_CLAIMS) -
         share=share,
         prior=prior[lean],
         lmi=rel_entr(share, prior[lean]) * pairs / sum(counts.totals.values()),
-        p=lean_p_values(share, rows["worth"].to_numpy(float), prior[lean], len(prior)),
+        p=lean_p_values(share, rows[EFFECTIVE_SIZE].to_numpy(float), prior[lean], len(prior)),
     )
     is_explained = np.zeros(len(table), bool)
     if "length_p" in rows and telling_length(counts) is not None:

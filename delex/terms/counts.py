@@ -23,6 +23,7 @@ from delex.terms.extraction import SIDES, Side, TermIndex
 from delex.terms.lengths import claim_lengths, length_strata, length_terms, makes_the_length
 
 FORMAT_VERSION = 2  # version 1 has nothing on the length of claims
+EFFECTIVE_SIZE = "worth"  # the column of effective sample sizes, under the name that released files give it
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Counts:
     """How many pairs of each label hold each term of a corpus.
 
     `table` has a row for each kind, side and term, with its `type`, its distinct `claims`, its effective
-    sample size (`worth`, as released files name it), and its pairs for each label, in columns "0", "1"…
+    sample size (the column `EFFECTIVE_SIZE`), and its pairs for each label, in columns "0", "1"…
     For a term of the claim, `length_share` and `length_p` are what `within_strata` gives for claims of its lengths.
     """
 
@@ -95,7 +96,7 @@ def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES)
         rows = terms.assign(
             side=side,
             claims=((membership(claims) @ present) > 0).sum(0).astype(np.int32),
-            worth=(counts.sum(0) / inflation).round(1).astype(np.float32),
+            **{EFFECTIVE_SIZE: (counts.sum(0) / inflation).round(1).astype(np.float32)},
             **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
         )
         if not by_length:

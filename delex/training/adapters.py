@@ -14,10 +14,10 @@ from delex.nli.lora import attach, fit_head, plan_adapter
 from delex.perturbation.negations import Negations
 from delex.perturbation.training_swaps import TrainingSwaps
 from delex.training.adapter_loop import fit_adapter
-from delex.training.plan import Fitted, Training
+from delex.training.plan import Training, TrainingResult
 
 
-def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
+def fit_on_base(training: Training, checkpoint: Path, work: Work) -> TrainingResult:
     from peft import get_peft_model_state_dict  # slow to import
 
     assert training.base
@@ -59,4 +59,4 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> Fitted:
         input_texts(training.encoder, training.dev.pairs, work), None, work.progress, True
     )
     stored = get_peft_model_state_dict(base.network, save_embedding_layers=False)
-    return Fitted(stored, training.schedule.epochs, training.dev_scores(dev), adapter)
+    return TrainingResult(stored, training.schedule.epochs, training.dev_scores(dev), adapter)

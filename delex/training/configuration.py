@@ -13,7 +13,7 @@ from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.policy import ALL_PRESETS, OANER, Policy
 from delex.nli import pretrained
-from delex.nli.card import ADAPTER, Architecture, Schedule, Teaching
+from delex.nli.card import ADAPTER, Architecture, Distillation, Schedule
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import WEIGHTS, find_model
@@ -124,7 +124,7 @@ def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
         settings.encoder,
         Architecture(settings.network, settings.width, settings.overlap_feature),
         Schedule(settings.seed, epochs, batch, settings.learning_rate or Schedule.learning_rate, balance),
-        Teaching(tuple(each.name for each in teachers), digest, settings.teacher_weight)
+        Distillation(tuple(each.name for each in teachers), digest, settings.teacher_weight)
         if teachers
         else None,
         teachers,

@@ -22,7 +22,7 @@ from delex.masking.domains import USUAL_LABELS
 from delex.masking.masker import MASKER_VERSION
 from delex.masking.policy import ENTITY_TYPES, Policy
 from delex.masking.term_lists import type_name
-from delex.nli.card import Adapter, Architecture, Card, Mixture, Schedule, Teaching, TrainingData
+from delex.nli.card import Adapter, Architecture, Card, Distillation, Mixture, Schedule, TrainingData
 from delex.nli.interface import NLIModel, Probabilities, checked_probabilities, label_matrix
 from delex.nli.networks.encoding import InputFormat
 from delex.training.remedies import Treatment
@@ -50,7 +50,7 @@ class Training:
     encoder: InputFormat
     architecture: Architecture = field(default_factory=Architecture)
     schedule: Schedule = field(default_factory=Schedule)
-    teaching: Teaching | None = None
+    teaching: Distillation | None = None
     teachers: Sequence[NLIModel] = ()  # those that `teaching` names
     treatment: Treatment | None = None  # of the training rows
     # For an adapter alone:
@@ -149,7 +149,7 @@ class Training:
         return TrainingData(self.train.name, *sizes, digest.hexdigest())
 
 
-class Fitted(NamedTuple):
+class TrainingResult(NamedTuple):
     """What a training ends with."""
 
     weights: Mapping[str, Tensor]

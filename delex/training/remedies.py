@@ -98,7 +98,7 @@ def _weights(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> NDArra
     logger.info(
         f"Reweighted for {which}, led by “%s”. The mean lean falls from {100 * found.leans_before.mean():.1f} to "
         f"{100 * found.leans_after.mean():.1f} points, and the {len(found.weights):,} rows are now worth "
-        f"{found.worth:,.0f} equal ones.",
+        f"{found.effective_size:,.0f} equal ones.",
         found.phrases[0],
     )
     is_left = found.leans_after > found.leans_before / 2

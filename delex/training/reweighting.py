@@ -30,7 +30,7 @@ class Reweighting(NamedTuple):
     leans_after: NDArray[np.float64]
 
     @property
-    def worth(self) -> float:
+    def effective_size(self) -> float:
         """The effective sample size of the weighted rows."""
         return effective_size(self.weights)
 

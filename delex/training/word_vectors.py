@@ -15,12 +15,12 @@ from delex.nli.interface import NLIModel, Probabilities, label_matrix
 from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.nli.networks.layers import Network
 from delex.training.loop import Examples, fit
-from delex.training.plan import Fitted, Split, Training
+from delex.training.plan import Split, Training, TrainingResult
 
 Encode = Callable[[InputFormat, Sequence[Pair], Work], Sequence[Encoded]]
 
 
-def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Encode) -> Fitted:
+def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Encode) -> TrainingResult:
     split, classes = training.train, list(training.outputs)
     targets = np.eye(len(classes), dtype=np.float32)[[classes.index(y) for y in split.finer or split.labels]]
     if training.teaching:
@@ -41,7 +41,7 @@ def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Enc
     epoch = fit(
         network, examples, lambda n: dev_scores(n)["macro_f1"], training.schedule, checkpoint, work.progress
     )
-    return Fitted(network.state_dict(), epoch, dev_scores(network))
+    return TrainingResult(network.state_dict(), epoch, dev_scores(network))
 
 
 def _taught(teacher: NLIModel, split: Split, classes: list[str], work: Work) -> Probabilities:

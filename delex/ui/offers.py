@@ -61,7 +61,7 @@ class Offer(NamedTuple):
         return self.identity.family if self.identity.family in NETWORK_TITLES else "own"
 
 
-class Family(NamedTuple):
+class OfferGroup(NamedTuple):
     """Models that differ only in their masking."""
 
     trained_on: str
@@ -84,20 +84,20 @@ class Offers(NamedTuple):
     problems: list[str]  # why a model's folder is left out
 
     @property
-    def families(self) -> list[Family]:
+    def families(self) -> list[OfferGroup]:
         found: dict[tuple[str, str], dict[str, Offer]] = defaultdict(dict)
         for name, offer in self.by_name.items():
             if offer.in_front_of:
                 continue
             masking, key = offer.policy.name, (offer.trained_on, offer.network)
             found[(f"{name} ({masking})", offer.network) if masking in found[key] else key][masking] = offer
-        return [Family(*key, _in_order(models)) for key, models in found.items()]
+        return [OfferGroup(*key, _in_order(models)) for key, models in found.items()]
 
     def title(self, name: str) -> str:
         """What pages call the model with this id."""
         return self.by_name[name].title if name in self.by_name else name
 
-    def family_of(self, name: str) -> Family:
+    def family_of(self, name: str) -> OfferGroup:
         offer = self.by_name[self.by_name[name].in_front_of or name]
         return next(family for family in self.families if offer in family.models)
 

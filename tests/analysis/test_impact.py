@@ -9,7 +9,7 @@ from delex import DelexError
 from delex.analysis.impact import differential, edits, thresholds
 from delex.analysis.impact.assessment import assess, task_for, word_overlap
 from delex.analysis.impact.content import Content, ContentWord, contents
-from delex.analysis.impact.resources import Link, read_word_list, resources_named
+from delex.analysis.impact.resources import WordLink, read_word_list, resources_named
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.io.sources import Source
 from delex.corpora.pairs import Pair
@@ -118,7 +118,7 @@ def content(claim, evidence):
 
 def test_an_edit_script():
     pair, costs = content("acx", "abcd"), edits.Costs(delete=0.5, substitute=1)
-    links = [Link(0, 0), Link(1, 2)]
+    links = [WordLink(0, 0), WordLink(1, 2)]
     assert [edit[:3] for edit in edits.script(pair, links, costs)] == [
         ("align", "a", "a"),
         ("delete", "b", ""),
@@ -126,13 +126,13 @@ def test_an_edit_script():
         ("substitute", "d", "x"),
     ]
     assert edits.distances(pair, links, np.array([costs])) == pytest.approx([1.5 / (0.5 * 4 + 3)])
-    assert edits.coverage(pair, [*links, Link(2, 3, -1)]) == pytest.approx(1 / 3)
+    assert edits.coverage(pair, [*links, WordLink(2, 3, -1)]) == pytest.approx(1 / 3)
 
 
 @given(st.text("abcAB", max_size=6), st.text("abcAB", max_size=8), st.sampled_from(edits.COSTS))
 def test_the_script_makes_the_claim_at_the_cost_of_the_distance(claim, evidence, costs):
     links = [
-        Link(i, j, 1 if a == b else -1)
+        WordLink(i, j, 1 if a == b else -1)
         for i, a in enumerate(claim)
         for j, b in enumerate(evidence)
         if a.lower() == b.lower()

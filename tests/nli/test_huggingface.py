@@ -7,7 +7,7 @@ from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
 from delex.analysis.attribution.importance import explain
-from delex.analysis.errors.casebook import Explained
+from delex.analysis.errors.casebook import ExplainedAnswer
 from delex.language.annotation import annotate
 from delex.nli.inputs import Cut
 from delex.nli.transformer import Transformer
@@ -74,7 +74,7 @@ def test_a_cut_is_announced_and_a_long_pair_is_still_explained(tiny_encoder, del
     name, evidence = f"hf:{tiny_encoder('bert')}", "The good was near. " * 200
     model, pair = load_model(name), annotate("The bad.", evidence)
     assert model.tokenize(pair).cuts == (Cut("evidence", 122, 1000),)
-    assert Explained.of(model, "1", pair).top
+    assert ExplainedAnswer.of(model, "1", pair).top
     file = write("long.csv", f"claim,evidence,label\nThe bad.,{evidence},neutral\nThe bad.,No.,neutral\n")
     for command in ("predict", "evaluate"):
         assert (

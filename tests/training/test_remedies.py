@@ -64,7 +64,7 @@ def test_weights_flatten_a_phrase_and_keep_each_label_s_total():
         share = found.weights[holds & (labels == label)].sum() / found.weights[holds].sum()
         assert share == pytest.approx(count / len(pairs), abs=0.002)
     assert (found.leans_before[0], found.leans_after[0]) == pytest.approx((50 / 60 - 110 / 240, 0), abs=0.002)
-    assert 150 < found.worth < len(pairs)
+    assert 150 < found.effective_size < len(pairs)
 
 
 def test_no_row_stands_for_a_whole_label():

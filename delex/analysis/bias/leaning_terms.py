@@ -14,7 +14,7 @@ from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import KINDS, Side, index_terms, slot_of
 from delex.terms.phrases import index_phrases
 
-Kind = Literal["entity", "word", "phrase", "tag", "supersense", "overlap"]
+TermKind = Literal["entity", "word", "phrase", "tag", "supersense", "overlap"]
 
 
 def counted_rows(whole: Corpus) -> Corpus:
@@ -30,7 +30,7 @@ def leaning_terms(
     policy: Policy,
     work: Work,
     side: Side,
-    kind: Kind | None,
+    kind: TermKind | None,
     min_claims: int,
     order: Order,
     search: str,

@@ -9,21 +9,21 @@ from delex.terms.counts import Counts
 from delex.terms.extraction import entity_terms
 
 
-class Seen(NamedTuple):
+class EntityCounts(NamedTuple):
     """An entity, and the labels of the training pairs that name it."""
 
     entity: str
     pairs: dict[str, int]  # by label; empty for an entity that was never seen
 
 
-def seen_in(counts: Counts, named: MaskedPair) -> list[Seen]:
+def seen_in(counts: Counts, named: MaskedPair) -> list[EntityCounts]:
     """The training counts of each entity in a pair that is masked under OA-NER."""
     return look_up(
         counts, [term.text for term in (*entity_terms(named.claim), *entity_terms(named.evidence))]
     )
 
 
-def look_up(counts: Counts, entities: Iterable[str]) -> list[Seen]:
+def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
     """The training counts of these entities.
 
     Each once, in any letter case and with or without its article. It counts on either side of a pair.
@@ -35,7 +35,7 @@ def look_up(counts: Counts, entities: Iterable[str]) -> list[Seen]:
     found = dict(zip(rows["term"].str.lower(), counts.by_label(rows).tolist(), strict=True))
     commonest = (max((found.get(form, []) for form in _forms(key)), key=sum) for key in names)
     return [
-        Seen(name, dict(zip(counts.totals, pairs, strict=False)))
+        EntityCounts(name, dict(zip(counts.totals, pairs, strict=False)))
         for name, pairs in zip(names.values(), commonest, strict=True)
     ]
 

@@ -26,7 +26,7 @@ _PAGES_KEPT = 8
 MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
 
 
-class Explained(NamedTuple):
+class ExplainedAnswer(NamedTuple):
     """What is known of one model's answer to one pair."""
 
     probabilities: dict[str, float]
@@ -34,7 +34,7 @@ class Explained(NamedTuple):
     importance: Importance | None = None
 
     @classmethod
-    def of(cls, model: NLIModel, id_: str, pair: AnnotatedPair) -> "Explained":
+    def of(cls, model: NLIModel, id_: str, pair: AnnotatedPair) -> "ExplainedAnswer":
         """By the model's first method, or from its file. A pair that is too long to explain keeps its probabilities."""
         if not model.runs:
             answer = model.recorded(id_)
@@ -51,7 +51,7 @@ class Case(NamedTuple):
     """One pair of a comparison, with each model's explanation."""
 
     row: int
-    found: list[Explained]  # for each model
+    found: list[ExplainedAnswer]  # for each model
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,9 @@ class Casebook:
             Case(
                 row,
                 [
-                    Explained({}, [])
+                    ExplainedAnswer({}, [])
                     if model.identity.host and not in_full
-                    else Explained.of(model, corpus.ids[row], pair)
+                    else ExplainedAnswer.of(model, corpus.ids[row], pair)
                     for model in self.models
                 ],
             )

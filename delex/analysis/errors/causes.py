@@ -29,7 +29,7 @@ Cause = Literal["link", "name", "value", "word", "model", "unknown"]
 # What was done to the deciding words. "shown": the masked model, which was wrong, saw them. "linked": it saw one tag
 # for two. "renamed": the unmasked model, which was wrong, saw pseudonyms. "hidden": the masked model, which was
 # right, saw tags for them alone. "same text": both models read the original.
-Experiment = Literal["shown", "linked", "renamed", "hidden", "same text", "none"]
+Intervention = Literal["shown", "linked", "renamed", "hidden", "same text", "none"]
 
 CAUSES: tuple[Cause, ...] = ("link", "name", "value", "word", "model", "unknown")
 NEAR_TIE = 0.1  # the lead of a verdict's probability over the next, below which any edit can tip it
@@ -60,7 +60,7 @@ class Diagnosis:
     """The cause of a disagreement, and the experiment that shows it."""
 
     cause: Cause
-    experiment: Experiment
+    experiment: Intervention
     model: str  # the name of the model that was experimented on
     deciding: tuple[Unit, ...]  # after linking, each two in a row were given one tag
     verdict: Verdict  # that model's, in the experiment
@@ -111,7 +111,7 @@ class _Investigation:
         error = yield from self._ask(wrong, masked if masker is wrong else original)
 
         def found(
-            experiment: Experiment, model: NLIModel, deciding: Sequence[Unit], verdict: Verdict
+            experiment: Intervention, model: NLIModel, deciding: Sequence[Unit], verdict: Verdict
         ) -> Diagnosis:
             cause, is_tie = (
                 _cause(experiment, deciding),
@@ -178,7 +178,7 @@ class _Investigation:
         return self._known[key]
 
 
-def _cause(experiment: Experiment, deciding: Sequence[Unit]) -> Cause:
+def _cause(experiment: Intervention, deciding: Sequence[Unit]) -> Cause:
     """Among deciding words of several kinds, the commonest names the cause. In a tie a name counts least."""
     if experiment in ("same text", "linked"):
         return "link" if deciding else "model"

@@ -14,7 +14,7 @@ from delex.analysis.evaluation.scoring import Evaluation, Scoreboard
 from delex.corpora.corpus import Corpus
 from delex.statistics import Estimate, paired_difference
 
-Rows = NDArray[np.intp]
+RowIndices = NDArray[np.intp]
 
 # By whether the first model is right, and then the second.
 OUTCOMES = {
@@ -62,15 +62,15 @@ class Slice:
         return "; ".join(f"{name}: {value}" for name, value in parts.items() if value)
 
 
-class Outcomes(NamedTuple):
+class PairedOutcomes(NamedTuple):
     """The pairs that the second model fixed or broke, with a paired test of the difference."""
 
-    rows: dict[str, Rows]  # by each of OUTCOMES
+    rows: dict[str, RowIndices]  # by each of OUTCOMES
     accuracies: tuple[float, float]
     difference: Estimate  # the second's accuracy minus the first's
 
     @classmethod
-    def of(cls, board: Scoreboard, rows: Rows) -> "Outcomes":
+    def of(cls, board: Scoreboard, rows: RowIndices) -> "PairedOutcomes":
         """Compare the two models of a scoreboard on these rows, by their own verdicts."""
         first, second = (each.as_answered.is_right[rows] for each in board.evaluations)
         return cls(
@@ -86,7 +86,7 @@ class PairedPredictions:
 
     board: Scoreboard
     features: SliceFeatures  # of all labelled rows
-    kept: Rows  # each row's place among those
+    kept: RowIndices  # each row's place among those
     _columns: dict[str, pd.Categorical] = field(default_factory=dict)
 
     @classmethod
@@ -108,7 +108,7 @@ class PairedPredictions:
         return self.board.names
 
     @property
-    def groups(self) -> Rows:
+    def groups(self) -> RowIndices:
         return self.board.evaluations[0].groups
 
     @cached_property
@@ -121,7 +121,7 @@ class PairedPredictions:
             self._columns[name] = pd.Categorical(self.corpus.column(name))
         return self._columns[name]
 
-    def rows(self, wanted: Slice) -> Rows:
+    def rows(self, wanted: Slice) -> RowIndices:
         chosen = np.ones(len(self.corpus), bool)
         for name, values in (
             ("label", wanted.labels),
@@ -144,10 +144,10 @@ class PairedPredictions:
         rows = np.flatnonzero(chosen)
         return rows[np.isin(rows, self.corpus.containing(wanted.text))] if wanted.text else rows
 
-    def outcomes(self, rows: Rows) -> Outcomes:
-        return Outcomes.of(self.board, rows)
+    def outcomes(self, rows: RowIndices) -> PairedOutcomes:
+        return PairedOutcomes.of(self.board, rows)
 
-    def cell(self, which: int, rows: Rows, gold: str, predicted: str) -> Rows:
+    def cell(self, which: int, rows: RowIndices, gold: str, predicted: str) -> RowIndices:
         each = self.evaluations[which]
         labels = np.array(each.labels)
         return np.extract(

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from delex.analysis.errors.paired_predictions import PairedPredictions, Rows
+from delex.analysis.errors.paired_predictions import PairedPredictions, RowIndices
 from delex.corpora.labels import agrees
-from delex.statistics import Following, following
+from delex.statistics import FollowRate, following
 from delex.terms.bias_significance import MIN_CLAIMS, leanings
 from delex.terms.counts import Counts
 
@@ -35,9 +35,9 @@ class ShortcutErrors:
     source: str  # what the leans were counted on
     leans: list[Lean | None]  # of each claim's most biased entity
     matches: list[NDArray[np.bool_]]  # for each model: its answer is wrong, and is a significant lean's label
-    tests: list[Following | None]  # for each model; None where no name leans to a wrong label
+    tests: list[FollowRate | None]  # for each model; None where no name leans to a wrong label
 
-    def followers_first(self, rows: Rows) -> Rows:
+    def followers_first(self, rows: RowIndices) -> RowIndices:
         first, second = self.matches
         return rows[np.argsort(~(first[rows] | second[rows]), kind="stable")]
 

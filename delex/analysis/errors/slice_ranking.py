@@ -11,7 +11,7 @@ from delex.masking.policy import ENTITY_TYPES
 from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS, Estimate, contrast, q_values
 
 # One model's error rate, or the second's minus the first's.
-Measure = Literal["first", "second", "gap"]
+SliceOrder = Literal["first", "second", "gap"]
 
 MOST_VALUES = 30  # of one column; the commonest are tested
 _QUARTILES = (0.25, 0.5, 0.75, 1)
@@ -33,7 +33,7 @@ class RankedSlice(NamedTuple):
         return self.difference.sign if self.q <= FALSE_DISCOVERIES else 0
 
 
-def rank_slices(paired: PairedPredictions, measure: Measure) -> list[RankedSlice]:
+def rank_slices(paired: PairedPredictions, measure: SliceOrder) -> list[RankedSlice]:
     """Test every slice that one filter can select against the other pairs. No model is run.
 
     Returns:

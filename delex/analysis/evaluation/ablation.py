@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair
@@ -19,14 +19,14 @@ from delex.corpora.splits import groups_of
 from delex.errors import NothingToTestError, setting
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel, Prediction, Probabilities
-from delex.perturbation.runner import EditedPairs, Outcomes
+from delex.perturbation.runner import EditedPairs, EditOutcomes
 from delex.perturbation.unrelated_evidence import UnrelatedEvidence
 from delex.statistics import Estimate, area_above_chance, area_difference, share
 
 _DECIDING = (Meaning.SUPPORTS, Meaning.REFUTES)
 
 
-class Recalled(NamedTuple):
+class RecalledClaim(NamedTuple):
     """A claim that a model got right without its evidence, but only while it had the real names."""
 
     id: str
@@ -47,7 +47,7 @@ class Reliance:
     wording: Estimate  # with unrelated evidence and pseudonyms
     names: Estimate  # `real` minus `wording`
     decided: Estimate  # the share of claims on which it says supports or refutes, given unrelated evidence
-    recalled: Sequence[Recalled]  # the surest first
+    recalled: Sequence[RecalledClaim]  # the surest first
     spoilt: int  # claims that it got right only with pseudonyms. By chance, these are as many as `recalled`.
 
 
@@ -84,9 +84,9 @@ class AblatedCorpus:
                 )
         outcomes, asked = self.edited.run(models, work), len(self.edited.pairs)
         runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in outcomes]
-        return Ablation(self, list(map(self._reliance, outcomes)), Conditions(Rows.of(self.corpus), runs))
+        return Ablation(self, list(map(self._reliance, outcomes)), Conditions(RowsUsed.of(self.corpus), runs))
 
-    def _reliance(self, found: Outcomes) -> Reliance:
+    def _reliance(self, found: EditOutcomes) -> Reliance:
         model, kept = found.model, np.flatnonzero(found.is_judged[::2] & found.is_judged[1::2])
         is_true, groups = self.is_true[kept], groups_of(self.corpus.pairs)[self.places][kept]
         if is_true.all() or not is_true.any():
@@ -98,10 +98,10 @@ class AblatedCorpus:
             said == np.where(is_true, 1, -1) for said in (said_real, said_hidden)
         )
 
-        def recalled(at: int) -> Recalled:
+        def recalled(at: int) -> RecalledClaim:
             first, second = self.edited.edits[2 * kept[at] : 2 * kept[at] + 2]
             verdicts = model.prediction(answers[1][at]), model.prediction(answers[2][at])
-            return Recalled(
+            return RecalledClaim(
                 self.corpus.ids[first.source], bool(is_true[at]), first.pair, second.pair, verdicts
             )
 

@@ -14,7 +14,7 @@ from delex.corpora.pairs import Pair
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 
-class Kind(NamedTuple):
+class PlainPairKind(NamedTuple):
     """One kind of plain pair: its label, how many there are, and their templates."""
 
     label: str
@@ -23,7 +23,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "rewording": Kind(
+    "rewording": PlainPairKind(
         "supports",
         72,
         (
@@ -41,7 +41,7 @@ KINDS = {
             "The match was cancelled. | The organisers called off the match.",
         ),
     ),
-    "negation on both sides": Kind(
+    "negation on both sides": PlainPairKind(
         "supports",
         24,
         (
@@ -51,7 +51,7 @@ KINDS = {
             "There is no airport in {place}. | {place} does not have an airport.",
         ),
     ),
-    "equal numbers": Kind(
+    "equal numbers": PlainPairKind(
         "supports",
         24,
         (
@@ -61,7 +61,7 @@ KINDS = {
             "The ticket costs ${n}. | The price of the ticket is ${n}.",
         ),
     ),
-    "negated claim": Kind(
+    "negated claim": PlainPairKind(
         "refutes",
         24,
         (
@@ -71,7 +71,7 @@ KINDS = {
             "The bridge did not collapse. | The bridge collapsed during the storm.",
         ),
     ),
-    "negated evidence": Kind(
+    "negated evidence": PlainPairKind(
         "refutes",
         24,
         (
@@ -81,7 +81,7 @@ KINDS = {
             "The soup contains nuts. | The soup does not contain nuts.",
         ),
     ),
-    "opposites": Kind(
+    "opposites": PlainPairKind(
         "refutes",
         24,
         (
@@ -93,7 +93,7 @@ KINDS = {
             "{a} arrived early. | {a} arrived late.",
         ),
     ),
-    "swapped roles": Kind(
+    "swapped roles": PlainPairKind(
         "refutes",
         24,
         (
@@ -103,7 +103,7 @@ KINDS = {
             "{a} succeeded {b} as editor. | {b} succeeded {a} as editor.",
         ),
     ),
-    "unequal numbers": Kind(
+    "unequal numbers": PlainPairKind(
         "refutes",
         24,
         (
@@ -113,7 +113,7 @@ KINDS = {
             "The book costs ${n}. | The price of the book is ${m}.",
         ),
     ),
-    "someone else": Kind(
+    "someone else": PlainPairKind(
         "not enough info",
         40,
         (
@@ -124,7 +124,7 @@ KINDS = {
             "{a} works for {firm}. | {b} works for {firm}.",
         ),
     ),
-    "silent evidence": Kind(
+    "silent evidence": PlainPairKind(
         "not enough info",
         40,
         (
@@ -135,7 +135,7 @@ KINDS = {
             "{a} is a rich painter. | {a} is a painter.",
         ),
     ),
-    "unrelated evidence": Kind(
+    "unrelated evidence": PlainPairKind(
         "not enough info",
         40,
         (

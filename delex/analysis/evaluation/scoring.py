@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.analysis.evaluation.hard_subset import HardSubset, hard_subset
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.prediction_matching import some_ids
@@ -196,7 +196,7 @@ class Scoreboard:
             raise DelexError(f"No pair of {first.name} has every prediction. Give files for the same pairs.")
         shared = first.keeping([place for place, id_ in enumerate(first.ids) if id_ in common])
         parts = [each.part(shared) for each in evaluations]
-        return cls(parts, Conditions(Rows.of(shared, asked), [each.run for each in parts]))
+        return cls(parts, Conditions(RowsUsed.of(shared, asked), [each.run for each in parts]))
 
     @property
     def corpus(self) -> Corpus:

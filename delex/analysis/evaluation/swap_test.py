@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from delex.analysis.conditions import Conditions, ModelRun, Rows
+from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.prediction_matching import pair_id
 from delex.corpora.pairs import Pair, texts_of
@@ -22,7 +22,7 @@ from delex.nli.interface import NLIModel, Prediction
 from delex.perturbation.edits import Edit
 from delex.perturbation.name_swaps import EXPECTED, NameSwaps, Swap
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.perturbation.runner import EditedPairs, Outcomes
+from delex.perturbation.runner import EditedPairs, EditOutcomes
 from delex.perturbation.swappable import Doubt, Sides, Swappable
 from delex.statistics import Estimate, share
 
@@ -71,7 +71,7 @@ def swap_table(
     masked = [mask_pair(pair, OANER, fixes) for pair, fixes in corrected]
     shown = [f"{each.claim} ‖ {each.evidence}" for each in masked]
 
-    def rows(found: Outcomes) -> pd.DataFrame:
+    def rows(found: EditOutcomes) -> pd.DataFrame:
         probabilities = found.model.by_label(found.after).astype(float)
         verdicts = probabilities.argmax(1)
         columns = {
@@ -106,7 +106,7 @@ class FlipRate(NamedTuple):
         return None if self.rate is None else Estimate(self.rate, self.low, self.high)
 
 
-class Fault(NamedTuple):
+class SwapFailure(NamedTuple):
     """A swap on which some model did the wrong thing: it flipped on both sides, or kept its support in the claim."""
 
     id: str  # of the edited pair
@@ -140,7 +140,7 @@ class SwapTest:
     """Some models' answers to the swaps of a corpus."""
 
     swapped: SwappedCorpus
-    outcomes: Sequence[Outcomes]  # one for each model
+    outcomes: Sequence[EditOutcomes]  # one for each model
     rejected: frozenset[str] = (
         frozenset()
     )  # the ids of the swaps that a user found unfair, which no rate counts
@@ -165,9 +165,9 @@ class SwapTest:
     def conditions(self) -> Conditions:
         asked = len(self.swapped.edited.pairs)
         runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in self.outcomes]
-        return Conditions(Rows.of(self.swapped.corpus), runs)
+        return Conditions(RowsUsed.of(self.swapped.corpus), runs)
 
-    def faults(self, sides: Sides) -> list[Fault]:
+    def faults(self, sides: Sides) -> list[SwapFailure]:
         """The swaps of one kind that some model failed, in the corpus's order. Rejected ones are among them."""
         verdicts: dict[int, dict[str, tuple[Prediction, Prediction]]] = defaultdict(dict)
         for found in self.outcomes:
@@ -176,7 +176,9 @@ class SwapTest:
                 before, after = map(model.prediction, (found.before[place], found.after[place]))
                 verdicts[place][model.name] = before, after
         swaps, ids, rows = self.swapped.swaps, self.swapped.ids, self.swapped.corpus.ids
-        return [Fault(ids[at], rows[swaps[at].source], swaps[at], verdicts[at]) for at in sorted(verdicts)]
+        return [
+            SwapFailure(ids[at], rows[swaps[at].source], swaps[at], verdicts[at]) for at in sorted(verdicts)
+        ]
 
 
 def swapped_corpus(corpus: Corpus, type_: str, own: Sequence[str], work: Work) -> SwappedCorpus:

@@ -50,7 +50,7 @@ class Task:
         return groups_of(self.corpus.pairs)
 
     @property
-    def measure(self) -> thresholds.Measure:
+    def measure(self) -> thresholds.FitMeasure:
         return thresholds.measure_for(self.is_positive)
 
     @cached_property
@@ -68,7 +68,7 @@ class Task:
         return f"{self.corpus.title}; {self.positive} against the rest; {self.measure} {scored}"
 
 
-class Assessed(NamedTuple):
+class ResourceAssessment(NamedTuple):
     """One resource's RID, and the scores of the classifiers that use it."""
 
     resource: str
@@ -121,7 +121,7 @@ def assess(
     resources: Sequence[Resource],
     normalization: differential.Normalization = "product",
     progress: Progress = silent,
-) -> list[Assessed]:
+) -> list[ResourceAssessment]:
     sizes, flags, costs = differential.sizes_of(pairs, normalization), task.is_positive, np.array(edits.COSTS)
     train = np.array(task.train or range(len(pairs)))
     rows = []
@@ -141,11 +141,13 @@ def assess(
             for each in (distances, uncovered)
         )
         fitted = edits.COSTS[thresholds.fit(distances[train], flags[train], task.measure).column]
-        rows.append(Assessed(resource.name, *rid[:3], p, positive, negative, score, covered, fitted))
+        rows.append(
+            ResourceAssessment(resource.name, *rid[:3], p, positive, negative, score, covered, fitted)
+        )
     return rows
 
 
-def record(rows: Sequence[Assessed]) -> dict[str, Any]:
+def record(rows: Sequence[ResourceAssessment]) -> dict[str, Any]:
     """What `delex impact --json` prints. A correlation is None where it is not defined."""
     others = [row for row in rows if "lemmas" not in row.resource.split("+")]
     return {
@@ -168,6 +170,6 @@ def word_overlap(task: Task, pairs: Sequence[Content]) -> dict[str, float]:
     return {label: round(100 * float(np.mean(values)), 2) for label, values in shares.items()}
 
 
-def _pearson(rows: Sequence[Assessed], field: str) -> float | None:
+def _pearson(rows: Sequence[ResourceAssessment], field: str) -> float | None:
     rids, scores = [row.rid for row in rows], [getattr(row, field) for row in rows]
     return correlation(rids, scores) if len(set(rids)) > 1 and len(set(scores)) > 1 else None

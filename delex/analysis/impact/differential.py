@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delex.analysis.impact.content import Content
-from delex.analysis.impact.resources import Link
+from delex.analysis.impact.resources import WordLink
 from delex.statistics import Estimate, estimate
+from delex.statistics.estimates import Floats
 
 SCALE = 10_000
 
 Normalization = Literal["product", "sum", "max"]
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 
@@ -55,7 +55,7 @@ def differential(alignments: Floats, sizes: Floats, is_positive: Flags, groups: 
 
 
 def contributions(
-    pairs: Sequence[Content], links: Sequence[Sequence[Link]], sizes: Floats, is_positive: Flags
+    pairs: Sequence[Content], links: Sequence[Sequence[WordLink]], sizes: Floats, is_positive: Flags
 ) -> list[Contribution]:
     """Each pair of lemmas with its part of the RID, the largest first."""
     weights = {

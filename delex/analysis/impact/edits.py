@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delex.analysis.impact.content import Content
-from delex.analysis.impact.resources import Link
+from delex.analysis.impact.resources import WordLink
 
 
 class Costs(NamedTuple):
@@ -24,7 +24,7 @@ class Costs(NamedTuple):
 COSTS = [Costs(*each) for each in product((0.0, 0.03, 0.1, 0.3, 1.0), (1.0, 0.5), (1.0, 0.5), (1.0, 4.0))]
 
 
-class Edit(NamedTuple):
+class EditOperation(NamedTuple):
     """One step of the script that turns the evidence into the claim."""
 
     operation: Literal["align", "substitute", "delete", "insert", "move", "opposite"]
@@ -33,7 +33,7 @@ class Edit(NamedTuple):
     cost: float
 
 
-def distances(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> NDArray[np.float64]:
+def distances(pair: Content, links: Sequence[WordLink], costs: NDArray[np.float64]) -> NDArray[np.float64]:
     """The edit distance from the evidence to the claim.
 
     For each row of `costs`, as a share of the cost of deleting all the evidence and inserting the claim.
@@ -45,7 +45,7 @@ def distances(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) 
     return np.asarray(np.divide(spent, whole, out=np.zeros(len(costs)), where=whole > 0).round(9))
 
 
-def script(pair: Content, links: Sequence[Link], costs: Costs) -> list[Edit]:
+def script(pair: Content, links: Sequence[WordLink], costs: Costs) -> list[EditOperation]:
     """The cheapest edits, in the order of the texts."""
     saved = [row[0] for row in _savings(pair, links, np.array([costs]))]
     aligned, edits = {(i, j) for i, j, sign in links if sign > 0}, []
@@ -53,28 +53,36 @@ def script(pair: Content, links: Sequence[Link], costs: Costs) -> list[Edit]:
     while i or j:
         is_aligned = (i - 1, j - 1) in aligned
         if j and saved[i][j] == saved[i][j - 1]:
-            edits.append(Edit("delete", pair.evidence[j := j - 1].text, "", costs.delete))
+            edits.append(EditOperation("delete", pair.evidence[j := j - 1].text, "", costs.delete))
         elif saved[i][j] == saved[i - 1][j]:
             text = pair.claim[i := i - 1].text
-            edits.append(Edit("move", "", text, costs.move) if i in covered else Edit("insert", "", text, 1))
+            edits.append(
+                EditOperation("move", "", text, costs.move)
+                if i in covered
+                else EditOperation("insert", "", text, 1)
+            )
         else:
             texts = pair.evidence[j := j - 1].text, pair.claim[i := i - 1].text
             edits.append(
-                Edit("align", *texts, 0) if is_aligned else Edit("substitute", *texts, costs.substitute)
+                EditOperation("align", *texts, 0)
+                if is_aligned
+                else EditOperation("substitute", *texts, costs.substitute)
             )
     opposites = (
-        Edit("opposite", pair.evidence[j].text, pair.claim[i].text, costs.opposite)
+        EditOperation("opposite", pair.evidence[j].text, pair.claim[i].text, costs.opposite)
         for i, j in _opposed(links).items()
     )
     return [*reversed(edits), *opposites]
 
 
-def coverage(pair: Content, links: Sequence[Link]) -> float:
+def coverage(pair: Content, links: Sequence[WordLink]) -> float:
     """The share of the claim's words that are aligned, less those that are only opposed."""
     return (len(_covered(links)) - len(_opposed(links))) / max(len(pair.claim), 1)
 
 
-def _savings(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+def _savings(
+    pair: Content, links: Sequence[WordLink], costs: NDArray[np.float64]
+) -> list[NDArray[np.float64]]:
     """[i][c, j] is the most that substitutions save, under costs c, in i claim and j evidence words."""
     is_aligned = np.zeros((len(pair.claim), len(pair.evidence)), bool)
     for i, j, sign in links:
@@ -89,11 +97,11 @@ def _savings(pair: Content, links: Sequence[Link], costs: NDArray[np.float64]) -
     return rows
 
 
-def _covered(links: Sequence[Link]) -> set[int]:
+def _covered(links: Sequence[WordLink]) -> set[int]:
     return {link.claim for link in links if link.sign > 0}
 
 
-def _opposed(links: Sequence[Link]) -> dict[int, int]:
+def _opposed(links: Sequence[WordLink]) -> dict[int, int]:
     """Claim words whose alignments are all negative, each with one of its opposites."""
     covered = _covered(links)
     return {link.claim: link.evidence for link in links if link.claim not in covered}

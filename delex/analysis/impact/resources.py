@@ -22,7 +22,7 @@ Keys = Callable[[ContentWord], frozenset[str]]
 WordList = Mapping[str, frozenset[str]]
 
 
-class Link(NamedTuple):
+class WordLink(NamedTuple):
     """An alignment between the words at these places."""
 
     claim: int
@@ -39,10 +39,10 @@ class Rule:
     takes_equal_lemmas: bool = False
     sign: int = 1
 
-    def links(self, pair: Content) -> list[Link]:
+    def links(self, pair: Content) -> list[WordLink]:
         offered = [(j, keys) for j, word in enumerate(pair.evidence) if (keys := self.of_evidence(word))]
         return [
-            Link(i, j, self.sign)
+            WordLink(i, j, self.sign)
             for i, word in enumerate(pair.claim)
             if (asked := self.of_claim(word))
             for j, keys in offered
@@ -58,13 +58,13 @@ class Resource:
     name: str
     rules: tuple[Rule, ...]
 
-    def links(self, pair: Content) -> list[Link]:
+    def links(self, pair: Content) -> list[WordLink]:
         """Two words count once however many rules align them, and as opposites only if none does."""
         signs: dict[tuple[int, int], int] = {}
         for rule in self.rules:
             for i, j, sign in rule.links(pair):
                 signs[i, j] = max(sign, signs.get((i, j), -1))
-        return [Link(*places, signs[places]) for places in sorted(signs)]
+        return [WordLink(*places, signs[places]) for places in sorted(signs)]
 
 
 class OwnList(NamedTuple):

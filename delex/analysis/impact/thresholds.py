@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Measure = Literal["accuracy", "F1"]
+FitMeasure = Literal["accuracy", "F1"]
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]  # the rows to fit on, and the rows to score
 
 _BALANCED = 0.4, 0.6
@@ -19,11 +19,11 @@ class Fit(NamedTuple):
     threshold: float
 
 
-def measure_for(is_positive: NDArray[np.bool_]) -> Measure:
+def measure_for(is_positive: NDArray[np.bool_]) -> FitMeasure:
     return "accuracy" if _BALANCED[0] <= is_positive.mean() <= _BALANCED[1] else "F1"
 
 
-def fit(distances: NDArray[np.float64], is_positive: NDArray[np.bool_], measure: Measure) -> Fit:
+def fit(distances: NDArray[np.float64], is_positive: NDArray[np.bool_], measure: FitMeasure) -> Fit:
     """The best column of (pairs, candidates), with its best threshold."""
     order = distances.argsort(0, kind="stable")
     ends = np.ones((1, distances.shape[1]))
@@ -37,7 +37,7 @@ def fit(distances: NDArray[np.float64], is_positive: NDArray[np.bool_], measure:
 
 
 def held_out_score(
-    distances: NDArray[np.float64], is_positive: NDArray[np.bool_], folds: Sequence[Fold], measure: Measure
+    distances: NDArray[np.float64], is_positive: NDArray[np.bool_], folds: Sequence[Fold], measure: FitMeasure
 ) -> float:
     """Over the scored rows of all folds together."""
     calls = []
@@ -49,7 +49,7 @@ def held_out_score(
 
 
 def _score(
-    hits: ArrayLike, called: ArrayLike, positives: int, pairs: int, measure: Measure
+    hits: ArrayLike, called: ArrayLike, positives: int, pairs: int, measure: FitMeasure
 ) -> NDArray[np.float64]:
     twice, either = 2 * np.asarray(hits, float), np.asarray(called, float) + positives
     if measure == "accuracy":

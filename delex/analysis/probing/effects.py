@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from delex.statistics import Estimate, Variance, from_variances, mean_variance
 from delex.statistics.estimates import Floats
 
-Verdict = Literal["used", "not used", "unclear"]
+ProbeVerdict = Literal["used", "not used", "unclear"]
 
 SMALL_EFFECT = 0.03  # in probability
 
@@ -43,7 +43,7 @@ def effect(own: Floats, controls: Floats, groups: NDArray[np.intp], terms: int) 
     return from_variances(float((own - usual).mean()), variances, tests=terms)
 
 
-def verdict(found: Estimate) -> Verdict:
+def verdict(found: Estimate) -> ProbeVerdict:
     if found.low is None or found.high is None:
         return "unclear"
     if max(-found.low, found.high) <= SMALL_EFFECT:

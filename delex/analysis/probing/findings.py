@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from delex.analysis.conditions import Conditions, ModelRun
 from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.analysis.probing.controls import changes_meaning
-from delex.analysis.probing.effects import Verdict, effect, verdict
+from delex.analysis.probing.effects import ProbeVerdict, effect, verdict
 from delex.analysis.probing.plan import Plan, Trial
 from delex.corpora.labels import agrees, meaning_of
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.perturbation.edits import Edit
-from delex.perturbation.runner import Outcomes
+from delex.perturbation.runner import EditOutcomes
 from delex.statistics import Estimate, share
 
 
@@ -42,7 +42,7 @@ class Finding:
     probabilities: pd.DataFrame | None = None  # of the label: before, with term, with controls
 
     @property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> ProbeVerdict | None:
         return self.effect and verdict(self.effect)
 
     @property
@@ -84,7 +84,7 @@ def run_probe(plan: Plan, models: Sequence[NLIModel], work: Work) -> Probe:
     return Probe(plan, findings, Conditions(plan.rows, runs))
 
 
-def _with_effect(finding: Finding, plan: Plan, found: Outcomes) -> Finding:
+def _with_effect(finding: Finding, plan: Plan, found: EditOutcomes) -> Finding:
     trial, term = finding.trial, finding.trial.target.term
     outputs = _outputs_for(found.model, trial.target.label)
     before = pd.Series({edit.source: p for edit, p in zip(found.edits, found.before @ outputs, strict=True)})

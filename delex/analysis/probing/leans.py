@@ -12,11 +12,11 @@ from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
 from delex.statistics import share_interval
 from delex.terms.bias_significance import leanings
-from delex.terms.counts import Counts, count_terms
+from delex.terms.counts import EFFECTIVE_SIZE, Counts, count_terms
 from delex.terms.extraction import Side, TermIndex, index_of, index_terms, texts_on
 from delex.terms.phrases import index_phrases, pattern_for
 
-Source = Literal["train", "model", "file"]
+LeanSource = Literal["train", "model", "file"]
 
 KINDS = ("entity", "word", "phrase")
 _LEANS_BELOW = 0.2  # a term with a lower p-value may lean, so it serves as no control
@@ -28,7 +28,7 @@ class Leans:
 
     counts: Counts
     side: Side
-    source: Source
+    source: LeanSource
     model: str = ""  # whose training counts they are
 
     @cached_property
@@ -39,7 +39,7 @@ class Leans:
         word with a slight lean ranks below a name with a strong one.
         """
         table = leanings(self.counts, self.counts.rows(KINDS, self.side))
-        table["strength"] = share_interval(table["share"], table["worth"])[0] - table["prior"]
+        table["strength"] = share_interval(table["share"], table[EFFECTIVE_SIZE])[0] - table["prior"]
         return table.set_axis(keys_of(table))
 
     def leaning(self) -> pd.Index:
@@ -51,7 +51,7 @@ def keys_of(terms: pd.DataFrame) -> pd.Index:
     return pd.Index(terms["kind"].astype(str) + " " + terms["term"].str.lower())
 
 
-def leans_in(corpus: Corpus, index: TermIndex, side: Side, source: Source) -> Leans:
+def leans_in(corpus: Corpus, index: TermIndex, side: Side, source: LeanSource) -> Leans:
     """The leans in a labelled corpus, from its index."""
     return Leans(count_terms(corpus, index, [side]), side, source)
 

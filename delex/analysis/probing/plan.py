@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from delex.analysis.conditions import Rows
+from delex.analysis.conditions import RowsUsed
 from delex.analysis.probing.controls import controls_for, is_nationality
 from delex.analysis.probing.leans import Leans, leans_in, probed_index
 from delex.analysis.probing.targets import Occurrences, Target, asked_target, strongest_targets
@@ -47,7 +47,7 @@ class Plan:
     """All of a probe that is the same for every model. It has no trial if no term leans."""
 
     corpus: Corpus
-    rows: Rows
+    rows: RowsUsed
     side: Side
     leans: Leans  # the first choice; a term that these counts lack has others
     groups: NDArray[np.intp]
@@ -92,7 +92,7 @@ def plan_probe(
         indexes: The corpora's `index_terms`, if the caller has them.
     """
     asked, has_labels = _cleaned(terms), any(pair.label for pair in corpus.pairs)
-    rows = Rows.of(corpus.labelled(), corpus) if has_labels else Rows.of(corpus)
+    rows = RowsUsed.of(corpus.labelled(), corpus) if has_labels else RowsUsed.of(corpus)
     corpus = corpus.labelled() if has_labels else corpus
     side = side or ("both" if any(_is_only_in_evidence(text, corpus) for text in asked) else "claim")
 

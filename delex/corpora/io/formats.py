@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 from delex.corpora.io import grids
 from delex.corpora.io.columns import Columns
-from delex.corpora.io.records import FENCE, BadRow, Record, Wanted
+from delex.corpora.io.records import FENCE, BadRow, HeaderMatcher, Record
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
 
@@ -24,7 +24,7 @@ Records = Iterator[Record | BadRow]
 _RTE1_LABELS = {"TRUE": "YES", "FALSE": "NO"}
 
 
-def records(source: Source, asked: Wanted) -> Records:
+def records(source: Source, asked: HeaderMatcher) -> Records:
     if source.suffix not in _READERS:
         raise DelexError(
             f"Cannot tell the format of {source.name}. Its name must end in one of: {' '.join(_READERS)}"
@@ -34,7 +34,7 @@ def records(source: Source, asked: Wanted) -> Records:
         yield record
 
 
-def check_limits(source: Source, asked: Wanted) -> None:
+def check_limits(source: Source, asked: HeaderMatcher) -> None:
     """Refuse a file that is too large before any slow work is done on it."""
     if sum(chunk.count(b"\n") for chunk in source.chunks()) > MAX_ROWS:
         for _ in records(source, asked):  # a row may span lines, so only reading can tell
@@ -55,7 +55,7 @@ def _check_rows(source: Source, count: int) -> None:
         )
 
 
-def _json(source: Source, asked: Wanted) -> Records:
+def _json(source: Source, asked: HeaderMatcher) -> Records:
     """JSON Lines or one JSON document: people give either ending to both."""
     with source.text() as text:
         head = [line.strip() for line in islice(filter(str.strip, text), 20)]
@@ -126,7 +126,7 @@ def _record(place: str, item: Any) -> Record | BadRow:
     )
 
 
-def _parquet(source: Source, asked: Wanted) -> Records:
+def _parquet(source: Source, asked: HeaderMatcher) -> Records:
     try:
         file = parquet.ParquetFile(io.BytesIO(b"".join(source.chunks())))
         _check_rows(source, file.metadata.num_rows)
@@ -141,7 +141,7 @@ def _parquet(source: Source, asked: Wanted) -> Records:
         raise DelexError(f"{source.name} cannot be read as Parquet ({error}). Save it again.") from error
 
 
-def _rte_xml(source: Source, asked: Wanted) -> Records:
+def _rte_xml(source: Source, asked: HeaderMatcher) -> Records:
     number = 0
     try:
         with source.binary() as binary:
@@ -175,7 +175,7 @@ def _local_name(tag: str) -> str:
     return tag.rpartition("}")[2].lower()
 
 
-_READERS: dict[str, Callable[[Source, Wanted], Records]] = {
+_READERS: dict[str, Callable[[Source, HeaderMatcher], Records]] = {
     **dict.fromkeys(grids.SUFFIXES, grids.grid_records),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), _json),
     ".parquet": _parquet,

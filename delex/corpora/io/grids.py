@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from delex.corpora.io import workbooks
 from delex.corpora.io.formulas import as_typed, unguarded
-from delex.corpora.io.records import FENCE, BadRow, Record, Wanted
+from delex.corpora.io.records import FENCE, BadRow, HeaderMatcher, Record
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES, Source
 from delex.corpora.labels import meaning_of
 from delex.errors import ChoiceError
@@ -31,16 +31,16 @@ class Cells(NamedTuple):
     gap: int  # the rows just above it that have cells, all empty
 
 
-def grid_records(source: Source, asked: Wanted) -> Iterator[Record | BadRow]:
+def grid_records(source: Source, asked: HeaderMatcher) -> Iterator[Record | BadRow]:
     return _records(grid_rows(source, asked), asked)
 
 
-def grid_rows(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
+def grid_rows(source: Source, asked: HeaderMatcher) -> Iterator[Cells | BadRow]:
     """Every row that is not empty, titles and header included."""
     return (_excel if source.suffix in workbooks.SUFFIXES else _delimited)(source, asked)
 
 
-def _delimited(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
+def _delimited(source: Source, asked: HeaderMatcher) -> Iterator[Cells | BadRow]:
     csv.field_size_limit(MAX_UNPACKED_BYTES)
     with source.text() as text:
         head = list(islice(filter(str.strip, text), _HEAD))
@@ -57,7 +57,7 @@ def _delimited(source: Source, asked: Wanted) -> Iterator[Cells | BadRow]:
         yield from _rows(text, delimiter, quoted)
 
 
-def _excel(source: Source, asked: Wanted) -> Iterator[Cells]:
+def _excel(source: Source, asked: HeaderMatcher) -> Iterator[Cells]:
     sheets = workbooks.read_sheets(source)
     wanted = [n for n in sheets if any(asked.is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
     tables = wanted or [name for name in sheets if sum(len(_trimmed(row)) > 1 for _, row in sheets[name]) > 1]
@@ -130,7 +130,7 @@ def _trimmed(row: Sequence[Any]) -> list[Any]:
     return cells
 
 
-def _records(rows: Iterator[Cells | BadRow], asked: Wanted) -> Iterator[Record | BadRow]:
+def _records(rows: Iterator[Cells | BadRow], asked: HeaderMatcher) -> Iterator[Record | BadRow]:
     head = list(islice(rows, _HEAD))
     header, start = _header(head, asked)
     names = _distinct(header)
@@ -154,7 +154,7 @@ def _records(rows: Iterator[Cells | BadRow], asked: Wanted) -> Iterator[Record |
             )
 
 
-def _header(head: list[Cells | BadRow], asked: Wanted) -> tuple[list[str], int]:
+def _header(head: list[Cells | BadRow], asked: HeaderMatcher) -> tuple[list[str], int]:
     """The column names, and where the data starts. Anything above the header is a title."""
     rows = {i: list(map(str, row.tidy)) for i, row in enumerate(head) if not isinstance(row, BadRow)}
     if not rows:

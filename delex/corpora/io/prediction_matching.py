@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import ColumnsError
-from delex.corpora.io.prediction_reader import Answer, AnswerTable, looks_like_id
+from delex.corpora.io.prediction_reader import AnswerTable, PredictionRow, looks_like_id
 from delex.corpora.labels import agrees, mapped_label, meaning_of, own_label, plain_cell
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
@@ -27,7 +27,9 @@ def pair_id(pair: Pair) -> str:
     return _DIGEST + hashlib.sha256(f"{pair.claim}\0{pair.evidence}".encode()).hexdigest()[:12]
 
 
-def matched(name: str, table: AnswerTable, whole: Corpus | None) -> tuple[dict[str, Answer], list[str]]:
+def matched(
+    name: str, table: AnswerTable, whole: Corpus | None
+) -> tuple[dict[str, PredictionRow], list[str]]:
     """Find the row that each prediction is for.
 
     Args:
@@ -125,12 +127,14 @@ def _check_other_ids(name: str, given: set[str], whole: Corpus) -> None:
             )
 
 
-def _mismatches(name: str, answers: Mapping[str, Answer], whole: Corpus, id_column: str | None) -> list[str]:
+def _mismatches(
+    name: str, answers: Mapping[str, PredictionRow], whole: Corpus, id_column: str | None
+) -> list[str]:
     """A file that repeats the gold labels or the claims shows whether its rows were matched rightly."""
     has_claims = any(answer.claim for answer in answers.values())
     claims = {plain_cell(pair.claim) for pair in whole.pairs} if has_claims else set()
 
-    def differs(answer: Answer, pair: Pair) -> bool:
+    def differs(answer: PredictionRow, pair: Pair) -> bool:
         gold = mapped_label(answer.gold, whole.label_map)
         if (
             pair.label
@@ -153,7 +157,7 @@ def _mismatches(name: str, answers: Mapping[str, Answer], whole: Corpus, id_colu
     return [fault]
 
 
-def _in_corpus_labels(answers: dict[str, Answer], whole: Corpus) -> dict[str, Answer]:
+def _in_corpus_labels(answers: dict[str, PredictionRow], whole: Corpus) -> dict[str, PredictionRow]:
     """Predictions in the file's own labels are mapped as its gold labels are. Of others, only unknown ones."""
     are_own = {answer.label for answer in answers.values()} <= {*whole.own_labels, *whole.label_map}
     mapping = {

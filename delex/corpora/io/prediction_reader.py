@@ -35,7 +35,7 @@ _CODE = re.compile(r"[\w:/#-]*\d[\w:/#-]*")
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class PredictionRow:
     """One row of a file of predictions."""
 
     label: str
@@ -44,7 +44,7 @@ class Answer:
     gold: str | None  # where the file repeats the gold label
     claim: str  # likewise
 
-    def relabelled(self, mapping: Mapping[str, str]) -> "Answer":
+    def relabelled(self, mapping: Mapping[str, str]) -> "PredictionRow":
         """This answer with some labels renamed. The probabilities of labels that become one are summed."""
         keys, probabilities = (
             {label_key(old): label_key(new) for old, new in mapping.items()},
@@ -62,7 +62,7 @@ class Answer:
 class AnswerTable(NamedTuple):
     """The rows of a file of predictions, and the columns that they came from."""
 
-    answers: list[tuple[str, Answer]]  # each with its id, or else its place from 1
+    answers: list[tuple[str, PredictionRow]]  # each with its id, or else its place from 1
     names: list[str]
     id_column: str | None
     prediction_column: str
@@ -197,7 +197,7 @@ def _is_probability(name: str) -> bool:
     return name[:2].lower() in ("p_", "p ", "p-")
 
 
-def _answer(fields: dict[str, Any], prediction: str, gold: str, claim: str) -> Answer:
+def _answer(fields: dict[str, Any], prediction: str, gold: str, claim: str) -> PredictionRow:
     """Probabilities are an object under `probabilities`, or columns named `p_LABEL`."""
     if (label := own_label(fields.get(prediction))) is None:
         raise DelexError("it has no prediction")
@@ -216,7 +216,9 @@ def _answer(fields: dict[str, Any], prediction: str, gold: str, claim: str) -> A
             raise ValueError
     except (KeyError, TypeError, ValueError) as error:
         raise DelexError('its tokens are not a list of {"text": …, "score": …}') from error
-    return Answer(label, probabilities, tokens, own_label(fields.get(gold)), plain_cell(fields.get(claim)))
+    return PredictionRow(
+        label, probabilities, tokens, own_label(fields.get(gold)), plain_cell(fields.get(claim))
+    )
 
 
 def _probability(text: str) -> float:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 FENCE = re.compile(r"```\w*\s*")  # a line that comes along when rows are copied from a chat
 
 
-class Wanted(Protocol):
+class HeaderMatcher(Protocol):
     """Tells the row of column names from a title above it."""
 
     def is_header(self, cells: Iterable[str]) -> bool: ...

@@ -37,7 +37,7 @@ _LORA_SCALE = 2  # alpha over rank, as in `lora.attach`
 _PEFT_PREFIX = "base_model.model."
 
 
-class Pass(NamedTuple):
+class ForwardPass(NamedTuple):
     """What the network makes of one pair."""
 
     logits: NDArray[np.float32]  # (outputs,)
@@ -51,9 +51,9 @@ class CompiledModel:
     graph: "DebertaGraph"
     own: Mapping[str, Array]  # the inputs that make the graph this model
 
-    def __call__(self, ids: Sequence[int]) -> Pass:
+    def __call__(self, ids: Sequence[int]) -> ForwardPass:
         """Run the model on one pair's pieces."""
-        return Pass(*self.graph.session.run(None, {**self.own, **self.graph.inputs_for(ids)}))
+        return ForwardPass(*self.graph.session.run(None, {**self.own, **self.graph.inputs_for(ids)}))
 
 
 class DebertaGraph:

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Constant = NDArray[Any]
 
 
 class GraphBuilder:
@@ -16,7 +16,7 @@ class GraphBuilder:
     def __init__(self) -> None:
         self._nodes: list[Any] = []
         self._inputs: list[Any] = []
-        self._constants: dict[str, Array] = {}
+        self._constants: dict[str, Constant] = {}
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind} {len(self._nodes)}"
@@ -40,7 +40,7 @@ class GraphBuilder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_mem_pattern = 1, False  # every pair has its own length
         options.log_severity_level = 3  # errors
-        # Weights are handed over as they are, and not copied through the graph's own bytes.
+        # Constant are handed over as they are, and not copied through the graph's own bytes.
         weights = {name: each for name, each in self._constants.items() if each.ndim > 1}
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
         options.add_external_initializers(list(weights), values)
@@ -57,7 +57,7 @@ class GraphBuilder:
         helper = onnx.helper
         return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(kind)), None)
 
-    def _elsewhere(self, name: str, weight: Array) -> Any:
+    def _elsewhere(self, name: str, weight: Constant) -> Any:
         tensor = onnx.TensorProto
         place = [{"key": "location", "value": name}]
         return tensor(

@@ -12,7 +12,7 @@ from delex.results.scores import Cell, Results, gain_of
 _STUDENTS = {"lex": "lex", "oaner": "OA-NER"}
 
 
-class Answer(NamedTuple):
+class QuestionAnswer(NamedTuple):
     """The answer to one question, in words and as a table."""
 
     reading: str
@@ -20,7 +20,7 @@ class Answer(NamedTuple):
     caption: str
 
 
-def distillation(results: Results) -> Answer:
+def distillation(results: Results) -> QuestionAnswer:
     """Whether teachers help a masked model."""
     taught, untaught = DISTILLED[0], ""
 
@@ -45,7 +45,7 @@ def distillation(results: Results) -> Answer:
         for how, variant in (("", untaught), (", distilled", taught))
     )
     caption = f"The mean and range of {len(DISTILLED)} seeds, in percent, on test splits"
-    return Answer("\n".join(f"- {line}" for line in lines), table, caption)
+    return QuestionAnswer("\n".join(f"- {line}" for line in lines), table, caption)
 
 
 def tuning_table(results: Results) -> pd.DataFrame:
@@ -65,7 +65,7 @@ def tuning_table(results: Results) -> pd.DataFrame:
     )
 
 
-def medical_terms(results: Results) -> Answer:
+def medical_terms(results: Results) -> QuestionAnswer:
     models = (
         ("lex", "lex", ""),
         ("OA-NER", "oaner", ""),
@@ -84,7 +84,7 @@ def medical_terms(results: Results) -> Answer:
     )
     health = Cell("da", "mnli", "healthver:test")
     without, with_terms = results[health, "oaner"], results[health._replace(variant="terms"), MEDICAL.name]
-    return Answer(
+    return QuestionAnswer(
         f"On HealthVer, the list changes OA-NER's accuracy by {signed(with_terms['score'] - without['score'])}. "
         f"OA-NER alone differs from lex by {judged(gain_of(without))}. "
         f"The best constant answer gets {percent(with_terms['constant'])}%.",

@@ -5,7 +5,7 @@ from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS
 from delex.errors import NothingToTestError
 from delex.render import ablation_charts, ablation_text, conditions
 from delex.report import references
-from delex.report.document import Card, Cards, Figure, Section, Step, Table
+from delex.report.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE, _SEED = "Without the evidence", 0
@@ -34,14 +34,14 @@ def section(subject: Subject) -> Section:
         f"What wording and real names add to the area under the ROC curve, with 95% intervals. {sample.title}"
     )
     chart, areas = ablation_charts.areas_chart(found), ablation_charts.areas(found)
-    blocks: list[Table | Figure | Cards] = [
+    blocks: list[Table | Figure | PairCards] = [
         Figure("evidence-areas", f"{ablation_charts.TITLE}. {sample.title}", chart, areas),
         Table("without-evidence", title, ablation_text.table(found)),
     ]
     for each in found.models:
-        if cards := [Card(ablation_text.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
+        if cards := [PairCard(ablation_text.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
             part = f": the surest {_SHOWN} of {len(each.recalled):,}" * (len(each.recalled) > _SHOWN)
-            blocks.append(Cards(ablation_text.recalled_heading(each) + part, cards))
+            blocks.append(PairCards(ablation_text.recalled_heading(each) + part, cards))
     if len(recalled := ablation_text.recalled_table(found)):
         title = f"Claims that a model got right only with real names. {sample.title}"
         blocks.append(Table("recalled-claims", title, recalled, is_on_page=False))

@@ -6,14 +6,14 @@ import numpy as np
 
 from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.cause_finder import CHANGES, CauseFinder
-from delex.analysis.errors.paired_predictions import Outcomes, PairedPredictions
+from delex.analysis.errors.paired_predictions import PairedOutcomes, PairedPredictions
 from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.scoring import Scoreboard
 from delex.corpora.corpus import Corpus
 from delex.render import case_markup, causes
 from delex.render.text import counted
-from delex.report.document import Card, Cards, Figure, Section, Step, Table
+from delex.report.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE, _SEED = "Fixed and broken cases", 0
@@ -25,7 +25,7 @@ def section(subject: Subject) -> Section:
     if len(subject.models) < 2:
         return Section(_TITLE)
     (first, second), random = subject.names, np.random.default_rng(_SEED)
-    outcomes = Outcomes.of(subject.board, random.permutation(len(subject.corpus))).rows
+    outcomes = PairedOutcomes.of(subject.board, random.permutation(len(subject.corpus))).rows
     sizes = {name: len(rows) for name, rows in outcomes.items()}
     finding = (
         f"Against {first}, {second} fixes {counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
@@ -39,13 +39,13 @@ def section(subject: Subject) -> Section:
     book = _casebook(subject, subject.corpus.part(np.sort(np.concatenate(read))))
     finder = CauseFinder(subject.board, subject.models, subject.during("Finding causes"))
     rows = book.paired.outcomes(random.permutation(len(book.paired.corpus))).rows
-    blocks: list[Cards | Table] = []
+    blocks: list[PairCards | Table] = []
     for stem, outcome, verb in (("fixed", "fixed", "right"), ("broken", "broke", "wrong")):
         if chosen := book.shortcuts.followers_first(rows[outcome])[:_EXPORTED].tolist():
             which = f"of {counted(sizes[outcome], 'pair')} that only {second} gets {verb}"
             if finder.obstacle:
-                cards = [Card(case_markup.summary(book, case)) for case in book.cases(chosen[:_SHOWN])]
-                blocks.append(Cards(f"{stem.capitalize()}: {len(cards)} {which}", cards))
+                cards = [PairCard(case_markup.summary(book, case)) for case in book.cases(chosen[:_SHOWN])]
+                blocks.append(PairCards(f"{stem.capitalize()}: {len(cards)} {which}", cards))
             title = f"{len(chosen)} {which}, against {first}, with their top tokens. {subject.corpus.title}"
             blocks.append(Table(stem, title, book.table5(chosen), is_on_page=False))
     if finder.obstacle:
@@ -65,16 +65,16 @@ def _with_causes(section: Section, finder: CauseFinder) -> Section:
     counts = {change: finder.counts(sample, change) for change in CHANGES}
     about = f"The causes of {len(sample):,} of the {counted(len(changed), 'fixed or broken pair')}. {title}"
     findings = list(section.findings)
-    blocks: list[Cards | Table | Figure] = [
+    blocks: list[PairCards | Table | Figure] = [
         Figure("causes", about, causes.chart(counts), causes.counts_table(counts))
     ]
     for change in CHANGES:
         total = list(finder.changes.values()).count(change)
         if rows := [row for row in sample if finder.changes[row] == change][:_SHOWN]:
             findings.append(causes.causes_sentence(counts[change], change, total, finder.is_masking))
-            cards = [Card(causes.card(finder, row)) for row in rows]
+            cards = [PairCard(causes.card(finder, row)) for row in rows]
             blocks.append(
-                Cards(f"{change.capitalize()}: a random {len(cards)} of {counted(total, 'pair')}", cards)
+                PairCards(f"{change.capitalize()}: a random {len(cards)} of {counted(total, 'pair')}", cards)
             )
     about = f"Every pair that only one model got right, as each read it. {title}"
     blocks += Table("cases", about, causes.exported(finder, changed), is_on_page=False), *section.blocks

@@ -10,7 +10,7 @@ from delex.errors import NothingToTestError
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.render import conditions, swap_charts, swap_markup, swap_text
 from delex.report import references
-from delex.report.document import Card, Cards, Figure, Section, Step, Table
+from delex.report.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.report.subject import Subject
 
 _TITLE, _SEED = "Name swaps", 0
@@ -54,14 +54,14 @@ def section(subject: Subject) -> Section:
     )
     record: dict[str, object] = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
     record["skipped"] = {type_: dict(found.swapped.skipped) for type_, found in by_type.items()}
-    blocks: list[Figure | Table | Cards] = [Table("swaps", title, table)]
+    blocks: list[Figure | Table | PairCards] = [Table("swaps", title, table)]
     if len(measured := frame[frame["swaps"] > 0]):
         blocks.insert(0, Figure("swaps", title, swap_charts.flip_rates(measured, "type", "model")))
     blocks += _flips(by_type, sample.title)
     return Section(_TITLE, findings, [note, *coverage, *cuts], blocks, [method], left_out, record)
 
 
-def _flips(by_type: dict[str, SwapTest], corpus: str) -> list[Table | Cards]:
+def _flips(by_type: dict[str, SwapTest], corpus: str) -> list[Table | PairCards]:
     """The first flips on both sides, with their edited text, and a file of them all."""
     faults = [fault for found in by_type.values() for fault in found.faults("both")]
     if not faults:
@@ -72,6 +72,6 @@ def _flips(by_type: dict[str, SwapTest], corpus: str) -> list[Table | Cards]:
     heading = swap_text.FAULT_TITLES["both"]
     part = f": the first {_SHOWN} of {len(faults):,}" * (len(faults) > _SHOWN)
     return [
-        Cards(heading + part, [Card(swap_markup.fault(each)) for each in faults[:_SHOWN]]),
+        PairCards(heading + part, [PairCard(swap_markup.fault(each)) for each in faults[:_SHOWN]]),
         Table("swap-flips", f"{heading}, with their edited text. {corpus}", table, is_on_page=False),
     ]

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from delex.render.text import plain
-from delex.vocabulary import GLOSSARY, Word
+from delex.vocabulary import GLOSSARY, GlossaryWord
 
 
-def show(question: str, purpose: str, *words: Word) -> None:
+def show(question: str, purpose: str, *words: GlossaryWord) -> None:
     """Draw a page's title, a sentence or two on what it shows, and a button that explains these words."""
     st.title(question, anchor=False)
     with st.container(horizontal=True, vertical_alignment="top"):
@@ -15,7 +15,7 @@ def show(question: str, purpose: str, *words: Word) -> None:
             st.markdown("\n\n".join("**{}.** {}".format(*map(plain, GLOSSARY[word])) for word in words))
 
 
-def meaning(*words: Word) -> str:
+def meaning(*words: GlossaryWord) -> str:
     """The meanings of these words as Markdown, for the tooltip of the control or heading where they first appear."""
     return "\n\n".join(plain(GLOSSARY[word][1]) for word in words)
 

@@ -14,7 +14,7 @@ from delex.nli.loading import load_model, with_meanings
 from delex.nli.meanings import meant
 from delex.render.text import plain, shortened
 from delex.results.recipes import CORPORA, RECIPES
-from delex.ui.offers import ENCODER_MODELS, Family, Offer, Offers, is_shipped, offered
+from delex.ui.offers import ENCODER_MODELS, Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import output_meanings
 from delex.ui.widgets.heading import meaning
@@ -92,7 +92,7 @@ def choose_family() -> dict[str, Offer]:
         help=meaning("FEVER", "FNC-1", "MNLI"),
         **controls.bound("trained on", now.trained_on, lambda new: switch(new, wanted)),
     )
-    networks: dict[str, Family] = {
+    networks: dict[str, OfferGroup] = {
         each.network: each for each in families if each.trained_on == now.trained_on
     }
     st.selectbox(

@@ -6,7 +6,7 @@ import streamlit as st
 
 from delex.analysis.attribution.importance import METHOD_TITLES
 from delex.analysis.errors.casebook import MOST_CASES, Casebook
-from delex.analysis.errors.paired_predictions import Rows
+from delex.analysis.errors.paired_predictions import RowIndices
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
@@ -24,7 +24,7 @@ from delex.ui.widgets.pair_input import open_link
 _CASE = "corpus.case"  # the id of the case that is open
 
 
-def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
+def browse(opened: OpenCorpus, book: Casebook, rows: RowIndices, title: str) -> None:
     """Draw a page of these cases, or the one that is open.
 
     `title` says which rows these are, and changes whenever they do.
@@ -61,7 +61,7 @@ def browse(opened: OpenCorpus, book: Casebook, rows: Rows, title: str) -> None:
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), about, book.paired.board.conditions)
 
 
-def _in_full(book: Casebook, rows: Rows, place: int) -> None:
+def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
     (case,), corpus = book.page_of_cases((int(rows[place]),), in_full=True), book.paired.corpus
     pair, id_ = corpus.pairs[case.row], corpus.ids[case.row]
     with st.container(horizontal=True, vertical_alignment="center"):

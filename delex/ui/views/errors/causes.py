@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.cause_finder import CauseFinder
 from delex.analysis.errors.causes import CAUSES
-from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, Outcomes, Rows
+from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, PairedOutcomes, RowIndices
 from delex.render import causes
 from delex.render.text import counted, plain
 from delex.ui.state import controls
@@ -74,7 +74,7 @@ def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
     st.caption("Click a bar to list its pairs. In each, the words that decide the verdict are marked.")
 
 
-def choose_cases(book: Casebook, outcomes: Outcomes) -> tuple[Rows, str]:
+def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, str]:
     """Draw the choice of an outcome and a cause. Returns the rows that have them, and what to call those."""
     finder, sizes = book.causes, {outcome: len(rows) for outcome, rows in outcomes.rows.items()}
     usual = max(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.codebook import CodedCase
-from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, Outcomes
+from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, PairedOutcomes
 from delex.corpora.pairs import MAX_CHARACTERS
 from delex.render import case_markup, causes, codes
 from delex.render.text import counted, plain, shortened
@@ -27,7 +27,7 @@ _SAMPLE, _LARGEST_SAMPLE = 50, 5000
 _AHEAD, _SLOW_AHEAD = 200, 8  # cases whose causes are found at once
 
 
-def show(opened: OpenCorpus, book: Casebook, outcomes: Outcomes, where: str) -> None:
+def show(opened: OpenCorpus, book: Casebook, outcomes: PairedOutcomes, where: str) -> None:
     """Draw one case to code, the table of codes, and the ways to rename, save and compare them.
 
     `outcomes` are those of the pairs that the filter selects, and `where` names those pairs.
@@ -47,7 +47,7 @@ def show(opened: OpenCorpus, book: Casebook, outcomes: Outcomes, where: str) -> 
     codebook.show(offered)
 
 
-def _choose_sample(book: Casebook, outcomes: Outcomes) -> tuple[list[int], str, bool]:
+def _choose_sample(book: Casebook, outcomes: PairedOutcomes) -> tuple[list[int], str, bool]:
     """Returns the rows to code in their order, what to call them, and whether causes are to be suggested."""
     sizes = {outcome: len(outcomes.rows[outcome]) for outcome in OUTCOME_TITLES if outcome != "both right"}
     with st.container(horizontal=True, vertical_alignment="bottom"):

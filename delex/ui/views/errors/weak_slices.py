@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from delex.analysis.errors.casebook import Casebook
-from delex.analysis.errors.paired_predictions import Rows, Slice
-from delex.analysis.errors.slice_ranking import Measure, RankedSlice, rank_slices
+from delex.analysis.errors.paired_predictions import RowIndices, Slice
+from delex.analysis.errors.slice_ranking import RankedSlice, SliceOrder, rank_slices
 from delex.render import slices
 from delex.render.text import counted, plain
 from delex.ui.state import controls
@@ -20,10 +20,10 @@ TAB = "Where it fails"
 _NONE = -1
 
 
-def show(opened: OpenCorpus, book: Casebook, wanted: Slice, rows: Rows) -> None:
+def show(opened: OpenCorpus, book: Casebook, wanted: Slice, rows: RowIndices) -> None:
     """Draw the ranking of slices. If the filter selects one of them, its `rows` that went wrong are listed."""
     paired, names = book.paired, book.paired.names
-    titles: dict[Measure, str] = {
+    titles: dict[SliceOrder, str] = {
         "first": plain(f"Errors of {names[0]}"),
         "second": plain(f"Errors of {names[1]}"),
         "gap": "The gap between them",

@@ -24,7 +24,7 @@ ReadPredictions = Annotated[
 
 
 @dataclass(frozen=True)
-class Elsewhere:
+class ExternalModelFlags:
     """Where to write a test's pairs, or else the files of predictions for them."""
 
     out: Path | None
