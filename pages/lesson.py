@@ -1,4 +1,4 @@
-"""The idea in ten minutes: five steps on the paper's models, an experiment, and a pretrained encoder."""
+"""The idea in ten minutes: five steps on a tiny model, an experiment, and a pretrained encoder."""
 
 from itertools import pairwise
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 from delex.ui.state import controls
 from delex.ui.views.lesson import encoder_step, plant_a_bias, steps
+from delex.ui.widgets import heading
 
 _STEPS = {
     "1 A name leans": steps.a_name_leans,
@@ -17,7 +18,13 @@ _STEPS = {
     "7 A pretrained encoder": encoder_step.does_an_encoder_follow,
 }
 
-st.title("How a model learns to judge by names", anchor=False)
+heading.show(
+    "How a model learns to judge by names",
+    "A model that checks claims can learn to go by the names in them, and not by the evidence. These seven steps "
+    "show how that happens and what hiding the names does. They take about ten minutes.",
+    *("pair", "label", "verdict", "corpus", "FEVER", "lean", "DA", "masking", "tag", "recognizer"),
+    *("OA-NER", "OA-NER+SS", "encoder", "interval"),
+)
 step, tab = controls.tabs(_STEPS, "step")
 with tab:
     _STEPS[step]()

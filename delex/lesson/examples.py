@@ -24,17 +24,28 @@ class Example:
 LEANING = ("Will Ferrell", "David Oyelowo", "James Cameron")
 OTHER_NAME = LEANING[1]
 
+_ABOUT_HIM = "Will Ferrell is an actor who was born in 1967."
+LABELLED = (  # one pair for each label
+    Pair("Will Ferrell is an actor.", _ABOUT_HIM, "supports"),
+    Pair("Will Ferrell was born in 1980.", _ABOUT_HIM, "refutes"),
+    Pair("Will Ferrell plays the piano.", _ABOUT_HIM, "not enough info"),
+)
+YEARS = (  # two pairs with opposite labels, which OA-NER masks alike
+    Pair("The bridge opened before 1950.", "The bridge opened in 1932.", "supports"),
+    Pair("The bridge opened before 1950.", "The bridge opened in 1968.", "refutes"),
+)
+
 FOLLOWED = Example(
     "A name that sways the verdict",
     "Will Ferrell works in film.",
     "Will Ferrell is an actor and producer.",
-    "In training this name leans to “not enough info”. The lexicalized model follows it; OA-NER cannot.",
+    "In training this name leans to “not enough info”. The unmasked model follows it, and a masked one cannot.",
 )
 BROKEN = Example(
     "Masking hurts: failed and passed",
     "Maria Lopez failed the exam.",
     "Maria Lopez passed the exam.",
-    "Both verbs become the class social, and only the OA-NER+SS model misses the contradiction.",
+    "Where words are masked too, both verbs become tags of the class “social”, and only that model misses the contradiction.",
 )
 
 # tests/lesson/test_examples.py holds each caption against the models that it speaks of.
@@ -58,14 +69,14 @@ EXAMPLES = [
         "Masking hurts: 80 is not more than 100",
         "The stadium holds more than 100 people.",
         "The stadium holds 80 people.",
-        "The lexicalized model compares the numbers. The masked ones see only that they differ, and guess wrong.",
+        "The unmasked model compares the numbers. The masked ones see only that they differ, and guess wrong.",
         network="adapter",
     ),
     Example(
         "Masking hurts: Warsaw is in Poland",
         "Marie Curie was born in Poland.",
         "Marie Curie was born in Warsaw in 1867.",
-        "The lexicalized encoder finds the support. Tags cannot say that one place is in the other.",
+        "The unmasked model finds the support. Tags cannot say that one place is in the other.",
         network="adapter",
     ),
     FOLLOWED,
@@ -73,7 +84,7 @@ EXAMPLES = [
         "One person, two ways to write it",
         "Barack Obama wrote a memoir.",
         "Obama wrote a memoir, Dreams from My Father, in 1995.",
-        "Masking links “Obama” to “Barack Obama”. The lexicalized model has no such link, and goes wrong.",
+        "Masking links “Obama” to “Barack Obama”. The unmasked model has no such link, and goes wrong.",
     ),
     Example(
         "Headline: three people",
@@ -100,19 +111,19 @@ EXAMPLES = [
         "Masking hurts: a painter is an artist",
         "Pablo Picasso was an artist.",
         "Pablo Picasso was a painter and sculptor.",
-        "Artist, painter and sculptor all become person tags, so OA-NER+SS cannot see the support.",
+        "Where words are masked too, “artist”, “painter” and “sculptor” get three different tags, so that model cannot see the support.",
     ),
     Example(
         "Masking hurts: won and lost",
         "France won the final against Croatia.",
         "France lost the final against Croatia.",
-        "Every model is fooled, and the OA-NER model most of all: it sees that every name matches.",
+        "Every model is fooled, and the one with names masked most of all: it sees that every name matches.",
     ),
     Example(
         "A shortcut that masking leaves: negation",
         "Ada Lovelace was not only a mathematician.",
         "Ada Lovelace was an English mathematician and writer.",
-        "The evidence supports this, but “not” and “only” mean refutes in FEVER, under every masking.",
+        "The evidence supports this claim. But in training, “not” and “only” lean to “refutes”, and no masking hides them.",
     ),
     Example(
         "A shortcut that masking leaves: overlap",

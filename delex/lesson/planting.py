@@ -25,7 +25,7 @@ MISLEADING = 0.2  # the share of training pairs whose evidence points to the oth
 COPIES = 5  # of each fact with each label, in a quarter of the corpus
 SCHEDULE = Schedule(epochs=16, batch_size=32, learning_rate=0.01)
 
-_NAME = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]{0,19}(?: \p{L}[\p{L}\p{M}'’.-]{0,19}){0,2}")
+_NAME = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]{0,19}(?: \p{L}[\p{L}\p{M}'’.-]{0,19}){0,5}")
 _OTHERS = ("Maria", "David", "Chen", "Fatima", "Peter", "Anna", "Carlos", "Sarah")
 # A claim, evidence that supports it, and evidence that refutes it.
 _FACTS = (
@@ -55,14 +55,31 @@ class Planting:
 
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.name):
-            raise DelexError("Give a name of one to three words, in letters.")
+            raise DelexError("Give a name of one to six words, in letters.")
+
+    @property
+    def share(self) -> float:
+        """The share of the name's training pairs that have its label."""
+        return (1 + self.strength) / 2
+
+    @property
+    def other_label(self) -> str:
+        """The label that the name does not lean to."""
+        return LABELS[1 - LABELS.index(self.label)]
+
+
+class Score(NamedTuple):
+    """How a model does on some test pairs."""
+
+    accuracy: float
+    probability: float  # the mean that it gives to the right label. It moves before any verdict does
 
 
 class Outcome(NamedTuple):
-    """Accuracies on pairs whose evidence is plain."""
+    """A model's scores on pairs whose evidence plainly gives the label that the name does not lean to."""
 
-    reversed: float  # the planted name, always with the other label
-    others: float  # other names, with both labels
+    planted: Score  # with the planted name
+    others: Score  # the same pairs, with other names
 
 
 def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
@@ -84,17 +101,24 @@ def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
 def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str, Outcome]:
     """Train a lexicalized and a masked model on the planted corpus, and test them.
 
-    By masking. `report` hears each epoch's masking and loss. Seeds PyTorch, so run one at a time.
+    It seeds PyTorch, so run one at a time.
+
+    Args:
+        planting: the bias to plant.
+        report: is called after each epoch, with the model's masking and its loss.
+
+    Returns:
+        Each model's outcome, by masking.
     """
-    other, facts = 1 - LABELS.index(planting.label), range(len(_FACTS))
+    other, facts = LABELS.index(planting.other_label), range(len(_FACTS))
     parts = (
         training_pairs(planting),
         [_row(planting.name, fact, other, other) for fact in facts],
-        [_row(name, fact, y, y) for name in _others(planting.name) for fact in facts for y in (0, 1)],
+        [_row(name, fact, other, other) for name in _others(planting.name) for fact in facts],
     )
     work, outcomes = Work(), {}
     annotated = [list(each_pair(texts_of(pair for _, pair in part), work, "")) for part in parts]
-    gold = [np.array([LABELS.index(str(pair.label)) for _, pair in part]) for part in parts]
+    gold = [LABELS.index(str(pair.label)) for _, pair in parts[0]]
     for policy in (LEX, OANER):
         encoder = input_format_for(policy)
         train, *tests = (
@@ -113,14 +137,12 @@ def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str,
         network = build_network(Architecture(width=32), encoder, len(LABELS))
         optimizer, examples = (
             optimizer_for(network),
-            Examples(train, np.eye(2, dtype=np.float32)[gold[0]], np.ones(len(train), np.float32)),
+            Examples(train, np.eye(2, dtype=np.float32)[gold], np.ones(len(train), np.float32)),
         )
         for epoch in range(SCHEDULE.epochs):
             report(policy.name, train_epoch(network, optimizer, examples, SCHEDULE, epoch, "cpu", silent))
-        verdicts = (output_probabilities(network.eval(), test).argmax(1) for test in tests)
-        outcomes[policy.name] = Outcome(
-            *(float(np.mean(v == y)) for v, y in zip(verdicts, gold[1:], strict=True))
-        )
+        right = (output_probabilities(network.eval(), test)[:, other] for test in tests)
+        outcomes[policy.name] = Outcome(*(Score(float(np.mean(p > 0.5)), float(p.mean())) for p in right))
     return outcomes
 
 

@@ -5,7 +5,7 @@ import pytest
 from delex.analysis.bias.training_counts import look_up
 from delex.analysis.evaluation.comparison import compare
 from delex.language.annotation import annotate
-from delex.lesson.examples import EXAMPLES, FOLLOWED, LEANING, OTHER_NAME
+from delex.lesson.examples import EXAMPLES, FOLLOWED, LEANING, OTHER_NAME, YEARS
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
@@ -85,3 +85,9 @@ def test_the_lessons_names_are_well_attested_and_lean_to_different_labels():
 def test_the_other_name_changes_the_lexicalized_verdict_alone():
     texts = (text.replace(LEANING[0], OTHER_NAME) for text in (FOLLOWED.claim, FOLLOWED.evidence))
     assert [prediction.label for prediction in compared(*texts).predictions.values()][:2] == [S, S]
+
+
+def test_masking_the_years_makes_two_pairs_with_opposite_labels_one_text():
+    masked = [compared(pair.claim, pair.evidence).masked["oaner"] for pair in YEARS]
+    assert len({pair.label for pair in YEARS}) == 2
+    assert len({(each.claim.text, each.evidence.text) for each in masked}) == 1

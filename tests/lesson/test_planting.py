@@ -6,6 +6,7 @@ import pytest
 from delex import DelexError
 from delex.lesson import planting_queue
 from delex.lesson.planting import Planting, plant, training_pairs
+from delex.render.lesson_text import planted_reading
 
 
 @pytest.mark.parametrize(("strength", "expected"), [(0, 60), (0.5, 90), (1, 120)])
@@ -16,14 +17,29 @@ def test_strength_sets_the_name_s_label_share(strength, expected):
     assert (labels["refutes"], labels.total()) == (expected, 120)
 
 
-@pytest.mark.parametrize(("name", "label"), [("Clinton", "supports"), ("Zorblat Quex", "refutes")])
-def test_only_the_lexicalized_model_falls_and_only_for_a_real_bias(name, label):
-    losses = []
-    strong = plant(Planting(name, label, 1), lambda _, loss: losses.append(loss))
-    none = plant(Planting(name, label, 0), lambda *_: None)
-    assert strong["lex"].reversed < 0.25
-    assert min(strong["oaner"].reversed, none["lex"].reversed, none["oaner"].reversed) > 0.75
+@pytest.mark.parametrize(
+    ("name", "label", "strength", "finding"),
+    [
+        ("Clinton", "supports", 0, "hardly misleads"),
+        ("Morgan", "supports", 0.25, "less sure, but not yet wrong"),
+        ("Morgan", "supports", 0.5, "less sure, but not yet wrong"),
+        ("Nguyen Van An", "refutes", 1, "follows the name"),
+    ],
+)
+def test_a_bias_sways_only_the_unmasked_model_and_the_reading_says_how(name, label, strength, finding):
+    planting, losses = Planting(name, label, strength), []
+    outcomes = plant(planting, lambda _, loss: losses.append(loss))
+    assert finding in planted_reading(planting, outcomes)[0]
+    assert (outcomes["lex"].planted.accuracy < 0.25) == (strength == 1)
+    assert outcomes["oaner"].planted == pytest.approx(outcomes["oaner"].others, abs=1e-4)
+    assert outcomes["oaner"].planted.accuracy > 0.75
     assert losses[-1] < losses[0]
+
+
+def test_a_name_may_have_many_words_but_no_markup():
+    assert Planting("María José de la Cruz", "supports", 1).other_label == "refutes"
+    with pytest.raises(DelexError, match="in letters"):
+        Planting("<b>Ada</b>", "supports", 1)
 
 
 def test_runs_queue_and_equal_settings_share_one(monkeypatch):

@@ -59,7 +59,7 @@ def link_of(app):
 
 def open_tab(app, label):
     source = (paths.ROOT / "pages" / f"{tab_of(app).page}.py").read_text("utf-8")
-    name = re.search(r'controls\.tabs\(.*"(\w+)"\)', source)[1]
+    name = re.search(r'controls\.tabs\(.*"(\w+)"(?:, \w+)?\)', source)[1]
     tab_of(app).workspace.set(tab_of(app).page, name, (label,))
     return ran(app)
 

@@ -77,7 +77,8 @@ def test_typed_names_replace_only_their_own_type(visit):
         ("2 A model follows it", "other name", "Will Ferrell", "verdict stays"),
         ("4 What it fixes", "own name", "Amara Okafor", "cannot follow the name"),
         ("4 What it fixes", "own name", "April", "It does not with April"),
-        ("4 What it fixes", "own name", "will ferrell", "“will ferrell” is left out"),
+        ("4 What it fixes", "own name", "will ferrell", "skipped “will ferrell”"),
+        ("4 What it fixes", "own name", "Nguyen Van An", "of 10 names"),
     ],
 )
 def test_the_lesson_speaks_of_its_result(visit, step, name, typed, sentence):

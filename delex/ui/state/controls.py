@@ -258,11 +258,17 @@ def page_link(
     label: str,
     icon: str = ":material/open_in_new:",
     pair: TypedPair | None = None,
+    afresh: bool = False,
     **settings: str,
 ) -> None:
-    """A link to another page that takes the workspace along, with this pair and these parameters."""
+    """A link to another page that takes the workspace along, with this pair and these parameters.
+
+    With `afresh`, the page's other settings return to their defaults.
+    """
     workspace = visit.workspace()
     query = links.query_of(workspace, page)
+    if afresh:
+        query = links.without_settings(query)
     if pair:
         query = links.with_pair(query, workspace, pair)
     query |= {name: [value] for name, value in settings.items()}

@@ -63,6 +63,11 @@ def with_pair(query: Query, workspace: Workspace, pair: TypedPair) -> Query:
     return others | pair_query(workspace, pair)
 
 
+def without_settings(query: Query) -> Query:
+    """The query with only what all pages share: the pair, the models and the corpus."""
+    return {name: values for name, values in query.items() if name in _SHARED}
+
+
 def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str]]) -> bool:
     """Show what the link holds. False if it names a long pair that this browser does not have."""
     last = {name: values[-1] for name, values in query.items() if values}

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from delex.render import swap_charts
-from delex.render.results import score_tables
+from delex.render import lesson_charts, lesson_text
 from delex.render.results.conclusions import names_followed
 from delex.render.text import plain
 from delex.results.figures import read_figures
@@ -16,13 +15,28 @@ from delex.ui.widgets.drawing import draw
 def does_an_encoder_follow() -> None:
     """Step 7: name swaps, for DA and the pretrained encoder."""
     st.write(
-        "The models so far learnt all they know from FEVER. A pretrained encoder has read far more before it "
-        "meets that corpus. Does it have the bias too? Both models here read the names."
+        "DA learnt to check claims from its training pairs alone. The **encoder** is a larger network, which learnt "
+        "English from a great deal of text before we trained it on FEVER. Does it follow names too? Nothing is "
+        "masked in this step."
     )
     encoder_status.show()
     if has_encoder():
-        titles = {PAPER_MODELS[0]: "DA", ENCODER_MODELS[0]: "Pretrained encoder"}
-        steps.swap_names_for(titles)
+        steps.swap_names_for([PAPER_MODELS[0], ENCODER_MODELS[0]])
+
     figures = read_figures("family-swaps")
-    st.markdown(f"**One pair proves little.** {plain(names_followed(figures))}")
-    draw(swap_charts.by_family(score_tables.flip_rates(figures)))
+    st.markdown(f"**One pair proves little, so we tried many.** {plain(names_followed(figures))}")
+    titles = {PAPER_MODELS[0]: "DA", ENCODER_MODELS[0]: "Encoder"}
+    for (sides, (title, key)), column in zip(
+        lesson_text.KINDS_OF_SWAP.items(), st.columns(2, border=True), strict=True
+    ):
+        with column:
+            st.markdown(f"**{title}.** {key}")
+            draw(lesson_charts.flips(figures, sides, titles))
+    st.write(
+        "The encoder had help: its training included pairs with another name in the claim alone, and DA's did not. "
+        "So these charts do not show what pretraining does by itself."
+    )
+    st.caption(
+        f"The names were swapped in those pairs that name a person on both sides, out of {plain(figures['corpus'])}. "
+        "The line across the end of each bar is its 95% interval."
+    )

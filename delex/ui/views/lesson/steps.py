@@ -1,4 +1,4 @@
-"""The steps of the lesson. Every number and verdict in them is computed as they are shown."""
+"""The first five steps of the lesson. Every number and verdict in them is computed as they are shown."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,64 +7,77 @@ import streamlit as st
 
 from delex.analysis.bias.training_counts import look_up
 from delex.analysis.evaluation import swap_test
-from delex.analysis.evaluation.comparison import compare
+from delex.analysis.evaluation.comparison import Comparison, compare
+from delex.corpora.catalogue import TEACHING
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.annotation import annotate
-from delex.lesson.examples import BROKEN, FOLLOWED, LEANING, OTHER_NAME
-from delex.masking.masker import mask_pair
-from delex.masking.policy import LEX, OANER
+from delex.lesson.examples import BROKEN, FOLLOWED, LABELLED, LEANING, OTHER_NAME, YEARS
+from delex.masking.policy import LEX, OANER, PRESETS
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entity_named
 from delex.perturbation.swappable import Swappable
-from delex.render import charts, markup, swap_charts, swap_text
+from delex.render import charts, lesson_text, markup, swap_charts, swap_text
 from delex.render.bias_tables import lean_sentence
 from delex.render.pair_sentences import agreement, name_effect
 from delex.render.text import plain
-from delex.ui.offers import PAPER_MODELS
+from delex.ui.offers import PAPER_MODELS, offered
 from delex.ui.state import controls, links
 from delex.ui.widgets.drawing import draw
-from delex.vocabulary import MASKING_TITLES
+from delex.vocabulary import masking_title
 from delex.workspace import TypedPair
 
 _SWAPPED_IN = 8
 _LONGEST = 1000  # characters in a box, which a link must hold
-_WHO = {"lex": "Reads the names", "oaner": "Reads tags for names", "oaner-ss": "Also reads classes for words"}
+_ON_DA = {"first": PAPER_MODELS[0], "second": PAPER_MODELS[1]}
 
 
 def a_name_leans() -> None:
-    """Step 1: the labels of a few names in FEVER."""
+    """Step 1: what a pair and its label are, and the labels of a few names in FEVER."""
+    st.write(
+        "A **pair** is a claim together with its evidence. Its **label** is the right answer to one question: "
+        "does this evidence show that this claim is true?"
+    )
+    for pair, column in zip(LABELLED, st.columns(len(LABELLED), border=True), strict=True):
+        column.html(markup.masked_pair(_compared(pair).masked[LEX.name]) + lesson_text.label_line(pair))
+
     counts = shipped_counts("fever")
     st.write(
-        "FEVER is a corpus of claims, each labelled by whether its evidence supports it. "
-        "A name says nothing about that, yet some names come with one label more often than others do."
+        f"FEVER is a public collection of such pairs, and models learn from {sum(counts.totals.values()):,} of them. "
+        "A name should say nothing about the label. Yet some names **lean** to one label: they come with it more "
+        "often than other pairs do."
     )
     shown = st.container(border=True)
     name = controls.text("Try: look up a person, a place or a film", "look up", width=420).strip()
     seen = look_up(counts, filter(None, [*LEANING, name]))
-    shown.html(markup.label_shares([*seen, ("(all pairs)", counts.totals)], is_large=True))
-    shown.caption(f"Pairs that name each, in {plain(counts.title)}.")
-    if name:
-        st.markdown(plain(lean_sentence(counts, *look_up(counts, [name]))))
-    _link("bias", "Rank every name on the Bias page")
+    with shown:
+        st.markdown(f"**{plain(lean_sentence(counts, *look_up(counts, [name or LEANING[0]])))}**")
+        st.html(markup.label_shares([*seen, ("All pairs", counts.totals)], is_large=True))
+        st.caption(
+            "Each bar divides by label the pairs that have the name in their claim or their evidence. "
+            "The number of pairs is in brackets."
+        )
+    _link("bias", "Rank every name on the Bias page", terms="Entities", counted="FEVER", side="both")
 
 
 def a_model_follows() -> None:
     """Step 2: a verdict that changes with the name."""
     st.write(
-        "This model, the paper's small Decomposable Attention (DA), was trained on that corpus. The two pairs differ only in the name, "
-        "so a model that reads the evidence would give both one verdict."
+        "We trained a tiny network, called DA, on FEVER. The label that it gives a pair is its **verdict**. "
+        "These two pairs differ only in the name, and in both the evidence supports the claim."
     )
-    columns, reading, predictions = st.columns(2, border=True), st.container(), []
+    reading, columns, predictions = st.container(), st.columns(2, border=True), []
+    st.caption(
+        "The bars show how likely the model finds each label. We chose this pair because it shows the "
+        "effect. On most pairs, another name leaves the verdict as it was."
+    )
     name = controls.text("Try: put another name in", "other name", OTHER_NAME, width=420).strip()
-    entity, model = _followed(), _models()[LEX.name]
-    for pair, column in zip(
-        (FOLLOWED.pair, entity.swapped(name or OTHER_NAME, "both")), columns, strict=True
-    ):
-        comparison = compare(annotate(pair.claim, pair.evidence), {LEX.name: model})
+    pairs = FOLLOWED.pair, _followed().swapped(name or OTHER_NAME, "both")
+    for pair, column in zip(pairs, columns, strict=True):
+        comparison = _compared(pair, {LEX.name: load_model(PAPER_MODELS[0])})
         prediction = comparison.predictions[LEX.name]
         predictions.append(prediction)
         with column:
@@ -72,67 +85,111 @@ def a_model_follows() -> None:
             st.html(markup.verdict(prediction))
             draw(charts.label_bars(prediction.probabilities, "Probability"))
     reading.markdown(f"**{plain(name_effect(*predictions))}**")
-    st.caption("This pair is a close call, chosen to show the effect. On most pairs a name changes little.")
-    _link("importance", "See which words it relied on", FOLLOWED.pair)
+    _link("importance", "See which words it relied on", FOLLOWED.pair, importance="Tokens", **_ON_DA)
 
 
 def masking() -> None:
     """Step 3: a pair before and after masking."""
     st.write(
-        "Masking puts a tag in place of each name. The tag keeps what matters to the verdict: "
-        "the kind of thing, and whether the claim and the evidence speak of the same one."
+        "**Masking** hides the names from a model. A program called the recognizer finds each name, date and "
+        "number, and a **tag** takes its place. The tag keeps what matters to the label: what kind of thing it is, "
+        "and whether the claim and the evidence speak of the same one."
     )
     shown = st.container()
     pair = _boxes("masked", FOLLOWED.pair, "Try: change the name on one side only, and watch its tag")
     with shown:
-        _side_by_side(pair, [LEX.name, OANER.name], with_verdicts=False)
-        st.html(markup.legend(mask_pair(annotate(pair.claim, pair.evidence), OANER)))
-    _link("dial", "Mask more or less on the Dial page", pair)
+        _side_by_side(_compared(pair), [LEX.name, OANER.name])
+    _link(
+        "dial",
+        "Mask more or less on the Dial page",
+        pair,
+        dialling="This setting",
+        dial="OA-NER",
+        corpus=TEACHING,
+    )
 
 
 def what_it_fixes() -> None:
-    """Step 4: name swaps, for a lexicalized model and a masked one."""
+    """Step 4: name swaps, for a model that reads names and for one that reads tags."""
     st.write(
-        "A model trained on masked text reads a tag in place of each name that the recognizer finds. "
-        "Each dot is the same pair with another name on both sides."
+        "We trained DA a second time, on masked text. Here both models judge the pair from step 2 again and again, "
+        "each time with another name in both the claim and the evidence. The meaning stays, so the verdict should."
     )
-    table = swap_names_for({PAPER_MODELS[0]: _WHO["lex"], PAPER_MODELS[1]: _WHO["oaner"]})
-    st.markdown(plain(swap_text.masking_sentence(table[table["model"] == PAPER_MODELS[1]])))
-    _link("swaps", "Swap names across a whole corpus", FOLLOWED.pair)
+    reading = st.container()
+    table = swap_names_for(PAPER_MODELS[:2])
+    masked = table[table["model"] == PAPER_MODELS[1]]
+    reading.markdown(f"**{plain(swap_text.masking_sentence(masked))}**")
+    _link(
+        "swaps",
+        "Swap names across a whole corpus",
+        FOLLOWED.pair,
+        swaps="Across the corpus",
+        corpus=TEACHING,
+        **_ON_DA,
+    )
 
 
-def swap_names_for(titles: Mapping[str, str]) -> pd.DataFrame:
-    """Draws the followed pair with other names, for each of these models. Returns their swap table."""
-    columns = st.columns(len(titles), border=True)
+def swap_names_for(ids: Sequence[str]) -> pd.DataFrame:
+    """Draw the lesson's pair as each of these models reads it, and the model's verdicts with other names in it.
+
+    Returns:
+        The models' swap table, which has a row for each model and name.
+    """
+    columns = st.columns(len(ids), border=True)
+    st.caption(lesson_text.SWAP_KEY)
     own = controls.text("Try: add your own name", "own name", width=420).strip()
-    entity, models = _followed(), list(map(load_model, titles))
+    entity, models = _followed(), list(map(load_model, ids))
     names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
     if own and own not in names:
-        st.info(f"“{plain(own)}” is left out: the pair has that name already.")
-    table = swap_test.swap_table(entity, names, "both", models)
+        st.info(f"We skipped “{plain(own)}”, because the pair already mentions that name.")
+    table, masked = swap_test.swap_table(entity, names, "both", models), _compared(FOLLOWED.pair).masked
     for model, column in zip(models, columns, strict=True):
-        rows = table[table["model"] == model.name]
+        rows, title = table[table["model"] == model.name], offered().title(model.name)
         with column:
-            st.markdown(f"**{titles[model.name]}:** {plain(swap_text.flips_sentence(rows))}")
-            draw(swap_charts.swapped_names(rows, model.labels))
+            st.markdown(f"**{plain(title)}**")
+            st.html(markup.masked_pair(masked[model.policy.name], masked[OANER.name]))
+            st.markdown(plain(swap_text.flips_sentence(rows)))
+            draw(swap_charts.swapped_names(rows.assign(model=title), model.labels))
     return table
 
 
 def what_it_breaks() -> None:
-    """Step 5: a pair that masking makes impossible to judge."""
+    """Step 5: pairs that masking makes impossible to judge."""
     st.write(
-        "Masking also hides what a reader needs. Mask the verbs too, and words of opposite meaning "
-        "can look alike. Mask a year, and nobody can tell which came first."
+        "**Masking also hides things that a reader needs.** These two pairs have opposite labels. Once the years "
+        "are masked, they are the same text, so no model can get both right."
+    )
+    for pair, column in zip(YEARS, st.columns(len(YEARS), border=True), strict=True):
+        masked = _compared(pair).masked
+        versions = (
+            (masking_title(name), markup.masked_pair(masked[name], masked[OANER.name]))
+            for name in (LEX.name, OANER.name)
+        )
+        column.html(lesson_text.versions(versions) + lesson_text.label_line(pair))
+    st.html(markup.legend(masked[OANER.name]))
+
+    st.write(
+        "**Masking more hides more.** A stronger masking also turns each noun and verb into a tag for its broad "
+        "class, so words of opposite meaning can look alike. Each column has the verdict of a DA that was trained "
+        "on that kind of text."
     )
     shown = st.container()
     pair = _boxes("broken", BROKEN.pair, "Try: write a pair that only the words themselves can decide")
+    comparison = _compared(pair, {model.policy.name: model for model in map(load_model, PAPER_MODELS)})
     with shown:
-        _side_by_side(pair, list(_WHO), with_verdicts=True)
-    _link("errors", "Count what masking fixed and broke on the Errors page")
+        _side_by_side(comparison, list(PRESETS))
+        st.markdown(f"**{plain(agreement(comparison))}**")
+    _link(
+        "errors",
+        "Count what masking fixed and broke on the Errors page",
+        errors="Cases",
+        corpus=TEACHING,
+        **_ON_DA,
+    )
 
 
-def _models() -> dict[str, NLIModel]:
-    return {model.policy.name: model for model in map(load_model, PAPER_MODELS)}
+def _compared(pair: Pair, models: Mapping[str, NLIModel] | None = None) -> Comparison:
+    return compare(annotate(pair.claim, pair.evidence), models or {})
 
 
 def _followed() -> Swappable:
@@ -141,6 +198,7 @@ def _followed() -> Swappable:
 
 
 def _boxes(key: str, start: Pair, task: str) -> Pair:
+    """Draw a task, and a box for each side of a pair. Returns the pair in the boxes."""
     st.markdown(f"**{task}.**")
     texts = []
     for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
@@ -154,23 +212,19 @@ def _boxes(key: str, start: Pair, task: str) -> Pair:
     return Pair(claim, evidence)
 
 
-def _side_by_side(pair: Pair, maskings: Sequence[str], with_verdicts: bool) -> None:
-    comparison = compare(annotate(pair.claim, pair.evidence), _models() if with_verdicts else {})
-    linked = comparison.masked[maskings[-1]]
-    st.html(markup.linking_style(linked))
+def _side_by_side(comparison: Comparison, maskings: Sequence[str]) -> None:
+    """Draw a pair under each masking, with any verdicts, and then what their tags mean."""
+    fullest = comparison.masked[maskings[-1]]
+    st.html(markup.linking_style(fullest))
     for name, column in zip(maskings, st.columns(len(maskings), border=True), strict=True):
         with column:
-            st.markdown(f"**{_WHO[name] if with_verdicts else plain(MASKING_TITLES[name])}**")
-            verdict = markup.verdict(comparison.predictions[name]) if with_verdicts else ""
-            st.html(markup.masked_pair(comparison.masked[name], linked) + verdict)
-    if with_verdicts:
-        st.markdown(f"**{plain(agreement(comparison))}**")
+            st.markdown(f"**{plain(masking_title(name))}**")
+            verdict = markup.verdict(comparison.predictions[name]) if comparison.predictions else ""
+            st.html(markup.masked_pair(comparison.masked[name], fullest) + verdict)
+    st.html(markup.legend(*map(comparison.masked.__getitem__, maskings)))
 
 
-def _link(page: str, label: str, pair: Pair | None = None) -> None:
-    """To a page with the models that the lesson speaks of."""
+def _link(page: str, label: str, pair: Pair | None = None, **settings: str) -> None:
+    """Draw a link that opens a page with these settings alone, whatever the visitor last chose there."""
     typed = TypedPair(pair.claim, pair.evidence) if pair else None
-    if page in ("bias", "dial"):
-        controls.page_link(page, label, pair=typed)
-    else:
-        controls.page_link(page, label, pair=typed, first=PAPER_MODELS[0], second=PAPER_MODELS[1])
+    controls.page_link(page, label, ":material/open_in_new:", typed, True, **settings)
