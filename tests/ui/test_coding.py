@@ -46,7 +46,7 @@ def test_files_of_predictions_are_sliced_and_coded(visit, write):
     )
     change(app, "Click a bar, or choose a slice here. It becomes the filter of every tab.", 0)
     assert link_of(app)["corpus.column"] == ["genre"]
-    assert "In 30 pairs of mine.csv" in said(app)
+    assert "30 pairs whose genre is “law” that second.csv gets wrong" in said(app)
 
     open_tab(app, "Coding")
     assert not [each for each in app.button if each.label.startswith("Confirm")]
