@@ -76,8 +76,11 @@ def planted_reading(planting: Planting, outcomes: Mapping[str, Outcome]) -> list
     )
     if unmasked.others.probability - unmasked.planted.probability < _NOTICEABLE:
         said = ["The name hardly misleads the unmasked model, if at all.", sureness]
-        if not planting.strength:
-            said.append("At 50% there was no lean to learn.")
+        said.append(
+            f"A lean of {planting.share:.0%} is a faint clue, and so short a training can miss it. Try a stronger one."
+            if planting.strength
+            else "At 50% there was no lean to learn."
+        )
     elif unmasked.planted.accuracy < unmasked.others.accuracy:
         wrong = 1 - unmasked.planted.accuracy
         said = [

@@ -5,7 +5,7 @@ import pytest
 
 from delex import DelexError
 from delex.lesson import planting_queue
-from delex.lesson.planting import Planting, plant, training_pairs
+from delex.lesson.planting import Outcome, Planting, Score, plant, training_pairs
 from delex.render.lesson_text import planted_reading
 
 
@@ -21,7 +21,6 @@ def test_strength_sets_the_name_s_label_share(strength, expected):
     ("name", "label", "strength", "finding"),
     [
         ("Clinton", "supports", 0, "hardly misleads"),
-        ("Morgan", "supports", 0.25, "less sure, but not yet wrong"),
         ("Morgan", "supports", 0.5, "less sure, but not yet wrong"),
         ("Nguyen Van An", "refutes", 1, "follows the name"),
     ],
@@ -34,6 +33,13 @@ def test_a_bias_sways_only_the_unmasked_model_and_the_reading_says_how(name, lab
     assert outcomes["oaner"].planted == pytest.approx(outcomes["oaner"].others, abs=1e-4)
     assert outcomes["oaner"].planted.accuracy > 0.75
     assert losses[-1] < losses[0]
+
+
+def test_a_weak_lean_that_was_not_learnt_is_not_called_no_lean():
+    unmoved = dict.fromkeys(["lex", "oaner"], Outcome(Score(1, 0.77), Score(1, 0.78)))
+    said = " ".join(planted_reading(Planting("Morgan", "supports", 0.25), unmoved))
+    assert "A lean of 62% is a faint clue" in said
+    assert "no lean" not in said
 
 
 def test_a_name_may_have_many_words_but_no_markup():
