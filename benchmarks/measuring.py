@@ -14,15 +14,17 @@ import psutil
 from delex.language.pipeline import pipeline_folder
 
 
-def seconds(function: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(function: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     function()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def medians(*functions: Callable[[], object], repeats: int = 30) -> list[float]:
+def medians(
+    *functions: Callable[[], object], repeats: int = 30, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Warm, and in turns, so that a busy moment weighs on all alike."""
-    rounds = [list(map(seconds, functions)) for _ in range(repeats + 1)]
+    rounds = [[seconds(each, clock) for each in functions] for _ in range(repeats + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 

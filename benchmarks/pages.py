@@ -21,20 +21,24 @@ def opened(server: Server, view: str) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
+def main() -> tuple[dict[str, float], float]:
+    """Returns each view's first seconds, and the peak megabytes."""
+    times, peak = {}, 0.0
     with (
         empty_home() as environment,
         served(environment=environment) as server,
         ThreadPoolExecutor(1) as thread,
     ):
         for view in VIEWS:
-            first, peak = thread.submit(opened, server, view), megabytes(server.pid)
+            first = thread.submit(opened, server, view)
             while wait([first], 0.1).not_done:
                 peak = max(peak, megabytes(server.pid))
+            times[view] = first.result()
             print(
                 f"/{view}: {first.result():.2f} s, again {opened(server, view):.2f} s; {peak:.0f} MB",
                 flush=True,
             )
+    return times, peak
 
 
 if __name__ == "__main__":

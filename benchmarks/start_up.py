@@ -1,4 +1,4 @@
-"""From process start to the home page's first result, beside importing the libraries and loading spaCy."""
+"""From process start to the home page's masked pair and verdicts, beside importing the libraries and loading spaCy."""
 
 import statistics
 import sys
@@ -17,11 +17,13 @@ def main() -> None:
         bare, _ = run([sys.executable, "-c", _BARE, pipeline_folder()])
         start = time.perf_counter()
         with served() as server:
-            assert "dx-verdict" in Visitor(server).html
-            rounds.append((time.perf_counter() - start, bare, megabytes(server.pid)))
-    ours, bare, memory = map(statistics.median, zip(*rounds, strict=True))
-    compare("Start to first result / imports and pipeline", ours, bare, "at most 3")
-    print(f"Resident: {memory:.0f} MB (target: under 1,200)")
+            visitor = Visitor(server)
+            shown = (visitor.first_shown(f'class="dx-{piece}') - start for piece in ("text", "verdict"))
+            rounds.append((*shown, bare, megabytes(server.pid)))
+    masked, verdicts, bare, memory = map(statistics.median, zip(*rounds, strict=True))
+    compare("Start to the masked pair / imports and pipeline", masked, bare, "at most 1.2")
+    compare("Start to the verdicts / the same", verdicts, bare, "at most 1.8")
+    print(f"Resident: {memory:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -67,6 +67,7 @@ class Visitor:
         self._page, self._query = page, query
         self._states: dict[str, WidgetState] = {}
         self.elements: list[Any] = []
+        self._arrivals: list[float] = []
         self.rerun()
 
     def set(self, label: str, **value: Any) -> None:
@@ -86,13 +87,14 @@ class Visitor:
         request.rerun_script.widget_states.widgets.extend(self._states.values())
         self._states = {id_: state for id_, state in self._states.items() if not state.trigger_value}
         self._socket.send(request.SerializeToString())
-        self.elements = []
+        self.elements, self._arrivals = [], []
         while True:
             message = ForwardMsg.FromString(self._socket.recv(timeout=1800, decode=False))
             if message.HasField("page_info_changed"):
                 self._query = message.page_info_changed.query_string
             if message.delta.HasField("new_element"):
                 self.elements.append(message.delta.new_element)
+                self._arrivals.append(time.perf_counter())
             if (
                 message.HasField("script_finished")
                 and message.script_finished == message.FINISHED_SUCCESSFULLY
@@ -102,6 +104,12 @@ class Visitor:
             if element.HasField("exception") or element.alert.format == element.alert.ERROR:
                 raise RuntimeError(f"The page shows an error: {element}")
         return time.perf_counter() - start
+
+    def first_shown(self, html: str) -> float:
+        """When the last run first showed this piece of HTML, by `time.perf_counter`."""
+        return next(
+            at for at, each in zip(self._arrivals, self.elements, strict=True) if html in each.html.body
+        )
 
     @property
     def html(self) -> str:

@@ -13,13 +13,12 @@ from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS
 from delex.nli.interface import NLIModel, Prediction
-from delex.render import causes, charts, markup, pair_sentences
+from delex.render import markup, pair_sentences
 from delex.render.importance_text import DEFINITIONS
 from delex.render.text import plain, shortened
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
 from delex.ui.widgets import corrections, encoder_status, heading, model_choice, pair_input, tag_menu
-from delex.ui.widgets.drawing import draw
 from delex.vocabulary import GlossaryWord, masking_title
 from delex.workspace import TypedPair
 
@@ -95,7 +94,7 @@ for masking, masked in maskings.items():
 
 with summary:
     models = {masking: model_choice.load(offer) for masking, offer in offers.items()}
-    comparison = compare(pair, models, fixes)
+    comparison = visit.of_pair(("verdicts", *models.items()), partial(compare, pair, models, fixes))
     needed = PAPER_MODELS if example and example.network == "da" else ENCODER_MODELS
     is_fitting = all(
         (each.family, each.corpus) == (example and example.network, "fever:train")
@@ -136,7 +135,7 @@ for masking, model in models.items():
     with columns[masking]:
         prediction = comparison.predictions[masking]
         st.html(markup.verdict(prediction))
-        draw(charts.label_bars(prediction.probabilities, "Probability"))
+        st.html(markup.probability_bars(prediction.probabilities))
         if masking in before:
             st.html(markup.change(before[masking], prediction))
         if attended := comparison.attended.get(masking):
@@ -160,9 +159,10 @@ if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
     st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("All pairs", counts.totals)]))
 labels = {masking: each.label for masking, each in comparison.predictions.items()}
 if len(set(labels.values())) > 1 and NO_LABEL not in labels.values():
-    masking, why = visit.of_pair(
-        ("why", *models.values()), partial(first_disagreement, pair, models, labels, fixes)
-    )
+    from delex.render import causes  # the first verdicts need not wait for Altair
+
+    search = partial(first_disagreement, pair, models, labels, fixes, visit.stop_if_replaced)
+    masking, why = visit.of_pair(("why", *models.values()), search)
     because = causes.sentence(why, model=f"the model {pair_sentences.reading(masking)}")
     lead.markdown(f"**{plain(pair_sentences.agreement(comparison))}** {plain(because)}{shows}")
 st.caption("These are small research models that are often wrong. They are not fact checkers.")

@@ -7,6 +7,7 @@ from delex.masking.corpus_masking import MaskedFile
 from delex.masking.policy import ALL_PRESETS
 from delex.render import charts
 from delex.render.text import plain
+from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.widgets import corpus_picker, current_corpus, downloads, pair_list, tables
 from delex.ui.widgets.drawing import draw
@@ -37,7 +38,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "The predictions that you uploaded were for the last corpus, and are dropped."
         )
         st.rerun()
-    opened = current_corpus.sample_or_all(chosen)
+    opened = current_corpus.sample_or_all(chosen, says_time=False)
 corpus = opened.corpus
 
 understood, download = st.columns(2, border=True)
@@ -81,7 +82,8 @@ with download:
         )
     title = f"{corpus.name}, lined up" if keep_empty else corpus.title
     name = f"{tables.file_stem(title)}-{masking}.{ending}"
-    if opened.has(name) or st.button(f"Mask these {len(corpus):,} rows", type="primary"):
+    label = waiting.with_time(f"Mask these {len(corpus):,} rows", opened.reading_time())
+    if opened.has(name) or st.button(label, type="primary"):
         masked = opened.result(
             name,
             lambda work: MaskedFile(corpus, ALL_PRESETS[masking], work, name, opened.is_private, keep_empty),

@@ -18,6 +18,7 @@ from delex.render import impact_charts, impact_tables
 from delex.render.text import plain
 from delex.results.figures import read_figures
 from delex.results.published_impact import EXPERIMENTS, PAPER, RTE5
+from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import open_public
 from delex.ui.views import impact_controls
@@ -50,7 +51,11 @@ if paper:
             )
         if missing := [name for name in ("rte5:dev", "rte5:test") if not find_split(name)]:
             st.caption(plain(how_to_get(missing[0])))
-        elif RTE5 not in figures and st.button("Run RTE-5"):
+        elif RTE5 not in figures and st.button(
+            waiting.with_time(
+                "Run RTE-5", sum(open_public(name).reading_time() for name in ("rte5:dev", "rte5:test"))
+            )
+        ):
             run = partial(corpus_figures.run, RTE5)
             extras["rte5"] = {RTE5: open_public("rte5:dev").result("table", run, shared=True)}
             st.rerun()

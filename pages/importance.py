@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from delex.analysis.attribution import faithfulness
-from delex.analysis.attribution.corpus_importance import corpus_importance
+from delex.analysis.attribution.corpus_importance import USUAL_PASSES, corpus_importance
 from delex.analysis.attribution.importance import METHOD_TITLES, Importance, explain
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
@@ -23,6 +23,7 @@ from delex.ui.widgets import (
     current_corpus,
     encoder_status,
     heading,
+    long_job,
     model_choice,
     pair_input,
     tables,
@@ -75,7 +76,9 @@ def explained() -> Iterator[tuple[int, Method, Importance]]:
     with progress_place, progress_bar() as progress:
         for done, (place, method) in enumerate(tasks):
             progress(f"{METHOD_TITLES[method]} for {models[place].name}", done, len(tasks))
-            compute = partial(explain, models[place], inputs[place], method, targets[place])
+            compute = partial(
+                explain, models[place], inputs[place], method, targets[place], visit.stop_if_replaced
+            )
             yield place, method, visit.of_pair((models[place], method, targets[place]), compute)
 
 
@@ -162,11 +165,20 @@ if faithful:
 
 if across:
     with tab:
-        opened = current_corpus.current(models)
+        opened = current_corpus.current(models, says_time=False)
         shared = [method for method in METHODS if all(method in model.methods for model in models)]
         method = controls.one_of(
             st.segmented_control, "Method", shared, "method", title=METHOD_TITLES.__getitem__
         )
+        # A served model asks before its calls anyway.
+        left = [
+            each for each in models if not (each.identity.host or opened.has(("importance", each, method)))
+        ]
+        rows, hint = len(opened.corpus), "Fewer rows, or DA models,"
+        if not long_job.may_start(
+            (*models, method), f"Explain {rows:,} pairs", rows * USUAL_PASSES[method], left, hint
+        ):
+            st.stop()
         for model, column in zip(models, st.columns(len(models), border=True), strict=True):
             with column:
                 st.subheader(plain(model.name), anchor=False)

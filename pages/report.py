@@ -7,8 +7,9 @@ import streamlit as st
 from delex.language.bulk import Work
 from delex.render.text import counted, plain
 from delex.report import folder
-from delex.report.audit import audit, with_pins
+from delex.report.audit import audit, edited_pairs, with_pins
 from delex.report.document import Report
+from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.views.bias.source import choose_leans
 from delex.ui.views.errors import compared_models
@@ -53,16 +54,28 @@ with toolbar:
         models = models[:1]
 terms = tuple(filter(str.strip, typed.split(";")))
 encoder_status.show()
-opened = current_corpus.current(models)
+opened = current_corpus.current(models, says_time=False)
 with toolbar:
     leans = choose_leans(models, opened)
 key, kept = ("report", *models, terms, leans and leans.title), visit.workspace().kept
 
+rows = len(opened.corpus)
+seconds = (
+    opened.reading_time()
+    + waiting.judging(models, rows)
+    + waiting.with_edits(models, edited_pairs(rows, len(terms)))
+)
 actions = st.empty()
 if not (
     opened.has(key)
     or visit.has_started(
-        key, actions.button("Write the report", type="primary", icon=":material/description:")
+        key,
+        actions.button(
+            waiting.with_time("Write the report", seconds),
+            key=controls.key("write"),
+            type="primary",
+            icon=":material/description:",
+        ),
     )
 ):
     st.stop()

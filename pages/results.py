@@ -12,6 +12,7 @@ from delex.render.text import plain
 from delex.results import published
 from delex.results.figures import read_figures
 from delex.results.scores import Results
+from delex.ui import waiting
 from delex.ui.offers import offered
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import open_public
@@ -115,7 +116,7 @@ if paper:
         if not results.has("mednli:test"):
             if not find_split("mednli:test"):
                 st.caption(plain(how_to_get("mednli:test")))
-            elif st.button("Fill in MedNLI"):
+            elif st.button(waiting.with_time("Fill in MedNLI", open_public("mednli:test").reading_time())):
                 extras["mednli"] = open_public("mednli:test").result("records", mednli_records, shared=True)
                 st.rerun()
         st.subheader("What differs from the paper", anchor=False)

@@ -38,7 +38,9 @@ def serve(
     flags = []
     if classroom:
         from delex.ui.classroom import open_to_class
+        from delex.ui.warming import warm_up
 
         flags = open_to_class(context.args)
+        warm_up()
     sys.argv = ["streamlit", "run", str(paths.ROOT / "app.py"), *flags, *context.args]
     runpy.run_module("streamlit", run_name="__main__")

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import Meaning, meaning_of
@@ -57,6 +56,8 @@ def _joined(
 ) -> NDArray[np.intp]:
     """The groups of `first`, merged wherever `linking` rows share a group of `second`."""
     edges = first[linking], second[linking] + len(first)
+    from scipy.sparse.csgraph import connected_components  # slow to import, and Compare never needs it
+
     graph = coo_array((np.ones(linking.sum()), edges), shape=(2 * len(first),) * 2)
     return np.asarray(connected_components(graph, directed=False)[1][first])
 

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from safetensors import SafetensorError
 from safetensors import numpy as numpy_tensors
 from safetensors.torch import load, save
-from scipy.stats import binom
+from scipy.special import bdtrc
 from torch import Tensor
 
 from delex import paths
@@ -77,7 +77,7 @@ class StoredModel(NLIModel):
             raise damaged(self.folder, f"{ROWS} is missing or cut short") from error
         digests = _row_digests(pairs)
         matches = np.isin(digests, known)
-        by_chance = binom.sf(len(set(digests[matches])) - 1, len(pairs), len(known) / 2**32)
+        by_chance = bdtrc(len(set(digests[matches])) - 1, len(pairs), len(known) / 2**32)
         return int(matches.sum()) if by_chance < 0.01 else 0
 
 
@@ -107,6 +107,8 @@ def model_folders() -> dict[str, Path]:
 
 
 def find_model(name: str | Path) -> Path:
+    if Path(name).is_absolute() and Path(name).is_dir():
+        return Path(name)
     folders = model_folders()
     folder = folders.get(str(name)) or Path(name).expanduser()
     if not folder.is_dir():

@@ -75,7 +75,7 @@ class TransformerModel(NLIModel):
     def embedded(self, tokenized: ModelInput) -> Embedded:
         """The baseline keeps the special tokens. Zero vectors would not do for the rest: the network
         normalizes its input, so the whole change would fall at the start of the path."""
-        transformer, tokenizer = self.transformer, self.transformer.tokenizer
+        transformer, tokenizer, adapter = self.transformer, self.transformer.tokenizer, self.adapter
         pieces, owners = tokenizer.batch([tokenized.texts()]), tokenizer.owners(tokenized)
         if (
             pieces["input_ids"][0, -1] == tokenizer.padding
@@ -92,7 +92,7 @@ class TransformerModel(NLIModel):
         def forward(embeddings: Tensor) -> Tensor:
             others = {name: value.expand(len(embeddings), -1) for name, value in pieces.items()}
             try:
-                logits = transformer.run(self.adapter, others | {"inputs_embeds": embeddings}).logits
+                logits = transformer.run(adapter, others | {"inputs_embeds": embeddings}).logits
             except (NotImplementedError, TypeError, ValueError) as error:  # BART needs the ids themselves
                 raise DelexError(f"{self.name} gives no gradients ({error}). Use occlusion.") from error
             return transformer.shares(logits)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from delex.analysis.attribution.corpus_importance import TOKEN_KINDS
 from delex.analysis.attribution.faithfulness import DELETED, RANDOM
-from delex.analysis.attribution.importance import METHOD_TITLES, Scores
+from delex.analysis.attribution.importance import METHOD_TITLES
+from delex.analysis.attribution.integrated_gradients import Scores
 from delex.masking.words import Word
 from delex.nli.inputs import ModelInput
 from delex.render import charts

@@ -93,6 +93,16 @@ def short_verdict(prediction: Prediction) -> str:
     return f"{label(prediction.label)}&nbsp;{max(prediction.probabilities.values()):.0%}"
 
 
+def probability_bars(probabilities: Mapping[str, float]) -> str:
+    """A bar for each label. A page draws several on every run, and a chart takes a hundred times as long."""
+    rows = "".join(
+        f'<span>{escape(name)}</span><b>{share:.0%}</b><span class="dx-bar">'
+        f'<i style="width: {share:.1%}; background: {colours.label_colour(name)}"></i></span>'
+        for name, share in probabilities.items()
+    )
+    return f'<div class="dx-probabilities dx-small">{rows}</div>'
+
+
 def change(before: Prediction, after: Prediction) -> str:
     """Each label's probability before an edit and after it."""
     rows = "".join(

@@ -6,7 +6,11 @@ from dataclasses import asdict, replace
 from delex.analysis.errors.codebook import Codebook
 from delex.analysis.errors.pins import Pin
 from delex.analysis.evaluation.scoring import Scoreboard, score_models
-from delex.corpora.corpus import Corpus
+from delex.analysis.evaluation.swap_test import SWAPS_A_ROW
+from delex.analysis.probing.controls import CONTROLS
+from delex.analysis.probing.plan import MOST_PAIRS
+from delex.analysis.probing.targets import STRONGEST
+from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS, Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
@@ -20,6 +24,9 @@ from delex.report.subject import Subject
 from delex.terms.counts import Counts
 
 _SECTIONS = (scores, biases, probe, swaps, ablation, cases)
+_PROBED_SHARE = 0.75  # of the most that a probe can make, as on FEVER dev and the teaching corpus
+_CAUSE_PASSES = 1  # for each row: a model's half of six passes, for the third that only one model gets right
+_ABLATIONS = 2  # for each row: three passes, for the two thirds that are supported or refuted
 
 
 def audit(
@@ -59,6 +66,20 @@ def audit(
         [module.section(subject) for module in _SECTIONS],
         record,
         subject.board.conditions,
+    )
+
+
+def edited_pairs(rows: int, terms: int) -> float:
+    """About how many edited pairs each model judges for a report, to foresee its time.
+
+    Args:
+        rows: the corpus's.
+        terms: how many were named to probe. With none, the strongest are probed.
+    """
+    probed = (terms or STRONGEST) * min(rows, MOST_PAIRS) * (1 + CONTROLS) * _PROBED_SHARE
+    ablated = _ABLATIONS * min(rows, 2 * SLOW_SAMPLE_ROWS)
+    return (
+        probed + ablated + SWAPS_A_ROW * min(rows, SAMPLE_ROWS) + _CAUSE_PASSES * min(rows, SLOW_SAMPLE_ROWS)
     )
 
 

@@ -17,7 +17,6 @@ from delex.nli.loading import load_model
 from delex.nli.persistence import identity_of, model_folders, read_card
 from delex.nli.pseudonymized import identity_behind
 from delex.results.recipes import CORPORA, ENCODER, RECIPES
-from delex.ui.classroom import is_class
 from delex.vocabulary import MASKING_PHRASES, model_title
 
 PAPER_MODELS = tuple(f"da-fever-{masking}" for masking in PRESETS)
@@ -116,7 +115,7 @@ def offered() -> Offers:
 
     Each that reads unmasked text is also offered with pseudonyms in front. Adapters on the shipped encoder are left out until it has been downloaded.
     """
-    offers, problems, order = {}, [], [*(PAPER_MODELS if is_class() else ()), *RECIPES]
+    offers, problems, order = {}, [], list(RECIPES)
     folders, can_adapt = model_folders(), has_encoder()
     for name in sorted(folders, key=lambda name: order.index(name) if name in order else len(order)):
         try:

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from delex import Classifier, DelexError, load_model
-from delex.analysis.attribution import faithfulness, importance
+from delex.analysis.attribution import faithfulness, integrated_gradients
 from delex.analysis.attribution.corpus_importance import corpus_importance
 from delex.analysis.attribution.importance import explain
 from delex.corpora.corpus import Corpus, Row
@@ -91,16 +91,22 @@ def test_integrated_gradients_sum_to_the_change_in_probability(name):
     embedded = model.embedded(found.read)
     start = model.prediction(embedded.forward(*embedded.baselines)[0].numpy()).probabilities[found.target]
     change = model.predict(*PAIR).probabilities[found.target] - start
-    assert found.scores.sum() == pytest.approx(change, abs=importance.TOLERANCE)
+    assert found.scores.sum() == pytest.approx(change, abs=integrated_gradients.TOLERANCE)
 
 
 def test_too_few_steps_are_flagged(known, monkeypatch):
     exact = explained(known, "integrated-gradients")
-    monkeypatch.setattr(importance, "_STEPS", 2)
+    monkeypatch.setattr(integrated_gradients, "_STEPS", 2)
     in_stretches = explained(known, "integrated-gradients")
     assert in_stretches.has_converged and in_stretches.scores == pytest.approx(exact.scores, abs=0.02)
-    monkeypatch.setattr(importance, "_MOST_STRETCHES", 1)
+    monkeypatch.setattr(integrated_gradients, "_MOST_STRETCHES", 1)
     assert not explained(known, "integrated-gradients").has_converged
+
+
+def test_a_slow_model_s_rule_gives_the_same_scores(known, monkeypatch):
+    exact = explained(known, "integrated-gradients")
+    monkeypatch.setattr(type(known), "pairs_a_second", 10)
+    assert explained(known, "integrated-gradients").scores == pytest.approx(exact.scores, abs=0.005)
 
 
 def test_visitors_who_explain_at_once_get_the_same_scores():

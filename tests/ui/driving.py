@@ -66,7 +66,9 @@ def open_tab(app, label):
 
 def widget(app, label):
     found = [
-        each for each in app.main if getattr(each, "label", None) == label and hasattr(each, "set_value")
+        each
+        for each in app.main
+        if getattr(each, "label", "").partition(" (about ")[0] == label and hasattr(each, "set_value")
     ]
     assert found, f"The page has no {label}"
     return found[0]

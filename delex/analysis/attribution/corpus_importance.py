@@ -21,6 +21,8 @@ from delex.nli.calls import Job
 from delex.nli.interface import Method, NLIModel
 from delex.progress import silent
 
+# About how many of a slow model's passes each method is worth, on a pair of some forty words.
+USUAL_PASSES: dict[Method, int] = {"attention": 1, "occlusion": 40, "integrated-gradients": 60}
 TOKEN_KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
 
 

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
+from delex.analysis.attribution.integrated_gradients import TOLERANCE, Scores, integrated_gradients
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
 from delex.masking.words import Word
 from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
-from delex.nli.interface import Method, NLIModel, Prediction, Probabilities, label_matrix
+from delex.nli.interface import Method, NLIModel, Prediction, Probabilities
+from delex.progress import Progress, silent
 
 METHOD_TITLES: dict[Method, str] = {
     "attention": "Attention",
@@ -24,11 +22,7 @@ METHOD_TITLES: dict[Method, str] = {
 }
 
 MAX_WORDS = 512  # each costs a pass through the model
-TOLERANCE = 0.02  # by how much integrated gradients may miss the change in probability
-_STEPS, _SLOW_STEPS, _STEPS_A_STRETCH, _MOST_STRETCHES = 24, 8, 4, 32
-_POSITIONS_AT_ONCE, _SLOW_POSITIONS_AT_ONCE = 2048, 256  # a transformer keeps half a megabyte for each
-
-Scores = NDArray[np.float32]
+_DELETIONS_AT_ONCE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,19 +67,13 @@ class Importance:
         }
 
 
-class _Stretch(NamedTuple):
-    """A part of the path from the baseline (0) to the pair (1), with its integrated gradients."""
-
-    start: float
-    end: float
-    scores: Scores  # by position
-    error: float
-
-
-def explain(model: NLIModel, read: ModelInput, method: Method, target: str | None = None) -> Importance:
+def explain(
+    model: NLIModel, read: ModelInput, method: Method, target: str | None = None, progress: Progress = silent
+) -> Importance:
     """Score each word's importance to a model's verdict.
 
     `target` is the label to explain, in any scheme's words. It defaults to the predicted one.
+    `progress` hears of the work between passes, and may raise to stop it.
     """
     if method not in model.methods:
         raise DelexError(f"{model.name} does not offer {method}. Use {' or '.join(model.methods)}.")
@@ -103,9 +91,9 @@ def explain(model: NLIModel, read: ModelInput, method: Method, target: str | Non
         if not read.all_words or NO_LABEL in (prediction.label, target):
             return Importance(read, prediction, target, np.zeros(len(read.all_words), np.float32))
         if method == "occlusion":
-            return Importance(read, prediction, target, _occlusion(model, read, prediction, target))
+            return Importance(read, prediction, target, _occlusion(model, read, prediction, target, progress))
     return Importance(
-        read, prediction, target, *_integrated_gradients(model, read, model.labels.index(target))
+        read, prediction, target, *integrated_gradients(model, read, model.labels.index(target), progress)
     )
 
 
@@ -125,51 +113,15 @@ def after_deletions(model: NLIModel, reads: Sequence[ModelInput], whole: Predict
     return shares
 
 
-def _occlusion(model: NLIModel, read: ModelInput, whole: Prediction, target: str) -> Scores:
-    from captum.attr import Occlusion  # takes a second to import, and the home page never needs it
-
-    def forward(kept: Tensor) -> Tensor:
-        return torch.from_numpy(after_deletions(model, [read.keeping(row) for row in kept.tolist()], whole))
-
-    present = torch.ones(1, len(read.all_words))
-    scores = Occlusion(forward).attribute(
-        present, (1,), baselines=0, target=model.labels.index(target), perturbations_per_eval=64
-    )
-    return np.asarray(scores[0].numpy())
-
-
-def _integrated_gradients(model: NLIModel, read: ModelInput, target: int) -> tuple[Scores, float]:
-    """A transformer changes its answer in a few sharp steps along the path. So where the whole path misses,
-    its stretches are integrated one by one, and the one that misses most is halved until the sum is near.
-
-    Captum's plain method sets no hooks on the model, so visitors can share one.
-    """
-    from captum.attr import IntegratedGradients
-
-    embedded, sums = model.embedded(read), torch.from_numpy(label_matrix(model.outputs))
-    method = IntegratedGradients(lambda *inputs: embedded.forward(*inputs) @ sums)
-    positions = _SLOW_POSITIONS_AT_ONCE if model.pairs_a_second else _POSITIONS_AT_ONCE
-
-    @cache
-    def point(share: float) -> tuple[Tensor, ...]:
-        return tuple(map(partial(torch.lerp, weight=share), embedded.baselines, embedded.inputs))
-
-    @cache
-    @torch.no_grad()
-    def probability(share: float) -> float:
-        return float((embedded.forward(*point(share)) @ sums)[0, target])
-
-    def stretch(start: float, end: float, steps: int = _STEPS_A_STRETCH) -> _Stretch:
-        at_once = max(1, positions // len(embedded.owners))
-        found = method.attribute(point(end), point(start), target, n_steps=steps, internal_batch_size=at_once)
-        scores = torch.cat([each[0].sum(-1) for each in found]).detach().numpy()
-        return _Stretch(start, end, scores, float(scores.sum()) - probability(end) + probability(start))
-
-    stretches = [stretch(0, 1, _SLOW_STEPS if model.pairs_a_second else _STEPS)]
-    while sum(abs(each.error) for each in stretches) > TOLERANCE and len(stretches) < _MOST_STRETCHES:
-        stretches.sort(key=lambda each: abs(each.error))
-        start, end, *_ = stretches.pop()
-        stretches += stretch(start, (start + end) / 2), stretch((start + end) / 2, end)
-    by_position = np.sum([each.scores for each in stretches], 0)
-    by_word = np.bincount(np.add(embedded.owners, 1), by_position, len(read.all_words) + 1)[1:]
-    return by_word.astype(np.float32), sum(each.error for each in stretches)
+def _occlusion(
+    model: NLIModel, read: ModelInput, whole: Prediction, target: str, progress: Progress
+) -> Scores:
+    words, after = len(read.all_words), list[float]()
+    for first in range(0, words, _DELETIONS_AT_ONCE):
+        progress("Deleting words", first, words)
+        some = [
+            read.keeping(np.arange(words) != place)
+            for place in range(words)[first : first + _DELETIONS_AT_ONCE]
+        ]
+        after += after_deletions(model, some, whole)[:, model.labels.index(target)].tolist()
+    return np.asarray(whole.probabilities[target] - np.array(after), np.float32)

@@ -22,6 +22,7 @@ from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Probabilities
 from delex.perturbation.partial_masks import Unit, hiding, linking, possible_links, showing, units_of
+from delex.progress import Progress, silent
 
 T = TypeVar("T")
 
@@ -77,10 +78,12 @@ class Diagnosis:
 _Search: TypeAlias = Generator[tuple[NLIModel, ModelInput], Probabilities, T]
 
 
-def diagnose(disagreements: Sequence[Disagreement], labels: Sequence[str]) -> list[Diagnosis]:
+def diagnose(
+    disagreements: Sequence[Disagreement], labels: Sequence[str], progress: Progress = silent
+) -> list[Diagnosis]:
     """Find the cause of each disagreement. `labels` are the corpus's, which the wanted labels are among."""
     with Job(lambda: sum(map(most_passes, disagreements))):
-        return _in_step([_Investigation(each, labels).run() for each in disagreements])
+        return _in_step([_Investigation(each, labels).run() for each in disagreements], progress)
 
 
 def most_passes(case: Disagreement) -> int:
@@ -188,10 +191,11 @@ def _cause(experiment: Intervention, deciding: Sequence[Unit]) -> Cause:
     return max(kinds, key=lambda kind: (kinds[kind], kind != "name"))
 
 
-def _in_step(searches: Sequence[_Search[Diagnosis]]) -> list[Diagnosis]:
+def _in_step(searches: Sequence[_Search[Diagnosis]], progress: Progress) -> list[Diagnosis]:
     """Run the searches side by side, with one batch for each model at each step."""
     asked, done = {place: next(search) for place, search in enumerate(searches)}, {}
     while asked:
+        progress("Finding causes", len(done), len(searches))
         by_model = defaultdict(list)
         for place, (model, _) in asked.items():
             by_model[model].append(place)

@@ -1,6 +1,7 @@
 """One pair under the three maskings, each with its model's verdict."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import regex
@@ -14,6 +15,7 @@ from delex.masking.masker import mask_all, mask_pair
 from delex.nli.calls import Job
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Prediction
+from delex.progress import Progress, silent
 
 _QUANTITIES = frozenset({"number", "money", "percent", "date", "time"})
 _BOUND = regex.compile(
@@ -51,6 +53,7 @@ def first_disagreement(
     models: Mapping[str, NLIModel],
     labels: Mapping[str, str],
     corrections: Sequence[Correction],
+    progress: Progress = silent,
 ) -> tuple[str, Diagnosis]:
     """The first masking whose verdict is not the first model's, and the words that decide that. There must be one.
 
@@ -59,7 +62,7 @@ def first_disagreement(
     first, *others = models
     other = next(masking for masking in others if labels[masking] != labels[first])
     case = Disagreement(pair, labels[first], models[other], models[first], corrections)
-    return other, diagnose([case], models[first].labels)[0]
+    return other, diagnose([case], models[first].labels, progress)[0]
 
 
 def compares_numbers(masked: MaskedPair) -> bool:
@@ -75,17 +78,19 @@ def compare(
     pair: AnnotatedPair, models: Mapping[str, NLIModel], corrections: Sequence[Correction] = ()
 ) -> Comparison:
     """Mask a pair in each way, and have each model judge it. `models` are by masking."""
-    masked, inputs, predictions, attended = mask_all(pair, corrections), {}, {}, {}
-    job = Job(sum(bool(model.identity.host) for model in models.values()))
-    for masking, model in models.items():
-        if masking not in masked:
-            masked[masking] = mask_pair(pair, model.policy, corrections)
-        read = model.tokenize(pair, masked[masking])
-        inputs[masking] = read
-        if "attention" in model.methods:
-            attended[masking] = explain(model, read, "attention")
-        with job:
-            predictions[masking] = (
-                attended[masking].prediction if masking in attended else model.verdict(read)
-            )
+    masked = mask_all(pair, corrections)
+    masked |= {
+        name: mask_pair(pair, each.policy, corrections) for name, each in models.items() if name not in masked
+    }
+    inputs = {masking: model.tokenize(pair, masked[masking]) for masking, model in models.items()}
+    attending = [masking for masking, model in models.items() if "attention" in model.methods]
+    with ThreadPoolExecutor() as threads:  # slow models run side by side
+        each_of = threads.map if any(models[masking].pairs_a_second for masking in attending) else map
+        found = each_of(lambda masking: explain(models[masking], inputs[masking], "attention"), attending)
+        attended = dict(zip(attending, found, strict=True))
+    with Job(sum(bool(model.identity.host) for model in models.values())):
+        predictions = {
+            masking: attended[masking].prediction if masking in attended else model.verdict(inputs[masking])
+            for masking, model in models.items()
+        }
     return Comparison(masked, inputs, predictions, attended)

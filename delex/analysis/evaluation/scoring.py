@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.analysis.evaluation.hard_subset import HardSubset, hard_subset
@@ -132,6 +131,8 @@ class Evaluation:
         """Whether it is far below chance, or would clearly be a good model if its labels were in another order."""
         confusion, accuracy = self.confusion(), self.accuracy
         chance = confusion.sum(0) @ confusion.sum(1) / confusion.sum() ** 2
+        from scipy.optimize import linear_sum_assignment  # slow to import, and Compare never needs it
+
         reordered = linear_sum_assignment(confusion.T, maximize=True)[1][self.predicted] == self.gold
         high, low = accuracy.high or 1, share(reordered, self.groups).low or 0
         is_far_below = high < chance and accuracy.value < _FAR_BELOW * chance

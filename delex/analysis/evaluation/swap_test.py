@@ -28,6 +28,7 @@ from delex.statistics import Estimate, share
 
 MAX_NAMES, MAX_NAME_LENGTH = 100, 100
 MAX_SWAPPED_CHARACTERS = 300_000  # over all the names for one pair
+SWAPS_A_ROW = 1.4  # about how many pairs a model judges for each row of a corpus, over all the types of name
 AS_TYPED = "(as typed)"
 
 

@@ -19,6 +19,7 @@ from delex.corpora.loading import load_corpus
 from delex.language.annotation_cache import DiskStore, MemoryStore, Store
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
+from delex.ui import waiting
 from delex.ui.classroom import memory_store, out_of_the_way
 from delex.ui.progress import progress_bar
 
@@ -77,6 +78,12 @@ class OpenCorpus:
 
     def sampled(self, rows: int) -> "OpenCorpus":
         return self.narrowed(self.result(("sample", rows), lambda _: self.corpus.sample(rows), shared=True))
+
+    def reading_time(self) -> float:
+        """The seconds to annotate its texts, if none of them has been."""
+        return self.shared.get(
+            (self.corpus.title, "reading time"), partial(waiting.reading, self.corpus.pairs)
+        )
 
     def has(self, key: Hashable) -> bool:
         return any((self.corpus.title, key) in cache for cache in (self.private, self.shared))

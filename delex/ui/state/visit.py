@@ -130,6 +130,14 @@ def forget() -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
+def stop_if_replaced(*_progress: object) -> None:
+    """End this run if the visitor has since started another. It serves as the `Progress` of work that draws nothing.
+
+    Streamlit looks for that whenever its session is read.
+    """
+    current()
+
+
 def remembered(key: Hashable, compute: Callable[[], T]) -> T:
     """A result that is computed once for this tab, where no other visitor can reach it."""
     results = current().results

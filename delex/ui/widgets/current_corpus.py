@@ -12,6 +12,7 @@ from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS
 from delex.corpora.loading import find_split, how_to_get
 from delex.nli.interface import NLIModel
 from delex.render.text import plain
+from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import OpenCorpus, open_public
 
@@ -71,32 +72,29 @@ def whole() -> OpenCorpus:
     return cast(OpenCorpus, chosen())
 
 
-def current(models: Sequence[NLIModel] = ()) -> OpenCorpus:
+def current(models: Sequence[NLIModel] = (), says_time: bool = True) -> OpenCorpus:
     """Shows which corpus it is, with "Use all rows" beside a sample, and a link to change it.
 
-    `models` are those that will run over it.
+    `models` are those that will run over it. The switch gives their time, unless a button of the page will.
     """
     opened = whole()
     with st.container():
         if wanted := visit.workspace().wanted:
             _offer(wanted.origin)
         with st.container(horizontal=True, vertical_alignment="center"):
-            opened = sample_or_all(opened, models)
+            opened = sample_or_all(opened, models, says_time)
             controls.page_link("data", "Change", ":material/table:")
     return opened
 
 
-def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = ()) -> OpenCorpus:
+def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = (), says_time: bool = True) -> OpenCorpus:
     """Draw a corpus's title, and return a sample of a large one unless the visitor asks for all rows."""
     title, size = st.empty(), len(opened.corpus)
-    seconds = sum(size / speed for model in models if (speed := model.pairs_a_second))
-    if size > (rows := SLOW_SAMPLE_ROWS if seconds else SAMPLE_ROWS):
-        label = (
-            f"Use all {size:,} rows (about {max(round(seconds / 60), 1):,} min)"
-            if seconds
-            else "Use all rows"
-        )
-        name = _ALL_ROWS.format(opened.corpus.name) + " for a slow model" * bool(seconds)
+    is_slow = any(model.pairs_a_second for model in models)
+    if size > (rows := SLOW_SAMPLE_ROWS if is_slow else SAMPLE_ROWS):
+        seconds = opened.reading_time() + waiting.judging(models, size) if says_time else 0
+        label = waiting.with_time("Use all rows", seconds)
+        name = _ALL_ROWS.format(opened.corpus.name) + " for a slow model" * is_slow
         if not controls.toggle(label, name, help=f"All {size:,} take longer."):
             opened = opened.sampled(rows)
     title.markdown(f"This page uses **{plain(opened.corpus.title)}**.", width="content")

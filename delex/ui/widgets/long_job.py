@@ -5,9 +5,8 @@ from collections.abc import Hashable, Sequence
 import streamlit as st
 
 from delex.nli.interface import NLIModel
-from delex.ui.state import visit
-
-_QUICK = 20  # seconds; longer work waits for a click
+from delex.ui import waiting
+from delex.ui.state import controls, visit
 
 
 def may_start(
@@ -20,11 +19,11 @@ def may_start(
         label: The button's, to which the time is added.
         hint: What would be quicker, as the subject of a sentence.
     """
-    seconds = sum(pairs / speed for model in models if (speed := model.pairs_a_second))
-    if seconds <= _QUICK:
+    seconds = waiting.judging([model for model in models if model.pairs_a_second], pairs)
+    if seconds <= waiting.QUICK:
         return True
     place = st.empty()
-    is_pressed = place.button(f"{label} (about {max(round(seconds / 60), 1)} min)", type="primary")
+    is_pressed = place.button(waiting.with_time(label, seconds), key=controls.key(label), type="primary")
     if has_started := visit.has_started(key, is_pressed):
         place.empty()
     else:

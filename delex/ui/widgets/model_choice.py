@@ -156,7 +156,7 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
 def model_note(model: NLIModel) -> str:
     """A sentence on how good a model is known to be, as Markdown."""
     id_ = model.identity.id
-    if (offer := offered().by_name.get(id_)) and offer.in_front_of:
+    if model.policy.pseudonyms and (offer := offered().by_name.get(id_)) and offer.in_front_of:
         return "This is the model on unmasked text, given invented names. It had no further training."
     scores = model.card.scores if model.card else {}
     split = "test" if "test" in scores else "dev"

@@ -10,7 +10,7 @@ from delex.analysis.errors.paired_predictions import RowIndices
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import map_pairs
 from delex.masking.masker import mask_all
-from delex.render import case_markup, causes, charts, markup
+from delex.render import case_markup, causes, markup
 from delex.render.pair_sentences import cut_notes
 from delex.render.text import plain
 from delex.ui.state import controls
@@ -18,7 +18,6 @@ from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.errors import pinboard
 from delex.ui.widgets import pair_list, tables
 from delex.ui.widgets.current_corpus import may_show_text
-from delex.ui.widgets.drawing import draw
 from delex.ui.widgets.pair_input import open_link
 
 _CASE = "corpus.case"  # the id of the case that is open
@@ -85,7 +84,7 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
             st.subheader(plain(model.name), anchor=False)
             st.html(case_markup.answer(book, case, which))
             if probabilities := case.found[which].probabilities:
-                draw(charts.label_bars(probabilities, "Probability"))
+                st.html(markup.probability_bars(probabilities))
             if found.importance:
                 st.caption(
                     f"The darker a token, the more it mattered, by {METHOD_TITLES[model.methods[0]].lower()}."

@@ -13,6 +13,7 @@ from delex.analysis.errors.causes import CAUSES
 from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, PairedOutcomes, RowIndices
 from delex.render import causes
 from delex.render.text import counted, plain
+from delex.ui import waiting
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 
@@ -48,9 +49,10 @@ def work_out(opened: OpenCorpus, finder: CauseFinder, rows: Sequence[int], lead:
                 st.container(border=True).html(causes.card(finder, row))
     meanwhile.empty()
     if left := sum(row not in finder.found for row in rows):
-        minutes = max(round(left * _PASSES_A_CASE / min(speeds, default=300) / 60), 1)
+        seconds = waiting.judging(finder.models, left * _PASSES_A_CASE / 2)  # each model has half of them
         st.button(
-            f"Find the causes of the other {left:,} pairs (about {minutes:,} min)",
+            waiting.with_time(f"Find the causes of the other {left:,} pairs", seconds),
+            key=controls.key("all causes"),
             on_click=controls.put,
             args=(_ALL, opened.corpus.title),
         )

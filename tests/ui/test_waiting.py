@@ -1,0 +1,50 @@
+"""Slow work gives its time first, and a pair is judged once."""
+
+import pytest
+
+from delex.analysis.evaluation import comparison
+from delex.nli.families.word_vectors import WordVectorModel
+from delex.ui import waiting
+from tests.ui.driving import change, open_tab, press, ran, widget
+
+
+@pytest.mark.parametrize(
+    ("seconds", "said"),
+    [
+        (10, ""),
+        (11, " (about 10 s)"),
+        (47, " (about 50 s)"),
+        (56, " (about 1 min)"),
+        (400, " (about 7 min)"),
+        (11_000, " (about 3 h)"),
+    ],
+)
+def test_a_time_is_given_from_ten_seconds(seconds, said):
+    assert waiting.with_time("Go", seconds) == f"Go{said}"
+
+
+def test_a_report_s_time_counts_its_edited_pairs_and_follows_the_models_speed(visit, moods, monkeypatch):
+    monkeypatch.setattr(WordVectorModel, "pairs_a_second", 10)
+    app = visit("report", moods)
+    assert widget(app, "Write the report").label.endswith("(about 9 min)"), (
+        "the 60 rows alone would take 12 s"
+    )
+    monkeypatch.setattr(WordVectorModel, "pairs_a_second", 100)
+    assert widget(ran(app), "Write the report").label.endswith("(about 1 min)")
+
+
+def test_slow_importance_across_a_corpus_waits_for_a_click(visit, moods, monkeypatch):
+    monkeypatch.setattr(WordVectorModel, "pairs_a_second", 2)
+    app = open_tab(visit("importance", moods), "Across the corpus")
+    assert widget(app, "Explain 60 pairs").label.endswith("(about 1 min)")
+    assert not app.dataframe
+    assert len(ran(press(app, "Explain 60 pairs")).dataframe) == 2
+
+
+def test_a_pair_is_judged_once_however_often_the_page_runs(visit, monkeypatch):
+    app, judged, compare = visit(), [], comparison.compare
+    monkeypatch.setattr(
+        comparison, "compare", lambda pair, *rest: judged.append(pair) or compare(pair, *rest)
+    )
+    ran(ran(change(app, "Claim", "Owls hunt by day.")))
+    assert [pair.claim.text for pair in judged] == ["Owls hunt by day."]
