@@ -1,6 +1,7 @@
 """Refill the marked blocks of docs/results.md and the README from the figures that `delex reproduce` wrote."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
 from delex.render.results import remedy_tables, score_tables
 from delex.render.results.conclusions import conclusions
+from delex.render.swap_text import skipped_text
 from delex.results.figures import read_figures
 from delex.results.published_impact import EXPERIMENTS
 from delex.results.scores import Results
@@ -81,8 +83,11 @@ def swaps() -> str:
 
     whole = rows("swaps").assign(model=lambda table: table["model"] + ", all of dev")
     table = pd.concat([rows("family-swaps"), whole]).set_axis(["model", "both sides", "claim alone"], axis=1)
-    title = f"Verdicts that change, with 95% intervals, on {read_figures('family-swaps')['corpus']}"
-    return tables({title: table})
+    figures = read_figures("family-swaps")
+    title = f"Verdicts that change, with 95% intervals, on {figures['corpus']}"
+    return (
+        f"{tables({title: table})}\nIn that sample, {skipped_text(Counter(figures['skipped']), 'person')}.\n"
+    )
 
 
 def error_causes() -> str:
