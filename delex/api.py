@@ -54,7 +54,18 @@ ModelOrPredictions: TypeAlias = Model | pd.DataFrame
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> RichMaskedPair:
-    """Mask a claim and its evidence. `masking` is "lex", "oaner", "oaner-ss", "pseudonyms" or a policy file's path."""
+    """Replace the names and values in a claim and its evidence with tags, such as `person-c1`.
+
+    Args:
+        claim: the statement to be checked (NLI's hypothesis).
+        evidence: the text that it is checked against (the premise).
+        masking: "oaner" masks names and values, "oaner-ss" also nouns and verbs, and "lex" nothing. "pseudonyms"
+            puts invented names in place of real ones. The path of a policy file gives a masking of your own.
+
+    Returns:
+        The masked pair. Its `claim` and `evidence` each have the masked `text`, the `original`, and the `spans` that
+        were replaced. It draws itself in a notebook.
+    """
     pair = masker.mask(claim, evidence, masking)
     return RichMaskedPair(pair.claim, pair.evidence)
 
@@ -73,10 +84,25 @@ def read_corpus(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Corpus:
-    """Read pairs from a file, a public corpus such as "fever:dev", or a DataFrame.
+    """Read a corpus of pairs from a file, from the catalogue of public corpora, or from a DataFrame.
 
-    Columns with usual names are found. `label_map` renames labels, as in {0: "entailment"}, and `rows` takes a
-    seeded sample.
+    A column with a usual name, such as "premise", is found without being named.
+
+    Args:
+        source: a file's path, a name from `delex data list` such as "fever:dev", or a DataFrame.
+        claim_column: the column of claims (hypotheses).
+        evidence_column: the column of evidence (premises).
+        label_column: the column of gold labels.
+        id_column: the column that identifies each row.
+        group_column: a column whose value is shared by pairs that belong together, and so are not independent.
+        label_map: new names for the source's labels, as in {0: "entailment"}.
+        rows: the size of a seeded random sample to take. By default every row is read.
+        skip_bad_rows: whether to leave out, with a warning, the rows that cannot be read. Otherwise they are an error.
+        encoding: the encoding of a text file. By default it is detected.
+        sheet: the sheet of a workbook. By default it is the one that holds pairs.
+
+    Returns:
+        The corpus, with its `pairs` and their `ids`. Every function here that takes a corpus accepts it.
     """
     if rows is not None and rows < 1:
         raise DelexError("Give `rows` as 1 or more, or leave it out for all.")
@@ -99,9 +125,15 @@ def _read(source: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
 
 
 def mask_corpus(corpus: Pairs, masking: str = "oaner", *, keep_empty: bool = False) -> pd.DataFrame:
-    """The corpus's rows in order, with the masked texts as `claim` and `evidence`, and its other columns.
+    """Mask every pair of a corpus.
 
-    `keep_empty` keeps the rows with an empty text, unmasked, so that the result lines up with the input.
+    Args:
+        corpus: a file's path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        masking: the name of a masking or the path of a policy file, as for `mask`.
+        keep_empty: whether to keep the rows with an empty text, unmasked, so that the result lines up with the input.
+
+    Returns:
+        The corpus's rows in order, with the masked texts as `claim` and `evidence`, and its other columns.
     """
     policy = policy_named(masking)
     read = corpus if isinstance(corpus, Corpus) else _read(corpus, ReadOptions(keep_empty=keep_empty))
@@ -120,9 +152,21 @@ def count_bias(
     rank: Literal["lmi", "significance"] = "lmi",
     search: str = "",
 ) -> pd.DataFrame:
-    """The terms that lean to a label, the strongest first. Phrases are listed only with `kind="phrase"`.
+    """List the terms of a corpus that occur with one label more often than that label's share would suggest.
 
-    The columns are the fields of `delex bias --json`, and a term's pairs of each label, as "pairs: LABEL".
+    Args:
+        corpus: labelled pairs, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        masking: the masking to apply before counting, as for `mask`.
+        side: where a term is counted: in the "claim", in the "evidence", or with "both" anywhere in the pair.
+        kind: the one kind of term to list: "entity", "word", "phrase", "tag", "supersense" or "overlap". Phrases are
+            listed only when asked for.
+        min_claims: the fewest distinct claims in whose pairs a term must occur.
+        rank: whether to order the terms by "lmi" (local mutual information) or by "significance".
+        search: text that a listed term must contain.
+
+    Returns:
+        A row for each term, the strongest first. The columns are the fields of `delex bias --json`, and the term's
+        number of pairs with each label, as "pairs: LABEL".
     """
     _require_choice("side", side, SIDES)
     _require_choice("rank", rank, ("lmi", "significance"))
@@ -136,12 +180,18 @@ def count_bias(
 
 
 def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredictions]) -> pd.DataFrame:
-    """A row of scores, from 0 to 1, for each model and each constant answer.
+    """Score models on a labelled corpus, beside the baselines that always give one answer.
 
-    `hard_accuracy` is on the rows that a classifier gets wrong from the claim alone.
-    `gain` is a later model's score minus the first's, in the first measure, and `low` to `high` is its 95% interval.
-    `accuracy_as_answered` counts "not enough info" as wrong where `accuracy` sets it aside, and `cut` is the number
-    of pairs that a model read only in part. The table's `attrs["conditions"]` holds what it was computed from.
+    Args:
+        corpus: labelled pairs, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        models: one or a list. Each is a model's name, a loaded model, or a file or DataFrame of predictions.
+
+    Returns:
+        A row of scores, from 0 to 1, for each model and each baseline. `hard_accuracy` is on the rows that a
+        classifier gets wrong from the claim alone. `gain` is a later model's score minus the first's, in the first
+        measure, and `low` to `high` is its 95% interval. `accuracy_as_answered` counts "not enough info" as wrong where
+        `accuracy` sets it aside, and `cut` is the number of pairs that a model read only in part. The table's
+        `attrs["conditions"]` holds what it was computed from.
     """
     read = _corpus(corpus)
     with _working() as work:
@@ -162,7 +212,11 @@ def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredict
 
 
 def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
-    """A model's verdict on each pair of a corpus.
+    """Get a model's verdict on each pair of a corpus.
+
+    Args:
+        corpus: a file's path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        model: a model's name or folder, or a loaded model.
 
     Returns:
         A row for each pair, with its `id`, `claim`, `evidence` and gold `label`, the `prediction`, and a probability
@@ -190,6 +244,10 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
 def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
     """Find why the second of two models fixed or broke each pair that only one of them gets right.
 
+    Args:
+        corpus: labelled pairs, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        models: the two models, each by name or loaded.
+
     Returns:
         A row for each such pair, with the fields of `cases` in `delex errors --json`: its `id`, its `outcome`
         ("fixed" or "broken"), its `cause`, the `deciding` words, and the text that each model read.
@@ -208,10 +266,19 @@ def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
 def explain(
     model: Model, claim: str, evidence: str, method: Method | None = None, target: str | None = None
 ) -> Explanation:
-    """Score each token's importance to a verdict, or to the label `target`.
+    """Score how much each token of a pair mattered to a model's verdict.
 
-    `method` is "integrated-gradients", "attention" or "occlusion". The default is integrated gradients, or
-    occlusion for a model that has no gradients.
+    Args:
+        model: a model's name or folder, or a loaded model.
+        claim: the statement to be checked.
+        evidence: the text that it is checked against.
+        method: "integrated-gradients", "attention" or "occlusion". The default is integrated gradients, or occlusion
+            for a model that has no gradients.
+        target: the label to explain. By default it is the one that the model predicts.
+
+    Returns:
+        The explanation, with the `prediction`, the scores of the `tokens`, and `notes` on their limits. It draws
+        itself in a notebook.
     """
     loaded, pair = _model(model), Pair(claim, evidence)
     if not claim.strip():
@@ -230,11 +297,23 @@ def probe(
     side: Side | None = None,
     pairs_per_term: int = MOST_PAIRS,
 ) -> pd.DataFrame:
-    """Test whether models use the terms that lean to a label: the strongest, or else `terms`.
+    """Test whether models use the terms that lean to a label, by inserting each term into pairs that lack it.
 
-    A row for each model and term. The columns are the fields of `delex probe --json`, with nested ones joined, as
-    in `effect_low`. Where the leans come from, and what the test cannot tell, are logged as warnings.
-    It has no row if no term leans beyond chance.
+    Where the leans come from, and what the test cannot tell, are logged as warnings.
+
+    Args:
+        corpus: the pairs to test on, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        models: one or a list. Each is a model's name, a loaded model, or a file or DataFrame of predictions.
+        train: the corpus that the models learnt from, in which the leans are counted. Without it they come from a
+            model's own training counts, or else from `corpus`.
+        terms: the terms to test. By default they are those that lean most strongly.
+        side: where a term is counted and inserted: "claim", "evidence" or "both". By default it is the claim,
+            or both if one of `terms` occurs only in evidence.
+        pairs_per_term: the most pairs that one term is tested on.
+
+    Returns:
+        A row for each model and term, and no row if no term leans beyond chance. The columns are the fields of
+        `delex probe --json`, with nested ones joined, as in `effect_low`.
     """
     if side is not None:
         _require_choice("side", side, SIDES)
@@ -257,12 +336,20 @@ def swap(
     type: Literal["person", "location", "organization"] = "person",
     names: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Give each pair that has a name of this `type` on both sides another name: ours, or one of `names`.
+    """Test whether verdicts depend on names, by replacing a name that both the claim and the evidence mention.
 
-    A row for each model and swap. `sides` is "both", where the verdict should stay, or "claim", where support
-    should end. `claim` and `evidence` are the edited texts, and `read_claim` and `read_evidence` are what the model
-    read of them. `before` and `after` are its verdicts. A flip rate is the mean of `flipped` where `counted` is true.
-    The table's `attrs` hold the `rates` with their intervals, the pairs `skipped` by reason, and the `conditions`.
+    Args:
+        corpus: a file's path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        models: one or a list, each by name or loaded.
+        type: the type of name to replace: "person", "location" or "organization".
+        names: the names to put in. By default they come from a built-in list.
+
+    Returns:
+        A row for each model and swap. `sides` is "both", where the verdict should stay, or "claim", where support
+        should end. `claim` and `evidence` are the edited texts, and `read_claim` and `read_evidence` are what the model
+        read of them. `before` and `after` are its verdicts. A flip rate is the mean of `flipped` where `counted` is
+        true. The table's `attrs` hold the `rates` with their intervals, the pairs `skipped` by reason, and the
+        `conditions`.
     """
     _require_choice("type", type, list(REPLACEMENT_NAMES))
     for name in _texts(names):
@@ -277,7 +364,11 @@ def swap(
 
 
 def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
-    """Test whether models read the evidence: give each true or false claim that of an unrelated pair.
+    """Test whether models read the evidence, by giving each true or false claim the evidence of an unrelated pair.
+
+    Args:
+        corpus: labelled pairs, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        models: one or a list, each by name or loaded.
 
     Returns:
         A row for each model, with the fields of `models` in `delex ablate --json`. Nested ones are joined, as in
@@ -305,10 +396,18 @@ def write_report(
     terms: str | Sequence[str] = (),
     pins: str | Path | None = None,
 ) -> list[str]:
-    """Audit one or two models, write the report into `folder`, and return its findings.
+    """Audit one or two models on a corpus, and write the report into a folder.
 
-    `train` is what the models learnt from, `terms` are probed in place of the strongest, and `pins` is a file of
-    pinned and coded cases that was saved in the app.
+    Args:
+        corpus: labelled pairs, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
+        models: one or two. Each is a model's name, a loaded model, or a file or DataFrame of predictions.
+        folder: where to write the report. An earlier report there is replaced.
+        train: the corpus that the models learnt from.
+        terms: the terms to probe, in place of those that lean most strongly.
+        pins: a file of pinned and coded cases that was saved in the app.
+
+    Returns:
+        The report's findings, in sentences.
     """
     from delex.report import folder as files  # Altair is slow to import
     from delex.report.audit import audit, with_pins

@@ -1,10 +1,16 @@
 """The code can be read by a newcomer: one name means one thing, and the public API is documented."""
 
 import ast
+import inspect
+import re
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 
 import delex
+from delex.corpora.corpus import Corpus
+from delex.nli.interface import NLIModel, Prediction
+from delex.render.notebook import Explanation
 
 PACKAGE = Path(delex.__file__).parent
 
@@ -17,3 +23,32 @@ def test_no_two_classes_share_a_name():
                 homes[node.name].append(str(file.relative_to(PACKAGE)))
     assert "Pair" in homes
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
+
+
+def members(*classes):
+    return {
+        f"{each.__name__}.{name}": member
+        for each in classes
+        for name, member in vars(each).items()
+        if not name.startswith("_")
+        and (inspect.isfunction(member) or isinstance(member, property | cached_property))
+    }
+
+
+EXPORTS = {name: getattr(delex, name) for name in delex.__all__ if name != "DelexError"}
+PUBLIC = EXPORTS | members(Corpus, Explanation, NLIModel, Prediction)
+
+
+def test_the_public_api_names_every_argument_in_its_docstring():
+    faults = [f"{name} has no docstring" for name, member in PUBLIC.items() if not member.__doc__]
+    for name, member in PUBLIC.items():
+        quoted = re.findall(r"`[^`]+`|^ +\w+:", member.__doc__ or "", re.MULTILINE)
+        arguments = set(inspect.signature(member).parameters) if callable(member) else set()
+        missing = arguments - {"self", *re.findall(r"\w+", " ".join(quoted))}
+        faults += [f"{name} does not give {argument}" for argument in missing]
+    assert faults == []
+
+
+def test_every_exported_function_gives_its_result():
+    functions = filter(inspect.isfunction, EXPORTS.values())
+    assert [each.__name__ for each in functions if "Returns:" not in each.__doc__] == []

@@ -62,6 +62,7 @@ class Corpus:
 
     @cached_property
     def pairs(self) -> list[Pair]:
+        """Each row's claim, evidence and label, in order."""
         return [row.pair for row in self.rows]
 
     @cached_property
@@ -102,11 +103,12 @@ class Corpus:
 
     @cached_property
     def is_treated(self) -> bool:
+        """Whether this corpus was written by `delex debias`, as its columns show."""
         return set(TREATMENT_COLUMNS) <= set(self.other_columns)
 
     @property
     def label_counts(self) -> dict[str | None, int]:
-        """Rows by label, with the unlabelled ones under None."""
+        """The number of rows with each label. Unlabelled rows are counted under None."""
         counts = Counter(pair.label for pair in self.pairs)
         return {label: counts[label] for label in (*self.labels, None) if counts[label]}
 
@@ -120,7 +122,7 @@ class Corpus:
 
     @cached_property
     def checksum(self) -> str:
-        """Of the texts and labels, in order."""
+        """A SHA-256 digest of the texts and labels, in order."""
         digest = hashlib.sha256()
         for pair in self.pairs:
             digest.update(f"{pair.claim}\0{pair.evidence}\0{pair.label}\0".encode())
@@ -128,6 +130,7 @@ class Corpus:
 
     @cached_property
     def other_columns(self) -> list[str]:
+        """The names of the file's columns, without those of the claim and the evidence."""
         texts = self.columns.claim, self.columns.evidence
         return [
             name for name in {name: None for row in self.rows for name in row.fields} if name not in texts
@@ -135,14 +138,14 @@ class Corpus:
 
     @property
     def column_names(self) -> list[str]:
-        """Those that a role can be given to, with the paths of nested fields."""
+        """The columns that can be chosen as the claim, label and so on, including the paths of nested fields."""
         texts = str(self.columns.claim), str(self.columns.evidence)
         paths = text_paths(row.fields for row in self.rows[:100])
         return list(dict.fromkeys([*texts, *self.other_columns, *paths]))
 
     @cached_property
     def ids(self) -> list[str]:
-        """From the id column, or else each row's place in the file. A part keeps those of the whole."""
+        """Each row's id: its cell in the id column, or else its place in the file. A part keeps those of the whole."""
         if self.whole:
             by_row = dict(zip(map(id, self.whole.rows), self.whole.ids, strict=True))
             return [by_row[id(row)] for row in self.rows]
@@ -166,7 +169,7 @@ class Corpus:
         return sides
 
     def containing(self, text: str) -> NDArray[np.intp]:
-        """The places of the pairs that hold this text, in any letter case."""
+        """Return the indices of the pairs that hold `text`, in any letter case."""
         text = text.strip().casefold()
         claim, evidence = (
             np.array([text in each for each in texts])[places] for texts, places in self._folded
@@ -174,7 +177,10 @@ class Corpus:
         return np.flatnonzero(claim | evidence)
 
     def relabelled(self, mapping: Mapping[str, str]) -> "Corpus":
-        """With the file's own labels mapped so, in place of any earlier mapping. The fields stay as they are."""
+        """Return this corpus with the file's own labels renamed by `mapping`, in place of any earlier mapping.
+
+        The rows' fields stay as they are.
+        """
         if self.whole:
             places = {id(row): place for place, row in enumerate(self.whole.rows)}
             part = self.whole.relabelled(mapping).part((places[id(row)] for row in self.rows), self.name)
@@ -186,16 +192,17 @@ class Corpus:
         return replace(self, rows=rows, label_map=mapping)
 
     def column(self, name: str) -> list[str]:
-        """Each row's value as text, without spaces around it."""
+        """Return each row's value in the column `name`, as text without spaces around it."""
         values = (value_at(row.fields, name) for row in self.rows)
         return ["" if value is None or value != value else str(value).strip() for value in values]
 
     def part(self, indices: Iterable[int], name: str | None = None) -> "Corpus":
+        """Return a corpus of the rows at `indices`, under a new `name` if one is given."""
         rows = [self.rows[index] for index in indices]
         return replace(self, name=name or self.name, rows=rows, whole=self.whole or self)
 
     def sample(self, size: int, seed: int = 0) -> "Corpus":
-        """Seeded, and in the file's order."""
+        """Return `size` rows drawn at random with `seed`, in the file's order. A smaller corpus is returned whole."""
         if size >= len(self):
             return self
         chosen = sample_places(len(self), size, seed)
@@ -203,13 +210,14 @@ class Corpus:
         return replace(part, drawn=Sample(self.name, size, len(self), seed))
 
     def balanced(self, per_label: int) -> "Corpus":
-        """A seeded sample with so many rows of each label. A larger one holds a smaller one."""
+        """Return a seeded sample with at most `per_label` rows of each label. A larger sample holds a smaller one."""
         order = np.random.default_rng(0).permutation(len(self))
         labels = np.array([str(pair.label) for pair in self.pairs])[order]
         chosen = np.concatenate([order[labels == label][:per_label] for label in self.labels])
         return self.part(np.sort(chosen), f"{self.name}, {per_label:,} rows of each label")
 
     def labelled(self) -> "Corpus":
+        """Return a corpus of the rows that have a label. Raises if none has, or if there are too many labels."""
         kept = [index for index, pair in enumerate(self.pairs) if pair.label]
         if not kept:
             raise DelexError(
@@ -219,7 +227,7 @@ class Corpus:
         return self.keeping(kept)
 
     def keeping(self, places: Sequence[int]) -> "Corpus":
-        """The rows at these places, which are in order. If they are all of them, this very corpus."""
+        """Return a corpus of the rows at `places`, which are in order. If that is all of them, it is this very one."""
         return self if len(places) == len(self) else self.part(places)
 
 

@@ -44,6 +44,7 @@ class Prediction:
 
     @property
     def label(self) -> str:
+        """The most probable label."""
         return max(self.probabilities, key=self.probabilities.__getitem__)
 
 
@@ -87,54 +88,68 @@ class NLIModel(ABC):
 
     @abstractmethod
     def identify(self) -> Identity:
-        """Work out what `identity` then remembers."""
+        """Work out which model this is. Callers read `identity`, which remembers the result."""
 
     @property
     @abstractmethod
     def outputs(self) -> dict[str, str]:
-        """The classes that it learnt, in order, each with the label that it is shown as."""
+        """The classes that the model learnt, in order, each with the label that it is shown as."""
 
     @property
     @abstractmethod
     def policy(self) -> Policy:
-        """Its masking."""
+        """The masking that the model applies to every pair."""
 
     @abstractmethod
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        """Run the model on inputs from `tokenize`, and return (pairs, outputs)."""
+        """Run the model on `inputs` from `tokenize`, and return probabilities of shape (pairs, outputs)."""
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        """Run the model on many pairs. A family that can do so in batches replaces this."""
+        """Run the model on many `pairs`, and return its unchecked answers.
+
+        `work` says where annotations are kept and who hears of progress. A family that can run in batches replaces this.
+        """
         annotated = each_pair(texts_of(pairs), work, "Predicting", [self.policy.recognizer])
         found = [(self.forward([each])[0], bool(each.cuts)) for each in map(self.tokenize, annotated)]
         return Answers(*map(np.array, zip(*found, strict=True)))
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
-        """The words that it reads. `masked` is the pair under its policy, if the caller has corrected that."""
+        """Return the words that the model reads of an annotated `pair`.
+
+        `masked` is the pair under the model's policy, if the caller has corrected that.
+        """
         return model_input(pair, masked or mask_pair(pair, self.policy), MAX_CHARACTERS, MAX_CHARACTERS)
 
     @cached_property
     def identity(self) -> Identity:
+        """The record that tells this model from others: its id, kind, masking, source and revision."""
         return self.identify()
 
     @property
     def name(self) -> str:
+        """What the model is called in tables and messages."""
         return self.identity.name
 
     def renamed(self, name: str) -> Self:
-        """The same model under another name. Asking again gives the same object, so results can be cached by it."""
+        """Return the same model under another `name`.
+
+        Asking again gives the same object, so results can be cached by it.
+        """
         if name not in (known := vars(self).setdefault("_renamed", {self.name: self})):
             vars(known.setdefault(name, copy(self)))["identity"] = replace(self.identity, alias=name)
         return cast(Self, known[name])
 
     @final
     def predict_proba(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        """The probabilities, (pairs, outputs), for inputs from `tokenize`."""
+        """Return the checked probabilities, of shape (pairs, outputs), for `inputs` from `tokenize`."""
         return self.checked(self.forward(inputs), len(inputs))
 
     @final
     def answer(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        """Its probabilities for these pairs, in order, and which of them it read only in part."""
+        """Return the model's probabilities for `pairs`, in order, and which of them it read only in part.
+
+        `work` says where annotations are kept and who hears of progress.
+        """
         if not pairs:
             return Answers(np.zeros((0, len(self.outputs)), np.float32), np.zeros(0, bool))
         with Job(len(pairs)):
@@ -142,68 +157,85 @@ class NLIModel(ABC):
         return replace(found, probabilities=self.checked(found.probabilities, len(pairs)))
 
     def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
-        """The probabilities of `answer` alone."""
+        """Return only the probabilities of `answer(pairs, work)`, of shape (pairs, outputs)."""
         return self.answer(pairs, work).probabilities
 
     def texts_read(self, pairs: Sequence[Pair], work: Work) -> list[Texts]:
-        """Each claim and evidence as the model is given them: masked, and cut to its length."""
+        """Return each of `pairs` as the model is given it: masked, and cut to its length. `work` is as for `answer`."""
         if not self.runs:
             return texts_of(pairs)
         annotated = each_pair(texts_of(pairs), work, "Masking pairs", [self.policy.recognizer])
         return [self.tokenize(pair).texts() for pair in annotated]
 
     def can_answer(self, pairs: Sequence[Pair]) -> bool:
-        """Whether `answer` works for these pairs. A file of predictions has only those that it was made for."""
+        """Whether `answer` works for `pairs`. A file of predictions has only those that it was made for."""
         return True
 
     def answer_rows(self, corpus: Corpus, work: Work) -> tuple[Corpus, Answers]:
-        """The rows of a corpus that it has an answer for, which are all of them if it runs, and those answers."""
+        """Return the rows of `corpus` that the model can answer, and its answers to them.
+
+        A model that runs can answer them all. `work` is as for `answer`.
+        """
         return corpus, self.answer(corpus.pairs, work)
 
     def recorded(self, id_: str) -> PredictionRow | None:
-        """What a file of predictions holds for the row with this id."""
+        """Return what a file of predictions holds for the row with the id `id_`. Other models give None."""
         return None
 
     def checked(self, given: object, pairs: int) -> Probabilities:
-        """What the model returned for so many pairs, as (pairs, outputs). Anything but probabilities is refused."""
+        """Return `given`, the model's output for a number of `pairs`, as an array of shape (pairs, outputs).
+
+        Anything but probabilities is refused.
+        """
         return checked_probabilities(given, pairs, list(self.outputs), self.name)
 
     def attention(self, tokenized: ModelInput) -> Attention:
+        """Return the attention between the words of a `tokenized` pair. Raises if the model has none."""
         raise DelexError(f"{self.name} gives no attention. Use occlusion.")
 
     def embedded(self, tokenized: ModelInput) -> Embedded:
+        """Return a `tokenized` pair at the embedding layer, for gradients. Raises if the model gives none."""
         raise DelexError(f"{self.name} gives no gradients. Use occlusion.")
 
     @property
     def card(self) -> Card | None:
-        """How it was trained, if we trained it."""
+        """The record of how the model was trained, or None if it was trained elsewhere."""
         return None
 
     @property
     def training_counts(self) -> Counts | None:
-        """The labels of its training pairs by term, at least for entities."""
+        """How many training pairs of each label hold each term, at least for entities. None if that is not known."""
         return None
 
     def trained_on(self, pairs: Sequence[Pair]) -> int:
-        """How many of these pairs it is known to have been trained on."""
+        """Count how many of `pairs` the model is known to have been trained on."""
         return 0
 
     @property
     def pairs_a_second(self) -> float | None:
-        """Its speed on this machine, if it is so slow that pages should start on a small sample."""
+        """The model's speed on this machine, if it is so slow that pages should start on a small sample."""
         return None
 
     @property
     def warning(self) -> str:
-        """What a reader must know before trusting its answers."""
+        """What a reader must know before trusting the model's answers, or "" if there is nothing."""
         return ""
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The labels that the model can give, in order. Several of its outputs may be shown as one label."""
         return tuple(dict.fromkeys(self.outputs.values()))
 
     def predict(self, claim: str, evidence: str) -> Prediction:
-        """The label and probabilities for one pair. The evidence may be empty, to see the claim's effect."""
+        """Judge one pair. The model applies its own masking.
+
+        Args:
+            claim: the statement to be checked.
+            evidence: the text that it is checked against. It may be empty, to see the effect of the claim alone.
+
+        Returns:
+            The prediction, with its `label` and the `probabilities` of all labels.
+        """
         pair = Pair(claim, evidence)
         if not claim.strip():
             raise DelexError(
@@ -212,23 +244,24 @@ class NLIModel(ABC):
         return self.verdict(self.tokenize(annotate(pair.claim, pair.evidence, [self.policy.recognizer])))
 
     def verdict(self, tokenized: ModelInput) -> Prediction:
+        """Run the model on one `tokenized` pair, and return its prediction."""
         return self.prediction(self.predict_proba([tokenized])[0])
 
     def prediction(self, outputs: Probabilities) -> Prediction:
-        """From one pair's probabilities for the outputs."""
+        """Turn one pair's probabilities for the model's `outputs` into a prediction over its labels."""
         shares = self.by_label(self.checked([outputs], 1))[0]
         return Prediction(dict(zip(self.labels, shares.tolist(), strict=True)))
 
     def by_label(self, outputs: Probabilities) -> Probabilities:
-        """(..., outputs) -> (..., labels)"""
+        """Sum the `outputs` that are shown as one label, from shape (..., outputs) to (..., labels)."""
         return outputs @ label_matrix(self.outputs)
 
     def names_no_label(self, outputs: Probabilities) -> NDArray[np.bool_]:
-        """For each row of (pairs, outputs), whether it stands for a served model's reply that names no label."""
+        """Mark each row of `outputs`, (pairs, outputs), that stands for a served model's reply with no label in it."""
         return np.asarray(outputs[:, [name == NO_LABEL for name in self.outputs]].sum(1) > 0)
 
     def label_like(self, label: str) -> str:
-        """Its own word for a label: "entailment" for "supports"."""
+        """Return the model's own word for `label`, such as "entailment" for "supports". Raises if it has none."""
         meaning = meaning_of(label := label.strip().lower())
         alike = [own for own in self.labels if own == label or (meaning and meaning_of(own) is meaning)]
         if not alike:

@@ -36,12 +36,19 @@ def all_families() -> list[Family]:
 
 
 def load_model(name: str | Path) -> NLIModel:
-    """A model by its name or folder, "hf:NAME[@MASKING]" for a Hugging Face classifier,
-    "lm:NAME[+PROMPT.toml]" for a language model that runs here, "api:MODEL[+PROMPT.toml]" for one on a server, or
-    "py:FILE:VARIABLE" for a Classifier that a Python file defines. Only the last runs code.
+    """Load a model by its name.
 
-    "@pseudonyms" after any of them, or "@" and the file of a policy with pseudonyms, hides the names from it.
-    "#0=supports,1=refutes" after any of them says what its outputs mean."""
+    Args:
+        name: a shipped or trained model's name, such as "da-fever-oaner", or its folder. Other kinds have a prefix:
+            "hf:NAME[@MASKING]" for a Hugging Face classifier, "lm:NAME[+PROMPT.toml]" for a language model that runs
+            here, "api:MODEL[+PROMPT.toml]" for one on a server, or "py:FILE:VARIABLE" for a Classifier that a Python
+            file defines. Only the last runs code.
+            "@pseudonyms" after any of them, or "@" and the file of a policy with pseudonyms, hides the names from it.
+            "#0=supports,1=refutes" after any of them says what its outputs mean.
+
+    Returns:
+        The model. Its `predict(claim, evidence)` judges one pair, and every function that takes a model accepts it.
+    """
     if not isinstance(name, Path):
         require_text("model's name", name)
     model, meanings = split_meanings(name)

@@ -30,6 +30,7 @@ class Explanation:
 
     @property
     def prediction(self) -> Prediction:
+        """The model's label and probabilities for the pair."""
         return self._importance.prediction
 
     @property
@@ -39,12 +40,12 @@ class Explanation:
 
     @property
     def tokens(self) -> pd.DataFrame:
-        """Each token's `side`, `text` and `score`, and the `words` that it stands for."""
+        """A table of each token's `side`, `text` and `score`, and the `words` that it stands for."""
         return pd.DataFrame(self._importance.record()["tokens"], columns=["side", "text", "score", "words"])
 
     @property
     def notes(self) -> list[str]:
-        """What the model did not read, and whether the scores are only rough."""
+        """Sentences that say what the model did not read, and whether the scores are only rough."""
         rough = ["The scores do not add up to the change in probability, so they are rough."]
         cuts = [f"The model read {cut}." for cut in self._importance.read.cuts]
         return cuts + rough * (not self._importance.has_converged)

@@ -25,8 +25,15 @@ _BATCH = 16
 
 
 class Classifier(NLIModel):
-    """Your own model. `function` takes (claim, evidence) pairs, already under `masking`, and returns
-    for each a probability for each of `labels`. The app may call it from several threads."""
+    """A model made from your own Python function.
+
+    Args:
+        name: what the model is called in tables and on pages.
+        labels: its two or more labels, in the order of the function's probabilities.
+        function: takes a list of (claim, evidence) pairs, already masked, and returns for each a probability for each
+            label. The app may call it from several threads.
+        masking: the masking that is applied to the pairs first, as for `delex.mask`. "lex" leaves them as they are.
+    """
 
     def __init__(
         self,
@@ -61,7 +68,7 @@ class Classifier(NLIModel):
         return self._call([each.texts() for each in inputs], silent)
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        """The function is given every pair whole."""
+        """Mask `pairs` and give each to the function whole, however long. `work` hears of the progress."""
         texts = masked_texts(
             [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
         )
