@@ -1,1 +1,1 @@
-"""What pages and commands compute from models and corpora, as plain records."""
+"""The analyses that pages and commands run on models and corpora. Each returns plain records."""

@@ -1,4 +1,7 @@
-"""What a result was computed from. Every result carries this, and `render/conditions.py` puts it in words."""
+"""The conditions that a result was computed under: its rows and its models.
+
+Every result carries this, and `render/conditions.py` puts it in words.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,7 +40,7 @@ class RowsUsed:
 
 @dataclass(frozen=True)
 class ModelRun:
-    """One model's part in a result."""
+    """The facts of one model's run that a reader of a result needs, such as how many pairs it read only in part."""
 
     model: Identity
     pairs: int  # that it was given, edited ones included
@@ -49,7 +52,7 @@ class ModelRun:
 
     @classmethod
     def of(cls, model: NLIModel, pairs: int, is_cut: ArrayLike | None, no_label: ArrayLike = ()) -> Self:
-        """Describe a model's run over so many pairs. `is_cut` and `no_label` have a flag for each."""
+        """Describe a model's run over a number of pairs. `is_cut` and `no_label` have a flag for each pair."""
         cut = None if is_cut is None else int(np.sum(np.asarray(is_cut)))
         return cls(
             model.identity,
@@ -62,7 +65,7 @@ class ModelRun:
 
 @dataclass(frozen=True)
 class Conditions:
-    """The rows and the sample, and for each model its source, revision, label rules and cuts."""
+    """What a result was computed from: the rows and sample, and each model's source, revision, label rules and cuts."""
 
     rows: RowsUsed
     models: Sequence[ModelRun]

@@ -1,1 +1,1 @@
-"""Which tokens a model relied on."""
+"""Token attribution: scores for how much a model relied on each token."""

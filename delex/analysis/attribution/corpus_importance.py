@@ -1,4 +1,4 @@
-"""Across a corpus: what kinds of token a model's importance goes to."""
+"""Sum a model's token importance over a corpus, to show which kinds of token it relies on."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ class CorpusImportance:
 
 
 def explaining(model: NLIModel, corpus: Corpus, work: Work) -> Job:
-    """The job of explaining every pair of a corpus."""
+    """Return the `Job` of explaining every pair of a corpus, which bounds its calls to a served model."""
     pairs = each_pair(texts_of(corpus.pairs), replace(work, progress=silent), "", [model.policy.recognizer])
     return Job(lambda: sum(most_passes(model.tokenize(pair)) for pair in pairs))
 

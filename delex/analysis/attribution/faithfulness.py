@@ -1,4 +1,4 @@
-"""Whether an importance method can be trusted: delete what it ranks first, and watch the model."""
+"""Test the faithfulness of an importance method: delete the tokens that it ranks first, and watch the model."""
 
 from collections.abc import Mapping
 from itertools import combinations
@@ -38,7 +38,10 @@ def mean_fall(curve: NDArray[np.float64]) -> float:
 
 
 def rank_agreement(found: Mapping[Method, Importance]) -> dict[tuple[Method, Method], float]:
-    """Spearman's correlation for each two methods. One that scores all tokens alike has no ranks."""
+    """Spearman's rank correlation between each two importance methods.
+
+    One that scores all tokens alike has no ranks.
+    """
     ranked = [method for method, each in found.items() if len(set(each.scores)) > 1]
     return {
         (a, b): float(spearmanr(found[a].scores, found[b].scores).statistic)

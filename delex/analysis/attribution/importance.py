@@ -52,7 +52,7 @@ class Importance:
         return [word.text for word in distinct.values()][:count]
 
     def record(self) -> dict[str, Any]:
-        """What `delex explain` prints. `words` are what a token stands for in the original."""
+        """The scores as the record that `delex explain` prints. `words` are what a token stands for in the original."""
         texts = {"claim": self.read.masked.claim.original, "evidence": self.read.masked.evidence.original}
         tokens = [
             {"side": side, "text": word.text, "score": score, "words": texts[side][word.start : word.end]}
@@ -103,7 +103,7 @@ def most_passes(read: ModelInput) -> int:
 
 
 def after_deletions(model: NLIModel, reads: Sequence[ModelInput], whole: Prediction) -> Probabilities:
-    """The probabilities, (reads, labels), of a pair with words deleted.
+    """Run the model on copies of a pair with words deleted, and return probabilities of shape (reads, labels).
 
     A reply that names no label shows nothing about any label, so it counts as no change from the `whole` pair's.
     """

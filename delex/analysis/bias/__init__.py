@@ -1,1 +1,1 @@
-"""What gives a corpus's labels away, and what masking does to that."""
+"""Find the terms that give a corpus's labels away, and measure what masking does to them."""

@@ -35,7 +35,10 @@ def leaning_terms(
     order: Order,
     search: str,
 ) -> tuple[Counts, pd.DataFrame]:
-    """The counts of a labelled corpus, and its ranked terms. With no `kind`, all kinds but phrases."""
+    """Count a labelled corpus's terms, and return the counts with the ranked terms.
+
+    With no `kind`, phrases are left out.
+    """
     slot, indexed = slot_of(policy)
     if kind == "phrase":
         kinds, index = ["phrase"], index_phrases(corpus.pairs, work, side, policy)

@@ -33,7 +33,10 @@ _SEEN: dict[str, tuple[dict[str, Sequence[str]], tuple[Side, ...]]] = {
 
 
 def ledger(counts: Counts, masking: str, side: Side, min_claims: int) -> dict[str, pd.DataFrame]:
-    """Significant terms, by what became of them. A word is removed if it no longer leans once masked."""
+    """Sort the significantly biased terms into those that a masking removed, left and created.
+
+    A word is removed if it no longer leans once masked.
+    """
     before, after = (ranked(counts, KINDS[each], side, min_claims) for each in ("lex", masking))
     before, after = before[before["significant"]], after[after["significant"]]
     remaining = counts.rows([kind for kind in KINDS[masking] if kind in _WORDS], side)
@@ -47,7 +50,7 @@ def ledger(counts: Counts, masking: str, side: Side, min_claims: int) -> dict[st
 
 
 def _keys(rows: pd.DataFrame) -> pd.Series:
-    """Equal for a term before and after masking."""
+    """A key for each row's term that is the same before and after masking."""
     return rows["kind"].astype(str).str.removeprefix("ss ") + " " + rows["term"].str.lower()
 
 

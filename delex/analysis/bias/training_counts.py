@@ -24,7 +24,7 @@ def seen_in(counts: Counts, named: MaskedPair) -> list[EntityCounts]:
 
 
 def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
-    """The training counts of these entities.
+    """Look up how many training pairs of each label name each of these entities.
 
     Each once, in any letter case and with or without its article. It counts on either side of a pair.
     """
@@ -41,6 +41,6 @@ def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
 
 
 def _forms(name: str) -> list[str]:
-    """Entities are counted without the article that opens them."""
+    """The forms under which a name may have been counted: as given, and without an opening article."""
     first, _, rest = name.partition(" ")
     return [name, rest] if first in ARTICLES and rest else [name]

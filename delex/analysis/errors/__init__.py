@@ -1,1 +1,1 @@
-"""Where two models differ on a corpus, and why."""
+"""Error analysis: find where two models differ on a corpus, and why."""

@@ -1,4 +1,4 @@
-"""Single pairs of a comparison of two models, read closely: Tables 5 and 8 of Panenghat et al. (2020)."""
+"""Explain single pairs on which two models are compared, as in Tables 5 and 8 of Panenghat et al. (2020)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
 
 
 class ExplainedAnswer(NamedTuple):
-    """What is known of one model's answer to one pair."""
+    """One model's probabilities for one pair, with the words that mattered most to it."""
 
     probabilities: dict[str, float]
     top: list[str]  # the tokens that mattered most
@@ -35,7 +35,10 @@ class ExplainedAnswer(NamedTuple):
 
     @classmethod
     def of(cls, model: NLIModel, id_: str, pair: AnnotatedPair) -> "ExplainedAnswer":
-        """By the model's first method, or from its file. A pair that is too long to explain keeps its probabilities."""
+        """Explain a model's answer by its first importance method, or read it from its file of predictions.
+
+        A pair that is too long to explain keeps its probabilities.
+        """
         if not model.runs:
             answer = model.recorded(id_)
             return cls(answer.probabilities, answer.top()) if answer else cls({}, [])
@@ -56,7 +59,7 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Casebook:
-    """Reads single pairs of a comparison closely."""
+    """Explains, pins and prepares for coding the single pairs on which two models are compared."""
 
     paired: PairedPredictions
     models: Sequence[NLIModel]
@@ -69,11 +72,14 @@ class Casebook:
 
     @cached_property
     def follows(self) -> list[NDArray[np.bool_]]:
-        """For each model and row: it could have learnt the name's lean, and its wrong answer is that label."""
+        """For each model, flag the rows where its wrong answer follows a name whose lean it could have learnt."""
         return [matches & self._could_follow(which) for which, matches in enumerate(self.shortcuts.matches)]
 
     def _could_follow(self, which: int) -> NDArray[np.bool_]:
-        """Of predictions from a file, nothing is known that rules it out."""
+        """Flag the rows whose leaning name one model could have learnt.
+
+        Nothing rules that out for a file of predictions.
+        """
         model, leans = self.models[which], self.shortcuts.leans
         if model.identity.corpus not in ("", whole_name(self.shortcuts.source)):
             return np.zeros(len(leans), bool)
@@ -99,7 +105,7 @@ class Casebook:
 
     @cached_property
     def page_of_cases(self) -> Callable[..., list[Case]]:
-        """As `cases`, remembering the latest few: each case costs every model a pass."""
+        """A version of `cases` that caches its latest few results, since each case costs every model a pass."""
         return lru_cache(_PAGES_KEPT)(self.cases)
 
     def table5(self, rows: Sequence[int]) -> pd.DataFrame:

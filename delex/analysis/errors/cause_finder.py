@@ -39,7 +39,7 @@ class CauseFinder:
 
     @property
     def obstacle(self) -> str:
-        """Why no cause can be found, or nothing if one can."""
+        """A sentence that says why causes cannot be found for these models, or "" if they can."""
         files = [model.name for model in self.models if not model.runs]
         return (
             f"{files[0]} is a file of predictions, so the causes of its errors cannot be found: that takes "
@@ -62,12 +62,12 @@ class CauseFinder:
         return {row: "fixed" if second[row] else "broken" for row in rows}
 
     def among(self, rows: NDArray[np.intp]) -> list[int]:
-        """Those of these rows that are fixed or broken, in the order of `changes`."""
+        """Select the rows that are fixed or broken from among these, in the order of `changes`."""
         wanted = set(rows.tolist())
         return [row for row in self.changes if row in wanted]
 
     def working_out(self, rows: Sequence[int]) -> Iterator[int]:
-        """Find the causes of these rows of `changes`. Before each step it yields how many of them are known."""
+        """Find the causes of these rows of `changes`, and yield before each step how many of them are known."""
         if self.obstacle:
             raise DelexError(self.obstacle)
         job = Job(lambda: sum(map(most_passes, self._cases([row for row in rows if row not in self.found]))))
@@ -91,7 +91,7 @@ class CauseFinder:
         return {cause: counts[cause] for cause in sorted(CAUSES, key=lambda c: -counts[c]) if counts[cause]}
 
     def leans(self, row: int) -> list[Lean]:
-        """How the names that misled a model lean in its training data, where they do so beyond chance."""
+        """The significant leans, in a model's training data, of the names that misled it on this row."""
         found = self.found[row]
         counts = next(model.training_counts for model in self.models if model.name == found.model)
         if found.experiment != "renamed" or not counts:

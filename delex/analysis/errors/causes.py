@@ -1,4 +1,4 @@
-"""Why one model is wrong on a pair where another is right, found by experiments on the models themselves.
+"""Find why one model is wrong on a pair where another is right, by experiments on the models themselves.
 
 Each search is a generator that yields a text to try and is sent the model's verdict. So the next passes of many
 pairs go through a model in one batch. docs/results.md describes the method.
@@ -155,7 +155,7 @@ class _Investigation:
         changes: Sequence[T],
         edit: Callable[[Sequence[T]], MaskedPair],
     ) -> _Search[tuple[list[T], Verdict]]:
-        """Of some changes that together make it right, those that cannot be done without, and the verdict with just them.
+        """Find a minimal subset of the changes that still makes the model right, and return it with the verdict.
 
         It tries to do without half of them at a time, and then without ever fewer, so one deciding word among
         sixteen costs about six passes. The result is a minimal set, though not always the smallest.
@@ -182,7 +182,7 @@ class _Investigation:
 
 
 def _cause(experiment: Intervention, deciding: Sequence[Unit]) -> Cause:
-    """Among deciding words of several kinds, the commonest names the cause. In a tie a name counts least."""
+    """Name the cause after the most frequent kind among the deciding words. In a tie, names count least."""
     if experiment in ("same text", "linked"):
         return "link" if deciding else "model"
     if not 0 < len(deciding) <= MOST_DECIDING:

@@ -30,7 +30,7 @@ class CodedCase:
 
     @property
     def key(self) -> CaseKey:
-        """The same row, judged by the same models."""
+        """What identifies the case: two are the same if they have the same row and were judged by the same models."""
         return self.id, self.claim, self.evidence, *sorted(self.predictions)
 
     def coded(self, code: str) -> "CodedCase":
@@ -53,7 +53,7 @@ class Codebook:
         return {case.key: case.code for case in self.cases}
 
     def present_name(self, suggestion: str) -> str:
-        """What the person now calls a suggested code."""
+        """The name that a suggested code has now, after any renaming."""
         return self._spelt(dict(self.renamed).get(suggestion, suggestion))
 
     def with_code(self, case: CodedCase, code: str, offered: Sequence[str] = ()) -> "Codebook":
@@ -79,7 +79,7 @@ class Codebook:
         )
 
     def joined(self, other: "Codebook") -> "Codebook":
-        """With another codebook's cases too. A case that both have keeps the code that it has here."""
+        """Return this codebook with another's cases added. A case that both have keeps the code that it has here."""
         names = _distinct(filter(None, map(self._spelt, (*other.names, *(c.code for c in other.cases)))))
         spelling = replace(self, names=_distinct([*self.names, *names]))
         added = {

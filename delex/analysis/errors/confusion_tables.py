@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 
 def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:
-    """Each predicted label's share of the errors. `confusion` is (gold, predicted)."""
+    """The paper's Table 6: each predicted label's share of the errors. `confusion` is (gold, predicted)."""
     errors = confusion.sum(0) - confusion.diagonal()
     shares = (100 * errors / max(errors.sum(), 1)).round(1)
     return pd.DataFrame({"predicted": labels, "errors": errors, "% of errors": shares})
 
 
 def matrix_cells(confusion: NDArray[np.intp], labels: Sequence[str], errors_only: bool) -> pd.DataFrame:
-    """A row for each cell, but for those of a gold label that no pair has.
+    """The confusion matrix as a table with a row for each cell. Gold labels that no pair has are left out.
 
     `share` is of the cells with its predicted label, as in the paper.
     """

@@ -82,7 +82,7 @@ class PairedOutcomes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PairedPredictions:
-    """Two models' own verdicts on the same rows. So a pair on which they agree is neither fixed nor broken."""
+    """Two models' own verdicts on the same rows, so that a pair on which they agree is neither fixed nor broken."""
 
     board: Scoreboard
     features: SliceFeatures  # of all labelled rows
@@ -91,7 +91,10 @@ class PairedPredictions:
 
     @classmethod
     def of(cls, board: Scoreboard, labelled: Corpus, features: SliceFeatures) -> "PairedPredictions":
-        """`features` are those of the `labelled` rows, of which the two models may have answered only some."""
+        """Pair up a scoreboard's two models.
+
+        `features` are those of the `labelled` rows, of which the two models may have answered only some.
+        """
         answered = set(board.corpus.ids)
         return cls(board, features, np.flatnonzero([id_ in answered for id_ in labelled.ids]))
 

@@ -30,7 +30,7 @@ class Pin:
 
     @property
     def key(self) -> tuple[str, ...]:
-        """The same pair, judged by the same models."""
+        """What identifies the pin: two are the same if they have the same pair and were judged by the same models."""
         return self.claim, self.evidence, *sorted(self.predictions)
 
     @property
@@ -80,7 +80,7 @@ def _read(source: Source) -> _Saved:
 
 
 def merged(pins: Sequence[Pin], more: Sequence[Pin]) -> list[Pin]:
-    """Two lists of cases as one. A case that is in both keeps both notes and both categories."""
+    """Merge two lists of pinned cases. A case that is in both keeps both notes and both categories."""
     by_key = {pin.key: pin for pin in pins}
     for pin in more:
         old = by_key.get(pin.key, pin)

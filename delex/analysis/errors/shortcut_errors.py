@@ -1,4 +1,4 @@
-"""Whether a model's wrong answers follow the label that a name leans to in the training data."""
+"""Test whether a model's wrong answers follow the label that a name leans to in the training data."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -43,7 +43,7 @@ class ShortcutErrors:
 
 
 def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors:
-    """Each model's wrong answers, set against the leans of the claims' names in `counts`."""
+    """Compare each model's wrong answers with the labels that the claims' names lean to in `counts`."""
     leans = _strongest_leans(paired.table["claim_entities"], counts)
     matches, tests = [], []
     for each in paired.evaluations:
@@ -63,7 +63,7 @@ def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors
 
 
 def name_leans(counts: Counts) -> dict[str, Lean]:
-    """The lean of each entity that is in MIN_CLAIMS claims, by its name in lower case, the surest first."""
+    """The lean of each entity in at least MIN_CLAIMS claims, by its lower-case name, the most significant first."""
     if counts not in _LEANS:
         entities = counts.rows(["entity"], "claim")
         known = leanings(counts, entities[entities["claims"] >= MIN_CLAIMS])
@@ -80,7 +80,7 @@ def name_leans(counts: Counts) -> dict[str, Lean]:
 
 
 def _strongest_leans(mentioned: pd.Series, counts: Counts) -> list[Lean | None]:
-    """For each claim's entities, the lean with the lowest p-value."""
+    """For each claim, the lean with the lowest p-value among its entities, or None if none has a lean."""
     leans = name_leans(counts)
     rank = {name: place for place, name in enumerate(leans)}
     known = ([name.lower() for name in names if name.lower() in rank] for names in mentioned)

@@ -1,4 +1,4 @@
-"""What a pair is like, apart from any model: the properties that errors are sliced by."""
+"""The properties of a pair that errors are sliced by, none of which depends on a model."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SliceFeatures:
-    """For each pair, the properties that a filter can ask for."""
+    """A table of each pair's properties, from which a `Slice` selects pairs."""
 
     table: pd.DataFrame  # overlap, negation, length and claim_entities, for each pair
     _mentions: dict[tuple[str, str], NDArray[np.intp]]

@@ -1,1 +1,1 @@
-"""How well models do: on one pair, on a corpus, and under name swaps."""
+"""Evaluate models on one pair, on a corpus, under name swaps and without their evidence."""

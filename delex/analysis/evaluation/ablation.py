@@ -1,4 +1,4 @@
-"""Does a model read the evidence? Take it away, and see whether the model still tells true claims from false ones.
+"""Evidence ablation: test whether a model still tells true claims from false ones without their evidence.
 
 What it can tell under pseudonyms, it takes from the claim's wording. What real names add, it remembers of them.
 """
@@ -38,7 +38,10 @@ class RecalledClaim(NamedTuple):
 
 @dataclass(frozen=True)
 class Reliance:
-    """What one model can tell without the evidence. Each area under the ROC curve is given less 0.5."""
+    """How well one model tells true claims from false ones without their evidence.
+
+    Each area under the ROC curve is given less 0.5.
+    """
 
     model: str
     claims: int  # that it gave a label for all three times
@@ -71,7 +74,7 @@ class AblatedCorpus:
         return np.array([meaning_of(label) is Meaning.SUPPORTS for label in labels], bool)
 
     def run(self, models: Sequence[NLIModel], work: Work) -> "Ablation":
-        """Ask the models about each claim three times.
+        """Ask the models about each claim with its own evidence, with unrelated evidence, and then with pseudonyms too.
 
         Raises:
             NothingToTestError: for a model that has no label for support.
@@ -118,7 +121,7 @@ class AblatedCorpus:
 
 
 class Ablation(NamedTuple):
-    """What each of some models can tell of a corpus's claims without their evidence."""
+    """The result of an evidence ablation: how well each model judges a corpus's claims without their evidence."""
 
     ablated: AblatedCorpus
     models: Sequence[Reliance]
@@ -167,7 +170,7 @@ def ablate(corpus: Corpus, models: Sequence[NLIModel], work: Work) -> Ablation:
 
 
 def _signs(model: NLIModel) -> NDArray[np.intp]:
-    """For each of a model's labels, 1 if it supports, -1 if it refutes, and otherwise 0."""
+    """The sign of each of a model's labels: 1 if it supports, -1 if it refutes, and otherwise 0."""
     signs = {Meaning.SUPPORTS: 1, Meaning.REFUTES: -1}
     return np.array([signs.get(meaning_of(label) or Meaning.NEITHER, 0) for label in model.labels])
 
@@ -177,7 +180,10 @@ def _verdicts(model: NLIModel, outputs: Probabilities) -> NDArray[np.intp]:
 
 
 def _belief(model: NLIModel, outputs: Probabilities) -> NDArray[np.float64]:
-    """The probability of supports, given that it is that or refutes. For a model that never refutes, of supports."""
+    """The probability of supports, given that the label is supports or refutes.
+
+    If a model never refutes, it is unconditional.
+    """
     shares, signs = model.by_label(outputs).astype(float), _signs(model)
     support = shares[:, signs > 0].sum(1)
     either = shares[:, signs != 0].sum(1) if (signs < 0).any() else np.ones(len(shares))

@@ -55,7 +55,7 @@ def first_disagreement(
     corrections: Sequence[Correction],
     progress: Progress = silent,
 ) -> tuple[str, Diagnosis]:
-    """The first masking whose verdict is not the first model's, and the words that decide that. There must be one.
+    """Return the first masking whose verdict differs from the first model's, and its diagnosis. One must differ.
 
     `models` and their verdicts' `labels` are by masking.
     """
@@ -66,7 +66,7 @@ def first_disagreement(
 
 
 def compares_numbers(masked: MaskedPair) -> bool:
-    """Whether the claim bounds a masked number ("over 100") that the evidence has another of."""
+    """Whether the claim compares with a masked number ("over 100") while the evidence holds a different number."""
     others = {span.entity_type for span in masked.evidence.spans if span.tag.side != "c"}
     return any(
         span.entity_type in others & _QUANTITIES and _BOUND.search(masked.claim.original, endpos=span.start)

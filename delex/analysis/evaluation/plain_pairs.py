@@ -1,4 +1,4 @@
-"""Plain pairs from templates, in the manner of CheckList (Ribeiro et al. 2020). No model trains on them.
+"""A suite of easy pairs made from templates, in the manner of CheckList (Ribeiro et al. 2020). No model trains on them.
 
 The templates and their labels are model-labelled. Each label has as many pairs as the others.
 """
@@ -150,7 +150,7 @@ KINDS = {
 
 
 def plain_pairs() -> Corpus:
-    """The suite, as a corpus.
+    """Build the suite of plain pairs from its templates, as a corpus.
 
     Its `kind` column names each pair's kind. A template with no slot gives one pair several times.
     """

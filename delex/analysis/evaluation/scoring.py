@@ -122,7 +122,7 @@ class Evaluation:
 
     @property
     def baselines(self) -> dict[str, dict[str, float]]:
-        """For each label that is scored, the scores of always answering with it."""
+        """The scores of always giving one answer, for each label that is scored."""
         found = constant_baselines(self.confusion().sum(1).astype(float), self.labels)
         return {label: found[label] for label in self.alignment.scored_labels}
 
@@ -245,7 +245,7 @@ def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Meas
 
 
 def _by_group(evaluations: Sequence[Evaluation]) -> Confusion:
-    """(groups, models, gold, predicted)"""
+    """Confusion counts for each group of pairs and each model, of shape (groups, models, gold, predicted)."""
     groups, size = evaluations[0].groups, max(len(each.labels) for each in evaluations)
     return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)
 

@@ -35,7 +35,9 @@ AS_TYPED = "(as typed)"
 def swapped_pair(
     entity: Swappable, names: Sequence[str], sides: Sides, own: Collection[str] = ()
 ) -> EditedPairs:
-    """The pair as typed, and then with each name. The entity's corrections hold in all.
+    """Make the edits for one pair's swap test: the pair as typed, and then with each name in the entity's place.
+
+    The entity's corrections hold in all.
 
     Those of the names that are the user's `own` have the entity's type, whatever the recognizer makes of them.
     """
@@ -61,7 +63,7 @@ def swap_table(
     models: Sequence[NLIModel],
     own: Collection[str] = (),
 ) -> pd.DataFrame:
-    """A row for each model and name, after one for the pair as typed.
+    """Run one pair's swap test, and return a row for each model and name, after one for the pair as typed.
 
     `probability` is of the label that the model gave as typed, and `verdict probability` of the row's own.
     `masked alike` is false where OA-NER masks the swapped pair differently.
@@ -147,12 +149,12 @@ class SwapTest:
     )  # the ids of the swaps that a user found unfair, which no rate counts
 
     def without(self, ids: Iterable[str]) -> "SwapTest":
-        """This test with those of its swaps rejected that have these ids."""
+        """Return this test with the swaps that have these ids rejected, so that its rates leave them out."""
         return replace(self, rejected=frozenset(ids).intersection(self.swapped.ids))
 
     @cached_property
     def rates(self) -> list[FlipRate]:
-        """For each model, its flip rate on both sides and then in the claim alone."""
+        """Each model's flip rate under swaps on both sides, and then under swaps in the claim alone."""
         groups = groups_of(self.swapped.corpus.pairs)[[swap.source for swap in self.swapped.swaps]]
         is_kept, rates = np.array([id_ not in self.rejected for id_ in self.swapped.ids]), []
         for found in self.outcomes:

@@ -1,1 +1,1 @@
-"""Resource Impact (Magnolini and Magnini): what a lexical resource is worth to a corpus."""
+"""Resource Impact (Magnolini and Magnini): a measure of how useful a lexical resource is on a corpus."""

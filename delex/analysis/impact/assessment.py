@@ -23,7 +23,7 @@ FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """Labelled pairs, read as positive against all other labels."""
+    """A corpus as a binary task: one label is positive, and all others are negative."""
 
     corpus: Corpus
     positive: str
@@ -84,7 +84,7 @@ class ResourceAssessment(NamedTuple):
 
 
 def task_for(corpus: Corpus, positive: str | None = None, test: Corpus | None = None) -> Task:
-    """Scored on `test`, or else on the corpus's own test split, or else by cross-validation."""
+    """Make the binary task for a corpus, to be scored on `test`, on its own test split, or else by cross-validation."""
     corpus = corpus.labelled()
     if test is not None:
         rows, name = [*corpus.rows, *test.labelled().rows], f"{corpus.name} and {test.name}"
@@ -148,7 +148,10 @@ def assess(
 
 
 def record(rows: Sequence[ResourceAssessment]) -> dict[str, Any]:
-    """What `delex impact --json` prints. A correlation is None where it is not defined."""
+    """The assessments as the record that `delex impact --json` prints.
+
+    A correlation is None where it is not defined.
+    """
     others = [row for row in rows if "lemmas" not in row.resource.split("+")]
     return {
         "rows": [row._asdict() | {"costs": row.costs._asdict()} for row in rows],
@@ -160,7 +163,7 @@ def record(rows: Sequence[ResourceAssessment]) -> dict[str, Any]:
 
 
 def word_overlap(task: Task, pairs: Sequence[Content]) -> dict[str, float]:
-    """By label, the mean percentage of a claim's content words whose lemma is in the evidence."""
+    """The mean percentage of a claim's content words whose lemma is in the evidence, by label."""
     shares: dict[str, list[float]] = {str(label): [] for label in task.corpus.label_counts}
     for labelled, pair in zip(task.corpus.pairs, pairs, strict=True):
         lemmas = {word.lemma for word in pair.evidence}

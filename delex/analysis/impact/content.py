@@ -70,7 +70,7 @@ def contents(pairs: Sequence[Pair], language: Language, policy: Policy, work: Wo
 
 
 def _english_pair(policy: Policy, known: dict[ContentWord, ContentWord], pair: AnnotatedPair) -> Content:
-    """Under a masking, each tag is one word, which WordNet does not know.
+    """The content words of an English pair. Under a masking, each tag is one word, which WordNet does not know.
 
     A corpus repeats its words millions of times, so equal ones share one record in `known`.
     """

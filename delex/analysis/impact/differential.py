@@ -36,12 +36,12 @@ def sizes_of(pairs: Sequence[Content], normalization: Normalization) -> Floats:
 
 
 def impact(alignments: Floats, sizes: Floats) -> Floats:
-    """RI times SCALE, from totals over pairs. Pairs with no content word have none."""
+    """Resource Impact times SCALE, computed from totals over pairs. Pairs with no content word have none."""
     return SCALE * alignments / np.maximum(sizes, 1)
 
 
 def differential(alignments: Floats, sizes: Floats, is_positive: Flags, groups: NDArray[np.intp]) -> Estimate:
-    """The RID times SCALE, from each pair's alignments, size, side and group."""
+    """Estimate the RID times SCALE, from each pair's count of alignments, its size, its class and its group."""
     counts = np.zeros((groups.max() + 1, 2, 2))
     np.add.at(counts, (groups, is_positive.astype(int)), np.stack([alignments, sizes], 1))
     # No RID is larger than the range of single pairs' impacts, which spans one alignment at least.

@@ -12,7 +12,10 @@ from delex.analysis.impact.resources import WordLink
 
 
 class Costs(NamedTuple):
-    """Inserting a word of the claim costs 1, and substituting an aligned word nothing."""
+    """The costs of the edit operations.
+
+    Inserting a word of the claim costs 1, and substituting an aligned word nothing.
+    """
 
     delete: float = 0.0
     substitute: float = 1.0
@@ -46,7 +49,7 @@ def distances(pair: Content, links: Sequence[WordLink], costs: NDArray[np.float6
 
 
 def script(pair: Content, links: Sequence[WordLink], costs: Costs) -> list[EditOperation]:
-    """The cheapest edits, in the order of the texts."""
+    """The cheapest sequence of edits that turns the evidence into the claim, in the order of the texts."""
     saved = [row[0] for row in _savings(pair, links, np.array([costs]))]
     aligned, edits = {(i, j) for i, j, sign in links if sign > 0}, []
     i, j, covered = len(pair.claim), len(pair.evidence), _covered(links)
@@ -83,7 +86,10 @@ def coverage(pair: Content, links: Sequence[WordLink]) -> float:
 def _savings(
     pair: Content, links: Sequence[WordLink], costs: NDArray[np.float64]
 ) -> list[NDArray[np.float64]]:
-    """[i][c, j] is the most that substitutions save, under costs c, in i claim and j evidence words."""
+    """Fill the table of the edit distance's dynamic programme.
+
+    Entry [i][c, j] is the most that substitutions save, under costs c, in i words of the claim and j of the evidence.
+    """
     is_aligned = np.zeros((len(pair.claim), len(pair.evidence)), bool)
     for i, j, sign in links:
         is_aligned[i, j] = sign > 0

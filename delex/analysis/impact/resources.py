@@ -59,7 +59,10 @@ class Resource:
     rules: tuple[Rule, ...]
 
     def links(self, pair: Content) -> list[WordLink]:
-        """Two words count once however many rules align them, and as opposites only if none does."""
+        """Align the words of a pair by all the resource's rules.
+
+        Two words count once however many rules align them, and as opposites only if none does.
+        """
         signs: dict[tuple[int, int], int] = {}
         for rule in self.rules:
             for i, j, sign in rule.links(pair):
@@ -68,7 +71,7 @@ class Resource:
 
 
 class OwnList(NamedTuple):
-    """A user's pairs of words that align."""
+    """A lexical resource that a user supplied: pairs of words that count as aligned."""
 
     words: WordList
     note: str  # what was read
@@ -101,7 +104,7 @@ def resources_named(names: Sequence[str], language: Language, own: WordList | No
 
 
 def read_word_list(source: Source) -> OwnList:
-    """A user's resource, from a file of two columns.
+    """Read a user's own resource from a file of two columns of words.
 
     A row aligns its words in either direction. A header is just one more row.
     """

@@ -24,7 +24,7 @@ def measure_for(is_positive: NDArray[np.bool_]) -> FitMeasure:
 
 
 def fit(distances: NDArray[np.float64], is_positive: NDArray[np.bool_], measure: FitMeasure) -> Fit:
-    """The best column of (pairs, candidates), with its best threshold."""
+    """Choose the column of `distances`, (pairs, candidates), and the threshold that score best."""
     order = distances.argsort(0, kind="stable")
     ends = np.ones((1, distances.shape[1]))
     ranked = np.vstack([-np.inf * ends, np.take_along_axis(distances, order, 0), np.inf * ends])
@@ -39,7 +39,7 @@ def fit(distances: NDArray[np.float64], is_positive: NDArray[np.bool_], measure:
 def held_out_score(
     distances: NDArray[np.float64], is_positive: NDArray[np.bool_], folds: Sequence[Fold], measure: FitMeasure
 ) -> float:
-    """Over the scored rows of all folds together."""
+    """Fit on each fold's training rows, and return one score over the held-out rows of all folds."""
     calls = []
     for train, test in folds:
         column, threshold = fit(distances[train], is_positive[train], measure)

@@ -1,4 +1,4 @@
-"""Control terms: like the probed one, but with no lean. What putting them in does is the yardstick."""
+"""Choose control terms, which are like the probed one but have no lean. Their effect is the baseline for its own."""
 
 from collections.abc import Collection, Sequence
 
@@ -24,7 +24,7 @@ _SHORTLIST = 120
 
 
 def changes_meaning(term: Term) -> bool:
-    """Whether putting it in is known to change the right answer, as with "not", "only" or a date."""
+    """Whether inserting this term is known to change the right answer, as with "not", "only" or a date."""
     if term.kind == "entity":
         return term.type not in NEUTRAL_NAMES
     return any(word in NEGATION | _LIMITING or word.endswith("n't") for word in _words(term.text))
@@ -35,7 +35,7 @@ def is_nationality(text: AnnotatedText) -> bool:
 
 
 def controls_for(target: Target, probed: Sequence[Target], leaning: Collection[str]) -> list[str]:
-    """The terms most like the target in frequency, length and part of speech, where its lean was counted.
+    """Choose as controls the terms most like the target in frequency, length and part of speech, in its lean's corpus.
 
     Where too few names are left, some of ours fill the list.
 
@@ -80,7 +80,10 @@ def controls_for(target: Target, probed: Sequence[Target], leaning: Collection[s
 
 
 def _unlike(first: AnnotatedText, second: AnnotatedText) -> float:
-    """The share of their words that differ in part of speech, plus 1 if only one of them holds an entity."""
+    """How unlike two terms are.
+
+    It is the share of their words that differ in part of speech, plus 1 if only one of them holds an entity.
+    """
     alike = sum(a.pos == b.pos for a, b in zip(first.tokens, second.tokens, strict=False))
     holds_entity = {any(token.entity for token in text.tokens) for text in (first, second)}
     return len(holds_entity) - alike / max(len(first.tokens), len(second.tokens))

@@ -23,7 +23,7 @@ from delex.statistics import Estimate, share
 
 
 class Accuracy(NamedTuple):
-    """On so many labelled pairs; None where there are none."""
+    """An accuracy with the number of labelled pairs behind it. `share` is None where there are none."""
 
     pairs: int
     share: Estimate | None
@@ -31,7 +31,7 @@ class Accuracy(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """What one model makes of one term. A file of predictions gives the accuracies alone."""
+    """The probe's result for one model and one term. A file of predictions gives the accuracies alone."""
 
     model: str
     trial: Trial
@@ -52,7 +52,7 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """A finding for each model and term."""
+    """The result of a probe: a finding for each model and term."""
 
     plan: Plan
     findings: Sequence[Finding]
@@ -110,7 +110,7 @@ def _with_effect(finding: Finding, plan: Plan, found: EditOutcomes) -> Finding:
 
 
 def _outputs_for(model: NLIModel, label: str) -> NDArray[np.float64]:
-    """1 for each of the model's outputs that can mean the label, and else 0."""
+    """A vector with 1 for each of the model's outputs that can mean the label, and 0 for the others."""
     flags = [agrees(name if meaning_of(name) else shown, label) for name, shown in model.outputs.items()]
     if not any(flags):
         raise DelexError(

@@ -1,4 +1,4 @@
-"""Where a probe learns which label each term leans to."""
+"""Count which label each term leans to, in the corpus or the training counts that a probe uses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ _LEANS_BELOW = 0.2  # a term with a lower p-value may lean, so it serves as no c
 
 @dataclass(frozen=True, eq=False)
 class Leans:
-    """The counts of one corpus, on the side that is probed."""
+    """The labels that terms lean to, from one corpus's counts on the side that is probed."""
 
     counts: Counts
     side: Side
@@ -59,7 +59,9 @@ def leans_in(corpus: Corpus, index: TermIndex, side: Side, source: LeanSource) -
 def probed_index(
     pairs: Sequence[Pair], side: Side, asked: Sequence[str], work: Work, known: TermIndex | None = None
 ) -> TermIndex:
-    """Entities, words and phrases. A text that was asked for, and is none of those, counts as a phrase.
+    """Index the entities, words and phrases of some pairs.
+
+    A text that was asked for, and is none of those, counts as a phrase.
 
     `known` is the pairs' `index_terms`, if the caller has it.
     """

@@ -44,7 +44,10 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """All of a probe that is the same for every model. It has no trial if no term leans."""
+    """The terms, controls and edits of a probe, which are the same for every model.
+
+    It has no trial if no term leans.
+    """
 
     corpus: Corpus
     rows: RowsUsed
@@ -66,7 +69,7 @@ class Plan:
 
     @property
     def pairs(self) -> list[Pair]:
-        """All that a model must answer."""
+        """Every pair that a model must answer for this probe, edited or not."""
         return [*self.holding.pairs, *self.edited.pairs]
 
 
@@ -147,7 +150,10 @@ def _trial(
     most: int,
     work: Work,
 ) -> Trial:
-    """The pairs are a seeded sample, which takes a second pair of a group only when it has one of every group."""
+    """Insert a term and each of its controls into the same pairs.
+
+    The pairs are a seeded sample, which takes a second pair of a group only when it has one of every group.
+    """
     term, pairs = target.term, found.corpus.pairs
     is_entity, is_people = term.kind == "entity", is_nationality(annotate_texts([term.text])[0])
 

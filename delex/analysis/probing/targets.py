@@ -33,7 +33,7 @@ class Target:
 
     @cached_property
     def lean(self) -> pd.Series:
-        """Its row of `Leans.table`."""
+        """The term's row of `Leans.table`."""
         return self.leans.table.loc[" ".join(self.term.key)]
 
     @property
@@ -43,7 +43,7 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class Occurrences:
-    """Which pairs of the probed corpus hold each term, on the probed side."""
+    """An index of which pairs of the probed corpus hold each term, on the probed side."""
 
     corpus: Corpus
     index: TermIndex
@@ -60,7 +60,10 @@ class Occurrences:
         return np.flatnonzero(self._matrix[:, np.flatnonzero(self.index.terms["type"] == type_)].sum(1))
 
     def target(self, key: str, leans: Leans, may_extend: bool = False) -> Target:
-        """The term with this key. `may_extend` lets a phrase of the longest counted kind take in its neighbours."""
+        """Make the target for the term with this key.
+
+        `may_extend` lets a phrase of the longest counted kind take in its neighbours.
+        """
         term = Term(*leans.table.loc[key, ["kind", "term", "type"]])
         places = np.flatnonzero(self._matrix[:, [self.columns[key]] if key in self.columns else []].sum(1))
         if term.kind == "entity":
@@ -76,7 +79,10 @@ class Occurrences:
 
 
 def asked_target(text: str, found: Occurrences, sources: Sequence[Leans]) -> Target:
-    """Its lean is from the first source that has it. A text that is both a name and a word is taken as the commoner."""
+    """Make the target for a text that a user asked for, with its lean from the first source that has it.
+
+    A text that is both a name and a word is taken as the commoner.
+    """
     for leans in sources:
         pairs = leans.table["pairs"].reindex([f"{kind} {text}" for kind in KINDS]).dropna()
         if len(pairs):
@@ -118,7 +124,7 @@ def strongest_targets(
 
 
 def _repeats(weaker: Target, stronger: Target) -> bool:
-    """Whether its lean is mostly the stronger term's: they share a word and most of its pairs.
+    """Whether a weaker term only repeats a stronger one's lean: they share a word and most of the weaker one's pairs.
 
     A word and a phrase both stay if they have much the same pairs, since a model may need the whole phrase.
     """
