@@ -1,4 +1,4 @@
-"""`delex debias`"""
+"""`delex debias`: write a corpus with the swaps and weights that counter its biases."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`delex errors`"""
+"""`delex errors`: find the causes of the pairs that a second model fixed or broke."""
 
 import textwrap
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`delex explain` and `delex importance`"""
+"""`delex explain` and `delex importance`: token importance for each pair, and summed over a file."""
 
 from typing import Annotated, Literal
 

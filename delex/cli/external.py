@@ -25,7 +25,7 @@ ReadPredictions = Annotated[
 
 @dataclass(frozen=True)
 class ExternalModelFlags:
-    """Where to write a test's pairs, or else the files of predictions for them."""
+    """The flags for a model that runs elsewhere: where to write a test's pairs, or the files of its predictions."""
 
     out: Path | None
     files: Sequence[Path]
@@ -48,7 +48,7 @@ class ExternalModelFlags:
             refuse_overwriting(self.out, [Path(name).expanduser() for name in (*models, *inputs) if name])
 
     def has_written(self, pairs: Sequence["Pair"]) -> bool:
-        """Write the pairs, if that was asked for and there are some."""
+        """Write the pairs if that was asked for and there are some, and return whether they were written."""
         from delex.perturbation.runner import write_pairs
 
         if self.out and pairs:

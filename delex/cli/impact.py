@@ -1,4 +1,4 @@
-"""`delex impact`"""
+"""`delex impact`: measure how useful lexical resources are on a corpus."""
 
 import logging
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`delex mask`"""
+"""`delex mask`: mask one pair or a whole file."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`delex predict` and `delex evaluate`"""
+"""`delex predict` and `delex evaluate`: a model's answers to a file of pairs, and its scores."""
 
 import json
 from typing import Annotated

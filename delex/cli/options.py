@@ -86,12 +86,12 @@ class ReadFlags:
         return corpus
 
     def load_whole(self, file: str) -> "Corpus":
-        """A second file. FILE's sample and its file of bodies are not this one's."""
+        """Load a second file, without the sample size and the file of bodies, which belong to FILE alone."""
         return replace(self, rows=None, bodies=None).load(file)
 
 
 def reads_pairs(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer the fields of ReadFlags, as flags, in place of the command's `reading` parameter.
+    """Decorate a command so that Typer sees the fields of ReadFlags, as flags, in place of its `reading` parameter.
 
     A flag that the command declares itself, such as train's --rows, stays the command's.
     """

@@ -1,4 +1,4 @@
-"""`delex policy`"""
+"""`delex policy`: write a masking policy to a file."""
 
 from pathlib import Path
 from typing import Annotated, Literal

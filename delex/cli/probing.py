@@ -1,4 +1,4 @@
-"""`delex probe`, `delex swap` and `delex ablate`"""
+"""`delex probe`, `delex swap` and `delex ablate`: the commands that test a model on edited pairs."""
 
 import textwrap
 from typing import Annotated, Literal

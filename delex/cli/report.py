@@ -1,4 +1,4 @@
-"""`delex report`"""
+"""`delex report`: audit models and write the findings to a folder."""
 
 import logging
 import shlex

@@ -1,4 +1,4 @@
-"""`delex app`"""
+"""`delex app`: start the Streamlit app."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""`delex bias`, `delex ledger` and `delex tables`"""
+"""`delex bias`, `delex ledger` and `delex tables`: the commands that study a corpus's biases."""
 
 import logging
 from dataclasses import replace

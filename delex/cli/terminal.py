@@ -1,4 +1,4 @@
-"""Messages and progress, on standard error."""
+"""Print a command's messages and progress on standard error."""
 
 import logging
 import sys
@@ -12,7 +12,7 @@ from delex.progress import Progress, drawn, logged
 
 
 class Messages(logging.Handler):
-    """Prints each message above the progress bar."""
+    """A logging handler that prints each message above the progress bar."""
 
     def emit(self, record: logging.LogRecord) -> None:
         tqdm.write(record.getMessage(), sys.stderr)
@@ -20,7 +20,7 @@ class Messages(logging.Handler):
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    """A bar in a terminal, and a line now and then in a log."""
+    """Yield a progress callback that draws a bar in a terminal, or else logs a line now and then."""
     if not sys.stderr.isatty():
         yield logged()
         return

@@ -1,4 +1,4 @@
-"""`delex train` and `delex reproduce`"""
+"""`delex train` and `delex reproduce`: train a model, and rebuild the shipped ones."""
 
 import json
 import logging
