@@ -1,4 +1,4 @@
-"""Public corpora by name: their terms, their sizes, and where their files are."""
+"""The catalogue of public corpora: their terms of use, their sizes, and where their files are."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class CatalogueSplit:
 
 @dataclass(frozen=True)
 class Entry:
-    """A public corpus: its terms, its citation and its splits."""
+    """A public corpus in the catalogue, with its licence, its citation and its splits."""
 
     title: str
     folder: str

@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """How some rows were drawn at random from more."""
+    """A record of how a random sample was drawn: from which corpus, how many rows, and with which seed."""
 
     corpus: str  # the name of what they were drawn from
     rows: int
@@ -161,7 +161,7 @@ class Corpus:
 
     @cached_property
     def _folded(self) -> list[tuple[list[str], NDArray[np.intp]]]:
-        """For each side, its distinct texts without letter case, and each pair's place among them."""
+        """Each side's distinct texts without letter case, and each pair's index among them."""
         sides = []
         for texts in ([p.claim for p in self.pairs], [p.evidence for p in self.pairs]):
             places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
@@ -239,17 +239,17 @@ def corpus_title(name: str) -> str:
 
 
 def whole_name(name: str) -> str:
-    """From the stored name of a split or a sample, the name of the corpus that it was taken from."""
+    """The name of the corpus that a split or a sample was taken from, given its stored name."""
     return name.partition(", ")[0]
 
 
 def sample_places(total: int, size: int, seed: int = 0) -> NDArray[np.intp]:
-    """The places, in order, of a seeded sample of so many rows."""
+    """The sorted indices of a seeded random sample of `size` rows out of `total`."""
     return np.sort(np.random.default_rng(seed).choice(total, min(size, total), replace=False))
 
 
 def usual_id_column(rows: Sequence[Row]) -> str | None:
-    """Of the columns with a usual name for an id, the first that tells all rows apart, or else the first."""
+    """Choose the id column: among those with a usual name, the first that tells all rows apart, or else the first."""
     keys = {column_key(name): name for name in {name: None for row in rows for name in row.fields}}
     ids = {
         keys[k]: {plain_cell(row.fields.get(keys[k])) for row in rows} - {""} for k in ID_KEYS if k in keys

@@ -19,7 +19,7 @@ _CHUNK = 1 << 16
 
 
 def get_split(name: str, progress: Progress) -> None:
-    """Does nothing if the split is already on this machine."""
+    """Download a split of a public corpus, unless it is already on this machine."""
     if find_split(name):
         return
     if entry_of(name).apply_at:
@@ -36,7 +36,10 @@ def get_split(name: str, progress: Progress) -> None:
 
 
 def _build_fever(name: str, target: Path, progress: Progress) -> None:
-    """One pass over Wikipedia keeps the sentences that any split needs."""
+    """Download FEVER's published files and build a split from them.
+
+    One pass over Wikipedia keeps the sentences that any split needs.
+    """
     folder = target.parent / "published"  # apart, since the published claim files have our files' names
     (claims, pages), sentences = split_of(name).downloads, folder / "sentences.json"
     if not sentences.exists():
@@ -46,7 +49,10 @@ def _build_fever(name: str, target: Path, progress: Progress) -> None:
 
 
 def _fetch(download: Download, folder: Path, progress: Progress) -> Path:
-    """A transfer that breaks is resumed for as long as that gains something, and again by the next call."""
+    """Download a file into a folder, verify its checksum, and return its path.
+
+    A transfer that breaks is resumed for as long as that gains something, and again by the next call.
+    """
     file, part = folder / download.name, folder / f"{download.name}.part"
     if file.is_file() and paths.checksum(file) == download.sha256:
         return file

@@ -67,12 +67,18 @@ def _read(claims_file: Path) -> list[Claim]:
 
 
 def _pointers(claim: Claim) -> list[Pointer]:
-    """Of all the claim's evidence sets. Each item is [annotation, evidence, page, line]."""
+    """The (page, line) of each sentence in any of the claim's evidence sets.
+
+    Each item is [annotation, evidence, page, line].
+    """
     return [(_clean(page), line) for items in claim["evidence"] for *_, page, line in items if page]
 
 
 def _sentences(pages_file: Path, titles: set[str], progress: Progress) -> list[tuple[str, int, str]]:
-    """A page's `lines` are "number<tab>sentence<tab>links…", one a line."""
+    """Read the (page, line, sentence) of every sentence on the pages with these titles.
+
+    A page's `lines` are "number<tab>sentence<tab>links…", one a line.
+    """
     found = []
     with zipfile.ZipFile(pages_file) as archive:
         parts = [name for name in archive.namelist() if PurePosixPath(name).match("wiki-*.jsonl")]
@@ -87,7 +93,7 @@ def _sentences(pages_file: Path, titles: set[str], progress: Progress) -> list[t
 
 
 def _nearest(claims: list[Claim], gold: list[Claim], progress: Progress) -> NDArray[np.intp]:
-    """For each claim, the gold claim to borrow from: near in words, and as long as gold evidence is."""
+    """For each claim, choose a gold claim to borrow evidence from: near in words, and as long as gold evidence is."""
     if not claims:
         return np.array([], np.intp)
     wordings, evidence = [g["claim"] for g in gold], [" ".join(g["evidence"]) for g in gold]

@@ -26,7 +26,7 @@ class LabelRule(StrEnum):
 
 
 class Decisions(NamedTuple):
-    """For each pair, a model's label as a place in `Alignment.labels`."""
+    """A model's chosen label for each pair, as an index into `Alignment.labels`, with its confidence."""
 
     answered: NDArray[np.uint8]  # its own verdict
     predicted: NDArray[np.uint8]  # the same, unless that label is set aside: then the likelier of the others
@@ -35,7 +35,10 @@ class Decisions(NamedTuple):
 
 @dataclass(frozen=True)
 class Alignment:
-    """Outputs with one choice are summed, the likeliest choice wins, and it counts as its label."""
+    """How a model's outputs are scored against a corpus's labels.
+
+    Outputs with one choice are summed, the likeliest choice wins, and it counts as its label.
+    """
 
     gold: Mapping[str, str]  # each label of the corpus -> the label that it is scored as
     choices: Sequence[str]  # for each of the model's outputs
@@ -50,7 +53,7 @@ class Alignment:
 
     @property
     def scored_labels(self) -> tuple[str, ...]:
-        """The labels, less NO_LABEL and one that is set aside."""
+        """The labels that count in scores: all but NO_LABEL and one that is set aside."""
         named = tuple(label for label in self.labels if label != NO_LABEL)
         return named[:-1] if LabelRule.SET_ASIDE in self.rules else named
 
@@ -150,7 +153,10 @@ def _by_meaning(
     merged: dict[Meaning, Meaning],
     rules: Sequence[LabelRule],
 ) -> Alignment:
-    """Labels keep the corpus's own words where it has one for their meaning."""
+    """Build an alignment from the meanings of both sides' labels.
+
+    Labels keep the corpus's own words where it has one for their meaning.
+    """
     words = {meaning: meaning.value for meaning in Meaning} | {
         m: label for label, m in reversed(theirs.items())
     }

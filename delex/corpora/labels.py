@@ -71,7 +71,7 @@ def own_label(value: object) -> str | None:
 
 
 def clean_label(value: object) -> str | None:
-    """As `own_label`, and -1 also means unlabelled."""
+    """A cell's label as `own_label` gives it, or None for -1, which also means unlabelled."""
     label = own_label(value)
     return None if label == MINUS_ONE else label
 
@@ -83,7 +83,7 @@ def mapped_label(value: object, mapping: Mapping[str, str]) -> str | None:
 
 
 def in_order(labels: Iterable[str]) -> tuple[str, ...]:
-    """Distinct labels from support to refutation to the rest, so that every table reads alike."""
+    """Sort distinct labels from support to refutation to the rest, so that every table reads alike."""
     order = [*Meaning, None]
     return tuple(sorted(set(labels), key=lambda label: (order.index(meaning_of(label)), label)))
 

@@ -57,7 +57,7 @@ def source_of(name: str | Path) -> Source:
 
 
 def splits_named(names: Iterable[str]) -> list[str]:
-    """A corpus's name stands for all its splits."""
+    """The catalogue splits that these names stand for. A corpus's name stands for all its splits."""
     found = []
     for name in names:
         splits = [split for split in NAMES if name.strip().lower() in (split, split.partition(":")[0])]

@@ -39,7 +39,7 @@ def measures_for(labels: Sequence[str]) -> tuple[Measure, ...]:
 
 
 def score(measure: Measure, confusion: Confusion, labels: Sequence[str]) -> NDArray[np.float64]:
-    """One measure of each confusion matrix.
+    """Compute one measure, such as accuracy, from each confusion matrix.
 
     From 0 to 1, for each matrix. Macro-F1 is over the labels that occur as gold ones.
     """
@@ -70,7 +70,7 @@ def scores_of(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, float]
 def constant_baselines(
     gold_counts: NDArray[np.float64], labels: Sequence[str]
 ) -> dict[str, dict[str, float]]:
-    """For each label, the scores of a model that always answers with it."""
+    """The scores of a model that always gives one answer, for each label."""
     answers = np.eye(len(labels))
     return {
         label: scores(np.outer(gold_counts, answer), labels)

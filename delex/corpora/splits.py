@@ -27,7 +27,7 @@ _SPELLINGS = {
 
 
 def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
-    """A number from 0 for each pair's group: the unit to split by, and to measure uncertainty over.
+    """Number each pair's group from 0. A group is the unit to split by, and to measure uncertainty over.
 
     Pairs that share a claim or evidence are one group. An `unrelated` pair joins two stories at
     random, so it links nothing and goes with its claim. Where one group would hold most pairs,
@@ -120,7 +120,7 @@ def _parts(corpus: Corpus, names: list[str], note: str, order: list[str]) -> dic
 
 
 def numbered(texts: Iterable[str]) -> NDArray[np.intp]:
-    """The same number for each repeat of a text."""
+    """Number the texts from 0, giving every repeat of a text the same number."""
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(_plain(text), len(numbers)) for text in texts])
 

@@ -34,7 +34,10 @@ BODY_ID = "bodyid"  # in FNC-1, a pointer into a second file stands for the evid
 
 @dataclass(frozen=True)
 class Columns:
-    """A column's name or path for each role. As a request, None asks for the usual name and "" for none."""
+    """The name or path of the column for each role, such as the claim or the label.
+
+    As a request, None asks for the usual name and "" for none.
+    """
 
     claim: str | None = None
     evidence: str | None = None
@@ -55,19 +58,19 @@ class Columns:
 
 
 class ColumnsError(ChoiceError):
-    """The user has to say which column has a `role`. `names` are all those to choose from."""
+    """The error raised when the user has to say which column has a `role`. `names` are all those to choose from."""
 
     def __init__(self, cause: str, role: str, names: Sequence[str]) -> None:
         super().__init__(cause, f"{role.replace('-', '_')}_column", names)
 
 
 def column_key(name: str) -> str:
-    """A name without its letter case, spacing and punctuation."""
+    """A column's name without its letter case, spacing and punctuation, for comparing names."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
 def steps_of(path: str) -> list[str]:
-    """The column, and then each field, of a path such as `passages[].text`. The brackets are optional."""
+    """Split a path such as `passages[].text` into its column and its nested fields. The brackets are optional."""
     return [step for step in _STEP.split(path) if step] or [path]
 
 
@@ -122,7 +125,7 @@ def rivals(names: Sequence[str], role: str, asked: Columns, found: Columns) -> l
 
 
 def _text_field(file: str, role: str, column: str, inside: dict[str, list[str]], choices: list[str]) -> str:
-    """Of a column's nested fields, the one that clearly holds its text."""
+    """Choose the nested field of a column that clearly holds its text. Raises if several could."""
     if list(inside) == [column]:
         return column
     prose = [path for path, texts in inside.items() if any(map(_PROSE.search, texts))]

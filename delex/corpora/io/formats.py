@@ -1,4 +1,4 @@
-"""Records from a file of any format that we read."""
+"""Read records from a file of any supported format."""
 
 import io
 import json
@@ -56,7 +56,7 @@ def _check_rows(source: Source, count: int) -> None:
 
 
 def _json(source: Source, asked: HeaderMatcher) -> Records:
-    """JSON Lines or one JSON document: people give either ending to both."""
+    """Read JSON Lines or one JSON document, whichever the file holds, since people give either ending to both."""
     with source.text() as text:
         head = [line.strip() for line in islice(filter(str.strip, text), 20)]
     is_lines = (

@@ -1,4 +1,4 @@
-"""In CSV, a leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+"""Guard CSV cells with a leading apostrophe, which keeps a spreadsheet from running them as formulas."""
 
 import re
 
@@ -8,15 +8,15 @@ _GUARDED = re.compile(r"'(?!-[\d.]*(?:e[+-]?\d+)?\Z)'*\s*[=+@-]")
 
 
 def as_text(cell: str) -> str:
-    """A cell that no spreadsheet will run: it gets an apostrophe only if it would run without one."""
+    """Return a cell that no spreadsheet will run, by adding an apostrophe only if it would run without one."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def as_typed(cell: str) -> str:
-    """A cell without the apostrophe that `as_text` would put back."""
+    """Undo `as_text`: remove a leading apostrophe if `as_text` would put it back."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def unguarded(cell: str) -> str:
-    """A cell without a guarding apostrophe, even a needless one, as in '+3."""
+    """Remove a cell's guarding apostrophe, even a needless one, as in '+3."""
     return cell[1:] if _GUARDED.match(cell) else cell

@@ -18,7 +18,7 @@ class _FrameSource(Source):
 
 
 def frame_source(frame: pd.DataFrame, name: str) -> Source:
-    """A named index becomes a column. Any other is dropped."""
+    """Wrap a DataFrame as a source of rows. A named index becomes a column, and any other is dropped."""
     named = [level for level in frame.index.names if level is not None and level not in frame.columns]
     frame = frame.reset_index(named) if named else frame
     frame = frame.set_axis(list(map(str, frame.columns)), axis=1)
@@ -35,7 +35,9 @@ def frame_source(frame: pd.DataFrame, name: str) -> Source:
 
 
 def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
-    """Predictions without ids, in the order of the corpus's rows.
+    """Put predictions that have no ids into the order of the corpus's rows, by their index.
+
+    Raises if that is ambiguous.
 
     A DataFrame that was sorted or shuffled still has its index, which says where each row was. The corpus's
     index is that of its own DataFrame, or else counts its rows from 0.

@@ -1,4 +1,4 @@
-"""Records from rows of cells: CSV, TSV and Excel, as people save them."""
+"""Read records from rows of cells: CSV, TSV and Excel, as people save them."""
 
 import csv
 import re
@@ -69,7 +69,10 @@ def _excel(source: Source, asked: HeaderMatcher) -> Iterator[Cells]:
 
 
 def _uses_quotes(source: Source) -> bool:
-    """Spreadsheets quote a TSV's cells. GLUE and SciTail do not, and their quotes need not pair up."""
+    """Whether the quotation marks in a TSV file delimit its cells.
+
+    Spreadsheets quote a TSV's cells. GLUE and SciTail do not, and their quotes need not pair up.
+    """
     with source.text() as text:
         widths = Counter(line.count("\t") for line in text if line.strip())
     with source.text() as text:
@@ -117,7 +120,7 @@ def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells |
 
 
 def _with_spaces(loose: list[str], exact: list[str]) -> list[str]:
-    """Reading forgives spaces around quotes. A cell that has none gets its own spaces back."""
+    """Restore the spaces of unquoted cells, which the reading strips in order to forgive spaces around quotes."""
     if len(loose) != len(exact):
         return loose
     return [b if a == b or a.split() == b.split() else a for a, b in zip(loose, exact, strict=True)]
@@ -182,7 +185,10 @@ def _header(head: list[Cells | BadRow], asked: HeaderMatcher) -> tuple[list[str]
 
 
 def _is_data(first: list[str], below: list[list[str]]) -> bool:
-    """Whether a first row is like those below it. Columns of labels or numbers tell best."""
+    """Whether a first row is data like the rows below it, and so is no header.
+
+    Columns of labels or numbers tell best.
+    """
     if _has_label(first):
         return True
     is_alike = []
@@ -213,7 +219,10 @@ def _commonest(numbers: Iterable[int]) -> int:
 
 
 def _distinct(header: list[str]) -> list[str]:
-    """A repeated name gets an underscore, so it is kept apart and still seen to be ambiguous."""
+    """Make column names unique.
+
+    A repeated one gets an underscore, so it is kept apart and still seen to be ambiguous.
+    """
     names: list[str] = []
     for number, name in enumerate(header, 1):
         name = name or f"column {number}"

@@ -1,4 +1,4 @@
-"""Lists of two columns, such as words that align, or terms with their types."""
+"""Read lists of two columns, such as words that align, or terms with their types."""
 
 from collections.abc import Collection, Iterable
 from itertools import chain, islice

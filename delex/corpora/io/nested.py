@@ -1,4 +1,4 @@
-"""The one reading of a cell that holds a list or an object, whatever the file's format.
+"""Read a cell that holds a list or an object, in the same way for every file format.
 
 A path such as `passages[].text` names a field inside such a cell.
 """
@@ -60,7 +60,7 @@ def text_of(value: Any, side: str, is_running_text: bool = False) -> str:
 
 
 def without(value: Any, steps: list[str]) -> Any:
-    """A column's value less the field at these steps, or None if nothing else is in it."""
+    """Remove the nested field at these steps from a column's value. Returns None if nothing else is in it."""
     if not steps:
         return None
     value = _parsed(value)
@@ -86,7 +86,10 @@ def text_paths(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[str]]:
 
 
 def _holds_text(items: list[Any], depth: int) -> bool:
-    """Whether these are texts or rows. Rows may hold numbers if one, such as a header, holds none."""
+    """Whether these items are texts, or the rows of a table.
+
+    Rows may hold numbers if one, such as a header, holds none.
+    """
     rows = [item for item in items if isinstance(item, list) and item]
     if not depth or not all(isinstance(item, str | list | None) for item in items):
         return False
@@ -103,7 +106,7 @@ def _item_text(item: Any) -> str:
 
 
 def _joined(texts: list[str], separator: str) -> str:
-    """A space follows a whole sentence, and `separator` anything else."""
+    """Join texts, with a space after a whole sentence and `separator` after anything else."""
     later = (
         (" " if _SENTENCE_END.search(last[-20:]) else separator) + text for last, text in pairwise(texts)
     )
@@ -115,7 +118,10 @@ def _is_alike(key: object, other: object) -> bool:
 
 
 def _key_for(step: str, fields: dict[str, Any]) -> str:
-    """The key that a step names. Objects may spell it differently, and Parquet gives each every spelling."""
+    """Find the key of an object that a step of a path names.
+
+    Objects may spell it differently, and Parquet gives each every spelling.
+    """
     return next(
         (key for key in (step, *fields) if fields.get(key) is not None and _is_alike(key, step)), step
     )
@@ -143,7 +149,7 @@ def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
 
 
 def _parsed(value: Any) -> Any:
-    """The list or object that a text spells, as JSON, pandas or NumPy writes it. Any other value is itself."""
+    """Parse a text that spells a list or an object, as JSON, pandas or NumPy writes it. Any other value is itself."""
     if isinstance(value, str) and _BRACKETED.fullmatch(value):
         with suppress(ValueError, RecursionError):
             return json.loads(value, parse_constant=lambda _: None)

@@ -38,7 +38,7 @@ class ReadOptions:
 
 
 class PairReader:
-    """Reads a row at a time, as often as it is iterated.
+    """Reads the pairs of a file one row at a time, and starts again each time that it is iterated.
 
     Of the last pass, `skipped` holds the bad rows, and `incomplete` the rows with an empty text, bad or not.
     """
@@ -169,7 +169,7 @@ class PairReader:
 
 
 def read_file(source: Source, options: ReadOptions, name: str | None = None) -> Corpus:
-    """The file's pairs in memory, under the file's name unless another is given."""
+    """Read a file's pairs into a corpus, which takes the file's name unless another is given."""
     reader = PairReader(source, options, in_memory=True)
     rows, asked = [row for row in reader if not row.pair.empty_side], options.columns.id
     ids = usual_id_column(rows) if asked is None else reader.columns.id or ""
@@ -199,7 +199,7 @@ def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None
 
 
 def _sharing_text(found: Iterator[Record | BadRow]) -> Iterator[Record | BadRow]:
-    """Equal names, labels and sentences become one object, since a corpus repeats them many times."""
+    """Yield the records with equal strings shared as one object, since a corpus repeats them many times."""
     known: dict[str, str] = {}
 
     def one(value: Any) -> Any:

@@ -62,7 +62,7 @@ def matched(
 
 
 def some_ids(ids: Sequence[str]) -> str:
-    """How many ids there are, and the first few."""
+    """Describe some ids for a message: how many there are, and the first few."""
     return f"{len(ids):,} ({', '.join(ids[:_NAMED])}{'…' if len(ids) > _NAMED else ''})"
 
 
@@ -113,7 +113,7 @@ def _by_order(name: str, count: int, whole: Corpus) -> _Keys:
 
 
 def _check_other_ids(name: str, given: set[str], whole: Corpus) -> None:
-    """Ids that come from one of the corpus's columns must not be taken for row numbers."""
+    """Raise if the ids could come from one of the corpus's columns, so that they are not taken for row numbers."""
     for column in whole.other_columns:
         values = list(map(plain_cell, whole.column(column)))
         overlap, as_numbers = len(given & set(values)), len(given & set(whole.ids))
@@ -130,7 +130,7 @@ def _check_other_ids(name: str, given: set[str], whole: Corpus) -> None:
 def _mismatches(
     name: str, answers: Mapping[str, PredictionRow], whole: Corpus, id_column: str | None
 ) -> list[str]:
-    """A file that repeats the gold labels or the claims shows whether its rows were matched rightly."""
+    """Check the matching of rows against any gold labels or claims that the file repeats, and return the warnings."""
     has_claims = any(answer.claim for answer in answers.values())
     claims = {plain_cell(pair.claim) for pair in whole.pairs} if has_claims else set()
 
@@ -158,7 +158,10 @@ def _mismatches(
 
 
 def _in_corpus_labels(answers: dict[str, PredictionRow], whole: Corpus) -> dict[str, PredictionRow]:
-    """Predictions in the file's own labels are mapped as its gold labels are. Of others, only unknown ones."""
+    """Apply the corpus's label map to predictions.
+
+    Those in its file's own labels are mapped as its gold labels are. Of others, only unknown labels are mapped.
+    """
     are_own = {answer.label for answer in answers.values()} <= {*whole.own_labels, *whole.label_map}
     mapping = {
         old: label

@@ -83,7 +83,7 @@ class _Wanted:
 
 
 def label_key(label: str) -> str:
-    """A spelling under which p_not_enough_info fits its label, and -1 is still not 1."""
+    """A key for comparing labels, under which p_not_enough_info fits its label and -1 still differs from 1."""
     return "-" * label.startswith("-") + column_key(label)
 
 
@@ -146,7 +146,7 @@ def _id_column(file: str, names: list[str], wish: str | None, corpus_id: str | N
 
 
 def _check_no_ids(file: str, names: list[str], prediction: str, rows: list[Record]) -> None:
-    """Rows must not be matched by order beside a column that may be their id, unless it only counts them."""
+    """Refuse to match rows by order if a column may hold their ids, unless that column only counts the rows."""
     countings = [list(map(str, range(first, first + len(rows)))) for first in (0, 1)]
     for name in names:
         values = [plain_cell(row.fields.get(name)) for row in rows]
@@ -198,7 +198,7 @@ def _is_probability(name: str) -> bool:
 
 
 def _answer(fields: dict[str, Any], prediction: str, gold: str, claim: str) -> PredictionRow:
-    """Probabilities are an object under `probabilities`, or columns named `p_LABEL`."""
+    """Parse one row of predictions. Probabilities are an object under `probabilities`, or columns named `p_LABEL`."""
     if (label := own_label(fields.get(prediction))) is None:
         raise DelexError("it has no prediction")
     columns = {name[2:]: v for name, v in fields.items() if _is_probability(name) and v not in (None, "")}
@@ -226,5 +226,5 @@ def _probability(text: str) -> float:
 
 
 def _parsed(value: Any) -> Any:
-    """A spreadsheet's cell holds JSON as text."""
+    """Parse a value as JSON if it is text, which is how a spreadsheet's cell holds a list or an object."""
     return json.loads(value) if isinstance(value, str) and value else value

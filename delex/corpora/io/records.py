@@ -1,4 +1,4 @@
-"""What a file format yields, before anything is known of claims and evidence."""
+"""The raw records that a file format yields, before any column is known to be the claim or the evidence."""
 
 import logging
 import re
@@ -10,7 +10,7 @@ FENCE = re.compile(r"```\w*\s*")  # a line that comes along when rows are copied
 
 
 class HeaderMatcher(Protocol):
-    """Tells the row of column names from a title above it."""
+    """A protocol for telling the row of column names from a title above it."""
 
     def is_header(self, cells: Iterable[str]) -> bool: ...
 

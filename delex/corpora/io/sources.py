@@ -29,7 +29,7 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 @dataclass(frozen=True)
 class Source:
-    """A file on disk, or with `content` an upload that is only named by `path`."""
+    """A file to read: either on disk at `path`, or an upload in `content`, which `path` only names."""
 
     path: Path
     content: bytes | None = field(default=None, repr=False)
@@ -68,7 +68,7 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[TextIO]:
-        """Lines keep the endings that the file gives them."""
+        """Open the file as text. Lines keep the endings that the file gives them."""
         encoding = self.encoding or self._detected
         with self.binary() as binary:
             try:
@@ -87,7 +87,10 @@ class Source:
 
     @property
     def notes(self) -> list[str]:
-        """Once it has been read as text: the encoding, if that was a guess."""
+        """A warning that the encoding was guessed, if it was.
+
+        This is known only once the file has been read as text.
+        """
         guess = vars(self).get("_detected", "utf-8")
         if guess.lower().startswith(("utf", "ascii")):
             return []
@@ -97,7 +100,7 @@ class Source:
         ]
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes. Stops with an error as soon as they pass the limit."""
+        """Yield the file's unpacked bytes in chunks. Stops with an error as soon as they pass the limit."""
         size = 0
         with self.binary() as binary:
             for chunk in iter(partial(binary.read, _CHUNK), b""):

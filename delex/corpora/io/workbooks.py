@@ -1,4 +1,4 @@
-"""The rows of a workbook's sheets."""
+"""Read the rows of a workbook's sheets."""
 
 import io
 import re
@@ -48,7 +48,10 @@ def _chosen(source: Source, wish: str, names: list[str]) -> list[str]:
 
 
 def _check_extent(source: Source, sheet_xml: bytes) -> None:
-    """Calamine lays out the rectangle around a sheet's values in memory, and aborts the process if that fails."""
+    """Refuse a sheet with values far outside its table.
+
+    Calamine lays out the rectangle around a sheet's values in memory, and aborts the process if that fails.
+    """
     cells = [(int(row), len(column), column.decode()) for column, row in _FILLED_CELL.findall(sheet_xml)]
     last_row, last_column = max(cells, default=(0,))[0], max((cell[1:] for cell in cells), default=(0, ""))[1]
     width = sum((ord(letter) - ord("@")) * 26**place for place, letter in enumerate(reversed(last_column)))

@@ -41,7 +41,10 @@ _EXCEL_TIMES = {
 
 @dataclass(frozen=True)
 class Layout:
-    """What a table must know before its first row. A column of mixed types has the type None."""
+    """The column types and row count that a writer needs before it writes the first row.
+
+    A column of mixed types has the type None.
+    """
 
     types: dict[str, pa.DataType | None]
     rows: int
@@ -49,7 +52,10 @@ class Layout:
 
     @classmethod
     def of(cls, rows: Iterable[Fields], declared: Mapping[str, pa.DataType]) -> "Layout":
-        """A column keeps its `declared` type. The others' types come from their values."""
+        """Work out the layout of some rows.
+
+        A column keeps its `declared` type. The others' types come from their values.
+        """
         types: dict[str, pa.DataType | None] = {}
         count, is_ascii = 0, True
         for batch in _batches(rows):
@@ -65,7 +71,7 @@ Writer = Callable[[Iterable[Fields], Layout, IO[bytes]], None]
 
 
 def writer_for(name: str) -> Writer:
-    """Raises at once for a name that asks for no known format."""
+    """Return the function that writes the format which a file's name asks for. Raises at once if that is unknown."""
     path = PurePath(name.lower())
     compress = COMPRESSIONS.get(path.suffix)
     suffix = PurePath(path.stem).suffix if compress else path.suffix
@@ -87,7 +93,7 @@ def writer_for(name: str) -> Writer:
 
 
 def json_text(value: object) -> str:
-    """JSON has no NaN, so a row's is written as null."""
+    """Serialize a value as JSON. JSON has no NaN, so one in a row is written as null."""
     if isinstance(value, dict):
         value = {name: None if _is_nan(each) else each for name, each in value.items()}
     return json.dumps(
@@ -171,7 +177,10 @@ def _is_excel_number(value: object) -> bool:
 
 
 def _is_excel_time(value: object) -> bool:
-    """Excel has no time zones and no early dates. Those are written as text."""
+    """Whether Excel can hold this date or time.
+
+    It has no time zones and no early dates, so those are written as text.
+    """
     is_held = getattr(value, "tzinfo", None) is None and getattr(value, "year", math.inf) > _EXCEL_FIRST_YEAR
     return isinstance(value, tuple(_EXCEL_TIMES)) and is_held
 
