@@ -26,7 +26,7 @@ def write_bias(key: str, work: Work) -> Shortcuts:
 
 
 def write_phrases(key: str, work: Work) -> dict[str, int]:
-    """Write the counts of its claims' phrases, and return how many there are."""
+    """Write the counts of the phrases in one corpus's claims, and return how many phrases there are."""
     counts = common_phrases(corpus_named(CORPORA[key].train), work)
     write_counts(counts, counts_file(f"phrases-{key}"))
     return {"phrases": len(counts.table)}

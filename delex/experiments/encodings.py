@@ -1,4 +1,4 @@
-"""Encoded corpora, kept on disk: many recipes read the same rows under the same masking."""
+"""Cache encoded corpora on disk, since many recipes read the same rows under the same masking."""
 
 import hashlib
 from collections.abc import Sequence
@@ -63,5 +63,8 @@ def _file(folder: Path, encoder: InputFormat) -> Path:
 
 
 def _code_digest() -> str:
-    """The masker's version is raised only for large changes, and encodings must follow every one."""
+    """A digest of the code that masks and encodes pairs.
+
+    The masker's version is raised only for large changes, and encodings must follow every one.
+    """
     return paths.code_digest(Path(masking.__file__).parent, Path(inputs.__file__), Path(encoding.__file__))

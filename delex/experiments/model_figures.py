@@ -1,4 +1,4 @@
-"""The shipped figures on importance methods, name swaps and the causes of errors, from FEVER dev."""
+"""Compute the shipped figures on importance methods, name swaps and the causes of errors, from FEVER dev."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -53,7 +53,7 @@ def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]
 
 
 def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
-    """These models' flip rates for swapped people, on FEVER dev or a sample of so many rows.
+    """Measure these models' flip rates for swapped people, on FEVER dev or on a sample of `rows` rows.
 
     A sample is of rows, since whole groups would be too few for rare flips.
     """
@@ -66,7 +66,7 @@ def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
 
 
 def causes(work: Work) -> dict[str, Any]:
-    """Why the encoder under OA-NER breaks and fixes pairs of a sample of FEVER dev, beside the unmasked one."""
+    """Find why the encoder under OA-NER breaks and fixes pairs of a FEVER dev sample, beside the unmasked one."""
     finder = find_causes(
         list(map(load_model, ENCODERS[:2])), corpus_named("fever:dev").sample(SAMPLED_ROWS), work
     )
@@ -82,7 +82,7 @@ def causes(work: Work) -> dict[str, Any]:
 
 
 def opening_predictions(work: Work) -> dict[str, int]:
-    """Stores each encoder model's answers for the samples that pages open on. Returns their sizes."""
+    """Store each encoder model's answers for the samples that pages open on, and return the samples' sizes."""
     samples = {name: load_corpus(name).sample(SLOW_SAMPLE_ROWS) for name in (TEACHING, *_OPENED)}
     for name in ENCODERS:
         store_predictions(

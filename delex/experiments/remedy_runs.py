@@ -35,7 +35,10 @@ logger = logging.getLogger(__name__)
 
 
 def remedies(work: Work) -> dict[str, Any]:
-    """The figures named `remedies`. Finished models wait in DELEX_HOME, so that a killed run resumes."""
+    """Train and score DA under each remedy, and return the shipped figures named `remedies`.
+
+    Finished models wait in DELEX_HOME, so that a killed run resumes.
+    """
     fever = CORPORA["fever"]
     corpus, dev = corpus_named(fever.train), corpus_named(str(fever.dev)).sample(DEV_ROWS)
     tested = sample_by_group(corpus_named(fever.test), SWAPPED_ROWS)
@@ -79,7 +82,7 @@ def remedies(work: Work) -> dict[str, Any]:
 def summary(
     runs: Sequence[dict[str, HitsByGroup]], baseline: Sequence[dict[str, HitsByGroup]]
 ) -> dict[str, Any]:
-    """For each measure: each seed's share, their mean, and its change from the baseline, paired by seed."""
+    """Summarize each measure: each seed's value, their mean, and its change from the baseline, paired by seed."""
     found = {}
     for measure in runs[0]:
         own, base = (np.stack([run[measure] for run in each], 1) for each in (runs, baseline))

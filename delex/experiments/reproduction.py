@@ -58,7 +58,10 @@ logger = logging.getLogger(__name__)
 
 
 def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
-    """Several processes may run this at once: each step is done by the first to reach it."""
+    """Run the steps whose names match the patterns.
+
+    Several processes may run this at once: each step is done by the first to reach it.
+    """
     steps: dict[str, ReproductionStep] = {
         "language": _language,
         "wordnet": _wordnet,

@@ -128,7 +128,10 @@ def _sampled(name: str) -> Corpus:
 
 
 def _warn_of_other_rows(recipe: Recipe, training: Training) -> None:
-    """The shipped models had a part of MNLI, and a copy of FEVER that a download does not repeat."""
+    """Warn if this machine's training rows differ from those of the shipped model.
+
+    The shipped models had a part of MNLI, and a copy of FEVER that a download does not repeat.
+    """
     with suppress(DelexError):  # no model of this recipe yet
         if (before := read_card(recipe.folder).data).checksum != training.data().checksum:
             logger.warning(

@@ -85,7 +85,10 @@ def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[ScoreReco
 def _seed_runs(
     recipe: Recipe, test: str, evaluations: dict[Recipe, dict[str, Evaluation]]
 ) -> list[tuple[Evaluation, Evaluation]]:
-    """For a masked model's first seed, each seed's lex and masked evaluations, if all have been run."""
+    """Each seed's unmasked and masked evaluations, given a masked model's first seed.
+
+    Empty unless all have been run.
+    """
     seeds = seeds_of(recipe.variant)
     lex, masked = (
         [evaluations.get(replace(recipe, masking=masking, variant=seed), {}).get(test) for seed in seeds]
