@@ -69,7 +69,7 @@ class Planting:
 
 
 class Score(NamedTuple):
-    """How a model does on some test pairs."""
+    """A model's accuracy on some test pairs, and its mean probability for the right label."""
 
     accuracy: float
     probability: float  # the mean that it gives to the right label. It moves before any verdict does
@@ -83,7 +83,7 @@ class Outcome(NamedTuple):
 
 
 def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
-    """The synthetic corpus, each pair with its name. A quarter have the planted one."""
+    """Build the synthetic corpus, as pairs with the name that each holds. A quarter have the planted one."""
     random, others = np.random.default_rng(0), _others(planting.name)
     planted = LABELS.index(planting.label)
     leaning = round(COPIES * len(_FACTS) * (1 + planting.strength))
