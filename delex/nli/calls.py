@@ -1,4 +1,4 @@
-"""Calls to a served model cost money and send text away. Here they are announced, kept and counted.
+"""Announce, cache and count the calls to a served model, since they cost money and send text away.
 
 Every call passes through `Caller.announce` first. A command, a page and a Python program each have a `Caller` of
 their own. Work that asks a model in several steps runs inside a `Job`, so that it is announced once.
@@ -43,7 +43,10 @@ class Calls(NamedTuple):
 
 
 class Caller:
-    """On whose behalf calls are made. This one is a Python program: it logs them, and keeps replies in memory."""
+    """The party on whose behalf calls are made.
+
+    This base class, for programs, logs them and keeps replies in memory.
+    """
 
     def __init__(self) -> None:
         self._named = defaultdict[str, dict[str, bool]](
@@ -75,7 +78,7 @@ class Caller:
 
 
 class Command(Caller):
-    """A command, whose replies are kept on disk, so that a rerun or a kill costs nothing twice."""
+    """The caller for a command, which keeps replies on disk so that a rerun or a kill costs nothing twice."""
 
     @cached_property
     def store(self) -> "Store":
@@ -85,7 +88,7 @@ class Command(Caller):
 
 
 class Job:
-    """A block of work that asks served models about at most so many different texts, in any number of steps.
+    """A block of work, in any number of steps, with a bound on how many different texts it asks served models about.
 
     `most` may be a function, which is called only if a call has to be made. Of nested jobs the outermost counts.
     A job can be entered again, to go on with it. If it passes its bound, the rest is announced too.

@@ -42,7 +42,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Distillation:
-    """Distillation: each target is the label, blended with the mean of the teachers' probabilities."""
+    """The settings of distillation, in which each target is the label blended with the teachers' mean probabilities."""
 
     teachers: tuple[str, ...]
     checksum: str  # of their weights

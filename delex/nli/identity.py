@@ -11,7 +11,7 @@ Meanings = tuple[tuple[str, str], ...]  # outputs, each with the label that its 
 
 @dataclass(frozen=True)
 class Identity:
-    """All that a reader needs to find the very model again."""
+    """The facts that identify a model, which are all that a reader needs to find it again."""
 
     id: str  # its name in links, commands and exports
     family: str = (
@@ -31,10 +31,10 @@ class Identity:
 
     @property
     def name(self) -> str:
-        """What sentences and tables call it."""
+        """The name that sentences and tables give the model."""
         return self.alias or self.id
 
     @property
     def series(self) -> str:
-        """What it shares with the models that were named like it but for their masking."""
+        """The model's id without its masking, which it shares with the models that differ from it only in masking."""
         return self.id.removesuffix(f"-lex@{self.masking}").removesuffix(f"-{self.masking}")

@@ -288,7 +288,7 @@ def label_matrix(outputs: Mapping[str, str]) -> NDArray[np.float32]:
 
 
 def checked_probabilities(given: object, pairs: int, outputs: Sequence[str], name: str) -> Probabilities:
-    """The one check of what a model returns.
+    """Check that a model returned probabilities, and return them as an array of shape (pairs, outputs).
 
     Args:
         given: an array, a tensor or lists, with a row for each pair and a column for each output.

@@ -120,7 +120,7 @@ def load_models(
 
 
 def with_distinct_names(models: Sequence[NLIModel]) -> list[NLIModel]:
-    """Namesakes are told apart by their folders, as in "run1/preds.csv", or else as "NAME (2)"."""
+    """Rename models that share a name after their folders, as in "run1/preds.csv", or else as "NAME (2)"."""
     found: list[NLIModel] = []
     for place, model in enumerate(models, 1):
         sources = [each.identity.source for each in models if each.name == model.name]

@@ -25,7 +25,10 @@ def plan_adapter(base: Transformer, source: str, revision: str | None) -> Adapte
 
 
 def fit_head(base: Transformer, outputs: list[str]) -> None:
-    """Give the last layer a row for each output. If the base has learnt NLI, each starts as its like."""
+    """Give the last layer a row for each output.
+
+    If the base has learnt NLI, each starts from its row of like meaning.
+    """
     name, old = _last_layer(base)
     new = nn.Linear(old.in_features, len(outputs), old.bias is not None, base.device).requires_grad_(False)
     theirs = [base.config.id2label[index] for index in range(old.out_features)]

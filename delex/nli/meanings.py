@@ -41,4 +41,4 @@ class RelabelledModel(WrappedModel):
 
     @property
     def training_counts(self) -> None:
-        """The model's own are counted under its old labels."""
+        """None, because the wrapped model's counts are under its old labels."""

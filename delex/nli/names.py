@@ -12,7 +12,7 @@ _MEANINGS = re.compile(r"#([^#@/\\]*=[^#@/\\]*)(?=@|$)")
 
 
 def split_meanings(name: str | Path) -> tuple[str, Meanings]:
-    """The name of a model or of a file of predictions without what its outputs mean, and those meanings.
+    """Split the name of a model or a file of predictions into the name itself and the meanings given to its outputs.
 
     They may come before or after a masking. A file or folder that exists is never split.
     """

@@ -63,14 +63,17 @@ class StoredModel(NLIModel):
 
     @property
     def training_counts(self) -> Counts | None:
-        """Its folder's own, or else the shipped ones of the public corpus that it was trained on."""
+        """The term counts in the model's folder, or else the shipped ones of the corpus that it was trained on."""
         if (self.folder / NAMES).exists():
             return _own_counts(self.folder / NAMES, self.card.data.checksum)
         corpus = _COUNTED.get(self.identity.corpus)
         return shipped_counts(corpus) if corpus else None
 
     def trained_on(self, pairs: Sequence[Pair]) -> int:
-        """Digests are short, so a match or two among many thousand rows is chance, and counts as none."""
+        """Count how many of these pairs the model was trained on, by their digests.
+
+        Digests are short, so a match or two among many thousand rows is chance, and counts as none.
+        """
         try:
             known = numpy_tensors.load((self.folder / ROWS).read_bytes())["digests"]
         except (OSError, SafetensorError, KeyError) as error:
@@ -172,7 +175,7 @@ def read_card(folder: Path) -> Card:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Saving replaces the folder whole, so it must hold nothing but a model."""
+    """Refuse a folder that holds anything but a model, since saving replaces the folder whole."""
     if folder.exists() and not paths.holds_only(folder, {CARD, WEIGHTS, ROWS, NAMES, PREDICTIONS}):
         raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
 
@@ -199,7 +202,7 @@ def write_card(card: Card, folder: Path) -> None:
 
 
 def _row_digests(pairs: Iterable[Pair]) -> NDArray[np.uint32]:
-    """Four bytes for each pair, whatever its spacing and letter case: enough to notice a rerun of it."""
+    """A four-byte digest of each pair, whatever its spacing and letter case, which is enough to recognize it again."""
     texts = ("".join(f"{pair.claim}|{pair.evidence}".casefold().split()) for pair in pairs)
     return np.frombuffer(b"".join(hashlib.sha256(text.encode()).digest()[:4] for text in texts), "<u4")
 

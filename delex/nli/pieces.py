@@ -21,7 +21,7 @@ class PairTokenizer:
     """A tokenizer, set up for one network. Threads can share it."""
 
     def __init__(self, tokenizer: Any, config: Any, positions: int | None) -> None:
-        """`positions` is how many pieces the network has positions for, if it says."""
+        """Set up a tokenizer. `positions` is how many pieces the network has positions for, if it says."""
         self._tokenizer, self._lock = tokenizer, threading.Lock()  # a fast one serves one thread at a time
         limits = tokenizer.model_max_length, positions or _LONGEST, _LONGEST
         self.longest: int = min(limit for limit in limits if limit > 0)  # XLNet's -1 means no limit
@@ -42,7 +42,10 @@ class PairTokenizer:
         self._gap = "" if "1" in is_special.strip("1") else " "  # for want of a separator
 
     def encode(self, texts: Sequence[Texts], spare: int = 0, **options: object) -> Any:
-        """NLI models read the premise first. `spare` lets the result pass the network's length by so many pieces."""
+        """Tokenize pairs with the evidence first, as NLI models expect.
+
+        `spare` allows that many pieces past the limit.
+        """
         evidence, claims = [each for _, each in texts], [self._gap + claim for claim, _ in texts]
         with self._lock:
             return self._tokenizer(
@@ -64,7 +67,7 @@ class PairTokenizer:
         return found
 
     def owners(self, tokenized: ModelInput) -> list[int]:
-        """For each piece of a pair, the place of its word in `all_words`; -1 for a special token."""
+        """The index in `all_words` of the word that each piece of a pair belongs to, or -1 for a special token."""
         claim, evidence = tokenized.pieces()
         claim[:1] = [self._gap + word for word in claim[:1]]
         if not self._tokenizer.is_fast:
@@ -79,7 +82,7 @@ class PairTokenizer:
         ]
 
     def _owners_by_counting(self, texts: Texts, claim: list[str], evidence: list[str]) -> list[int]:
-        """For a tokenizer that gives no offsets, such as BERTweet's."""
+        """Find each piece's word by counting pieces, for a tokenizer that gives no offsets, such as BERTweet's."""
         is_special = self.encode([texts], return_special_tokens_mask=True)["special_tokens_mask"][0]
         first, second = self._counted(evidence, len(claim)), self._counted(claim, 0)
         spare = len(first) + len(second) - is_special.count(0)
@@ -88,7 +91,7 @@ class PairTokenizer:
         return [-1 if special else next(owners, -1) for special in is_special]
 
     def _counted(self, words: list[str], first: int) -> list[int]:
-        """Each word owns the pieces that it adds to the text since the last space."""
+        """The index of each piece's word. A word owns the pieces that it adds to the text since the last space."""
         owners: list[int] = []
         joined, before = "", 0
         for place, word in enumerate(words[: self.longest], first):

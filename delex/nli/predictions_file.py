@@ -108,7 +108,7 @@ class PredictionsFile(NLIModel):
         ]
 
     def _given(self, answers: Collection[PredictionRow]) -> Probabilities:
-        """(answers, labels), with NaN for a probability that is not known."""
+        """The probabilities that these rows give, of shape (answers, labels), with NaN for one that is not known."""
         keys = {key for answer in answers for key in answer.probabilities}
         columns = [_key_for(label, keys) for label in self.known_labels]
         given = np.array(
@@ -162,7 +162,7 @@ def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:
 
 
 def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
-    """Predictions that are fractions from 0 to 1, and not the corpus's labels, are a single score."""
+    """Read predictions as a single score if they are fractions from 0 to 1, and not the corpus's labels."""
     values = {answer.label for _, answer in table.answers}
     if values <= {"0", "1", *(corpus.own_labels if corpus else ())} or not all(map(_SCORE.fullmatch, values)):
         return table
@@ -186,7 +186,10 @@ def _relabelled(table: AnswerTable, meanings: Meanings) -> AnswerTable:
 
 
 def _labels(answers: Collection[PredictionRow], corpus_labels: Sequence[str]) -> tuple[str, ...]:
-    """Those that the model chose among. It may never have chosen one of the corpus's, or one with a probability."""
+    """The labels that the model chose among.
+
+    It may never have chosen one of the corpus's, or one with a probability.
+    """
     labels = {answer.label for answer in answers}
     if labels <= {*corpus_labels, NO_LABEL}:
         labels |= set(corpus_labels)

@@ -48,7 +48,10 @@ class PromptedModel(NLIModel):
         """The probabilities, (pairs, outputs), for masked pairs that fit the model."""
 
     def identity_as(self, family: str, title: str, source: str, revision: str | None = None) -> Identity:
-        """Its identity, with the prompt in it. Its id tells it from the same model under another prompt."""
+        """Build the model's identity, with the prompt in it.
+
+        Its id tells it from the same model under another prompt.
+        """
         series = "+".join(filter(None, (Path(self._named.source).name, self._named.prompt_name)))
         masking = self.policy.name
         return Identity(
@@ -76,7 +79,10 @@ class PromptedModel(NLIModel):
         return self.ask([each.texts() for each in inputs], silent)
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        """Each pair goes through `tokenize`, so that it is asked in the same words as it would be alone."""
+        """Ask the model about many pairs.
+
+        Each pair goes through `tokenize`, so that it is asked in the same words as it would be alone.
+        """
         annotated = each_pair(texts_of(pairs), work, "Writing prompts", [self.policy.recognizer])
         found = [(each.texts(), bool(each.cuts)) for each in map(self.tokenize, annotated)]
         texts, is_cut = zip(*found, strict=True)

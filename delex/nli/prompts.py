@@ -41,7 +41,7 @@ DEFAULT = Prompt(
 
 
 def split_prompt(name: str) -> tuple[str, Path | None]:
-    """A model's name without its prompt's file, and that file if it has one, as in `gpt2+mine.toml`.
+    """Split a name such as `gpt2+mine.toml` into the model's name and its prompt's file, if it has one.
 
     Only a file that exists or ends in .toml counts, so any other "+" stays a part of the name.
     """

@@ -54,7 +54,7 @@ class PseudonymizedModel(WrappedModel):
         return self._model.tokenize(pair, masked or mask_pair(pair, self._policy))
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        """The model's own would mask nothing, so this takes the path of a single pair, in batches."""
+        """Predict pairs in batches by the path of a single pair, since the wrapped model's own would mask nothing."""
         inputs = map(self.tokenize, each_pair(texts_of(pairs), work, "Predicting", [self._policy.recognizer]))
         parts, is_cut = [], list[bool]()
         while batch := list(islice(inputs, _BATCH)):
@@ -64,7 +64,7 @@ class PseudonymizedModel(WrappedModel):
 
     @property
     def card(self) -> Card | None:
-        """The model's own, less its scores, which were measured without pseudonyms."""
+        """The wrapped model's card without its scores, which were measured without pseudonyms."""
         return self._model.card and replace(self._model.card, scores={})
 
 

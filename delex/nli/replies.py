@@ -23,7 +23,7 @@ class Reply(NamedTuple):
 
 
 class ParsedReply(NamedTuple):
-    """A reply that names a label."""
+    """The labels' probabilities, as read from a reply that names a label."""
 
     probabilities: dict[str, float]  # by label
     is_certain: bool  # for want of log-probabilities

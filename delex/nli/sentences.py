@@ -15,14 +15,16 @@ from delex.masking.words import words_of
 
 
 class _Unit(NamedTuple):
-    """A word, or a whole entity."""
+    """The unit in which the length of evidence is counted: a word, or a whole entity."""
 
     token: int  # the place of its first
     content: str  # a lemma or a tag; empty for a function word or a mark
 
 
 def nearest_sentences(pair: AnnotatedPair, budget: int) -> list[range]:
-    """Ranges of evidence tokens, in order, that hold at most `budget` words. They are the same for every masking.
+    """Choose the evidence's sentences nearest the claim, as ordered token ranges that hold at most `budget` words.
+
+    They are the same for every masking.
 
     Each pick is the sentence that adds most of the claim's content words, a word counting for less the
     more sentences have it. If the first pick is longer than the budget, its start is read.
@@ -55,7 +57,7 @@ def nearest_sentences(pair: AnnotatedPair, budget: int) -> list[range]:
 
 
 def _units(text: AnnotatedText, masked: MaskedText) -> list[_Unit]:
-    """A token that a tag covers in part, as in "5km", is one unit with it."""
+    """Split a text into units. A token that a tag covers in part, as in "5km", is one unit with it."""
     units: dict[int, _Unit] = {}
     for word in words_of(text, masked, len(text.tokens)):
         place = bisect_left(text.tokens, word.start + 1, key=attrgetter("end"))

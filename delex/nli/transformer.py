@@ -104,7 +104,7 @@ class Transformer:
             return self.network(**{name: each.to(self.device) for name, each in inputs.items()}, **options)
 
     def shares(self, logits: Tensor) -> Tensor:
-        """The probabilities for (pairs, logits). A single score gives two: itself, and 1 less it.
+        """Turn logits of shape (pairs, logits) into probabilities. A single score gives two: itself, and 1 less it.
 
         As in Hugging Face's pipelines, that score goes through a sigmoid unless the network is a regression.
         """
@@ -137,7 +137,9 @@ class Transformer:
     def probabilities(
         self, texts: Sequence[Texts], adapter: str | None, progress: Progress = silent, is_batch: bool = False
     ) -> Probabilities:
-        """(pairs, outputs). Equal pairs are run once, and pairs of like length together.
+        """Run the network in PyTorch, and return probabilities of shape (pairs, outputs).
+
+        Equal pairs are run once, and pairs of like length together.
 
         Only a batch job runs in bfloat16: explanations rest on differences too small for it.
         """
@@ -157,7 +159,10 @@ class Transformer:
     def compiled_probabilities(
         self, texts: Sequence[Texts], model: CompiledModel, progress: Progress = silent
     ) -> Probabilities:
-        """As `probabilities`, for a model on the graph. Each pair has its own pass, on as many threads as PyTorch's."""
+        """Run a model on the ONNX graph, and return probabilities of shape (pairs, outputs).
+
+        Each pair has its own pass, on as many threads as PyTorch's.
+        """
         distinct, start, logits = list(dict.fromkeys(texts)), time.perf_counter(), []
         count = min(torch.get_num_threads(), len(distinct))
         with ThreadPoolExecutor(count) as threads:
@@ -173,7 +178,7 @@ class Transformer:
     def compiled_attention(
         self, model: CompiledModel, texts: Texts
     ) -> tuple[Probabilities, NDArray[np.float32]]:
-        """As `attention`, for a model on the graph."""
+        """One pair's probabilities and attention, as `attention` gives them, for a model on the ONNX graph."""
         logits, attention = model(self.tokenizer.encode([texts])["input_ids"][0])
         return self.shares(torch.from_numpy(logits)).numpy(), attention
 
@@ -189,7 +194,7 @@ class Transformer:
 
 @contextmanager
 def half_precision(device: torch.device) -> Iterator[None]:
-    """bfloat16, on a CPU that has it."""
+    """Compute in bfloat16 within this block, if the device is a CPU that supports it."""
     has_it = device.type == "cpu" and has_bfloat16()
     with torch.autocast("cpu", torch.bfloat16, enabled=has_it):
         yield
@@ -222,7 +227,7 @@ def _batches(lengths: Sequence[int], may_pad: bool) -> Iterator[list[int]]:
 
 
 def _unbanded(layer: Tensor, global_pieces: int) -> Tensor:
-    """Longformer gives each piece's attention to a window around it. This is the same as (..., pieces, pieces).
+    """Expand Longformer's attention, which covers a window around each piece, to shape (..., pieces, pieces).
 
     Its global attention, which comes first, is that of a special token, and is left out.
     """
@@ -236,8 +241,11 @@ def _unbanded(layer: Tensor, global_pieces: int) -> Tensor:
 def _narrow_positions(
     attention: nn.Module, args: tuple[Tensor, ...], kwargs: dict[str, Any]
 ) -> tuple[tuple[Tensor, ...], dict[str, Any]]:
-    """DeBERTa scores every piece against all 512 relative positions, in every layer. Passing only those
-    that so short a text can have gives the same result, up to three times as fast."""
+    """A hook that passes a DeBERTa layer only the relative positions that it needs.
+
+    DeBERTa scores every piece against all 512 relative positions, in every layer. Passing only those that so short a
+    text can have gives the same result, up to three times as fast.
+    """
     table = kwargs["rel_embeddings"]
     middle = len(table) // 2
     reach = min(args[0].shape[1], middle)

@@ -33,13 +33,13 @@ class TransformerModel(NLIModel):
 
     @property
     def adapter(self) -> str | None:
-        """The name of its LoRA adapter on that network."""
+        """The name of this model's LoRA adapter on the shared network, if it has one."""
         return None
 
     @property
     @abstractmethod
     def compiled(self) -> CompiledModel | None:
-        """The model on that network's graph, if it has one."""
+        """This model on the network's ONNX graph, if there is one."""
 
     @property
     def pairs_a_second(self) -> float:
@@ -51,7 +51,10 @@ class TransformerModel(NLIModel):
     def forward_texts(
         self, texts: Sequence[Texts], progress: Progress = silent, is_batch: bool = False
     ) -> Probabilities:
-        """(pairs, outputs), by the fastest way. For a batch job on a CPU that has bfloat16, that is PyTorch."""
+        """Return probabilities of shape (pairs, outputs), computed in the fastest way.
+
+        For a batch job on a CPU that has bfloat16, that is PyTorch.
+        """
         if self.compiled and not (is_batch and has_bfloat16()):
             return self.transformer.compiled_probabilities(texts, self.compiled, progress)
         return self.transformer.probabilities(texts, self.adapter, progress, is_batch)
@@ -73,8 +76,11 @@ class TransformerModel(NLIModel):
         return Attention(outputs, np.concatenate(received), to_evidence)
 
     def embedded(self, tokenized: ModelInput) -> Embedded:
-        """The baseline keeps the special tokens. Zero vectors would not do for the rest: the network
-        normalizes its input, so the whole change would fall at the start of the path."""
+        """Return a pair at the embedding layer.
+
+        The baseline keeps the special tokens. Zero vectors would not do for the rest: the network normalizes its input,
+        so the whole change would fall at the start of the path.
+        """
         transformer, tokenizer, adapter = self.transformer, self.transformer.tokenizer, self.adapter
         pieces, owners = tokenizer.batch([tokenized.texts()]), tokenizer.owners(tokenized)
         if (
@@ -101,7 +107,7 @@ class TransformerModel(NLIModel):
         return Embedded((embed(ids),), (embed(blank),), forward, owners)
 
     def fitted(self, whole: ModelInput) -> ModelInput:
-        """Only the words that fit the network, with a note of each cut."""
+        """Cut an input to the words that fit the network, with a record of each cut."""
         owners, split = self.transformer.tokenizer.owners(whole), len(whole.words[0])
         if len(owners) < self.transformer.tokenizer.longest:
             return whole

@@ -14,7 +14,10 @@ from delex.terms.counts import Counts
 
 
 class WrappedModel(NLIModel):
-    """A model that runs, with all its abilities. A subclass gives its identity, and replaces what it changes."""
+    """A model that passes every call on to another model, and so has all its abilities.
+
+    A subclass gives its identity, and replaces what it changes.
+    """
 
     def __init__(self, model: NLIModel) -> None:
         self._model = model

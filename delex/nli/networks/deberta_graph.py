@@ -38,7 +38,7 @@ _PEFT_PREFIX = "base_model.model."
 
 
 class ForwardPass(NamedTuple):
-    """What the network makes of one pair."""
+    """The logits and attention from one pass of the network over one pair."""
 
     logits: NDArray[np.float32]  # (outputs,)
     attention: NDArray[np.float32]  # (pieces, pieces), averaged over layers and heads
@@ -46,7 +46,7 @@ class ForwardPass(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CompiledModel:
-    """One model on a shared graph."""
+    """One model's own weights, with the shared graph that runs them."""
 
     graph: "DebertaGraph"
     own: Mapping[str, Array]  # the inputs that make the graph this model
@@ -79,7 +79,7 @@ class DebertaGraph:
         return cls(config, weights) if _TABLE in weights else None
 
     def compiled(self, outputs: int, adapter: Mapping[str, Tensor] | None = None) -> CompiledModel | None:
-        """The encoder's own classifier, or else an adapter's, from its weights as PEFT names them.
+        """Prepare the encoder's own classifier for this graph, or an adapter's from weights as PEFT names them.
 
         None if the weights are not a whole model with so many outputs, or change layers that the graph shares.
         """
@@ -102,7 +102,10 @@ class DebertaGraph:
         return CompiledModel(self, {name: each.contiguous().numpy() for name, each in own.items()})
 
     def inputs_for(self, ids: Sequence[int]) -> dict[str, Array]:
-        """A pair's embeddings, the rows of the position table that it can reach, and which one each two pieces use."""
+        """The graph's inputs for one pair.
+
+        They are its embeddings, the rows of the position table that it can reach, and which one each two pieces use.
+        """
         places = np.arange(len(ids))
         rows = self._rows[places[:, None] - places]  # a negative distance counts from the end
         first, heads = rows.min(), self._config.num_attention_heads
@@ -115,7 +118,10 @@ class DebertaGraph:
         }
 
     def _build(self) -> Any:
-        """The steps are those of He et al. 2021, section 3.1. Hidden states are (pieces, width)."""
+        """Build the ONNX graph and return its session.
+
+        The steps are those of He et al. 2021, section 3.1. Hidden states are (pieces, width).
+        """
         from delex.nli.networks.graph_builder import GraphBuilder  # slow to import
 
         config, graph = self._config, GraphBuilder()
@@ -182,7 +188,7 @@ class DebertaGraph:
         return linear(self._positions, *self._layer(name))
 
     def _by_head(self, table: Tensor) -> Tensor:
-        """(positions, width) -> (heads, positions, size)"""
+        """Split a table by attention head, from shape (positions, width) to (heads, positions, size)."""
         return table.unflatten(1, (self._config.num_attention_heads, -1)).transpose(0, 1)
 
 

@@ -7,7 +7,7 @@ from delex.nli.networks.layers import Embedding, Network, Output, align, pool
 
 
 class DecomposableAttention(Network):
-    """Attend, compare, aggregate, with no notion of word order.
+    """The Decomposable Attention network, which attends, compares and aggregates, with no notion of word order.
 
     It departs from the paper twice. G also sees the product of a token and its aligned phrase.
     Aggregation takes the mean and maximum, not the sum, which grows with an article's length.

@@ -7,7 +7,10 @@ from delex.nli.networks.layers import Embedding, Network, Output, align, pool
 
 
 class BiLSTM(nn.Module):
-    """Two LSTMs over padded text. Packed sequences would do too, at several times the cost on a CPU."""
+    """A bidirectional LSTM, made of two LSTMs over padded text.
+
+    Packed sequences would do too, at several times the cost on a CPU.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -15,7 +18,7 @@ class BiLSTM(nn.Module):
         self.backwards = nn.LSTM(width, width // 2, batch_first=True)
 
     def forward(self, text: Tensor, mask: Tensor) -> Tensor:
-        """(batch, length, width) -> the same shape."""
+        """Encode a batch of texts of shape (batch, length, width), and return states of the same shape."""
         # Reverses the real tokens and leaves the padding last, where neither LSTM passes it on.
         places = torch.arange(mask.shape[1], device=mask.device)
         reverse = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)

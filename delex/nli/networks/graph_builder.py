@@ -45,7 +45,7 @@ class GraphBuilder:
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
         options.add_external_initializers(list(weights), values)
         constants = [
-            self._elsewhere(name, each) if name in weights else onnx.numpy_helper.from_array(each, name)
+            self._external_tensor(name, each) if name in weights else onnx.numpy_helper.from_array(each, name)
             for name, each in self._constants.items()
         ]
         results = [self._declared(name, np.float32) for name in outputs]
@@ -57,7 +57,7 @@ class GraphBuilder:
         helper = onnx.helper
         return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(kind)), None)
 
-    def _elsewhere(self, name: str, weight: Constant) -> Any:
+    def _external_tensor(self, name: str, weight: Constant) -> Any:
         tensor = onnx.TensorProto
         place = [{"key": "location", "value": name}]
         return tensor(

@@ -40,7 +40,7 @@ class Embedding(nn.Module):
         nn.init.normal_(self.project.weight, std=0.1)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        """(batch, length, len(Column)) -> (batch, length, width)"""
+        """Embed tokens of shape (batch, length, len(Column)) as vectors of shape (batch, length, width)."""
         rows, places = tokens[..., Column.VECTOR].unique(return_inverse=True)
         words = nn.functional.embedding(places, self.project(self.vectors[rows]))
         present = words.new_zeros(*places.shape, len(self.features))
@@ -52,7 +52,10 @@ class Embedding(nn.Module):
 
 
 class Network(nn.Module, ABC):
-    """Split into `embed` and `classify`, so that gradients can be taken at the embeddings."""
+    """The base class of both networks.
+
+    It is split into `embed` and `classify`, so gradients can be taken in between.
+    """
 
     def __init__(self, embedding: Embedding) -> None:
         super().__init__()
@@ -60,14 +63,17 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def classify(self, claim: Tensor, evidence: Tensor, claim_mask: Tensor, evidence_mask: Tensor) -> Output:
-        """Texts are (batch, length, width), and masks (batch, length), false for padding."""
+        """Classify a batch of embedded pairs.
+
+        Texts are (batch, length, width), and masks (batch, length), false for padding.
+        """
 
     def forward(self, batch: Batch) -> Output:
         return self.classify(*map(self.embed, batch), *map(mask_of, batch))
 
 
 def align(scores: Tensor, claim_mask: Tensor, evidence_mask: Tensor) -> tuple[Tensor, Tensor]:
-    """Scores (batch, claim length, evidence length) -> each side's attention over the other."""
+    """Turn scores of shape (batch, claim length, evidence length) into each side's attention over the other."""
     scores = scores.float()
     return (
         scores.masked_fill(~evidence_mask[:, None, :], -torch.inf).softmax(-1),
