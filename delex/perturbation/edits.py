@@ -22,7 +22,7 @@ class Perturbation(Protocol):
     """One way to edit pairs. Its settings are its fields."""
 
     def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
-        """Any number of edits of each pair. The same pairs always get the same edits."""
+        """Make the edits of these pairs, of which each may get any number. The same pairs always get the same edits."""
 
 
 def replaced(text: str, replacements: Iterable[Replacement]) -> str:

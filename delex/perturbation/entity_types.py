@@ -1,4 +1,4 @@
-"""Whether an entity is surely of the type that the recognizer gave it. The recognizer alone is often wrong."""
+"""Check whether an entity is surely of the type that the recognizer gave it. The recognizer alone is often wrong."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class EntityMention(NamedTuple):
 
     @property
     def follows_the(self) -> bool:
-        """As in "the Beatles", but not in "the Obama years", where the article is another noun's."""
+        """Whether "the" belongs to this name, as in "the Beatles". In "the Obama years" it belongs to another noun."""
         return bool(self.before and self.before.text.lower() == "the" and self.before.head in self.own)
 
     @property
@@ -61,7 +61,7 @@ class EntityMention(NamedTuple):
 
 
 def is_surely_of_its_type(named: Sequence[EntityMention], gender: Gender | None) -> bool:
-    """Whether something beside the recognizer speaks for a person, a location or an organization, and nothing against.
+    """Whether something beside the recognizer confirms a person, location or organization, and nothing contradicts it.
 
     Args:
         named: The mentions of one entity.
@@ -114,7 +114,7 @@ def _is_quoted(named: EntityMention) -> bool:
 
 
 def _called(named: EntityMention) -> list[Token]:
-    """The nouns for what the text says that it is: "is a song", "the film Rocky", "Rocky (film)"."""
+    """The nouns that the text uses to say what this entity is: "is a song", "the film Rocky", "Rocky (film)"."""
     tokens, own = named.tokens, named.own
     nouns = []
     for token in (tokens[index] for index in own):
@@ -130,6 +130,6 @@ def _called(named: EntityMention) -> list[Token]:
 
 
 def _can_be_a_person(noun: Token) -> bool:
-    """Whether WordNet has such a sense of it, as it has of "star" and "character"."""
+    """Whether WordNet has a sense of this noun that is a person, as it has for "star" and "character"."""
     known = senses().lemmas.get(f"noun {noun.lemma.lower()}", ())
     return any(senses().classes[sense[0]] == "noun.person" for sense in known)

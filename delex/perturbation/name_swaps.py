@@ -18,7 +18,7 @@ EXPECTED: dict[Sides, Expected] = {"both": "same", "claim": "not supported"}
 
 
 class Swap(NamedTuple):
-    """One name in place of an entity's, on both sides of a pair or in its claim."""
+    """The replacement of an entity's name by another, on both sides of a pair or in its claim alone."""
 
     source: int  # the pair's place in its corpus
     entity: Swappable
@@ -32,7 +32,7 @@ class Swap(NamedTuple):
 
 @dataclass(frozen=True)
 class NameSwaps:
-    """Each pair with an entity of this type on both sides gets one of the names: on both sides, and in the claim alone."""
+    """The perturbation that renames an entity found on both sides: once on both, and once in the claim alone."""
 
     type: str
     names: Sequence[str]

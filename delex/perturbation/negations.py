@@ -21,7 +21,11 @@ _INDEFINITE = frozenset({"there", "a", "an", "some"})
 
 @dataclass(frozen=True)
 class Negations:
-    """Two thirds negate a refuted claim, and so are supported. The rest negate an undecided one, which stays so."""
+    """The perturbation that adds "not" to claims, to make training rows.
+
+    Two thirds of its edits negate a refuted claim, and so are supported. The rest negate an undecided one, which stays
+    so.
+    """
 
     most: int
 
@@ -52,7 +56,7 @@ def main_verb(tokens: Sequence[Token]) -> Token | None:
 
 
 def _negated_claim(pair: AnnotatedPair) -> str | None:
-    """With "not" at its main verb, if it is one plain sentence."""
+    """The claim with "not" at its main verb, or None unless it is one plain sentence."""
     text, tokens = pair.claim.text, pair.claim.tokens
     verb = main_verb(tokens)
     if (

@@ -36,7 +36,7 @@ UnitLink = tuple[Unit, Unit]  # the second takes the tag of the first
 
 
 def units_of(pair: AnnotatedPair, masked: MaskedPair, corrections: Sequence[Correction] = ()) -> list[Unit]:
-    """All that a masking hides in a pair: what only the evidence has, and then the rest.
+    """The units that a masking hides in a pair: first those that only the evidence has, and then the rest.
 
     Pseudonyms replace a name word by word, and the words of one name make one unit.
     """
@@ -75,7 +75,7 @@ def linking(masked: MaskedPair, links: Sequence[UnitLink]) -> MaskedPair:
 
 
 def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[UnitLink]:
-    """An entity of the claim and another of the evidence that may be one thing, where one of them is `needed`.
+    """List the claim's and the evidence's entities that may be one thing, in pairs of which one is `needed`.
 
     Any two tags could be given one spelling, and a model would often call that support. So the two must share a
     word, or else be the only two that are needed, and names of one type. The likeliest link comes last.

@@ -97,7 +97,10 @@ class EditedPairs:
         return [each.texts() for each in self._inputs(model, pairs, work)]
 
     def _answers(self, model: NLIModel, work: Work) -> Answers:
-        """In one call, so that two inputs which masking makes equal cannot differ by the rounding of their batches."""
+        """Ask a model about all the pairs in one call.
+
+        Two inputs that masking makes equal then cannot differ by the rounding of their batches.
+        """
         if not self._is_corrected_for(model):
             return model.answer(self.pairs, work)
         inputs = self._inputs(model, self.pairs, work)
@@ -116,7 +119,7 @@ class EditedPairs:
 
 
 def write_pairs(pairs: Sequence[Pair], out: Path) -> int:
-    """For a model that runs elsewhere: write each distinct pair with its id, and return how many there are."""
+    """Write each distinct pair with its id, for a model that runs elsewhere, and return how many there are."""
     by_id = {pair_id(pair): pair for pair in pairs}
     rows = [{"id": id_, "claim": pair.claim, "evidence": pair.evidence} for id_, pair in by_id.items()]
     write = writer_for(out.name)
@@ -126,7 +129,7 @@ def write_pairs(pairs: Sequence[Pair], out: Path) -> int:
 
 
 class _Scratch(MemoryStore):
-    """Reads the annotations that another store has, and holds new ones only while it lives."""
+    """An annotation cache that reads from another, and holds new annotations only as long as it lives itself."""
 
     def __init__(self, under: Store) -> None:
         super().__init__()

@@ -59,7 +59,7 @@ def entities_of(
 
 
 def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
-    """A pair's entity, found by any words of its name or by its tag; or else the first."""
+    """Find a pair's entity by any words of its name or by its tag. With no `words`, it is the first entity."""
     entities, wanted = entities_of(pair), (words or "").casefold()
     if found := [e for e in entities if wanted in e.name.casefold() or wanted == str(e.tag)]:
         return found[0]

@@ -33,7 +33,7 @@ _VOWEL_SOUND = regex.compile(r"(?i)[aeio]|u(?![kn])")
 
 
 class Stretch(NamedTuple):
-    """Characters `start` to `end` of the claim (side 0) or the evidence (side 1), which mention an entity."""
+    """One mention of an entity, at characters `start` to `end` of the claim (side 0) or the evidence (side 1)."""
 
     side: int
     start: int
@@ -59,7 +59,7 @@ class Swappable:
 
     @property
     def name(self) -> str:
-        """Its longest mention."""
+        """The entity's name, which is its longest mention."""
         return max(map(self._text, self.mentions), key=len)
 
     @property
@@ -67,7 +67,7 @@ class Swappable:
         return {mention.side for mention in self.mentions} == {0, 1}
 
     def admits(self, name: str) -> bool:
-        """Whether the name is another than its own, and shares no word with the pair's other names."""
+        """Whether a name differs from the entity's own, and shares no word with the pair's other names."""
         own = name_words(" ".join(map(self._text, self.mentions)))
         is_same = fold(name) in {fold(self._text(mention)) for mention in self.mentions}
         return not is_same and name_words(name).isdisjoint(self.taken - own)
@@ -88,7 +88,7 @@ class Swappable:
         return all(len(text) <= MAX_CHARACTERS for text in self._edited(name, "both"))
 
     def usable(self, own: Sequence[str], with_ours: bool = False) -> list[str]:
-        """The user's names that it admits, and those of ours that suit it if asked for or if they gave none."""
+        """The names to try: the user's that it admits, and ours that suit it if asked for or if they gave none."""
         ours = REPLACEMENT_NAMES.get(self.tag.type, []) if with_ours or not own else []
         names = dict.fromkeys([*filter(self.admits, own), *filter(self.suits, ours)])
         if short := list(filter(self.has_room_for, names)):
@@ -142,7 +142,10 @@ class Swappable:
         return claim, evidence
 
     def _whole(self, name: str) -> Iterator[tuple[int, int, int, str]]:
-        """Each mention becomes the whole name, and so does each word of the old one that stands elsewhere."""
+        """Yield the replacements that put in a name as a whole.
+
+        Each mention becomes the whole name, and so does each word of the old one that stands elsewhere.
+        """
         for mention in self.mentions:
             yield (
                 mention.side,
@@ -157,7 +160,10 @@ class Swappable:
                 yield use.side, use.start, use.end, new
 
     def _by_word(self, name: str) -> Iterator[tuple[int, int, int, str]]:
-        """The first mention of several words becomes the name as given, and the other forms follow from it."""
+        """Yield the replacements that put in a person's name word by word.
+
+        The first mention of several words becomes the name as given, and the other forms follow from it.
+        """
         uses = sorted(
             ((use, number) for number, word in enumerate(self.words) for use in word.uses),
             key=lambda each: each[0][:2],
@@ -194,7 +200,7 @@ class Swappable:
                     yield side, start, use.end, new[number][0] if use.form == "initial" else new[number]
 
     def _runs(self, uses: Sequence[tuple[Use, int]]) -> list[list[tuple[Use, int]]]:
-        """The uses in groups, each of which spells one form of the name."""
+        """Group a name's word occurrences into runs, each of which spells one form of the name."""
         runs = [[uses[0]]]
         for (before, _), (use, number) in pairwise(uses):
             gap = self.texts[use.side][before.end : use.start]
@@ -213,7 +219,7 @@ class Swappable:
         return found.start() if found else use.start
 
     def _spare_words(self, name: str) -> dict[int, str]:
-        """For each word, one of our given names or surnames that is new to the pair: a middle name needs one."""
+        """Choose for each word one of our given names or surnames that is new to the pair: a middle name needs one."""
         gender, taken = GENDERS.get(name, self.gender), self.taken | name_words(name)
         ours = [each for each in GENDERS if gender in (None, GENDERS[each])]
         free = [each.split() for each in ours if taken.isdisjoint(name_words(each))] or [name.split()]
@@ -231,7 +237,7 @@ def name_words(text: str) -> set[str]:
 
 
 def split_names(typed: str) -> list[str]:
-    """The names in a text that parts them by commas or semicolons. "Martin Luther King, Jr." is one."""
+    """Split typed names at commas and semicolons. "Martin Luther King, Jr." is one."""
     ending = "|".join(sorted(GENERATIONS | {"inc", "ltd", "llc", "plc", "co", r"d\.c"}))
     parts = regex.split(rf"(?i);|(?<!\d),(?!\s*(?:{ending})\.?\s*(?:[,;]|$))|(?<=\d),(?!\d)", typed)
     return [name for part in parts if (name := " ".join(part.split()))]

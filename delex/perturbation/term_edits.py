@@ -53,7 +53,7 @@ def _common_start(lists: Sequence[list[str]]) -> list[str]:
 
 @dataclass(frozen=True)
 class TermInsertion:
-    """One edit of each pair, which puts some words into its claim, its evidence or both."""
+    """The perturbation that inserts some words into each pair's claim, its evidence or both."""
 
     words: str
     side: Side
@@ -68,7 +68,10 @@ class TermInsertion:
         return found
 
     def _inserted(self, text: AnnotatedText) -> str:
-        """At the verb, the words go where an adverb would: "is reportedly a poet", but "reportedly wrote"."""
+        """The text with the words inserted.
+
+        At the verb, the words go where an adverb would: "is reportedly a poet", but "reportedly wrote".
+        """
         whole, verb = text.text.strip(), main_verb(text.tokens)
         if self.position == "end":
             return str(_CLOSING.sub(lambda closing: f" {self.words}{closing[0]}", whole, count=1))
@@ -85,7 +88,9 @@ class TermInsertion:
 
 @dataclass(frozen=True)
 class EntityInsertion:
-    """One edit of each pair that has an entity of this type on this side. The name replaces it on both sides.
+    """The perturbation that puts a name into each pair that has an entity of this type on this side.
+
+    The name replaces it on both sides.
 
     A pair gets no edit if the name shares a word with the rest of it, since that could merge two entities.
     """

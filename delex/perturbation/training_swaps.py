@@ -23,7 +23,7 @@ _TRIES = 10
 
 @dataclass(frozen=True)
 class TrainingSwaps:
-    """Labelled swaps, at most one of each kind for a pair.
+    """The perturbation that makes labelled name swaps for training, at most one of each kind for a pair.
 
     The new names are those of other rows, less the ones that tests swap in.
     """
@@ -52,8 +52,10 @@ class _Swapper:
                 self._names[entity.tag.type].append(entity.name)
 
     def in_claim(self, most: int, has_neither: bool) -> list[Edit]:
-        """Swaps labelled "non-entailment". Where the name is the person whom both texts are about, the evidence
-        is then about someone else, so up to half are labelled "not enough info", if the corpus `has_neither`.
+        """Make swaps in the claim alone, labelled "non-entailment".
+
+        Where the name is the person whom both texts are about, the evidence is then about someone else, so up to half
+        are labelled "not enough info", if the corpus `has_neither`.
         """
         random, most_neither = np.random.default_rng(0), most // 2 * has_neither
         rows: dict[Meaning, list[Edit]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
@@ -75,7 +77,7 @@ class _Swapper:
         return [*rows[Meaning.NEITHER], *rows[Meaning.NOT_SUPPORTS]][:most]
 
     def on_both_sides(self, most: int) -> list[Edit]:
-        """Swaps that keep their pair's label."""
+        """Make swaps on both sides, which keep their pair's label."""
         random, swaps = np.random.default_rng(1), list[Edit]()
         for index in random.permutation(len(self._pairs)).tolist():
             if (candidates := self._found[index]) and len(swaps) < most:

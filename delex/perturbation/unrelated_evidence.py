@@ -24,7 +24,7 @@ _WORD = regex.compile(r"\w+")
 
 @dataclass(frozen=True)
 class UnrelatedEvidence:
-    """Two edits of each of some pairs: its claim with another pair's evidence, and then that with pseudonyms.
+    """The perturbation that gives a claim another pair's evidence, once with real names and once with pseudonyms.
 
     The evidence is of another group, has none of the claim's names, and as few of its other words as can be found.
     Labels play no part in the choice. A pair gets no edit if there is no such evidence.
