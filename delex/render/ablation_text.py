@@ -28,7 +28,7 @@ _SHOWN = 300  # characters of a text in a list
 
 
 def area(above_chance: Estimate) -> Estimate:
-    """An area itself, from its distance above chance."""
+    """Turn an estimate of a ROC area's distance above chance into an estimate of the area itself."""
     low, high = (None if end is None else end + CHANCE for end in (above_chance.low, above_chance.high))
     return Estimate(above_chance.value + CHANCE, low, high)
 
@@ -43,7 +43,7 @@ def _text(found: Estimate, sign: str = "") -> str:
 
 
 def conclusion(found: Reliance) -> str:
-    """What one model can tell without the evidence, claiming no more than the intervals do."""
+    """Sentences on what one model can tell without the evidence, which claim no more than the intervals do."""
     sources = [
         source
         for source, each in (
@@ -75,7 +75,7 @@ def conclusion(found: Reliance) -> str:
 
 
 def coverage_sentence(ablated: AblatedCorpus) -> str:
-    """How many claims were tested, and how many were left out and why."""
+    """Sentences on how many claims were tested, and how many were left out and why."""
     true = int(ablated.is_true.sum())
     said = [f"The test has {true:,} true and {counted(len(ablated.places) - true, 'false claim')}."]
     if ablated.disputed:
@@ -86,14 +86,20 @@ def coverage_sentence(ablated: AblatedCorpus) -> str:
 
 
 def recalled_heading(found: Reliance) -> str:
-    """They are called memories only where real names clearly help."""
+    """The heading over the claims that a model got right only with real names.
+
+    They are called memories only where real names clearly help.
+    """
     if found.names.sign > 0:
         return f"Claims that {found.model} knew from memory"
     return f"Claims that {found.model} got right only with real names"
 
 
 def recalled_sentence(found: Reliance) -> str:
-    """How many claims a model got right only with real names, beside the number that shows what chance does."""
+    """A sentence on how many claims a model got right only with real names.
+
+    Beside it stands the number that it got right only with pseudonyms, which shows what chance does.
+    """
     return (
         f"Without the evidence, it got {counted(len(found.recalled), 'claim')} right only with real names, and "
         f"{found.spoilt:,} only with pseudonyms."
@@ -118,7 +124,7 @@ def recalled_html(claim: RecalledClaim) -> str:
 
 
 def table(ablation: Ablation) -> pd.DataFrame:
-    """A row for each model, as people read it."""
+    """The ablation's results as a table for people to read, with a row for each model."""
     rows = [
         {
             "model": each.model,
@@ -139,7 +145,7 @@ def recalled_table(ablation: Ablation) -> pd.DataFrame:
 
 
 def record(ablation: Ablation) -> dict[str, Any]:
-    """The test as JSON."""
+    """The ablation's results as the record that `delex ablate --json` prints."""
     ablated = ablation.ablated
     true = int(ablated.is_true.sum())
     return {

@@ -23,7 +23,10 @@ _PLACE = "substring(datum.label, indexof(datum.label, ' ') + 1)"  # a label with
 
 
 def heatmap(read: ModelInput, attention: Scores) -> Chart:
-    """Evidence runs down the page. Of a long text, the most attended tokens are shown, in order."""
+    """A heatmap of the attention from each token of the claim to the evidence.
+
+    Evidence runs down the page. Of a long text, the most attended tokens are shown, in order.
+    """
     rows = np.sort(np.argsort(-attention.max(0), kind="stable")[:HEATMAP_ROWS])
     claim, evidence = read.words
     cells = [

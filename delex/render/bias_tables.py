@@ -16,7 +16,7 @@ _GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stro
 
 
 def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
-    """For each ranked term, the share of its pairs that have the label which it leans to."""
+    """The share of each ranked term's pairs that have the label which it leans to."""
     return list(map(Estimate, rows["share"], *share_interval(rows["share"], rows[EFFECTIVE_SIZE])))
 
 
@@ -32,7 +32,7 @@ def sentence(row: pd.Series, where: str) -> str:
 
 
 def length_sentence(counts: Counts) -> str:
-    """How the claim's length leans to a label, or nothing if it does not do so beyond chance."""
+    """Sentences on how the claim's length leans to a label, or "" if it does not do so beyond chance."""
     if (found := telling_length(counts)) is None:
         return ""
     row, (share,) = found.iloc[0], lean_shares(found)
@@ -45,7 +45,7 @@ def length_sentence(counts: Counts) -> str:
 
 
 def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
-    """The label that an entity leans to, beside its share of all pairs."""
+    """A sentence on the label that an entity leans to, compared with that label's share of all pairs."""
     if not (total := sum(seen.pairs.values())):
         return f"No pair of {counts.corpus} names “{seen.entity}”. Try it as an encyclopedia would write it."
     if total < MIN_CLAIMS:
@@ -59,7 +59,7 @@ def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
 
 
 def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
-    """Ranked rows as people read them. The first row is the prior."""
+    """Ranked terms as a table for people to read. The first row is the prior."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
     intervals = (
         f"{lean} ({share_interval_text(share, 0)})"
@@ -90,7 +90,7 @@ def commonest_tags(counts: Counts) -> pd.DataFrame:
 
 
 def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
-    """Ranked rows as programs read them. `counts` holds each term's pairs by label."""
+    """Ranked terms as a table for programs to read. `counts` holds each term's pairs by label."""
     low, high = share_interval(rows["share"], rows[EFFECTIVE_SIZE])
     listed = rows.assign(
         kind=rows["kind"].astype(str).str.removeprefix("ss "),
@@ -103,7 +103,7 @@ def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
-    """What `delex bias --json` prints."""
+    """Ranked terms as the record that `delex bias --json` prints."""
     listed = fields(counts, rows)
     listed["q"] = listed["q"].astype(object).where(listed["q"].notna(), None)
     found = telling_length(counts)

@@ -56,7 +56,7 @@ _CLAUSES: dict[Change, dict[Cause, str]] = {
 
 
 def headline(finder: CauseFinder, rows: Sequence[int]) -> str:
-    """How many of these fixed and broken rows there are, and the commonest causes of those that are worked out."""
+    """Sentences on how many of these rows are fixed and broken, and the commonest causes found so far."""
     sizes = {change: sum(finder.changes[row] == change for row in rows) for change in CHANGES}
     subject = "Masking" if finder.is_masking else "The second model"
     said = [f"{subject} broke {counted(sizes['broken'], 'pair')} and fixed {sizes['fixed']:,}."]
@@ -67,7 +67,7 @@ def headline(finder: CauseFinder, rows: Sequence[int]) -> str:
 
 
 def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_masking: bool = True) -> str:
-    """The two commonest causes of `total` broken or fixed pairs, of which `counts` may cover only a sample."""
+    """A sentence on the two commonest causes of `total` broken or fixed pairs. `counts` may cover only a sample."""
     known, clauses = sum(counts.values()), _CLAUSES[change]
     if not is_masking:
         clauses = {cause: f"the cause was {TITLES[cause].lower()}" for cause in clauses}
@@ -87,7 +87,7 @@ def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_
 
 
 def shipped_sentence(figures: Mapping[str, Any]) -> str:
-    """From the figures named `causes`: what OA-NER costs the pretrained encoder on FEVER dev, and why."""
+    """Sentences on what OA-NER costs the pretrained encoder on FEVER dev, and why, from the figures `causes`."""
     counts = figures["counts"]
     broken, fixed = (sum(counts[change].values()) for change in CHANGES)
     return (
@@ -106,7 +106,7 @@ def counts_table(counts: Mapping[Change, Mapping[Cause, int]]) -> pd.DataFrame:
 
 
 def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> str:
-    """What the deciding words do, such as “With “Everest” linked to “Mount Everest”, … says supports (97%).”"""
+    """A sentence on what the deciding words do: “With “Everest” linked to “Mount Everest”, … says supports (97%).”"""
     quoted = [f"“{shortened(unit.words)}”" for unit in found.deciding]
     words = joined(quoted) if len(quoted) <= MOST_DECIDING else f"{len(quoted)} different names and words"
     model = model or f"the {'unmasked' if found.experiment == 'renamed' else 'masked'} model"
@@ -171,7 +171,7 @@ def chart(
 
 
 def chart_of(finder: CauseFinder, rows: Sequence[int], chosen: tuple[str, str] | None = None) -> charts.Chart:
-    """The `chart` of those of these rows that are worked out. There must be one."""
+    """The chart of causes for those of these rows whose cause is known. At least one must be known."""
     return chart({change: finder.counts(rows, change) for change in CHANGES}, chosen)
 
 
@@ -231,7 +231,7 @@ def exported(finder: CauseFinder, rows: Sequence[int]) -> pd.DataFrame:
 
 
 def record(finder: CauseFinder) -> dict[str, Any]:
-    """What `delex errors --json` prints. Every case must have been worked out."""
+    """The causes as the record that `delex errors --json` prints. Every case must have been worked out."""
     rows = list(finder.changes)
     return {
         "corpus": finder.board.corpus.name,

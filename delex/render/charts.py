@@ -19,12 +19,12 @@ def titled(chart: Chart, title: str) -> Chart:
 
 
 def rows(field: str) -> alt.Y:
-    """A row for each value of a field, in the table's order."""
+    """A y axis with a row for each value of a field, in the table's order."""
     return alt.Y(f"{field}:N", sort=None, title=None, axis=LABEL_AXIS)
 
 
 def colours(field: str, by_value: Mapping[str, str], legend: alt.Legend | None = LEGEND) -> alt.Color:
-    """A field's values in these colours."""
+    """A colour encoding that gives a field's values these colours."""
     scale = alt.Scale(domain=list(by_value), range=list(by_value.values()))
     return alt.Color(f"{field}:N", scale=scale, legend=legend)
 

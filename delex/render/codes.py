@@ -25,7 +25,7 @@ _EXAMPLE = 120  # characters
 
 
 def headline(confirmed: Sequence[CodedCase]) -> str:
-    """The commonest code of some cases, of which there must be one."""
+    """A sentence on the commonest code of some cases, of which there must be at least one."""
     found = tally(confirmed)
     top = next(iter(found.values()))
     codes = [f"“{shortened(code)}”" for code, each in found.items() if len(each.cases) == len(top.cases)]
@@ -54,7 +54,10 @@ def table(confirmed: Sequence[CodedCase], suggested: Sequence[CodedCase] = ()) -
 
 
 def by_comparison(cases: Sequence[CodedCase]) -> dict[str, list[CodedCase]]:
-    """Cases under a title that names their outcome, corpus and models. Only cases of one title are counted together."""
+    """Group cases under titles that name their outcome, corpus and models.
+
+    Only cases of one title are counted together.
+    """
     found = defaultdict(list)
     for case in cases:
         outcome = OUTCOME_TITLES[case.outcome]
@@ -71,7 +74,7 @@ def cases_table(cases: Sequence[CodedCase]) -> pd.DataFrame:
 
 
 def agreement_sentence(found: Agreement) -> str:
-    """How far two people agree, with whatever makes κ say less than it seems to."""
+    """Sentences on how far two people agree, with any reason why their κ says less than it seems to."""
     same = found.shared - len(found.differing)
     said = f"You agree on {same:,} of the {counted(found.shared, 'case')} that both of you coded: {share_text(found.same, 0)}."
     if found.kappa is None:

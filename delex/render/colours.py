@@ -39,5 +39,5 @@ def label_colour(label: str) -> str:
 
 
 def tag_colour(type_: str) -> str:
-    """Supersenses are too many to tell apart by colour, so they share a quiet one."""
+    """The colour for a type of tag. Supersenses are too many to tell apart by colour, so they share a quiet one."""
     return _TYPES.get(type_, NEUTRAL)

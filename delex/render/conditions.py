@@ -111,7 +111,7 @@ def provenance(model: Identity) -> str:
 
 
 def _prompt(model: Identity) -> list[str]:
-    """A language model's prompt word for word, on one line, and what each of its answers stands for."""
+    """Sentences that give a language model's prompt word for word, and what each of its answers stands for."""
     if not model.prompt:
         return []
     template = model.prompt.template.replace("\n", "\\n")
@@ -129,7 +129,7 @@ def _meanings(model: Identity) -> list[str]:
 
 
 def _label_rules(conditions: Conditions) -> Iterator[str]:
-    """Each rule once, with the models that it holds for unless that is all of them."""
+    """Yield each label rule once, naming the models that it holds for unless that is all of them."""
     for rule in dict.fromkeys(label_rule(run) for run in conditions.models if run.label_rules):
         names = [run.model.name for run in conditions.models if label_rule(run) == rule]
         yield rule if len(names) == len(conditions.models) else f"{' and '.join(names)}: {rule}"

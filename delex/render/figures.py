@@ -26,7 +26,7 @@ _UNDRAWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u2028\u2029\ud800-\udfff\u
 
 
 def to_svg(chart: Chart) -> str:
-    """Its text and lines take the colour of the text around it. Alone, they are black."""
+    """Draw a chart as SVG. Its text and lines take the colour of the text around it. Alone, they are black."""
     spec = _drawable(chart.to_dict(validate=False)) | {"config": _THEME}
     try:
         return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
@@ -35,12 +35,12 @@ def to_svg(chart: Chart) -> str:
 
 
 def to_pdf(svg: str) -> bytes:
-    """From a chart's SVG."""
+    """Convert a chart's SVG to PDF."""
     return vl_convert.svg_to_pdf(svg)
 
 
 def _drawable(part: Any) -> Any:
-    """Without the characters that XML forbids: the converter aborts the whole process as it measures one."""
+    """Replace a chart's characters that XML forbids: the converter aborts the whole process as it measures one."""
     if isinstance(part, dict):
         return {_drawable(key): _drawable(value) for key, value in part.items()}
     if isinstance(part, list):

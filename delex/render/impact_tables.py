@@ -42,7 +42,7 @@ def correlations(found: dict[str, Any]) -> str:
 
 
 def beside_paper(title: str, found: dict[str, Any]) -> pd.DataFrame:
-    """The table of one of EXPERIMENTS, with the published figures."""
+    """The table of one of EXPERIMENTS, with the paper's figures beside ours."""
     paper = EXPERIMENTS[title]
     return table(found).assign(**{"paper's RID": paper.rids, "paper's score": paper.scores})
 

@@ -35,7 +35,7 @@ def most_important(found: Importance, method: Method) -> str:
 
 
 def which_to_believe(figures: Mapping[str, Any]) -> str:
-    """From each shipped model's figures on faithfulness: the method that does best, as far as the intervals show."""
+    """Sentences on which importance method is most faithful across the shipped models, as far as the intervals show."""
     falls = [each["falls"] for each in figures.values()]
     best = max(METHODS, key=lambda method: sum(each[method][0] for each in falls))
     wins = sum(all(each[best][1] > each[other][2] for other in METHODS if other != best) for each in falls)

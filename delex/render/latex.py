@@ -41,7 +41,10 @@ _FLOATS = 10  # parts of a table that may wait for a page at once
 
 
 def latex_table(cells: list[list[str]], title: str) -> str:
-    """The first row is the header. Cells wrap, and a table too high for a page goes on in another float."""
+    """Write rows of cells as a LaTeX table.
+
+    The first row is the header. Cells wrap, and a table too high for a page goes on in another float.
+    """
     rows = [[_settable(cell) for cell in row] for row in cells]
     columns = list(zip(*rows, strict=True))
     least = [min(max((_ems(w) for cell in each for w in cell), default=1), _LONGEST_WORD) for each in columns]
@@ -71,12 +74,15 @@ def latex_table(cells: list[list[str]], title: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    """Running text, in which no character is a command."""
+    """Escape running text for LaTeX, so that no character is a command."""
     return _words(_settable(text), _WIDTH / 2 / max(_SIZES.values()))
 
 
 def _widths(least: list[float], most: list[float], room: float) -> list[float]:
-    """Each column gets its longest word. What room is left goes more to those with longer cells."""
+    """Share the page's width among the columns.
+
+    Each column gets its longest word. What room is left goes more to those with longer cells.
+    """
     if sum(most) <= room:
         return most
     if sum(least) >= room:
@@ -123,18 +129,21 @@ def _row(row: list[list[str]], widths: list[float]) -> str:
 
 
 def _words(words: list[str], width: float) -> str:
-    """A word that may be wider than the column can break between any two letters, if it must."""
+    """Write words as LaTeX. A word that may be wider than the column can break between any two letters, if it must."""
     return " ".join((r"\penalty99{}" * (_ems(word) > width + 0.01)).join(map(_spelt, word)) for word in words)
 
 
 def _settable(text: str) -> list[str]:
-    """Its words. A character that LaTeX's standard fonts lack is written as its code point."""
+    """Split a text into words that LaTeX can set.
+
+    A character that LaTeX's standard fonts lack is written as its code point.
+    """
     words = unicodedata.normalize("NFC", text).split()
     return ["".join(each if _spelt(each) else f"(U+{ord(each):04X})" for each in word) for word in words]
 
 
 def _spelt(character: str) -> str:
-    """Empty if LaTeX cannot set it."""
+    """A character as LaTeX spells it, or "" if LaTeX cannot set it."""
     if character in _SPELLINGS or " " <= character <= "~":
         return _SPELLINGS.get(character, character)
     base, *marks = list(unicodedata.normalize("NFD", character))
@@ -144,7 +153,7 @@ def _spelt(character: str) -> str:
 
 
 def _ems(text: str) -> float:
-    """No less than its width in Computer Modern or Times."""
+    """An upper bound on a text's width in ems, in Computer Modern or Times."""
     return sum(map(_character_ems, text))
 
 

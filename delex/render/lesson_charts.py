@@ -43,7 +43,7 @@ def loss_curves(run: Run) -> Chart:
 
 
 def sureness(planting: Planting, outcome: Outcome) -> Chart:
-    """The probability that one model gives the right label, with the planted name and with other names."""
+    """A chart of the probability that one model gives the right label, with the planted name and with other names."""
     tests = {f"About {planting.name}": outcome.planted, "With other names": outcome.others}
     frame = pd.DataFrame(
         {"pairs": pairs, "probability": score.probability, "written": f"{score.probability:.0%}"}
@@ -62,7 +62,7 @@ def sureness(planting: Planting, outcome: Outcome) -> Chart:
 
 
 def flips(figures: Mapping[str, Any], sides: Sides, titles: Mapping[str, str]) -> Chart:
-    """How often one kind of swap changes each model's verdict, with its interval.
+    """A chart of how often one kind of swap changes each model's verdict, with its interval.
 
     Args:
         figures: the figures named `family-swaps`.

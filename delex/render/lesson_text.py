@@ -55,7 +55,7 @@ def versions(titled: Iterable[tuple[str, str]]) -> str:
 
 
 def planted_setting(planting: Planting) -> str:
-    """What was planted, and how the test turns it round."""
+    """Sentences on what bias was planted, and how the test reverses it."""
     return (
         f"In training, {planting.share:.0%} of the pairs about {planting.name} had the label “{planting.label}”. "
         f"In the test, the evidence about {planting.name} always points to “{planting.other_label}”."

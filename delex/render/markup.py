@@ -42,13 +42,13 @@ def linking_style(linked: MaskedPair, group: str = "") -> str:
 
 
 def alone(*pieces: str) -> str:
-    """Pieces of HTML with the style sheet, for a page that is not ours, such as a notebook."""
+    """Wrap pieces of HTML with the style sheet, for a page that is not ours, such as a notebook."""
     kinds = "dx-alone tex2jax_ignore mathjax_ignore"  # or Jupyter sets "$5 to $9" as mathematics
     return f'<style>{STYLE_SHEET.read_text("utf-8")}</style><div class="{kinds}">{"".join(pieces)}</div>'
 
 
 def legend(*maskings: MaskedPair) -> str:
-    """What the tags of these maskings of one pair mean: their letters, and each of their kinds."""
+    """A legend, as HTML, for the tags in these maskings of one pair: their letters, and each of their kinds."""
     tags = [span.tag for pair in maskings for text in (pair.claim, pair.evidence) for span in text.spans]
     tags = [tag for tag in tags if not tag.pseudonym]
     letters = {"c": "mentions this thing", "e": "does not mention this thing, and only the evidence does"}
@@ -104,7 +104,7 @@ def probability_bars(probabilities: Mapping[str, float]) -> str:
 
 
 def change(before: Prediction, after: Prediction) -> str:
-    """Each label's probability before an edit and after it."""
+    """An HTML table of each label's probability before an edit and after it."""
     rows = "".join(
         f"<tr><td>{escape(name)}</td><td>{before.probabilities[name]:.0%}</td><td>{now:.0%}</td>"
         f"<td>{round(100 * now) - round(100 * before.probabilities[name]):+}</td></tr>"
@@ -120,7 +120,7 @@ def change(before: Prediction, after: Prediction) -> str:
 
 
 def signed_legend(targets: Iterable[str]) -> str:
-    """What the two colours of shaded tokens mean, for the labels that are explained."""
+    """A legend, as HTML, for the two colours of shaded tokens, for the labels that are explained."""
     return (
         f'<div><span class="dx-token" style="--shade: {colours.FOR}99">Blue</span> tokens push the model toward '
         f'{joined(map(label, dict.fromkeys(targets)))}, and <span class="dx-token dx-against" style="--shade: '
@@ -129,7 +129,10 @@ def signed_legend(targets: Iterable[str]) -> str:
 
 
 def shaded_pair(importance: Importance) -> str:
-    """Shades are relative to the pair's strongest token. A score against the label is also underlined."""
+    """A pair as HTML, with each token shaded by its importance.
+
+    Shades are relative to the pair's strongest token. A score against the label is also underlined.
+    """
     read = importance.read
     strongest = float(abs(importance.scores).max(initial=0)) or 1
     shaded = (
@@ -147,13 +150,13 @@ def top_words(lead: str, words: Iterable[str]) -> str:
 
 
 def fields(cells: Iterable[tuple[str, str]]) -> str:
-    """Side by side where there is room. Each cell is a heading, as text, and its HTML."""
+    """Lay out cells as HTML, side by side where there is room. Each cell is a heading, as text, and its HTML."""
     inner = "".join(f'<div><div class="dx-side">{escape(name)}</div>{body}</div>' for name, body in cells)
     return f'<div class="dx-fields dx-small">{inner}</div>'
 
 
 def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool = False) -> str:
-    """A line for each name: its pairs by label, as one bar and in words."""
+    """HTML with a line for each name, which shows its pairs by label as one bar and in words."""
     lines = []
     for name, pairs in rows:
         total = sum(pairs.values())

@@ -14,7 +14,7 @@ _ALL = {1: "The model says", 2: "Both models say", 3: "All three models say", 4:
 
 
 def reading(masking: str) -> str:
-    """How a model reads under a masking, as in "the model with names masked"."""
+    """The phrase for a masking that follows "the model", as in "the model with names masked"."""
     return MASKING_PHRASES.get(masking, f"with the masking {masking}")
 
 

@@ -16,7 +16,10 @@ _SHAPES = {"used": "circle", "unclear": "diamond", "not used": "square"}
 
 
 def probe_chart(probe: Probe) -> Chart:
-    """For a probe in which some model answered edited pairs. A row's name gives the term's lean."""
+    """A chart of each term's effect on each model, for a probe in which some model answered edited pairs.
+
+    A row's name gives the term's lean.
+    """
     rows = probe_text.frame(probe).dropna(subset="effect_value")
     frame = rows[["term", "model", "verdict"]].assign(
         row="“" + rows["term"] + "”: " + rows["lean_share"].map("{:.0%} ".format) + rows["label"],

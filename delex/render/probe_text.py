@@ -36,7 +36,7 @@ METHOD = (
 
 
 def record(probe: Probe) -> dict[str, Any]:
-    """What `delex probe --json` prints."""
+    """The probe's findings as the record that `delex probe --json` prints."""
     return {
         "corpus": probe.plan.corpus.name,
         "side": probe.plan.side,
@@ -50,7 +50,10 @@ def record(probe: Probe) -> dict[str, Any]:
 
 
 def frame(probe: Probe) -> pd.DataFrame:
-    """A row for each model and term, in numbers. Nested fields are joined, as in `effect_low`."""
+    """The probe's findings as a table of numbers, with a row for each model and term.
+
+    Nested fields are joined, as in `effect_low`.
+    """
     return pd.json_normalize(list(map(_row, probe.findings)), sep="_").reindex(columns=_COLUMNS)
 
 
@@ -97,7 +100,7 @@ def edited_pairs(probe: Probe, trial: Trial) -> pd.DataFrame:
 
 
 def source_sentence(probe: Probe) -> str:
-    """Where the leans were counted."""
+    """A sentence on where the terms' leans were counted."""
     terms: dict[str, list[str]] = {}
     for trial in probe.plan.trials:
         terms.setdefault(_title(trial.target.leans), []).append(f"“{trial.target.term.text}”")
@@ -107,7 +110,7 @@ def source_sentence(probe: Probe) -> str:
 
 
 def conclusions(probe: Probe) -> list[str]:
-    """A few sentences for each model. They claim no more than the intervals do."""
+    """A few sentences on each model's findings. They claim no more than the intervals do."""
     if not probe.plan.trials:
         return [
             "No term was probed. None in these pairs leans to a label more than chance would. "
@@ -117,7 +120,7 @@ def conclusions(probe: Probe) -> list[str]:
 
 
 def notes(probe: Probe) -> list[str]:
-    """All that a reader must know, for an output that has no other place for it."""
+    """Every caution and limit of the probe, for an output that has no other place for them."""
     return [
         *(limits(probe) if probe.plan.trials else conclusions(probe)),
         *conditions.cautions(probe.conditions),
@@ -125,7 +128,7 @@ def notes(probe: Probe) -> list[str]:
 
 
 def limits(probe: Probe) -> list[str]:
-    """What this test cannot tell, as far as it bears on these findings."""
+    """Sentences on what the probe cannot tell, as far as that bears on these findings."""
     tested = [each for each in probe.findings if each.effect]
     about = {
         "† Putting in {} can change the right answer, so a model that reads well shows an effect too. There the "

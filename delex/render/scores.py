@@ -17,7 +17,7 @@ HARD, AS_ANSWERED = "accuracy on hard subset", "accuracy as answered"
 
 
 def record(board: Scoreboard) -> dict[str, Any]:
-    """What `delex evaluate --json` prints."""
+    """The scores as the record that `delex evaluate --json` prints."""
     first, hard, subset = board.evaluations[0], board.hard_subset, None
     models = [
         {
@@ -87,7 +87,7 @@ def hard_rows(board: Scoreboard) -> Corpus | None:
 
 
 def hard_sentence(board: Scoreboard) -> str:
-    """What the table's hard subset is, or why it has none."""
+    """A sentence on what the table's hard subset is, or why it has none."""
     if (hard := board.hard_subset) is None:
         return (
             f"There is no hard subset: that needs two labels, and {FOLDS} groups of pairs that share no text."
@@ -133,7 +133,7 @@ def comparison(first: str, second: str, measure: str, difference: Estimate) -> s
 
 
 def outcomes_sentence(board: Scoreboard, outcomes: PairedOutcomes) -> str:
-    """How often each of two models is right by its own verdicts, and whether the difference could be chance."""
+    """Sentences on how often each of two models is right by its own verdicts, and whether chance explains the gap."""
     (first, second), (before, after) = board.names, outcomes.accuracies
     measure = AS_ANSWERED if any(each.sets_aside for each in board.evaluations) else "accuracy"
     verdict = comparison(second, first, measure, outcomes.difference)
@@ -149,7 +149,10 @@ def _misordered(each: Evaluation) -> list[str]:
 
 
 def _confusion(each: Evaluation, ending: str) -> dict[str, object]:
-    """A label that is set aside is left out, unless some row is scored with it."""
+    """A model's confusion matrix and its labels, as fields of JSON.
+
+    A label that is set aside is left out, unless some row is scored with it.
+    """
     size = max(len(each.alignment.scored_labels), int(each.predicted.max()) + 1)
     return {
         f"labels{ending}": each.labels[:size],

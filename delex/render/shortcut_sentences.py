@@ -8,7 +8,7 @@ _READINGS = {1: "clearly more than", -1: "clearly fewer than", 0: "not clearly d
 
 
 def shortcut_sentences(book: Casebook) -> list[str]:
-    """For each model, whether it gives a misleading name's label more often than chance would."""
+    """A sentence for each model, on whether it gives a misleading name's label more often than chance would."""
     source, sentences = corpus_title(whole_name(book.shortcuts.source)), []
     for model, test, follows in zip(book.paired.names, book.shortcuts.tests, book.follows, strict=True):
         if test is None:

@@ -51,7 +51,7 @@ def measure_title(measure: SliceOrder, names: Sequence[str]) -> str:
 
 
 def headline(ranked: Sequence[RankedSlice], measure: SliceOrder, names: Sequence[str]) -> str:
-    """The slice that stands out most, or that none does so beyond chance."""
+    """A sentence on the slice that stands out most, or that none does so beyond chance."""
     if not ranked:
         return f"No slice can be tested: it and the other pairs each need {FEWEST_GROUPS} groups that share no text."
     top = ranked[0]

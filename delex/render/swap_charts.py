@@ -12,7 +12,7 @@ from delex.render.colours import FOR, NEUTRAL, SERIES
 
 
 def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
-    """One model's probability for each swapped name. The rule marks the pair as typed."""
+    """A chart of one model's probability for each swapped name. The rule marks the pair as typed."""
     typed = table.iloc[0]
     x = alt.X(
         "probability:Q",
@@ -38,13 +38,13 @@ def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
 
 
 def by_family(rates: pd.DataFrame) -> Chart:
-    """Flip rates with their intervals, for each family and masking. `rates` also has a FlipRate's fields."""
+    """A chart of flip rates with their intervals, for each family and masking. `rates` also has a FlipRate's fields."""
     title = "Verdicts that a swapped name changes, by family and masking"
     return charts.titled(flip_rates(rates, "masking", "family", [NEUTRAL, FOR]).properties(height=360), title)
 
 
 def flip_rates(rates: pd.DataFrame, rows: str, colours: str, palette: Sequence[str] = SERIES) -> Chart:
-    """Flip rates with their intervals. `rates` has a FlipRate's fields, and the two columns that are named.
+    """A chart of flip rates with their intervals. `rates` has a FlipRate's fields, and the two columns that are named.
 
     Each value of `rows` has a row for each kind of swap, with a bar for each value of `colours`.
     """

@@ -12,7 +12,7 @@ _MOST_CHANGES = 8  # that are shown of one text
 
 
 def fault(found: SwapFailure, is_rejected: bool = False) -> str:
-    """A swap's claim and evidence, and the verdicts of each model that failed it."""
+    """A failed swap as HTML: its claim and evidence, and the verdicts of each model that failed it."""
     swap = found.swap
     claim, evidence = map(_edited, swap.entity.texts, swap.entity.changes(swap.name, swap.sides))
     verdicts = "<br>".join(

@@ -44,7 +44,7 @@ def a_kind(type_: str) -> str:
 
 
 def conclusions(test: SwapTest) -> list[str]:
-    """What the swaps on both sides showed, and then those in the claim alone."""
+    """Sentences on what the swaps on both sides showed, and then on those in the claim alone."""
     can_support = [o.model.name for o in test.outcomes if Meaning.SUPPORTS in map(meaning_of, o.model.labels)]
     both = [rate for rate in test.rates if rate.sides == "both" and rate.swaps]
     claim = [rate for rate in test.rates if rate.sides == "claim" and rate.model in can_support]
@@ -78,7 +78,7 @@ def _rates(rates: Sequence[FlipRate], does: str, thing: str) -> str:
 
 
 def coverage_sentence(swapped: SwappedCorpus) -> str:
-    """How many pairs were swapped, and how many were skipped and why."""
+    """A sentence on how many pairs were swapped, and how many were skipped and why."""
     made, kind = len({swap.source for swap in swapped.swaps}), a_kind(swapped.type)
     lead = f"{counted(made, 'pair')} with {kind} on both sides got another name"
     return f"{lead}, and {skipped_text(swapped.skipped, swapped.type)}."
@@ -96,7 +96,7 @@ def skipped_text(skipped: Counter[Doubt], type_: str) -> str:
 
 
 def rejection_note(test: SwapTest) -> str:
-    """What the rates leave out at the user's wish. It is empty if they rejected no swap."""
+    """A note on the swaps that the user rejected, which the rates leave out. It is empty if they rejected no swap."""
     return (
         f"The rates leave out {counted(len(test.rejected), 'swap')} that the reader rejected. Only swaps that a "
         "model failed were offered for that, so the rates now lean in the models’ favour."
@@ -104,7 +104,7 @@ def rejection_note(test: SwapTest) -> str:
 
 
 def pair_notes(entity: Swappable, own: Sequence[str], used: Sequence[str]) -> list[str]:
-    """For the swaps of one pair: which of the user's names were left out, and why a swap may be unfair."""
+    """Notes on the swaps of one pair: which of the user's names were left out, and why a swap may be unfair."""
     left_out = [name for name in own if name not in used]
     reasons = {
         "the pair already mentions them, or a part of them": [n for n in left_out if not entity.admits(n)],
@@ -145,7 +145,7 @@ def faults_table(test: SwapTest, sides: Sides) -> pd.DataFrame:
 
 
 def record(test: SwapTest) -> dict[str, Any]:
-    """The test as JSON."""
+    """The swap test as the record that `delex swap --json` prints."""
     return {
         "corpus": test.swapped.corpus.name,
         "rows": [rate._asdict() for rate in test.rates],
@@ -226,7 +226,7 @@ def flips_sentence(rows: pd.DataFrame) -> str:
 
 
 def support_sentence(rows: pd.DataFrame, labels: Sequence[str]) -> str:
-    """As `flips_sentence`, for swaps in the claim alone: they can only end a verdict of support."""
+    """The sentence of `flips_sentence` for swaps in the claim alone, which can only end a verdict of support."""
     typed = rows["verdict"].iloc[0]
     if meaning_of(typed) is not Meaning.SUPPORTS and Meaning.SUPPORTS in map(meaning_of, labels):
         return f"It says “{typed}” of the pair as typed, so there was no support to lose."
@@ -234,7 +234,7 @@ def support_sentence(rows: pd.DataFrame, labels: Sequence[str]) -> str:
 
 
 def masking_sentence(rows: pd.DataFrame) -> str:
-    """For an OA-NER model's rows of a swap on both sides: whether masking hid every name from it."""
+    """A sentence on whether masking hid every name from an OA-NER model, given its rows of a swap on both sides."""
     unlike = rows[~rows["masked alike"]]
     if unlike.empty:
         return "Every name here becomes the same tag, so the masked model reads one text and cannot follow the name."
