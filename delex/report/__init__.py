@@ -1,1 +1,1 @@
-"""Findings, written to a folder."""
+"""Build a report on models and a corpus, and write it to a folder."""

@@ -38,7 +38,7 @@ def audit(
     board: Scoreboard | None = None,
     leans: Corpus | Counts | None = None,
 ) -> Report:
-    """Run every section's analysis.
+    """Run every section's analysis, and return the report.
 
     `train` is what the models learnt from, and `terms` are probed in place of the strongest. `board` holds the
     models' scores, if the caller has them. `leans` is where the probe counts its leans, if not in `train`.

@@ -30,7 +30,7 @@ class Figure(NamedTuple):
 
 
 class PairCard(NamedTuple):
-    """One pair. `html` comes from `delex.render`, which has escaped it."""
+    """One pair, as a report shows it. `html` comes from `delex.render`, which has escaped it."""
 
     html: str
     remarks: Sequence[tuple[str, str]] = ()  # a user's own words, each with its heading
@@ -52,7 +52,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
-    """One question's answer. A section that could not be computed has only `left_out`."""
+    """A section of a report, which answers one question. A section that could not be computed has only `left_out`."""
 
     title: str
     findings: Sequence[str] = ()  # they open the report
@@ -92,7 +92,7 @@ class Report:
 
     @property
     def tables(self) -> list[Table]:
-        """With those behind the figures."""
+        """All the report's tables, including those that hold the figures' data."""
         blocks = (block for section in self.sections for block in section.blocks)
         return [
             Table(block.stem, block.title, block.frame)

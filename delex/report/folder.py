@@ -20,7 +20,7 @@ INDEX = "index.html"
 
 
 def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
-    """By name."""
+    """The contents of all a report's files, by file name."""
     drawn, failed = _drawings(report, progress)
     texts = {INDEX: page.html(report, drawn, failed), **methods.files(report.methods)}
     for table in report.tables:
@@ -43,7 +43,7 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
 
 
 def check_replaceable(folder: Path) -> None:
-    """A report replaces its folder whole, so that must hold nothing but an earlier report, as it was written."""
+    """Refuse a folder that holds anything but an unchanged earlier report, since a report replaces its folder whole."""
     if not folder.exists():
         return
     written: dict[str, str] = {}
@@ -61,7 +61,7 @@ def check_replaceable(folder: Path) -> None:
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    """Whole or not at all."""
+    """Write a report's files into a folder, whole or not at all."""
     check_replaceable(folder)
     with paths.staged(folder.resolve()) as draft:
         draft.mkdir()
@@ -70,7 +70,7 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """An archive that unpacks to one folder."""
+    """Pack a report's files into a zip archive that unpacks to one folder."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
@@ -79,7 +79,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def _drawings(report: Report, progress: Progress) -> tuple[dict[str, str], dict[str, str]]:
-    """By each figure's stem: its SVG, or else why it could not be drawn."""
+    """Draw the figures, and return by stem the SVG of those that were drawn and the reason for any that failed."""
     drawn, failed = {}, {}
     for done, figure in enumerate(report.figures, 1):
         try:

@@ -19,7 +19,7 @@ def of_corpus(corpus: Corpus) -> dict[str, Any]:
 
 
 def of_model(model: NLIModel) -> dict[str, Any]:
-    """A file of predictions has neither a policy nor a card."""
+    """A model's entry in a manifest. A file of predictions has neither a policy nor a card."""
     policy, card = asdict(model.policy) if model.runs else None, model.card and asdict(model.card)
     return {"name": model.name, "policy": policy, "card": card}
 

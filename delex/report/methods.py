@@ -12,7 +12,7 @@ def cited(steps: Sequence[Step]) -> list[Reference]:
 
 
 def paragraph(steps: Sequence[Step]) -> str:
-    """With each citation as authors and year."""
+    """The methods paragraph as plain text, with each citation as authors and year."""
     return " ".join(
         f"{text} ({'; '.join(work.in_text for work in cites)})." if cites else f"{text}."
         for text, cites in steps
@@ -20,7 +20,10 @@ def paragraph(steps: Sequence[Step]) -> str:
 
 
 def files(steps: Sequence[Step]) -> dict[str, str]:
-    """By name. The LaTeX cites the keys of references.bib, and needs no package."""
+    """The files of the methods paragraph and its references, by name.
+
+    The LaTeX cites the keys of references.bib, and needs no package.
+    """
     works = cited(steps)
     latex = (
         latex_text(text) + (rf"~\cite{{{','.join(work.key for work in cites)}}}." if cites else ".")

@@ -26,7 +26,10 @@ class _Grid(NamedTuple):
 
 
 def html(report: Report, drawn: Mapping[str, str], failed: Mapping[str, str]) -> str:
-    """`drawn` is each figure's SVG, by its stem, and `failed` says why another has none."""
+    """Render the report as one HTML page.
+
+    `drawn` is each figure's SVG, by its stem, and `failed` says why another has none.
+    """
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE),
         autoescape=True,

@@ -32,7 +32,10 @@ _FILES = {manifest.NAME, *(f"{stem}.{ending}" for stem in _STEMS for ending in F
 def write_tables(
     train: Corpus, test: Corpus, models: Sequence[NLIModel], folder: Path, work: Work
 ) -> list[str]:
-    """Bias comes from `train` and errors from `test`. Returns notes for the reader."""
+    """Write the paper's tables into a folder, with bias counted on `train` and errors on `test`.
+
+    Returns notes for the reader.
+    """
     if folder.exists() and not paths.holds_only(folder, _FILES):
         raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
     board, train = score_models(models, test, work), train.labelled()

@@ -17,7 +17,7 @@ KINDS = {"entity": "entities", "word": "words", "phrase": "phrases"}  # those th
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """The inputs that the sections share."""
+    """The models, corpus and scores that all of a report's sections share."""
 
     models: Sequence[NLIModel]  # each under a name that no other has
     board: Scoreboard
@@ -53,7 +53,7 @@ class Subject:
         )
 
     def needs_a_model(self, what: str) -> list[str]:
-        """For each file of predictions, a sentence that says why this was not done."""
+        """For each file of predictions, a sentence that says why an analysis was not done for it."""
         return [
             f"{name} is a file of predictions, so {what}. That needs a model that runs here."
             for name in self.names
@@ -62,12 +62,12 @@ class Subject:
 
     @cached_property
     def counts(self) -> Counts:
-        """Of the claims that were scored."""
+        """The term counts of the claims that were scored."""
         return self._counted(self.corpus)
 
     @cached_property
     def training_counts(self) -> list[Counts | None]:
-        """For each model: those of `train`, or else its own, if it has any."""
+        """Each model's training counts: those of `train`, or else the model's own, if it has any."""
         if self.train:
             return [self._counted(self.train)] * len(self.models)
         return [model.training_counts for model in self.models]

@@ -1,4 +1,7 @@
-"""Whether a model tells true claims from false ones without their evidence. Each claim is judged three times."""
+"""The report's section on whether a model tells true claims from false ones without their evidence.
+
+Each claim is judged three times.
+"""
 
 from delex.analysis.evaluation.ablation import ablate, can_support
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS

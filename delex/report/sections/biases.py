@@ -1,4 +1,4 @@
-"""Which terms of the claims lean to a label: in the training data, and in the pairs that were scored."""
+"""The report's section on the terms of claims that lean to a label, in the training data and in the scored pairs."""
 
 import pandas as pd
 

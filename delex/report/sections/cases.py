@@ -1,4 +1,4 @@
-"""The pairs that the second model fixed or broke. With one model there are none."""
+"""The report's section on the pairs that the second model fixed or broke. With one model there are none."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The codes that the user gave to cases, counted."""
+"""The report's section that counts the codes which the user gave to cases."""
 
 from delex.analysis.errors.codebook import Codebook
 from delex.render import codes

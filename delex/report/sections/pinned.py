@@ -1,4 +1,4 @@
-"""The cases that the user pinned, with their notes."""
+"""The report's section of the cases that the user pinned, with their notes."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Whether the models use the terms that lean."""
+"""The report's section on whether the models use the terms that lean to a label."""
 
 from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe

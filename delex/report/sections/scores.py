@@ -1,4 +1,4 @@
-"""How well the models do: against a constant answer, and against each other."""
+"""The report's section on the models' scores, against a constant answer and against each other."""
 
 import numpy as np
 

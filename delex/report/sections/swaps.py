@@ -1,4 +1,7 @@
-"""Whether a verdict follows a swapped name. Swapped text is annotated afresh, so a sample is used."""
+"""The report's section on whether a verdict follows a swapped name.
+
+Swapped text is annotated afresh, so a sample is used.
+"""
 
 from contextlib import suppress
 
