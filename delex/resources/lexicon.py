@@ -20,7 +20,7 @@ _PHRASE_BREAK = regex.compile(r"[^\p{L}\p{M}\p{N} -]")
 
 
 class _CaseCounts:
-    """How each word is written when it does not open a clause."""
+    """Counts of how each word is capitalised when it does not open a clause."""
 
     def __init__(self, clauses: list[str]) -> None:
         self.lower = Counter[str]()

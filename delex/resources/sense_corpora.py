@@ -72,7 +72,10 @@ def read_semcor(documents: list[str]) -> Iterator[SenseSentence]:
 
 
 def read_streusle(file: Path) -> Iterator[SenseSentence]:
-    """Leaves out proper nouns, which masking treats as entities, and multiword expressions."""
+    """Read STREUSLE's sentences with their supersenses.
+
+    Leaves out proper nouns, which masking treats as entities, and multiword expressions.
+    """
     for block in file.read_text("utf-8").strip().split("\n\n"):
         text, labels = "", []
         for row in (line.split("\t") for line in block.splitlines()):

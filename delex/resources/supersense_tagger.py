@@ -147,7 +147,10 @@ def _examples(sentences: Iterable[SenseSentence]) -> list[_Example]:
 
 
 def _dictionary_examples(senses: tagging.Senses) -> list[_Example]:
-    """WordNet's nouns of one class, out of context: rare words teach the guess for unknown ones."""
+    """Training examples of WordNet's nouns that have one class, out of context.
+
+    Rare words teach the guess for unknown ones.
+    """
     nouns = {
         key.removeprefix("noun "): senses.classes[known[0][0]]
         for key, known in senses.lemmas.items()

@@ -49,7 +49,7 @@ def wordnet_names() -> WordNetNames:
 
 
 def _is_name(synset: Any, form: str) -> bool:
-    """People, places, peoples, bodies and holidays, but not Latin taxa or chemical symbols."""
+    """Whether a form is a name: of a person, place, people, body or holiday, but no Latin taxon or chemical symbol."""
     if synset.pos() != "n":
         return " " not in form
     return bool(synset.instance_hypernyms()) or (
@@ -79,7 +79,7 @@ def _kind(net: Any, name: str) -> str | None:
 
 
 def _inflections(word: str, pos: str) -> Iterator[str]:
-    """Regular forms, generously: those with no word vector are dropped afterwards."""
+    """Yield a word's regular inflections, generously, since those with no word vector are dropped afterwards."""
     yield word
     if " " in word or len(word) < 3 or pos not in "nv":
         return

@@ -49,7 +49,7 @@ def _both_ways(links: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def _table(links: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Single words only, in lower case."""
+    """A look-up table of these links, for single words only and in lower case."""
     found = defaultdict(set)
     for key, value in links:
         if len(f"{key} {value}".replace("_", " ").split()) == 2:
