@@ -24,7 +24,7 @@ def stop_of(policy: Policy) -> str | None:
 
 
 def named(policy: Policy) -> Policy:
-    """A stop's own policy, or else this one under a name that no other setting has."""
+    """The dial's own policy if this one equals a stop, or else this policy under a name that no other setting has."""
     if stop := stop_of(policy):
         return DIAL[stop]
     if PSEUDONYMS.is_like(policy):

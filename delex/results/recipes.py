@@ -138,7 +138,7 @@ class Recipe:
 
     @property
     def ships_weights(self) -> bool:
-        """Of the others, only the card and the predictions are kept."""
+        """Whether this recipe's weights are shipped. For the others, only the card and the predictions are kept."""
         return self.is_listed or self.variant == "dial"
 
     @property

@@ -42,11 +42,11 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
         return any(cell.test == test for cell, _ in self)
 
     def gain(self, cell: Cell, masking: str) -> Estimate:
-        """Over lex: the mean over seeds where there are several, or else the one seed's."""
+        """A masking's gain over the unmasked model: the mean over seeds if there are several, or the one seed's."""
         return self.gain_over_seeds(cell, masking) or gain_of(self[cell, masking])
 
     def gains(self, masking: str) -> dict[Cell, Estimate]:
-        """Over lex, for the paper's models on the test sets."""
+        """A masking's gain over the unmasked model, for each of the paper's models on each test set."""
         return {
             cell: self.gain(cell, masking)
             for cell, its in self
@@ -68,7 +68,7 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
 
     @property
     def encoder_cells(self) -> list[Cell]:
-        """Those in which the pretrained encoder was trained with several seeds, at the small budget."""
+        """The cells in which the pretrained encoder was trained with several seeds, at the small budget."""
         return [
             cell for test in ENCODER_TESTS if self.seeds(cell := Cell(ENCODER, "fever", test, SMALL[0])) > 1
         ]
