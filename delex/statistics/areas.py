@@ -58,7 +58,7 @@ def _wins(scores: Floats, positive: NDArray[np.bool_], places: NDArray[np.intp])
 
 
 def _others_below(scores: Floats, positive: NDArray[np.bool_]) -> Floats:
-    """For each case, how many of the other class score lower. A tie counts half."""
+    """Count, for each case, how many of the other class score lower. A tie counts half."""
     below = np.asarray(rankdata(scores), float)
     for members in (positive, ~positive):
         below[members] -= rankdata(scores[members])

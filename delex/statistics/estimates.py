@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
     @property
     def could_be_zero(self) -> bool:
-        """The verdict: whether noise could explain the value."""
+        """Whether noise could explain the value: its interval includes zero, or it has none."""
         return self.low is None or self.high is None or self.low <= 0 <= self.high
 
     @property

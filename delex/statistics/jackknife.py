@@ -13,7 +13,7 @@ Statistic = Callable[[Floats], Floats]
 def estimate(
     counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None, limit: float = 1
 ) -> Estimate:
-    """Any statistic of sums over groups, such as a difference in macro-F1, with its interval and verdict.
+    """Estimate any statistic of sums over groups, such as a difference in macro-F1, with its interval and verdict.
 
     For a difference in accuracy, this is the same as `paired_difference`.
 
@@ -82,7 +82,7 @@ def group_variance(
 
 
 def jackknife_variance(without_each: Floats, sizes: Floats, limit: float) -> Variance:
-    """The variance of `group_variance`, from a statistic's value without each group in turn."""
+    """The jackknife variance behind `group_variance`, from a statistic's value without each group in turn."""
     groups = int(np.count_nonzero(sizes))
     # Rounding keeps the error of floating point from counting as a pull.
     squared_pulls = (without_each - without_each.mean()).round(12) ** 2 * (groups - 1) / groups
@@ -100,7 +100,7 @@ def effective_size(sizes: Floats) -> float:
 
 
 def sums_and_sizes(values: Floats, groups: ArrayLike) -> Floats:
-    """(groups, 2): the sum of each group's values, and their number."""
+    """The sum and the number of each group's values, of shape (groups, 2)."""
     places = np.unique(np.asarray(groups), return_inverse=True)[1]
     return np.stack([np.bincount(places, values), np.bincount(places)], 1, dtype=float)
 

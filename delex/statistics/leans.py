@@ -37,7 +37,7 @@ def leaning_labels(shares: Floats, prior: Floats) -> Places:
 
 
 def lean_p_values(shares: Floats, sizes: Floats, priors: Floats, labels: int) -> Floats:
-    """For each term, the chance of so large a share of some label if the term leaned to none.
+    """Each term's p-value: the chance of so large a share of some label if the term leaned to none.
 
     This is the binomial test, corrected for the choice among the labels.
 
@@ -90,7 +90,7 @@ def q_values(p_values: ArrayLike) -> Floats:
 
 
 def design_effects(present: csr_array, is_label: Floats, groups: Places) -> Floats:
-    """For each term, how many times a label's count varies more than over independent pairs (Kish 1965).
+    """Each term's design effect: how many times a label's count varies more than over independent pairs (Kish 1965).
 
     It is the larger of two estimates: from how alike a group's labels are across the corpus, and from the
     term's own groups. Neither may pass the worst case, in which every group repeats one label.
@@ -116,12 +116,12 @@ def design_effects(present: csr_array, is_label: Floats, groups: Places) -> Floa
 
 
 def membership(groups: Places) -> csr_array:
-    """(groups, pairs), 1 where a pair is in a group."""
+    """A matrix of shape (groups, pairs), with 1 where a pair is in a group."""
     return csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
 
 
 def following(gold: ArrayLike, answers: ArrayLike, misleads: NDArray[np.bool_], groups: Places) -> FollowRate:
-    """Whether a model gives a wrong answer more often where a term points to it.
+    """Test whether a model gives a wrong answer more often where a term points to it.
 
     By chance, a pair gets each answer as often as all the pairs with its gold label do.
 

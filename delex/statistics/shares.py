@@ -39,7 +39,9 @@ def share_interval(shares: ArrayLike, sizes: ArrayLike) -> tuple[Floats, Floats]
 
 
 def _low_end(shares: Floats, sizes: Floats) -> Floats:
-    """Wilson's, or the exact one-sided bound where that is lower, as it is for a few hits (Brown et al. 2001).
+    """The low end of the interval of a share.
+
+    It is Wilson's, or the exact one-sided bound where that is lower, as it is for a few hits (Brown et al. 2001).
 
     SciPy has Wilson's interval for whole numbers of pairs only.
     """
