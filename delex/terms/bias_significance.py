@@ -97,7 +97,7 @@ def most_biased_names(counts: Counts, type_: str, count: int) -> list[str]:
 
 
 def _corrected(tested: pd.DataFrame) -> pd.Series:
-    """Each kind of term is corrected by itself, so that a term has one q whichever kinds are listed with it.
+    """The q-values of the tested terms. Each kind is corrected by itself, so a term's q is the same in every list.
 
     A phrase that only occurs inside a longer one is no further test, and has that one's p and q.
     """
@@ -107,7 +107,7 @@ def _corrected(tested: pd.DataFrame) -> pd.Series:
 
 
 def _is_part_of_longer_phrase(table: pd.DataFrame) -> pd.Series:
-    """A phrase that has no pairs beyond those of a longer one."""
+    """Flag each phrase that has no pairs beyond those of a longer phrase that contains it."""
     phrases = table[table["kind"] == "phrase"]
     keys = list(zip(phrases["term"], phrases["pairs"], strict=True))
     parts = {
@@ -119,7 +119,7 @@ def _is_part_of_longer_phrase(table: pd.DataFrame) -> pd.Series:
 
 
 def _repeats_full_name(table: pd.DataFrame) -> pd.Series:
-    """A surname that has no pairs beyond those of one full name."""
+    """Flag each surname that has no pairs beyond those of one full name."""
     people = table[table["type"] == "person"]
     last = list(zip(people["term"].str.split().str[-1], people["pairs"], strict=True))
     is_full = people["term"].str.contains(" ").tolist()

@@ -52,7 +52,7 @@ class Counts:
         return {label: count / sum(self.totals.values()) for label, count in self.totals.items()}
 
     def by_label(self, rows: pd.DataFrame) -> NDArray[np.int64]:
-        """(rows, labels)"""
+        """The number of pairs with each label for these rows of the table, of shape (rows, labels)."""
         return np.asarray(rows[[str(place) for place in range(len(self.totals))]], np.int64)
 
     def rows(self, kinds: Sequence[str], side: Side) -> pd.DataFrame:
@@ -60,7 +60,7 @@ class Counts:
         return self.table.iloc[np.concatenate(places)]
 
     def entities(self, names: Iterable[str], side: Side) -> pd.DataFrame:
-        """The rows of those that occur, in any letter case."""
+        """The table's rows for those of these names that occur, in any letter case."""
         rows = self.rows(["entity"], side)
         return rows[rows["term"].str.lower().isin(pd.Series(list(names), dtype=str).str.lower())]
 
@@ -68,7 +68,7 @@ class Counts:
         return (kind, side) in self._places
 
     def with_table(self, *tables: pd.DataFrame) -> "Counts":
-        """Of the same corpus, with the rows of these tables."""
+        """Counts of the same corpus, with the rows of these tables in place of its own."""
         table = pd.concat(tables, ignore_index=True)
         return replace(self, table=table.astype(dict.fromkeys(["kind", "side"], "category")))
 

@@ -50,7 +50,7 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TermIndex:
-    """Which pairs of a corpus hold which terms."""
+    """An index of which pairs of a corpus hold which terms."""
 
     terms: pd.DataFrame  # kind, term and type, in the commonest spelling
     claim: csr_array  # (pairs, terms), true where the pair has the term on that side
@@ -73,7 +73,7 @@ class TermIndex:
         )
 
     def __add__(self, other: "TermIndex") -> "TermIndex":
-        """The terms of two indexes of the same pairs."""
+        """Join two indexes of the same pairs into one that has the terms of both."""
         return TermIndex(
             pd.concat([self.terms, other.terms], ignore_index=True),
             hstack([self.claim, other.claim], "csr"),
@@ -91,7 +91,7 @@ def index_terms(pairs: Sequence[Pair], work: Work, policy: Policy = OANER_SS) ->
 
 
 def index_of(found: Iterable[Sequence[Sequence[str]]]) -> TermIndex:
-    """From each pair's terms in the claim and in the evidence. A term is its fields, joined by tabs."""
+    """Build an index from each pair's terms in the claim and in the evidence. A term is its fields, joined by tabs."""
     spellings: dict[str, int] = {}
     columns = [
         np.array([spellings.setdefault(term, len(spellings)) for term in side], np.int32)
@@ -120,7 +120,7 @@ def texts_on(side: Side, claim: str, evidence: str) -> tuple[str, str]:
 
 
 def first_pairs_with(corpus: Corpus, term: Term, side: Side, count: int, work: Work) -> list[int]:
-    """Finds a few in a large corpus without masking all of it."""
+    """The indices of the first few pairs that hold a term, found without masking the whole corpus."""
     words = term.text.split() if term.kind in ("entity", "word", "ss word") else [""]
     sides = ("claim", "evidence") if side == "both" else (side,)
     candidates = [
@@ -157,7 +157,10 @@ def overlap(masked: MaskedPair) -> str:
 
 
 def entity_terms(named: MaskedText) -> Iterator[Term]:
-    """A person also counts under the surname alone, which is what a model meets again."""
+    """Yield a text's entities as terms.
+
+    A person also counts under the surname alone, which is what a model meets again.
+    """
     for span in named.spans:
         words = named.words(span).split()
         if words[0] in OWN_ARTICLES and len(words) > 1:  # as at a sentence's start
@@ -191,5 +194,5 @@ def _side_terms(text: AnnotatedText, named: MaskedText, lifted: MaskedText) -> l
 
 
 def _packed_terms(policy: Policy, pair: AnnotatedPair) -> list[list[str]]:
-    """A corpus has millions of them, so equal ones share one string."""
+    """A pair's terms as strings, by side. A corpus has millions of them, so equal ones share one string."""
     return [[sys.intern("\t".join(term)) for term in side] for side in terms_of(pair, policy).values()]

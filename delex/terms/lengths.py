@@ -1,4 +1,4 @@
-"""The length of claims as a shortcut.
+"""Count the length of claims as a term, since it can be a shortcut too.
 
 If the longer claims lean to a label, so does every word that long claims tend to hold, though it says nothing itself.
 So length is counted like a term, and each term is also compared with other claims of the same length.
@@ -38,7 +38,10 @@ def length_terms(lengths: NDArray[np.intp]) -> tuple[pd.DataFrame, csr_array]:
 
 
 def length_strata(lengths: NDArray[np.intp]) -> NDArray[np.intp]:
-    """A number from 0 for each length. A length that few claims have shares its number with the next longer."""
+    """Number the strata of claims by length, from 0.
+
+    A length that few claims have shares its number with the next longer.
+    """
     _, places, sizes = np.unique(lengths, return_inverse=True, return_counts=True)
     strata, stratum, filled = [], 0, 0
     for size in sizes:

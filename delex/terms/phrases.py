@@ -22,7 +22,7 @@ _RUN = regex.compile(rf"({_WORD})(?:\s+({_WORD}))*")
 
 
 def index_phrases(pairs: Sequence[Pair], work: Work, side: Side = "claim", policy: Policy = LEX) -> TermIndex:
-    """The phrases that a masking shows on one side. The other side is left empty: evidence has millions."""
+    """Index the phrases that a masking shows on one side. The other side is left empty: evidence has millions."""
     texts = masked_texts(texts_of(pairs), policy, work)
     counted = [texts_on(side, *pair) for pair in texts]
     packed = {text: _packed_phrases(text) for text in {text for pair in counted for text in pair}}
@@ -30,13 +30,13 @@ def index_phrases(pairs: Sequence[Pair], work: Work, side: Side = "claim", polic
 
 
 def common_phrases(corpus: Corpus, work: Work) -> Counts:
-    """The counts that are worth storing: of the claims' phrases that are common enough to be tested."""
+    """Count the claims' phrases, and keep those that are common enough to be tested, which are the ones to store."""
     counts = count_terms(corpus, index_phrases(corpus.pairs, work), ["claim"])
     return counts.with_table(counts.table[counts.table["claims"] >= MIN_CLAIMS])
 
 
 def pairs_with_phrase(corpus: Corpus, phrase: str, side: Side) -> Iterator[int]:
-    """The places of the pairs that it is counted in."""
+    """Yield the indices of the pairs in which a phrase is counted."""
     for place in corpus.containing(max(phrase.replace("'", " ").split(), key=len).casefold()).tolist():
         texts = texts_on(side, corpus.pairs[place].claim, corpus.pairs[place].evidence)
         if any(f" {phrase} " in f" {' '.join(run)} " for text in texts for run in word_runs(text)):
@@ -49,7 +49,7 @@ def word_runs(text: str) -> list[list[str]]:
 
 
 def pattern_for(term: str) -> regex.Pattern[str]:
-    """Finds a term as whole words, in any letter case and spacing."""
+    """A pattern that finds a term as whole words, in any letter case and spacing."""
     words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in term.split())
     return regex.compile(r"(?<!\w['’-]?)" + r"\s+".join(words) + r"(?!\w|-\w|['’]t\b)", regex.IGNORECASE)
 
