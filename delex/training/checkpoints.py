@@ -25,7 +25,10 @@ def save_checkpoint(file: Path, optimizer: torch.optim.Optimizer, **groups: Mapp
 
 
 def load_checkpoint(file: Path, optimizer: torch.optim.Optimizer) -> Groups:
-    """Restores the optimizer, and returns the other groups. There are none if the file is missing or damaged."""
+    """Restore the optimizer from a checkpoint, and return its other groups of tensors.
+
+    There are none if the file is missing or damaged.
+    """
     groups: Groups = {}
     try:
         stored = load(file.read_bytes())  # not mapped: Windows could not replace the file meanwhile

@@ -1,4 +1,4 @@
-"""From a corpus and the flags of `delex train` to all that decides a model."""
+"""Turn a corpus and the flags of `delex train` into the full plan of a training."""
 
 import hashlib
 import logging
@@ -75,7 +75,10 @@ class Settings:
 def training_for(
     corpus: Corpus, dev: Corpus | None, settings: Settings, work: Work | None = None
 ) -> Training:
-    """Remedies are applied here, to the training rows alone. A corpus that `delex debias` wrote brings its own."""
+    """Plan a training from a corpus and a user's settings.
+
+    Remedies are applied here, to the training rows alone. A corpus that `delex debias` wrote brings its own.
+    """
     if settings.remedy:
         refuse_treated(corpus)
     own = originals(corpus)
@@ -139,7 +142,10 @@ def _base(name: str) -> tuple[str, str | None]:
 
 
 def _divided(corpus: Corpus) -> tuple[Corpus, Corpus]:
-    """The file's own train and dev rows. Failing that, dev is split off by group, alike for every seed."""
+    """Split a corpus into its train and dev rows, as the file gives them.
+
+    Failing that, dev is split off by group, alike for every seed.
+    """
     corpus, dev = training_part(corpus), own_splits(corpus).get("dev")
     if dev is not None:
         return corpus, dev

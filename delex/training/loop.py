@@ -48,7 +48,7 @@ def fit(
     checkpoint: Path,
     progress: Progress,
 ) -> int:
-    """Leaves the network at the epoch with the best dev score, and returns that epoch.
+    """Train a network, leave it at the epoch with the best dev score, and return that epoch.
 
     Each epoch seeds itself, so a run that resumes from `checkpoint` ends as an unbroken one does.
     """

@@ -1,4 +1,4 @@
-"""The record of all that decides a trained model."""
+"""The plan of a training: everything that decides the trained model."""
 
 import hashlib
 import json
@@ -30,7 +30,10 @@ from delex.training.remedies import Treatment
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Labelled pairs. `finer` holds, for each, a finer label to learn in place of its own."""
+    """The labelled pairs of a training's train or dev split.
+
+    `finer` holds, for each, a finer label to learn in place of its own.
+    """
 
     name: str
     pairs: Sequence[Pair]
@@ -43,7 +46,7 @@ class Split:
 
 @dataclass(frozen=True)
 class Training:
-    """All that decides a trained model."""
+    """The plan of a training: its data, input format, architecture and schedule, which together decide the model."""
 
     train: Split
     dev: Split
@@ -72,7 +75,7 @@ class Training:
 
     @cached_property
     def identity(self) -> tuple[object, ...]:
-        """Equal for two trainings that give the same model."""
+        """A value that is equal for two trainings that give the same model."""
         source = self.base and self.base[0]
         return (
             self.encoder,
@@ -89,12 +92,15 @@ class Training:
         return replace(self, schedule=replace(self.schedule, seed=seed))
 
     def made(self, card: Card) -> bool:
-        """Whether the card is of this very training."""
+        """Whether a model's card records this very training."""
         made = card.encoder, card.architecture, card.schedule, card.teaching, card.masker_version, card.data
         return self.identity == (*made, card.mixture, card.adapter and card.adapter.base)
 
     def row_weights(self) -> NDArray[np.float32]:
-        """Of each training row in the loss, and then of each swap. Before any treatment, their mean is one."""
+        """The weight in the loss of each training row, and then of each swap.
+
+        Before any treatment, their mean is one.
+        """
         counts, balance = Counter(self.train.labels), self.schedule.balance
         weights = np.array([counts[label] for label in self.train.labels]) ** -balance
         weights /= weights.mean()
@@ -110,7 +116,7 @@ class Training:
         return [swap.pair for swap in self.treatment.swaps] if self.treatment else []
 
     def swap_outputs(self) -> list[list[bool]]:
-        """For each swap, the outputs that it may have. A two-sided one has its source's, however fine."""
+        """The outputs that each swap may have. A swap on both sides has its source's label, even a finer one."""
         if not self.treatment:
             return []
         learnt = self.train.finer or self.train.labels
@@ -150,7 +156,7 @@ class Training:
 
 
 class TrainingResult(NamedTuple):
-    """What a training ends with."""
+    """The weights that a training ends with, and their epoch and dev scores."""
 
     weights: Mapping[str, Tensor]
     epoch: int

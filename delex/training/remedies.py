@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class Treatment:
-    """What remedies make of some labelled pairs."""
+    """The swaps and row weights that remedies give to some labelled pairs."""
 
     remedies: tuple[str, ...]
     swaps: Sequence[Edit]  # each has one of the pairs' labels, or None if only `allowed` is known
@@ -82,7 +82,10 @@ def _allowed(swap: Edit, labels: Sequence[str]) -> tuple[str, ...]:
 
 
 def _with_label(swap: Edit, allowed: tuple[str, ...]) -> Edit:
-    """A claim-only swap is not called a refutation, even where the corpus has no other label left."""
+    """Give a swap its label, if that is known.
+
+    A claim-only swap is not called a refutation, even where the corpus has no other label left.
+    """
     is_known = swap.expected == "same" or (len(allowed) == 1 and agrees(allowed[0], Meaning.NEITHER.value))
     return swap._replace(pair=replace(swap.pair, label=allowed[0] if is_known else None))
 

@@ -22,7 +22,10 @@ _ROUNDS = 50
 
 
 class Reweighting(NamedTuple):
-    """Weights, and what they do. A lean is how far a phrase's label shares lie from the corpus's, 0 to 1."""
+    """Row weights, with each phrase's lean before and after them.
+
+    A lean is how far a phrase's label shares lie from the corpus's, 0 to 1.
+    """
 
     weights: NDArray[np.float64]  # their mean is one within each label
     phrases: list[str]

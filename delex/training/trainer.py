@@ -43,7 +43,9 @@ def train(
     keeps_old: bool = True,
     with_counts: bool = False,
 ) -> Card:
-    """Resumes a killed run. With `keeps_old`, a different model in the folder is kept under another name.
+    """Train a model, save it in `folder` and return its card.
+
+    A killed run is resumed. With `keeps_old`, a different model in the folder is kept under another name.
 
     `with_counts` saves the training rows' `training_counts` with the weights.
     """
@@ -102,7 +104,7 @@ def is_made_by(training: Training, folder: Path) -> bool:
 
 
 def training_counts(split: Split, work: Work) -> Counts:
-    """The labels of the training rows by entity, and by the claims' words and phrases."""
+    """Count the labels of the training rows by entity, and by the claims' words and phrases."""
     corpus = Corpus(split.name, [Row(pair, {}) for pair in split.pairs])
     index = index_terms(corpus.pairs, work)
     entities, words = (

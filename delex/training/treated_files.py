@@ -69,7 +69,10 @@ def originals(corpus: Corpus) -> Corpus:
 
 
 def stored_treatment(corpus: Corpus, train: Corpus) -> Treatment:
-    """What a treated corpus holds for its `train` rows. Swaps of its other rows would leak, and are left out."""
+    """Read the treatment that a treated corpus holds for its `train` rows.
+
+    Swaps of its other rows would leak, and are left out.
+    """
     places = {plain_cell(id_): place for place, id_ in enumerate(train.column(SOURCE))}
     labels, swaps, allowed, rows = in_order(str(pair.label) for pair in train.pairs), [], [], [*train.rows]
     made = [(row, sides) for row, sides in zip(corpus.rows, corpus.column(SWAP), strict=True) if sides]
@@ -111,7 +114,10 @@ def _weight(corpus: Corpus, row: Row) -> float:
 
 
 def _rows(corpus: Corpus, train: Corpus, treatment: Treatment) -> Iterator[Row]:
-    """Labels are in the file's own words. A claim-only swap keeps no cell that could still tell of the old one."""
+    """Yield the rows of a treated file, and then its swaps.
+
+    Labels are in the file's own words. A claim-only swap keeps no cell that could still tell of the old one.
+    """
     columns, weights = corpus.columns, treatment.weights.tolist()
     label, by_id = _renamed(str(columns.label)), dict(zip(train.ids, weights, strict=False))
     cells = {row.pair.label: value_at(row.fields, columns.label) for row in reversed(train.rows)}

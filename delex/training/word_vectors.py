@@ -45,7 +45,7 @@ def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Enc
 
 
 def _taught(teacher: NLIModel, split: Split, classes: list[str], work: Work) -> Probabilities:
-    """The teacher reads the rows under its own masking. (pairs, classes)"""
+    """A teacher's probabilities for the rows, of shape (pairs, classes). It reads them under its own masking."""
     for names, to_names in (
         (teacher.outputs, np.eye(len(teacher.outputs))),
         (teacher.labels, label_matrix(teacher.outputs)),
