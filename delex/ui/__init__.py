@@ -1,1 +1,1 @@
-"""The only part of the package that imports Streamlit."""
+"""The Streamlit interface, which is the only part of the package that imports Streamlit."""

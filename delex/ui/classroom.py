@@ -1,4 +1,4 @@
-"""Serving other machines than this one: who counts as a class, and how its work is kept in bounds."""
+"""Classroom mode: decide whether the app serves other machines, and keep their work within bounds."""
 
 import ipaddress
 import os
@@ -59,12 +59,12 @@ def out_of_the_way(work: Work) -> Iterator[Work]:
 
 
 def memory_store() -> Store:
-    """Where an upload's annotations are kept. In a classroom, only the latest are."""
+    """The cache in memory for an upload's annotations. In a classroom, it keeps only the latest."""
     return LatestStore(_ANNOTATION_BYTES) if is_class() else MemoryStore()
 
 
 def _is_loopback(address: str | None) -> bool:
-    """To Streamlit, no address means every interface."""
+    """Whether an address is this machine's loopback. To Streamlit, no address means every interface."""
     with suppress(ValueError):
         return ipaddress.ip_address(str(address)).is_loopback
     return address == "localhost"

@@ -43,7 +43,7 @@ class Offer(NamedTuple):
 
     @property
     def title(self) -> str:
-        """What pages call it. A user's own model keeps the name that they gave it."""
+        """The name that pages give this model. A user's own model keeps the name that they gave it."""
         if not is_shipped(shipped := self.in_front_of or self.name):
             return (
                 f"{self.in_front_of} {MASKING_PHRASES[self.policy.name]}" if self.in_front_of else self.name
@@ -52,7 +52,7 @@ class Offer(NamedTuple):
 
     @property
     def trained_on(self) -> str:
-        """A shipped model's corpus, or another's name without its masking."""
+        """The corpus that a shipped model was trained on, or for another model its name without its masking."""
         return _trained_on(self.name) if is_shipped(self.name) else self.identity.series
 
     @property
@@ -101,7 +101,10 @@ class Offers(NamedTuple):
         return next(family for family in self.families if offer in family.models)
 
     def completed(self, first: str | None, second: str | None) -> tuple[str, str]:
-        """Two models on offer. One that is missing becomes a relative of the other, or the default."""
+        """Fill in a choice of two models, so that both are on offer.
+
+        One that is missing becomes a relative of the other, or the default.
+        """
         known = [name for name in (first, second) if name and name in self.by_name]
         if len(known) != 1:
             return (known[0], known[1]) if known else self.families[0].first_two

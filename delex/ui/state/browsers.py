@@ -29,7 +29,10 @@ def valid_token(value: object) -> str | None:
 
 
 class BrowserCookie(BaseHTTPMiddleware):
-    """Gives a browser a random token when it loads a page. Scripts cannot read it, and no link holds it."""
+    """Middleware that gives a browser a random token when it loads a page.
+
+    Scripts cannot read it, and no link holds it.
+    """
 
     async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
         response = await call_next(request)
@@ -61,7 +64,7 @@ class WorkStore:
             return work, self._had_work.pop(token, False)
 
     def keep(self, token: str, work: KeptWork) -> bool:
-        """Start its hours afresh. False if it is too large to keep."""
+        """Store a browser's work and restart the time until it expires. Returns False if it is too large to keep."""
         with self._lock:
             self._had_work[token] = bool(work.contents)
             self._work.pop(token, None)

@@ -5,7 +5,10 @@ from delex.nli.calls import Caller, Calls
 
 
 class AwaitingClick(Exception):
-    """Stops a page whose calls the visitor has not agreed to. It is no `DelexError`, which pages may pass over."""
+    """The exception that stops a page whose calls the visitor has not agreed to.
+
+    It is no `DelexError`, which pages may pass over.
+    """
 
     def __init__(self, calls: Calls) -> None:
         super().__init__(str(calls))
@@ -13,7 +16,10 @@ class AwaitingClick(Exception):
 
 
 class Visitor(Caller):
-    """One browser tab. Its replies are in memory, where no other visitor can reach them."""
+    """The caller of served models for one browser tab.
+
+    Its replies are in memory, where no other visitor can reach them.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,7 +42,10 @@ class Visitor(Caller):
 
 
 class Unattended(Caller):
-    """The app outside a page's run, as when it makes a download. Nobody can be asked there, so nothing is called."""
+    """The caller outside a page's run, as when the app makes a download.
+
+    Nobody can be asked there, so nothing is called.
+    """
 
     def announce(self, calls: Calls) -> None:
         raise DelexError(f"This needs {calls.amount} to {calls.host}. Use a command for it.")

@@ -52,7 +52,10 @@ def bound(name: str, value: T, on_change: Callable[[T], None]) -> dict[str, Any]
 
 
 def bound_text(name: str, text: str, on_change: Callable[[str], None]) -> dict[str, Any]:
-    """As `bound`. The text is only the box's first value, so that it cannot overtake typing."""
+    """The arguments that make a text box show `text`, and report a change to it.
+
+    The text is only the box's first value, so that it cannot overtake typing.
+    """
     return _reporting(name, text, on_change) | {"value": text}
 
 
@@ -160,7 +163,7 @@ def whole_number(label: str, name: str, default: int, least: int, most: int) -> 
 def between(
     label: str, name: str, least: Number, most: Number, **arguments: Any
 ) -> tuple[Number, Number] | None:
-    """A range on a slider. None while it is the whole range."""
+    """Draw a slider for a range, and return that range, or None while it is the whole range."""
     low, high = _numbers(name, [least, most], least, most)
 
     def keep(new: tuple[Number, Number]) -> None:
@@ -207,7 +210,7 @@ def component_state(name: str, field: str) -> tuple[Any, dict[str, Any]]:
 
 
 def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
-    """An uploader that hands its file to `take` and is empty again, or says why `take` refused the file."""
+    """Draw an uploader that hands its file to `take` and is empty again, or says why `take` refused the file."""
     extras, slot = visit.current().extras, key(name)
     taken, problem = extras.get(slot, (0, ""))
     own = f"{slot} {taken} {visit.current().arrivals}"
@@ -228,7 +231,7 @@ def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
 
 
 def upload_several(label: str, name: str, take: Callable[[list[Source]], None]) -> None:
-    """An uploader for several files.
+    """Draw an uploader that hands several files to `take`.
 
     `take` hears of all the files in the uploader, whenever one is added or removed.
     """
@@ -261,7 +264,7 @@ def page_link(
     afresh: bool = False,
     **settings: str,
 ) -> None:
-    """A link to another page that takes the workspace along, with this pair and these parameters.
+    """Draw a link to another page that takes the workspace along, with this pair and these parameters.
 
     With `afresh`, the page's other settings return to their defaults.
     """

@@ -69,7 +69,7 @@ def without_settings(query: Query) -> Query:
 
 
 def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str]]) -> bool:
-    """Show what the link holds. False if it names a long pair that this browser does not have."""
+    """Load a link's query into the workspace. Returns False if it names a long pair that this browser does not have."""
     last = {name: values[-1] for name, values in query.items() if values}
     usual, is_whole = TypedPair(), "pair" not in last or last["pair"] in workspace.kept.long_pairs
     claim, evidence = workspace.kept.long_pairs.get(last.get("pair", "")) or (

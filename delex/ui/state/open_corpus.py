@@ -35,7 +35,7 @@ _HELD = WeakValueDictionary[
 
 
 class ResultCache:
-    """Computes each result once. Whoever asks meanwhile waits for that one computation."""
+    """A cache that computes each result once. Whoever asks meanwhile waits for that one computation."""
 
     def __init__(self) -> None:
         self._results = LRUCache[Hashable, Any](_RESULTS_KEPT)
@@ -70,7 +70,7 @@ class OpenCorpus:
     shared: ResultCache = field(default_factory=ResultCache)  # with all visitors, if the corpus is public
 
     def narrowed(self, corpus: Corpus) -> "OpenCorpus":
-        """To a split or a sample, which shares the annotations."""
+        """This corpus narrowed to a split or a sample, which shares its annotations."""
         return replace(self, corpus=corpus)
 
     def labelled(self) -> "OpenCorpus":
@@ -89,7 +89,10 @@ class OpenCorpus:
         return any((self.corpus.title, key) in cache for cache in (self.private, self.shared))
 
     def result(self, key: Hashable, compute: Callable[[Work], T], shared: bool = False) -> T:
-        """Computed once, with a progress bar. Share it only if no visitor's text goes into it or its key."""
+        """Return a cached result, computing it with a progress bar the first time.
+
+        Share it only if no visitor's text goes into it or its key.
+        """
 
         def run() -> T:
             with progress_bar() as progress, out_of_the_way(Work(self.store, progress=progress)) as work:
@@ -111,7 +114,7 @@ class OpenCorpus:
 
     @property
     def is_private(self) -> bool:
-        """Whether its text must stay off the disk, as an upload's does."""
+        """Whether the corpus's text must stay off the disk, as an upload's does."""
         return not isinstance(self.store, DiskStore)
 
     @property
@@ -120,13 +123,16 @@ class OpenCorpus:
 
     @property
     def warning(self) -> str | None:
-        """What to say before showing its text. FNC-1 is known by name, or as a file by its columns."""
+        """The content warning to give before the corpus's text is shown, if any.
+
+        FNC-1 is known by name, or as a file by its columns.
+        """
         is_fnc = self.corpus.name.startswith("fnc1:") or self.corpus.columns.evidence == "articleBody"
         return CATALOGUE["fnc1"].warning if is_fnc else None
 
 
 def open_public(name: str) -> OpenCorpus:
-    """A catalogue's corpus, or the file that the app was started with. All visitors share its rows."""
+    """Open a corpus of the catalogue, or the file that the app was started with. All visitors share its rows."""
     return replace(_public(name), private=ResultCache())
 
 
@@ -140,7 +146,10 @@ def _public(name: str) -> OpenCorpus:
 
 @contextmanager
 def _waiting_for(turn: threading.Lock) -> Iterator[None]:
-    """Streamlit stops a script only when it draws, so a visitor who waits must draw to be able to leave."""
+    """Wait for a lock, and hold it within this block.
+
+    Streamlit stops a script only when it draws, so a visitor who waits must draw to be able to leave.
+    """
     place = None
     while not turn.acquire(timeout=_LOOK_EVERY):
         place = (place or st.empty()).caption("Waiting: this is already being computed…")

@@ -155,7 +155,10 @@ def has_started(key: Hashable, is_pressed: bool) -> bool:
 
 
 def of_pair(key: Hashable, compute: Callable[[], T]) -> T:
-    """A slow result for the current pair. An uncorrected example holds no visitor's text, so all share its results."""
+    """Return a slow result for the current pair, computed once.
+
+    An uncorrected example holds no visitor's text, so all share its results.
+    """
     pair = workspace().pair
     keep = _example_results().get if pair in EXAMPLE_PAIRS else remembered
     return keep((pair, key), compute)

@@ -111,7 +111,7 @@ def _read(slot: str, origin: str, source: Source, options: ReadOptions) -> OpenC
 
 
 def _kept(slot: str, asked: object, compute: Callable[[], T]) -> T:
-    """The last result for this slot is kept for the browser, never in a cache that visitors share."""
+    """Return a slot's last result, or compute it. It is kept for the browser, never in a cache that visitors share."""
     readings = visit.workspace().kept.readings
     if slot not in readings or readings[slot][0] != asked:
         with st.spinner("Reading the file…"):

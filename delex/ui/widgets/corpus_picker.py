@@ -61,7 +61,7 @@ def pick_split(opened: OpenCorpus) -> OpenCorpus:
 
 
 def fetched(name: str) -> OpenCorpus | None:
-    """A public corpus, or else None, with an offer to download it."""
+    """Open a public corpus, or else draw an offer to download it and return None."""
     if not find_split(name):
         entry = entry_of(name)
         if entry.apply_at or is_class():

@@ -21,7 +21,7 @@ _DESCRIPTIONS = {
 
 
 def in_force() -> Sequence[Correction]:
-    """Shows the pair's corrections, with a way to undo each or all. A page gets them only from here."""
+    """Draw the pair's corrections, with a way to undo each or all, and return them. A page gets them only from here."""
     workspace = visit.workspace()
     corrections, place = workspace.pair.corrections, st.container()
     if workspace.lapsed:

@@ -122,7 +122,7 @@ def _is_here(origin: str) -> bool:
 
 
 def _offer(origin: str) -> None:
-    """For a link that was made on another corpus than the current one."""
+    """Draw a notice, and any way to switch, for a link that was made on another corpus than the current one."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if _is_here(origin):
             st.info(f"This view was made on another corpus: {plain(origin)}.")

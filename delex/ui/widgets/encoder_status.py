@@ -35,7 +35,7 @@ class _Download(Thread):
 
 
 def show() -> None:
-    """Say why the encoder is absent, or that it has arrived. Nothing, if it was there from the start."""
+    """Say why the encoder is absent, or that it has arrived. Nothing is drawn if it was there from the start."""
     with st.container():
         if has_encoder():
             _offer_switch()

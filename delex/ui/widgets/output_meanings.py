@@ -37,7 +37,7 @@ def ask(owner: str, title: str, outputs: Iterable[str], more_labels: Iterable[st
 
 
 def chosen(owner: str, outputs: Iterable[str]) -> Meanings:
-    """What the visitor has said so far, on any page."""
+    """The meanings that the visitor has given to these outputs so far, on any page."""
     said = ((output, controls.get_one(_setting(owner, output))) for output in _unknown(outputs))
     return tuple((output, label) for output, label in said if label and label != _AS_IT_IS)
 

@@ -36,7 +36,7 @@ def show(table: pd.DataFrame, title: str, conditions: Conditions | None = None) 
 
 
 def _decimals(column: "pd.Series[float]") -> int:
-    """As many as any of its values needs, up to four, so that 69.0 lines up with 68.5."""
+    """The decimals to show in a column: as many as any value needs, up to four, so that 69.0 lines up with 68.5."""
     return next((places for places in range(4) if column.round(places).equals(column)), 4)
 
 
@@ -49,7 +49,7 @@ def footer(
         ids = {offer.title: name for name, offer in offered().by_name.items() if offer.title != name}
 
         def with_ids(text: object) -> str:
-            """Pages call a model by its title, and exports by its id."""
+            """Replace models' titles, which pages use, with their ids, which exports use."""
             titles = sorted(ids, key=len, reverse=True)
             return re.sub("|".join(map(re.escape, titles)), lambda found: ids.get(found[0], ""), str(text))
 
@@ -70,7 +70,10 @@ def footer(
 
 
 def page_of(count: int, title: str, size: int = 5) -> range:
-    """The places to show of a long list. A list with another `title` starts on its first page."""
+    """Draw the page numbers of a long list, and return the indices to show.
+
+    A list with another `title` starts on its first page.
+    """
     pages, name = math.ceil(count / size), links.digest((title, count))
     number, _, listed = (controls.get_one("page") or "").partition("-")
     page = int(number) if listed == name and re.fullmatch(r"[1-9][0-9]{0,8}", number) else 1

@@ -36,7 +36,10 @@ def attach(maskings: Iterable[MaskedPair]) -> None:
 
 
 def _mentions(maskings: Iterable[MaskedPair]) -> list[dict[str, object]]:
-    """What the tags stand for. A tag inside an earlier masking's span is a part of that mention."""
+    """The mentions that the tags stand for, as data for the menu.
+
+    A tag inside an earlier masking's span is a part of that mention.
+    """
     mentions: list[dict[str, object]] = []
     covered: tuple[set[int], set[int]] = set(), set()
     for number, masked in enumerate(maskings):

@@ -83,7 +83,10 @@ def _read(file: UploadedPredictions) -> AnswerTable | ColumnsError:
 
 
 def _predictions(place: str) -> NLIModel | None:
-    """Shows the file's columns, to be chosen. None if there is no file, or a choice is still needed."""
+    """Draw the choice of an uploaded file's columns, and return its model.
+
+    That is None if there is no file, or a choice is still needed.
+    """
     files = visit.workspace().kept.predictions
     if (file := files.get(place)) is None:
         return None

@@ -1,4 +1,4 @@
-"""The paper's Tables 6 and 7, for any confusion matrix."""
+"""Draw the paper's Tables 6 and 7, for any confusion matrix."""
 
 from collections.abc import Sequence
 from itertools import product

@@ -1,4 +1,4 @@
-"""The slices on which a model fails most. Choosing one sets the page's filter."""
+"""Draw the slices on which a model fails most. Choosing one sets the page's filter."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""What the models can tell of a corpus's claims without their evidence."""
+"""The tab that tests what models can tell of a corpus's claims without their evidence."""
 
 from collections.abc import Sequence
 from functools import partial
