@@ -56,5 +56,5 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    """What a notebook offers to complete."""
+    """List the public names, which are what a notebook offers to complete."""
     return [*__all__, "__version__"]

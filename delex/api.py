@@ -455,6 +455,9 @@ def _require_choice(what: str, given: str, choices: Sequence[str]) -> None:
 
 @contextmanager
 def _working() -> Iterator[Work]:
-    """In this process, since workers would run the caller's script again. A long step shows a bar."""
+    """Yield a `Work` that runs in this process, since workers would run the caller's script again.
+
+    A long step shows a bar.
+    """
     with drawn(delay=2) as progress:
         yield Work(DiskStore(), None, progress)

@@ -19,11 +19,11 @@ _spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling")
 
 
 class DelexError(Exception):
-    """Bad input or a missing resource. The message names the cause and the remedy."""
+    """The error raised for bad input or a missing resource. The message names the cause and the remedy."""
 
 
 class ChoiceError(DelexError):
-    """The user has to choose among `names`, with the setting `mended_by`. `cause` says why."""
+    """The error raised when the user has to choose among `names`, with the setting `mended_by`. `cause` says why."""
 
     def __init__(self, cause: str, mended_by: str, names: Sequence[str]) -> None:
         super().__init__(f"{cause} Choose one with {setting(mended_by)}.")
@@ -31,7 +31,7 @@ class ChoiceError(DelexError):
 
 
 class NothingToTestError(DelexError):
-    """No pair of a corpus has what a test needs. A report says so, and goes on."""
+    """The error raised when no pair of a corpus has what a test needs. A report says so, and goes on."""
 
 
 def setting(name: str) -> str:
@@ -54,7 +54,7 @@ def settings_spelt(spell: Callable[[str], str]) -> Iterator[None]:
 
 
 def as_flag(name: str) -> str:
-    """The words for a setting in a command."""
+    """Spell a setting as a command's user gives it, which is usually as a flag."""
     return _IN_A_NAME.get(name) or f"--{name.replace('_', '-')}"
 
 

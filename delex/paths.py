@@ -1,4 +1,4 @@
-"""Where things are kept, and how they are written without leaving half a file."""
+"""The folders where files are kept, and a way to write them that never leaves half a file."""
 
 import errno
 import hashlib
@@ -52,7 +52,10 @@ def checksum(file: Path) -> str:
 
 
 def revision(*files: Path) -> str:
-    """A short digest that tells one version of these files from another. For one file, the start of its SHA-256."""
+    """A short digest that tells one version of these files from another.
+
+    For one file, it is the start of its SHA-256.
+    """
     sums = list(map(checksum, files))
     return (sums[0] if len(sums) == 1 else hashlib.sha256("".join(sums).encode()).hexdigest())[:12]
 

@@ -1,4 +1,4 @@
-"""How long work reports on itself, to a terminal, a page, or nobody."""
+"""Progress callbacks, by which long work reports to a terminal, a page, or nobody."""
 
 import logging
 import time

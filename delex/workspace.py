@@ -67,7 +67,10 @@ EXAMPLE_PAIRS = frozenset(TypedPair(each.claim, each.evidence) for each in EXAMP
 class HeldCorpus(Protocol):
     @property
     def origin(self) -> str:
-        """Names its file. A split of that file, or the file with its labels mapped, has the same origin."""
+        """A name for the file that the corpus came from.
+
+        A split of that file, or the file with its labels mapped, has the same origin.
+        """
 
 
 class UploadedPredictions(NamedTuple):
@@ -106,7 +109,7 @@ class KeptWork:
 
     @property
     def contents(self) -> list[str]:
-        """What the visitor would miss, in words."""
+        """A list, in words, of the kept work that the visitor would miss."""
         files = [*self.uploads, *(each.source for each in self.predictions.values())]
         counted = {
             "pinned case": len(self.pins),
@@ -146,7 +149,7 @@ class KeptWork:
         return self.pins.get(case.key) or self.drafts.get(case.key, case)
 
     def note(self, case: Pin, **texts: Any) -> None:
-        """Set its `category` or `note`."""
+        """Set a case's `category` or `note`."""
         (self.pins if case.key in self.pins else self.drafts)[case.key] = replace(self.noted(case), **texts)
 
     def pin(self, case: Pin) -> None:
@@ -170,7 +173,10 @@ class KeptWork:
         )
 
     def rename_code(self, old: str, new: str, offered: Sequence[str]) -> None:
-        """As `Codebook.with_name`. It can be undone until the codes change again."""
+        """Rename a code, or merge it with another that has the new name.
+
+        It can be undone until the codes change again.
+        """
         self.renaming = self.codebook, self.codebook.with_name(old, new, offered)
         self.codebook = self.renaming[1]
 
@@ -187,7 +193,7 @@ class KeptWork:
         self.saved_pins, self.saved_codebook = {pin.key: pin for pin in saved}, codebook or Codebook()
 
     def forget(self) -> None:
-        """In place, so that every tab of the browser forgets."""
+        """Drop all the kept work in place, so that every tab of the browser forgets it."""
         vars(self).update(vars(KeptWork()))
 
 
@@ -250,7 +256,7 @@ class Workspace:
         self.set_pair(replace(self.pair, corrections=tuple(corrections)))
 
     def go_back(self) -> None:
-        """To the previous pair. Going back twice returns to this one."""
+        """Go back to the previous pair. Going back twice returns to this one."""
         self.set_pair(self.previous or self.pair)
 
     @property
@@ -283,7 +289,7 @@ class Workspace:
         return self._settings.get((page, name))
 
     def set(self, page: str, name: str, values: Values | None) -> None:
-        """None restores the setting's default."""
+        """Change one setting of a page. None restores its default."""
         self._follow_corpus()
         if name.startswith(PRIVATE):
             _put(self.kept.private_settings, name, values)
@@ -299,19 +305,19 @@ class Workspace:
         return {name: values for (owner, name), values in self._settings.items() if owner == page}
 
     def set_settings(self, page: str, settings: Mapping[str, Values]) -> None:
-        """In place of all that the page has."""
+        """Replace all of a page's settings with these."""
         for name in self.settings_of(page):
             self.set(page, name, None)
         for name, values in settings.items():
             self.set(page, name, values)
 
     def forget(self) -> None:
-        """All but the pair and the models on screen."""
+        """Forget everything but the pair and the models on screen."""
         self.kept.forget()
         self._settings, self.previous, self.wanted = {}, None, None
 
     def _follow_corpus(self) -> None:
-        """Another tab may have changed the corpus."""
+        """Drop the settings that belong to the old corpus, if another tab has changed it."""
         if self._origin != self.origin:
             self._settings, self._origin = _without(self._settings, OF_CORPUS), self.origin
 
