@@ -97,7 +97,7 @@ def _load(name: str) -> NLIModel:
 
 @lru_cache(maxsize=8)
 def _run(file: Path, _source: bytes) -> dict[str, object]:
-    """The file's variables. Each model among them gets the file as its source."""
+    """Run a Python file and return its variables. Each model among them gets the file as its source."""
     found = runpy.run_path(str(file))
     for variable, value in found.items():
         if isinstance(value, Classifier):

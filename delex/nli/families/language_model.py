@@ -82,11 +82,11 @@ class LanguageNetwork:
             self._tokenizer.backend_tokenizer.model._resize_cache(0)
 
     def as_text(self, text: str) -> str:
-        """A user's text with a space put into each control token, such as "</s>", so that it cannot end the prompt."""
+        """Put a space into each control token of a user's text, such as "</s>", so that it cannot end the prompt."""
         return self._marks.sub(lambda mark: f"{mark[0][0]} {mark[0][1:]}", text)
 
     def question_ids(self, question: str) -> Ids:
-        """All that the network reads before its answer."""
+        """The token ids of all that the network reads before its answer."""
         ids = self._ids(self._lead(question).rstrip(" "), special=not self.is_chat)
         return ids[:-1] if not self.has_encoder and ids[-1] == self._tokenizer.eos_token_id else ids
 
@@ -127,7 +127,10 @@ class LanguageNetwork:
             return tuple(self._tokenizer.encode(text, add_special_tokens=special))
 
     def _padded(self, rows: Sequence[Ids]) -> dict[str, Tensor]:
-        """Padding goes on the right, where it moves no position and no earlier piece can see it."""
+        """Pad rows of token ids into one batch, with its attention mask.
+
+        Padding goes on the right, where it moves no position and no earlier piece can see it.
+        """
         ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
         mask = torch.arange(ids.shape[1]) < torch.tensor(list(map(len, rows)))[:, None]
         return {
@@ -143,7 +146,7 @@ class LanguageNetwork:
         }
 
     def _decoded(self, encoded: dict[str, Any], start: Ids) -> Tensor:
-        """An encoder-decoder's logits at each piece of an answer that starts so: (questions, pieces, vocabulary)."""
+        """An encoder-decoder's logits, (questions, pieces, vocabulary), for an answer that begins with `start`."""
         settings, mask = self._network.generation_config, encoded["attention_mask"]
         first = (
             settings.bos_token_id
@@ -156,7 +159,10 @@ class LanguageNetwork:
         return logits[:, len(opening) - 1 :]
 
     def _continued(self, questions: Sequence[Ids], start: Ids) -> Tensor:
-        """As `_decoded`, for a causal model. Logits are large, so only the last are asked for where it can do that."""
+        """A causal model's logits for an answer that begins with `start`, in the shape that `_decoded` gives.
+
+        Logits are large, so only the last are asked for where it can do that.
+        """
         batch, lengths = self._padded([each + start for each in questions]), list(map(len, questions))
         can_skip = "logits_to_keep" in inspect.signature(self._network.forward).parameters
         kept = {"logits_to_keep": max(lengths) - min(lengths) + len(start) + 1} if can_skip else {}
@@ -198,7 +204,7 @@ class LanguageModel(PromptedModel):
         return self._speed
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
-        """Only the words that fit beside the whole prompt. The longer side loses its last words first."""
+        """Return the words of a pair that fit beside the whole prompt. The longer side loses its last words first."""
         whole = super().tokenize(pair, masked)
 
         def first(count: int) -> ModelInput:
@@ -215,7 +221,10 @@ class LanguageModel(PromptedModel):
         return fitted._replace(cuts=tuple(cuts))
 
     def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
-        """Equal pairs are run once, and pairs of like length together."""
+        """Return the probability of each answer for each pair.
+
+        Equal pairs are run once, and pairs of like length together.
+        """
         questions, start = list(map(self._question, texts)), time.perf_counter()
         distinct, found = sorted(dict.fromkeys(questions), key=len), dict[Ids, Probabilities]()
         for batch in _batches(distinct):

@@ -59,7 +59,10 @@ class AdapterModel(StoredModel, TransformerModel):
 
     @property
     def adapter(self) -> str:
-        """It is put on the network when it is first needed there, which on the graph is only for gradients."""
+        """The name of this model's adapter on the shared network.
+
+        It is put on the network when it is first needed there, which on the graph is only for gradients.
+        """
         with self.base.lock:
             return self._attached
 
@@ -101,7 +104,10 @@ class AdapterModel(StoredModel, TransformerModel):
 
     @cached_property
     def _stored(self) -> dict[int, Probabilities]:
-        """By a digest of the network's very input, so that a change to the masker cannot make one stale."""
+        """The predictions that are stored in the model's folder.
+
+        They are kept by a digest of the network's very input, so that a change to the masker cannot make one stale.
+        """
         if not (self.folder / PREDICTIONS).exists():
             return {}
         stored = load((self.folder / PREDICTIONS).read_bytes())
@@ -117,7 +123,7 @@ def tokenize_nearest(
 
 
 def input_texts(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Texts]:
-    """What the encoder is given for each pair."""
+    """The masked and shortened texts that the encoder is given for each pair."""
     return [texts for texts, _ in _inputs(encoder, pairs, work)]
 
 

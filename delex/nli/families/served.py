@@ -77,7 +77,7 @@ class Server:
         self._refused = set[tuple[str, str]]()  # each model with a wish
 
     def digest(self, model: str, question: str) -> str:
-        """What a reply is kept under. It gives away neither the question nor the key."""
+        """The key under which a reply is cached. It gives away neither the question nor the key."""
         return hashlib.sha256(
             json.dumps([self.host, self._path, model, question, _WISHES]).encode()
         ).hexdigest()
@@ -116,7 +116,10 @@ class Server:
         raise DelexError(f"The server at {self.host}, asked for {model}, {fault}")
 
     def _refusal(self, status: int, body: object) -> str:
-        """The server's own words are left out where they concern the key, since some quote a part of it."""
+        """Describe a server's refusal for a message, with the remedy.
+
+        The server's own words are left out where they concern the key, since some quote a part of it.
+        """
         said = (body.get("message") or body.get("detail")) if isinstance(body, dict) else body
         words = "" if status in (401, 403) else " ".join(str(said or "").split())
         words = words.replace(self._key, "…") if self._key else words
@@ -157,7 +160,7 @@ class ServedModel(PromptedModel):
         return f"{super().warning} {certain * self._has_been_certain.is_set()}".strip()
 
     def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
-        """Only what has not been asked before is sent."""
+        """Return the probabilities for these pairs. Only questions that have not been asked before are sent."""
         caller, questions = calls.current(), [self.prompt.filled(*pair) for pair in texts]
         digests = [self._server.digest(self._model, question) for question in questions]
         kept = caller.store.get(digests)
@@ -179,7 +182,10 @@ class ServedModel(PromptedModel):
     def _call(
         self, questions: Mapping[str, str], caller: calls.Caller, progress: Progress
     ) -> dict[str, bytes]:
-        """Each reply is kept as it comes. After a failure or an interruption, no further call is started."""
+        """Send the questions to the server, and return the replies by digest.
+
+        Each reply is kept as it comes. After a failure or an interruption, no further call is started.
+        """
         found, store, has_failed = dict[str, bytes](), caller.store, threading.Event()
 
         def call(digest: str) -> None:

@@ -63,7 +63,10 @@ class WordVectorModel(StoredModel):
         return Attention(logits.softmax(-1).numpy(), received, to_evidence[1:, 1:].numpy())
 
     def embedded(self, read: ModelInput) -> Embedded:
-        """The baseline has a zero vector for every word and tag, and keeps the null token."""
+        """Return a pair at the embedding layer.
+
+        The baseline has a zero vector for every word and tag, and keeps the null token.
+        """
         inputs = tuple(self.network.embed(side) for side in self.batch(read))
         baselines = tuple(torch.cat([side[:, :1], torch.zeros_like(side[:, 1:])], 1) for side in inputs)
 
@@ -112,7 +115,7 @@ def _encoded(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Encoded, bool]:
 
 
 def _received(given: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(givers, receivers), each led by the null token -> a score for each real receiver."""
+    """The attention that each real token receives. `given` is (givers, receivers), each led by the null token."""
     real = given[1:] if len(given) > 1 else given
     return np.asarray(real.mean(0)[1:] * given.shape[1], np.float32)
 
@@ -125,7 +128,10 @@ def _load(card: Card, folder: Path) -> WordVectorModel:
 
 @cache
 def _unit_vectors() -> Tensor:
-    """One table for all models. Vectors have a length of 3, near that of a token's features."""
+    """The normalized word vectors, as one table that all models share.
+
+    Vectors have a length of 3, near that of a token's features.
+    """
     return 3 * torch.nn.functional.normalize(torch.from_numpy(word_vectors().table))
 
 
