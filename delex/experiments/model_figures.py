@@ -71,10 +71,11 @@ def causes(work: Work) -> dict[str, Any]:
         list(map(load_model, ENCODERS[:2])), corpus_named("fever:dev").sample(SAMPLED_ROWS), work
     )
     rows, found = list(finder.changes), finder.found.values()
+    unmasked, masked = finder.board.evaluations
     return {
         "corpus": finder.board.corpus.title,
         "rows": len(finder.board.corpus),
-        "gain": gain(*finder.board.evaluations, "accuracy")[:3],
+        "gain": gain(unmasked, masked, "accuracy")[:3],
         "counts": {change: finder.counts(rows, change) for change in CHANGES},
         "near_ties": sum(each.is_near_tie for each in found),
         "passes_a_case": round(sum(each.passes for each in found) / len(rows), 1),

@@ -16,7 +16,7 @@ def commonest_confusion(confusion: NDArray[np.intp], labels: Sequence[str]) -> s
     errors = confusion * ~np.eye(len(labels), dtype=bool)
     if not errors.any():
         return "This model makes no error on these pairs."
-    gold, said = np.unravel_index(errors.argmax(), errors.shape)
+    gold, said = divmod(int(errors.argmax()), len(labels))
     return (
         f"In {errors.max():,} of its {errors.sum():,} errors, this model says “{labels[said]}” where the right answer "
         f"is “{labels[gold]}”. No other error is more common."

@@ -112,7 +112,9 @@ class AblatedCorpus:
         return Reliance(
             model.name,
             len(kept),
-            *(area_above_chance(beliefs, is_true, groups) for beliefs in (own, real, hidden)),
+            area_above_chance(own, is_true, groups),
+            area_above_chance(real, is_true, groups),
+            area_above_chance(hidden, is_true, groups),
             area_difference(hidden, real, is_true, groups),
             share(said_real != 0, groups),
             [recalled(at) for at in surest.tolist() if is_right_real[at] and not is_right_hidden[at]],
