@@ -16,8 +16,8 @@ from delex.ui.widgets import encoder_status
 from tests.ui.driving import change, go, html, link_of, open_tab, press, ran, said, widget
 
 FEW = "claim,evidence,label\n" + "".join(
-    f"Lena Okafor {verb} in {year}.,Okafor won in {year}.,{label}\n"
-    for year in range(1990, 2000)
+    f"{name} {verb} in {year}.,{name.split()[-1]} won in {year}.,{label}\n"
+    for year, name in enumerate(["Lena Okafor", "Peter Novak"] * 5, 1990)
     for verb, label in (("won", "supports"), ("lost", "refutes"))
 )
 FOR_FEW = "--fine-labels", "label", "--epochs", 1, "--processes", 1  # after the command, so they win
@@ -50,7 +50,7 @@ def works_everywhere(app, name):
 def test_a_model_that_a_link_lacks_matches_the_other(visit, named, both):
     app = visit("swaps", models=named)
     assert [widget(app, label).value for label in ("First model", "Second model")] == both
-    assert ("Not on offer" in said(app)) == ("../mine" in named.values())
+    assert ("this app does not have" in said(app)) == ("../mine" in named.values())
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def download(monkeypatch, tmp_path):
 
 def test_a_visitor_starts_on_da_and_switches_when_the_encoder_is_ready(visit, download, monkeypatch):
     app = visit(models={})
-    assert "DA models are speaking" in app.get("progress")[0].proto.text
+    assert "DA models are answering" in app.get("progress")[0].proto.text
     assert html(app).count('"dx-verdict"') == 3
     download.finish.set()
     encoder_status._download().join()
@@ -94,7 +94,7 @@ def test_a_failed_download_names_its_remedy_and_can_be_tried_again(visit, downlo
     download.finish.set()
     encoder_status._download().join()
     app = visit("swaps", models={"first": offers.ENCODER_MODELS[0]})
-    assert "DA models are speaking. Connect to the internet." in said(app)
+    assert "DA models are answering. Connect to the internet." in said(app)
     assert widget(app, "First model").value == offers.PAPER_MODELS[0]
     download.error = None
     download.finish.clear()
@@ -127,7 +127,7 @@ def test_visitors_share_the_explanations_of_an_example_and_of_no_typed_pair(visi
     monkeypatch.setattr(importance, "explain", lambda *given: asked.append(given) or explain(*given))
     visit("importance")
     asked.clear()
-    assert html(visit("importance")).count("Highest") == 6
+    assert html(visit("importance")).count("Most important") == 6
     assert not asked
     for _ in range(2):
         visit("importance", claim="It rained.", evidence="It was wet.")
@@ -139,5 +139,5 @@ def test_the_visitor_says_what_a_model_s_outputs_mean_once_for_all_pages(visit, 
     monkeypatch.setenv(paths.MODELS_SETTING, json.dumps([name]))
     app = visit(models={"first": "tiny-lex"})
     change(change(app, "“consistent” means", "supports"), "“hallucinated” means", "non-entailment")
-    assert "The model says supports." in said(app)
+    assert "The model says “supports”." in said(app)
     assert widget(go(app, "importance"), "“hallucinated” means").value == "non-entailment"

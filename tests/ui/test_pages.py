@@ -56,7 +56,7 @@ def test_compare_opens_on_a_result(visit):
         ("It rained.", "It was wet.", "No names"),
         ("🎉🎉", "🎂", "not English"),
         ("Москва — столица.", "东京是首都。", "not English"),
-        ("It rained.", "It was wet. " * 100, "is cut for the models"),
+        ("It rained.", "It was wet. " * 100, "so the models read only"),
     ],
 )
 def test_odd_text_gets_a_note(visit, claim, evidence, note):

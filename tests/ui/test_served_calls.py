@@ -47,7 +47,7 @@ def test_a_page_waits_for_a_click_and_keeps_replies_off_the_disk(served, visit, 
 
 def test_a_visitor_cannot_name_a_served_model(chat, visit):
     app = visit("importance", models={"first": "api:judge", "second": "da-fever-lex"})
-    assert "Not on offer here" in said(app) and not chat.requests
+    assert "this app does not have" in said(app) and not chat.requests
 
 
 def test_an_allowance_spares_the_later_clicks(served, visit):

@@ -11,7 +11,7 @@ LONG = {"claim": "Lena Okafor won.", "evidence": "Lena Okafor won. " + "It was w
 
 def test_an_edit_shows_the_probabilities_before_it_and_a_way_back(visit):
     app = visit(claim="Paris is in France.", evidence="Paris is the capital of France.")
-    shares = [each.split()[-1].removesuffix("</div>") for each in pieces(app, "dx-verdict")]
+    shares = [each.split()[-2] for each in pieces(app, "dx-verdict")]
     assert "dx-change" not in html(app)
     change(app, "Claim", "Paris is not in France.")
     tables = pieces(app, "dx-change")
@@ -29,9 +29,9 @@ def test_a_newcomer_s_first_pair_is_compared_with_no_other(visit):
 
 def test_a_network_comes_back_after_a_corpus_that_lacks_it(visit):
     app = change(visit(first="esim-fever-lex"), "Models trained on", "FEVER, distilled")
-    assert (widget(app, "Network").value, "stands in" in said(app)) == ("da", True)
+    assert (widget(app, "Network").value, "stands in until" in said(app)) == ("da", True)
     change(app, "Models trained on", "FEVER")
-    assert (widget(app, "Network").value, "stands in" in said(app)) == ("esim", False)
+    assert (widget(app, "Network").value, "stands in until" in said(app)) == ("esim", False)
     change(
         change(change(app, "Network", "da"), "Models trained on", "FEVER, distilled"),
         "Models trained on",
@@ -64,7 +64,7 @@ def test_typed_names_replace_only_their_own_type(visit):
     assert "of 1 name changes" in said(app)
     change(app, "Replace", "location-c1")
     assert "of 1 name" not in said(app)
-    assert "do not replace one of type location" in said(app)
+    assert "none replaces a location" in said(app)
 
 
 @pytest.mark.parametrize(
@@ -99,8 +99,8 @@ def test_each_model_can_explain_its_own_verdict(visit):
 
 @pytest.mark.parametrize("page", ["importance", "swaps", "dial"])
 def test_a_cut_text_is_reported(visit, page):
-    assert "evidence is cut" in said(visit(page, **LONG, importance="Alignment"))
-    assert "is cut" not in said(visit(page, importance="Alignment"))
+    assert "evidence is too long" in said(visit(page, **LONG, importance="Alignment"))
+    assert "is too long" not in said(visit(page, importance="Alignment"))
 
 
 def test_the_dial_shows_the_setting_in_force_and_its_link_holds_it(visit):
@@ -140,7 +140,7 @@ def test_italian_is_not_shown_masked(visit, write):
 
 
 def test_the_list_of_cases_has_the_evidence(visit):
-    assert html(visit("errors")).count(">evidence</div>") == 5
+    assert html(visit("errors")).count(">evidence</div>") == 2 * 5  # as each model read it
 
 
 def test_controls_outlast_other_tabs_and_pages(visit):
@@ -154,6 +154,6 @@ def test_controls_outlast_other_tabs_and_pages(visit):
 def test_errors_opens_on_a_group_that_has_pairs_unless_a_link_names_one(visit):
     same = {"first": "da-fever-lex", "second": "da-fever-lex"}
     app = visit("errors", **same)
-    assert widget(app, "The second model, against the first").value == "both right"
+    assert widget(app, "Pairs to list").value == "both right"
     assert "No pair is in this group" not in said(app)
     assert "No pair is in this group" in said(visit("errors", **same, outcome="fixed"))
