@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from delex.analysis.attribution.importance import Importance, explain
 from delex.analysis.errors.cause_finder import CauseFinder
-from delex.analysis.errors.codebook import CodedCase, Outcome
+from delex.analysis.errors.codebook import CaseOutcome, CodedCase
 from delex.analysis.errors.paired_predictions import OUTCOMES, PairedPredictions
 from delex.analysis.errors.pins import Pin
 from delex.analysis.errors.shortcut_errors import ShortcutErrors
@@ -168,7 +168,7 @@ class Casebook:
         return [
             CodedCase(
                 *(pin.corpus, pin.id, pin.claim, pin.evidence, pin.gold, pin.predictions),
-                cast(Outcome, outcomes[first[row], second[row]]),
+                cast(CaseOutcome, outcomes[first[row], second[row]]),
                 paired.corpus.ids[leaders[paired.groups[row]]],
             )
             for row, pin in zip(rows, map(self.pin, rows), strict=True)

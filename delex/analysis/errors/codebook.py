@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from delex.statistics import Estimate, share
 
 CaseKey = tuple[str, ...]
-Outcome = Literal["fixed", "broke", "both right", "both wrong"]
+CaseOutcome = Literal["fixed", "broke", "both right", "both wrong"]
 
 FEW_SHARED = 30  # with fewer shared cases than this, κ says little
 
@@ -24,7 +24,7 @@ class CodedCase:
     evidence: str
     gold: str
     predictions: dict[str, str]  # by model
-    outcome: Outcome
+    outcome: CaseOutcome
     group: str  # the same for cases of a corpus that are not independent
     code: str = ""
 

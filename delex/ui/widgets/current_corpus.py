@@ -73,7 +73,7 @@ def whole() -> OpenCorpus:
 
 
 def current(models: Sequence[NLIModel] = (), says_time: bool = True) -> OpenCorpus:
-    """Shows which corpus it is, with "Use all rows" beside a sample, and a link to change it.
+    """Return a page's corpus, and draw its title, "Use all rows" beside a sample, and a link to change it.
 
     `models` are those that will run over it. The switch gives their time, unless a button of the page will.
     """
