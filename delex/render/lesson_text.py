@@ -1,7 +1,6 @@
 """The lesson's keys and computed sentences."""
 
-from collections.abc import Iterable, Mapping
-from html import escape
+from collections.abc import Mapping
 
 from delex.corpora.pairs import Pair
 from delex.lesson.planting import MISLEADING, PAIRS, SCHEDULE, Outcome, Planting
@@ -46,12 +45,6 @@ _NOTICEABLE = 0.05  # the least fall in probability that we put down to the name
 def label_line(pair: Pair) -> str:
     """A labelled pair's label as HTML, with what that label means."""
     return f'<div class="dx-verdict">{markup.label(str(pair.label))}</div>{_REASONS[str(pair.label)]}'
-
-
-def versions(titled: Iterable[tuple[str, str]]) -> str:
-    """Versions of one pair side by side, as HTML. Each is given as its title, in plain text, and its HTML."""
-    columns = "".join(f"<div><b>{escape(title)}</b>{body}</div>" for title, body in titled)
-    return f'<div class="dx-versions">{columns}</div>'
 
 
 def planted_setting(planting: Planting) -> str:

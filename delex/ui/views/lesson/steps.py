@@ -149,7 +149,9 @@ def swap_names_for(ids: Sequence[str]) -> pd.DataFrame:
             st.markdown(f"**{plain(title)}**")
             st.html(markup.masked_pair(masked[model.policy.name], masked[OANER.name]))
             st.markdown(plain(swap_text.flips_sentence(rows)))
-            draw(swap_charts.swapped_names(rows.assign(model=title), model.labels))
+            draw(
+                swap_charts.swapped_names(rows.assign(model=title, name=[entity.name, *names]), model.labels)
+            )
     return table
 
 
@@ -161,11 +163,9 @@ def what_it_breaks() -> None:
     )
     for pair, column in zip(YEARS, st.columns(len(YEARS), border=True), strict=True):
         masked = _compared(pair).masked
-        versions = (
-            (masking_title(name), markup.masked_pair(masked[name], masked[OANER.name]))
-            for name in (LEX.name, OANER.name)
-        )
-        column.html(lesson_text.versions(versions) + lesson_text.label_line(pair))
+        column.html(markup.masked_pair(masked[LEX.name], masked[OANER.name]) + lesson_text.label_line(pair))
+        column.markdown("**A masked model reads only this:**")
+        column.html(markup.masked_pair(masked[OANER.name]))
     st.html(markup.legend(masked[OANER.name]))
 
     st.write(
@@ -224,7 +224,7 @@ def _side_by_side(comparison: Comparison, maskings: Sequence[str]) -> None:
     st.html(markup.legend(*map(comparison.masked.__getitem__, maskings)))
 
 
-def _link(page: str, label: str, pair: Pair | None = None, **settings: str) -> None:
+def _link(page: str, label: str, pair: Pair | None = None, /, **settings: str) -> None:
     """Draw a link that opens a page with these settings alone, whatever the visitor last chose there."""
     typed = TypedPair(pair.claim, pair.evidence) if pair else None
     controls.page_link(page, label, ":material/open_in_new:", typed, True, **settings)
