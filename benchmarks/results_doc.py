@@ -11,9 +11,10 @@ from delex import paths
 from delex.render import causes, impact_tables
 from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
-from delex.render.results import remedy_tables, score_tables
+from delex.render.results import masking_costs, remedy_tables, score_tables
 from delex.render.results.conclusions import conclusions
 from delex.render.swap_text import skipped_text
+from delex.results import pseudonym_study
 from delex.results.figures import read_figures
 from delex.results.published_impact import EXPERIMENTS
 from delex.results.scores import Results
@@ -96,6 +97,12 @@ def error_causes() -> str:
     return f"{causes.shipped_sentence(figures)}\n\n{tables({title: causes.counts_table(figures['counts'])})}"
 
 
+def pseudonyms() -> str:
+    found = pseudonym_study.accuracies()
+    by_title = {masking_costs.caption(split): masking_costs.table(found, split) for split in ("test", "dev")}
+    return f"{masking_costs.reading(found, read_figures('family-swaps'))}\n\n{tables(by_title)}"
+
+
 def remedies() -> str:
     figures = read_figures("remedies")
     lines = "".join(f"- {line}\n" for line in remedy_tables.remedy_conclusions(figures))
@@ -118,6 +125,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "reading": lambda: "".join(f"- {line}\n" for line in conclusions(results())),
     "swaps": swaps,
     "causes": error_causes,
+    "pseudonyms": pseudonyms,
     "remedies": remedies,
     "encoder": encoder,
     "encoder_seeds": encoder_seeds,

@@ -6,10 +6,10 @@ from delex.analysis.evaluation import plain_pairs
 from delex.corpora.loading import find_split, how_to_get
 from delex.experiments.score_records import mednli_records
 from delex.render import causes, scores
-from delex.render.results import open_questions, remedy_tables, score_charts, score_tables
+from delex.render.results import masking_costs, open_questions, remedy_tables, score_charts, score_tables
 from delex.render.results.conclusions import conclusions, encoder_conclusion
 from delex.render.text import plain
-from delex.results import published
+from delex.results import pseudonym_study, published
 from delex.results.figures import read_figures
 from delex.results.scores import Results
 from delex.ui import waiting
@@ -130,6 +130,14 @@ if checks:
 
 if questions:
     with tab:
+        costs = pseudonym_study.accuracies(), read_figures("family-swaps")
+        st.subheader("How much should be masked?", anchor=False)
+        st.markdown(masking_costs.reading(*costs))
+        draw(masking_costs.chart(*costs))
+        st.caption("The lower left is best: no accuracy lost, and no verdict that hangs on a name.")
+        with st.expander("How this is measured"):
+            st.markdown(plain(masking_costs.method(*costs)))
+            tables.show(masking_costs.table(costs[0], "test"), masking_costs.caption("test"))
         for title, answer in (
             ("Does a teacher help a masked model?", open_questions.distillation(results)),
             ("Does a medical term list help?", open_questions.medical_terms(results)),
@@ -140,7 +148,10 @@ if questions:
         with st.expander("How the teachers were chosen"):
             tables.show(open_questions.tuning_table(results), "Accuracy on dev splits, in percent, one seed")
         controls.page_link(
-            "dial", "How much to mask: the Dial page", ":material/tune:", dialling="Trained settings"
+            "dial",
+            "Other amounts of masking, for DA: the Dial page",
+            ":material/tune:",
+            dialling="Trained settings",
         )
 
 if own:

@@ -47,10 +47,11 @@ def test_python_examples_run(block):
     exec(block, {})
 
 
-def test_the_masking_example():
-    text = (paths.ROOT / "docs" / "masking.md").read_text("utf-8").partition("| Under `oaner` |")[2]
+@pytest.mark.parametrize("masking", ["oaner", "pseudonyms"])
+def test_the_masking_example(masking):
+    text = (paths.ROOT / "docs" / "masking.md").read_text("utf-8").partition(f"| Under `{masking}` |")[2]
     (claim, masked_claim), (evidence, masked_evidence) = re.findall(r"^\| (\w.+) \| (.+) \|$", text, re.M)[:2]
-    pair = mask(claim, evidence)
+    pair = mask(claim, evidence, masking)
     assert (pair.claim.text, pair.evidence.text) == (masked_claim, masked_evidence)
 
 

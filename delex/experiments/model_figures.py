@@ -21,13 +21,14 @@ from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
+from delex.results.pseudonym_study import OUR_MODELS
 from delex.results.recipes import ENCODER, RECIPES, SAMPLED_ROWS
 from delex.statistics import mean
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
 FAMILIES = (*(f"da-fever-{masking}" for masking in PRESETS), *ENCODERS)
-PSEUDONYMIZED = f"{ENCODERS[0]}@{PSEUDONYMS.name}"
+PSEUDONYMIZED = OUR_MODELS[PSEUDONYMS.name]
 _OPENED = ("fever:dev", "fever:test", "fnc1:test")  # the public corpora that pages lead to
 
 

@@ -20,6 +20,7 @@ from delex.experiments.model_figures import (
     opening_predictions,
     swaps,
 )
+from delex.experiments.pseudonym_figures import pseudonym_accuracies
 from delex.language.bulk import Work
 from delex.language.lexicon import LEXICON_FILE
 from delex.language.wordnet import supersenses as tagging
@@ -48,6 +49,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
     "family-swaps": (partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS), _weights(FAMILIES)),
     "causes": (causes, _weights(ENCODERS[:2])),
+    "pseudonyms": (pseudonym_accuracies, _weights(ENCODERS)),
     "opening-predictions": (opening_predictions, _weights(ENCODERS)),
     "dial-swaps": (partial(swaps, _DIAL, 4000), _weights(_DIAL)),
     "remedies": (remedy_runs.remedies, ["language/lexicon.*"]),
