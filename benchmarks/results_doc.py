@@ -1,4 +1,4 @@
-"""Refill the marked blocks of docs/results.md and the README from the figures that `delex reproduce` wrote."""
+"""Refill the marked blocks of docs/results.md and the README, and redraw their chart, from the shipped figures."""
 
 import re
 from collections import Counter
@@ -11,16 +11,18 @@ from delex import paths
 from delex.render import causes, impact_tables
 from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
-from delex.render.results import masking_costs, remedy_tables, score_tables
-from delex.render.results.conclusions import conclusions
+from delex.render.figures import to_svg
+from delex.render.results import conclusions, masking_costs, remedy_tables, score_tables
 from delex.render.swap_text import skipped_text
 from delex.results import pseudonym_study
 from delex.results.figures import read_figures
 from delex.results.published_impact import EXPERIMENTS
-from delex.results.scores import Results
+from delex.results.scores import ACROSS, WITHIN, Results
 from delex.statistics import Estimate
+from delex.vocabulary import masking_title
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
+CHART = paths.ROOT / "docs" / "images" / "masking-costs.svg"
 
 
 def results() -> Results:
@@ -31,21 +33,40 @@ def tables(by_title: Mapping[str, pd.DataFrame]) -> str:
     return "\n".join(to_markdown(table, f"{title}:") for title, table in by_title.items())
 
 
+def reading() -> str:
+    return "".join(f"- {line}\n" for line in conclusions.conclusions(results()))
+
+
+def chart() -> str:
+    """The chart that stands beside the findings, as SVG. It has a white ground, so that a dark page can show it."""
+    drawn = masking_costs.chart(pseudonym_study.accuracies(), read_figures("family-swaps"))
+    return to_svg(drawn.properties(background="white", width=560, height=300, padding=16))
+
+
 def encoder() -> str:
-    title = "One seed, in percent; FNC-1 in its own score, the rest by accuracy"
-    return tables({title: score_tables.encoder_scores(results())})
+    return tables({score_tables.ENCODER_SCORES: score_tables.encoder_scores(results())})
 
 
 def encoder_seeds() -> str:
-    return tables({"Each seed, in percent": score_tables.seed_scores(results(), results().encoder_cells)})
+    table = score_tables.seed_scores(results(), results().encoder_cells)
+    return f"{conclusions.encoder_conclusion(results())}\n\n{tables({'Each run, in percent': table})}"
 
 
 def paper() -> str:
-    table = pd.concat(score_tables.paper_tables(results()).values()).dropna(subset="lex")
-    shown = table.drop(columns=["rows", "measure"]).dropna(subset="paper: gain")
-    shown = shown[sorted(shown, key=lambda column: column.startswith("paper"))]
-    title = "The paper's Tables 2 to 4, with the first seed unless said. In percent; FNC-1 in its own score"
-    return tables({title: shown})
+    table = pd.concat(score_tables.paper_tables(results()).values()).dropna(
+        subset=["ours: runs", "paper: gain"]
+    )
+    by_title = {
+        "The paper's Tables 2 to 4 beside ours, in percent": table,
+        "Each of DA's runs, of which the first is the shipped model": score_tables.seed_scores(
+            results(), (*ACROSS, *WITHIN)
+        ),
+    }
+    tallies = (
+        f"- **{masking_title(masking)}.** {conclusions.small_networks_conclusion(results(), masking)}\n"
+        for masking in ("oaner", "oaner-ss")
+    )
+    return f"{conclusions.paper_conclusion(results())}\n\n{score_tables.KEY}\n\n{tables(by_title)}\n{''.join(tallies)}"
 
 
 def faithfulness() -> str:
@@ -57,8 +78,8 @@ def faithfulness() -> str:
         | {"gradients that did not converge": found["unconverged"]}
         for name, found in models.items()
     ]
-    sizes = (each["corpus"].rpartition(", ")[2] for each in figures)
-    title = "Mean fall in probability, on {} of FEVER dev for DA and {} for the encoder".format(*sizes)
+    corpora = (each["corpus"] for each in figures)
+    title = "Mean fall in probability, for DA on {}, and for the encoder on {}".format(*corpora)
     return f"{faithfulness_conclusion(models)}\n\n{tables({title: pd.DataFrame(rows)})}"
 
 
@@ -122,7 +143,7 @@ def impact() -> str:
 
 
 BLOCKS: dict[str, Callable[[], str]] = {
-    "reading": lambda: "".join(f"- {line}\n" for line in conclusions(results())),
+    "reading": reading,
     "swaps": swaps,
     "causes": error_causes,
     "pseudonyms": pseudonyms,
@@ -141,5 +162,6 @@ def filled(text: str) -> str:
 
 
 if __name__ == "__main__":
+    CHART.write_text(chart(), "utf-8")
     for file in FILES:
         file.write_text(filled(file.read_text("utf-8")), "utf-8")

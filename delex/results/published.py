@@ -20,13 +20,15 @@ SCORES = {
 }
 
 DIFFERENCES = (
-    "Entities come from spaCy and our repairs, not from CoreNLP.",
-    "A word is one of spaCy's 20,000 vectors plus a learnt vector for its spelling. Every model is also told "
-    "whether a token occurs on the other side, except the ones marked plain.",
-    "The networks are narrow and train for a few epochs on one core. They read 200 tokens of evidence.",
-    "MNLI models train on about a quarter of its training set.",
-    "FEVER's evidence for *not enough info* is borrowed from other claims, so its scores are not the paper's task.",
-    "The paper gives no rule for dividing *not enough info* into discuss and unrelated. Ours learn the division.",
+    "We find names with the spaCy library and rules of our own, and the paper with CoreNLP.",
+    "Our networks read a word as one of spaCy's 20,000 vectors, plus a learnt vector for its spelling. They are also "
+    "told whether it occurs on the other side of the pair, except for those marked “plain”.",
+    "Our networks are smaller, train for a few passes on one core, and read 200 words of the evidence.",
+    "Our MNLI models train on about a quarter of its training set.",
+    "FEVER gives no evidence for *not enough info*. We borrow it from other claims, so our FEVER scores are not for "
+    "quite the same task as the paper's.",
+    "To test on FNC-1, *not enough info* must be divided into *discuss* and *unrelated*. The paper gives no rule for "
+    "that, and our models learn one.",
     "The paper's captions say accuracy and its text says each corpus's official measure. We follow the text.",
 )
 

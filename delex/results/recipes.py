@@ -11,6 +11,7 @@ from delex.masking.term_lists import TermList
 from delex.nli import pretrained
 from delex.training.configuration import Settings
 from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
+from delex.vocabulary import model_title
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,12 @@ class Recipe:
     @property
     def name(self) -> str:
         return "-".join(filter(None, (self.network, self.corpus, self.masking, self.variant)))
+
+    @property
+    def title(self) -> str:
+        """What pages call its model. That leaves out the variant."""
+        network = "adapter" if self.network == ENCODER else self.network
+        return model_title(network, CORPORA[self.corpus].title, self.masking)
 
     @property
     def is_listed(self) -> bool:

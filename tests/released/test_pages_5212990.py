@@ -11,7 +11,7 @@ TABS = {
         "lesson",
         "step",
     ): "1 A name leans|2 A model follows it|3 Masking|4 What it fixes|5 What it breaks|6 Plant a bias",
-    ("results", "view"): "Gain from masking|The paper's tables|Checks|Open questions|Score a corpus",
+    ("results", "view"): "The paper's tables|Score a corpus",
     ("importance", "importance"): "Tokens|Alignment|Faithfulness|Across the corpus",
     ("swaps", "swaps"): "This pair|Across the corpus",
     ("dial", "dialling"): "This setting|Trained settings",
@@ -70,6 +70,14 @@ def test_tabs(visit, page, name):  # noqa: F811
 def test_controls(follow, link, shown):
     app = follow(link)
     assert {label: widget(app, label).value for label in shown} == shown
+
+
+@pytest.mark.parametrize(
+    ("view", "heading"),
+    [("Gain from masking", "on any corpus?"), ("Checks", "Checks"), ("Open questions", "a teacher")],
+)
+def test_a_former_tab_of_results_is_the_first_section_shown(visit, view, heading):  # noqa: F811
+    assert heading in visit("results", view=view).subheader[0].value
 
 
 @pytest.mark.parametrize("stop", STOPS)

@@ -8,9 +8,6 @@ import pytest
 from tests.ui.driving import html, visit, widget  # noqa: F401
 
 TABS = [
-    ("results", "view", "Plain pairs"),
-    ("results", "view", "Pretrained encoder"),
-    ("results", "view", "Remedies"),
     ("swaps", "swaps", "DA and the encoder"),
     ("bias", "terms", "Phrases"),
 ]
@@ -39,6 +36,14 @@ CORRECTIONS = {
 @pytest.mark.parametrize(("page", "name", "title"), TABS)
 def test_tabs(visit, page, name, title):  # noqa: F811
     assert [tab.label for tab in visit(page, **{name: title}).tabs if tab.children] == [title]
+
+
+@pytest.mark.parametrize(
+    ("view", "heading"),
+    [("Plain pairs", "easy pairs"), ("Pretrained encoder", "the encoder"), ("Remedies", "Which remedy")],
+)
+def test_a_former_tab_of_results_is_the_first_section_shown(visit, view, heading):  # noqa: F811
+    assert heading in visit("results", view=view).subheader[0].value
 
 
 @pytest.mark.parametrize(("fixes", "tags"), CORRECTIONS.items(), ids=range(len(CORRECTIONS)))

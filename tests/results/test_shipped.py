@@ -12,12 +12,12 @@ from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
-from delex.render.results import open_questions, score_tables
-from delex.render.results.conclusions import conclusions
+from delex.render.results import conclusions, open_questions, score_tables
 from delex.results import masking_sweep
 from delex.results.figures import digest, is_current, read_figures
 from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
 from delex.results.scores import Results
+from delex.statistics import Estimate
 
 PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not recipe.budget]
 WORK = Work()
@@ -88,12 +88,63 @@ def test_the_manual_shows_the_shipped_figures(file):
     assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
 
 
-def test_the_reading_follows_the_figures():
+def test_stored_figures_name_their_pairs_in_words():
+    names = "swaps", "family-swaps", "dial-swaps", "causes", "faithfulness", "encoder-faithfulness"
+    assert all(read_figures(name)["corpus"].endswith(" pairs in FEVER dev") for name in names)
+
+
+@pytest.mark.parametrize(
+    ("low", "lead", "ending"),
+    [
+        (0.01, "gain appears in our runs", "+2.0 and +2.0 points."),
+        (-0.01, "gain does not appear", "+2.0 and +2.0 points, and both could be chance."),
+    ],
+)
+def test_the_finding_on_the_published_gain_follows_the_figures(low, lead, ending):
     records = copy.deepcopy(read_figures("scores"))
-    for low, high, said in ((0.01, 0.03, "a clear gain"), (-0.01, 0.03, "could be noise")):
-        for record in records:
-            record.update(over_seeds=[0.02, low, high])
-        assert said in conclusions(Results(records))[-1]
+    for record in records:
+        record.update(over_seeds=[0.02, low, 0.03])
+    said = conclusions.conclusions(Results(records))[-1]
+    assert lead in said
+    assert said.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("da", "encoder", "lead", "has_doubt"),
+    [
+        (0.01, 0.01, "**Masking makes", False),
+        (0.01, 0.09, "**Masking makes", True),
+        (0.09, 0.2, "**We cannot", False),
+    ],
+)
+def test_the_finding_on_names_claims_no_more_than_its_intervals(da, encoder, lead, has_doubt):
+    flips = {
+        "da-fever-lex": 0.1,
+        "deberta-fever-lex": 0.1,
+        "da-fever-oaner": da,
+        "deberta-fever-oaner": encoder,
+    }
+    rates = [
+        {"model": model, "sides": "both", "rate": rate, "low": rate - 0.01, "high": rate + 0.01}
+        for model, rate in flips.items()
+    ]
+    said = conclusions.what_it_buys({"rates": rates})
+    assert said.startswith(lead)
+    assert ("For the encoder, that difference could be chance" in said) == has_doubt
+
+
+def test_the_findings_on_costs_claim_no_more_than_their_intervals():
+    loss, unclear = Estimate(-0.05, -0.07, -0.03), Estimate(-0.01, -0.02, 0.01)
+    causes, swaps = {"counts": {"broken": {"name": 5, "value": 2, "model": 3}}}, read_figures("family-swaps")
+    said = conclusions.what_it_costs(loss, causes)
+    assert all(
+        words in said
+        for words in ("costs the encoder accuracy", "loses 5.0 points", "10 pairs", "in 7 of them")
+    )
+    assert "no clear cost" in conclusions.what_it_costs(unclear, causes)
+    for pseudonyms, is_cheaper in ((unclear, True), (Estimate(-0.02, -0.04, -0.01), False)):
+        said = conclusions.what_pseudonyms_cost({"oaner": loss, "pseudonyms": pseudonyms}, swaps)
+        assert ("cost less than tags" in said) == is_cheaper
 
 
 def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
@@ -107,10 +158,22 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
     columns = ["seeds", "gain", "could be noise"]
     assert list(grid.loc[("DA on FEVER", "FNC-1"), columns]) == [3, 1.0, True]
     assert list(grid.loc[("ESIM on FEVER", "FNC-1"), columns]) == [1, -2.0, False]
-    (across,) = (line for line in conclusions(results) if "other corpora" in line)
-    assert "within noise in 4. There is only one seed for 29 of the 33." in across
-    table = score_tables.paper_tables(results)["Table 3: out of domain"]
-    assert table["mean gain of 3 seeds"][0] == "+1.0 (-4.0 to +6.0)"
+    assert "clearly hurts in 29. In 29 of those tests" in conclusions.small_networks_conclusion(
+        results, "oaner"
+    )
+    first, *_ = next(iter(score_tables.paper_tables(results).values())).to_dict("records")
+    assert [first[f"ours: {name}"] for name in ("gain", "result", "runs")] == [
+        "+1.0 (-4.0 to +6.0)",
+        "could be chance",
+        "3",
+    ]
+
+
+def test_in_the_paper_s_tables_our_gain_is_the_difference_between_our_scores():
+    for table in score_tables.paper_tables(Results(read_figures("scores"))).values():
+        for row in table.dropna(subset="ours: runs").to_dict("records"):
+            difference = float(row["ours: masked"]) - float(row["ours: unmasked"])
+            assert float(row["ours: gain"].split()[0]) == pytest.approx(difference, abs=0.11)
 
 
 def test_the_dial_offers_a_model_only_for_its_own_policy():
@@ -134,5 +197,5 @@ def test_the_reading_of_distillation_follows_the_figures():
             0.7 + 0.02 * (record["masking"] == "oaner") if record["variant"] in DISTILLED else 0.6
         )
     said = open_questions.distillation(Results(records)).reading
-    assert "minus distilled lex:** +2.0 on FEVER," in said
-    assert "adds to OA-NER:** +12.0 on FEVER," in said
+    assert "masking changes the score by +2.0 on FEVER," in said
+    assert "the masked model's score by +12.0 on FEVER," in said

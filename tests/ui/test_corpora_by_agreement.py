@@ -50,12 +50,12 @@ def test_mednli_fills_in_its_row(visit, home):
     ]
     app = open_tab(visit("results"), "The paper's tables")
     assert "physionet.org" in said(app)
-    assert rows_with(app, "train → test", "MNLI → MedNLI")[0]["gain (95% interval)"] == "not run"
+    assert rows_with(app, "trained → tested", "MNLI → MedNLI")[0]["ours: gain"] == "not run"
 
     supply(home, "mednli", "mli_test_v1.jsonl", "\n".join(map(json.dumps, rows)))
-    (row,) = rows_with(press(app.run(), "Fill in MedNLI"), "train → test", "MNLI → MedNLI")
-    assert row["rows"] == "24"
-    for column, masking in (("lex", "lex"), ("masked", "oaner")):
+    (row,) = rows_with(press(app.run(), "Fill in MedNLI"), "trained → tested", "MNLI → MedNLI")
+    assert row["ours: pairs"] == "24"
+    for column, masking in (("ours: unmasked", "lex"), ("ours: masked", "oaner")):
         model = delex.load_model(f"da-mnli-{masking}")
         right = sum(model.predict(r["sentence2"], r["sentence1"]).label == r["gold_label"] for r in rows)
         assert row[column] == f"{100 * right / 24:.1f}"

@@ -24,10 +24,11 @@ _CORPORA = {study.FEVER: "FEVER", study.SYMMETRIC: "FEVER Symmetric"}
 
 def reading(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
     """The chart's answer: what pseudonyms and tags buy, and what each costs."""
-    ours = _on_both(accuracies, study.OURS)
-    flips = {masking: share_text(_flips(swaps, masking)) for masking in ours}
-    least = _flips(swaps, LEX.name).low or 0
-    overlap = any((_flips(swaps, policy.name).high or 1) >= least for policy in (PSEUDONYMS, OANER))
+    ours = on_both(accuracies, study.OURS)
+    rates = {masking: flip_rate(swaps, study.OUR_MODELS[masking]) for masking in ours}
+    flips = {masking: share_text(rate) for masking, rate in rates.items()}
+    least = rates[LEX.name].low or 0
+    overlap = any((rates[policy.name].high or 1) >= least for policy in (PSEUDONYMS, OANER))
     caution = " The intervals of these shares overlap, so their order could be noise." if overlap else ""
     return (
         f"With no masking, another person's name changes {flips[LEX.name]} of the encoder's verdicts. "
@@ -38,10 +39,10 @@ def reading(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
 
 
 def method(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
-    rows = _on_both(accuracies, study.OURS)[LEX.name].rows
+    rows = on_both(accuracies, study.OURS)[LEX.name].rows
     return (
         f"Accuracy is the pretrained encoder's, on {rows:,} pairs: a sample of FEVER test, and all of FEVER Symmetric "
-        "test. A loss is the difference from the lexicalized model on the same pairs, in points. The dependence on "
+        "test. A loss is the difference from the unmasked model on the same pairs, in points. The dependence on "
         "names is the share of verdicts that change when a person gets another name on both sides, measured on "
         f"{swaps['corpus']}. Lines are 95% intervals. Each model has one seed, so they leave out the luck of training."
     )
@@ -50,8 +51,11 @@ def method(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
 def chart(accuracies: Sequence[Accuracy], swaps: Swaps) -> Chart:
     """A point for each masking, with both intervals. The best place is the lower left."""
     rows = []
-    for masking, each in _on_both(accuracies, study.OURS).items():
-        flips, gain = _flips(swaps, masking), Estimate(0, 0, 0) if masking == LEX.name else each.gain
+    for masking, each in on_both(accuracies, study.OURS).items():
+        flips, gain = (
+            flip_rate(swaps, study.OUR_MODELS[masking]),
+            Estimate(0, 0, 0) if masking == LEX.name else each.gain,
+        )
         losses = {"lost": gain.value, "least lost": gain.high, "most lost": gain.low}
         rows.append(
             {"masking": MASKING_TITLES[masking], "flips": flips.value, "low": flips.low, "high": flips.high}
@@ -89,7 +93,7 @@ def table(accuracies: Sequence[Accuracy], split: str) -> pd.DataFrame:
     for each in (each for each in accuracies if each.split == split):
         is_trained = each.model == study.OURS and each.masking not in (LEX.name, PSEUDONYMS.name)
         names = {
-            "model": each.model.rpartition("/")[2],
+            "model": "our encoder" if each.model == study.OURS else each.model.rpartition("/")[2],
             "masking": MASKING_TITLES[each.masking] + ", trained on it" * is_trained,
         }
         row = rows.setdefault((each.model, each.masking), names)
@@ -105,10 +109,12 @@ def caption(split: str) -> str:
     return f"Accuracy on the {split} splits under each masking, in percent"
 
 
-def _on_both(accuracies: Sequence[Accuracy], model: str) -> dict[str, Accuracy]:
+def on_both(accuracies: Sequence[Accuracy], model: str) -> dict[str, Accuracy]:
+    """A model's accuracy on the test rows of both corpora together, by masking."""
     return {a.masking: a for a in accuracies if (a.model, a.split, a.corpus) == (model, "test", study.BOTH)}
 
 
-def _flips(swaps: Swaps, masking: str) -> Estimate:
-    rate = next(r for r in swaps["rates"] if (r["model"], r["sides"]) == (study.OUR_MODELS[masking], "both"))
+def flip_rate(swaps: Swaps, model: str, sides: str = "both") -> Estimate:
+    """The share of a model's verdicts that change when a name is swapped on these sides. `model` is its id."""
+    rate = next(r for r in swaps["rates"] if (r["model"], r["sides"]) == (model, sides))
     return Estimate(rate["rate"], rate["low"], rate["high"])

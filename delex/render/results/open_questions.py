@@ -5,11 +5,27 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from delex.corpora.corpus import corpus_title
 from delex.render.estimates import judged, percent, points, signed
-from delex.results.recipes import BEST_TUNING, CROSS_TESTS, DISTILLED, MEDICAL, TESTS, TUNING_SETS, TUNINGS
+from delex.render.text import joined
+from delex.results.recipes import (
+    BEST_TUNING,
+    CROSS_TESTS,
+    DISTILLED,
+    MEDICAL,
+    RECIPES,
+    TESTS,
+    TUNING_SETS,
+    TUNINGS,
+)
 from delex.results.scores import Cell, Results, gain_of
 
-_STUDENTS = {"lex": "lex", "oaner": "OA-NER"}
+TUNING = (
+    "Each student tried two sets of teachers at two weights, and kept whichever did best on the dev pairs. The weight "
+    "is the teachers' share of the answer that the student is trained toward."
+)
+
+_STUDENTS = {"lex": "unmasked", "oaner": "masked"}
 
 
 class QuestionAnswer(NamedTuple):
@@ -28,34 +44,45 @@ def distillation(results: Results) -> QuestionAnswer:
         return results.by_seed(Cell("da", "fever", test, variant), masking)
 
     def leads(student: str, masking: str, variant: str) -> str:
-        return ", ".join(
+        return joined(
             f"{signed(mean(scores(test, student, taught)) - mean(scores(test, masking, variant)))} on {TESTS[test]}"
             for test in CROSS_TESTS
         )
 
     lines = [
-        f"**Distilled OA-NER minus distilled lex:** {leads('oaner', 'lex', taught)}.",
-        f"**Distilled OA-NER minus lex with no teacher:** {leads('oaner', 'lex', untaught)}.",
-        *(f"**What teaching adds to {name}:** {leads(m, m, untaught)}." for m, name in _STUDENTS.items()),
+        *(
+            f"Teaching changes the {name} model's score by {leads(m, m, untaught)}."
+            for m, name in _STUDENTS.items()
+        ),
+        f"When both are taught, masking changes the score by {leads('oaner', 'lex', taught)}.",
+        f"Masking and teaching together change it by {leads('oaner', 'lex', untaught)}.",
     ]
     table = pd.DataFrame(
         {"DA on FEVER": name + how}
         | {TESTS[test]: _spread(scores(test, masking, variant)) for test in CROSS_TESTS}
         for masking, name in _STUDENTS.items()
-        for how, variant in (("", untaught), (", distilled", taught))
+        for how, variant in (("", untaught), (", with teachers", taught))
     )
-    caption = f"The mean and range of {len(DISTILLED)} seeds, in percent, on test splits"
-    return QuestionAnswer("\n".join(f"- {line}" for line in lines), table, caption)
+    lead = (
+        "A model can learn from the answers of other models, its teachers, as well as from the labels. This is called "
+        "distillation. The changes below are in points, and one that is smaller than the ranges in the table could be "
+        "chance.\n"
+    )
+    caption = f"The mean and range of {len(DISTILLED)} training runs, in percent, on test pairs"
+    return QuestionAnswer("\n".join([lead, *(f"- {line}" for line in lines)]), table, caption)
 
 
 def tuning_table(results: Results) -> pd.DataFrame:
+    """Each student's accuracy on the dev sets under each choice of teachers."""
     return pd.DataFrame(
         {
             "student": _STUDENTS[masking],
-            "teachers": ", ".join(teaching.get("teacher", ["none"])),
+            "teachers": ", ".join(RECIPES[teacher].title for teacher in teaching.get("teacher", []))
+            or "none",
             "their weight": str(teaching.get("teacher_weight", "")),
             **{
-                dev: percent(results[Cell("da", "fever", dev, name), masking]["score"]) for dev in TUNING_SETS
+                corpus_title(dev): percent(results[Cell("da", "fever", dev, name), masking]["score"])
+                for dev in TUNING_SETS
             },
             "mean": percent(results.dev_accuracy(masking, name)),
             "chosen": "yes" if name == best else "",
@@ -66,17 +93,18 @@ def tuning_table(results: Results) -> pd.DataFrame:
 
 
 def medical_terms(results: Results) -> QuestionAnswer:
+    """Whether masking a list of medical terms helps on medical claims."""
     models = (
-        ("lex", "lex", ""),
-        ("OA-NER", "oaner", ""),
-        ("OA-NER and medical terms", MEDICAL.name, "terms"),
+        ("nothing", "lex", ""),
+        ("names", "oaner", ""),
+        ("names and medical terms", MEDICAL.name, "terms"),
     )
     table = pd.DataFrame(
         {
-            "train → test": str(cell),
-            "masking": title,
+            "trained → tested": str(cell),
+            "masked": title,
             "accuracy": percent(record["score"]),
-            "gain over lex (95% interval)": points(gain_of(record)) if "gain" in record else None,
+            "gain from masking (95% interval)": points(gain_of(record)) if "gain" in record else None,
         }
         for test in ("healthver:test", "mednli:test", "mnli:dev_matched")
         for title, masking, variant in models
@@ -85,11 +113,11 @@ def medical_terms(results: Results) -> QuestionAnswer:
     health = Cell("da", "mnli", "healthver:test")
     without, with_terms = results[health, "oaner"], results[health._replace(variant="terms"), MEDICAL.name]
     return QuestionAnswer(
-        f"On HealthVer, the list changes OA-NER's accuracy by {signed(with_terms['score'] - without['score'])}. "
-        f"OA-NER alone differs from lex by {judged(gain_of(without))}. "
-        f"The best constant answer gets {percent(with_terms['constant'])}%.",
+        "HealthVer is a corpus of claims about health. There, masking diseases, drugs and body parts as well as names "
+        f"changes DA's accuracy by {signed(with_terms['score'] - without['score'])} points. Masking names alone changes "
+        f"it by {judged(gain_of(without))}. Always giving the commonest label gets {percent(with_terms['constant'])}%.",
         table,
-        "DA trained on MNLI, one seed, in percent",
+        "DA, trained once on MNLI, in percent",
     )
 
 

@@ -4,19 +4,24 @@ from typing import Any
 
 import pandas as pd
 
-from delex.render.estimates import percent, points, signed
+from delex.render.estimates import percent, points
 from delex.render.text import joined
 from delex.results.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY
 from delex.statistics import Estimate
 
-_VERDICTS = {1: "clearly better on", -1: "clearly worse on", 0: "within noise on"}
-_HEADINGS = {BOTH_SIDES: "two-sided flips ↓", CLAIM_ONLY: "claim-only flips ↑"}
+_HEADINGS = {BOTH_SIDES: "flips, name on both sides ↓", CLAIM_ONLY: "flips, name in the claim ↑"}
+_TITLES = {
+    "masking": "Masking names",
+    "swaps": "Training on swapped names",
+    "reweight": "Weighting the pairs",
+    "all together": "All three together",
+}
 
 
 def remedy_table(figures: dict[str, Any]) -> pd.DataFrame:
     """A row for each remedy. A cell has the mean over seeds, and then its change from no remedy."""
     return pd.DataFrame(
-        {"remedy": arm}
+        {"remedy": _TITLES.get(arm, arm.capitalize())}
         | {
             _HEADINGS.get(name, f"{name} ↑"): _cell(found, arm == BASELINE)
             for name, found in measures.items()
@@ -26,28 +31,36 @@ def remedy_table(figures: dict[str, Any]) -> pd.DataFrame:
 
 
 def remedy_caption(figures: dict[str, Any]) -> str:
+    """What the table of remedies was computed from, and how to read a cell."""
     seeds = len(figures["arms"][BASELINE][BOTH_SIDES]["seeds"])
     *tests, swapped = (f"{count:,}" for count in figures["pairs"].values())
     return (
-        f"DA on {figures['training_rows']:,} rows of FEVER train: accuracy on {' and '.join(tests)} pairs, and flips "
-        f"on {swapped}. Mean of {seeds} seeds in percent, then its change from no remedy (95% interval). "
-        "An arrow points the better way"
+        f"DA was trained on {figures['training_rows']:,} pairs of FEVER. Accuracy is on {' and '.join(tests)} pairs, "
+        f"and changed verdicts (flips) are on {swapped}. A cell has the mean of {seeds} runs in percent, and then its "
+        "change from no remedy, with a 95% interval. An arrow points the better way"
     )
 
 
 def remedy_conclusions(figures: dict[str, Any]) -> list[str]:
-    """A Markdown line for each remedy: where it is clearly better than none, clearly worse, and within noise."""
+    """A line of Markdown for each remedy, on the changes whose intervals exclude zero."""
     lines = []
     for arm, measures in figures["arms"].items():
-        found: dict[str, list[str]] = {verdict: [] for verdict in _VERDICTS.values()}
-        for name, each in measures.items():
-            change, what = Estimate(*each["change"]), "flips" if name in _HEADINGS else "accuracy"
-            verdict = _VERDICTS[-change.sign if name == BOTH_SIDES else change.sign]
-            found[verdict].append(f"{name} ({what} {signed(change.value)} points)" if change.sign else name)
+        changes = {name: Estimate(*each["change"]) for name, each in measures.items()}
+        clear = [_effect(name, change) for name, change in changes.items() if change.sign]
+        said = f"the model {joined(clear)}." if clear else "every change could be chance."
         if arm != BASELINE:
-            parts = (f"{verdict} {joined(names)}" for verdict, names in found.items() if names)
-            lines.append(f"**{arm.capitalize()}:** {'; '.join(parts)}.")
+            rest = " Its other changes could be chance." * (0 < len(clear) < len(changes))
+            lines.append(f"**{_TITLES[arm]}:** {said}{rest}")
     return lines
+
+
+def _effect(measure: str, change: Estimate) -> str:
+    """What a clear change in one measure means, as in "loses 1.5 points of accuracy on FEVER test"."""
+    size, rises = f"{percent(abs(change.value))} points", change.value > 0
+    if measure in _HEADINGS:
+        act = "is swayed by a name" if measure == BOTH_SIDES else "notices a wrong name in the claim"
+        return f"{act} {'more' if rises else 'less'} often (by {size})"
+    return f"{'gains' if rises else 'loses'} {size} of accuracy on {measure}"
 
 
 def _cell(found: dict[str, list[float]], is_baseline: bool) -> str:

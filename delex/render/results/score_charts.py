@@ -13,6 +13,7 @@ _FULL_COLOUR = 8  # points
 
 
 def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
+    """A cell for each model and test set of a `score_tables.grid`, coloured where its gain or loss is clear."""
     frame = grid.assign(
         value=[
             f"{gain:+.1f} ≈" if noise else f"{gain:+.1f}"
@@ -90,7 +91,7 @@ def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
                 labelExpr="split(replace(datum.label, ' ', '|'), '|')",
             ),
         ),
-        y=charts.rows("model"),
+        y=charts.rows("model").axis(labelLimit=320, labelFontSize=13, labelOverlap=False),
         tooltip=["model:N", "kind:N", "accuracy:Q"],
     )
     cells = base.mark_rect(color=AGAINST).encode(

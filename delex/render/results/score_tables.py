@@ -1,6 +1,7 @@
 """The shipped scores as tables: the paper's, the checks on them, the grid of gains and the encoder's."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import pandas as pd
 
@@ -9,26 +10,48 @@ from delex.masking.policy import PRESETS
 from delex.nli.names import split_masking
 from delex.render.estimates import percent, points, signed
 from delex.results import published
-from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, SEEDS, TESTS
+from delex.results.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, TESTS
 from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of
 from delex.vocabulary import MASKING_TITLES
 
+KEY = (
+    "Columns marked “ours” are our runs, and those marked “paper” are the paper's. A gain is the masked model's score "
+    "minus the unmasked one's, in points, with its 95% interval in brackets. Where we trained a model several times, "
+    "our figures are the means of those runs. A gain could be chance if its interval includes zero. FNC-1 has a score "
+    "of its own, and every other score is accuracy."
+)
+OTHER_CORPORA = (
+    "FEVER has claims about Wikipedia articles, FNC-1 news headlines, MNLI everyday sentences, HealthVer claims about "
+    "health, and SciTail school science. FEVER Symmetric and HANS are built so that the usual shortcuts fail."
+)
+ENCODER_SEEDS = (
+    "The encoder's score in each training run, in percent. These runs had fewer training pairs than the models that "
+    "come with the app, and no swapped names"
+)
+ENCODER_SCORES = (
+    "Each was trained once. FNC-1 has a score of its own, and the others are accuracy, in percent"
+)
+
+_MASKED = {"oaner": "names", "oaner-ss": "names and words"}
+_READINGS = {1: "a clear gain", 0: "could be chance", -1: "a clear loss"}
 _NETWORKS = ("da", "esim")
 _FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
 _DEV_SETS = {PLAIN_PAIRS: "Plain pairs", "fever:dev": "FEVER dev", "symmetric:dev": "FEVER Symmetric dev"}
 
 
 def paper_tables(results: Results) -> dict[str, pd.DataFrame]:
+    """The masking paper's Tables 2 to 4 with our figures beside its own, by title."""
     mnli = [Cell(n, "mnli", test) for n in _NETWORKS for test in ("mnli:dev_matched", "mnli:dev_mismatched")]
     medical = [Cell("da", "mnli", test) for test in ("mednli:test", "healthver:test", "scitail:test")]
     return {
-        "Table 2: MNLI": _table(results, mnli),
-        "Table 3: out of domain": _table(results, [*ACROSS, *medical]),
-        "Table 4: in domain": _table(results, WITHIN, ("oaner", "oaner-ss")),
+        "Tested on another corpus (the paper's Table 3)": _table(results, [*ACROSS, *medical]),
+        "Tested on the corpus that it was trained on (Table 4)": _table(results, WITHIN, tuple(_MASKED)),
+        "Trained and tested on MNLI (Table 2)": _table(results, mnli),
     }
 
 
-def checks(results: Results) -> dict[str, pd.DataFrame]:
+def checks(results: Results) -> dict[str, tuple[str, pd.DataFrame]]:
+    """The checks on our scores, by the question that each asks. Each has a sentence on what it is, and a table."""
     plain = [
         Cell("da", "fever", test, variant)
         for test in ("fnc1:test", "fever:test", "symmetric:test")
@@ -40,10 +63,22 @@ def checks(results: Results) -> dict[str, pd.DataFrame]:
         for network in _NETWORKS
     ]
     return {
-        "With and without the overlap feature": _table(results, plain),
-        f"DA with {results.seeds(ACROSS[0])} seeds": seed_scores(results, (*ACROSS, *WITHIN)),
-        "Stress tests": _table(results, stress),
-        "Baselines": _baselines(results),
+        "How much do training runs differ?": (
+            "Each run has another seed. The first is the model that comes with the app.",
+            seed_scores(results, (*ACROSS, *WITHIN)),
+        ),
+        "Does it matter that our models are told which words the two sides share?": (
+            "Tags give a model that cue, and the paper's unmasked models did not have it. “DA plain” is not told.",
+            _table(results, plain),
+        ),
+        "What happens where the usual shortcuts fail?": (
+            "In FEVER Symmetric, the claim alone cannot give the label away. In HANS, shared words cannot.",
+            _table(results, stress),
+        ),
+        "How far does a model get without the evidence?": (
+            "A score means little until it beats that of one fixed answer, and that of a model that reads only the claim.",
+            _baselines(results),
+        ),
     }
 
 
@@ -51,12 +86,13 @@ def seed_scores(results: Results, cells: Sequence[Cell]) -> pd.DataFrame:
     """Each seed's scores with and without OA-NER, and the mean gain, for cells that have several seeds."""
     return pd.DataFrame(
         {
-            "train → test": str(cell),
-            "pairs": results[cell, "lex"]["rows"],
-            "lex": ", ".join(map(percent, results.by_seed(cell, "lex"))),
-            "OA-NER": ", ".join(map(percent, results.by_seed(cell, "oaner"))),
+            "trained → tested": str(cell),
+            "mean gain (95% interval)": points(gain := results.gain(cell, "oaner")),
+            "result": _READINGS[gain.sign],
+            "unmasked": ", ".join(map(percent, results.by_seed(cell, "lex"))),
+            "names masked": ", ".join(map(percent, results.by_seed(cell, "oaner"))),
             "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),
-            "mean gain (95% interval)": points(results.gain(cell, "oaner")),
+            "pairs": results[cell, "lex"]["rows"],
         }
         for cell in cells
     )
@@ -84,7 +120,11 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
 def plain_pairs(results: Results) -> pd.DataFrame:
     """Accuracy in percent, for each shipped model and kind of pair."""
     return pd.DataFrame(
-        {"model": recipe.name, "kind": kind, "accuracy": round(100 * share, 1)}
+        {
+            "model": recipe.title,
+            "kind": kind,
+            "accuracy": round(100 * share, 1),
+        }
         for recipe in RECIPES.values()
         if not recipe.variant
         and (record := results.get((Cell(recipe.network, recipe.corpus, PLAIN_PAIRS), recipe.masking)))
@@ -95,9 +135,9 @@ def plain_pairs(results: Results) -> pd.DataFrame:
 def encoder_scores(results: Results) -> pd.DataFrame:
     """The scores of the default models, on their samples of the dev and test sets."""
     return pd.DataFrame(
-        {"scored on": title, "pairs": lex["rows"], "best constant": percent(lex["constant"])}
+        {"scored on": title, "pairs": lex["rows"], "best fixed answer": percent(lex["constant"])}
         | {MASKING_TITLES[masking]: percent(results[cell, masking]["score"]) for masking in PRESETS}
-        | {"OA-NER minus lex (95% interval)": points(gain_of(results[cell, "oaner"]))}
+        | {"gain from masking names (95% interval)": points(gain_of(results[cell, "oaner"]))}
         for test, title in (_DEV_SETS | {test: TESTS[test] for test in ENCODER_TESTS}).items()
         if all((cell := Cell(ENCODER, "fever", test), masking) in results for masking in PRESETS)
         for lex in [results[cell, "lex"]]
@@ -117,39 +157,70 @@ def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
 
 
 def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("oaner",)) -> pd.DataFrame:
-    rows = []
-    for cell in cells:
-        paper, lex = published.SCORES.get(cell[:3], {}), results.get((cell, "lex"))
-        for masking in maskings:
-            masked, mean = results.get((cell, masking)), results.gain_over_seeds(cell, masking)
-            rows.append(
-                {
-                    "model": f"{cell.network.upper()} {cell.variant}".strip(),
-                    "train → test": str(cell),
-                    "rows": str(lex["rows"]) if lex else None,
-                    "measure": MEASURE_TITLES[lex["measure"]] if lex else None,
-                    "masking": MASKING_TITLES[masking],
-                    "lex": percent(lex["score"]) if lex else None,
-                    "masked": percent(masked["score"]) if masked else None,
-                    "gain (95% interval)": points(gain_of(masked)) if masked else "not run",
-                    f"mean gain of {len(SEEDS)} seeds": points(mean) if mean else None,
-                    "paper: lex": f"{paper['lex']:.1f}" if paper else None,
-                    "paper: masked": f"{paper[masking]:.1f}" if paper else None,
-                    "paper: gain": f"{paper[masking] - paper['lex']:+.1f}" if paper else None,
-                }
-            )
-    return pd.DataFrame(rows).dropna(axis="columns", how="all")
+    """A row for each cell and masking: our gain, the paper's if it has one, and then the scores behind both."""
+    rows = [
+        {
+            "model": f"{cell.network.upper()} {cell.variant}".strip(),
+            "trained → tested": str(cell),
+            "masked": _MASKED[masking],
+            **_ours(results, cell, masking),
+            **_theirs(cell, masking),
+        }
+        for cell in cells
+        for masking in maskings
+    ]
+    columns = [
+        "model",
+        "trained → tested",
+        "masked",
+        "ours: gain",
+        "ours: result",
+        "ours: runs",
+        "paper: gain",
+    ]
+    columns += ["ours: unmasked", "ours: masked", "paper: unmasked", "paper: masked", "ours: pairs"]
+    return pd.DataFrame(rows, columns=columns).dropna(axis="columns", how="all")
+
+
+def _ours(results: Results, cell: Cell, masking: str) -> dict[str, str]:
+    """Our columns of one row. Where there are several seeds, every figure is their mean."""
+    if (cell, masking) not in results:
+        return {"ours: gain": "not run"}
+    gain, seeds = results.gain(cell, masking), results.seeds(cell, masking)
+    unmasked, masked = (
+        fmean(results.by_seed(cell, each)) if seeds > 1 else results[cell, each]["score"]
+        for each in ("lex", masking)
+    )
+    return {
+        "ours: gain": points(gain),
+        "ours: result": _READINGS[gain.sign],
+        "ours: runs": str(seeds),
+        "ours: unmasked": percent(unmasked),
+        "ours: masked": percent(masked),
+        "ours: pairs": f"{results[cell, masking]['rows']:,}",
+    }
+
+
+def _theirs(cell: Cell, masking: str) -> dict[str, str]:
+    """The paper's columns of one row, if it has that row."""
+    if not (scores := published.SCORES.get(cell[:3])):
+        return {}
+    return {
+        "paper: gain": f"{scores[masking] - scores['lex']:+.1f}",
+        "paper: unmasked": f"{scores['lex']:.1f}",
+        "paper: masked": f"{scores[masking]:.1f}",
+    }
 
 
 def _baselines(results: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "train → test": str(cell),
-            "rows": record["rows"],
+            "trained → tested": str(cell),
+            "pairs": record["rows"],
             "measure": MEASURE_TITLES[record["measure"]],
-            "best constant": percent(record["constant"]),
+            "best fixed answer": percent(record["constant"]),
             "DA, claim only": percent(record["score"]),
-            "DA, lex": percent(results[cell._replace(variant=""), "lex"]["score"]),
+            "DA, claim and evidence": percent(results[cell._replace(variant=""), "lex"]["score"]),
         }
         for (cell, _), record in results.items()
         if cell.variant == "claim-only"

@@ -1,0 +1,34 @@
+"""The tab that scores any models on the current corpus."""
+
+import streamlit as st
+
+from delex.render import scores
+from delex.render.text import joined
+from delex.ui.offers import offered
+from delex.ui.state import controls, visit
+from delex.ui.widgets import conditions, current_corpus, model_choice, tables
+
+
+def score() -> None:
+    """Draw a choice of models, and their scores on the current corpus."""
+    corpus_place, offers = st.container(), offered()
+    names = controls.some_of(
+        st.multiselect,
+        "Models; the others are compared with the first",
+        offers.by_name,
+        "scored",
+        offers.completed(*visit.workspace().models),
+        format_func=offers.title,
+    )
+    if not names:
+        st.info("Choose at least one model.")
+        return
+    model_choice.ask_for_meanings(offers.by_name[name] for name in names)
+    models = [model_choice.load(offers.by_name[name]) for name in names]
+    with corpus_place:
+        opened = current_corpus.current(models)
+    board = opened.scoreboard(models)
+    conditions.warn(scores.cautions(board))
+    title = f"The scores of {joined(model.name for model in models)} on {board.corpus.title}"
+    tables.show(scores.table(board), title, board.conditions)
+    conditions.explain(board.conditions, [scores.hard_sentence(board)])
