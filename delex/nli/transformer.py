@@ -163,7 +163,7 @@ class Transformer:
 
         Each pair has its own pass, on as many threads as PyTorch's.
         """
-        distinct, start, logits = list(dict.fromkeys(texts)), time.perf_counter(), []
+        distinct, start, logits = list(dict.fromkeys(texts)), time.perf_counter(), list[Probabilities]()
         count = min(torch.get_num_threads(), len(distinct))
         with ThreadPoolExecutor(count) as threads:
             for first in range(0, len(distinct), _PAIRS_AT_ONCE):

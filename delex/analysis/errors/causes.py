@@ -193,7 +193,7 @@ def _cause(experiment: Intervention, deciding: Sequence[Unit]) -> Cause:
 
 def _in_step(searches: Sequence[_Search[Diagnosis]], progress: Progress) -> list[Diagnosis]:
     """Run the searches side by side, with one batch for each model at each step."""
-    asked, done = {place: next(search) for place, search in enumerate(searches)}, {}
+    asked, done = {place: next(search) for place, search in enumerate(searches)}, dict[int, Diagnosis]()
     while asked:
         progress("Finding causes", len(done), len(searches))
         by_model = defaultdict(list)

@@ -6,6 +6,7 @@ and the head) is an input of the graph, so they all share one copy of the rest. 
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,7 +61,7 @@ class DebertaGraph:
     """An encoder's graph. It is built from the file of weights in about a second, and never stored."""
 
     def __init__(self, config: Any, weights: Mapping[str, Tensor]) -> None:
-        self._config, self._weights = config, weights
+        self._config, self._weights, self._table = config, weights, weights[_TABLE]
         self._layers = [f"deberta.encoder.layer.{number}." for number in range(config.num_hidden_layers)]
         self._positions = layer_norm(
             weights["deberta.encoder.rel_embeddings.weight"].float(),
@@ -76,7 +77,9 @@ class DebertaGraph:
         """The graph of the network in a safetensors file. None if its weights have other names than a classifier's."""
         with safe_open(file, "pt") as stored:  # mapped, so only the rows of the table that are used are read
             weights = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
-        return cls(config, weights) if _TABLE in weights else None
+        with suppress(KeyError):
+            return cls(config, weights)
+        return None
 
     def compiled(self, outputs: int, adapter: Mapping[str, Tensor] | None = None) -> CompiledModel | None:
         """Prepare the encoder's own classifier for this graph, or an adapter's from weights as PEFT names them.
@@ -110,7 +113,7 @@ class DebertaGraph:
         rows = self._rows[places[:, None] - places]  # a negative distance counts from the end
         first, heads = rows.min(), self._config.num_attention_heads
         return {
-            "embeddings": self._weights[_TABLE][list(ids)].float().numpy(),
+            "embeddings": self._table[list(ids)].float().numpy(),
             "first_row": np.array([first]),
             "end_row": np.array([rows.max() + 1]),
             "rows": np.tile(rows - first, (heads, 1, 1)),
@@ -189,7 +192,7 @@ class DebertaGraph:
 
     def _by_head(self, table: Tensor) -> Tensor:
         """Split a table by attention head, from shape (positions, width) to (heads, positions, size)."""
-        return table.unflatten(1, (self._config.num_attention_heads, -1)).transpose(0, 1)
+        return table.reshape(len(table), self._config.num_attention_heads, -1).transpose(0, 1)
 
 
 def is_deberta_v3(config: Any) -> bool:
@@ -215,4 +218,4 @@ def _position_rows(config: Any) -> NDArray[np.int64]:
         torch.log(distances / near) / torch.log(torch.tensor((farthest - 1) / near)) * (near - 1)
     )
     buckets = torch.where(distances <= near, distances, far + near).long()
-    return (torch.cat([buckets, -buckets[1:].flip(0)]) + span).clamp(0, 2 * span - 1).numpy()
+    return np.asarray((torch.cat([buckets, -buckets[1:].flip(0)]) + span).clamp(0, 2 * span - 1).numpy())
