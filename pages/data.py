@@ -49,7 +49,7 @@ with understood:
     for note in corpus.notes:
         st.info(plain(note), icon=":material/info:")
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
-    draw(charts.label_bars(dict(list(counts.items())[:12]), "Rows", is_share=False))
+    draw(charts.label_bars(dict(list(counts.items())[:12]), "Rows"))
     st.caption(
         plain(
             chosen.corpus.title + (f". The first 12 of {len(counts):,} labels." if len(counts) > 12 else "")

@@ -176,7 +176,7 @@ if across:
         ]
         rows, hint = len(opened.corpus), "Fewer rows, or DA models,"
         if not long_job.may_start(
-            (*models, method), f"Explain {rows:,} pairs", rows * USUAL_PASSES[method], left, hint
+            opened, (*models, method), f"Explain {rows:,} pairs", rows * USUAL_PASSES[method], left, hint
         ):
             st.stop()
         for model, column in zip(models, st.columns(len(models), border=True), strict=True):

@@ -59,11 +59,9 @@ with toolbar:
     leans = choose_leans(models, opened)
 key, kept = ("report", *models, terms, leans and leans.title), visit.workspace().kept
 
-rows = len(opened.corpus)
+edited = edited_pairs(len(opened.corpus), len(terms)) * any(model.runs for model in models)
 seconds = (
-    opened.reading_time()
-    + waiting.judging(models, rows)
-    + waiting.with_edits(models, edited_pairs(rows, len(terms)))
+    opened.reading_time() + waiting.editing(edited) + opened.judging_time(models, len(opened.corpus) + edited)
 )
 actions = st.empty()
 if not (

@@ -40,20 +40,18 @@ def label_colours(labels: Sequence[str], field: str = "label", legend: bool = Tr
     return colours(field, by_label, alt.Legend(orient="top", title=None, columns=2) if legend else None)
 
 
-def label_bars(values: Mapping[str, float], what: str, is_share: bool = True) -> Chart:
-    """A bar for each label, with its value written in the axis label, where it is legible in any theme."""
-    written = [f"{label}  {value:{'.0%' if is_share else ','}}" for label, value in values.items()]
+def label_bars(values: Mapping[str, int], what: str) -> Chart:
+    """A bar for each label, with its count written in the axis label, where it is legible in any theme."""
+    written = [f"{label}  {value:,}" for label, value in values.items()]
     frame = pd.DataFrame({"label": list(values), "value": list(values.values()), "written": written})
     chart = (
         alt.Chart(frame)
         .mark_bar(cornerRadiusEnd=3)
         .encode(
-            x=alt.X(
-                "value:Q", axis=None, scale=alt.Scale(domain=[0, 1 if is_share else max(values.values())])
-            ),
+            x=alt.X("value:Q", axis=None, scale=alt.Scale(domain=[0, max(values.values())])),
             y=rows("written"),
             color=label_colours(list(values), legend=False),
-            tooltip=["label", alt.Tooltip("value", title=what, format=".1%" if is_share else ",")],
+            tooltip=["label", alt.Tooltip("value", title=what, format=",")],
         )
         .properties(height=alt.Step(22))
     )

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import rankdata
 
 from delex.statistics.estimates import FEWEST_GROUPS, Estimate, Floats, from_variances
 from delex.statistics.jackknife import jackknife_variance
@@ -50,7 +49,7 @@ def _difference(
 def _wins(scores: Floats, positive: NDArray[np.bool_], places: NDArray[np.intp]) -> tuple[float, Floats]:
     """The comparisons that positive cases win against negative ones, and how many of those each group takes part in."""
     below = _others_below(scores, positive)
-    within = _others_below(rankdata(scores) + places * (len(scores) + 1), positive)
+    within = _others_below(_ranks(scores) + places * (len(scores) + 1), positive)
     # Ranked by group first, a case is also above all those of earlier groups.
     within -= np.cumsum([0, *np.bincount(places, ~positive)])[places]
     taking_part = np.where(positive, below - within, positive.sum() - below)
@@ -59,7 +58,13 @@ def _wins(scores: Floats, positive: NDArray[np.bool_], places: NDArray[np.intp])
 
 def _others_below(scores: Floats, positive: NDArray[np.bool_]) -> Floats:
     """Count, for each case, how many of the other class score lower. A tie counts half."""
-    below = np.asarray(rankdata(scores), float)
+    below = _ranks(scores)
     for members in (positive, ~positive):
-        below[members] -= rankdata(scores[members])
+        below[members] -= _ranks(scores[members])
     return below
+
+
+def _ranks(scores: ArrayLike) -> Floats:
+    from scipy.stats import rankdata  # takes half a second to import, and the home page never needs it
+
+    return np.asarray(rankdata(scores), float)

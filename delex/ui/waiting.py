@@ -1,12 +1,15 @@
 """How long work will take, to say before a visitor starts it."""
 
+import time
 from collections.abc import Iterable, Sequence
 
 from delex.corpora.pairs import Pair
+from delex.language.annotation import annotate
 from delex.nli.interface import NLIModel
 
 QUICK = 10  # seconds of work that need no warning
 
+_TIMED = 6  # pairs
 _CHARACTERS_A_SECOND = 35_000  # that one core annotates and masks
 _EDITS_A_SECOND = 300  # that it annotates; most leave one of the two texts as it was
 _PAIRS_A_SECOND = 300  # of a quick model, once they are annotated
@@ -19,14 +22,24 @@ def reading(pairs: Iterable[Pair]) -> float:
     )
 
 
-def judging(models: Sequence[NLIModel], pairs: float) -> float:
-    """The seconds for each of these models to judge so many pairs, at the speed that it last had here."""
-    return sum(pairs / (model.pairs_a_second or _PAIRS_A_SECOND) for model in models if model.runs)
+def editing(pairs: float) -> float:
+    """The seconds to annotate so many edited pairs."""
+    return pairs / _EDITS_A_SECOND
 
 
-def with_edits(models: Sequence[NLIModel], pairs: float) -> float:
-    """As `judging`, for pairs that were edited, and so must be annotated too."""
-    return judging(models, pairs) + pairs / _EDITS_A_SECOND * any(model.runs for model in models)
+def speed_of(model: NLIModel, pairs: Sequence[Pair]) -> float:
+    """How many pairs like these a model judges in a second.
+
+    A slow one is timed on a few of them, since their length and the machine's load each matter threefold. A served
+    one is not, since calls cost money.
+    """
+    if not model.pairs_a_second or model.identity.host:
+        return model.pairs_a_second or _PAIRS_A_SECOND
+    few = pairs[:: max(len(pairs) // _TIMED, 1)][:_TIMED]
+    inputs = [model.tokenize(annotate(pair.claim, pair.evidence, [model.policy.recognizer])) for pair in few]
+    start = time.perf_counter()
+    model.predict_proba(inputs)
+    return len(inputs) / (time.perf_counter() - start)
 
 
 def with_time(label: str, seconds: float) -> str:

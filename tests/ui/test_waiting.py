@@ -1,8 +1,12 @@
 """Slow work gives its time first, and a pair is judged once."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from delex import Classifier
 from delex.analysis.evaluation import comparison
+from delex.corpora.pairs import Pair
 from delex.nli.families.word_vectors import WordVectorModel
 from delex.ui import waiting
 from tests.ui.driving import change, open_tab, press, ran, widget
@@ -23,18 +27,28 @@ def test_a_time_is_given_from_ten_seconds(seconds, said):
     assert waiting.with_time("Go", seconds) == f"Go{said}"
 
 
-def test_a_report_s_time_counts_its_edited_pairs_and_follows_the_models_speed(visit, moods, monkeypatch):
-    monkeypatch.setattr(WordVectorModel, "pairs_a_second", 10)
-    app = visit("report", moods)
-    assert widget(app, "Write the report").label.endswith("(about 9 min)"), (
-        "the 60 rows alone would take 12 s"
-    )
-    monkeypatch.setattr(WordVectorModel, "pairs_a_second", 100)
-    assert widget(ran(app), "Write the report").label.endswith("(about 1 min)")
+def test_a_slow_model_is_timed_on_a_few_of_the_pairs(monkeypatch):
+    clock = SimpleNamespace(now=0)
+
+    def judge(texts):
+        clock.now += sum(len(claim) for claim, _ in texts)
+        return [[1, 0]] * len(texts)
+
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    monkeypatch.setattr(Classifier, "pairs_a_second", 10)
+    assert waiting.speed_of(Classifier("mine", ["yes", "no"], judge), [Pair("Owls", "Birds")] * 100) == 1 / 4
+    assert clock.now == 6 * 4
+
+
+def test_a_report_s_time_counts_its_edited_pairs(visit, moods, monkeypatch):
+    monkeypatch.setattr(waiting, "speed_of", lambda *_: 10)
+    label = widget(visit("report", moods), "Write the report").label
+    assert label.endswith("(about 9 min)"), "the 60 rows alone would take 12 s"
 
 
 def test_slow_importance_across_a_corpus_waits_for_a_click(visit, moods, monkeypatch):
     monkeypatch.setattr(WordVectorModel, "pairs_a_second", 2)
+    monkeypatch.setattr(waiting, "speed_of", lambda *_: 2)
     app = open_tab(visit("importance", moods), "Across the corpus")
     assert widget(app, "Explain 60 pairs").label.endswith("(about 1 min)")
     assert not app.dataframe

@@ -54,6 +54,7 @@ class CompiledModel:
 
     def __call__(self, ids: Sequence[int]) -> ForwardPass:
         """Run the model on one pair's pieces."""
+        torch.set_flush_denormal(True)  # for this thread: some processors crawl on tiny attention weights
         return ForwardPass(*self.graph.session.run(None, {**self.own, **self.graph.inputs_for(ids)}))
 
 

@@ -85,6 +85,14 @@ class OpenCorpus:
             (self.corpus.title, "reading time"), partial(waiting.reading, self.corpus.pairs)
         )
 
+    def judging_time(self, models: Sequence[NLIModel], pairs: float) -> float:
+        """The seconds for each of these models in turn to judge so many pairs like this corpus's."""
+        return sum(
+            pairs / self.private.get(("speed", model), partial(waiting.speed_of, model, self.corpus.pairs))
+            for model in models
+            if model.runs and pairs
+        )
+
     def has(self, key: Hashable) -> bool:
         return any((self.corpus.title, key) in cache for cache in (self.private, self.shared))
 

@@ -7,19 +7,26 @@ import streamlit as st
 from delex.nli.interface import NLIModel
 from delex.ui import waiting
 from delex.ui.state import controls, visit
+from delex.ui.state.open_corpus import OpenCorpus
 
 
 def may_start(
-    key: Hashable, label: str, pairs: int, models: Sequence[NLIModel], hint: str = "DA models"
+    opened: OpenCorpus,
+    key: Hashable,
+    label: str,
+    pairs: int,
+    models: Sequence[NLIModel],
+    hint: str = "DA models",
 ) -> bool:
     """Whether these models can judge so many pairs quickly, or the visitor has pressed the button that this draws.
 
     Args:
+        opened: The corpus that the pairs are made from.
         key: What tells this work from any other.
         label: The button's, to which the time is added.
         hint: What would be quicker, as the subject of a sentence.
     """
-    seconds = waiting.judging([model for model in models if model.pairs_a_second], pairs)
+    seconds = opened.judging_time([model for model in models if model.pairs_a_second], pairs)
     if seconds <= waiting.QUICK:
         return True
     place = st.empty()

@@ -53,7 +53,9 @@ def show(models: Sequence[NLIModel]) -> None:
     )
     plan = opened.result(("probe plan", *key), planning, shared=not terms)
     label, hint = f"Probe {counted(len(plan.trials), 'term')}", "Fewer terms, or DA models,"
-    if not (opened.has(("probe", *key)) or long_job.may_start(key, label, len(plan.pairs), models, hint)):
+    if not (
+        opened.has(("probe", *key)) or long_job.may_start(opened, key, label, len(plan.pairs), models, hint)
+    ):
         return
     probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in probe_text.conclusions(probe)))

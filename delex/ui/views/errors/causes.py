@@ -49,7 +49,7 @@ def work_out(opened: OpenCorpus, finder: CauseFinder, rows: Sequence[int], lead:
                 st.container(border=True).html(causes.card(finder, row))
     meanwhile.empty()
     if left := sum(row not in finder.found for row in rows):
-        seconds = waiting.judging(finder.models, left * _PASSES_A_CASE / 2)  # each model has half of them
+        seconds = opened.judging_time(finder.models, left * _PASSES_A_CASE / 2)  # each model has half of them
         st.button(
             waiting.with_time(f"Find the causes of the other {left:,} pairs", seconds),
             key=controls.key("all causes"),

@@ -20,7 +20,7 @@ from delex.nli.persistence import shipped_counts
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entity_named
 from delex.perturbation.swappable import Swappable
-from delex.render import charts, lesson_text, markup, swap_charts, swap_text
+from delex.render import lesson_text, markup, swap_charts, swap_text
 from delex.render.bias_tables import lean_sentence
 from delex.render.pair_sentences import agreement, name_effect
 from delex.render.text import plain
@@ -83,7 +83,7 @@ def a_model_follows() -> None:
         with column:
             st.html(markup.masked_pair(comparison.masked[LEX.name], comparison.masked[OANER.name]))
             st.html(markup.verdict(prediction))
-            draw(charts.label_bars(prediction.probabilities, "Probability"))
+            st.html(markup.probability_bars(prediction.probabilities))
     reading.markdown(f"**{plain(name_effect(*predictions))}**")
     _link("importance", "See which words it relied on", FOLLOWED.pair, importance="Tokens", **_ON_DA)
 

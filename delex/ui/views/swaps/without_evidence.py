@@ -23,7 +23,7 @@ def show(models: Sequence[NLIModel]) -> None:
     opened = current_corpus.current(models)
     ablated = opened.result("ablated", partial(ablated_corpus, opened.corpus), shared=True)
     key, label = ("ablation", *models), f"Test {counted(len(ablated.places), 'claim')} without their evidence"
-    if not (opened.has(key) or long_job.may_start(key, label, len(ablated.edited.pairs), models)):
+    if not (opened.has(key) or long_job.may_start(opened, key, label, len(ablated.edited.pairs), models)):
         return
     found = opened.result(key, partial(ablated.run, models), shared=True)
     st.markdown("\n".join(f"- {plain(ablation_text.conclusion(each))}" for each in found.models))
