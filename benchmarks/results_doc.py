@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from delex import paths
-from delex.render import causes, impact_tables
+from delex.render import causes, impact_tables, impact_text
 from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
 from delex.render.figures import to_svg
@@ -135,8 +135,8 @@ def impact() -> str:
     for title, found in read_figures("impact").items():
         theirs = EXPERIMENTS[title]
         lemmas = impact_tables.beside_paper(title, found).set_index("resource").loc["lemmas"]
-        columns = "RID", "paper's RID", "edit distance", "paper's score"
-        reading = f"{impact_tables.correlations(found)} The paper has {theirs.pearson}."
+        columns = "our RID", "their RID", "our score by edit distance", "their score"
+        reading = impact_text.correlations_beside_paper(title, found)
         rows.append({"corpus": title, **lemmas[list(columns)], "all five resources": reading})
         caveats += [f"\n{theirs.caveat}\n"] * bool(theirs.caveat)
     return "".join([tables({"The figures are for lemmas": pd.DataFrame(rows)}), *caveats])

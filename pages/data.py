@@ -5,14 +5,15 @@ import streamlit as st
 
 from delex.masking.corpus_masking import MaskedFile
 from delex.masking.policy import ALL_PRESETS
-from delex.render import charts
-from delex.render.text import plain
+from delex.render import charts, corpus_text
+from delex.render.text import counted, plain
 from delex.ui import waiting
 from delex.ui.state import controls, visit
-from delex.ui.widgets import corpus_picker, current_corpus, downloads, pair_list, tables
+from delex.ui.widgets import corpus_picker, current_corpus, downloads, heading, pair_list, tables
 from delex.ui.widgets.drawing import draw
 from delex.vocabulary import masking_title
 
+_MOST_BARS = 12
 _FORMATS = {
     "CSV": "csv",
     "TSV": "tsv",
@@ -22,8 +23,18 @@ _FORMATS = {
     "Parquet": "parquet",
 }
 
-st.title("Data", anchor=False)
-st.write("Choose the corpus that the other pages work on, and download it masked.")
+heading.show(
+    "Data: which pairs shall we study?",
+    "Choose the corpus that the other pages work on. You can also read its pairs here, and download them masked.",
+    "corpus",
+    "pair",
+    "label",
+    "masking",
+    "tag",
+    "OA-NER",
+    "OA-NER+SS",
+    "pseudonym",
+)
 whole = corpus_picker.pick()
 if whole is None:
     st.stop()
@@ -35,44 +46,54 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     workspace.set_corpus(chosen)
     if had_predictions and not workspace.kept.predictions:
         visit.current().notices.append(
-            "The predictions that you uploaded were for the last corpus, and are dropped."
+            "The predictions that you uploaded were for the previous corpus, so they are dropped."
         )
         st.rerun()
     opened = current_corpus.sample_or_all(chosen, says_time=False)
 corpus = opened.corpus
 
+heading.answer(corpus_text.summary(chosen.corpus))
 understood, download = st.columns(2, border=True)
 with understood:
     st.subheader("What was read", anchor=False)
-    roles = [f"{role.capitalize()}: **{plain(name)}**" for role, name in vars(corpus.columns).items() if name]
-    st.markdown(" · ".join(roles))
+    counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
+    draw(charts.label_bars(dict(list(counts.items())[:_MOST_BARS]), "Pairs"))
+    if len(counts) > _MOST_BARS:
+        st.caption(f"The chart has the first {_MOST_BARS} of the {len(counts):,} labels.")
+    st.markdown(plain(corpus_text.columns_sentence(corpus.columns)))
     for note in corpus.notes:
         st.info(plain(note), icon=":material/info:")
-    counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
-    draw(charts.label_bars(dict(list(counts.items())[:12]), "Rows"))
-    st.caption(
-        plain(
-            chosen.corpus.title + (f". The first 12 of {len(counts):,} labels." if len(counts) > 12 else "")
-        )
-    )
     if corpus.skipped:
         st.warning(
-            f"Rows that could not be read, and are left out: {len(corpus.skipped):,}.",
+            f"We left out {counted(len(corpus.skipped), 'row')} that we could not read.",
             icon=":material/warning:",
         )
-        st.dataframe(pd.DataFrame(corpus.skipped), hide_index=True, alt="Skipped rows")
+        st.dataframe(
+            pd.DataFrame(corpus.skipped).set_axis(["where", "why"], axis="columns"),
+            hide_index=True,
+            alt="Skipped rows",
+        )
 
 with download:
-    st.subheader("Take it out masked", anchor=False)
+    st.subheader("Download it masked", anchor=False)
     if opened.is_italian:
-        st.caption("The masker knows only English, so it will miss much of this Italian text.")
+        st.caption("Masking works only for English, so it will miss much of this Italian text.")
     with st.container(horizontal=True):
-        masking = controls.one_of(st.selectbox, "Masking", ALL_PRESETS, "masking", "oaner", masking_title)
+        masking = controls.one_of(
+            st.selectbox,
+            "Masking",
+            ALL_PRESETS,
+            "masking",
+            "oaner",
+            masking_title,
+            help=heading.meaning("OA-NER", "OA-NER+SS", "pseudonym"),
+        )
         ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
     keep_empty = False
     if corpus.incomplete and corpus.whole:
         st.caption(
-            "To keep the rows with an empty text, so that the download lines up with your file, use all rows."
+            "Rows with an empty claim or evidence are left out. You can keep them, so that the download lines up with "
+            "your file, if you use all rows."
         )
     elif corpus.incomplete:
         keep_empty = controls.toggle(
@@ -82,18 +103,18 @@ with download:
         )
     title = f"{corpus.name}, lined up" if keep_empty else corpus.title
     name = f"{tables.file_stem(title)}-{masking}.{ending}"
-    label = waiting.with_time(f"Mask these {len(corpus):,} rows", opened.reading_time())
-    if opened.has(name) or st.button(label, type="primary"):
+    label = "Mask this pair" if len(corpus) == 1 else f"Mask these {len(corpus):,} pairs"
+    if opened.has(name) or st.button(waiting.with_time(label, opened.reading_time()), type="primary"):
         masked = opened.result(
             name,
             lambda work: MaskedFile(corpus, ALL_PRESETS[masking], work, name, opened.is_private, keep_empty),
             shared=True,
         )
         downloads.button("Download", masked.read, name, "masked", type="primary", icon=":material/download:")
-        st.caption(plain(name))
+        st.caption(plain(f"The file is called {name}"))
 
-st.subheader("Rows", anchor=False)
+st.subheader("Read the pairs", anchor=False)
 search = controls.text(
-    "Containing", "containing", placeholder="Any text", icon=":material/search:", width=320
+    "Show only pairs that contain", "containing", placeholder="Any text", icon=":material/search:", width=320
 )
 pair_list.browse(opened, corpus.containing(search).tolist(), f"rows {search}")

@@ -43,7 +43,7 @@ def impact(
     from delex.corpora.io.sources import Source
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
-    from delex.render import impact_tables
+    from delex.render import impact_tables, impact_text
 
     policy = policy_named(masking)
     own = read_word_list(Source(word_list, encoding=word_list_encoding)) if word_list else None
@@ -65,7 +65,7 @@ def impact(
     else:
         print(
             task.title,
-            impact_tables.table(found).to_string(index=False),
-            impact_tables.correlations(found),
+            impact_tables.table(found, task.measure).to_string(index=False),
+            impact_text.correlations(found),
             sep="\n",
         )

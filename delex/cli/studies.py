@@ -61,7 +61,9 @@ def bias(
     if as_json:
         print(json_text(bias_tables.record(counts, rows)))
         return
-    print(f"{counts.title}. {rows['significant'].sum():,} of {len(rows):,} terms are significant (*).")
+    print(
+        f"In {counts.title}, {rows['significant'].sum():,} of {len(rows):,} terms lean more than chance would."
+    )
     if length := bias_tables.length_sentence(counts):
         print(length)
     print(bias_tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
@@ -109,7 +111,7 @@ def ledger(
         listed = {fate: bias_tables.record(counts, rows)["rows"] for fate, rows in fates.items()}
         print(json_text({"corpus": corpus.name, "prior": counts.prior, "shortcuts": shortcuts, **listed}))
         return
-    print(counts.title)
+    print(f"Terms are counted in {counts.title}.")
     if length := bias_tables.length_sentence(counts):
         print(length)
     if shortcuts:

@@ -1,6 +1,7 @@
 """A corpus in memory."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -221,7 +222,8 @@ class Corpus:
         kept = [index for index, pair in enumerate(self.pairs) if pair.label]
         if not kept:
             raise DelexError(
-                f"{self.name} has no labelled rows. Choose a corpus with labels, or name its label column."
+                f"There are no labelled rows in {corpus_title(self.name)}. Choose a corpus with labels, or name its "
+                "label column."
             )
         require_few_labels(self.name, self.labels, "Choose another label column.")
         return self.keeping(kept)
@@ -233,6 +235,8 @@ class Corpus:
 
 def corpus_title(name: str) -> str:
     """A corpus's name in words: "FEVER dev" for "fever:dev". A file keeps its name."""
+    if sample := re.fullmatch(r"(.+), sample of [\d,]+ with seed \d+", name):
+        return f"a random sample of {corpus_title(sample[1])}"
     if (whole := whole_name(name)) not in NAMES:
         return name
     return f"{entry_of(whole).title} {whole.partition(':')[2].replace('_', ' ')}{name.removeprefix(whole)}"

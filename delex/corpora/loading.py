@@ -5,7 +5,7 @@ from pathlib import Path
 
 from delex import paths
 from delex.corpora.catalogue import CATALOGUE, NAMES, TEACHING, TEACHING_FILE, entry_of, split_of
-from delex.corpora.corpus import Corpus
+from delex.corpora.corpus import Corpus, corpus_title
 from delex.corpora.io.pair_reader import ReadOptions, read_file
 from delex.corpora.io.sources import COMPRESSIONS, Source
 from delex.errors import DelexError
@@ -34,7 +34,10 @@ def how_to_get(name: str) -> str:
     entry = entry_of(name)
     if entry.apply_at:
         return f"{entry.title} needs an agreement. Apply at {entry.apply_at} and put {split_of(name).file} in {downloads_folder(name)}."
-    return f"{name} is not on this machine. Get it with: delex data get {name} ({entry.download_size}), or set DELEX_DATA."
+    return (
+        f"{corpus_title(name)} is not on this machine. Get it with: delex data get {name} ({entry.download_size}), "
+        "or set DELEX_DATA."
+    )
 
 
 def source_of(name: str | Path) -> Source:

@@ -1,10 +1,14 @@
-"""The chart of a term's labels."""
+"""The charts of the Bias page: a term's labels, and what masking does to the terms that lean."""
+
+from collections.abc import Mapping
 
 import altair as alt
 import pandas as pd
 
 from delex.render import charts
+from delex.render.bias_text import FATES
 from delex.render.charts import Chart
+from delex.render.colours import AGAINST, FOR, NEUTRAL
 from delex.statistics import share_interval
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
 
@@ -16,11 +20,17 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
     shares = pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
     frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])
-    percent = [alt.Tooltip(name, format=".1%") for name in ("share", "low", "high", "prior")]
+    titles = {
+        "share": "this term's pairs",
+        "low": "interval from",
+        "high": "interval to",
+        "prior": "all pairs",
+    }
+    percent = [alt.Tooltip(name, title=title, format=".1%") for name, title in titles.items()]
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["label", "pairs", *percent])
     x = alt.X(
         "share:Q",
-        title=["Share, with 95% interval", "◆ share of all pairs"],
+        title=["Bar: this term's pairs. ◆: all pairs", "Line: 95% interval"],
         scale=alt.Scale(domain=[0, 1]),
         axis=alt.Axis(format="%", tickCount=5),
     )
@@ -34,3 +44,20 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
         )
     )
     return charts.titled(layers.properties(height=alt.Step(30)), f"Label shares of {row['term'].iloc[0]}")
+
+
+def ledger_chart(fates: Mapping[str, pd.DataFrame]) -> Chart:
+    """A bar for the leans that a masking removes, one for those that it leaves, and one for those that it creates."""
+    written = [f"{FATES[fate][0]}: {len(rows):,}" for fate, rows in fates.items()]
+    frame = pd.DataFrame({"fate": list(fates), "terms": list(map(len, fates.values())), "written": written})
+    bars = (
+        alt.Chart(frame)
+        .mark_bar(cornerRadiusEnd=3)
+        .encode(
+            x=alt.X("terms:Q", axis=None),
+            y=charts.rows("written"),
+            color=charts.colours("fate", {"removed": FOR, "left": NEUTRAL, "created": AGAINST}, None),
+            tooltip=["terms"],
+        )
+    )
+    return charts.titled(bars.properties(height=alt.Step(30)), ". ".join(written))

@@ -1,16 +1,28 @@
 """Terms' leans as tables, sentences and records."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from delex.analysis.bias.training_counts import EntityCounts
+from delex.corpora.corpus import corpus_title
 from delex.render.estimates import q_text, share_interval_text, share_text
-from delex.statistics import FALSE_DISCOVERIES, Estimate, leaning_labels, share_interval
+from delex.render.text import counted
+from delex.statistics import Estimate, leaning_labels, share_interval
 from delex.terms.bias_significance import MIN_CLAIMS, ranked, telling_length
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
+from delex.terms.extraction import OVERLAPS
+from delex.vocabulary import tag_type_meaning
 
+BEYOND_CHANCE, WEIGHT, FALSE_DISCOVERY_RATE = "more than chance?", "weight of lean", "false discovery rate"
+
+_OVERLAP_MEANINGS = {
+    overlap: f"a pair whose evidence has {share} of the claim's tags"
+    for overlap, share in zip(OVERLAPS, ("none", "only some", "all"), strict=True)
+}
+_SIDE_MEANINGS = {"c": ", which the claim mentions", "e": ", which only the evidence mentions", "": ""}
 _TAGS = 12
 _GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stronger words than "leans"
 
@@ -21,14 +33,31 @@ def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
 
 
 def sentence(row: pd.Series, where: str) -> str:
-    """One ranked term's lean, in plain sentences."""
-    chance = "More than chance would give." if row["significant"] else "That could be chance."
+    """One ranked term's lean, in plain sentences. `where` is the side that was counted, such as "in the claim"."""
+    chance = "That is more than chance would explain." if row["significant"] else "That could be chance."
+    if np.isnan(row["q"]):
+        chance = "It is too rare to test."
     if row["by_length"]:
         chance = f"But so are {row['length_share']:.0%} of all claims of the same lengths, so length can explain it."
+    meaning = term_meaning(row["kind"], row["term"])
+    found = "This is so in" if "overlap" in row["kind"] else f"It is {where} of"
     return (
-        f"It is {where} of {row['pairs']:,} pairs, with {row['claims']:,} distinct claims. "
-        f"{row['share']:.0%} are {row['lean']}, against {row['prior']:.0%} of all pairs. {chance}"
+        f"This stands for {meaning}. "
+        * bool(meaning)
+        + f"{found} {counted(row['pairs'], 'pair')}. Of those, {row['share']:.0%} are labelled “{row['lean']}”, "
+        f"against {row['prior']:.0%} of all pairs. {chance}"
     )
+
+
+def term_meaning(kind: str, text: str) -> str:
+    """What a tag, a supersense or a pattern of tags stands for. It is empty for a name, word or phrase."""
+    if "overlap" in kind:
+        return _OVERLAP_MEANINGS[text]
+    if kind == "supersense":
+        return tag_type_meaning(text)
+    if "tag" in kind and (parts := re.fullmatch(r"(.+)-([ce]?)\d*", text)):
+        return tag_type_meaning(parts[1]) + _SIDE_MEANINGS[parts[2]]
+    return ""
 
 
 def length_sentence(counts: Counts) -> str:
@@ -47,7 +76,7 @@ def length_sentence(counts: Counts) -> str:
 def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
     """A sentence on the label that an entity leans to, compared with that label's share of all pairs."""
     if not (total := sum(seen.pairs.values())):
-        return f"No pair of {counts.corpus} names “{seen.entity}”. Try it as an encyclopedia would write it."
+        return f"No pair in {corpus_title(counts.corpus)} names “{seen.entity}”. Try it as an encyclopedia would write it."
     if total < MIN_CLAIMS:
         return f"“{seen.entity}” is in too few pairs to tell whether it leans to a label: {total}."
     shares, prior = np.array(list(seen.pairs.values())) / total, np.array(list(counts.prior.values()))
@@ -59,26 +88,27 @@ def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
 
 
 def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
-    """Ranked terms as a table for people to read. The first row is the prior."""
+    """Ranked terms as people read them. The first row has the labels of all pairs."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
     intervals = (
         f"{lean} ({share_interval_text(share, 0)})"
         for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
     )
+    meanings = list(map(term_meaning, rows["kind"], rows["term"]))
     return pd.DataFrame(
         {
             "term": ["(all pairs)", *rows["term"]],
+            **({"stands for": ["", *meanings]} if any(meanings) else {}),
+            "leans to (95% interval)": ["", *intervals],
+            BEYOND_CHANCE: ["", *map(_beyond_chance, rows["q"], rows["significant"], rows["by_length"])],
             "pairs": by_label.sum(1),
-            "distinct claims": pd.array([None, *rows["claims"]], "Int64"),
             **{
-                f"{label} % (pairs)": [
-                    f"{100 * row[place] / row.sum():.1f} ({row[place]:,})" for row in by_label
-                ]
+                f"“{label}” pairs": [f"{row[place] / row.sum():.1%} ({row[place]:,})" for row in by_label]
                 for place, label in enumerate(counts.totals)
             },
-            "leans to (95% interval)": ["", *intervals],
-            "LMI × 10⁴": [None, *(1e4 * rows["lmi"]).round(1)],
-            "q": ["", *map(_q_text, rows["q"], rows["by_length"])],
+            "different claims": pd.array([None, *rows["claims"]], "Int64"),
+            WEIGHT: [None, *(1e4 * rows["lmi"]).round(1)],
+            FALSE_DISCOVERY_RATE: ["", *("" if np.isnan(q) else q_text(q) for q in rows["q"])],
         }
     )
 
@@ -116,9 +146,7 @@ def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _q_text(q: float, by_length: bool) -> str:
+def _beyond_chance(q: float, is_significant: bool, by_length: bool) -> str:
     if np.isnan(q):
-        return "too rare"
-    if by_length:
-        return "only by length"
-    return q_text(q) + " *" * bool(q <= FALSE_DISCOVERIES)
+        return "too rare to test"
+    return "only by length" if by_length else "yes" if is_significant else "no"

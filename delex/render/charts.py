@@ -10,7 +10,8 @@ from delex.render.colours import label_colour
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 INK = "currentColor"  # the page's text colour, which follows a change of theme at once
 LABEL_AXIS = alt.Axis(labelLimit=240, labelFontSize=13, labelOverlap=False)
-LEGEND = alt.Legend(orient="top", title=None)
+LEGEND = alt.Legend(orient="top", title=None, labelLimit=320)
+STACKED_LEGEND = alt.Legend(orient="top", title=None, labelLimit=320, direction="vertical")  # for long names
 
 
 def titled(chart: Chart, title: str) -> Chart:

@@ -10,18 +10,23 @@ from delex.analysis.impact.content import Content
 from delex.analysis.impact.resources import WordLink
 from delex.render import charts
 from delex.render.charts import Chart
-from delex.render.colours import AGAINST, FOR, MASKINGS
+from delex.render.colours import AGAINST, FOR, MASKINGS, NEUTRAL
+from delex.render.impact_text import resource_title
 from delex.render.text import shortened
-from delex.vocabulary import MASKING_TITLES
+from delex.results.published_impact import EXPERIMENTS
+from delex.vocabulary import IMPACT_PAPER, MASKING_TITLES
 
 _MOST_WORDS = 30
+_FIELDS = {"rid": "RID", "low": "interval from", "high": "interval to", "p": "p-value"}
 
 
 def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
+    """Each resource's RID with its interval, from a `record` for each masking. The first one's highest is on top."""
     frame = pd.DataFrame(
-        {key: row[key] for key in ("resource", "rid", "low", "high", "p")} | {"text": MASKING_TITLES[masking]}
+        {key: row[key] for key in ("rid", "low", "high", "p")}
+        | {"resource": resource_title(row["resource"]), "text": MASKING_TITLES[masking]}
         for masking, found in by_masking.items()
-        for row in found["rows"]
+        for row in sorted(found["rows"], key=lambda row: -row["rid"])
     )
     titles = [MASKING_TITLES[masking] for masking in by_masking]
     base = alt.Chart(frame).encode(
@@ -30,26 +35,52 @@ def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
         tooltip=[
             "resource",
             "text",
-            *(alt.Tooltip(f"{n}:Q", format=".4~r") for n in ("rid", "low", "high", "p")),
+            *(alt.Tooltip(f"{field}:Q", title=title, format=".4~r") for field, title in _FIELDS.items()),
         ],
     )
     by_title = {MASKING_TITLES[masking]: MASKINGS[masking] for masking in by_masking}
-    colour = charts.colours("text", by_title, charts.LEGEND if len(titles) > 1 else None)
-    title = "RID × 10⁴, with its 95% interval"
+    colour = charts.colours("text", by_title, charts.STACKED_LEGEND if len(titles) > 1 else None)
+    title = ["Extra matches in the label's pairs (RID)", "Line: 95% interval"]
     layers = base.mark_bar().encode(x=alt.X("rid:Q", title=title), color=colour) + charts.whiskers(base)
-    return charts.titled(layers.properties(height=max(300, 36 * frame["resource"].nunique() + 60)), title)
+    return charts.titled(
+        layers.properties(height=max(300, 36 * frame["resource"].nunique() + 60)), "Each resource's RID"
+    )
 
 
-def rid_against_score(found: dict[str, Any]) -> Chart:
-    algorithms = {"edit distance": "score", "coverage": "coverage_score"}
+def rid_beside_paper(title: str, found: dict[str, Any]) -> Chart:
+    """Each resource's RID on one of EXPERIMENTS, as we find it and as it was published."""
+    both = sorted(zip(found["rows"], EXPERIMENTS[title].rids, strict=True), key=lambda each: -each[0]["rid"])
+    colours = {"Ours": FOR, IMPACT_PAPER: NEUTRAL}
     frame = pd.DataFrame(
-        {"resource": row["resource"], "RID": row["rid"], "algorithm": name, "score": row[key]}
+        {"resource": resource_title(row["resource"]), "whose": whose, "RID": round(rid, 1)}
+        for row, theirs in both
+        for whose, rid in zip(colours, (row["rid"], theirs), strict=True)
+    )
+    bars = (
+        alt.Chart(frame)
+        .mark_bar()
+        .encode(
+            x=alt.X("RID:Q", axis=alt.Axis(tickCount=4)),
+            y=charts.rows("resource"),
+            yOffset=alt.YOffset("whose:N", sort=list(colours)),
+            color=charts.colours("whose", colours, charts.STACKED_LEGEND),
+            tooltip=["resource", "whose", "RID"],
+        )
+    )
+    return charts.titled(bars.properties(height=alt.Step(13)), f"Our RIDs and the published ones, on {title}")
+
+
+def rid_against_score(found: dict[str, Any], measure: str) -> Chart:
+    """Each resource's RID against the scores of its two classifiers. `measure` is what the scores are."""
+    algorithms = {"Classifier by edit distance": "score", "By coverage": "coverage_score"}
+    frame = pd.DataFrame(
+        {"resource": resource_title(row["resource"]), "RID": row["rid"], "algorithm": name, "score": row[key]}
         for row in found["rows"]
         for name, key in algorithms.items()
     )
     base = alt.Chart(frame).encode(
-        x=alt.X("RID:Q", title="RID × 10⁴", scale=alt.Scale(padding=50)),
-        y=alt.Y("score:Q", title="Score", scale=alt.Scale(zero=False, padding=20)),
+        x=alt.X("RID:Q", title="RID", scale=alt.Scale(padding=50)),
+        y=alt.Y("score:Q", title=f"The classifier's {measure}", scale=alt.Scale(zero=False, padding=20)),
         tooltip=[
             "resource",
             "algorithm",
@@ -60,8 +91,18 @@ def rid_against_score(found: dict[str, Any]) -> Chart:
     shape = alt.Shape("algorithm:N", sort=list(algorithms), legend=charts.LEGEND)
     points = base.mark_point(size=80, color=FOR, opacity=1).encode(shape=shape)
     # The others crowd around zero, where names would overlap.
-    apart = (alt.datum.algorithm == "edit distance") & (abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max())
-    names = base.transform_filter(apart).mark_text(dy=16, color=charts.INK).encode(text="resource")
+    apart = (alt.datum.algorithm == next(iter(algorithms))) & (
+        abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max()
+    )
+    names = (
+        base.transform_filter(apart)
+        .mark_text(
+            align=alt.expr("datum.RID > 0 ? 'right' : 'left'"),
+            dx=alt.expr("datum.RID > 0 ? -10 : 10"),
+            color=charts.INK,
+        )
+        .encode(text="resource")
+    )
     return charts.titled((points + names).properties(height=300), "RID against score")
 
 
@@ -112,7 +153,7 @@ def alignments(pair: Content, links: Sequence[WordLink]) -> Chart:
     )
     height = 60 + 22 * max(map(len, places))
     return charts.titled(
-        (rules + texts).properties(height=height), f"{len(links)} alignments between claim and evidence"
+        (rules + texts).properties(height=height), f"{len(links)} matches between claim and evidence"
     )
 
 

@@ -1,4 +1,4 @@
-"""Assessed resources as tables and sentences, alone and beside the paper's."""
+"""Assessed resources as tables, alone and beside the figures of Magnolini and Magnini."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,48 +6,70 @@ from typing import Any
 import pandas as pd
 
 from delex.analysis.impact.differential import Contribution
+from delex.analysis.impact.edits import EditOperation
 from delex.render.estimates import p_text
+from delex.render.impact_text import resource_title
 from delex.results.published_impact import EXPERIMENTS, Figures
 
+_STEPS = {
+    "align": "keep a matched word",
+    "substitute": "replace a word",
+    "delete": "drop a word",
+    "insert": "add a word",
+    "move": "move a matched word",
+    "opposite": "pay for an opposite",
+}
 
-def table(found: dict[str, Any]) -> pd.DataFrame:
-    return pd.DataFrame(
+
+def table(found: dict[str, Any], measure: str = "score") -> pd.DataFrame:
+    """A row for each resource of a `record`, the highest RID first. `measure` is what the scores are."""
+    rows = pd.DataFrame(
         {
             "resource": row["resource"],
-            "RID": round(row["rid"], 1),
+            "RID": row["rid"],
             "95% interval": "" if row["low"] is None else f"{row['low']:.1f} to {row['high']:.1f}",
-            "p": p_text(row["p"]).lstrip("p ="),
-            "edit distance": round(row["score"], 3),
-            "coverage": round(row["coverage_score"], 3),
+            "p-value": p_text(row["p"]).lstrip("p ="),
+            f"{measure} by edit distance": round(row["score"], 3),
+            f"{measure} by coverage": round(row["coverage_score"], 3),
         }
         for row in found["rows"]
     )
+    return rows.sort_values("RID", ascending=False, kind="stable").round({"RID": 1})
 
 
-def contributions_table(parts: Sequence[Contribution]) -> pd.DataFrame:
-    columns = ["in evidence", "in claim", "part of RID", "positive pairs", "other pairs"]
+def titled(resources: pd.DataFrame) -> pd.DataFrame:
+    """A table of resources as a page shows it, with their titles in place of the names that commands take."""
+    return resources.assign(resource=resources["resource"].map(resource_title))
+
+
+def contributions_table(parts: Sequence[Contribution], positive: str) -> pd.DataFrame:
+    """A row for each pair of words. `positive` is the label that is set against the others."""
+    columns = [
+        "word in the evidence",
+        "word in the claim",
+        "adds to the RID",
+        f"“{positive}” pairs",
+        "other pairs",
+    ]
     return pd.DataFrame(parts).drop(columns="rows").round(2).set_axis(columns, axis="columns")
 
 
-def correlations(found: dict[str, Any]) -> str:
-    edits, edits_without, covered, covered_without = (
-        "undefined" if (r := found[f"{algorithm}pearson{rows}"]) is None else f"{r:.2f}"
-        for algorithm in ("", "coverage_")
-        for rows in ("", "_without_lemmas")
-    )
-    return (
-        f"Pearson's r between RID and the score of edit distance is {edits} ({edits_without} without lemmas). "
-        f"For coverage it is {covered} ({covered_without} without lemmas)."
-    )
+def script_table(script: Sequence[EditOperation]) -> pd.DataFrame:
+    """A row for each step that turns the evidence into the claim."""
+    steps = [(_STEPS[edit.operation], *edit[1:]) for edit in script]
+    return pd.DataFrame(steps, columns=["step", "in the evidence", "in the claim", "cost"])
 
 
 def beside_paper(title: str, found: dict[str, Any]) -> pd.DataFrame:
-    """The table of one of EXPERIMENTS, with the paper's figures beside ours."""
-    paper = EXPERIMENTS[title]
-    return table(found).assign(**{"paper's RID": paper.rids, "paper's score": paper.scores})
+    """The `table` of one of EXPERIMENTS, with each published figure after ours."""
+    paper, rows = EXPERIMENTS[title], table(found, "our score").rename(columns={"RID": "our RID"})
+    # The published figures are in the order of the record, which the rows keep as their index.
+    rows.insert(4, "their RID", pd.Series(paper.rids))
+    return rows.assign(**{"their score": pd.Series(paper.scores)})
 
 
 def overlap_table(figures: Figures) -> pd.DataFrame:
+    """For each corpus and label, the percentage of a claim's words that its evidence has."""
     rows = []
     for title, paper in EXPERIMENTS.items():
         ours = figures.get(title, {}).get("overlap", {})

@@ -9,10 +9,16 @@ from delex.render import charts, probe_text
 from delex.render.charts import Chart
 from delex.render.colours import SERIES
 
-TITLE = "Each term's effect on each model, with its interval. The band holds effects too small to count"
+TITLE = "Each term's effect on each model, with its interval. Effects in the grey band are too small to count"
+KEY = (
+    "The further right a mark is, the more that term pushes that model toward the label that the term leans to. "
+    "A line is an interval, and effects in the grey band are too small to count."
+)
 PICKED = "picked"  # the name of its selection, which holds a point's `term`
 
 _SHAPES = {"used": "circle", "unclear": "diamond", "not used": "square"}
+_ENDS = {"value": "effect in points", "low": "interval from", "high": "interval to"}
+_ROW = 44  # pixels, which hold the two lines of a row's name
 
 
 def probe_chart(probe: Probe) -> Chart:
@@ -22,15 +28,22 @@ def probe_chart(probe: Probe) -> Chart:
     """
     rows = probe_text.frame(probe).dropna(subset="effect_value")
     frame = rows[["term", "model", "verdict"]].assign(
-        row="“" + rows["term"] + "”: " + rows["lean_share"].map("{:.0%} ".format) + rows["label"],
-        **{end: 100 * rows[f"effect_{end}"].astype(float) for end in ("value", "low", "high")},
+        row="“" + rows["term"] + "”\nleans to " + rows["label"] + rows["lean_share"].map(" ({:.0%})".format),
+        **{end: 100 * rows[f"effect_{end}"].astype(float) for end in _ENDS},
     )
     models, picked = list(frame["model"].unique()), alt.selection_point(name=PICKED, fields=["term"])
-    x = alt.X("value:Q", title="Rise in the probability of the term's label, beyond its controls (points)")
+    x = alt.X(
+        "value:Q",
+        title=["Rise in that label's probability,", "in percentage points"],
+        scale=alt.Scale(padding=10),
+        axis=alt.Axis(tickCount=6),
+    )
     base = alt.Chart(frame).encode(
-        y=charts.rows("row").axis(labelLimit=320, labelFontSize=13, labelOverlap=False),
+        y=charts.rows("row")
+        .scale(paddingInner=0.3)
+        .axis(labelExpr="split(datum.label, '\\n')", labelOffset=-7, labelLimit=210, labelOverlap=False),
         yOffset=alt.YOffset("model:N", sort=models),
-        color=charts.colours("model", dict(zip(models, SERIES, strict=False))),
+        color=charts.colours("model", dict(zip(models, SERIES, strict=False)), charts.STACKED_LEGEND),
     )
     band = pd.DataFrame({"value": [-100 * SMALL_EFFECT], "high": [100 * SMALL_EFFECT]})
     layers = (
@@ -42,16 +55,16 @@ def probe_chart(probe: Probe) -> Chart:
             shape=alt.Shape(
                 "verdict:N",
                 scale=alt.Scale(domain=list(_SHAPES), range=list(_SHAPES.values())),
-                legend=alt.Legend(orient="top", title=None, symbolFillColor="gray"),
+                legend=alt.Legend(orient="bottom", title=None, symbolFillColor="gray"),
             ),
             opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.4)),
             tooltip=[
                 "term",
                 "model",
-                "verdict",
-                *(alt.Tooltip(end, format="+.1f") for end in ("value", "low", "high")),
+                alt.Tooltip("verdict", title="finding"),
+                *(alt.Tooltip(end, title=title, format="+.1f") for end, title in _ENDS.items()),
             ],
         )
         .add_params(picked)
     )
-    return charts.titled(layers.properties(height=alt.Step(14)), TITLE)
+    return charts.titled(layers.properties(height=alt.Step(_ROW, **{"for": "position"})), TITLE)

@@ -12,10 +12,11 @@ from delex.analysis.probing.leans import Leans
 from delex.analysis.probing.plan import Trial
 from delex.render import conditions
 from delex.render.estimates import points, share_interval_text
-from delex.render.text import joined
+from delex.render.text import counted, joined
 from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS, Estimate
 
 _BOUND = f"{100 * SMALL_EFFECT:g} points"
+_WHEN = {"before": "before", "with term": "with the term", "with controls": "with neutral terms"}
 _ENDS = "value", "low", "high"
 _COLUMNS = (
     *"model term kind label pairs edited_pairs verdict changes_meaning masked controls".split(),
@@ -24,12 +25,13 @@ _COLUMNS = (
     *(f"accuracy_points_{way}_{name}" for way in ("right", "wrong") for name in ("pairs", *_ENDS)),
 )
 METHOD = (
-    "Each term is put into a seeded sample of the pairs that lack it, and whose gold label is not the one that it "
-    "leans to. A name replaces another of its type, on both sides, and a word or phrase goes where it usually stands: "
-    f"at the start, the main verb or the end. Up to {CONTROLS} control terms that do not lean, matched in frequency, "
-    "length and part of speech, are each put into the same pairs. The effect is how much higher the probability of "
-    "the term's label is with the term than with the controls. Its interval allows for groups of pairs and for how "
-    "much the controls differ, and is widened for the number of terms, so that one model's intervals all hold with "
+    "Each term is put into a random sample of the pairs that lack it, and whose label is not the one that it "
+    "leans to. A name replaces another of its kind, in both claim and evidence, and a word or phrase goes where it "
+    "usually stands: at the start, the main verb or the end. Any edit moves a model a little, so up to "
+    f"{CONTROLS} neutral terms (controls) are each put into the same pairs. They do not lean, and are like the term in "
+    "frequency, length and part of speech. The effect is how much higher the probability of the term's label is with "
+    "the term than with the neutral terms. Its interval allows for pairs that share a text and for how much the "
+    "neutral terms differ. It is widened for the number of terms, so that one model's intervals all hold with "
     f"{1 - FALSE_ALARMS:.0%} confidence. A term is “not used” if its whole interval lies within {_BOUND} of zero, "
     "and otherwise “used” if it lies above zero."
 )
@@ -62,14 +64,13 @@ def table(probe: Probe) -> pd.DataFrame:
     rows = [
         {
             "term": trial.target.term.text,
-            "leans to": "{lean} ({share:.0%} against {prior:.0%})".format(**trial.target.lean),
+            "leans to": "{lean} ({share:.0%}; all pairs {prior:.0%})".format(**trial.target.lean),
             "pairs": len(trial.target.places),
             "model": each.model,
-            "effect, points": points(each.effect) if each.effect else "",
-            "verdict": f"{each.verdict}{' ‡' if each.is_masked else ' †' * each.changes_meaning}"
-            * bool(each.effect),
-            "accuracy where it points right": _accuracy_text(each.points_right),
-            "where it points wrong": _accuracy_text(each.points_wrong),
+            "effect in points": points(each.effect) if each.effect else "",
+            "finding": _finding_text(each) if each.effect else "",
+            "accuracy where the lean helps": _accuracy_text(each.points_right),
+            "accuracy where it misleads": _accuracy_text(each.points_wrong),
         }
         for trial in probe.plan.trials
         for each in probe.findings
@@ -86,17 +87,25 @@ def edited_pairs(probe: Probe, trial: Trial) -> pd.DataFrame:
         "claim": [pair.claim for pair in sources],
         "edited claim": [edit.pair.claim for edit in trial.edits],
         **{
-            f"{each.model}: {when}": values.to_numpy(float).round(3)
+            f"{_WHEN[str(when)]}: {each.model}": values.to_numpy(float).round(3)
             for each in probe.findings
             if each.trial is trial and each.probabilities is not None
             for when, values in each.probabilities.items()
         },
-        "gold": [pair.label for pair in sources],
+        "label": [pair.label for pair in sources],
         "evidence": [pair.evidence for pair in sources],
         "edited evidence": [edit.pair.evidence for edit in trial.edits],
         "id": [corpus.ids[edit.source] for edit in trial.edits],
     }
     return pd.DataFrame(columns)
+
+
+def edited_pairs_key(trial: Trial) -> str:
+    """What the numbers of `edited_pairs` mean."""
+    said = f"Each number is the probability, from 0 to 1, that a model gives to “{trial.target.label}”."
+    if not trial.controls:
+        return f"{said} We found no neutral term to compare this one with."
+    return f"{said} For comparison, we also put in {joined(f'“{text}”' for text in trial.controls)}."
 
 
 def source_sentence(probe: Probe) -> str:
@@ -105,16 +114,36 @@ def source_sentence(probe: Probe) -> str:
     for trial in probe.plan.trials:
         terms.setdefault(_title(trial.target.leans), []).append(f"“{trial.target.term.text}”")
     first, *others = sorted(terms, key=lambda title: -len(terms[title])) or [_title(probe.plan.leans)]
-    rest = "".join(f", and for {joined(terms[title])} from {title}" for title in others)
-    return f"Leans are from {first}{rest}."
+    rest = "".join(f" For {joined(terms[title])}, they were counted in {title}." for title in others)
+    return f"The leans were counted in {first}.{rest}"
+
+
+def summary(probe: Probe) -> str:
+    """How many of the terms clearly move each model toward the label that they lean to."""
+    if not probe.plan.trials:
+        return conclusions(probe)[0]
+    tested = [each for each in probe.findings if each.effect]
+    if not tested:
+        return "We could not measure the effect of any term, so the table gives only the models' accuracies."
+    said = []
+    for model in dict.fromkeys(each.model for each in tested):
+        used = len(
+            {each.trial.target.term for each in tested if each.model == model and each.verdict == "used"}
+        )
+        said.append(f"{model} clearly follows {counted(used, 'term') if used else 'none'}")
+    terms = counted(len({each.trial.target.term for each in tested}), "term")
+    answer = f"We put {terms} into other pairs, and found that {joined(said)}."
+    if fair := [each for each in tested if each.verdict == "used" and each.changes_meaning]:
+        answer += f" That can be right, where a term such as {_terms(fair[:1])} changes the meaning."
+    return answer
 
 
 def conclusions(probe: Probe) -> list[str]:
     """A few sentences on each model's findings. They claim no more than the intervals do."""
     if not probe.plan.trials:
         return [
-            "No term was probed. None in these pairs leans to a label more than chance would. "
-            "Name a term, or count the leans on more pairs."
+            "No term was probed. No term in these pairs clearly leans to a label, so name one yourself, or count the "
+            "leans in more pairs."
         ]
     return [_conclusion(run.model.name, probe) for run in probe.conditions.models]
 
@@ -131,25 +160,26 @@ def limits(probe: Probe) -> list[str]:
     """Sentences on what the probe cannot tell, as far as that bears on these findings."""
     tested = [each for each in probe.findings if each.effect]
     about = {
-        "† Putting in {} can change the right answer, so a model that reads well shows an effect too. There the "
+        "Putting in {} can change the right answer, so a model that reads well shows an effect too. There the "
         "test cannot tell reading from a shortcut: compare the two accuracies.": (
             each for each in tested if each.changes_meaning and not each.is_masked
         ),
-        "‡ A masked model scores zero on {} by construction, which is no evidence that it reads better. Anything "
-        "left is the recognizer reading the names differently.": (each for each in tested if each.is_masked),
-        "A word or phrase is put in with no regard for grammar, as its controls are, and a model may use it only beside "
-        "its usual neighbours. So read the edited pairs of {}.": (
+        "A masked model cannot see {}, so its effect is zero by construction. That does not show that it reads "
+        "better. Any effect that remains comes from the recognizer, which tags some names differently.": (
+            each for each in tested if each.is_masked
+        ),
+        "A word or phrase is put in with no regard for grammar, as the neutral terms are, and a model may use it only "
+        "beside its usual neighbours. So read the edited pairs of {}.": (
             each for each in tested if each.trial.target.term.kind != "entity"
         ),
-        "There are fewer than two controls for {}, so any edit may have that effect.": (
+        "We found fewer than two neutral terms to compare with {}, so any edit might have that effect.": (
             each for each in tested if len(each.trial.controls) < 2
         ),
-        f"An interval needs {FEWEST_GROUPS} pairs that share no text, and fewer could take {{}}.": (
+        f"An interval needs {FEWEST_GROUPS} pairs that share no text, and we could put {{}} into fewer than that.": (
             each for each in tested if each.effect and each.effect.low is None
         ),
-        "No pair with another label could take {}, so no effect was measured. A name needs one of its type to replace.": (
-            each for each in probe.findings if not each.trial.edits
-        ),
+        "We could not put {} into any pair with another label, so no effect was measured. A name needs a pair with "
+        "another name of its kind to replace.": (each for each in probe.findings if not each.trial.edits),
         "The lean of {} could be chance.": (
             each for each in probe.findings if not each.trial.target.lean["significant"]
         ),
@@ -162,10 +192,14 @@ def limits(probe: Probe) -> list[str]:
     ]
     if any(each.verdict == "unclear" for each in tested):
         said.append(
-            "“Unclear” does not clear a term: its effect cannot be told from what other words do to the model."
+            "A model may still use a term that is “unclear”. Its effect is just too uncertain to tell."
         )
     if any(each.points_right.pairs and each.points_wrong.pairs for each in probe.findings):
-        said.append("The two accuracies also differ for a model that favours the term's label in all pairs.")
+        said.append(
+            "The two accuracies are on the unedited pairs that contain the term. The lean helps where a pair has the "
+            "label that the term leans to, and misleads elsewhere. A gap between them suggests a shortcut, but a "
+            "model that favours that label in all pairs shows one too."
+        )
     return said
 
 
@@ -175,14 +209,14 @@ def _conclusion(model: str, probe: Probe) -> str:
         return f"{model} answered no edited pair with a label, so only its accuracies are given."
     used = [each for each in tested if each.verdict == "used"]
     plain = [
-        f"“{each.trial.target.term.text}” for {each.trial.target.label}, by {points(each.effect)} points"
+        f"“{each.trial.target.term.text}” for {each.trial.target.label}, which gains {points(each.effect)} points"
         for each in used
         if each.effect and not each.changes_meaning
     ]
     parts = [f"{model} uses {joined(plain, ';')}."] if plain else []
     if marked := [each for each in used if each.changes_meaning]:
         parts.append(
-            f"{'It also' if plain else model} responds to {_terms(marked)}, which may be right: "
+            f"{'It also' if plain else model} follows {_terms(marked)}, and may be right to, because "
             f"putting {'it' if len(marked) == 1 else 'them'} in changes the meaning."
         )
     if not used:
@@ -190,11 +224,11 @@ def _conclusion(model: str, probe: Probe) -> str:
             f"{model} is not shown to use {_terms(tested) if len(tested) == 1 else 'any of these terms'}."
         )
     if cleared := [each for each in tested if each.verdict == "not used" and not each.is_masked]:
-        parts.append(f"It does not use {_terms(cleared)}, to within {_BOUND}.")
+        parts.append(f"It does not use {_terms(cleared)}: any effect is under {_BOUND}.")
     if hidden := [each for each in tested if each.is_masked and each.verdict != "used"]:
         parts.append(f"Its masking hides {_terms(hidden)}.")
     if unclear := sum(each.verdict == "unclear" and not each.is_masked for each in tested):
-        parts.append(f"{unclear} of {len(tested)} {'is' if unclear == 1 else 'are'} unclear.")
+        parts.append(f"For {counted(unclear, 'term')} out of {len(tested)}, we cannot tell.")
     return " ".join(parts)
 
 
@@ -228,12 +262,13 @@ def _ends(found: Estimate | None) -> dict[str, float | None]:
 
 
 def _title(leans: Leans) -> str:
-    what = {
-        "train": "the training file",
-        "model": f"the training data of {leans.model}",
-        "file": "the probed file",
-    }
-    return f"{what[leans.source]} ({leans.counts.title})"
+    role = {"model": f", on which {leans.model} was trained", "file": ", the corpus that was probed"}
+    return leans.counts.title + role.get(leans.source, "")
+
+
+def _finding_text(finding: Finding) -> str:
+    aside = " (it is masked)" if finding.is_masked else " (it changes the meaning)" * finding.changes_meaning
+    return f"{finding.verdict}{aside}"
 
 
 def _accuracy_text(accuracy: Accuracy) -> str:

@@ -20,7 +20,7 @@ def shortened(text: str, length: int = 60) -> str:
 
 def counted(number: int, thing: str) -> str:
     """A number of things, as in "1 pair" and "1,000 pairs"."""
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def joined(texts: Iterable[str], mark: str = ",") -> str:

@@ -62,7 +62,7 @@ def write_tables(
             table7(confusion, second.labels, errors_only=True)
         ),
         f"One pair in full. {tested}": book.table8(book.cases([int(wrong[0])], in_full=True)[0]),
-        f"Label shares of the commonest tags. {counts.title}": commonest_tags(counts),
+        f"Label shares of the commonest tags, in {counts.title}": commonest_tags(counts),
         f"Every pair that only one model got right, as each read it. {tested}": causes.exported(
             book.causes, changed
         ),

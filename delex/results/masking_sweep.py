@@ -1,22 +1,34 @@
 """The sweep over the masking dial: its models, their trade-offs, and how to train any other setting."""
 
 import hashlib
+import re
+import shlex
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import pandas as pd
 
+from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.masking.policy import ENTITY_TYPES, PSEUDONYMS, Policy, policy_json
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model, with_pseudonyms
 from delex.nli.persistence import model_folders, read_card
 from delex.results.figures import read_figures
-from delex.results.recipes import DIAL, DIAL_RECIPES, training_command
+from delex.results.recipes import CORPORA, DIAL, DIAL_RECIPES, SWEEP_ROWS
 from delex.results.scores import Cell, Results
+from delex.training.configuration import Settings
 
 _SCORES = {"fever:test": "FEVER accuracy", "fnc1:test": "FNC-1 score"}
 FLIPS = "name-swap flips"
+
+# Fitted to the time that `delex train` takes on one core, with nothing cached, for a small file and a part of FEVER.
+_LEAST_SECONDS, _CHARACTERS_A_SECOND = 15, 12_000
+_LONGEST = 1200  # characters of a pair that count, since DA reads only the start of a long text
 
 
 def stop_of(policy: Policy) -> str | None:
@@ -48,9 +60,28 @@ def model_for(policy: Policy) -> NLIModel | None:
     return None if policy.writes_tags else with_pseudonyms(load_model(DIAL_RECIPES["nothing"].folder), policy)
 
 
-def command_for(policy: Policy) -> str:
-    settings = replace(next(iter(DIAL_RECIPES.values())).settings, masking=policy)
-    return training_command("fever", settings, f"da-fever-{policy.name}")
+class OwnTraining(NamedTuple):
+    """How to train a model for a setting that has none."""
+
+    command: str
+    seconds: float  # a rough estimate, for one core
+
+
+def training_of(policy: Policy, corpus: Corpus, arguments: Sequence[str]) -> OwnTraining:
+    """The command that trains DA with this policy on this corpus, on no more rows than the sweep took.
+
+    Args:
+        policy: The setting. The command reads it from a file of its name.
+        corpus: The whole corpus.
+        arguments: The words with which a command names that corpus, and reads it alike.
+    """
+    usual = next((each.settings for each in CORPORA.values() if each.train == corpus.name), Settings())
+    settings = replace(usual, masking=policy, rows=SWEEP_ROWS if len(corpus) > SWEEP_ROWS else None)
+    stem = re.sub(r"\W+", "-", Path(arguments[0]).name.split(".")[0]).strip("-")
+    words = "delex", "train", *arguments, *settings.flags(), "--name", f"da-{stem}-{policy.name}"
+    length = fmean(min(len(p.claim) + len(p.evidence), _LONGEST) for p in corpus.sample(1000).pairs)
+    seconds = _LEAST_SECONDS + min(len(corpus), SWEEP_ROWS) * length / _CHARACTERS_A_SECOND
+    return OwnTraining(shlex.join(words), seconds)
 
 
 def trade_offs() -> pd.DataFrame:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from delex.language.wordnet.relations import Language
 
-PAPER = "Magnolini and Magnini"
 RTE5 = "RTE-5"  # needs an agreement, so it is run only where a user has supplied it
 
 Figures = Mapping[str, dict[str, Any]]  # by the title of an experiment
@@ -46,9 +45,8 @@ EXPERIMENTS = {
         "sick:train", None, "en",
         (0, 523.342, 12.386, 48.665, -6.436), (0.005, 0.347, 0.093, 0.221, 0), 0.851,
         {},
-        "On SICK, compare the RIDs and not the scores. We fit the threshold for F1 and score it by cross-validation, "
-        "so our F1 starts from that of calling every pair entailed. The paper's starts near zero, as for a "
-        "classifier that calls almost no pair entailed.",
+        "On SICK, compare the RIDs and not the scores. With no resource, our classifier says that every claim follows "
+        "from its evidence, which already earns a fair F1. Theirs starts near zero, as if it said so of almost none.",
     ),
 }
 # fmt: on

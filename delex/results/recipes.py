@@ -45,6 +45,7 @@ DIAL = {
     "hypernyms": replace(OANER, name="hypernyms", lift="hypernym", depth=6),
     "OA-NER+SS": OANER_SS,
 }
+SWEEP_ROWS = 30_000  # of FEVER, on which each of those is trained
 MEDICAL = replace(OANER, name="medical", terms=TermList(medical=True))
 _POLICIES = {policy.name: policy for policy in (*DIAL.values(), MEDICAL)}
 
@@ -86,7 +87,7 @@ _VARIANTS: dict[str, dict[str, Any]] = {
     **TUNINGS,
     "plain": {"overlap_feature": False},
     "claim-only": {"evidence_tokens": 0},
-    "dial": {"rows": 30_000},
+    "dial": {"rows": SWEEP_ROWS},
     "terms": {},
 }
 

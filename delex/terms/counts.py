@@ -15,7 +15,7 @@ from pyarrow import parquet
 from scipy.sparse import csr_array
 
 from delex import paths
-from delex.corpora.corpus import Corpus
+from delex.corpora.corpus import Corpus, corpus_title
 from delex.corpora.splits import groups_of, numbered
 from delex.errors import DelexError, refuse_newer
 from delex.statistics import design_effects, membership, within_strata
@@ -45,7 +45,9 @@ class Counts:
 
     @property
     def title(self) -> str:
-        return f"{self.corpus}, {sum(self.totals.values()):,} labelled rows"
+        """Which pairs were counted, in words, such as "the 144,892 labelled pairs in FEVER train"."""
+        pairs = sum(self.totals.values())
+        return f"the {pairs:,} labelled {'pair' if pairs == 1 else 'pairs'} in {corpus_title(self.corpus)}"
 
     @property
     def prior(self) -> dict[str, float]:

@@ -11,8 +11,8 @@ _CONTROLS = {
     "prediction_id_column": "“Its id column” on the Errors page",
     "outputs": "“What its outputs mean”, beside the choice of models",
     "term": "the box for terms",
-    "train": "the choice of where leans are counted",
-    "positive": "“Positive label”",
+    "train": "“Find each term's lean in”",
+    "positive": "“Label to set against the others”",
     "word_list": "“Your own word list”",
     "base": "the command “delex train”",
 }

@@ -198,7 +198,7 @@ def test_the_command_takes_the_strongest_terms_and_says_where_leans_are_from(del
     rows = {row["term"]: row["verdict"] for row in found["rows"]}
     assert (rows["reportedly"], rows["allegedly"]) == ("used", "not used")
     assert (rows["Hillary Clinton"], rows["Angela Merkel"]) == ("used", "not used")
-    assert "the probed file" in found["leans"]
+    assert "the corpus that was probed" in found["leans"]
 
     flipped = write(
         "train.csv",

@@ -59,6 +59,6 @@ def test_a_sample_cannot_line_up(delex):
 
 def test_the_data_page_offers_to_keep_them_and_does(visit, write):  # noqa: F811
     app = visit("data", corpus=write("a.csv", FRAME.to_csv(index=False)))
-    press(change(app, "Keep the rows with an empty text (3), unmasked", True), "Mask these 2 rows")
+    press(change(app, "Keep the rows with an empty text (3), unmasked", True), "Mask these 2 pairs")
     masked = tab_of(app).workspace.kept.corpus.result("a-csv-lined-up-oaner.csv", None, shared=True)
     pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(masked.read())), LINED_UP)

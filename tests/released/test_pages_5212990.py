@@ -19,6 +19,12 @@ TABS = {
     ("errors", "errors"): "Cases|Confusions|Pinned|On the test sets",
     ("impact", "impact"): "This corpus|Word pairs|One pair|The paper's table",
 }
+RENAMED = {
+    ("bias", "Entities"): "Names and numbers",
+    ("bias", "Tags (Table 9)"): "Tags",
+    ("bias", "Ledger"): "What masking changes",
+    ("impact", "The paper's table"): "Beside Magnolini and Magnini",
+}
 STOPS = "nothing|people|names|OA-NER|no types|no numbers|hypernyms|OA-NER+SS".split("|")
 PAIR = "claim=Jordan+won.&evidence=Jordan+came+first."
 TYPED = {"Claim": "Jordan won.", "Evidence": "Jordan came first."}
@@ -40,7 +46,8 @@ def follow(visit):  # noqa: F811
 @pytest.mark.parametrize(("page", "name"), TABS)
 def test_tabs(visit, page, name):  # noqa: F811
     for title in TABS[page, name].split("|"):
-        assert [tab.label for tab in visit(page, **{name: title}).tabs if tab.children] == [title]
+        opened = [tab.label for tab in visit(page, **{name: title}).tabs if tab.children]
+        assert opened == [RENAMED.get((page, title), title)]
 
 
 @pytest.mark.parametrize(
@@ -61,8 +68,8 @@ def test_tabs(visit, page, name):  # noqa: F811
         (f"impact?impact=One+pair&{PAIR}", TYPED),
         (f"errors?{TWO}", CHOSEN),
         ("bias?counted=Current+corpus&term=vega", {"Corpus": "Current corpus", "Search": "vega"}),
-        ("bias?counted=MNLI&side=in+the+evidence", {"Corpus": "MNLI", "Counted": "evidence"}),
-        ("bias?terms=Tags+%28Table+9%29&tag_side=in+the+claim", {"Counted": "claim"}),
+        ("bias?counted=MNLI&side=in+the+evidence", {"Corpus": "MNLI", "Count terms": "evidence"}),
+        ("bias?terms=Tags+%28Table+9%29&tag_side=in+the+claim", {"Count terms": "claim"}),
         ("data", {"Corpus": "Teaching corpus"}),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

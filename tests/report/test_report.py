@@ -229,7 +229,7 @@ def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, wri
     assert not (out / "probe.pdf").exists()
     assert "fine" not in (probed := (out / "probe-1.csv").read_text("utf-8"))
     assert "0% of 30 (" in probed
-    assert "effect, points" not in probed
+    assert "effect in points" not in probed
     assert {"pinned-cases", "coded-cases"} <= set(page.ids)
     assert "Of 1 coded case, the commonest code is “=irony”" in ran.out
     assert "'=irony,1,100% (" in (out / "codes-1.csv").read_text("utf-8")

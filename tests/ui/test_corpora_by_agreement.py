@@ -67,7 +67,7 @@ def test_rte5_fills_in_its_table(visit, home):
         "CONTRADICTION": "The nurse missed lunch.",
         "UNKNOWN": "Rivers flow.",
     }
-    app = open_tab(visit("impact"), "The paper's table")
+    app = open_tab(visit("impact"), "Beside Magnolini and Magnini")
     assert "tac.nist.gov" in said(app)
     assert "RTE-5" not in [each.value for each in app.subheader]
 

@@ -13,14 +13,14 @@ from delex.nli import pretrained
 from delex.results import masking_sweep
 from delex.ui import offers
 from delex.ui.widgets import encoder_status
-from tests.ui.driving import change, go, html, link_of, open_tab, press, ran, said, widget
+from tests.ui.driving import change, go, html, link_of, open_tab, press, ran, said, upload, widget
 
 FEW = "claim,evidence,label\n" + "".join(
     f"{name} {verb} in {year}.,{name.split()[-1]} won in {year}.,{label}\n"
     for year, name in enumerate(["Lena Okafor", "Peter Novak"] * 5, 1990)
     for verb, label in (("won", "supports"), ("lost", "refutes"))
 )
-FOR_FEW = "--fine-labels", "label", "--epochs", 1, "--processes", 1  # after the command, so they win
+FOR_FEW = "--epochs", 1, "--processes", 1  # after the command, so they win
 TABS = {
     "importance": ["Tokens", "Alignment", "Faithfulness", "Across the corpus"],
     "swaps": ["This pair", "Across the corpus", "Does it read the evidence?"],
@@ -105,14 +105,32 @@ def test_the_dials_command_trains_a_model_that_every_page_offers(visit, delex, w
     corpus = write("few.csv", FEW)
     app = visit("dial", corpus, types="date")
     command = shlex.split(app.code[0].value)
-    assert shlex.split(change(app, "Entity types", ["time"]).code[0].value)[-1] != command[-1]
+    assert shlex.split(change(app, "Things to mask", ["time"]).code[0].value)[-1] != command[-1]
     write(command[command.index("--masking") + 1], policy_json(masking_sweep.named(Policy("any", ("date",)))))
     monkeypatch.chdir(tmp_path)
-    trained = delex(*[corpus if word.startswith("fever:") else word for word in command[1:]], *FOR_FEW)
+    trained = delex(*command[1:], *FOR_FEW)
     assert trained.code == 0, trained.err
     name = json.loads(trained.out)["model"]
-    assert f"From {name}" in said(change(app, "Entity types", ["date"]))
+    assert f"the verdict of {name}" in said(change(app, "Things to mask", ["date"]))
     works_everywhere(go(app, "compare", first=name, second=offers.PAPER_MODELS[0]), name)
+
+
+def test_the_dials_command_reads_an_upload_as_the_data_page_does(visit, delex, write, tmp_path, monkeypatch):
+    rows = (
+        FEW.replace("claim,", "said,").replace("supports", "1").replace("refutes", "0")
+        + "A row,with,too,many\n"
+    )
+    app = upload(change(visit("data"), "Corpus", "Your file"), "CSV", "my pairs.csv", rows)
+    change(change(change(app, "Claim column", "said"), "“1” means", "supports"), "“0” means", "refutes")
+    command = shlex.split(go(app, "dial", types="date").code[0].value)
+    assert "It takes about 20 s" in said(app)
+    write("my pairs.csv", rows)
+    write(command[command.index("--masking") + 1], policy_json(masking_sweep.named(Policy("any", ("date",)))))
+    monkeypatch.chdir(tmp_path)
+    trained = delex(*command[1:], *FOR_FEW)
+    assert trained.code == 0, trained.err
+    card = json.loads((tmp_path / json.loads(trained.out)["folder"] / "card.json").read_text("utf-8"))
+    assert set(card["outputs"]) == {"supports", "refutes"}
 
 
 def test_a_hugging_face_model_works_on_every_page(visit, write, tiny_encoder, monkeypatch):

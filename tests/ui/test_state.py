@@ -85,9 +85,15 @@ def test_what_visitors_share_holds_none_of_their_text(visit):
 def test_a_word_list_leaves_the_other_settings_and_can_be_removed(visit):
     app = visit("impact", alone=["lemmas", "synonyms"], combined=["lemmas", "hypernyms"])
     upload(app, "Your own word list", "words.csv", "sold,kept\n")
-    alone, combined = (widget(app, label).value for label in ("Each on its own", "Combined"))
+    alone, combined = (
+        widget(app, label).value
+        for label in ("Resources to measure one by one", "Resources to measure together")
+    )
     assert (alone[:2], len(alone), combined) == (["lemmas", "synonyms"], 3, ["lemmas", "hypernyms"])
-    assert widget(change(app, "Remove the list", True), "Each on its own").value == ["lemmas", "synonyms"]
+    assert widget(change(app, "Remove the list", True), "Resources to measure one by one").value == [
+        "lemmas",
+        "synonyms",
+    ]
 
 
 @pytest.fixture

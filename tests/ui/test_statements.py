@@ -104,14 +104,14 @@ def test_a_cut_text_is_reported(visit, page):
 
 
 def test_the_dial_shows_the_setting_in_force_and_its_link_holds_it(visit):
-    app = change(visit("dial"), "Entity types", ["date"])
+    app = change(visit("dial"), "Things to mask", ["date"])
     again = visit("dial", **link_of(app))
-    assert [widget(again, label).value for label in ("What is masked", "Entity types")] == [
+    assert [widget(again, label).value for label in ("What is masked", "Things to mask")] == [
         "Your own setting",
         ["date"],
     ]
-    assert widget(change(again, "Entity types", ["person"]), "What is masked").value == "people"
-    assert widget(change(again, "What is masked", "names"), "Entity types").value == list(
+    assert widget(change(again, "Things to mask", ["person"]), "What is masked").value == "people"
+    assert widget(change(again, "What is masked", "names"), "Things to mask").value == list(
         DIAL["names"].entity_types
     )
 
@@ -144,10 +144,10 @@ def test_the_list_of_cases_has_the_evidence(visit):
 
 
 def test_controls_outlast_other_tabs_and_pages(visit):
-    app = change(visit("bias"), "Counted", "evidence")
-    open_tab(open_tab(app, "Tags (Table 9)"), "Words")
+    app = change(visit("bias"), "Count terms", "evidence")
+    open_tab(open_tab(app, "Tags"), "Words")
     change(open_tab(go(app, "lesson"), "6 Plant a bias"), "Name", "Quinn")
-    assert widget(go(app, "bias"), "Counted").value == "evidence"
+    assert widget(go(app, "bias"), "Count terms").value == "evidence"
     assert widget(go(app, "lesson"), "Name").value == "Quinn"
 
 

@@ -76,7 +76,7 @@ def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts
 def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:
     maskings = dict.fromkeys(masking for scores in found.values() for masking in scores)
     rows = [
-        {"the classifier sees": seen, "chance": round(100 / labels, 1)}
+        {"the classifier sees": seen, "guessing": round(100 / labels, 1)}
         | {masking_title(m): round(100 * scores[m], 1) if m in scores else None for m in maskings}
         for seen, scores in found.items()
     ]

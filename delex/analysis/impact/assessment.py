@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from delex.analysis.impact import differential, edits, thresholds
 from delex.analysis.impact.content import Content
 from delex.analysis.impact.resources import Resource
-from delex.corpora.corpus import Corpus
+from delex.corpora.corpus import Corpus, corpus_title
 from delex.corpora.labels import Meaning, clean_label, meaning_of
 from delex.corpora.splits import groups_of, own_splits
 from delex.errors import DelexError, setting
@@ -34,12 +34,13 @@ class Task:
         labels = list(map(str, self.corpus.label_counts))
         if len(labels) < 2:
             raise DelexError(
-                f"Every pair of {self.corpus.name} is labelled {labels[0]}. RID compares two labels: add pairs with another."
+                f"Every pair of {corpus_title(self.corpus.name)} is labelled {labels[0]}. RID compares two labels: add "
+                "pairs with another."
             )
         if self.positive not in labels:
             raise DelexError(f"No pair is labelled {self.positive!r}. Choose from: {', '.join(labels[:20])}.")
         if not self.test and not self.groups.any():
-            raise DelexError(f"{self.corpus.name} repeats one pair. Add different pairs.")
+            raise DelexError(f"{corpus_title(self.corpus.name)} repeats one pair. Add different pairs.")
 
     @cached_property
     def is_positive(self) -> NDArray[np.bool_]:
@@ -62,10 +63,12 @@ class Task:
 
     @property
     def title(self) -> str:
-        scored = (
-            f"on {len(self.test):,} test rows" if self.test else f"by {len(self.folds)}-fold cross-validation"
+        """The pairs, the label that is set against the others, and how classifiers are scored, in words."""
+        scored = "on the test pairs" if self.test else f"in {len(self.folds)}-fold cross-validation"
+        return (
+            f"{self.corpus.title}, with “{self.positive}” set against the other labels. The score is {self.measure} "
+            f"{scored}" + f" ({len(self.test):,})" * bool(self.test)
         )
-        return f"{self.corpus.title}; {self.positive} against the rest; {self.measure} {scored}"
 
 
 class ResourceAssessment(NamedTuple):
@@ -87,7 +90,10 @@ def task_for(corpus: Corpus, positive: str | None = None, test: Corpus | None = 
     """Make the binary task for a corpus, to be scored on `test`, on its own test split, or else by cross-validation."""
     corpus = corpus.labelled()
     if test is not None:
-        rows, name = [*corpus.rows, *test.labelled().rows], f"{corpus.name} and {test.name}"
+        rows, name = (
+            [*corpus.rows, *test.labelled().rows],
+            f"{corpus_title(corpus.name)} and {corpus_title(test.name)}",
+        )
         split = range(len(corpus)), range(len(corpus), len(rows))
         corpus = Corpus(name, rows)
     elif {"train", "test"} <= (parts := own_splits(corpus)).keys():

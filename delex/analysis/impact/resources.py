@@ -113,10 +113,13 @@ def read_word_list(source: Source) -> OwnList:
         first, second = (unicodedata.normalize("NFC", cell.lower()) for cell in cells)
         words[first].add(second)
         words[second].add(first)
-    note = " ".join([*source.notes, f"{source.name}: {len(rows):,} rows."])
+    note = " ".join(
+        [*source.notes, f"{source.name} has {len(rows):,} {'row' if len(rows) == 1 else 'rows'}."]
+    )
     if phrases := [place for place, *cells in rows if any(len(cell.split()) > 1 for cell in cells)]:
         note += (
-            f" Only single words align, and {len(phrases):,} rows hold a phrase (the first: {phrases[0]})."
+            f" Only single words are matched, so rows with a phrase have no effect: {len(phrases):,}, "
+            f"from {phrases[0]} on."
         )
     return OwnList({word: frozenset(others) for word, others in words.items()}, note)
 

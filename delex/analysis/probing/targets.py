@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from delex.analysis.probing.leans import KINDS, Leans, keys_of
-from delex.corpora.corpus import Corpus
+from delex.corpora.corpus import Corpus, corpus_title
 from delex.errors import DelexError
 from delex.perturbation.term_edits import Position, usual_place
 from delex.terms.extraction import Side, Term, TermIndex, texts_on
@@ -88,8 +88,9 @@ def asked_target(text: str, found: Occurrences, sources: Sequence[Leans]) -> Tar
         if len(pairs):
             return found.target(pairs.index[2 * pairs > pairs.max()][0], leans)
     where = "claim or evidence" if found.side == "both" else found.side
+    corpora = " or ".join(corpus_title(each.counts.corpus) for each in sources)
     raise DelexError(
-        f"No labelled pair of {' or '.join(each.counts.corpus for each in sources)} has “{text}” in its {where}, so it "
+        f"No labelled pair of {corpora} has “{text}” in its {where}, so it "
         "leans to no label. Check its spelling, or count the leans on pairs that hold it."
     )
 

@@ -1,11 +1,11 @@
-"""Charts of trained models' scores: the train-by-test grid, and the trade-offs of the masking dial."""
+"""Charts of trained models' scores, as grids."""
 
 import altair as alt
 import pandas as pd
 
 from delex.render import charts
 from delex.render.charts import Chart
-from delex.render.colours import AGAINST, FOR, NEUTRAL
+from delex.render.colours import AGAINST, FOR
 from delex.render.estimates import interval_text
 from delex.statistics import Estimate
 
@@ -43,35 +43,6 @@ def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
     intervals = base.mark_text(dy=10, fontSize=12, color=charts.INK).encode(text="interval")
     chart = (cells + values + intervals).properties(height=alt.Step(52))
     return charts.titled(chart, title)
-
-
-def trade_off(table: pd.DataFrame, against: str, current: str | None) -> Chart:
-    """In-domain accuracy against another column of the dial's sweep."""
-    frame = table.assign(
-        mark=table["best trade-off"].map({True: "a best trade-off", False: "beaten"}),
-        current=table["setting"] == current,
-        # Neighbours' names go above and below in turn, so that they do not overlap.
-        shift=table["FEVER accuracy"].rank(method="first").mod(2).map({1: -15, 0: 17}),
-    )
-    base = alt.Chart(frame).encode(
-        x=alt.X(
-            "FEVER accuracy:Q",
-            title="FEVER accuracy, %",
-            axis=alt.Axis(tickCount=6),
-            scale=alt.Scale(zero=False, nice=False, padding=35),
-        ),
-        y=alt.Y(f"{against}:Q", title=f"{against}, %", scale=alt.Scale(zero=False, nice=False, padding=28)),
-        tooltip=list(table.columns[:-1]),
-    )
-    marks = {"a best trade-off": FOR, "beaten": NEUTRAL}
-    shapes = alt.Scale(domain=list(marks), range=["diamond", "circle"])
-    points = base.mark_point(filled=True, opacity=1).encode(
-        color=charts.colours("mark", marks),
-        shape=alt.Shape("mark:N", scale=shapes, legend=charts.LEGEND),
-        size=alt.when(alt.datum.current).then(alt.value(320)).otherwise(alt.value(110)),
-    )
-    names = base.mark_text(dy=alt.expr("datum.shift"), color=charts.INK).encode(text="setting")
-    return charts.titled((points + names).properties(height=400), f"FEVER accuracy against {against}")
 
 
 def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from delex.corpora.corpus import corpus_title
 from delex.render import bias_tables
 from delex.render.bias_charts import share_chart
 from delex.render.estimates import share_text
@@ -28,22 +29,24 @@ def section(subject: Subject) -> Section:
         if not (tested := {kind: rows for kind, rows in by_kind.items() if len(rows)}):
             findings.append(f"In {where}, no term is in the {MIN_CLAIMS} distinct claims that a test needs.")
             continue
-        title = f"The terms of claims that lean most, by kind. {counts.title}"
+        title = f"The terms of claims that lean most, by kind, in {counts.title}"
         blocks.append(Table(f"biases-{number}", title, _table(counts, tested)))
         findings.append(_tally(where, tested))
         leaning = pd.concat(tested.values()).query("significant").nlargest(1, "lmi")
         if len(leaning):
             findings[-1] += f" {_strongest(leaning)}"
-            title = f"The labels of claims that hold “{shortened(leaning['term'].iloc[0])}”. {counts.title}"
+            title = (
+                f"The labels of claims that hold “{shortened(leaning['term'].iloc[0])}”, in {counts.title}"
+            )
             blocks.append(Figure(f"biases-{number}", title, share_chart(counts, leaning)))
     note = (
-        "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by local "
-        f"mutual information (LMI). A star marks a lean beyond chance, with false discoveries held to "
-        f"{FALSE_DISCOVERIES:.0%} within each kind. Entities are names, dates and numbers."
+        "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by the "
+        "weight of their lean, which is its local mutual information times 10,000. A lean is more than chance if its "
+        f"false discovery rate (q-value) is at most {FALSE_DISCOVERIES:.0%} within its kind. Entities are names, dates and numbers."
     )
     methods = [
         Step(
-            f"In {' and '.join(each.corpus for each in sources.values())}, we ranked the terms that are in at "
+            f"In {' and '.join(corpus_title(each.corpus) for each in sources.values())}, we ranked the terms that are in at "
             f"least {MIN_CLAIMS} distinct claims by their local mutual information with each label",
             [references.GIVEAWAY_PHRASES],
         ),
@@ -69,7 +72,7 @@ def _role(counts: Counts, subject: Subject) -> str:
     if not learners:
         return "the pairs that were scored"
     whose = "" if len(learners) == len(subject.names) else f" of {learners[0]}"
-    return f"the training data{whose} ({counts.corpus})"
+    return f"the training data{whose} ({corpus_title(counts.corpus)})"
 
 
 def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
@@ -110,4 +113,5 @@ def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
         "share (95% interval)": [share_text(share, 0) for share in bias_tables.lean_shares(rows)],
         "in all pairs": fields["lean"].map(counts.prior).map("{:.0%}".format),
     }
-    return fields[["term", "kind", "pairs"]].assign(**columns).join(shown[["LMI × 10⁴", "q"]])
+    tests = shown[[bias_tables.BEYOND_CHANCE, bias_tables.WEIGHT, bias_tables.FALSE_DISCOVERY_RATE]]
+    return fields[["term", "kind", "pairs"]].assign(**columns).join(tests)

@@ -36,7 +36,8 @@ def section(subject: Subject) -> Section:
         blocks.insert(0, Figure("probe", f"{TITLE}. {title}", probe_chart(probe)))
         sample = f"Each term was put into at most {MOST_PAIRS} pairs, drawn with seed 0"
         notes.insert(
-            0, f"{sample}. An effect is how much it raises its label's probability, beyond control terms."
+            0,
+            f"{sample}. An effect is how much it raises its label's probability, beyond what neutral terms do.",
         )
         methods += Step(probe_text.METHOD.removesuffix(".")), Step(sample)
         findings = [

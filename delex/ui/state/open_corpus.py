@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -68,6 +69,7 @@ class OpenCorpus:
     store: Store = field(default_factory=memory_store)
     private: ResultCache = field(default_factory=ResultCache)
     shared: ResultCache = field(default_factory=ResultCache)  # with all visitors, if the corpus is public
+    arguments: tuple[str, ...] = ()  # the words with which a command names this corpus, and reads it alike
 
     def narrowed(self, corpus: Corpus) -> "OpenCorpus":
         """This corpus narrowed to a split or a sample, which shares its annotations."""
@@ -126,6 +128,11 @@ class OpenCorpus:
         return not isinstance(self.store, DiskStore)
 
     @property
+    def is_upload(self) -> bool:
+        """Whether it came through the browser, so that only its file's name is known, and not its folder."""
+        return self.origin not in (LOCAL, TEACHING, *NAMES)
+
+    @property
     def is_italian(self) -> bool:
         return self.origin.startswith("rte3-it:")
 
@@ -149,7 +156,9 @@ def _public(name: str) -> OpenCorpus:
     if (corpus := _HELD.get(name)) is None:
         corpus = _HELD[name] = load_corpus(name, ReadOptions(skip_bad_rows=True))
     origin = key if (key := name.strip().lower()) in (TEACHING, *NAMES) else LOCAL
-    return OpenCorpus(corpus, origin, MemoryStore() if origin == TEACHING else DiskStore())
+    named = str(Path(name).expanduser().resolve()) if Path(name).expanduser().is_file() else name
+    store = MemoryStore() if origin == TEACHING else DiskStore()
+    return OpenCorpus(corpus, origin, store, arguments=(named, *["--skip-bad-rows"] * bool(corpus.skipped)))
 
 
 @contextmanager

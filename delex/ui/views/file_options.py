@@ -34,15 +34,24 @@ _ENCODINGS = (
     "gb18030",
 )
 _MOST_MAPPED = 12
-_PATHS = "Pick a column or a nested field, or type a path such as `passages[].text`."
+_PATHS = (
+    "Pick a column. If the text lies deeper inside a JSON record, type its path, such as `passages[].text`."
+)
 # For each role: what it may be other than a column, and its help.
 _ROLES = {
     "Claim": ([_AUTOMATIC], _PATHS),
     "Evidence": ([_AUTOMATIC], _PATHS),
     "Label": ([_AUTOMATIC, _NONE], None),
-    "Split": ([_AUTOMATIC, _NONE], None),
-    "Id": ([_AUTOMATIC, _NONE], "Predictions from a file are matched by it. With none, rows count from 1."),
-    "Group": ([_NONE], "Rows with one value here stay in one split, and count as one in intervals."),
+    "Split": ([_AUTOMATIC, _NONE], "The column that says whether a row is for training, dev or test."),
+    "Id": (
+        [_AUTOMATIC, _NONE],
+        "A file of predictions is matched to the pairs by this column. Without one, the rows are numbered from 1.",
+    ),
+    "Group": (
+        [_NONE],
+        "Choose a column if rows that share its value belong together, such as those about one story. They then stay "
+        "in the same split, and do not count as independent evidence.",
+    ),
 }
 
 
@@ -70,9 +79,10 @@ def read(sources: list[Source], origin: str) -> OpenCorpus | None:
         mapping = _label_map(opened)
     if not mapping:
         return opened
+    arguments = *opened.arguments, "--label-map", ",".join(f"{old}={new}" for old, new in mapping.items())
     return opened.result(
         ("mapped", *mapping.items()),
-        lambda _: OpenCorpus(opened.corpus.relabelled(mapping), origin, opened.store),
+        lambda _: OpenCorpus(opened.corpus.relabelled(mapping), origin, opened.store, arguments=arguments),
     )
 
 
@@ -93,7 +103,7 @@ def _sheet_or_encoding(source: Source, origin: str, options: ReadOptions) -> Rea
         [_DETECTED, *_ENCODINGS],
         f"private.encoding of {origin}",
         accept_new_options=True,
-        help="Name it if letters look wrong. Any that Python knows can be typed.",
+        help="The encoding is how a file stores its letters. If some look wrong, choose another, or type its name.",
         width=190,
     )
     return replace(options, encoding=None if encoding == _DETECTED else encoding)
@@ -103,11 +113,26 @@ def _read(slot: str, origin: str, source: Source, options: ReadOptions) -> OpenC
     def attempt() -> OpenCorpus | ChoiceError:
         try:
             store = DiskStore() if source.content is None else memory_store()
-            return OpenCorpus(read_file(source, options), origin, store)
+            corpus = read_file(source, options)
+            arguments = *_arguments(source, options), *["--skip-bad-rows"] * bool(corpus.skipped)
+            return OpenCorpus(corpus, origin, store, arguments=arguments)
         except ChoiceError as error:
             return error.with_traceback(None)  # its frames hold all the rows
 
     return _kept(slot, (origin, source, options), attempt)
+
+
+def _arguments(source: Source, options: ReadOptions) -> list[str]:
+    """The words with which a command reads this file as these controls do."""
+
+    def named(file: Source) -> str:
+        return str(file.path.resolve() if file.content is None else file.path)
+
+    chosen = {f"{role}-column": name for role, name in vars(options.columns).items()}
+    chosen |= {"sheet": options.sheet, "encoding": options.encoding}
+    chosen["bodies"] = named(options.bodies) if options.bodies else None
+    flags = (word for flag, value in chosen.items() if value is not None for word in (f"--{flag}", value))
+    return [named(source), *flags]
 
 
 def _kept(slot: str, asked: object, compute: Callable[[], T]) -> T:
@@ -139,7 +164,10 @@ def _label_map(opened: OpenCorpus) -> dict[str, str]:
     labels = opened.corpus.own_labels
     if not 0 < len(labels) <= _MOST_MAPPED:
         return {}
-    st.caption("Labels need mapping only to score a model. Numbers are never guessed.")
+    st.caption(
+        "To score a model, we need to know what your labels mean. We recognize the usual words. If your labels are "
+        "numbers, say what each means, because corpora number them differently."
+    )
     with st.container(horizontal=True):
         chosen = {
             label: controls.one_of(

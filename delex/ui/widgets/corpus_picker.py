@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from delex.corpora.catalogue import NAMES, TEACHING, TEACHING_NOTE, entry_of, split_of
+from delex.corpora.corpus import corpus_title
 from delex.corpora.downloads import get_split
 from delex.corpora.io.formats import MAX_ROWS
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES
@@ -45,9 +46,10 @@ def pick_split(opened: OpenCorpus) -> OpenCorpus:
         "test",
     ]
     note = (
-        "From the file's split column."
+        "A split is the part of a corpus that is for training, dev or test. These are the file's own."
         if corpus.columns.split
-        else "80/10/10 with seed 0. Pairs that share a claim or evidence stay together."
+        else "We divide the pairs at random, and always in the same way: 80% for training, 10% for dev and 10% for test. "
+        "Pairs that share a claim or evidence stay together."
     )
     name = controls.one_of(
         st.selectbox, "Split", ["all rows", *names], f"private.split of {opened.origin}", help=note, width=160
@@ -56,7 +58,9 @@ def pick_split(opened: OpenCorpus) -> OpenCorpus:
         return opened
     parts = opened.result("parts", lambda _: own_splits(corpus) or seeded_splits(corpus), shared=True)
     if name not in parts:
-        raise DelexError(f"{corpus.name} has too few different pairs for a {name} split. Choose all rows.")
+        raise DelexError(
+            f"{corpus_title(corpus.name)} has too few different pairs for a {name} split. Choose all rows."
+        )
     return opened.narrowed(parts[name])
 
 
@@ -86,15 +90,16 @@ def download(name: str) -> None:
 
 
 def _public() -> OpenCorpus | None:
-    name = controls.one_of(st.selectbox, "Name", NAMES, current_corpus.PUBLIC_NAME, "fever:dev", width=320)
-    entry = entry_of(name)
-    facts = (
-        entry.title,
-        entry.citation,
-        f"Licence: {entry.licence}",
-        f"{split_of(name).rows:,} rows as published",
+    name = controls.one_of(
+        st.selectbox, "Name", NAMES, current_corpus.PUBLIC_NAME, "fever:dev", corpus_title, width=320
     )
-    st.caption(plain(". ".join(facts) + "."))
+    entry = entry_of(name)
+    st.caption(
+        plain(
+            f"{corpus_title(name)} was published with {split_of(name).rows:,} rows. Source: {entry.citation}. "
+            f"Licence: {entry.licence}."
+        )
+    )
     return fetched(name)
 
 
@@ -102,12 +107,13 @@ def _upload() -> OpenCorpus | None:
     kept = visit.workspace().kept
 
     controls.upload_several(
-        "CSV, TSV, Excel, JSON, JSON Lines, Parquet or RTE XML, compressed or not. For FNC-1, both files.",
+        "CSV, TSV, Excel, JSON, JSON Lines, Parquet or RTE XML, compressed or not. Each row needs a claim and its "
+        "evidence, and may have a label. FNC-1 comes as two files, so upload both.",
         "uploader",
         visit.workspace().set_uploads,
     )
     st.caption(
         "An upload stays in the server's memory, for this browser alone, and is never written to disk. "
-        f"Limits: {MAX_UNPACKED_BYTES // 10**6:,} MB unpacked and {MAX_ROWS:,} rows."
+        f"A file can have up to {MAX_ROWS:,} rows, and a compressed one may unpack to {MAX_UNPACKED_BYTES // 10**6:,} MB."
     )
     return file_options.read(list(kept.uploads), kept.upload_origin) if kept.uploads else None

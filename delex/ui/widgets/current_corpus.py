@@ -8,7 +8,7 @@ import streamlit as st
 
 from delex import paths
 from delex.corpora.catalogue import NAMES, TEACHING
-from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS
+from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS, corpus_title
 from delex.corpora.loading import find_split, how_to_get
 from delex.nli.interface import NLIModel
 from delex.render.text import plain
@@ -125,7 +125,7 @@ def _offer(origin: str) -> None:
     """Draw a notice, and any way to switch, for a link that was made on another corpus than the current one."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if _is_here(origin):
-            st.info(f"This view was made on another corpus: {plain(origin)}.")
+            st.info(f"This view was made on another corpus: {plain(corpus_title(origin))}.")
             st.button("Use that corpus", on_click=choose_public, args=(origin,))
         elif origin in NAMES:
             st.info(f"This view was made on another corpus. {plain(how_to_get(origin))}")

@@ -45,7 +45,7 @@ def browse(
             [policy.recognizer] if policy else [],
         )
     else:
-        st.caption("The masker knows only English, so these pairs are shown as they are.")
+        st.caption("Masking works only for English, so these pairs are shown as they are.")
         masked = [{LEX.name: MaskedPair(MaskedText(p.claim, ()), MaskedText(p.evidence, ()))} for p in pairs]
     for index, pair, each in zip(shown, pairs, masked, strict=True):
         with st.container(border=True):
@@ -54,6 +54,9 @@ def browse(
                 if is_english:
                     open_link(pair)
             maskings(each, f"p{index}")
+    if is_english:
+        with st.expander("What these tags mean"):
+            st.html(markup.legend(*(one for each in masked for one in each.values())))
 
 
 def maskings(masked: Mapping[str, MaskedPair], group: str) -> None:

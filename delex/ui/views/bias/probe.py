@@ -10,17 +10,17 @@ from delex.analysis.probing.findings import Probe, run_probe
 from delex.analysis.probing.plan import plan_probe
 from delex.nli.interface import NLIModel
 from delex.render import probe_text
-from delex.render.probe_charts import PICKED, probe_chart
-from delex.render.text import counted, plain, shortened
+from delex.render.probe_charts import KEY, PICKED, probe_chart
+from delex.render.text import counted, joined, plain, shortened
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.bias import source
-from delex.ui.widgets import conditions, current_corpus, long_job, tables
+from delex.ui.widgets import conditions, current_corpus, heading, long_job, tables
 
 TAB = "Probe"
 
-_SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it stands"), *source.SIDES.items()])
+_SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it usually is"), *source.SIDES.items()])
 
 
 def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
@@ -33,17 +33,18 @@ def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
 
 def show(models: Sequence[NLIModel]) -> None:
     """Draw the controls, run the probe on the current corpus, and draw what it finds."""
+    answer = st.container()
     opened = current_corpus.current(models)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = controls.text(
-            "Terms, with ; between them",
+            "Terms to probe, with ; between them",
             "probed",
-            placeholder="The strongest",
+            placeholder="Those that lean most",
             icon=":material/search:",
             width=320,
         )
         where = controls.one_of(
-            st.selectbox, "Counted", _SIDES, "probed_side", title=_SIDES.__getitem__, width=190
+            st.selectbox, "Put each term", _SIDES, "probed_side", title=_SIDES.__getitem__, width=190
         )
         leans = source.choose_leans(models, opened)
     terms = tuple(filter(str.strip, typed.split(";")))
@@ -58,10 +59,14 @@ def show(models: Sequence[NLIModel]) -> None:
     ):
         return
     probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
-    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in probe_text.conclusions(probe)))
-    st.caption(plain(probe_text.source_sentence(probe)))
+    with answer:
+        heading.answer(probe_text.summary(probe))
     if plan.trials:
-        _draw(probe, opened, f"Probe of {', '.join(model.name for model in models)}. {opened.corpus.title}")
+        _draw(
+            probe, opened, f"The probe of {joined(model.name for model in models)}, on {opened.corpus.title}"
+        )
+    else:
+        st.caption(plain(probe_text.source_sentence(probe)))
 
 
 def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
@@ -75,18 +80,18 @@ def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
         st.altair_chart(
             probe_chart(probe), width="stretch", **controls.on_select(f"{title} {list(trials)}", pick)
         )
-        st.caption("Click a point to read the pairs that its term was put into.")
+        st.caption(plain(f"{KEY} Click a mark to read the pairs that its term was put into."))
+        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in probe_text.conclusions(probe)))
         with st.container(border=True):
-            term = controls.one_of(st.selectbox, "Pairs of", trials, "opened", used, width=280)
-            label, names = trials[term].target.label, ", ".join(trials[term].controls) or "none"
-            st.caption(plain(f"The numbers are the probability of {label}. The controls are: {names}."))
+            term = controls.one_of(
+                st.selectbox, "Read the pairs that were given", trials, "opened", used, width=280
+            )
+            st.caption(plain(probe_text.edited_pairs_key(trials[term])))
             if current_corpus.may_show_text(opened):
                 pairs = probe_text.edited_pairs(probe, trials[term])
-                about = f"Edited pairs of {shortened(term)}. {title}"
+                about = f"The pairs that “{shortened(term)}” was put into. {title}"
                 st.dataframe(pairs, hide_index=True, height=min(35 * len(pairs) + 38, 283), alt=about)
                 tables.footer(pairs, about, probe.conditions)
     tables.show(probe_text.table(probe), title, probe.conditions)
-    if limits := probe_text.limits(probe):
-        st.subheader("What this test cannot tell", anchor=False)
-        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in limits))
-    conditions.show(probe.conditions, [probe_text.METHOD])
+    method = probe_text.source_sentence(probe), probe_text.METHOD, *probe_text.limits(probe)
+    conditions.show(probe.conditions, method)

@@ -26,6 +26,7 @@ LEANS = "leans"  # the setting that says where a probe counts its leans
 
 _CURRENT, _TRAINING_DATA, _THIS_CORPUS = "Current corpus", "Training data", "This corpus"
 _SHIPPED = {corpus.title: key for key, corpus in CORPORA.items()}
+_SHIPPED_NOTE = "FEVER, FNC-1 and MNLI are the public corpora that this app's models were trained on."
 _FOUND = 25  # pairs to look for in a corpus that has not been masked
 
 
@@ -35,8 +36,8 @@ class ShippedCounts:
 
     key: str
     phrases_note = (
-        f"These are the phrases in {MIN_CLAIMS} claims or more. For rarer ones, or those of the evidence, "
-        "choose the corpus on the Data page."
+        f"This list has only the phrases that are in {MIN_CLAIMS} claims or more. To see rarer ones, or those of the "
+        "evidence, choose this corpus on the Data page."
     )
 
     @property
@@ -59,7 +60,7 @@ class ShippedCounts:
             return
         opened = whole.labelled()
         if opened.corpus.checksum != self.counts.checksum:
-            st.info("The copy on this machine has other rows than those counted here.")
+            st.info("Your copy of this corpus differs from the one that these figures were counted in.")
             st.button("Count this copy", on_click=_count_this_copy, args=(name,))
             return
         if term.kind == "phrase":
@@ -67,7 +68,7 @@ class ShippedCounts:
         else:
             search = partial(first_pairs_with, opened.corpus, term, side, _FOUND)
             found = opened.result(("pairs", term, side), search, shared=True)
-        st.caption(f"The first {len(found)} found.")
+        st.caption(f"We list at most the first {_FOUND} pairs that contain it.")
         pair_list.browse(opened, found, f"pairs of {term.text}")
 
 
@@ -121,7 +122,7 @@ def choose() -> CountsSource:
         [*_SHIPPED, _CURRENT],
         "counted",
         _CURRENT if current_corpus.is_own() else None,
-        help="FEVER, FNC-1 and MNLI are the training rows of the shipped models.",
+        help=f"{_SHIPPED_NOTE} The current corpus is the one that you choose on the Data page.",
     )
     return (
         ShippedCounts(_SHIPPED[title])
@@ -137,12 +138,12 @@ def choose_leans(models: Sequence[NLIModel], opened: OpenCorpus) -> Corpus | Cou
     """
     title = controls.one_of(
         st.selectbox,
-        "Leans from",
+        "Find each term's lean in",
         [*[_TRAINING_DATA] * any(model.training_counts for model in models), _THIS_CORPUS, *_SHIPPED],
         LEANS,
-        help="Where the probe learns which label each term leans to. The training data is that of the first model "
-        "that has kept its counts. FEVER, FNC-1 and MNLI are the training rows of the shipped models.",
-        width=190,
+        help="The probe needs to know which label each term leans to, and counts that in these pairs. “Training data” "
+        f"means what the first model was trained on, or the second if that is not known. {_SHIPPED_NOTE}",
+        width=210,
     )
     if title == _THIS_CORPUS:
         return max(opened.corpus, current_corpus.for_counting().corpus, key=len)

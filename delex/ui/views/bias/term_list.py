@@ -1,36 +1,117 @@
-"""A ranked list of terms, in which one can be picked to see its labels and its pairs."""
+"""The tabs that list terms by their lean. One term can be picked, to see its labels and its pairs."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from delex.analysis.probing.leans import KINDS as PROBED_KINDS
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.render import bias_tables
+from delex.render import bias_tables, bias_text
 from delex.render.bias_charts import share_chart
 from delex.render.text import plain, shortened
-from delex.statistics import FALSE_DISCOVERIES
+from delex.results import published
+from delex.terms import bias_significance
 from delex.terms.counts import Counts
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.views.bias import probe
 from delex.ui.views.bias.source import SIDES, CountsSource
-from delex.ui.widgets import tables
+from delex.ui.widgets import conditions, heading, tables
 from delex.ui.widgets.drawing import draw
+from delex.vocabulary import GLOSSARY, MASKING_PAPER
 
+
+class TermKind(NamedTuple):
+    """What one tab lists."""
+
+    kinds: list[str]  # as the counts name them
+    plural: str
+    meaning: str = ""
+
+
+NAMES, PHRASES, TAGS = "Names and numbers", "Phrases", "Tags"
+LISTS = {
+    NAMES: TermKind(["entity"], "names, dates and numbers"),
+    "Words": TermKind(["word"], "words"),
+    PHRASES: TermKind(["phrase"], "phrases", "A phrase has two or three words."),
+    TAGS: TermKind(["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
+    "Supersenses": TermKind(
+        ["supersense"],
+        "supersenses",
+        "A supersense is a broad class of words from the WordNet dictionary, such as “motion” or “food”. When words "
+        "are masked as well as names, each becomes a tag for its supersense.",
+    ),
+}
+
+_ORDERS: dict[bias_significance.Order, str] = {
+    "lmi": "Terms that are common and lean far",
+    "significance": "Terms whose lean is least likely to be chance",
+}
 _LISTED = 200
 
 
-def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side, title: str) -> None:
+def show(source: CountsSource, view: str) -> None:
+    """Draw one of the tabs in LISTS, for one corpus's counts."""
+    listed, answer = LISTS[view], st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = controls.text("Search", "term", icon=":material/search:", width=240)
+        side = choose_side("tag_side", "both") if view == TAGS else choose_side("side", "claim")
+        with st.popover("More settings", icon=":material/tune:"):
+            order = controls.one_of(st.radio, "List first", _ORDERS, "order", title=_ORDERS.__getitem__)
+            fewest = choose_fewest()
+    counts = source.phrases(side) if view == PHRASES else source.counts
+    rows = bias_significance.ranked(counts, listed.kinds, side, fewest, order, search)
+    if len(rows):
+        with answer:
+            heading.answer(bias_text.list_answer(counts, rows, listed.plural, SIDES[side], search))
+    if notes := f"{listed.meaning} {source.phrases_note * (view == PHRASES)}".strip():
+        answer.caption(plain(notes))
+    which = f"contain “{search}”" if search.strip() else f"are in {fewest:,} or more different claims"
+    title = f"{listed.plural.capitalize()} {SIDES[side]} that {which}, in {counts.title}. {_ORDERS[order]} come first"
+    _explore(source, counts, rows, side, title)
+    warn_of_length(counts)
+    if view == TAGS:
+        with st.expander(f"The figures that {MASKING_PAPER} published for tags"):
+            st.markdown(plain(f"{GLOSSARY['masking paper'][1]} {published.TAG_NOTE}"))
+            tables.show(
+                published.table(published.TAG_SHARES, "term"),
+                f"Table 9 of {MASKING_PAPER}: the percentage of each tag's pairs that have each label",
+            )
+    conditions.explain_method(*bias_text.lean_method(fewest))
+
+
+def choose_side(name: str, default: Side) -> Side:
+    """Draw the choice of where in a pair terms are counted. `name` is that of its setting."""
+    return controls.one_of(st.selectbox, "Count terms", SIDES, name, default, SIDES.__getitem__, width=190)
+
+
+def choose_fewest() -> int:
+    """Draw the choice of how many claims a term must be in, to be tested."""
+    label = "Fewest different claims that a term must be in"
+    return controls.whole_number(label, "fewest", bias_significance.MIN_CLAIMS, 1, 10**6)
+
+
+def warn_of_length(counts: Counts) -> None:
+    """Say so if the length of a claim leans to a label."""
+    if length := bias_tables.length_sentence(counts):
+        st.info(plain(length), icon=":material/straighten:")
+
+
+def _explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side, title: str) -> None:
     """Draw a list of terms, and the picked term's labels and pairs.
 
     `rows` are ranked. `title` must change whenever they do, or an old selection would stay.
     """
     if rows.empty:
-        st.info("No term matches. Change the search or the side, or lower the fewest claims under Ranking.")
+        st.info("No term fits. Search for something else, or allow rarer terms under “More settings”.")
         return
     detail = st.container(border=True)
+    st.caption(
+        "Click a term in the table to see it above."
+        + f" The table has the first {_LISTED}, and an export has them all." * (len(rows) > _LISTED)
+    )
     table = bias_tables.shown(counts, rows[:_LISTED])
     listed = rows[:_LISTED]
 
@@ -47,11 +128,6 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
         **controls.on_select(title, pick),
     )
     tables.footer(lambda: bias_tables.shown(counts, rows), title)
-    st.caption(
-        f"Click a term. {rows['significant'].sum():,} of {len(rows):,} lean to a label more than chance would "
-        f"(*, at {FALSE_DISCOVERIES:.0%} false discoveries)."
-        + (f" The first {_LISTED} are listed; an export has all." if len(rows) > _LISTED else "")
-    )
     row = listed.iloc[[int((listed["term"] == controls.get_one("picked")).argmax())]]
     term = Term(*row[["kind", "term", "type"]].iloc[0])
     with detail:
@@ -65,7 +141,11 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
                 is_read = controls.toggle("Read its pairs", "reading")
                 if term.type in REPLACEMENT_NAMES:
                     controls.page_link(
-                        "swaps", "Swap it in", ":material/swap_horiz:", names=term.text, type=term.type
+                        "swaps",
+                        "Try it in your own pair",
+                        ":material/swap_horiz:",
+                        names=term.text,
+                        type=term.type,
                     )
                 if term.kind in PROBED_KINDS:
                     st.button(
@@ -79,8 +159,17 @@ def explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side
             source.show_pairs(term, side)
 
 
-def listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
-    """The list alone, with nothing to pick."""
+def fates(counts: Counts, by_fate: Mapping[str, pd.DataFrame], about: str) -> None:
+    """Draw the leans that a masking removes, leaves and creates. `about` names the masking and the pairs."""
+    for fate, rows in by_fate.items():
+        what, meaning = bias_text.FATES[fate]
+        st.subheader(f"{what}: {len(rows):,}" if len(rows) else f"{what}: none", anchor=False)
+        if len(rows):
+            st.markdown(plain(meaning))
+            _listing(counts, rows, f"{what}. {about}")
+
+
+def _listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
     table = bias_tables.shown(counts, rows[:_LISTED])
     st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 248), placeholder="", alt=title)
     tables.footer(lambda: bias_tables.shown(counts, rows), title)

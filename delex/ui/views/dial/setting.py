@@ -7,8 +7,8 @@ import streamlit as st
 from delex.corpora.io.sources import Source
 from delex.masking.policy import DEEPEST, ENTITY_TYPES, LEX, PSEUDONYMS, Policy
 from delex.masking.term_lists import TermList, read_terms
-from delex.render.results.dial import STOP_TITLES, description
-from delex.render.text import plain
+from delex.render.results.dial import ENTITY_TITLES, STOP_TITLES, TAG_PARTS, description
+from delex.render.text import counted, plain
 from delex.results import masking_sweep
 from delex.results.recipes import DIAL
 from delex.ui.state import controls, visit
@@ -24,7 +24,6 @@ _FINER = (
     "medical",
     "own",
 )  # the settings that depart from the dial's stop
-_PARTS = ("type", "side", "number")
 _LIFTS: dict[str, tuple[Any, int]] = {
     "not at all": ("none", 0),
     **{f"depth {depth}": ("hypernym", depth) for depth in range(DEEPEST, -1, -1)},
@@ -57,30 +56,41 @@ def _turn(stop: str) -> None:
 
 def _each_part(start: Policy) -> Policy:
     flags = start.keeps_type, start.keeps_side, start.keeps_number
-    types = controls.some_of(st.pills, "Entity types", ENTITY_TYPES, "types", start.entity_types)
+    types = controls.some_of(
+        st.pills,
+        "Things to mask",
+        ENTITY_TYPES,
+        "types",
+        start.entity_types,
+        format_func=ENTITY_TITLES.__getitem__,
+    )
     pseudonyms = controls.toggle(
         "Names become pseudonyms",
         "pseudonyms",
         start.pseudonyms,
-        help="Invented words in place of tags, for the chosen types of name. Dates and numbers can only become tags.",
+        help="The chosen kinds of name become invented names, and not tags. Dates and numbers can only become tags.",
     )
     kept = controls.some_of(
         st.pills,
-        "Tags keep their",
-        _PARTS,
+        "A tag shows",
+        TAG_PARTS,
         "kept",
-        [p for p, flag in zip(_PARTS, flags, strict=True) if flag],
+        [p for p, flag in zip(TAG_PARTS, flags, strict=True) if flag],
+        format_func=TAG_PARTS.__getitem__,
+        help="The tag person-c1 has all three: “person”, “c” for the claim, and 1.",
     )
     lifted = controls.one_of(
         st.select_slider,
-        "Nouns and verbs are lifted",
+        "What happens to nouns and verbs",
         _LIFTS,
         "lifted",
         next(name for name, lift in _LIFTS.items() if lift == (start.lift, start.depth)),
-        help="To the WordNet hypernym this many steps below the root, or to the supersense.",
+        _lift_title,
+        help="The WordNet dictionary orders words from broad to narrow, as in animal, dog, poodle. Level 0 is the "
+        "broadest, so the further right you go, the more meaning is lost. A supersense is one of a few dozen classes.",
     )
     terms = TermList(controls.toggle("Mask diseases, drugs and body parts", "medical"), _own_terms())
-    keeps_type, keeps_side, keeps_number = (part in kept for part in _PARTS)
+    keeps_type, keeps_side, keeps_number = (part in kept for part in TAG_PARTS)
     return Policy(
         "custom",
         tuple(types),
@@ -91,6 +101,12 @@ def _each_part(start: Policy) -> Policy:
         terms,
         pseudonyms=pseudonyms,
     )
+
+
+def _lift_title(name: str) -> str:
+    lift, depth = _LIFTS[name]
+    titles = {"none": "They stay", "supersense": "They become their class (supersense)"}
+    return titles.get(lift, f"They become a broader word, of level {depth}")
 
 
 def _own_terms() -> tuple[tuple[str, str], ...]:
@@ -104,12 +120,14 @@ def _own_terms() -> tuple[tuple[str, str], ...]:
         kept.terms = ()
         controls.put("own")
 
-    controls.upload("Your own terms: two columns, term and type", "terms", take)
+    controls.upload(
+        "Your own terms to mask: a file with each term in one column, and its kind in another", "terms", take
+    )
     if not kept.terms:
         if controls.get("own"):
             st.info("This setting also had a list of terms, which a link does not hold. Upload it again.")
         return ()
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_on = controls.toggle(f"Mask your {len(kept.terms):,} terms", "own")
+        is_on = controls.toggle(f"Mask your {counted(len(kept.terms), 'term')}", "own")
         st.button("Remove the list", on_click=remove)
     return kept.terms if is_on else ()

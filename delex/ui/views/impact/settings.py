@@ -1,7 +1,7 @@
 """The controls of the Resource impact page, and the assessments that follow from them."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 import streamlit as st
 
@@ -20,6 +20,7 @@ from delex.corpora.io.sources import Source
 from delex.language.bulk import Work
 from delex.language.wordnet.relations import LANGUAGES, Language
 from delex.masking.policy import PRESETS
+from delex.render.impact_text import NORMALIZATIONS, meanings, resource_title
 from delex.render.text import plain
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
@@ -86,24 +87,63 @@ def choose(opened: OpenCorpus) -> ImpactSettings:
         opened = opened.labelled()
         likely = usual_positive(opened.corpus)
         positive = controls.one_of(
-            st.selectbox, "Positive label", labels, "corpus.positive", likely if likely in labels else None
+            st.selectbox,
+            "Label to set against the others",
+            labels,
+            "corpus.positive",
+            likely if likely in labels else None,
         )
     normalization = controls.one_of(
-        st.selectbox, "Divide alignments by the two lengths'", get_args(differential.Normalization), "divide"
+        st.selectbox,
+        "Divide the matches by",
+        NORMALIZATIONS,
+        "divide",
+        title=NORMALIZATIONS.__getitem__,
+        help="Long texts have more matches by chance, so we allow for their length.",
     )
-    controls.upload("Your own word list: two columns", "word list", _add_word_list)
+    controls.upload(
+        "Your own word list: a file with two words that match in each row", "word list", _add_word_list
+    )
     if own := kept.word_list:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(plain(own.note))
             st.button("Remove the list", on_click=setattr, args=(kept, "word_list", None))
     listed = [OWN] if own else []
     options = [*resource_names(language), *listed]
-    alone = controls.some_of(st.multiselect, "Each on its own", options, "alone", [*USUAL, *listed])
-    combined = controls.some_of(st.multiselect, "Combined", options[1:], "combined")
+    alone = controls.some_of(
+        st.multiselect,
+        "Resources to measure one by one",
+        options,
+        "alone",
+        [*USUAL, *listed],
+        format_func=resource_title,
+        help=plain(meanings(options)),
+    )
+    combined = controls.some_of(
+        st.multiselect, "Resources to measure together", options[1:], "combined", format_func=resource_title
+    )
     names = [*alone, "+".join(combined)] if combined else alone or ["none"]
     resources = resources_named(names, language, own.words if own else None)
     word_list = links.digest(own.words) if own and OWN in (*alone, *combined) else None
     return ImpactSettings(opened, positive, language, normalization, resources, word_list)
+
+
+def choose_resource(choice: ImpactSettings) -> Resource:
+    """Draw the choice of one of the resources that are measured, and return it."""
+    by_name = {resource.name: resource for resource in choice.resources}
+    first = next((name for name in by_name if name != "none"), None)
+    return by_name[
+        controls.one_of(
+            st.selectbox,
+            "Resource",
+            by_name,
+            "resource",
+            first,
+            resource_title,
+            help=plain(meanings(by_name)),
+            width=280,
+        )
+    ]
 
 
 def _add_word_list(source: Source) -> None:

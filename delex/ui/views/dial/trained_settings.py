@@ -1,0 +1,26 @@
+"""The Dial's tab that compares the settings for which a model was trained."""
+
+import streamlit as st
+
+from delex.masking.policy import Policy
+from delex.render.results import dial
+from delex.render.results.dial_charts import trade_off
+from delex.results import masking_sweep
+from delex.ui.widgets import conditions, heading, tables
+from delex.ui.widgets.drawing import draw
+
+
+def show(policy: Policy) -> None:
+    """Draw what each trained setting costs and gains, and mark the one that the dial is on."""
+    table, current = masking_sweep.trade_offs(), masking_sweep.stop_of(policy)
+    heading.answer(dial.trade_off_answer(table))
+    for against, column in zip(dial.AXES, st.columns(2, border=True), strict=True):
+        with column:
+            draw(trade_off(table, against, current))
+    st.caption(
+        "Each mark is a model that was trained with one setting. A setting is beaten if another does better in one of "
+        "the three measures, and no worse in the other two. "
+        + ("The large mark is the dial's setting." if current else "The dial's setting is not among them.")
+    )
+    tables.show(dial.trade_off_table(table), "The three measures for each trained setting, in percent")
+    conditions.explain_method(*dial.TRADE_OFF_METHOD)

@@ -1,0 +1,89 @@
+"""The tabs that assess resources on the current corpus. Each writes its one sentence into `answer`."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from delex.render import impact_charts, impact_tables, impact_text
+from delex.render.impact_text import resource_title
+from delex.render.text import plain
+from delex.ui.state import controls
+from delex.ui.views.impact.settings import ImpactSettings, choose_resource
+from delex.ui.widgets import conditions, heading, pair_list, tables
+from delex.ui.widgets.drawing import draw
+from delex.vocabulary import masking_title
+
+_MOST_LISTED = 100
+
+
+def ranking(choice: ImpactSettings, answer: DeltaGenerator) -> None:
+    """Draw each resource's RID, and the scores of the classifiers that use it."""
+    left, right = st.columns(2, border=True)
+    after = []
+    if choice.language == "en":
+        after = controls.some_of(
+            st.pills,
+            "Also measure it after masking",
+            ["oaner", "oaner-ss"],
+            "after",
+            format_func=masking_title,
+        )
+    task, assessed = choice.task, {masking: choice.assessed(masking) for masking in ("lex", *after)}
+    with answer:
+        heading.answer(impact_text.ranking_answer(assessed["lex"], task.positive))
+    with left:
+        st.markdown("How well does each resource separate the labels?")
+        draw(impact_charts.rid_bars(assessed))
+    with right:
+        st.markdown("Does a higher RID make a better classifier?")
+        draw(impact_charts.rid_against_score(assessed["lex"], task.measure))
+    for masking, found in assessed.items():
+        if after:
+            st.subheader(plain(masking_title(masking)), anchor=False)
+        tables.show(
+            impact_tables.titled(impact_tables.table(found, task.measure)),
+            f"{masking_title(masking)} text of {task.title}. Matches are divided by "
+            f"{impact_text.NORMALIZATIONS[choice.normalization]}",
+        )
+    conditions.explain_method(
+        impact_text.meanings(resource.name for resource in choice.resources),
+        impact_text.rid_method(choice.normalization),
+        impact_text.CLASSIFIER_METHOD,
+        *(
+            f"{masking_title(masking)}: {impact_text.correlations(found)}"
+            for masking, found in assessed.items()
+        ),
+    )
+
+
+def word_pairs(choice: ImpactSettings, answer: DeltaGenerator) -> None:
+    """Draw the pairs of words that make up one resource's RID, and the pairs of the corpus that hold one of them."""
+    resource = choose_resource(choice)
+    parts, positive = choice.contributions(resource)[:_MOST_LISTED], choice.task.positive
+    with answer:
+        heading.answer(impact_text.word_pairs_answer(resource.name, parts, positive))
+    if not parts:
+        return
+    title = (
+        f"The matches of “{resource_title(resource.name)}” that count most, in {choice.opened.corpus.title}"
+    )
+    table = impact_tables.contributions_table(parts, positive)
+    by_words = {f"{each.evidence} {each.claim}": each for each in parts}
+    words = [f"{each.evidence} {each.claim}" for each in parts]
+    picking = controls.on_select(
+        title, lambda picked: controls.put("corpus.words", *(words[row] for row in picked["rows"]))
+    )
+    st.caption("Tick a row to read the pairs that have those two words.")
+    st.dataframe(table, hide_index=True, height=250, selection_mode="single-row", alt=title, **picking)
+    tables.footer(table, title)
+    part = by_words[controls.chosen("corpus.words", words, words[0])]
+    st.subheader(
+        plain(f"Pairs with “{part.evidence}” in the evidence and “{part.claim}” in the claim"), anchor=False
+    )
+    listed = f"aligned {part.evidence} {part.claim}"
+    pair_list.browse(choice.opened, part.rows, listed, is_english=choice.language == "en")
+    conditions.explain_method(
+        impact_text.meanings([resource.name]),
+        impact_text.rid_method(choice.normalization),
+        "Each pair of words adds its own part to the RID, and all the parts sum to it. The table has at most the "
+        f"{_MOST_LISTED} parts that are furthest from zero. A part that rests on a few pairs may well be chance.",
+    )

@@ -1,0 +1,66 @@
+"""The tab that sets our figures beside those that Magnolini and Magnini published."""
+
+from functools import partial
+
+import streamlit as st
+
+from delex.corpora.loading import find_split, how_to_get
+from delex.experiments import corpus_figures
+from delex.render import impact_charts, impact_tables, impact_text
+from delex.render.text import plain
+from delex.results.figures import read_figures
+from delex.results.published_impact import EXPERIMENTS, RTE5
+from delex.ui import waiting
+from delex.ui.state import visit
+from delex.ui.state.open_corpus import open_public
+from delex.ui.widgets import conditions, heading, tables
+from delex.ui.widgets.drawing import draw
+from delex.vocabulary import IMPACT_PAPER
+
+TAB = f"Beside {IMPACT_PAPER}"
+
+_RTE5_SPLITS = "rte5:dev", "rte5:test"
+
+
+def show() -> None:
+    """Draw a chart and a table for each of their corpora, and offer to run RTE-5 where it has been supplied."""
+    extras = visit.current().extras
+    figures = read_figures("impact") | extras.get("rte5", {})
+    heading.answer(impact_text.published_answer(figures))
+    st.caption(
+        "RTE-3, RTE-5 and SICK are corpora whose labels say whether a claim follows from its evidence."
+    )
+    for (title, found), column in zip(figures.items(), st.columns(len(figures), border=True), strict=True):
+        with column:
+            st.markdown(plain(title))
+            draw(impact_charts.rid_beside_paper(title, found))
+    for title, found in figures.items():
+        st.subheader(title, anchor=False)
+        conditions.warn(list(filter(None, [EXPERIMENTS[title].caveat])))
+        tables.show(
+            impact_tables.titled(impact_tables.beside_paper(title, found)),
+            f"Our figures beside Table 2 of {IMPACT_PAPER}. Ours are from {found['title']}",
+        )
+    if missing := [name for name in _RTE5_SPLITS if not find_split(name)]:
+        st.caption(plain(f"They also used a corpus that we cannot include. {how_to_get(missing[0])}"))
+    elif RTE5 not in figures and st.button(
+        waiting.with_time("Run RTE-5", sum(open_public(name).reading_time() for name in _RTE5_SPLITS))
+    ):
+        run = partial(corpus_figures.run, RTE5)
+        extras["rte5"] = {RTE5: open_public("rte5:dev").result("table", run, shared=True)}
+        st.rerun()
+    st.subheader("How many of a claim's words does its evidence have?", anchor=False)
+    tables.show(
+        impact_tables.overlap_table(figures),
+        "The percentage of a claim's words that are also in its evidence, leaving out small words such as “the”. The "
+        f"published figures are those that {IMPACT_PAPER} quote from Bentivogli et al. (2009)",
+    )
+    conditions.explain_method(
+        impact_text.meanings(row["resource"] for found in figures.values() for row in found["rows"]),
+        impact_text.rid_method("product"),
+        impact_text.CLASSIFIER_METHOD,
+        *(
+            f"{title}: {impact_text.correlations_beside_paper(title, found)}"
+            for title, found in figures.items()
+        ),
+    )
