@@ -88,7 +88,7 @@ def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
 
 
 def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
-    """Ranked terms as people read them. The first row has the labels of all pairs."""
+    """Ranked terms as a table for people to read. The first row has the labels of all pairs."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
     intervals = (
         f"{lean} ({share_interval_text(share, 0)})"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from delex.analysis.probing.controls import CONTROLS
 from delex.analysis.probing.effects import SMALL_EFFECT
-from delex.analysis.probing.findings import Accuracy, Finding, Probe
+from delex.analysis.probing.findings import Finding, Probe, SubsetAccuracy
 from delex.analysis.probing.leans import Leans
 from delex.analysis.probing.plan import Trial
 from delex.render import conditions
@@ -271,7 +271,7 @@ def _finding_text(finding: Finding) -> str:
     return f"{finding.verdict}{aside}"
 
 
-def _accuracy_text(accuracy: Accuracy) -> str:
+def _accuracy_text(accuracy: SubsetAccuracy) -> str:
     pairs, share = accuracy
     return f"{share.value:.0%} of {pairs:,} ({share_interval_text(share, 0)})" if share else ""
 

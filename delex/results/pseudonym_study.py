@@ -32,5 +32,5 @@ class Accuracy(NamedTuple):
 
 
 def accuracies() -> list[Accuracy]:
-    """The figures named `pseudonyms`."""
+    """Read the accuracies from the shipped figures named `pseudonyms`."""
     return [Accuracy(**each | {"gain": Estimate(*each["gain"])}) for each in read_figures("pseudonyms")]

@@ -58,7 +58,7 @@ def integrated_gradients(
 
 
 def _gauss(path: Embedded) -> _Rule:
-    """Captum's rule. It never asks for the gradient at the baseline, which zero vectors may not have.
+    """Integrate by Captum's rule, which never asks for the gradient at the baseline: zero vectors may have none.
 
     Captum's plain method sets no hooks on the model, so visitors can share one.
     """
@@ -85,7 +85,7 @@ def _gauss(path: Embedded) -> _Rule:
 
 
 def _simpson(path: Embedded) -> _Rule:
-    """Simpson's rule, for a slow model. Halving a stretch costs it two more gradients, where Captum's needs eight."""
+    """Integrate by Simpson's rule, for a slow model. Halving a stretch costs two gradients, and Captum's eight."""
     changes = [end - start for start, end in zip(path.baselines, path.inputs, strict=True)]
     probabilities, slopes = dict[float, float](), dict[float, Scores]()
 

@@ -22,7 +22,7 @@ from delex.perturbation.runner import EditOutcomes
 from delex.statistics import Estimate, share
 
 
-class Accuracy(NamedTuple):
+class SubsetAccuracy(NamedTuple):
     """An accuracy with the number of labelled pairs behind it. `share` is None where there are none."""
 
     pairs: int
@@ -35,8 +35,8 @@ class Finding:
 
     model: str
     trial: Trial
-    points_right: Accuracy  # where the term's lean is the gold label
-    points_wrong: Accuracy
+    points_right: SubsetAccuracy  # where the term's lean is the gold label
+    points_wrong: SubsetAccuracy
     effect: Estimate | None = None
     is_masked: bool = False  # a name that the model's masking hides
     probabilities: pd.DataFrame | None = None  # of the label: before, with term, with controls
@@ -120,19 +120,19 @@ def _outputs_for(model: NLIModel, label: str) -> NDArray[np.float64]:
     return np.array(flags, float)
 
 
-def _accuracies(plan: Plan, trial: Trial, scored: Evaluation | None) -> tuple[Accuracy, Accuracy]:
+def _accuracies(plan: Plan, trial: Trial, scored: Evaluation | None) -> tuple[SubsetAccuracy, SubsetAccuracy]:
     if scored is None:
-        return Accuracy(0, None), Accuracy(0, None)
+        return SubsetAccuracy(0, None), SubsetAccuracy(0, None)
     is_right = dict(zip(scored.corpus.ids, scored.is_right, strict=True))
     ids, pairs = plan.corpus.ids, plan.corpus.pairs
 
-    def accuracy(points_right: bool) -> Accuracy:
+    def accuracy(points_right: bool) -> SubsetAccuracy:
         places = [
             place
             for place in trial.target.places
             if ids[place] in is_right and agrees(str(pairs[place].label), trial.target.label) is points_right
         ]
         flags = np.array([is_right[ids[place]] for place in places], bool)
-        return Accuracy(len(places), share(flags, plan.groups[places]) if places else None)
+        return SubsetAccuracy(len(places), share(flags, plan.groups[places]) if places else None)
 
     return accuracy(True), accuracy(False)

@@ -139,7 +139,7 @@ def trade_off_answer(table: pd.DataFrame) -> str:
 
 
 def trade_off_table(table: pd.DataFrame) -> pd.DataFrame:
-    """What `trade_offs` returns, as people read it."""
+    """The table of `trade_offs`, formatted for people to read."""
     return pd.DataFrame(
         {
             "setting": table["setting"].map(STOP_LABELS),

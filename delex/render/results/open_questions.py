@@ -1,4 +1,4 @@
-"""What distillation and a medical term list are worth: a table and a reading of each."""
+"""Whether distillation and a medical term list help, each as a table and in sentences."""
 
 from statistics import mean
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class QuestionAnswer(NamedTuple):
 
 
 def distillation(results: Results) -> QuestionAnswer:
-    """Whether teachers help a masked model."""
+    """The answer to whether distillation from teachers helps a masked model."""
     taught, untaught = DISTILLED[0], ""
 
     def scores(test: str, masking: str, variant: str) -> list[float]:

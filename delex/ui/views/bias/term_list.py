@@ -23,8 +23,8 @@ from delex.ui.widgets.drawing import draw
 from delex.vocabulary import GLOSSARY, MASKING_PAPER
 
 
-class TermKind(NamedTuple):
-    """What one tab lists."""
+class TermTab(NamedTuple):
+    """The kind of term that one tab lists."""
 
     kinds: list[str]  # as the counts name them
     plural: str
@@ -33,11 +33,11 @@ class TermKind(NamedTuple):
 
 NAMES, PHRASES, TAGS = "Names and numbers", "Phrases", "Tags"
 LISTS = {
-    NAMES: TermKind(["entity"], "names, dates and numbers"),
-    "Words": TermKind(["word"], "words"),
-    PHRASES: TermKind(["phrase"], "phrases", "A phrase has two or three words."),
-    TAGS: TermKind(["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
-    "Supersenses": TermKind(
+    NAMES: TermTab(["entity"], "names, dates and numbers"),
+    "Words": TermTab(["word"], "words"),
+    PHRASES: TermTab(["phrase"], "phrases", "A phrase has two or three words."),
+    TAGS: TermTab(["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
+    "Supersenses": TermTab(
         ["supersense"],
         "supersenses",
         "A supersense is a broad class of words from the WordNet dictionary, such as “motion” or “food”. When words "
