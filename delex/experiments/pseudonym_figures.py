@@ -32,7 +32,7 @@ def pseudonym_accuracies(work: Work) -> list[dict[str, Any]]:
 
 
 def _ours_on_dev(work: Work) -> dict[str, _ByMasking]:
-    """Our encoder's accuracies on the dev rows, which the pseudonyms were tuned on."""
+    """Our encoder's evaluations on the dev rows, which the pseudonyms were tuned on."""
     samples = {
         study.FEVER: corpus_named("fever:dev").sample(study.DEV_ROWS),
         study.SYMMETRIC: corpus_named("symmetric:dev"),
@@ -41,7 +41,7 @@ def _ours_on_dev(work: Work) -> dict[str, _ByMasking]:
 
 
 def _ours_on_test(work: Work) -> dict[str, _ByMasking]:
-    """Our encoder's test accuracies. Only the model behind pseudonyms is run: the others' predictions are shipped."""
+    """Our encoder's test evaluations. Only the model behind pseudonyms is run: the others' predictions are shipped."""
     stored = {masking: stored_evaluations(RECIPES[study.OUR_MODELS[masking]]) for masking in PRESETS}
     found = {}
     for corpus in _CORPORA:
@@ -57,7 +57,7 @@ def _ours_on_test(work: Work) -> dict[str, _ByMasking]:
 
 
 def _published(name: str, work: Work) -> dict[str, _ByMasking]:
-    """The accuracies of a Hugging Face model as it was published, which has seen neither tags nor pseudonyms."""
+    """The evaluations of a Hugging Face model as it was published, which has seen neither tags nor pseudonyms."""
     samples = {c: sample_by_group(corpus_named(f"{c}:test"), study.PUBLISHED_ROWS) for c in _CORPORA}
     return _evaluated({p.name: f"{name}@{p.name}" for p in (LEX, OANER, PSEUDONYMS)}, samples, work)
 
