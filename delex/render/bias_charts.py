@@ -30,7 +30,7 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["label", "pairs", *percent])
     x = alt.X(
         "share:Q",
-        title=["Bar: this term's pairs. ◆: all pairs", "Line: 95% interval"],
+        title=["Bar: this term's pairs, with a 95% interval", "Diamond: all pairs"],
         scale=alt.Scale(domain=[0, 1]),
         axis=alt.Axis(format="%", tickCount=5),
     )
