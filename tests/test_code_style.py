@@ -9,19 +9,30 @@ from pathlib import Path
 
 import delex
 from delex.corpora.corpus import Corpus
+from delex.masking.masked import MaskedText
 from delex.nli.interface import NLIModel, Prediction
 from delex.render.notebook import Explanation
 
 PACKAGE = Path(delex.__file__).parent
 
 
-def test_no_two_classes_share_a_name():
+def type_name(node):
+    """The name of the class or the type alias that a statement defines, if it defines one."""
+    match node:
+        case ast.ClassDef(name=name):
+            return name
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return name if name[0].isupper() and not name.isupper() else None
+    return None
+
+
+def test_no_two_classes_or_type_aliases_share_a_name():
     homes = defaultdict(list)
     for file in PACKAGE.rglob("*.py"):
         for node in ast.parse(file.read_text("utf-8")).body:
-            if isinstance(node, ast.ClassDef):
-                homes[node.name].append(str(file.relative_to(PACKAGE)))
-    assert "Pair" in homes
+            if name := type_name(node):
+                homes[name].append(str(file.relative_to(PACKAGE)))
+    assert {"Pair", "Texts"} <= set(homes)
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
 
 
@@ -36,7 +47,7 @@ def members(*classes):
 
 
 EXPORTS = {name: getattr(delex, name) for name in delex.__all__ if name != "DelexError"}
-PUBLIC = EXPORTS | members(Corpus, Explanation, NLIModel, Prediction)
+PUBLIC = EXPORTS | members(Corpus, Explanation, MaskedText, NLIModel, Prediction)
 
 
 def test_the_public_api_names_every_argument_in_its_docstring():

@@ -40,7 +40,7 @@ def mask(
 
     from delex.corpora.io.writers import json_text
     from delex.corpora.loading import source_of
-    from delex.masking.corpus_masking import Survey, mask_file
+    from delex.masking.corpus_masking import CheckedFile, mask_file
     from delex.masking.policy import policy_named
 
     if keep_empty and reading.rows:
@@ -51,5 +51,5 @@ def mask(
         if out:
             mask_file(source, options, policy, work, out, [Path(masking).expanduser()])
             return
-        for row in Survey(source, options).masked(policy, work):
+        for row in CheckedFile(source, options).masked(policy, work):
             print(json_text(row))

@@ -1,1 +1,1 @@
-"""What is known about one text: spaCy's reading, letter case, word vectors and supersenses."""
+"""Linguistic analysis of one text: spaCy's annotations, letter case, word vectors and supersenses."""

@@ -1,4 +1,4 @@
-"""Where finished annotations are kept, packed, so that no text is annotated twice."""
+"""Caches of packed annotations, so that no text is annotated twice."""
 
 import hashlib
 import json
@@ -53,7 +53,7 @@ class MemoryStore:
 
 
 class LatestStore:
-    """A cache in memory that threads can share, which keeps only the latest so many bytes."""
+    """A cache in memory that threads can share, which keeps only the latest annotations, up to a limit in bytes."""
 
     def __init__(self, most_bytes: int) -> None:
         self._packed, self._lock = LRUCache[str, bytes](most_bytes, len), threading.Lock()
@@ -68,7 +68,7 @@ class LatestStore:
 
 
 class DiskStore:
-    """A SQLite file for each annotator, which processes can share. A damaged one starts afresh."""
+    """A cache on disk that processes can share, with a SQLite file for each annotator. A damaged one starts afresh."""
 
     def __init__(self, file: Path | None = None) -> None:
         self.file = file or paths.home() / "annotations" / f"{annotator_fingerprint()}.sqlite"

@@ -32,7 +32,7 @@ _REPORT_EVERY = 10
 
 @dataclass(frozen=True)
 class Work:
-    """Where annotations are kept, who does the work (None: this thread), and who hears of it."""
+    """The means of bulk work: an annotation cache, an executor (None for this thread), and callbacks for progress."""
 
     store: Store = field(default_factory=MemoryStore)
     executor: Executor | None = None
@@ -50,7 +50,9 @@ def map_pairs(
     work: Work,
     recognizers: Iterable[str] = (),
 ) -> list[R]:
-    """The function's result for each pair, in order. With an executor, it must be picklable.
+    """Apply a function to each annotated pair, and return the results in order.
+
+    With an executor, the function must be picklable.
 
     `recognizers` are those of the policies that the function masks with.
     """
@@ -84,7 +86,10 @@ def each_pair(
 def _windows(
     pairs: Sequence[Texts], work: Work, stage: str, recognizers: Iterable[str]
 ) -> Iterator[tuple[Sequence[Texts], dict[str, _Packed]]]:
-    """So many pairs at a time, with their annotations. Several windows report their progress as one stage."""
+    """Yield the pairs a window at a time, with their annotations.
+
+    Several windows report their progress as one stage.
+    """
     size, recognizers = work.pairs_at_once or len(pairs), list(recognizers)
 
     def report(start: int, *_: object) -> None:
@@ -103,7 +108,9 @@ def _annotations(pairs: Sequence[Texts], work: Work, recognizers: Iterable[str])
 
 
 def _stored(texts: dict[str, bytes], recognizer: str, work: Work) -> dict[str, bytes]:
-    """One recognizer's annotations, by text. Another than ours starts from our annotations, in `texts`.
+    """Return one recognizer's packed annotations by text, making any that the cache lacks.
+
+    A recognizer other than ours starts from our annotations, which are in `texts`.
 
     Each batch is stored as it finishes, so a rerun after a kill repeats none.
     """
@@ -153,7 +160,7 @@ def _batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterat
 
 
 def _run(function: Callable[[T], R], tasks: Iterator[T], work: Work) -> Iterator[tuple[T, R]]:
-    """Each task with its result, as they finish, with only so many waiting at a time."""
+    """Yield each task with its result as it finishes, with at most `work.tasks_ahead` submitted at a time."""
     first, executor = list(islice(tasks, 2)), work.executor
     tasks = chain(first, tasks)
     if executor is None or len(first) < 2:  # starting a worker takes longer than one task

@@ -63,7 +63,7 @@ def _recase_line(matches: list[regex.Match[str]], line: str, lexicon: Lexicon) -
 
 
 def _gap(matches: list[regex.Match[str]], index: int) -> str:
-    """What stands between a word and the one before it."""
+    """The characters between a word and the one before it."""
     return str(matches[index].string[matches[index - 1].end() : matches[index].start()])
 
 
@@ -72,7 +72,7 @@ def _capitalised(word: str) -> str:
 
 
 def _is_headline(words: list[str], line: str, lexicon: Lexicon) -> bool:
-    """Whether ordinary words have capitals and none but small words lack them."""
+    """Whether a line is in title case: ordinary words have capitals, and only small words lack them."""
     raised = sum(w[0].isupper() and w != "I" and lexicon.usage(w) == "common" for w in words[1:])
     lower = {word for word in words if word.isalpha() and word.islower()} - _SMALL_WORDS
     if raised >= 3 and not line.rstrip().endswith("."):

@@ -1,4 +1,4 @@
-"""Which words are names, and of what: a look-up table counted from corpora and WordNet."""
+"""A look-up table of which words are names, and of what, counted from corpora and WordNet."""
 
 import json
 import lzma

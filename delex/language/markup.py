@@ -21,7 +21,7 @@ _TAG = regex.compile(
 
 
 class Markup(NamedTuple):
-    """The characters `start` to `end` of a tag."""
+    """One HTML or XML tag, at characters `start` to `end` of a text."""
 
     start: int
     end: int

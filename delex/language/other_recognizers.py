@@ -21,7 +21,7 @@ _LOCK = threading.Lock()
 
 
 def recognized(annotated: AnnotatedText, name: str) -> AnnotatedText:
-    """The text with that recognizer's entities.
+    """Return the annotated text with the entities of the named recognizer.
 
     A pipeline decides every label that it has. Ours stand for the rest, so a medical one loses no names.
     """
@@ -59,7 +59,7 @@ def is_folder(name: str) -> bool:
 
 
 def portable_name(name: str) -> str:
-    """A recognizer's name as it holds in any working directory: a folder gets its full path."""
+    """A recognizer's name in a form that works from any directory: a folder gets its full path."""
     source = name.removeprefix(HUGGING_FACE)
     folder = Path(source).expanduser()
     return name.removesuffix(source) + str(folder.resolve()) if source and folder.is_dir() else name
@@ -86,7 +86,10 @@ def _overlaid(annotated: AnnotatedText, name: str) -> AnnotatedText:
 
 
 def _folder(name: str) -> Path:
-    """An installed package is found without importing it, since a model's card may name any."""
+    """The folder of a spaCy pipeline, given its path or its package's name.
+
+    An installed package is found without importing it, since a model's card may name any.
+    """
     spec = None if is_folder(name) else importlib.util.find_spec(name)
     root = Path(spec.origin).parent if spec and spec.origin else Path(name).expanduser()
     configs = (

@@ -22,7 +22,7 @@ _MORE_PREFIXES = (r"-(?=[^\W\d])",)
 
 
 class Recognizer:
-    """A spaCy pipeline that does not grow with use. For one thread at a time."""
+    """A spaCy pipeline whose memory does not grow with use. For one thread at a time."""
 
     def __init__(self, nlp: Language, words: Lexicon) -> None:
         infixes = [*(nlp.Defaults.infixes or ()), *_MORE_INFIXES]
@@ -68,7 +68,7 @@ class Recognizer:
         return with_markup(text, tokens)
 
     def _kinds(self, words: list[str]) -> list[str]:
-        """For each word, the kind of the longest known name that it is part of."""
+        """The kind of the longest known name that each word is part of."""
         kinds = [""] * len(words)
         for start, word in enumerate(words):
             if kinds[start] or not word[0].isupper():

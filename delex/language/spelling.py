@@ -1,4 +1,4 @@
-"""One spelling for what people type in several ways, so that the recognizer reads them all alike."""
+"""Normalize what people type in several ways to one spelling, so that the recognizer reads them all alike."""
 
 import html
 import unicodedata
@@ -29,8 +29,8 @@ _RESPELT = regex.compile(
 )
 
 
-class Respelt(NamedTuple):
-    """A text in plain spelling, with the way back to the original."""
+class NormalizedText(NamedTuple):
+    """A text in normalized spelling, with the offsets that lead back to the original."""
 
     text: str
     offsets: Sequence[int]  # for each character, and for the end, its place in the original
@@ -41,13 +41,13 @@ def plain_marks(text: str) -> str:
     return str(_APOSTROPHE.sub("'", text.translate(_SAME_LENGTH)))
 
 
-def respell(original: str) -> Respelt:
-    """The text as the recognizer reads it.
+def respell(original: str) -> NormalizedText:
+    """Normalize a text's spelling and markup into the form that the recognizer reads.
 
     It has no markup, plain marks, composed accents, brackets for Treebank's escapes, initials with no spaces,
     and a line for each cell of a table.
     """
-    spelt = _edited(Respelt(original, range(len(original) + 1)), _spaces_for_markup(original))
+    spelt = _edited(NormalizedText(original, range(len(original) + 1)), _spaces_for_markup(original))
     spelt = _edited(spelt, list(_referenced_characters(spelt.text)))
     spelt = spelt._replace(text=plain_marks(spelt.text).replace("\t", "\n"))
     spelt = _edited(
@@ -57,7 +57,7 @@ def respell(original: str) -> Respelt:
 
 
 def _spaces_for_markup(text: str) -> list[tuple[int, int, str]]:
-    """One space for each run of tags and the white space around them, or a line break if the run parts the text."""
+    """Edits that replace each run of tags and its white space with a space, or a line break if it parts the text."""
     edits: list[tuple[int, int, str]] = []
     for start, end, is_inline in find_markup(text):
         floor = edits[-1][1] if edits else 0
@@ -74,7 +74,7 @@ def _spaces_for_markup(text: str) -> list[tuple[int, int, str]]:
 
 
 def _referenced_characters(text: str) -> Iterator[tuple[int, int, str]]:
-    """The character for each of HTML's references, such as "&amp;", even if that was escaped twice."""
+    """Yield an edit that decodes each HTML reference, such as "&amp;", even if it was escaped twice."""
     for found in _CHARACTER_REFERENCE.finditer(text):
         if len(character := html.unescape(html.unescape(found[0]))) == 1:
             yield found.start(), found.end(), character
@@ -96,7 +96,7 @@ def _respelling(found: regex.Match[str]) -> str:
     return " "  # parts a citation from the full stop before it
 
 
-def _edited(spelt: Respelt, edits: list[tuple[int, int, str]]) -> Respelt:
+def _edited(spelt: NormalizedText, edits: list[tuple[int, int, str]]) -> NormalizedText:
     if not edits:
         return spelt
     parts: list[str] = []
@@ -106,4 +106,4 @@ def _edited(spelt: Respelt, edits: list[tuple[int, int, str]]) -> Respelt:
         parts += spelt.text[position:start], new
         offsets += spelt.offsets[position : start + len(new)]
         position = end
-    return Respelt("".join(parts) + spelt.text[position:], [*offsets, *spelt.offsets[position:]])
+    return NormalizedText("".join(parts) + spelt.text[position:], [*offsets, *spelt.offsets[position:]])

@@ -60,7 +60,7 @@ class TokenClassifier:
 
     @property
     def labels(self) -> frozenset[str]:
-        """Its entity labels, in our recognizer's terms where it has them."""
+        """The classifier's entity labels, under our recognizer's names where it has them."""
         return frozenset(_covered(_parsed(tag)[1])[0] for tag in self._tags.values() if tag != "O")
 
     def overlay(self, text: str, tokens: Sequence[Token]) -> list[Token]:

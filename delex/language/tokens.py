@@ -57,7 +57,7 @@ class AnnotatedPair:
     evidence: AnnotatedText
 
     def as_seen_by(self, recognizer: str) -> "AnnotatedPair":
-        """With that recognizer's entities; "" is our own."""
+        """This pair with the entities that the named recognizer found. "" names our own."""
         if not recognizer:
             return self
         return AnnotatedPair(self.claim.variants[recognizer], self.evidence.variants[recognizer])

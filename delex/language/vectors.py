@@ -26,7 +26,7 @@ class WordVectors:
         self._rows = np.fromiter(key_to_row.values(), np.int64)[order] + 1
 
     def rows(self, words: Sequence[str]) -> NDArray[np.int64]:
-        """Each word's row: as written, or else in lower case, or else 0."""
+        """Each word's row in the table, looked up as written and then in lower case. It is 0 for an unknown word."""
         rows = self._exact(words)
         if missing := [index for index, row in enumerate(rows.tolist()) if not row and words[index]]:
             rows[missing] = self._exact([words[index].lower() for index in missing])

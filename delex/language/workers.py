@@ -52,12 +52,15 @@ def shared_worker() -> Iterator[Executor]:
 
 
 def _leave_interrupts() -> None:
-    """Ctrl+C is the parent's to handle."""
+    """Ignore Ctrl+C in a worker, since the parent process handles it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _start_lean() -> None:
-    """spaCy imports PyTorch if it can, which doubles a worker's memory. Only a plug-in's pipeline uses it."""
+    """Start a worker without importing PyTorch. spaCy imports PyTorch if it can, which doubles a worker's memory.
+
+    Only a plug-in's pipeline uses it.
+    """
     _leave_interrupts()
     if "torch" not in sys.modules and not metadata.entry_points(group="spacy_factories"):
         sys.modules["torch"] = None  # type: ignore[assignment]  # so that importing it fails
@@ -68,7 +71,7 @@ def _start_lean() -> None:
 
 
 def _follow_parent() -> None:
-    """A worker ends when its parent does, even by a kill."""
+    """Make a worker end when its parent does, even if the parent is killed."""
     _leave_interrupts()
 
     def watch() -> None:
@@ -81,7 +84,10 @@ def _follow_parent() -> None:
 
 @contextmanager
 def dask_workers(scheduler: str) -> Iterator[Executor]:
-    """Workers need Delex Explorer installed, and no shared disk. Dask redoes a dead one's tasks."""
+    """Yield an executor on a Dask cluster.
+
+    Workers need Delex Explorer installed, and no shared disk. Dask redoes a dead one's tasks.
+    """
     try:
         from distributed import Client
     except ImportError as error:

@@ -51,7 +51,7 @@ def masked_texts(pairs: list[Texts], policy: Policy, work: Work) -> list[Texts]:
 
 
 def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Work) -> Iterator[Fields]:
-    """Each row's fields, with the masked texts as `claim` and `evidence` where its own texts were.
+    """Mask rows, and yield each one's fields with the masked `claim` and `evidence` in place of its own texts.
 
     A row with an empty text stays as it is.
     """
@@ -89,7 +89,7 @@ def masked_layout(rows: Iterable[Row], columns: Columns, declared: Mapping[str, 
     return Layout.of((_with_texts(r.fields, columns, r.pair.claim, r.pair.evidence) for r in rows), types)
 
 
-class Survey:
+class CheckedFile:
     """A file that has been read once through, so that a bad row is met before any slow work."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
@@ -114,11 +114,14 @@ class Survey:
 def mask_file(
     source: Source, options: ReadOptions, policy: Policy, work: Work, out: Path, inputs: Sequence[Path] = ()
 ) -> None:
-    """Writes `out`, whole or not at all, and its manifest beside it. `inputs` are other files to spare."""
+    """Mask a file and write it to `out`, whole or not at all, with its manifest beside it.
+
+    `inputs` are other files to spare.
+    """
     if out.is_dir():
         raise DelexError(f"{out} is a folder. Give a file's name, such as {out / 'masked.csv'}.")
     write, beside = writer_for(out.name), out.with_name(f"{out.name}.manifest.json")
-    survey = Survey(source, options)
+    survey = CheckedFile(source, options)
     reader, layout = survey.reader, survey.layout
     for target in (out, beside):
         refuse_overwriting(target, [*inputs, *(file.path for file in reader.files)])
@@ -183,7 +186,7 @@ class MaskedFile:
 
 
 def _temporary_file() -> IO[bytes]:
-    """Not in the system's folder for them, which is often in memory."""
+    """Open a temporary file in DELEX_HOME, since the system's folder for them is often in memory."""
     paths.home().mkdir(parents=True, exist_ok=True)
     return tempfile.TemporaryFile(dir=paths.home())
 
@@ -194,7 +197,10 @@ def _masked(policy: Policy, pair: AnnotatedPair) -> Texts:
 
 
 def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> Fields:
-    """A nested text is taken out of its column, and what else the column holds is kept."""
+    """Return a row's fields with these texts in place of its own.
+
+    A nested text is taken out of its column, and what else the column holds is kept.
+    """
     texts = (str(columns.claim), "claim", claim), (str(columns.evidence), "evidence", evidence)
     row: Fields = {}
     for name, value in fields.items():
@@ -210,7 +216,7 @@ def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> 
 
 
 def _output_name(name: str) -> str:
-    """Another column that is named like one of the texts makes way for it."""
+    """A column's name in the masked file. One that is named like the claim or the evidence gets the prefix "input"."""
     return f"input {name}" if column_key(name) in ("claim", "evidence") else name
 
 

@@ -13,7 +13,7 @@ from delex.masking.policy import ENTITY_TYPES
 
 Action = Literal["type", "drop", "link", "unlink", "show"]
 Scope = Literal["mention", "spelling", "entity"]
-Texts = Sequence[str]  # a claim and its evidence
+PairTexts = Sequence[str]  # a claim and its evidence
 
 # Anywhere but between two letters or two digits.
 _EDGE = r"(?!(?<=\p{L})[\p{L}\p{M}]|(?<=\d)\d)"
@@ -66,27 +66,30 @@ class Correction:
         if any(place and place.side not in (0, 1) for place in (self.place, self.target_place)):
             raise DelexError("A mention is in the claim (side 0) or in the evidence (side 1).")
 
-    def places_in(self, texts: Texts) -> list[Place]:
-        """The places where the pair has its words, within its scope."""
+    def places_in(self, texts: PairTexts) -> list[Place]:
+        """The places in the pair that this correction applies to: where its words stand, within its scope."""
         place = self.place
         chosen = [place] if place and texts[place.side].startswith(self.words, place.start) else []
         return chosen if self.scope == "mention" else sorted({*chosen, *places_of(self.words, texts)})
 
 
-def places_of(words: str, texts: Texts) -> list[Place]:
+def places_of(words: str, texts: PairTexts) -> list[Place]:
     """Each place where the pair has these whole words, in this letter case."""
     pattern = _pattern(words)
     return [Place(side, found.start()) for side, text in enumerate(texts) for found in pattern.finditer(text)]
 
 
-def spellings_of(words: str, texts: Texts) -> list[str]:
+def spellings_of(words: str, texts: PairTexts) -> list[str]:
     """The ways in which the pair spells these whole words, whatever their letter case."""
     pattern = _pattern(words, regex.IGNORECASE)
     return list(dict.fromkeys(found[0] for text in texts for found in pattern.finditer(text)))
 
 
 def after_edit(
-    corrections: Iterable[Correction], before: Texts, after: Texts, renamed: Mapping[str, str] | None = None
+    corrections: Iterable[Correction],
+    before: PairTexts,
+    after: PairTexts,
+    renamed: Mapping[str, str] | None = None,
 ) -> list[Correction | None]:
     """Carry corrections over to an edited pair.
 
@@ -119,7 +122,7 @@ def after_edit(
     return [carried(each) for each in corrections]
 
 
-def _moved(place: Place, old_words: str, words: str, before: Texts, after: Texts) -> Place | None:
+def _moved(place: Place, old_words: str, words: str, before: PairTexts, after: PairTexts) -> Place | None:
     """Where a mention stands after an edit, found by aligning the two texts word by word."""
     old, new = before[place.side], after[place.side]
     if old == new and old_words == words:

@@ -16,7 +16,7 @@ from delex.language.lexicon import lexicon
 from delex.language.tokens import AnnotatedPair
 from delex.masking.detection.mentions import NEGATION, SMALL_WORDS, Key, Mention, Name, fold
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
-from delex.masking.entities import Entity, Mentioned
+from delex.masking.entities import Entity, LinkedMentions
 from delex.masking.nationalities import is_formed_from, meanings_of, places_of
 from delex.masking.policy import NAME_TYPES
 from delex.masking.pronouns import Gender, genders
@@ -50,8 +50,8 @@ _INDIVISIBLE = regex.compile(
 )
 
 
-class Use(NamedTuple):
-    """Characters `start` to `end` of the claim (side 0) or the evidence (side 1), where a word stands."""
+class WordOccurrence(NamedTuple):
+    """One occurrence of a word, at characters `start` to `end` of the claim (side 0) or the evidence (side 1)."""
 
     side: int
     start: int
@@ -62,24 +62,27 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class DistinctiveWord:
-    """A word of one or more names. "Texas" and "Texan" are one, and so are "United States" and "U.S."."""
+    """A distinctive word of one or more names, with all its occurrences.
+
+    "Texas" and "Texan" are one, and so are "United States" and "U.S.".
+    """
 
     role: Role
     gender: Gender | None  # of the person whose name it is, where the pair tells
-    uses: tuple[Use, ...]  # in the order of reading
+    uses: tuple[WordOccurrence, ...]  # in the order of reading
 
 
 class _Found(NamedTuple):
     """One word of a text, before it is joined with the others like it."""
 
     key: str  # folded
-    use: Use
+    use: WordOccurrence
     role: Role
     name_length: int = 0  # in distinctive words: the fullest name says most about a word's role
 
 
 def distinctive_words(
-    pair: AnnotatedPair, mentioned: Sequence[Mentioned], is_chosen: Callable[[Entity], bool]
+    pair: AnnotatedPair, mentioned: Sequence[LinkedMentions], is_chosen: Callable[[Entity], bool]
 ) -> list[DistinctiveWord]:
     """The words to replace so that nothing distinctive is left of some names.
 
@@ -101,7 +104,7 @@ def distinctive_words(
         for word in _words_of_name(texts[side], side, mention, entity)
     ]
     found = [word for word in found if not _is_a_word_on_the_other_side(word, spelt[1 - word.use.side])]
-    found += _elsewhere(texts, mentioned, found)
+    found += _other_occurrences(texts, mentioned, found)
     same = {each.key: each.key for each in found}  # each key, with the one that stands for all its forms
     for key, other in chain(_abbreviations(texts, found), _variants(found), _same_places(found)):
         if (old := same[key]) != (new := same[other]):
@@ -128,7 +131,7 @@ def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> It
         if entity.type == "organization"
         else "misc"
     )
-    whole = Use(side, mention.start, mention.end, "plain", entity)
+    whole = WordOccurrence(side, mention.start, mention.end, "plain", entity)
     if entity.type == "person" and (words := list(_words_of_person(text, whole))):
         yield from words
         return
@@ -169,8 +172,11 @@ def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> It
             yield _Found(key, use, "location" if is_place else role, len(hidden))
 
 
-def _words_of_person(text: str, whole: Use) -> Iterator[_Found]:
-    """Every word but "van", "Jr." and their like. The last is the surname, or the first if a comma follows it."""
+def _words_of_person(text: str, whole: WordOccurrence) -> Iterator[_Found]:
+    """Yield the words of a person's name, except "van", "Jr." and their like.
+
+    The last is the surname, or the first if a comma follows it.
+    """
     matches = [
         match
         for match in _PERSONS_WORD.finditer(text, whole.start, whole.end)
@@ -194,7 +200,7 @@ def _may_be_distinctive(key: str) -> bool:
 
 
 def _is_ordinary(word: str) -> bool:
-    """Whether English also writes it in lower case. In capitals it is taken for an abbreviation: "WHO"."""
+    """Whether English also writes this word in lower case. In capitals it is taken for an abbreviation: "WHO"."""
     is_abbreviation = word.isupper() and (word.lower() in lexicon().acronyms or "." in word)
     return lexicon().usage(fold(word)) in ("common", "either") and not is_abbreviation
 
@@ -204,13 +210,15 @@ def _is_often_a_name(word: str) -> bool:
 
 
 def _is_a_word_on_the_other_side(word: _Found, spelt: set[str]) -> bool:
-    """Whether the other text has it only in lower case, so that its capital makes no name: "a Floppy disk"."""
+    """Whether the other text has this word only in lower case, so that its capital makes no name: "a Floppy disk"."""
     is_plain = word.role not in _PERSONAL and _is_ordinary(word.key)
     return is_plain and word.key in spelt and spelt.isdisjoint((word.key.title(), word.key.upper()))
 
 
-def _elsewhere(texts: Sequence[str], mentioned: Sequence[Mentioned], found: list[_Found]) -> list[_Found]:
-    """The uses of these words, with a capital, that their own names did not give.
+def _other_occurrences(
+    texts: Sequence[str], mentioned: Sequence[LinkedMentions], found: list[_Found]
+) -> list[_Found]:
+    """Find further capitalised occurrences of these words, outside the names in which they were found.
 
     An ordinary word counts only within another name, and not if it is a person's: "King" of "King Kong".
     """
@@ -227,12 +235,14 @@ def _elsewhere(texts: Sequence[str], mentioned: Sequence[Mentioned], found: list
             if like and not match[0].islower() and taken.isdisjoint((side, at) for at in range(start, end)):
                 around = next((e for m, e in mentioned[side] if m.start <= start and end <= m.end), None)
                 if around.type in NAME_TYPES if around else not _is_ordinary(like.key):
-                    more.append(_Found(like.key, Use(side, start, end, "plain", around), like.role))
+                    more.append(
+                        _Found(like.key, WordOccurrence(side, start, end, "plain", around), like.role)
+                    )
     return more
 
 
 def _variants(found: list[_Found]) -> Iterator[tuple[str, str]]:
-    """Pairs of keys: "Tim" with "Timothy", and "Motors" with "Motor"."""
+    """Yield the keys of words that are variants of each other: "Tim" with "Timothy", and "Motors" with "Motor"."""
     given = dict.fromkeys(word.key for word in found if word.role == "given name")
     for key in given:
         longer = [each for each in given if each.startswith(key) and len(each) >= len(key) + _CUT_SHORT]
@@ -243,7 +253,7 @@ def _variants(found: list[_Found]) -> Iterator[tuple[str, str]]:
 
 
 def _abbreviations(texts: Sequence[str], found: list[_Found]) -> Iterator[tuple[str, str]]:
-    """Pairs of keys: "F." with the "Fitzgerald" of the same person, and "NBA" with the name that it shortens."""
+    """Yield the keys of abbreviations with their full forms: "F." with the same person's "Fitzgerald", or "NBA"."""
     by_entity: dict[Key, list[_Found]] = defaultdict(list)
     for each in found:
         if each.use.entity:
@@ -264,7 +274,7 @@ def _abbreviations(texts: Sequence[str], found: list[_Found]) -> Iterator[tuple[
 
 
 def _same_places(found: list[_Found]) -> Iterator[tuple[str, str]]:
-    """Pairs of keys: two names of one place, such as "America" and "USA", or a nationality and its place."""
+    """Yield the keys of two names of one place, such as "America" and "USA", or of a nationality and its place."""
     plain = dict.fromkeys(w.key for w in found if w.use.form == "plain")
     meanings: dict[str, str] = {}
     for key in dict.fromkeys(w.key for w in found if w.use.form == "plain" and w.role == "location"):

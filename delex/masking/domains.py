@@ -13,7 +13,7 @@ USUAL_LABELS = NAME_LABELS | VALUE_LABELS
 
 
 def domain_mentions(text: AnnotatedText, policy: Policy) -> Iterator[Mention]:
-    """The term list's come last, so that they prevail."""
+    """Yield the mentions from a policy's recognizer, and then those from its term list, which therefore prevail."""
     reading = mentions_in(text)
     numbers = accumulate(token.opens_entity for token in text.tokens)
     marked = [

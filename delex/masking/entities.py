@@ -22,12 +22,12 @@ class Entity(NamedTuple):
     supersense: str | None = None
 
 
-Mentioned = list[tuple[Mention, Entity]]
+LinkedMentions = list[tuple[Mention, Entity]]
 
 
 def find_entities(
     pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction]
-) -> tuple[Mentioned, Mentioned]:
+) -> tuple[LinkedMentions, LinkedMentions]:
     """The claim's and the evidence's mentions, in order, each with its entity."""
     texts = pair.claim, pair.evidence
     sides = mentions_of_pair(mentions_in(pair.claim), mentions_in(pair.evidence))
@@ -78,7 +78,7 @@ def shown_ranges(
 
 
 def _weight(mention: Mention) -> tuple[int, int]:
-    """A full name that the recognizer typed says most about an entity's type."""
+    """How much a mention counts in deciding its entity's type. A full name that the recognizer typed counts most."""
     return (mention.certainty, len(mention.key)) if isinstance(mention, Name) else (0, 0)
 
 
@@ -106,7 +106,7 @@ def _add(texts: Sequence[AnnotatedText], sides: Sequence[list[Mention]], correct
 class _CorrectedMentions:
     """The mentions of a pair by their places, each with an entity that corrections can change."""
 
-    def __init__(self, pair: AnnotatedPair, sides: Sequence[Mentioned]) -> None:
+    def __init__(self, pair: AnnotatedPair, sides: Sequence[LinkedMentions]) -> None:
         self.texts = pair.claim.text, pair.evidence.text
         placed = {Place(side, m.start): (m, entity) for side in (0, 1) for m, entity in sides[side]}
         self.at = {place: mention for place, (mention, _) in placed.items()}
@@ -143,11 +143,14 @@ class _CorrectedMentions:
             elif correction.action == "link" and target:
                 self._entities[place] = self._entities[target]
 
-    def by_side(self) -> tuple[Mentioned, Mentioned]:
-        """The mentions that are left. Those of one entity that now differ in type are separate entities."""
+    def by_side(self) -> tuple[LinkedMentions, LinkedMentions]:
+        """The mentions that are left after the corrections, for the claim and for the evidence.
+
+        Those of one entity that now differ in type are separate entities.
+        """
         left = [place for place in self.at if place not in self._dropped]
         types = Counter(key for key, _ in set(map(self._identity, left)))
-        sides: tuple[Mentioned, Mentioned] = [], []
+        sides: tuple[LinkedMentions, LinkedMentions] = [], []
         for place in left:
             entity = self._entities[place]
             if types[entity.key] > 1:

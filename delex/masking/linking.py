@@ -28,7 +28,10 @@ def link(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key
 
 
 def _link_dates(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key]:
-    """Evidence's fuller date supports a claim's vaguer one, but not the other way round."""
+    """Link the evidence's dates to the vaguer dates of the claim that contain them.
+
+    Evidence's fuller date supports a claim's vaguer one, but not the other way round.
+    """
     claimed = {mention.key for mention in claim if mention.key[0] == "#date"}
     if not claimed:
         return {}
@@ -47,7 +50,10 @@ def _is_within(full: Key, vague: Key) -> bool:
 
 
 def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
-    """Takes names from the fullest to the shortest, so that each meets settled entities."""
+    """Link each name to a fuller one.
+
+    Names are taken from the fullest to the shortest, so each meets settled entities.
+    """
     joins: dict[Key, Key] = {}
     seen: dict[str, list[Key]] = defaultdict(list)  # by the words that a shorter form may start or end with
     members: dict[Key, list[Key]] = {}
@@ -71,7 +77,10 @@ def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
 
 
 def _agree(shorts: list[Name], others: list[Name]) -> bool:
-    """Keeps "Mary Smith" and "Anne Smith" apart although both fit "Mary Anne Smith"."""
+    """Whether two short names can belong to one entity.
+
+    Keeps "Mary Smith" and "Anne Smith" apart although both fit "Mary Anne Smith".
+    """
     short, other = (PersonName.of(names[0].parts) for names in (shorts, others))
     is_personal = any(name.type == "person" for name in (*shorts, *others))
     return not (is_personal and len(short.given) == len(other.given) > 0) or _is_form_of(shorts, others)
@@ -141,7 +150,7 @@ def _abbreviates(short: Name, long: Name) -> bool:
 
 
 def _is_corporate_form(shorts: list[Name], long: Name) -> bool:
-    """Short forms of organizations, events and products, and of people whom the recognizer mistyped."""
+    """Whether a name is a short form of an organization, event or product, or of a person who was mistyped."""
     short, size = shorts[0], len(shorts[0].key)
     if size >= len(long.key) or (long.type == "location" and short.type == "location"):
         return False

@@ -51,16 +51,19 @@ class MaskedText:
         return "".join(parts) + self.original[position:]
 
     def before(self, span: Span, start: int) -> str:
-        """The text from `start` up to a span. Every pseudonym begins with a consonant, so "an" before it is "a"."""
+        """Return the text from `start` up to `span`.
+
+        Every pseudonym begins with a consonant, so "an" before it is "a".
+        """
         text = self.original[start : span.start]
         return _AN.sub(r"\1", text) if span.tag.pseudonym else text
 
     def words(self, span: Span) -> str:
-        """What a span's tag stands for."""
+        """Return the original words that the tag of `span` stands for."""
         return self.original[span.start : span.end]
 
     def showing(self, shown: Sequence[range]) -> "MaskedText":
-        """This text with the given characters left as typed, and every other span as it was."""
+        """Return this text with the characters in `shown` left as typed, and every other span as it was."""
         if not shown:
             return self
         hidden = (

@@ -12,7 +12,7 @@ from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import Mention, fold
 from delex.masking.detection.text_mentions import mentions_in
 from delex.masking.distinctive_words import distinctive_words
-from delex.masking.entities import Entity, Mentioned, find_entities, shown_ranges
+from delex.masking.entities import Entity, LinkedMentions, find_entities, shown_ranges
 from delex.masking.masked import MaskedPair, MaskedText, Span
 from delex.masking.numbering import Occurrence, number_tags
 from delex.masking.policy import NAME_TYPES, PRESETS, Policy, policy_named
@@ -34,7 +34,10 @@ def mask_all(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> dic
 
 
 def mask_pair(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction] = ()) -> MaskedPair:
-    """A pure function. `pair` must have been annotated with the policy's recognizer, if it names one."""
+    """Mask an annotated pair under a policy.
+
+    It must have been annotated with the policy's recognizer, if there is one.
+    """
     if policy.masks_nothing:
         return MaskedPair(MaskedText(pair.claim.text, ()), MaskedText(pair.evidence.text, ()))
 
@@ -66,7 +69,7 @@ def _is_masked(policy: Policy, entity: Entity) -> bool:
     return entity.type in policy.entity_types or entity.key[0] == "#term"
 
 
-def _dropped(before: Mentioned, after: Mentioned) -> set[int]:
+def _dropped(before: LinkedMentions, after: LinkedMentions) -> set[int]:
     """The characters that a user's corrections took out of every mention."""
     return _characters(m for m, _ in before) - _characters(m for m, _ in after)
 
@@ -76,12 +79,15 @@ def _characters(stretches: Iterable[Span | Mention]) -> set[int]:
 
 
 def _merged(tags: Sequence[Span], pseudonyms: Sequence[Span], dropped: set[int]) -> tuple[Span, ...]:
-    """One side's spans. A word gets no pseudonym where a tag hides it, or where a user said that it is no name."""
+    """Merge one side's tags and pseudonyms into its spans, in order.
+
+    A word gets no pseudonym where a tag hides it, or where a user said that it is no name.
+    """
     spared = dropped | _characters(tags)
     return tuple(merge(tags, (span for span in pseudonyms if spared.isdisjoint(range(span.start, span.end)))))
 
 
-def _occurrences(policy: Policy, text: AnnotatedText, mentioned: Mentioned) -> Iterator[Occurrence]:
+def _occurrences(policy: Policy, text: AnnotatedText, mentioned: LinkedMentions) -> Iterator[Occurrence]:
     lifts = policy.lift == "supersense"
     entities = (
         Occurrence(
@@ -93,8 +99,11 @@ def _occurrences(policy: Policy, text: AnnotatedText, mentioned: Mentioned) -> I
     return merge(entities, _words(text, mentioned, policy)) if policy.lift != "none" else entities
 
 
-def _words(text: AnnotatedText, mentioned: Mentioned, policy: Policy) -> Iterator[Occurrence]:
-    """Common nouns and main verbs. A lemma's first occurrence decides its class on both sides."""
+def _words(text: AnnotatedText, mentioned: LinkedMentions, policy: Policy) -> Iterator[Occurrence]:
+    """Yield the common nouns and main verbs to be replaced.
+
+    A lemma's first occurrence decides its class on both sides.
+    """
     reading = mentions_in(text)
     skipped = reading.kept.union(*(reading.under(m.start, m.end) for m, _ in mentioned))
     for index, token in enumerate(text.tokens):
@@ -104,5 +113,5 @@ def _words(text: AnnotatedText, mentioned: Mentioned, policy: Policy) -> Iterato
 
 
 def _is_word(text: str) -> bool:
-    """Rules out what the tagger calls a noun or verb for want of better: "%", "'s", emoji."""
+    """Whether a token is a real word. That rules out "%", "'s" and emoji, which the tagger may call nouns or verbs."""
     return len(text) > 1 and text[0].isascii() and text[0].isalpha()

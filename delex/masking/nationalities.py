@@ -25,7 +25,7 @@ def places_of(nationality: str) -> list[str]:
 
 
 def is_formed_from(nationality: str, place: str) -> bool:
-    """Whether a regular ending makes the one of the other: "japanese" and "japan"."""
+    """Whether a nationality is a place's name with a regular ending, as "japanese" is of "japan"."""
     stem = place.rstrip("aeiouy")
     return (
         len(stem) > 3 and nationality.startswith(stem) and bool(_ENDING.fullmatch(nationality[len(stem) :]))

@@ -10,7 +10,10 @@ from delex.masking.policy import Policy
 
 
 class Occurrence(NamedTuple):
-    """An entity's mention or a lifted word. Those with equal keys get one tag."""
+    """Something to be tagged: an entity's mention, or a noun or verb that is replaced by its class.
+
+    Those with equal keys get one tag.
+    """
 
     start: int
     end: int
@@ -22,7 +25,10 @@ class Occurrence(NamedTuple):
 def number_tags(
     sides: Iterable[Iterable[Occurrence]], claim_length: int, policy: Policy, taken: Set[str]
 ) -> list[tuple[Span, ...]]:
-    """The claim's spans and the evidence's. A tag in `taken`, which the text already spells, is skipped."""
+    """Give each occurrence its numbered tag, and return the claim's spans and the evidence's.
+
+    A tag in `taken`, which the text already spells, is skipped.
+    """
     tags: dict[Key, tuple[Tag, int]] = {}
     counts = Counter[tuple[str, str]]()
     numbered = []

@@ -1,4 +1,4 @@
-"""What a masking replaces. The named maskings are presets of one policy record."""
+"""The policy record, which says what a masking replaces. The named maskings are presets of it."""
 
 import json
 import re
@@ -56,7 +56,10 @@ class Policy:
 
     @property
     def writes_tags(self) -> bool:
-        """Whether a model must be trained for it. Unmasked text and pseudonyms suit any model."""
+        """Whether this policy writes tags, so that a model must be trained for it.
+
+        Unmasked text and pseudonyms suit any model.
+        """
         tagged = set(self.entity_types) - set(NAME_TYPES if self.pseudonyms else ())
         return not replace(self, entity_types=tuple(tagged)).masks_nothing
 
@@ -98,7 +101,7 @@ def preset_named(name: str) -> Policy | None:
 
 
 def policy_fields(policy: Policy) -> dict[str, Any]:
-    """A policy as files hold it. Releases without pseudonyms refuse that field, so it is written only if true."""
+    """A policy's fields for a file. Releases without pseudonyms refuse that field, so it is written only if true."""
     return {name: value for name, value in asdict(policy).items() if name != "pseudonyms" or value}
 
 
@@ -108,7 +111,10 @@ def policy_json(policy: Policy) -> str:
 
 
 def settled(policy: Policy) -> Policy:
-    """A preset's name always means that preset, so that no model is shown under a masking that it lacks."""
+    """Name a policy after the preset that it equals, or rename it if it has a preset's name but other settings.
+
+    A preset's name always means that preset, so that no model is shown under a masking that it lacks.
+    """
     if preset := next((preset for preset in ALL_PRESETS.values() if preset.is_like(policy)), None):
         return preset
     return replace(policy, name=f"{policy.name}-changed") if policy.name in ALL_PRESETS else policy

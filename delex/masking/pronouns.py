@@ -8,7 +8,7 @@ from typing import Literal
 
 from delex.language.tokens import AnnotatedPair, Token
 from delex.masking.detection.mentions import Key, fold
-from delex.masking.entities import Mentioned
+from delex.masking.entities import LinkedMentions
 
 Gender = Literal["male", "female"]
 
@@ -27,7 +27,7 @@ _NOUNS = _by_word(
 _REACH = 12  # tokens from a verb to what completes it
 
 
-def genders(pair: AnnotatedPair, mentioned: Sequence[Mentioned]) -> dict[Key, Gender]:
+def genders(pair: AnnotatedPair, mentioned: Sequence[LinkedMentions]) -> dict[Key, Gender]:
     """How the pair speaks of each person, by the entity's key. People of whom it does not tell are left out.
 
     A title ("Mrs") or a predicate ("is an actress") decides. Otherwise the pronouns do. A pronoun is taken for

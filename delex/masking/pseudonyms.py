@@ -33,7 +33,10 @@ _TYPES = {"given name": "person", "surname": "person"}
 
 
 def pseudonym_spans(pair: AnnotatedPair, words: Sequence[DistinctiveWord]) -> tuple[list[Span], list[Span]]:
-    """The claim's spans and the evidence's, in order. All the uses of a word share a referent."""
+    """Assign the pseudonyms, and return the claim's spans and the evidence's, in order.
+
+    All the uses of a word share a referent.
+    """
     in_text = set(regex.findall(r"\w+", fold(f"{pair.claim.text} {pair.evidence.text}")))
     spare = _spare_words(in_text)
     supplies = {
@@ -62,7 +65,10 @@ def _kind(word: DistinctiveWord) -> str:
 
 
 def _in_form(word: str, form: Form) -> str:
-    """Nationalities end in several ways: a model takes two that rhyme for the same one."""
+    """Put a pseudonym into the form of the word that it replaces, such as an initial or a nationality.
+
+    Nationalities end in several ways: a model takes two that rhyme for the same one.
+    """
     if form in ("plain", "initial"):
         return word if form == "plain" else word[0]
     if word.endswith("ia"):
@@ -71,7 +77,10 @@ def _in_form(word: str, form: Form) -> str:
 
 
 def _spare_words(in_text: Set[str]) -> Iterator[str]:
-    """Endless words, for a text with more names than the lists have. Successive ones begin and end differently."""
+    """Yield invented words without end, for a text with more names than the lists have.
+
+    Successive ones begin and end differently.
+    """
     for syllables in count():
         for middle in product([onset.lower() for onset in _ONSETS], repeat=syllables):
             for place in range(len(_ONSETS) * len(_ENDINGS)):

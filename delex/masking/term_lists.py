@@ -47,7 +47,7 @@ class TermList:
         return sorted(set(self._index[0].values()))
 
     def mentions(self, text: AnnotatedText) -> Iterator[Mention]:
-        """The longest term at each place, in any letter case and with its last word in any inflection."""
+        """Yield the longest term at each place, in any letter case and with its last word in any inflection."""
         types, longest = self._index
         pieces = list(_PIECE.finditer(text.text))
         words, start = [fold(piece[0]) for piece in pieces], 0

@@ -20,7 +20,7 @@ class Word(NamedTuple):
 
 
 def words_of(annotated: AnnotatedText, masked: MaskedText, limit: int) -> list[Word]:
-    """The first `limit` tokens of the original, so every masking is cut at the same place."""
+    """The words and tags of a masked text, to token `limit` of the original, so every masking is cut at one place."""
     words: list[Word] = []
     spans = iter(masked.spans)
     span, position = next(spans, None), 0

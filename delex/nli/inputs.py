@@ -10,7 +10,7 @@ from delex.masking.words import Word, words_of
 
 
 class Cut(NamedTuple):
-    """A side that is too long for a model to read whole."""
+    """A record that a model read only part of one side, because it was too long."""
 
     side: str
     read: int  # tokens of the original
@@ -35,7 +35,7 @@ class ModelInput(NamedTuple):
         return [*self.words[0], *self.words[1]]
 
     def keeping(self, kept: Iterable[object]) -> "ModelInput":
-        """With only those of `all_words` whose flag is true."""
+        """This input with only those of `all_words` whose flag is true."""
         flags = iter(kept)
         claim, evidence = ([word for word in side if next(flags)] for side in self.words)
         return self._replace(words=(claim, evidence))
@@ -46,7 +46,7 @@ class ModelInput(NamedTuple):
         return claim, evidence
 
     def pieces(self) -> list[list[str]]:
-        """For each side, each word with the space before it."""
+        """Each side's words, each with the space before it."""
         return [
             [
                 _space(text.original[before.end : word.start]) + (word.spelt or word.text)

@@ -9,7 +9,7 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import fold
 from delex.masking.detection.person_names import PARTICLES
-from delex.masking.distinctive_words import DistinctiveWord, Use, distinctive_words
+from delex.masking.distinctive_words import DistinctiveWord, WordOccurrence, distinctive_words
 from delex.masking.entities import Entity, find_entities
 from delex.masking.masked import Tag
 from delex.masking.masker import mask_pair
@@ -109,7 +109,7 @@ class _Names:
             use[:3] == each[:3] for word in all_words for use in word.uses for each in mentions
         )
 
-        def is_replaced(use: Use) -> bool:
+        def is_replaced(use: WordOccurrence) -> bool:
             if any(each.holds(use) for each in mentions):
                 return True
             if use.form == "initial" or (use.side, use.start) in self._set_apart:
@@ -141,7 +141,10 @@ class _Names:
             yield "other given name"
 
     def _leaves_a_word(
-        self, mentions: Sequence[Stretch], words: Sequence[DistinctiveWord], replaced: Sequence[Use]
+        self,
+        mentions: Sequence[Stretch],
+        words: Sequence[DistinctiveWord],
+        replaced: Sequence[WordOccurrence],
     ) -> bool:
         """Whether a word of the name would still stand in the pair, or a word that is formed from one."""
         own = {

@@ -17,7 +17,7 @@ from delex.masking import corrections as fixes
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SMALL_WORDS, fold
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
-from delex.masking.distinctive_words import DistinctiveWord, Use
+from delex.masking.distinctive_words import DistinctiveWord, WordOccurrence
 from delex.masking.masked import Tag
 from delex.masking.pronouns import Gender
 from delex.perturbation.edits import Replacement, replaced
@@ -40,7 +40,7 @@ class Stretch(NamedTuple):
     end: int
     article: int | None = None  # where the "the" starts that is said only with this name: "the Hague"
 
-    def holds(self, use: Use) -> bool:
+    def holds(self, use: WordOccurrence) -> bool:
         return use.side == self.side and self.start <= use.start and use.end <= self.end
 
 
@@ -134,7 +134,7 @@ class Swappable:
         carried = [each for old_and_new in both for each in old_and_new if each]
         return list(dict.fromkeys([*carried, *(_as_one_entity(spelt, self.tag.type) if is_typed else ())]))
 
-    def _text(self, stretch: Stretch | Use) -> str:
+    def _text(self, stretch: Stretch | WordOccurrence) -> str:
         return self.texts[stretch.side][stretch.start : stretch.end]
 
     def _edited(self, name: str, sides: Sides) -> tuple[str, str]:
@@ -199,7 +199,7 @@ class Swappable:
                 else:
                     yield side, start, use.end, new[number][0] if use.form == "initial" else new[number]
 
-    def _runs(self, uses: Sequence[tuple[Use, int]]) -> list[list[tuple[Use, int]]]:
+    def _runs(self, uses: Sequence[tuple[WordOccurrence, int]]) -> list[list[tuple[WordOccurrence, int]]]:
         """Group a name's word occurrences into runs, each of which spells one form of the name."""
         runs = [[uses[0]]]
         for (before, _), (use, number) in pairwise(uses):
@@ -211,7 +211,7 @@ class Swappable:
                 runs.append([(use, number)])
         return runs
 
-    def _particle_before(self, use: Use, before: Use | None) -> int:
+    def _particle_before(self, use: WordOccurrence, before: WordOccurrence | None) -> int:
         """Where a word starts, with the "van" or "de la" that goes with it."""
         mention = next((each for each in self.mentions if each.holds(use)), None)
         start = before.end if before else mention.start if mention else use.start

@@ -1,1 +1,1 @@
-"""What WordNet says of a word, from compiled tables."""
+"""Look up a word's supersenses, hypernyms and relations in tables compiled from WordNet."""

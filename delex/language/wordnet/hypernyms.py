@@ -15,7 +15,10 @@ VERB_ROOT_DEPTH = 4
 
 
 def hypernym_of(token: Token, depth: int) -> str:
-    """Along the commonest sense in the token's supersense. For a word that WordNet lacks, the supersense."""
+    """A token's hypernym at this depth, following the most frequent sense within its supersense.
+
+    A word that WordNet lacks gets its supersense.
+    """
     path = (
         _paths()
         .get(f"{TAGGED[token.pos]}.{token.supersense} {token.lemma.lower()}", token.supersense)
@@ -27,5 +30,5 @@ def hypernym_of(token: Token, depth: int) -> str:
 
 @cache
 def _paths() -> dict[str, str]:
-    """ "noun.animal dog" -> "entity physical_entity … canine dog" """
+    """Each word's path of hypernyms from the root, as in "noun.animal dog" -> "entity physical_entity … canine dog"."""
     return dict(json.loads(lzma.decompress(HYPERNYMS_FILE.read_bytes())))

@@ -26,7 +26,7 @@ class Relations:
     derivations: dict[str, str]  # lemmas, by lemma; the Italian WordNet has none
 
     def synsets(self, lemma: str, pos: str = "") -> frozenset[str]:
-        """Of that part of speech, or of any if it is ""."""
+        """A lemma's synsets for one part of speech, or for all if `pos` is ""."""
         return frozenset(name for name in self.senses.get(lemma, "").split() if name.startswith(pos))
 
     def above(self, synsets: frozenset[str], steps: int) -> frozenset[str]:

@@ -48,7 +48,7 @@ class Senses:
 
 @dataclass(frozen=True)
 class Features:
-    """The network's input for n tokens."""
+    """The supersense network's input for n tokens."""
 
     vectors: NDArray[np.float32]  # (n, SLOTS, vector width)
     clues: NDArray[np.int64]  # (n, 6), each below CLUES
@@ -59,7 +59,7 @@ class Features:
 def features(
     tokens: Sequence[Token], targets: Sequence[int], senses: Senses, vectors: WordVectors
 ) -> Features:
-    """Describe the tokens at `targets`, each a noun or a verb."""
+    """Compute the supersense network's input for the tokens at `targets`, each a noun or a verb."""
     rows = np.append(vectors.rows([token.text.lower() for token in tokens]), 0)  # [-1]: no word
     subject, object_, particle = ([-1] * len(tokens) for _ in range(3))
     for index, token in enumerate(tokens):

@@ -1,4 +1,4 @@
-"""A stretch of text that names an entity or states a value."""
+"""The records for mentions: stretches of text that name an entity or state a value."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -66,7 +66,7 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Value(Mention):
-    """A date, time or amount. A date's key is ("#date", year, month, day), with "" for a gap.
+    """A mention of a date, time or amount. A date's key is ("#date", year, month, day), with "" for a gap.
 
     A timestamp's key has its time of day after those.
     """
@@ -77,7 +77,7 @@ class Value(Mention):
 
 @dataclass(frozen=True, slots=True)
 class Name(Mention):
-    """A name. Its key is its words, folded."""
+    """A mention that is a name. Its key is its words, folded."""
 
     forms: Key = ()  # its tokens, folded, punctuation included
     parts: Key = ()  # as a person's name has them: each initial apart, and hyphenated words together

@@ -83,7 +83,7 @@ class NameSpans:
         )
 
     def _first_token(self, index: int, floor: int) -> int:
-        """Takes in what leads a name without a capital: "al-Qaeda", "20th Century Fox"."""
+        """The index where a name starts, with what leads it without a capital: "al-Qaeda", "20th Century Fox"."""
         token = self._tokens[index]
         floor = max([floor, *self._cells.intersection((index - 1, index))])
         if index - 2 >= floor and self._word(index - 1) == "-" and self._word(index - 2) in PARTICLES:
@@ -119,7 +119,7 @@ class NameSpans:
         )
 
     def _last_token(self, start: int, index: int) -> int:
-        """Takes in what trails a name without a capital: "Ban Ki-moon", "Apollo 11"."""
+        """The index where a name ends, with what trails it without a capital: "Ban Ki-moon", "Apollo 11"."""
         tokens, after = self._tokens, index + 1
         if after >= len(tokens) or after in self._blocked:
             return index

@@ -28,7 +28,7 @@ _CLOSING_MARKS = frozenset("\"”’')]»")
 
 
 def clause_openers(annotated: AnnotatedText, citations: set[int]) -> list[bool]:
-    """For each token: would it have a capital even if it were no name?"""
+    """Flag each token that would have a capital even if it were no name, such as a sentence's first word."""
     openers, opens, end = [], True, 0
     for index, token in enumerate(annotated.tokens):
         gap, before = annotated.text[end : token.start], annotated.tokens[index - 1].cased
@@ -86,7 +86,7 @@ def is_foreign(token: Token) -> bool:
 
 
 def is_code(token: Token) -> bool:
-    """A model number, such as "A380"."""
+    """Whether a token mixes letters and digits, like the model number "A380"."""
     return any(map(str.isdigit, token.cased)) and any(map(str.isalpha, token.cased))
 
 

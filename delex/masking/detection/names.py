@@ -122,7 +122,7 @@ def _parts(span: Sequence[Token]) -> tuple[str, ...]:
 
 
 def _may_be_personal(words: Sequence[Token], before: Token | None) -> bool:
-    """Whether it has the shape of a person's full name, and nothing marks it as another kind."""
+    """Whether these words have the shape of a person's full name, and nothing marks them as another kind of name."""
     return (
         len(words) > 1
         and not (before and before.text.lower() == "the")
@@ -136,7 +136,7 @@ def _may_be_personal(words: Sequence[Token], before: Token | None) -> bool:
 
 
 def _label(words: Sequence[Token], before: Token | None) -> tuple[str, Certainty]:
-    """A label in the recognizer's terms: its own where it has one, or else by rule."""
+    """A name's entity label and its certainty: the recognizer's label where it gave one, or else one found by rule."""
     labels = [word.entity for word in words if word.entity in NAME_LABELS]
     known = {word.known_as for word in words if fold(word.text) not in GENERATIONS}
     is_whole = len(labels) == len(words) and not any(word.opens_entity for word in words[1:])

@@ -37,7 +37,7 @@ class PersonName(NamedTuple):
         return cls(tuple(before[:given]), tuple(before[given:]), family, generation)
 
     def is_form_of(self, full: "PersonName") -> bool:
-        """Every part that both names have must agree."""
+        """Whether this name is a shorter form of `full`. Every part that both names have must agree."""
         if not self.given and not self.generation and full.given and full.generation in ("", "jr", "sr"):
             is_surname = self._is_of_family(full) or full.family.endswith(f"-{self.family}")
             return len(self.family) > 1 and (is_surname or self.is_first_name_of(full))
@@ -49,7 +49,7 @@ class PersonName(NamedTuple):
         return has_generation and self._is_of_family(full) and self._has_given_of(full)
 
     def lacks_second_surname_of(self, full: "PersonName") -> bool:
-        """Whether it is "Fidel Castro" to "Fidel Alejandro Castro Ruz"."""
+        """Whether this is `full` without a second surname, as "Fidel Castro" is of "Fidel Alejandro Castro Ruz"."""
         if (
             not self.given
             or len(full.given) < 2
@@ -68,7 +68,10 @@ class PersonName(NamedTuple):
         return self.family == full.family and not has_other_particles
 
     def _has_given_of(self, full: "PersonName") -> bool:
-        """ "John F." and "Fitzgerald" fit "John Fitzgerald", but "George W." does not fit "George H. W."."""
+        """Whether this name's given names fit those of `full`.
+
+        "John F." and "Fitzgerald" fit "John Fitzgerald", but "George W." does not fit "George H. W.".
+        """
         if all(a in (b, b[0]) or b == a[0] for a, b in zip(self.given, full.given, strict=False)):
             return True
         if len(self.given) == 1 and full.given and _is_familiar_form(self.given[0], full.given):
@@ -78,7 +81,7 @@ class PersonName(NamedTuple):
 
 
 def _is_familiar_form(name: str, given: tuple[str, ...]) -> bool:
-    """Whether it is "Mike" to "Michael", or "Britt" to a name in full such as "Brittany Leanna"."""
+    """Whether a name is a familiar form of a given name: "Mike" of "Michael", or "Britt" of "Brittany Leanna"."""
     first = given[0]
     is_clipped = first.isalpha() and first.startswith(name) and 3 <= len(name) <= len(first) - 3
     return name in _FAMILIAR.get(first, ()) or (is_clipped and len(given) > 1)

@@ -49,13 +49,16 @@ def _is_kin(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _is_said_to_be_kin(tokens: Sequence[Token], last: int) -> bool:
-    """As in "Mary Halloran, his mother"."""
+    """Whether a phrase of kinship follows the name, as in "Mary Halloran, his mother"."""
     after = tokens[last + 1 : last + 5]
     return len(after) > 2 and after[1].dep == "poss" and any(token.lemma in _KIN for token in after[2:])
 
 
 def _is_kin_of(tokens: Sequence[Token], last: int) -> bool:
-    """As in "Mary Halloran is Halloran's mother" and "Mary Halloran, the mother of Halloran"."""
+    """Whether the text calls this person a relative of a namesake.
+
+    Examples are "Mary Halloran is Halloran's mother" and "Mary Halloran, the mother of Halloran".
+    """
     after = [token.lemma.lower() for token in tokens[last + 1 : last + 8]]
     family = tokens[last].lemma.lower()
     return any(

@@ -46,7 +46,10 @@ _START, _END = attrgetter("start"), attrgetter("end")
 
 
 class TextMentions:
-    """What one text yields by itself. In a corpus, one text serves many pairs."""
+    """The mentions found in one text by itself, without the other side of its pair.
+
+    In a corpus, one text serves many pairs.
+    """
 
     def __init__(self, annotated: AnnotatedText) -> None:
         self._tokens = tokens = annotated.tokens
@@ -83,9 +86,9 @@ class TextMentions:
         }
         for name in self._find_names(annotated, values, openers):
             insert(mentions, name)
-        self.mentions = self.repaired(mentions, wanted(mentions))
+        self.mentions = self.repaired(mentions, names_to_search(mentions))
         self.mentions = with_relatives(tokens, self.mentions)
-        self.wanted = wanted(self.mentions)
+        self.wanted = names_to_search(self.mentions)
 
     def repaired(self, mentions: list[Mention], names: dict[Key, Name]) -> list[Mention]:
         """The mentions, with each of `names` that occurs here but was missed or split."""
@@ -111,7 +114,10 @@ class TextMentions:
         return repaired
 
     def with_articles(self, mentions: Iterable[Mention]) -> list[Mention]:
-        """An article with a capital inside a sentence is the first word of a name: "read The Hobbit"."""
+        """Extend the names that have an article of their own to take it in.
+
+        An article with a capital inside a sentence is the first word of a name: "read The Hobbit".
+        """
         found: list[Mention] = []
         for mention in mentions:
             start = self._own_articles.get(mention.start, -1)
@@ -128,7 +134,7 @@ class TextMentions:
         )
 
     def under(self, start: int, end: int) -> range:
-        """The tokens that these characters touch."""
+        """The indices of the tokens that these characters touch."""
         return range(bisect_right(self._tokens, start, key=_END), bisect_left(self._tokens, end, key=_START))
 
     def _under_all(self, matches: Iterable[regex.Match[str]]) -> set[int]:
@@ -218,7 +224,7 @@ def mentions_of_pair(claim: TextMentions, evidence: TextMentions) -> tuple[list[
     return first, second
 
 
-def wanted(mentions: Iterable[Mention]) -> dict[Key, Name]:
+def names_to_search(mentions: Iterable[Mention]) -> dict[Key, Name]:
     """The token sequences to look for elsewhere, longest first: names, and persons' surnames."""
     found: dict[Key, Name] = {}
     for name in mentions:

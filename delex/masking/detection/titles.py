@@ -52,13 +52,13 @@ def _word(token: Token) -> str:
 
 
 def _ends_a_name(tokens: Sequence[Token], index: int) -> bool:
-    """As in "Ottawa Senators" and "House of Representatives"."""
+    """Whether a word like a title ends a name instead, as in "Ottawa Senators" and "House of Representatives"."""
     before = tokens[index - 1]
     return index > 0 and (before.entity in NAME_LABELS - {"NORP"} or before.cased == "of")
 
 
 def _is_job_before_person(tokens: Sequence[Token], index: int) -> bool:
-    """Any noun that WordNet first knows as a person, before a full name: "Administrator Ann Lee"."""
+    """Whether a noun that WordNet first knows as a person stands before a full name: "Administrator Ann Lee"."""
     token, name = tokens[index], tokens[index + 1 : index + 3]
     if token.entity == "PERSON" or token.known_as or token.usage not in ("common", "either"):
         return False

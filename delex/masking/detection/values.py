@@ -187,7 +187,7 @@ def _instant(found: regex.Match[str]) -> str:
 
 
 def _is_month(found: regex.Match[str], tokens: tuple[Token, ...]) -> bool:
-    """Tells the months from the verbs "may" and "march" and the adjective "august"."""
+    """Whether a matched word is a month, and not the verb "may" or "march" or the adjective "august"."""
     word = next((token for token in tokens if token.end > found.start("month")), tokens[0])
     if word.usage == "name" or (word.entity == "DATE" and word.cased.istitle()) or found["month"].isdigit():
         return True
@@ -197,7 +197,7 @@ def _is_month(found: regex.Match[str], tokens: tuple[Token, ...]) -> bool:
 
 
 def _counts_things(tokens: tuple[Token, ...], index: int) -> bool:
-    """Tells "2000 soldiers" from "a 2000 film" and "the 2000 elections"."""
+    """Whether a number counts things, as in "2000 soldiers", but not in "a 2000 film" or "the 2000 elections"."""
     token, head = tokens[index], tokens[tokens[index].head]
     is_plural = head.pos == "NOUN" and (head.lemma != head.text.lower() or head.lemma == "people")
     after_article = index > 0 and tokens[index - 1].pos in ("DET", "PRON", "PART")
@@ -205,7 +205,7 @@ def _counts_things(tokens: tuple[Token, ...], index: int) -> bool:
 
 
 def _is_numeral_one(tokens: tuple[Token, ...], index: int) -> bool:
-    """Tells "one child" from "no one" and "the one I saw"."""
+    """Whether "one" is a numeral, as in "one child", and not a pronoun, as in "no one" or "the one I saw"."""
     token, before = tokens[index], tokens[index - 1].cased.lower() if index else ""
     after = tokens[index + 1] if index + 1 < len(tokens) else token
     if before == "no" or (before == "-" and index > 1 and tokens[index - 2].text.lower() in NEGATION):

@@ -60,7 +60,10 @@ class InputFormat:
     evidence_tokens: int = 200
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
-        """`masked` is the pair under this encoder's policy, if the caller has it or has corrected it."""
+        """Return the words of a pair that the model reads.
+
+        `masked` is the pair under this encoder's policy, if the caller has it or has corrected it.
+        """
         return model_input(
             pair, masked or mask_pair(pair, self.policy), self.claim_tokens, self.evidence_tokens
         )
@@ -90,7 +93,10 @@ class InputFormat:
         return encoded
 
     def _looked_up(self, word: Word) -> str:
-        """Hypernyms are too many to learn as types, so such a tag has the vector of its hypernym."""
+        """The word whose vector a token gets.
+
+        Hypernyms are too many to learn as types, so such a tag has the vector of its hypernym.
+        """
         if word.span and self.policy.lift == "hypernym" and not word.span.entity_type:
             return word.span.tag.type.rpartition("_")[2]
         return word.form

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from delex.corpora.catalogue import TEACHING
 from delex.errors import DelexError
-from delex.masking.corrections import Correction, Place, Texts, spellings_of
+from delex.masking.corrections import Correction, PairTexts, Place, spellings_of
 from delex.workspace import OF_CORPUS, PRIVATE, OtherCorpus, TypedPair, Workspace
 
 Query = dict[str, list[str]]
@@ -108,7 +108,7 @@ def correction_from(fields: Sequence[Any]) -> Correction:
     return Correction(*map(str, fields[:4]), *places)  # type: ignore[arg-type]
 
 
-def _corrections(values: Sequence[str], texts: Texts) -> tuple[Correction, ...]:
+def _corrections(values: Sequence[str], texts: PairTexts) -> tuple[Correction, ...]:
     found: list[Correction] = []
     for value in values:
         # The link may have been cut or edited.
@@ -119,7 +119,7 @@ def _corrections(values: Sequence[str], texts: Texts) -> tuple[Correction, ...]:
     return tuple(found)
 
 
-def _respelt(correction: Correction, texts: Texts) -> list[Correction]:
+def _respelt(correction: Correction, texts: PairTexts) -> list[Correction]:
     """A correction from a link that gives no scope, with its words as the pair spells them.
 
     Such links ignored letter case. Words that have capitals and stand so in the pair mean that spelling
