@@ -64,7 +64,7 @@ def conclusion(found: Reliance) -> str:
         )
 
     def adds(each: Estimate) -> str:
-        return _text(each, "+") + ", which could be noise" * (each.could_be_zero and each.low is not None)
+        return _text(each, "+") + ", which could be chance" * (each.could_be_zero and each.low is not None)
 
     return (
         f"{lead}. On a scale where guessing scores 0.50 and perfect sorting 1, it scores "

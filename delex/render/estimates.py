@@ -35,9 +35,9 @@ def points(difference: Estimate) -> str:
 
 
 def judged(gain: Estimate) -> str:
-    """A difference with its interval and its verdict: "+2.0 (-0.4 to +4.4), which could be noise"."""
+    """A difference with its interval and its verdict: "+2.0 (-0.4 to +4.4), which could be chance"."""
     verdict = (
-        "which could be noise" if gain.could_be_zero else f"a clear {'gain' if gain.value > 0 else 'loss'}"
+        "which could be chance" if gain.could_be_zero else f"a clear {'gain' if gain.value > 0 else 'loss'}"
     )
     return f"{points(gain)}, {verdict}"
 

@@ -65,7 +65,7 @@ def group_variance(
 
     This is the jackknife's variance, with two imagined groups added that pull opposite ways, as Bonett and Price
     (2012) add two pairs. They matter where the statistic rests on a few groups: four pairs fixed and none broken
-    could be noise, and no pair changed does not prove that none would.
+    could be chance, and no pair changed does not prove that none would.
 
     Returns:
         None for fewer than `FEWEST_GROUPS`, or where the statistic has no value without one of the groups.

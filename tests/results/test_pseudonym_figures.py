@@ -47,7 +47,7 @@ def test_the_chart_sets_each_maskings_loss_against_its_two_sided_flips(costs):
 
 def test_the_reading_claims_no_more_than_each_interval(costs):
     about_pseudonyms, about_tags = masking_costs.reading(*costs).split("OA-NER's tags")
-    assert "by -1.0 (" in about_pseudonyms and "could be noise" in about_pseudonyms
+    assert "by -1.0 (" in about_pseudonyms and "could be chance" in about_pseudonyms
     assert "by -20.0 (" in about_tags and "a clear loss" in about_tags
     assert "overlap" not in about_tags
     costs[1]["rates"][-1]["high"] = 0.05

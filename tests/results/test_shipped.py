@@ -155,7 +155,7 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
             record.update(over_seeds=[0.01, -0.04, 0.06])
     results = Results(records)
     grid = score_tables.grid(results, "oaner").set_index(["model", "test"])
-    columns = ["seeds", "gain", "could be noise"]
+    columns = ["seeds", "gain", "could be chance"]
     assert list(grid.loc[("DA on FEVER", "FNC-1"), columns]) == [3, 1.0, True]
     assert list(grid.loc[("ESIM on FEVER", "FNC-1"), columns]) == [1, -2.0, False]
     assert "clearly hurts in 29. In 29 of those tests" in conclusions.small_networks_conclusion(

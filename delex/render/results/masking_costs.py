@@ -29,7 +29,7 @@ def reading(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
     flips = {masking: share_text(rate) for masking, rate in rates.items()}
     least = rates[LEX.name].low or 0
     overlap = any((rates[policy.name].high or 1) >= least for policy in (PSEUDONYMS, OANER))
-    caution = " The intervals of these shares overlap, so their order could be noise." if overlap else ""
+    caution = " The intervals of these shares overlap, so their order could be chance." if overlap else ""
     return (
         f"With no masking, another person's name changes {flips[LEX.name]} of the encoder's verdicts. "
         f"Pseudonyms, which need no training, leave {flips[PSEUDONYMS.name]}, and change its accuracy, in points, by "

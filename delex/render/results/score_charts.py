@@ -17,13 +17,13 @@ def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
     frame = grid.assign(
         value=[
             f"{gain:+.1f} ≈" if noise else f"{gain:+.1f}"
-            for gain, noise in zip(grid["gain"], grid["could be noise"], strict=True)
+            for gain, noise in zip(grid["gain"], grid["could be chance"], strict=True)
         ],
         interval=[
             interval_text(Estimate(gain / 100, low / 100, high / 100)) + " †" * (seeds > 1)
             for gain, low, high, seeds in grid[["gain", "low", "high", "seeds"]].itertuples(index=False)
         ],
-        strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be noise"],
+        strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be chance"],
     )
     base = alt.Chart(frame).encode(
         x=alt.X(

@@ -110,7 +110,7 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
             "gain": float(signed(gain.value)),
             "low": gain.low and float(signed(gain.low, 2)),
             "high": gain.high and float(signed(gain.high, 2)),
-            "could be noise": gain.could_be_zero,
+            "could be chance": gain.could_be_zero,
         }
         for cell, gain in results.gains(masking).items()
         for record in [results[cell, masking]]
