@@ -55,10 +55,10 @@ def test_a_link_s_corrections_give_the_same_tags(visit, fixes, tags):  # noqa: F
 def test_a_link_to_the_probe_keeps_its_terms(visit):  # noqa: F811
     app = visit("bias", **parse_qs("terms=Probe&probed=Marisol+Vega&leans=This+corpus"))
     assert [tab.label for tab in app.tabs if tab.children] == ["Probe"]
-    assert widget(app, "Terms to probe, with ; between them").value == "Marisol Vega"
+    assert widget(app, "Words or names to test, with ; between them").value == "Marisol Vega"
 
 
 def test_a_link_to_the_report_keeps_its_settings(visit):  # noqa: F811
     app = visit("report", **parse_qs("probed=not&alone=True"))
-    assert widget(app, "Terms to probe, with ; between them").value == "not"
+    assert widget(app, "Words or names to test, with ; between them").value == "not"
     assert widget(app, "First model alone").value

@@ -87,7 +87,8 @@ def test_the_findings_say_what_was_planted(report):
     assert f"reader beats {NASTY} in accuracy, by 50.0 points" in said
     assert "fixes 24 pairs and breaks 0. Both are wrong on 0." in said
     assert re.search(r"the strongest is “(good|bad)”: 100% \(\d+% to 100%\) of its 24 pairs", said)
-    assert f"verdict of {NASTY} on 100.0% (92.6% to 100.0%) of 48 pairs, and of reader on 0.0% (" in said
+    assert f"{NASTY} changes its verdict on 100.0% (92.6% to 100.0%) of 48 pairs." in said
+    assert "reader changes its verdict on 0.0% (" in said
     assert re.search(r"reader uses .*“good” for <i>up", said)
     assert f"{NASTY} is not shown to use any" in said
     assert report.cautions == ["Unlabelled rows left out of the scores: 1."]
@@ -202,7 +203,10 @@ def test_a_corpus_too_small_to_probe_says_so(corpus):
 
 def test_two_models_of_one_name_are_told_apart(corpus):
     report = audit(corpus.sample(16), [spotter("model", "Lena"), spotter("model", "good")], Work())
-    assert re.search(r"verdict of model on 100.0%.* and of model \(2\) on 0.0%", " ".join(report.findings))
+    assert re.search(
+        r"model changes its verdict on 100.0%.* model \(2\) changes its verdict on 0.0%",
+        " ".join(report.findings),
+    )
 
 
 def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus):

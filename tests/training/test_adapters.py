@@ -13,7 +13,7 @@ from delex import DelexError, load_model
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.nli.families.lora_encoder import store_predictions
+from delex.nli.families.lora_encoder import AdapterModel, store_predictions
 from delex.nli.lora import fit_head
 from delex.nli.transformer import Transformer
 from delex.training import adapter_loop
@@ -101,8 +101,10 @@ def test_stored_predictions_are_used_for_their_very_pairs_alone(
     delex("train", moods, "--base", tiny_encoder(), "-o", tmp_path / "model", "--epochs", 1, *QUICK)
     pairs = load_corpus(moods).pairs[:3]
     store_predictions(tmp_path / "model", pairs[:2], Work())
-    model, run, asked = load_model(tmp_path / "model"), Transformer.probabilities, []
-    monkeypatch.setattr(Transformer, "probabilities", lambda *a, **k: asked.append(len(a[1])) or run(*a, **k))
+    model, run, asked = load_model(tmp_path / "model"), AdapterModel.forward_texts, []
+    monkeypatch.setattr(
+        AdapterModel, "forward_texts", lambda *a, **k: asked.append(len(a[1])) or run(*a, **k)
+    )
     found = model.probabilities(pairs, Work())
     assert asked == [1]
     single = [list(model.predict(pair.claim, pair.evidence).probabilities.values()) for pair in pairs]

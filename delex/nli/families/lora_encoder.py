@@ -165,6 +165,8 @@ def _load(card: Card, folder: Path) -> AdapterModel:
     if not card.adapter:
         raise damaged(folder, f"{CARD} does not describe its adapter")
     key, weights = (card.adapter.base, card.adapter.revision, len(card.outputs)), read_weights(folder)
+    if any(len(each) != card.adapter.rank for name, each in weights.items() if ".lora_A." in name):
+        raise damaged(folder, f"its adapter does not have the rank that {CARD} gives")
     with _LOADING:
         if (base := _BASES.get(key)) is None:
             base = _BASES[key] = load_base(card.adapter.base, card.adapter.revision)

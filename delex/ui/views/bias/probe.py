@@ -37,7 +37,7 @@ def show(models: Sequence[NLIModel]) -> None:
     opened = current_corpus.current(models)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = controls.text(
-            "Terms to probe, with ; between them",
+            "Words or names to test, with ; between them",
             "probed",
             placeholder="Those that lean most",
             icon=":material/search:",
