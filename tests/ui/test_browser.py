@@ -311,7 +311,7 @@ def test_an_upload_comes_back_masked_and_stays_with_its_visitor(visit, app_home)
 
     by_menu(page, "Errors")
     page.reload()
-    expect(page.get_by_text("mine.csv, 1 row").first).to_be_visible()
+    expect(page.get_by_text("1 pair in mine.csv").first).to_be_visible()
     assert page.evaluate("document.cookie").count(browsers.COOKIE) == 0
     stranger = visit(page.url)
     expect(stranger.get_by_text("A link holds no upload")).to_be_visible()
