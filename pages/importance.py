@@ -1,6 +1,7 @@
 """Which tokens two models relied on, by three methods, and whether to believe each."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import streamlit as st
@@ -73,7 +74,13 @@ tokens, aligned, faithful, across = (view == each for each in views)
 def explained() -> Iterator[tuple[int, Method, Importance]]:
     """Each model's importance by each of its methods, with the model's place. The quick ones come first."""
     tasks = [(place, method) for method in _BY_SPEED for place, m in enumerate(models) if method in m.methods]
-    with progress_place, progress_bar() as progress:
+    with progress_place, progress_bar() as progress, ThreadPoolExecutor(1) as meanwhile:
+        for (
+            place,
+            method,
+        ) in tasks:  # the encoder loads more for its first gradients, which occlusion can overlap
+            if method == "integrated-gradients":
+                meanwhile.submit(models[place].embedded, inputs[place])
         for done, (place, method) in enumerate(tasks):
             progress(f"{METHOD_TITLES[method]} for {models[place].name}", done, len(tasks))
             compute = partial(
