@@ -10,8 +10,8 @@ _FORMERLY = {"Entities": term_list.NAMES, "Tags (Table 9)": term_list.TAGS, "Led
 
 heading.show(
     "Which terms give the label away?",
-    "If a name or word comes mostly with one label, we say that it leans to that label. A model can then guess from "
-    "it, without reading the evidence.",
+    "If the pairs with some name or word have a label more often than other pairs do, we say that it leans to that "
+    "label. A model can then guess from it, without reading the evidence.",
     "pair",
     "label",
     "term",

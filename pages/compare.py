@@ -143,16 +143,20 @@ for masking, model in models.items():
                 "The darker a token, the more the model looked at it.",
                 help=f"{DEFINITIONS['attention']} {model.aggregation}",
             )
-            st.html(markup.shaded_pair(attended) + markup.top_words("It looked most at", attended.top()))
+            st.html(
+                markup.shaded_pair(attended)
+                + markup.top_words("The words that it looked at most", attended.top())
+            )
         st.caption(model_choice.model_note(model))
 
 st.html(markup.legend(*maskings.values()))
 counts = next(iter(models.values())).training_counts
 if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
-    st.subheader("Could the model have learnt a shortcut from these names?", anchor=False)
+    st.subheader("How were these names and numbers labelled in training?", anchor=False)
     st.caption(
-        f"Each bar shows the labels of the pairs in {plain(corpus_title(whole_name(counts.corpus)))} that mention a name. If a bar "
-        "looks unlike the one for all pairs, the name alone hints at the label."
+        f"These counts come from the {sum(counts.totals.values()):,} pairs of "
+        f"{plain(corpus_title(whole_name(counts.corpus)))} that the model was trained on. A name that is in many "
+        "pairs, and whose bar is unlike the one for all pairs, could be a shortcut. A few pairs show nothing."
         + f" These are the first {_MOST_ENTITIES} of {len(seen):,} names."
         * (len(seen) > _MOST_ENTITIES)
     )

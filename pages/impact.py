@@ -16,7 +16,8 @@ _FORMERLY = {"The paper's table": published.TAB}
 heading.show(
     "Which word knowledge separates the labels?",
     "A resource, such as a dictionary of synonyms, matches words of the claim with words of the evidence. It is "
-    "useful if it matches more words in the pairs of one label than in the others.",
+    "useful if it matches more words in the pairs of one label than in the others. That gap is its RID, the "
+    "resource impact differential.",
     "pair",
     "label",
     "resource",

@@ -106,12 +106,16 @@ if tokens:
         slots.append({method: column.container() for method in _BY_TRUST if method in model.methods})
     for place, method, each in explained():
         share = each.prediction.probabilities[each.target]
-        subject = "" if method == "attention" else f" for *{plain(each.target)}* ({share:.0%})"
+        subject = (
+            ": where it looked, whatever the label"
+            if method == "attention"
+            else f" for *{plain(each.target)}* ({share:.0%})"
+        )
         slot = slots[place][method]
         if method == next(iter(slots[place])):
             leads[place].markdown(f"**{plain(importance_text.most_important(each, method))}**")
         slot.markdown(f"**{METHOD_TITLES[method]}**{subject}", help=importance_text.DEFINITIONS[method])
-        slot.html(markup.shaded_pair(each) + markup.top_words("Most important", each.top()))
+        slot.html(markup.shaded_pair(each) + markup.top_words("Most important words", each.top()))
         if not each.has_converged:
             slot.warning(
                 f"These scores are only rough: they should add up to the change in probability, and miss it by {100 * abs(each.error):.0f} points."

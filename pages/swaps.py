@@ -53,7 +53,7 @@ encoder_status.show()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 with st.container(horizontal=True):
     typed = controls.text("Your own names, separated by commas", "names")
-    own_type = controls.one_of(st.selectbox, "What they name", ENTITY_TYPES, "type", width=190)
+    own_type = controls.one_of(st.selectbox, "Kind of your names", ENTITY_TYPES, "type", width=190)
 own = split_names(typed)
 
 
@@ -62,7 +62,7 @@ def own_for(type_: str) -> list[str]:
     if own and type_ != own_type:
         st.info(
             f"Each of your names is that of {swap_text.a_kind(own_type)}, so none replaces {swap_text.a_kind(type_)}. "
-            "To use them here, change “What they name”."
+            "To use them here, change “Kind of your names”."
         )
     return own if type_ == own_type else []
 

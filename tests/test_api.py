@@ -80,7 +80,7 @@ def test_a_masked_pair_draws_itself_as_the_pages_do():
     assert markup.masked_pair(pair) in pair._repr_html_()
     assert ".dx-chip {" in pair._repr_html_()
     assert "<b>gold" not in pair._repr_html_()
-    assert repr(pair).startswith("MaskedPair(claim=MaskedText(")
+    assert repr(pair).startswith("RichMaskedPair(claim=MaskedText(")
     assert pickle.loads(pickle.dumps(pair)) == pair == library.mask(*PAIR)
 
 

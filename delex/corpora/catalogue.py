@@ -49,8 +49,9 @@ TEACHING_CAUTION = (
 )
 TEACHING_NOTE = (
     "Short pairs, written and labelled by a language model, with invented people and firms among real facts. "
-    "Four biases are planted, in 12 pairs each: Marisol Vega is always supported, Dmitri Karsten always "
-    "refuted, Halverton never has enough info, and Brightwell Foods is refuted 9 times. " + TEACHING_CAUTION
+    "Four biases are planted, in 12 pairs each: claims about Marisol Vega are always supported, those about Dmitri "
+    "Karsten are always refuted, those about Halverton never have enough info, and 9 about Brightwell Foods are refuted. "
+    + TEACHING_CAUTION
 )
 
 _GITHUB = "https://raw.githubusercontent.com"

@@ -34,7 +34,10 @@ def areas_chart(ablation: Ablation) -> Chart:
     models, least = list(frame["model"].unique()), min(frame[["area", "low"]].min().min(), 0.4)
     x = alt.X(
         "area:Q",
-        title="Area under the ROC curve",
+        title=[
+            "How well it sorts true claims from false ones",
+            "(area under the ROC curve; dashed: guessing)",
+        ],
         scale=alt.Scale(domain=[least, 1]),
         axis=alt.Axis(tickCount=6),
     )

@@ -55,22 +55,20 @@ def conclusion(found: Reliance) -> str:
     if found.wording.low is None:
         lead = f"There are too few claims to say what {found.model} can tell without the evidence"
     elif sources:
-        lead = f"Without the evidence, {found.model} still tells true claims from false ones, by {' and by '.join(sources)}"
+        lead = f"Given unrelated evidence, {found.model} still rates true claims above false ones, by {' and by '.join(sources)}"
     elif found.real.sign > 0:
-        lead = f"Without the evidence, {found.model} still tells true claims from false ones, though it is unclear how"
+        lead = f"Given unrelated evidence, {found.model} still rates true claims above false ones, though it is unclear how"
     else:
-        lead = (
-            f"Without the evidence, {found.model} shows no clear sign of telling true claims from false ones"
-        )
+        lead = f"Given unrelated evidence, {found.model} shows no clear sign of telling true claims from false ones"
 
     def adds(each: Estimate) -> str:
         return _text(each, "+") + ", which could be chance" * (each.could_be_zero and each.low is not None)
 
     return (
         f"{lead}. On a scale where guessing scores 0.50 and perfect sorting 1, it scores "
-        f"{found.real.value + CHANCE:.2f} with unrelated evidence and {found.own.value + CHANCE:.2f} with the right "
-        f"evidence. Wording adds {adds(found.wording)}, and real names add {adds(found.names)}. Although the evidence "
-        f"decides nothing, it says “supports” or “refutes” of {share_text(found.decided, 0)} of the claims."
+        f"{found.real.value + CHANCE:.2f}. Above guessing, wording adds {adds(found.wording)}, and real names add "
+        f"{adds(found.names)}. With the right evidence it scores {found.own.value + CHANCE:.2f}. Unrelated evidence "
+        f"should leave it undecided, and it says “supports” or “refutes” of {share_text(found.decided, 0)} of the claims."
     )
 
 
@@ -92,7 +90,7 @@ def recalled_heading(found: Reliance) -> str:
     """
     if found.names.sign > 0:
         return f"Claims that {found.model} knew from memory"
-    return f"Claims that {found.model} got right only with real names"
+    return f"Claims whose truth {found.model} guessed only with real names"
 
 
 def recalled_sentence(found: Reliance) -> str:
@@ -101,8 +99,8 @@ def recalled_sentence(found: Reliance) -> str:
     Beside it stands the number that it got right only with pseudonyms, which shows what chance does.
     """
     return (
-        f"Without the evidence, it got {counted(len(found.recalled), 'claim')} right only with real names, and "
-        f"{found.spoilt:,} only with pseudonyms."
+        f"Given unrelated evidence, it guessed the truth of {counted(len(found.recalled), 'claim')} only with real "
+        f"names, and of {found.spoilt:,} only with pseudonyms."
     ) + " Real names gave no clear gain, so these may be chance." * bool(
         found.recalled and found.names.sign <= 0
     )

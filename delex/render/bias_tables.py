@@ -18,8 +18,8 @@ from delex.vocabulary import tag_type_meaning
 
 BEYOND_CHANCE, WEIGHT, FALSE_DISCOVERY_RATE = "more than chance?", "weight of lean", "false discovery rate"
 
-_OVERLAP_MEANINGS = {
-    overlap: f"a pair whose evidence has {share} of the claim's tags"
+OVERLAP_PHRASES = {
+    overlap: f"whose evidence has {share} of the claim's tags"
     for overlap, share in zip(OVERLAPS, ("none", "only some", "all"), strict=True)
 }
 _SIDE_MEANINGS = {"c": ", which the claim mentions", "e": ", which only the evidence mentions", "": ""}
@@ -52,7 +52,7 @@ def sentence(row: pd.Series, where: str) -> str:
 def term_meaning(kind: str, text: str) -> str:
     """What a tag, a supersense or a pattern of tags stands for. It is empty for a name, word or phrase."""
     if "overlap" in kind:
-        return _OVERLAP_MEANINGS[text]
+        return f"a pair {OVERLAP_PHRASES[text]}"
     if kind == "supersense":
         return tag_type_meaning(text)
     if "tag" in kind and (parts := re.fullmatch(r"(.+)-([ce]?)\d*", text)):

@@ -18,7 +18,7 @@ def summary(book: Casebook, case: Case) -> str:
     for which, (name, found) in enumerate(zip(book.paired.names, case.found, strict=True)):
         texts = [escape(shortened(text, _SHOWN)) for text in (pair.claim, pair.evidence)]
         read = markup.masked_pair(found.importance.read.masked) if found.importance else "<br>".join(texts)
-        top = markup.top_words("Most important", found.top) if found.top else ""
+        top = markup.top_words("Most important words", found.top) if found.top else ""
         columns.append(f"<div>{read}<div>{escape(name)} says {answer(book, case, which)}</div>{top}</div>")
     lead = f"The right answer is {markup.label(str(pair.label))} {lean(book, case)}"
     return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'

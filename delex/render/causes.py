@@ -72,10 +72,11 @@ def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_
     if not is_masking:
         clauses = {cause: f"the cause was {TITLES[cause].lower()}" for cause in clauses}
     clauses = clauses | {
-        "model": "the two models differ even on the same text",
+        "model": "the two models disagree even when both read the original text",
         "unknown": "no few words decide",
     }
-    (first, most), *others = sorted(counts.items(), key=lambda item: -item[1])[:2]
+    (first, most), *others = named = sorted(counts.items(), key=lambda item: -item[1])[:2]
+    unnamed = known - sum(count for _, count in named)
     which = (
         f"the {counted(total, f'{change} pair')}"
         if known == total
@@ -83,7 +84,8 @@ def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_
     )
     rest = "".join(f", and in {count:,} {clauses[cause]}" for cause, count in others)
     lead = f"In {which}" if most == known else f"In {most:,} of {which}"
-    return f"{lead}, {clauses[first]}{rest}."
+    more = {0: "", 1: " One has another cause."}.get(unnamed, f" The other {unnamed:,} have other causes.")
+    return f"{lead}, {clauses[first]}{rest}.{more}"
 
 
 def shipped_sentence(figures: Mapping[str, Any]) -> str:
@@ -115,9 +117,9 @@ def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> s
     said = {
         "shown": f"With {words} left unmasked, {says}.",
         "linked": f"With {joined(links)}, {says}.",
-        "renamed": f"With {'a pseudonym' if len(quoted) == 1 else 'pseudonyms'} for {words}, {says}.",
-        "hidden": f"Shown the whole text, {model} is wrong too. With only {words} masked, it says "
-        f"{found.verdict.label} ({found.verdict.probability:.0%}).",
+        "renamed": f"With {'an invented name' if len(quoted) == 1 else 'invented names'} in place of {words}, {says}.",
+        "hidden": f"Hiding {words} is enough: with nothing else masked, {says}. It gives another verdict when it sees "
+        "the original text.",
         "same text": f"The masking is not the cause: shown the original text, {says} all the same.",
         "none": "The verdict did not come back when the pair was judged alone, so no words can be blamed.",
     }[found.experiment]

@@ -9,13 +9,14 @@ from delex.analysis.errors.paired_predictions import Slice
 from delex.analysis.errors.slice_ranking import MOST_VALUES, RankedSlice, SliceOrder
 from delex.analysis.errors.slices import NO_TAG
 from delex.render import charts, colours
+from delex.render.bias_tables import OVERLAP_PHRASES
 from delex.render.estimates import interval_text, percent, points, q_text, signed
 from delex.render.text import counted, shortened
 from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS
 
 PICKED = "slice"  # the chart's selection
 METHOD = (
-    "A slice is what one filter selects: a gold label, an overlap, a negation, a quarter of the pairs by length, a "
+    "A slice is what one filter selects: a right answer, an overlap, a negation, a quarter of the pairs by length, a "
     f"type of entity, or one of the {MOST_VALUES} commonest values of a column. Each is compared with all the other "
     f"pairs, whatever the filter is now. Both sides need {FEWEST_GROUPS} groups of pairs that share no text.",
     f"Among the slices that are marked as worse or better, false discoveries are held to {FALSE_DISCOVERIES:.0%}. "
@@ -29,17 +30,19 @@ _DRAWN = 10
 
 
 def title(chosen: Slice) -> str:
-    """A slice of one filter, in words that can follow “pairs”, such as “with the gold label supports”."""
+    """A slice of one filter, in words that can follow “pairs”, such as “with no negation”."""
     if chosen.length:
         return f"of {chosen.length[0]:,} to {chosen.length[1]:,} tokens"
     if chosen.overlaps:
-        return "whose claim has no tag" if chosen.overlaps[0] == NO_TAG else f"where {chosen.overlaps[0]}"
+        return (
+            "whose claim has no tag" if chosen.overlaps[0] == NO_TAG else OVERLAP_PHRASES[chosen.overlaps[0]]
+        )
     if chosen.negations:
         return f"with negation {chosen.negations[0]}".replace("negation in neither", "no negation")
     if chosen.types:
-        return f"with an entity of type {chosen.types[0]}"
+        return f"with a tag of the kind “{chosen.types[0]}”"
     if chosen.labels:
-        return f"with the gold label {shortened(chosen.labels[0])}"
+        return f"whose right answer is “{shortened(chosen.labels[0])}”"
     return f"whose {shortened(str(chosen.column))} is “{shortened(chosen.values[0])}”"
 
 
@@ -57,7 +60,10 @@ def headline(ranked: Sequence[RankedSlice], measure: SliceOrder, names: Sequence
     top = ranked[0]
     if not top.sign:
         what = "the gap between the two models" if measure == "gap" else measure_title(measure, names)
-        return f"In none of {counted(len(ranked), 'slice')} does {what} differ from the rest beyond chance."
+        return (
+            f"We tested {counted(len(ranked), 'slice')}, each the pairs that have one thing in common. In none does "
+            f"{what} differ from the rest beyond chance."
+        )
     where = f"the {counted(top.pairs, 'pair')} {title(top.slice)}"
     difference = f"a difference of {signed(top.difference.value)} points ({interval_text(top.difference)})"
     if measure == "gap":
@@ -91,7 +97,7 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
     boxes = base.mark_bar(cursor="pointer", stroke=charts.INK).encode(
         x=alt.X(
             "value:Q",
-            title="Points of error beyond the other pairs, with 95% interval",
+            title="← fewer errors than on the other pairs, or more → (points)",
             axis=alt.Axis(tickCount=8),
         ),
         color=charts.colours("verdict", _COLOURS, alt.Legend(orient="top", title=None, symbolStrokeWidth=0)),

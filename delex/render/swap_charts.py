@@ -18,7 +18,7 @@ def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
         "probability:Q",
         title=f"Probability of {typed['verdict']}",
         scale=alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(orient="top", format="%"),
+        axis=alt.Axis(orient="top", format="%", tickCount=4),
     )
     points = (
         alt.Chart(table[["name", "verdict", "probability", "flipped"]])

@@ -52,12 +52,12 @@ def conclusions(test: SwapTest) -> list[str]:
     if both:
         said.append(
             f"Putting {lead} into both the claim and the evidence should change no verdict. "
-            + _rates(both, "changes its verdict on", "pair")
+            + _rates(both, "changes its verdict on")
         )
     if any(rate.swaps for rate in claim):
         said.append(
-            f"Putting {lead} into the claim only should stop a model from saying “supports”. "
-            + _rates(claim, "stops on", "supported pair")
+            f"Putting {lead} into the claim only should change a verdict of “supports”. "
+            + _rates(claim, "rightly changes its verdict on", " that it had called supported")
         )
     unjudged = {found.model.name for found in test.outcomes if not found.is_judged.all()}
     return said + [
@@ -69,9 +69,9 @@ def conclusions(test: SwapTest) -> list[str]:
     ]
 
 
-def _rates(rates: Sequence[FlipRate], does: str, thing: str) -> str:
+def _rates(rates: Sequence[FlipRate], does: str, which: str = "") -> str:
     return " ".join(
-        f"{rate.model} {does} {share_text(rate.share)} of {counted(rate.swaps, thing)}."
+        f"{rate.model} {does} {share_text(rate.share)} of {counted(rate.swaps, 'pair')}{which}."
         for rate in rates
         if rate.share
     )

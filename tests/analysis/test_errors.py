@@ -125,8 +125,8 @@ def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_err
         Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
     )
     assert "to 18 of 20." in follower
-    assert "would give 6.0: its count is clearly higher" in follower
-    assert "would give 10.0: no clear difference" in guesser
+    assert "clearly more than the 6.0 that chance would give" in follower
+    assert "not clearly different from the 10.0 that chance would give" in guesser
 
 
 def test_a_model_that_masks_the_name_does_not_follow_it(study_of):

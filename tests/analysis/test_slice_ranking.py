@@ -87,7 +87,7 @@ def test_the_sentence_gives_the_slices_own_figures_and_no_slice_is_tested_twice(
     assert "is 100.0 points higher there, and the same on" in slices.headline(
         rank_slices(paired, "gap"), "gap", names
     )
-    assert "In none of 21 slices does the error rate of A" in slices.headline(
+    assert "one thing in common. In none does the error rate of A" in slices.headline(
         rank_slices(paired, "first"), "first", names
     )
     assert {each.slice.column for each in ranked} == {None, "topic"}

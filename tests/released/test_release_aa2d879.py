@@ -13,6 +13,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer.main import get_command
 
@@ -88,7 +89,10 @@ def test_a_report_s_folder_is_known_as_one_and_its_manifest_keeps_its_fields(run
     then = stored("report/manifest.json")
     for name, checksum in then["files"].items():
         assert hashlib.sha256(Path("report", name).read_bytes()).hexdigest() == checksum
+    headings = {file: set(pd.read_csv(file)) for file in Path("report").glob("*.csv")}
     run(then["command"].removeprefix("delex ").removesuffix(" --processes 1"))
+    lost = {name for file, names in headings.items() for name in names - set(pd.read_csv(file))}
+    assert headings and lost <= {"accuracy on hard subset"}  # which is left out where it means nothing
     now = json.loads(Path("report/manifest.json").read_text("utf-8"))
     assert now["format_version"] >= then["format_version"]
     assert {"index.html", "methods.txt", "methods.tex", "references.bib"} <= now["files"].keys()
@@ -148,3 +152,12 @@ def test_the_adapter_s_stored_predictions_are_scored():
     then = map(json.loads, Path("predictions.jsonl").read_text("utf-8").splitlines())
     right = [old["prediction"] == row["label"] for old, row in zip(then, rows_of("pairs.csv"), strict=True)]
     assert library.evaluate("pairs.csv", "predictions.jsonl")["accuracy"][0] == sum(right) / len(right)
+
+
+def test_table_9_keeps_its_headings(run):
+    run("tables --train teaching --test pairs.csv --model da-fever-lex --model da-fever-oaner -o tables")
+    prior = pd.read_csv("tables/table9.csv").iloc[0]
+    assert {"term", "pairs", "distinct claims", "leans to (95% interval)", "LMI × 10⁴", "q"} <= set(
+        prior.index
+    )
+    assert prior["refutes % (pairs)"] == "36.0 (72)"

@@ -70,7 +70,7 @@ def test_what_a_setting_of_the_dial_buys_and_costs():
     before, after = PolicyEffects(90, []), PolicyEffects(70, [[0, 1], [2, 3, 4]])
     said = dial.setting_answer("it", before, after, fates(3, 2, 0))
     assert "removes 3 of the 5 leans" in said
-    assert "creates none, and makes 5 pairs identical" in said
+    assert "creates none. It also hides too much in 5 pairs" in said
     assert "leaves 70 different words" in dial.setting_answer("it", before, after, {})
 
 

@@ -211,7 +211,7 @@ def test_one_back_undoes_one_step(visit):
     page.go_back()
     arrived(page, "Name swaps")
     expect(claim).to_have_value("Jordan lost.")
-    expect(page.get_by_role("heading", name="esim-fever-oaner")).to_be_visible()
+    expect(page.get_by_role("heading", name="ESIM (FEVER) with names masked")).to_be_visible()
     page.go_back()
     arrived(page, "Compare")
     page.go_back()
@@ -224,7 +224,7 @@ def test_one_back_undoes_one_step(visit):
 def test_a_filter_and_an_open_case_come_back_by_back_and_by_link(visit):
     page = visit("errors?outcome=both+right")
     page.get_by_role("button", name="Filter").click()
-    type_in(page, "Holding the text", "was", "Enter")
+    type_in(page, "Contains the text", "was", "Enter")
     expect(page.get_by_text("(text: was)").first).to_be_visible()
     settled(page)
     page.keyboard.press("Escape")
@@ -236,7 +236,7 @@ def test_a_filter_and_an_open_case_come_back_by_back_and_by_link(visit):
     for each in (page, visit(page.url)):
         expect(each.get_by_text(case)).to_be_visible()
         each.get_by_role("button", name="Filter").click()
-        expect(each.get_by_role("textbox", name="Holding the text")).to_have_value("was")
+        expect(each.get_by_role("textbox", name="Contains the text")).to_have_value("was")
 
 
 def test_every_page_opens_after_every_other(visit):
@@ -260,11 +260,13 @@ def test_every_page_opens_after_every_other(visit):
 
 def test_from_a_cell_to_a_pinned_case_in_a_report(visit):
     page = visit("errors?errors=Confusions")
-    cell = page.locator("path[aria-label*='Gold: supports'][aria-label*='Predicted: refutes']").first
+    cell = page.locator("path[aria-label*='Right answer: supports'][aria-label*='said: refutes']").first
     expect(page.get_by_text("Click a cell")).to_be_visible()
     settled(page)
     cell.click(position={"x": 5, "y": 5})
-    expect(page.get_by_role("heading", name="Predicted refutes, gold supports")).to_be_visible()
+    expect(
+        page.get_by_role("heading", name="called “refutes”, where the right answer is “supports”")
+    ).to_be_visible()
     page.get_by_role("button", name="Read").first.click()
     type_in(page, "Note", "=a paraphrase", "Tab")
     settled(page)

@@ -44,7 +44,7 @@ def what_it_buys(swaps: Swaps) -> str:
     ]
     falls = [_is_below(after, before) for before, after in both]
     lead = (
-        "Masking makes verdicts depend less on names."
+        f"Masking makes {'verdicts' if all(falls) else 'a small model' if falls[0] else 'the encoder'} depend less on names."
         if any(falls)
         else "We cannot show that masking makes verdicts depend less on names."
     )
@@ -53,7 +53,7 @@ def what_it_buys(swaps: Swaps) -> str:
     )
     return (
         f"**{lead}** Giving a person another name throughout a pair should change nothing, yet it changes "
-        f"{da.value:.1%} of the verdicts of DA, a tiny network, and {encoder.value:.1%} of those of a pretrained "
+        f"{da.value:.1%} of the verdicts of DA (Decomposable Attention), a tiny network, and {encoder.value:.1%} of those of a pretrained "
         f"encoder. With names masked, it changes {masked_da.value:.1%} and {masked_encoder.value:.1%}.{doubt}"
     )
 
@@ -68,8 +68,8 @@ def what_it_costs(gain: Estimate, causes: Mapping[str, Any]) -> str:
         1: "Masking also makes the encoder more accurate.",
     }
     return (
-        f"**{lead[gain.sign]}** It {_moves(gain, '')}. We traced {total:,} pairs that only the unmasked "
-        f"encoder got right: in {needed:,} of them, the masked one needed a name, date or number that was hidden from it."
+        f"**{lead[gain.sign]}** It {_moves(gain, '')} on the test sets. In a separate sample we traced {total:,} "
+        f"pairs that only the unmasked encoder got right: in {needed:,} of them, the masked one needed a name, date or number that was hidden from it."
     )
 
 

@@ -116,11 +116,12 @@ def setting_answer(
     buys = (
         f"removes {removed or 'none'} of the {counted(leans, 'lean')}" if leans else "has no lean to remove"
     )
-    costs = f"makes {identical:,} pairs" if identical else "makes no pair"
-    return (
-        f"In {corpus}, this setting {buys} that could give a label away, creates {created or 'none'}, and {costs} "
-        "identical to one with another label."
+    costs = (
+        f"It also hides too much in {identical:,} pairs: each now reads exactly like a pair with another label."
+        if identical
+        else "No two pairs with different labels come to read the same."
     )
+    return f"In {corpus}, this setting {buys} that could give a label away, and creates {created or 'none'}. {costs}"
 
 
 def trade_off_answer(table: pd.DataFrame) -> str:

@@ -115,7 +115,7 @@ def _how_to_train(policy: Policy) -> None:
 def _figures(words_before: int, words: int, identical: int, fates: dict[str, pd.DataFrame]) -> None:
     row = st.container(horizontal=True)
     row.metric(
-        "Different words",
+        "Size of the vocabulary",
         f"{words:,}",
         f"{words - words_before:+,}",
         "off",
@@ -133,7 +133,11 @@ def _figures(words_before: int, words: int, identical: int, fates: dict[str, pd.
     )
     row = st.container(horizontal=True)
     for fate, rows in fates.items():
-        row.metric(f"Leans {fate}", f"{len(rows):,}", help=plain(bias_text.FATES[fate][1]))
+        row.metric(
+            f"Leans {'that remain' if fate == 'left' else fate}",
+            f"{len(rows):,}",
+            help=plain(bias_text.FATES[fate][1]),
+        )
 
 
 def _effects(opened: OpenCorpus, policy: Policy) -> PolicyEffects:

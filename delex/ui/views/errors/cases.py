@@ -93,7 +93,7 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
                 for note in cut_notes({model.name: found.importance.read}):
                     st.caption(plain(note))
             if top := case.found[which].top:
-                st.html(markup.top_words("Most important", top))
+                st.html(markup.top_words("Most important words", top))
     if lean := case_markup.lean(book, case):
         st.html(lean)
     pinboard.pin_form(book.pin(case.row))

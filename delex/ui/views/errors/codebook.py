@@ -26,7 +26,7 @@ def show(names: Sequence[str]) -> None:
     if names:
         with st.expander("Rename or merge codes"):
             _rename(names)
-    st.subheader("Agreement with a second person", anchor=False)
+    st.subheader("Would a second person give the same codes?", anchor=False)
     _compare()
 
 

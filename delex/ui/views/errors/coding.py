@@ -32,6 +32,10 @@ def show(opened: OpenCorpus, book: Casebook, outcomes: PairedOutcomes, where: st
 
     `outcomes` are those of the pairs that the filter selects, and `where` names those pairs.
     """
+    st.write(
+        "Read the pairs one at a time, and give each a code: a few words for why it went wrong. The table below "
+        "counts your codes."
+    )
     rows, called, wants_suggestions = _choose_sample(book, outcomes)
     finder, kept = book.causes, visit.workspace().kept
     has_causes = bool(rows) and not finder.obstacle and rows[0] in finder.changes
@@ -128,7 +132,7 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
             offer("Remove the code", "", "X")
     with st.form(controls.key(f"new code {name}"), clear_on_submit=True, border=False):
         line = st.container(horizontal=True, vertical_alignment="bottom")
-        typed = line.text_input("A code of your own", placeholder="Such as: wrong gold label", width=320)
+        typed = line.text_input("A code of your own", placeholder="Such as: the label is wrong", width=320)
         if line.form_submit_button("Give this code") and typed.strip():
             give(typed)
             st.rerun()

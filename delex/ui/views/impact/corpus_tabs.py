@@ -34,7 +34,7 @@ def ranking(choice: ImpactSettings, answer: DeltaGenerator) -> None:
         st.markdown("How well does each resource separate the labels?")
         draw(impact_charts.rid_bars(assessed))
     with right:
-        st.markdown("Does a higher RID make a better classifier?")
+        st.markdown("Does a resource that separates them better also give a better classifier?")
         draw(impact_charts.rid_against_score(assessed["lex"], task.measure))
     for masking, found in assessed.items():
         if after:

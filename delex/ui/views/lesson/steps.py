@@ -47,8 +47,8 @@ def a_name_leans() -> None:
     counts = shipped_counts("fever")
     st.write(
         f"FEVER is a public collection of such pairs, and models learn from {sum(counts.totals.values()):,} of them. "
-        "A name should say nothing about the label. Yet some names **lean** to one label: they come with it more "
-        "often than other pairs do."
+        "A name should say nothing about the label. Yet some names **lean** to one label: their pairs have that "
+        "label more often than other pairs do, even if it is not their commonest."
     )
     shown = st.container(border=True)
     name = controls.text("Try: look up a person, a place or a film", "look up", width=420).strip()
@@ -57,7 +57,7 @@ def a_name_leans() -> None:
         st.markdown(f"**{plain(lean_sentence(counts, *look_up(counts, [name or LEANING[0]])))}**")
         st.html(markup.label_shares([*seen, ("All pairs", counts.totals)], is_large=True))
         st.caption(
-            "Each bar divides by label the pairs that have the name in their claim or their evidence. "
+            "Each bar shows the labels of the pairs that have the name in their claim or their evidence. "
             "The number of pairs is in brackets."
         )
     _link("bias", "Rank every name on the Bias page", terms="Entities", counted="FEVER", side="both")

@@ -40,7 +40,7 @@ def show(opened: OpenCorpus, models: Sequence[NLIModel], type_: str, own: Sequen
 
 def _faults(found: SwapTest, title: str) -> None:
     faults = {sides: found.faults(sides) for sides in swap_text.FAULT_TITLES}
-    st.subheader("Read the swaps that a model failed", anchor=False)
+    st.subheader("Read the swaps that either model failed", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         sides = controls.one_of(
             st.segmented_control,
