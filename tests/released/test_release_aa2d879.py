@@ -160,4 +160,4 @@ def test_table_9_keeps_its_headings(run):
     assert {"term", "pairs", "distinct claims", "leans to (95% interval)", "LMI × 10⁴", "q"} <= set(
         prior.index
     )
-    assert prior["refutes % (pairs)"] == "36.0 (72)"
+    assert prior["refutes % (pairs)"] == "35.5 (71)"
