@@ -1,6 +1,5 @@
 """A file of predictions that were made elsewhere, as a model that cannot answer new pairs."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +22,6 @@ from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.meanings import SCORE_OUTPUTS, meant
 
-_SCORE = re.compile(r"0?[.,]\d+|[01]|\d(?:\.\d+)?e-\d+")
 _WHOLE = 0.98  # probabilities that add up to this leave nothing for a label that the row omits
 
 
@@ -164,12 +162,17 @@ def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:
 def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
     """Read predictions as a single score if they are fractions from 0 to 1, and not the corpus's labels."""
     values = {answer.label for _, answer in table.answers}
-    if values <= {"0", "1", *(corpus.own_labels if corpus else ())} or not all(map(_SCORE.fullmatch, values)):
+    try:
+        scores = {value: float(value.replace(",", ".")) for value in values}
+    except ValueError:
+        return table
+    are_labels = values <= set(corpus.own_labels if corpus else ()) or set(scores.values()) <= {0, 1}
+    if are_labels or not all(0 <= score <= 1 for score in scores.values()):
         return table
     high, low = SCORE_OUTPUTS
 
     def scored(answer: PredictionRow) -> PredictionRow:
-        score = float(answer.label.replace(",", "."))
+        score = scores[answer.label]
         return replace(
             answer, label=high if score >= 0.5 else low, probabilities={high: score, low: 1 - score}
         )

@@ -49,7 +49,7 @@ def test_a_classifier_s_numbered_outputs_are_asked_for_and_then_recorded(tiny_en
             "0=refutes,1=supports",
         ),
         ("prediction\nconsistent\nHallucinated\nhallucinated\n", "consistent=supports,hallucinated=no"),
-        ("prediction\n0.8\n1e-3\n0.49\n", "high=supports,low=refutes"),
+        ("prediction\n1.0e+00\n1e-3\n0.49\n", "high=supports,low=refutes"),
     ],
 )
 def test_a_file_of_predictions_is_told_in_the_same_way(delex, write, predictions, meanings):
