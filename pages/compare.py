@@ -140,7 +140,7 @@ for masking, model in models.items():
             st.html(markup.change(before[masking], prediction))
         if attended := comparison.attended.get(masking):
             st.caption(
-                "The darker a token, the more the model looked at it.",
+                "The bluer a token, the more the model looked at it.",
                 help=f"{DEFINITIONS['attention']} {model.aggregation}",
             )
             st.html(

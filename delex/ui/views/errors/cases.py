@@ -87,7 +87,7 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
                 st.html(markup.probability_bars(probabilities))
             if found.importance:
                 st.caption(
-                    f"The darker a token, the more it mattered, by {METHOD_TITLES[model.methods[0]].lower()}."
+                    f"The bluer a token, the more it mattered, by {METHOD_TITLES[model.methods[0]].lower()}."
                 )
                 st.html(markup.shaded_pair(found.importance))
                 for note in cut_notes({model.name: found.importance.read}):

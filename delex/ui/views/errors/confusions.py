@@ -48,9 +48,8 @@ def show(
         tables.show(table6(confusion, labels), f"Wrong answers by label, for {title}", conditions)
     with seven:
         st.subheader("What it should have said", anchor=False)
-        matrix = st.container(
-            key="scrolling-matrix"
-        )  # above the toggle, which the chart's toolbar would cover
+        # Above the toggle, which the chart's toolbar would cover.
+        matrix = st.container(key="scrolling-matrix")
         errors_only = controls.toggle("Errors only", "errors only", True)
         title = f"{'Wrong' if errors_only else 'All'} answers, as shares of each row, for {title}"
         chart = confusion_matrix(confusion, labels, errors_only, cell)
