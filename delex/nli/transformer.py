@@ -146,7 +146,7 @@ class Transformer:
         distinct = list(dict.fromkeys(texts))
         lengths = self.tokenizer.lengths(distinct)
         found, start = dict[Texts, Probabilities](), time.perf_counter()
-        for places in _batches(lengths, may_pad=len(set(lengths)) > 1 and self._ignores_padding):
+        for places in batches(lengths, may_pad=len(set(lengths)) > 1 and self._ignores_padding):
             batch = [distinct[place] for place in places]
             with half_precision(self.device) if is_batch else nullcontext():
                 logits = self.run(adapter, self.tokenizer.batch(batch)).logits
@@ -215,7 +215,8 @@ def _positions(network: Any) -> int | None:
     return getattr(network.config.get_text_config(), "max_position_embeddings", None)
 
 
-def _batches(lengths: Sequence[int], may_pad: bool) -> Iterator[list[int]]:
+def batches(lengths: Sequence[int], may_pad: bool = True) -> Iterator[list[int]]:
+    """The places of inputs with these lengths, in batches of like length. Without padding, lengths must be equal."""
     batch: list[int] = []
     for place in sorted(range(len(lengths)), key=lengths.__getitem__):
         is_full = (len(batch) + 1) * lengths[place] > _PIECES_AT_ONCE
@@ -223,7 +224,8 @@ def _batches(lengths: Sequence[int], may_pad: bool) -> Iterator[list[int]]:
             yield batch
             batch = []
         batch.append(place)
-    yield batch
+    if batch:
+        yield batch
 
 
 def _unbanded(layer: Tensor, global_pieces: int) -> Tensor:

@@ -6,6 +6,7 @@ from typing import Any
 
 from delex import __version__
 from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
+from delex.corpora.corpus import corpus_title
 from delex.corpora.label_alignment import LabelRule
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.meanings import SCORE_OUTPUTS
@@ -85,10 +86,10 @@ def label_rule(run: ModelRun) -> str:
 
 
 def rows_text(rows: RowsUsed) -> str:
-    """Which rows were used: "a random 1,000 of the 9,999 rows of fever:dev (seed 0)"."""
+    """Which rows were used: "a random 1,000 of the 9,999 rows of FEVER dev (seed 0)"."""
     if not (sample := rows.sample):
-        return f"{rows.rows:,} {'row' if rows.rows == 1 else 'rows'} of {rows.name}"
-    drawn = f"a random {sample.rows:,} of the {sample.of:,} rows of {sample.corpus} (seed {sample.seed})"
+        return f"{rows.rows:,} {'row' if rows.rows == 1 else 'rows'} of {corpus_title(rows.name)}"
+    drawn = f"a random {sample.rows:,} of the {sample.of:,} rows of {corpus_title(sample.corpus)} (seed {sample.seed})"
     return drawn if rows.rows == sample.rows else f"{rows.rows:,} rows out of {drawn}"
 
 

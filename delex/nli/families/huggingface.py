@@ -35,8 +35,8 @@ class HuggingFaceModel(TransformerModel):
         self._compiled = graph.compiled(config.num_labels) if graph else None
         if not self._compiled and self.transformer.untrained:
             raise DelexError(
-                f"{source} has no trained classifier. Give a model that was fine-tuned for NLI, or fit one "
-                f"by training an adapter on it with {setting('base')}."
+                f"{source} has no trained classifier. If it is a language model, name it lm:{source}, to ask it with "
+                f"a prompt. Otherwise give a model that was fine-tuned for NLI, or train an adapter on it with {setting('base')}."
             )
         self._labels = [config.id2label[index].lower() for index in range(config.num_labels)]
         if len(self._labels) == 1:

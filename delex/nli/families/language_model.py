@@ -8,7 +8,7 @@ import re
 import threading
 import time
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,7 @@ from delex.nli.identity import Identity
 from delex.nli.inputs import Cut, ModelInput
 from delex.nli.interface import Family, Probabilities
 from delex.nli.prompted_model import PromptedModel, PromptedName
+from delex.nli.transformer import batches
 from delex.progress import Progress
 
 Ids = tuple[int, ...]
@@ -35,7 +36,6 @@ Ids = tuple[int, ...]
 _LONGEST = 2048  # of the tokenizer's own pieces
 _SPARE = 8  # pieces, since a text can grow by a few when occlusion deletes a word
 _FEWEST = 16  # pieces that a prompt must leave for the pair
-_PIECES_AT_ONCE = 1024
 _TIMED = 50  # pairs
 _REPLY = "REPLY"  # stands for the answer in a chat template
 
@@ -226,8 +226,9 @@ class LanguageModel(PromptedModel):
         Equal pairs are run once, and pairs of like length together.
         """
         questions, start = list(map(self._question, texts)), time.perf_counter()
-        distinct, found = sorted(dict.fromkeys(questions), key=len), dict[Ids, Probabilities]()
-        for batch in _batches(distinct):
+        distinct, found = list(dict.fromkeys(questions)), dict[Ids, Probabilities]()
+        for places in batches(list(map(len, distinct))):
+            batch = [distinct[place] for place in places]
             shares = self._network.log_likelihoods(batch, self._answers).softmax(1)
             found.update(zip(batch, shares.numpy(), strict=True))
             progress("Predicting", len(found), len(distinct))
@@ -239,17 +240,6 @@ class LanguageModel(PromptedModel):
 
     def _question(self, texts: Texts) -> Ids:
         return self._network.question_ids(self.prompt.filled(*map(self._network.as_text, texts)))
-
-
-def _batches(shortest_first: Sequence[Ids]) -> Iterator[list[Ids]]:
-    batch: list[Ids] = []
-    for question in shortest_first:
-        if batch and (len(batch) + 1) * len(question) > _PIECES_AT_ONCE:
-            yield batch
-            batch = []
-        batch.append(question)
-    if batch:
-        yield batch
 
 
 _network = lru_cache(maxsize=4)(LanguageNetwork)
