@@ -15,8 +15,10 @@ from filelock import FileLock
 
 _PACKAGE = Path(__file__).resolve().parent
 
-# A wheel holds app.py, pages/ and models/ inside the package; a checkout holds them beside it.
-ROOT = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent
+# A checkout holds app.py, pages/ and models/ beside the package, and a wheel in a folder of their own. Streamlit puts
+# app.py's folder on the import path, so among our modules it would hide the standard library's, such as `statistics`.
+_BUNDLED = _PACKAGE / "bundled"
+ROOT = _BUNDLED if _BUNDLED.exists() else _PACKAGE.parent
 SHIPPED = ROOT / "models"
 
 # How `delex app` passes its --corpus and --model to the app.
