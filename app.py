@@ -1,8 +1,12 @@
 """Lists the pages and runs one. Start it with `delex app` or `streamlit run app.py`."""
 
+import gc
+
 import streamlit as st
 
-from delex.ui import shell
+gc.set_threshold(50_000)  # at Python's 700, loading the libraries and tables starts many full collections
+
+from delex.ui import shell  # noqa: E402
 
 
 def main() -> None:

@@ -5,6 +5,8 @@ import io
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import tarfile
 import time
 import zipfile
@@ -70,6 +72,32 @@ def test_a_failed_fetch_of_the_pipeline_names_the_remedy_and_can_be_retried(serv
     assert (pipeline.pipeline_folder() / "config.cfg").exists()
 
 
+def test_ctrl_c_stops_a_command_while_the_pipeline_downloads(server):
+    server.faults = [("stall", 0)]
+    script = (
+        "from delex.language import pipeline; from delex.cli import main; "
+        f"pipeline._CHANNEL, pipeline._PATIENCE = {pipeline._CHANNEL!r}, 3600; main()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script, "data", "prepare"], stderr=subprocess.PIPE
+    ) as command:
+        try:
+            wait_for_request(server, pipeline._PACKAGE)
+            command.send_signal(signal.SIGINT)
+            assert b"Traceback" not in command.communicate(timeout=120)[1]  # the download would never end
+        finally:
+            command.kill()
+    assert command.returncode == 130
+    assert pipeline.find_pipeline() is None
+
+
+def wait_for_request(server, file):
+    deadline = time.monotonic() + 60
+    while (file, 0) not in server.asked:
+        assert time.monotonic() < deadline, "The download never began."
+        time.sleep(0.1)
+
+
 @pytest.mark.parametrize("fault", ["cut", "stall"])
 def test_the_encoder_resumes_and_reports_progress(server, fault):
     server.files |= {name: name.encode() for name in pretrained._FILES[:3]}
@@ -120,9 +148,6 @@ def test_ctrl_c_stops_the_app_while_the_encoder_downloads(server, home, tmp_path
     environment = os.environ | {name: str(value) for name, value in (settings | {"DELEX_HOME": home}).items()}
     with served(environment=environment) as app:
         Visitor(app, "errors", "errors=Pinned&first=da-fever-lex&second=da-fever-lex").leave()
-        deadline = time.monotonic() + 60
-        while ("model.safetensors", 0) not in server.asked:
-            assert time.monotonic() < deadline, "The download never began."
-            time.sleep(0.1)
+        wait_for_request(server, "model.safetensors")
         psutil.Process(app.pid).send_signal(signal.SIGINT)
         psutil.Process(app.pid).wait(120)  # the download would never end

@@ -12,7 +12,7 @@ import pytest
 import delex as library
 from delex import DelexError, paths
 from delex.corpora.loading import load_corpus
-from delex.language import pipeline, recognizer, vectors
+from delex.language import pipeline
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.training.configuration import Settings, training_for
@@ -119,12 +119,11 @@ def test_a_killed_writer_s_draft_is_swept_and_a_live_one_s_is_not(tmp_path):
     assert sorted(file.name for file in tmp_path.iterdir()) == ["quick", "slow"]
 
 
-@pytest.mark.parametrize("load", [recognizer.recognizer, vectors.word_vectors], ids=["recognizer", "vectors"])
-def test_a_damaged_pipeline(write, tmp_path, monkeypatch, load):
+def test_a_damaged_pipeline(write, tmp_path, monkeypatch):
     write("config.cfg", "[nlp")
     monkeypatch.setattr(pipeline, "find_pipeline", lambda: tmp_path)
     with pytest.raises(DelexError, match=r"is damaged.*Delete that folder"):
-        load.__wrapped__()
+        pipeline.loaded_pipeline.__wrapped__()
 
 
 @pytest.mark.parametrize("value", [None, 3, float("nan"), b"bytes", ["a list"]])

@@ -1,20 +1,27 @@
-"""Find the spaCy pipeline on this machine, or fetch it once."""
+"""Load the spaCy pipeline, and fetch it first if this machine has none.
+
+It comes from conda-forge's build, which networks that mirror only package registries can also reach.
+"""
 
 import asyncio
 import hashlib
 import importlib.util
 import io
 import logging
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+import threading
+from concurrent.futures import Future, wait
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from delex import paths
 from delex.errors import DelexError
 from delex.progress import Progress, logged
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 NAME = "en_core_web_md"
 VERSION = "3.8.0"
@@ -26,8 +33,6 @@ _SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
 _MEGABYTES = 30
 _PATIENCE = 30  # seconds without a byte
 _LOOK_EVERY = 0.25  # seconds
-
-T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -44,13 +49,20 @@ def pipeline_folder(progress: Progress | None = None) -> Path:
     if folder := find_pipeline():
         return folder
     logger.info("Fetching spaCy's English pipeline, %s (%d MB). This happens once.", NAME, _MEGABYTES)
-    report, received = progress or logged(), io.BytesIO()
-    # In a thread of its own, because a notebook's thread already runs an asyncio loop.
-    with ThreadPoolExecutor(1) as thread:
-        fetching = thread.submit(_fetch, received)
-        while wait([fetching], _LOOK_EVERY).not_done:
-            done = min(received.tell() // 10**6, _MEGABYTES - 1)
-            report("Downloading spaCy's English pipeline, in MB", done, _MEGABYTES)
+    report, received, fetching = progress or logged(), io.BytesIO(), Future[None]()
+
+    def fetch() -> None:
+        try:
+            _fetch(received)
+            fetching.set_result(None)
+        except BaseException as error:  # the caller reports it
+            fetching.set_exception(error)
+
+    # A notebook's thread already runs an asyncio loop, hence another. It is a daemon, so that Ctrl+C need not wait.
+    threading.Thread(target=fetch, daemon=True).start()
+    while wait([fetching], _LOOK_EVERY).not_done:
+        done = min(received.tell() // 10**6, _MEGABYTES - 1)
+        report("Downloading spaCy's English pipeline, in MB", done, _MEGABYTES)
     if error := fetching.exception():
         cause = "the download stalled" if isinstance(error, TimeoutError) else error
         raise DelexError(
@@ -61,11 +73,15 @@ def pipeline_folder(progress: Progress | None = None) -> Path:
     return _fetched()
 
 
-def load_from_pipeline(load: Callable[[Path], T]) -> T:
-    """Call `load` with the pipeline's folder, and name the remedy if its files are damaged."""
+@cache
+def loaded_pipeline() -> "Language":
+    """The pipeline, loaded once for its recognizer and its vectors. An error names the remedy for damaged files."""
+    import spacy  # slow to import
+
     folder = pipeline_folder()
     try:
-        return load(folder)
+        # The spellings of the 700,000 words that have vectors take most of the time, and nothing reads them.
+        nlp = spacy.load(folder, exclude=["strings", "senter"])
     except MemoryError:
         raise
     except Exception as error:  # the errors of spaCy's, NumPy's and msgpack's loaders share no narrower base
@@ -73,6 +89,10 @@ def load_from_pipeline(load: Callable[[Path], T]) -> T:
             f"spaCy's pipeline in {folder} is damaged ({type(error).__name__}). "
             "Delete that folder, and it is fetched again."
         ) from error
+    for labels in nlp.pipe_labels.values():  # they were among those spellings
+        for label in labels:
+            nlp.vocab.strings.add(label)
+    return nlp
 
 
 def _fetched() -> Path:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex
@@ -12,7 +11,7 @@ from thinc.api import Model, NumpyOps
 from delex.language.casing import recase
 from delex.language.lexicon import LONGEST_PHRASE, Lexicon, lexicon
 from delex.language.markup import with_markup
-from delex.language.pipeline import load_from_pipeline
+from delex.language.pipeline import loaded_pipeline
 from delex.language.spelling import respell
 from delex.language.tokens import Token
 
@@ -82,4 +81,4 @@ class Recognizer:
 
 @cache
 def recognizer() -> Recognizer:
-    return Recognizer(load_from_pipeline(spacy.load), lexicon())
+    return Recognizer(loaded_pipeline(), lexicon())

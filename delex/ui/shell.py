@@ -1,7 +1,6 @@
 """What surrounds every page: set-up, navigation, the address, and errors that users can mend."""
 
 import asyncio
-import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -25,15 +24,11 @@ from delex.ui.widgets import kept_work, model_choice, served_calls
 MIDDLEWARE = [Middleware(browsers.BrowserCookie)]
 
 _SWEEP_EVERY = 60  # seconds
-_OBJECTS_A_COLLECTION = (
-    50_000  # at Python's 700, loading the libraries and tables starts many full collections
-)
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = sys.maxsize  # or an upload over 1 MB passes through a temporary file
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
     sweeping = asyncio.create_task(_drop_expired_work())
     with process_working_for(Unattended()):
         yield

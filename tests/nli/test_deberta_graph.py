@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
 from delex.lesson.examples import EXAMPLES
+from delex.nli.networks.graph_builder import GraphBuilder
 
 TEXTS = [("No.", ""), ("The good.", "The bad was near."), ("The good was bad.", "The bad was near. " * 40)]
 
@@ -80,3 +82,28 @@ def test_a_network_without_its_head_is_refused(tiny_encoder):
 def test_the_real_encoder_is_the_same(encoder):
     texts = [(each.claim, each.evidence) for each in EXAMPLES[:2]]
     assert_alike(load_model("deberta-fever-oaner"), [*texts, (texts[0][0], f"{texts[0][1]} " * 15)], 1e-4)
+
+
+def doubling(factor=2.0):
+    graph = GraphBuilder()
+    session = graph.session(graph.op("Mul", graph.input("x"), graph.weight(np.float32([factor, factor]))))
+    return session.run(None, {"x": np.float32([1, 3])})[0].tolist()
+
+
+def test_a_graph_is_exported_once_and_holds_no_weights(tmp_path, monkeypatch):
+    monkeypatch.setenv("DELEX_HOME", str(tmp_path))
+    assert doubling() == [2, 6]
+    monkeypatch.setitem(sys.modules, "onnx", None)
+    assert doubling(5) == [5, 15]
+
+
+def test_a_damaged_or_unwritable_cache_of_graphs_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("DELEX_HOME", str(tmp_path))
+    doubling()
+    (file,) = (tmp_path / "graphs").iterdir()
+    whole = file.read_bytes()
+    file.write_bytes(whole.replace(b"Mul", b"Add"))
+    assert doubling() == [2, 6]
+    assert file.read_bytes() == whole
+    monkeypatch.setenv("DELEX_HOME", str(file))  # no folder can be made in a file
+    assert doubling() == [2, 6]

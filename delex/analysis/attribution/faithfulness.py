@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import spearmanr
 
 from delex.analysis.attribution.importance import METHOD_TITLES, Importance, after_deletions
 from delex.nli.interface import Method, NLIModel
@@ -42,6 +41,8 @@ def rank_agreement(found: Mapping[Method, Importance]) -> dict[tuple[Method, Met
 
     One that scores all tokens alike has no ranks.
     """
+    from scipy.stats import spearmanr  # slow to import, and Compare never needs it
+
     ranked = [method for method, each in found.items() if len(set(each.scores)) > 1]
     return {
         (a, b): float(spearmanr(found[a].scores, found[b].scores).statistic)

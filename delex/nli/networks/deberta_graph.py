@@ -18,6 +18,8 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn.functional import layer_norm, linear
 
+from delex.nli.networks.graph_builder import GraphBuilder
+
 Array = NDArray[Any]
 
 _SETTINGS = {  # of DeBERTa v3 in all its sizes, each beside the value that a config has without it
@@ -59,7 +61,7 @@ class CompiledModel:
 
 
 class DebertaGraph:
-    """An encoder's graph. It is built from the file of weights in about a second, and never stored."""
+    """An encoder's graph. It takes its weights from their file at each start, in under a second."""
 
     def __init__(self, config: Any, weights: Mapping[str, Tensor]) -> None:
         self._config, self._weights, self._table = config, weights, weights[_TABLE]
@@ -126,8 +128,6 @@ class DebertaGraph:
 
         The steps are those of He et al. 2021, section 3.1. Hidden states are (pieces, width).
         """
-        from delex.nli.networks.graph_builder import GraphBuilder  # slow to import
-
         config, graph = self._config, GraphBuilder()
         op, constant, heads = graph.op, graph.constant, config.num_attention_heads
         size = config.hidden_size // heads
@@ -136,7 +136,7 @@ class DebertaGraph:
         )
 
         def dense(states: str, name: str) -> str:
-            weight, bias = (constant(each.numpy()) for each in self._layer(name))
+            weight, bias = (graph.weight(each.numpy()) for each in self._layer(name))
             result = op("Gemm", states, weight, bias, transB=1)
             if name.endswith(_ADAPTED):
                 low = op(
@@ -146,7 +146,7 @@ class DebertaGraph:
             return result
 
         def normalized(states: str, name: str) -> str:
-            weight, bias = (constant(each.numpy()) for each in self._layer(f"{name}.LayerNorm"))
+            weight, bias = (graph.weight(each.numpy()) for each in self._layer(f"{name}.LayerNorm"))
             return op("LayerNormalization", states, weight, bias, epsilon=config.layer_norm_eps)
 
         def by_head(states: str) -> str:  # (heads, pieces, size)
@@ -165,7 +165,7 @@ class DebertaGraph:
         hidden, attentions = normalized(graph.input("embeddings"), "deberta.embeddings"), []
         for layer in self._layers:
             queries, keys, values = (by_head(dense(hidden, layer + each)) for each in (_QUERY, _KEY, _VALUE))
-            position_keys = constant(self._by_head(self._projected(layer + _KEY)).contiguous().numpy())
+            position_keys = graph.weight(self._by_head(self._projected(layer + _KEY)).contiguous().numpy())
             to_positions = with_positions(queries, position_keys, rows)
             from_positions = with_positions(keys, graph.input(f"{layer}position_queries"), rows_transposed)
             scores = op(

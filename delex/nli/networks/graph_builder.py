@@ -1,34 +1,51 @@
 """Write an ONNX graph step by step, and open it in ONNX Runtime."""
 
+import hashlib
 import os
-from typing import Any
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
 
-Constant = NDArray[Any]
+from delex import paths
+
+_CHECKSUM_BYTES = 32
+
+
+class _Node(NamedTuple):
+    kind: str
+    inputs: tuple[str, ...]
+    output: str
+    attributes: dict[str, Any]
 
 
 class GraphBuilder:
     """Collects the nodes of an ONNX graph. Each method returns the name of a value."""
 
     def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._inputs: list[Any] = []
-        self._constants: dict[str, Constant] = {}
+        self._nodes: list[_Node] = []
+        self._inputs: dict[str, type] = {}
+        self._constants: dict[str, NDArray[Any]] = {}
+        self._weights: dict[str, NDArray[np.float32]] = {}
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        name = f"{kind} {len(self._nodes)}"
-        self._nodes.append(onnx.helper.make_node(kind, inputs, [name], **attributes))
+        self._nodes.append(_Node(kind, inputs, name := f"{kind} {len(self._nodes)}", attributes))
         return name
 
     def input(self, name: str, kind: type = np.float32) -> str:
-        self._inputs.append(self._declared(name, kind))
+        self._inputs[name] = kind
         return name
 
     def constant(self, value: object) -> str:
+        """A small value, such as a shape, that is part of the graph."""
         self._constants[name := f"constant {len(self._constants)}"] = np.asarray(value)
+        return name
+
+    def weight(self, value: NDArray[np.float32]) -> str:
+        """A table that is handed to the runtime beside the graph, so that networks of one shape share a graph."""
+        self._weights[name := f"weight {len(self._weights)}"] = value
         return name
 
     def session(self, *outputs: str) -> Any:
@@ -40,30 +57,53 @@ class GraphBuilder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_mem_pattern = 1, False  # every pair has its own length
         options.log_severity_level = 3  # errors
-        # Constant are handed over as they are, and not copied through the graph's own bytes.
-        weights = {name: each for name, each in self._constants.items() if each.ndim > 1}
-        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
-        options.add_external_initializers(list(weights), values)
-        constants = [
-            self._external_tensor(name, each) if name in weights else onnx.numpy_helper.from_array(each, name)
-            for name, each in self._constants.items()
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, self._weights.values()))
+        options.add_external_initializers(list(self._weights), values)
+        return onnxruntime.InferenceSession(self._cached(outputs), options, ["CPUExecutionProvider"])
+
+    def _cached(self, outputs: tuple[str, ...]) -> bytes:
+        """The exported graph. It is kept on disk after its checksum, since importing `onnx` takes most of a second."""
+        constants = {name: (each.dtype, each.tolist()) for name, each in self._constants.items()}
+        shapes = {name: each.shape for name, each in self._weights.items()}
+        parts = paths.code_digest(Path(__file__)), self._nodes, self._inputs, constants, shapes, outputs
+        file = paths.home() / "graphs" / hashlib.sha256(repr(parts).encode()).hexdigest()
+        with suppress(OSError):
+            stored = file.read_bytes()
+            if hashlib.sha256(graph := stored[_CHECKSUM_BYTES:]).digest() == stored[:_CHECKSUM_BYTES]:
+                return graph
+        graph = self._exported(outputs)
+        with (
+            suppress(OSError),
+            paths.staged(file) as draft,
+        ):  # a folder that cannot be written only costs time
+            draft.write_bytes(hashlib.sha256(graph).digest() + graph)
+        return graph
+
+    def _exported(self, outputs: tuple[str, ...]) -> bytes:
+        from onnx import TensorProto, helper, numpy_helper
+
+        def declared(name: str, kind: type) -> Any:
+            return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(kind)), None)
+
+        weights = [
+            TensorProto(
+                name=name,
+                data_type=TensorProto.FLOAT,
+                dims=each.shape,
+                data_location=TensorProto.EXTERNAL,
+                external_data=[{"key": "location", "value": name}],
+            )
+            for name, each in self._weights.items()
         ]
-        results = [self._declared(name, np.float32) for name in outputs]
-        graph = onnx.helper.make_graph(self._nodes, "network", self._inputs, results, constants)
-        model = onnx.helper.make_model(graph, ir_version=9, opset_imports=[onnx.helper.make_opsetid("", 20)])
-        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-
-    def _declared(self, name: str, kind: type) -> Any:
-        helper = onnx.helper
-        return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(kind)), None)
-
-    def _external_tensor(self, name: str, weight: Constant) -> Any:
-        tensor = onnx.TensorProto
-        place = [{"key": "location", "value": name}]
-        return tensor(
-            name=name,
-            data_type=tensor.FLOAT,
-            dims=weight.shape,
-            data_location=tensor.EXTERNAL,
-            external_data=place,
+        graph = helper.make_graph(
+            [
+                helper.make_node(each.kind, each.inputs, [each.output], **each.attributes)
+                for each in self._nodes
+            ],
+            "network",
+            [declared(name, kind) for name, kind in self._inputs.items()],
+            [declared(name, np.float32) for name in outputs],
+            [*weights, *(numpy_helper.from_array(each, name) for name, each in self._constants.items())],
         )
+        model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 20)])
+        return bytes(model.SerializeToString())
