@@ -7,7 +7,7 @@ import streamlit as st
 from delex.language.bulk import Work
 from delex.render.text import counted, plain
 from delex.report import folder
-from delex.report.audit import audit, edited_pairs, with_pins
+from delex.report.audit import audit, calls_note, edited_pairs, with_pins
 from delex.report.document import Report
 from delex.ui import waiting
 from delex.ui.state import controls, visit
@@ -63,6 +63,8 @@ edited = edited_pairs(len(opened.corpus), len(terms)) * any(model.runs for model
 seconds = (
     opened.reading_time() + waiting.editing(edited) + opened.judging_time(models, len(opened.corpus) + edited)
 )
+if not opened.has(key) and (note := calls_note(models, len(opened.corpus), len(terms))):
+    st.info(plain(note), icon=":material/info:")
 actions = st.empty()
 if not (
     opened.has(key)

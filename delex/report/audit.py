@@ -1,5 +1,6 @@
 """Audit one or two models on a corpus: run each section's analysis, and gather them as a report."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -28,6 +29,8 @@ _PROBED_SHARE = 0.75  # of the most that a probe can make, as on FEVER dev and t
 _CAUSE_PASSES = 1  # for each row: a model's half of six passes, for the third that only one model gets right
 _ABLATIONS = 2  # for each row: three passes, for the two thirds that are supported or refuted
 
+logger = logging.getLogger(__name__)
+
 
 def audit(
     corpus: Corpus,
@@ -46,6 +49,8 @@ def audit(
     if not 1 <= len(models) <= 2:
         raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
     models = with_distinct_names(models)
+    if not board and (note := calls_note(models, len(corpus), len(terms))):
+        logger.warning("%s", note)
     labelled = train.labelled() if train else None
     subject = Subject(models, board or score_models(models, corpus, work), labelled, terms, work, leans)
     cautions = [*_reading_notes(corpus), *score_cautions(subject.board)]
@@ -80,6 +85,19 @@ def edited_pairs(rows: int, terms: int) -> float:
     ablated = _ABLATIONS * min(rows, 2 * SLOW_SAMPLE_ROWS)
     return (
         probed + ablated + SWAPS_A_ROW * min(rows, SAMPLE_ROWS) + _CAUSE_PASSES * min(rows, SLOW_SAMPLE_ROWS)
+    )
+
+
+def calls_note(models: Sequence[NLIModel], rows: int, terms: int) -> str:
+    """Sentences on how many calls a whole report will make, or "" if none of the models is served."""
+    hosts = [model.identity.host for model in models if model.identity.host]
+    if not hosts:
+        return ""
+    total = float(f"{len(hosts) * (rows + edited_pairs(rows, terms)):.2g}")
+    fewer = "" if terms else ", and far fewer if few terms lean to a label"
+    return (
+        f"A report asks a model in several steps. In all it needs roughly {total:,.0f} calls to "
+        f"{' and '.join(dict.fromkeys(hosts))}{fewer}. Each step gives its own number before it starts."
     )
 
 

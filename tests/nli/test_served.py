@@ -181,6 +181,16 @@ def test_a_report_announces_every_call_and_holds_no_key(chat, delex, tmp_path, r
     assert not any(KEY.encode() in file.read_bytes() for file in out.iterdir())
 
 
+def test_a_report_gives_its_rough_total_before_its_first_step(chat, delex, tmp_path):
+    chat.respond = fickle
+    models = "--model", "api:judge", "--model", "api:judge@pseudonyms"
+    words = "--rows", 100, *models, "--term", "not", "-o", tmp_path / "report", "--processes", 1
+    said = delex("report", "teaching", *words).err
+    total = re.search(rf"roughly ([\d,]+) calls to {re.escape(chat.host)}", said)
+    assert total.start() < said.index("This step makes")
+    assert 0.5 < len(chat.requests) / int(total[1].replace(",", "")) < 1.5
+
+
 def test_a_bounded_number_run_at_once(chat):
     together, running, most = threading.Barrier(served.CALLS_AT_ONCE, timeout=30), set(), []
 

@@ -63,7 +63,9 @@ def test_work_that_a_button_started_goes_on_after_each_click(served, visit, writ
         for n in "ab"
     )
     corpus = write("pairs.csv", f"claim,evidence,label\n{rows}")
-    app = press(visit("report", corpus, models=SERVED), "Write the report")
+    app = visit("report", corpus, models=SERVED)
+    assert "In all it needs roughly" in said(app)
+    press(app, "Write the report")
     assert not served.requests
     assert agree(app, served) > 1
     assert "judge-lex is right on 100" in said(app)
