@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from delex.language.tokens import AnnotatedPair
+from delex.language.wordnet.relations import relations
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SMALL_WORDS, fold
 from delex.masking.masked import MaskedPair, Span
@@ -78,7 +79,8 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[UnitLi
     """List the claim's and the evidence's entities that may be one thing, in pairs of which one is `needed`.
 
     Any two tags could be given one spelling, and a model would often call that support. So the two must share a
-    word, or else be the only two that are needed, and names of one type. The likeliest link comes last.
+    word, or else be the only two that are needed, and names of one type that WordNet does not know as different things.
+    The likeliest link comes last.
     """
 
     def may_be_one(first: Unit, second: Unit) -> bool:
@@ -90,7 +92,7 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[UnitLi
         if "person" in types and (shared := _parts(first.words) & _parts(second.words)):
             return shared in (_parts(first.words), _parts(second.words))  # relatives share only a surname
         if {first, second} == set(needed) and len(types) == 1:
-            return first.kind == "name"
+            return first.kind == "name" and not _are_known_apart(first.words, second.words)
         return (
             first.kind == "name"
             and "person" not in types
@@ -107,6 +109,12 @@ def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[UnitLi
         and may_be_one(first, second)
     ]
     return sorted(links, key=lambda link: len(_stems(link[0].words) & _stems(link[1].words)))
+
+
+def _are_known_apart(first: str, second: str) -> bool:
+    """Whether WordNet has both names, and as different things: Paris and France, but not Bombay and Mumbai."""
+    one, other = (relations("en").synsets(" ".join(_words(name)), "n") for name in (first, second))
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def _kind(span: Span) -> UnitKind:

@@ -24,6 +24,7 @@ from delex.statistics.leans import (
     q_values,
     within_strata,
 )
+from delex.statistics.quarters import quarters
 from delex.statistics.shares import share, share_interval
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "membership",
     "paired_difference",
     "q_values",
+    "quarters",
     "ratio",
     "share",
     "share_interval",

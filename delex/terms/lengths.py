@@ -5,7 +5,6 @@ So length is counted like a term, and each term is also compared with other clai
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,9 +12,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from delex.corpora.pairs import Pair
-from delex.statistics import leaning_labels, membership
+from delex.statistics import leaning_labels, membership, quarters
 
-_QUARTILES = (0.25, 0.5, 0.75, 1)
 _LEAST_STRATUM = 10  # pairs
 _STRONG_LEAN = 0.25  # a share of pairs; see `makes_the_length`
 
@@ -27,14 +25,12 @@ def claim_lengths(pairs: Sequence[Pair]) -> NDArray[np.intp]:
 
 def length_terms(lengths: NDArray[np.intp]) -> tuple[pd.DataFrame, csr_array]:
     """Each quarter of the claims by length as a term, such as "3 to 6 words", and which pairs are in which."""
-    ends = np.unique(np.quantile(lengths, _QUARTILES, method="lower"))
-    quarters = ends.searchsorted(lengths)
-    spans = ((lengths[lengths > low].min(), high) for low, high in pairwise([-1, *ends.tolist()]))
+    spans = quarters(lengths)
     texts = [
         f"{low} to {high} words" if low < high else f"{high} word{'s' * (high != 1)}" for low, high in spans
     ]
     terms = pd.DataFrame({"kind": "length", "term": texts, "type": ""})
-    return terms, csr_array(np.eye(len(ends))[quarters])
+    return terms, csr_array(np.eye(len(spans))[np.searchsorted([high for _, high in spans], lengths)])
 
 
 def length_strata(lengths: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -107,6 +107,18 @@ def misled(claim, evidence):
             ["year"],
         ),
         (planted("m", "lex", lambda *_: False), planted("r", "oaner", lambda *_: True), "fixed", "model", []),
+        (
+            *(planted(each, each, lambda *p: not sees_verb(*p)) for each in ("oaner", "oaner-ss")),
+            "fixed",
+            "word",
+            ["verb"],
+        ),
+        (
+            *(planted(each, each, lambda *p: not sees_year(*p)) for each in ("pseudonyms", "oaner")),
+            "fixed",
+            "value",
+            ["year"],
+        ),
     ],
     ids=[
         "name",
@@ -120,6 +132,8 @@ def misled(claim, evidence):
         "misled",
         "misled by a year",
         "better model",
+        "two maskings",
+        "pseudonyms and tags",
     ],
 )
 def test_a_planted_cause_is_found_with_its_words(first, second, outcome, cause, deciding):
@@ -158,6 +172,24 @@ def test_relatives_are_not_taken_for_one_person(other, cause):
     assert api.compare(corpus, [READER, planted("m", "oaner", is_right)])["cause"].tolist() == [cause]
 
 
+def test_knowing_where_a_city_lies_is_no_missed_link():
+    cities = {"Paris": "France", "Tokyo": "Japan", "Nairobi": "Kenya"}
+
+    def is_right(claim, evidence):
+        country, city = after("in", claim), after("in", evidence)
+        return country in (city, cities.get(city))
+
+    corpus = pd.DataFrame(
+        {
+            "claim": f"Anna Berg lives in {country}.",
+            "evidence": f"Anna Berg lives in {city}.",
+            "label": "supports",
+        }
+        for city, country in cities.items()
+    )
+    assert api.compare(corpus, [READER, planted("m", "oaner", is_right)])["cause"].tolist() == ["name"] * 3
+
+
 def test_a_near_tie_is_marked():
     found = api.compare(pairs(2), [READER, planted("m", "oaner", sees_year, 0.52)])
     assert found["near_tie"].all()
@@ -171,7 +203,7 @@ def test_a_case_marks_its_words_and_keeps_text_as_text():
     marked = [re.sub("<.*?>", "", each) for each in re.findall(r"<mark.*?</mark>", card)]
     assert marked[:2] == ["Bombay", "Mumbai"]
     assert [tag.partition("-")[0] for tag in marked[2:]] == ["location"] * 2
-    assert "With “Mumbai” linked to “Bombay”, the masked model says supports (90%)." in card
+    assert "With “Mumbai” linked to “Bombay”, the masked model says supports (90%) instead." in card
     assert "<i>" not in card
     assert "<b>house" not in card
     assert causes.headline(finder, [0]) == (

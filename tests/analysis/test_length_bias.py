@@ -91,3 +91,14 @@ def test_the_command_names_the_length(delex, write):
     found = json.loads(delex(*words, "--json").out)
     assert (found["length"]["kind"], found["length"]["share"]) == ("length", 1)
     assert not any(row["significant"] for row in found["rows"])
+
+
+@pytest.mark.parametrize("longest", [12, 16])
+def test_a_few_short_claims_are_named_though_they_fill_no_quarter(longest):
+    random, pairs = np.random.default_rng(0), []
+    for n in range(300):
+        size, label = (5, "no") if n % 5 == 0 else (random.integers(12, longest + 1), "yes")
+        pairs.append(Pair(" ".join(random.choice(WORDS[:30], size)), f"text {n}", label))
+    counts = counted(pairs)
+    assert telling_length(counts)[["term", "lean", "share"]].to_numpy().tolist() == [["5 words", "no", 1]]
+    assert not leaning(counts)

@@ -87,7 +87,7 @@ def test_the_sentence_gives_the_slices_own_figures_and_no_slice_is_tested_twice(
     assert "is 100.0 points higher there, and the same on" in slices.headline(
         rank_slices(paired, "gap"), "gap", names
     )
-    assert "one thing in common. In none does the error rate of A" in slices.headline(
+    assert "and in none does the error rate of A" in slices.headline(
         rank_slices(paired, "first"), "first", names
     )
     assert {each.slice.column for each in ranked} == {None, "topic"}
@@ -99,3 +99,21 @@ def test_a_few_pairs_without_an_error_are_no_finding_and_a_few_groups_get_no_tes
     errors = (pairs % 5 == 0) * (pairs >= 8) * 1.0
     assert contrast(errors, pairs < 8, pairs).could_be_zero
     assert contrast(errors, pairs < 400, pairs // 100).p is None
+
+
+@pytest.mark.parametrize("column", ["score", "note"])
+def test_errors_at_high_numbers_or_empty_cells_are_found(column):
+    simulation = Simulation(100)
+    scores, notes = simulation.random.random((2, len(simulation.groups))).round(3)
+    cells = [
+        {"score": "" if n < 0.1 else str(s), "note": "" if n < 0.2 else "seen"}
+        for s, n in zip(scores, notes, strict=True)
+    ]
+    simulation.corpus = Corpus("simulated", list(map(Row, simulation.corpus.pairs, cells)))
+    wrong = scores > 0.7 if column == "score" else notes < 0.2
+    paired = simulation.paired(wrong, wrong)
+    top = rank_slices(paired, "first")[0]
+    assert (top.slice.column, top.sign, top.inside) == (column, 1, 1)
+    assert paired.rows(
+        Slice(column="score", values=[cells[-1]["score"]])
+    ).size  # one number can still be chosen

@@ -93,10 +93,11 @@ def most_passes(case: Disagreement) -> int:
     def units(policy: Policy) -> Sequence[Unit]:
         return units_of(pair, mask_pair(pair, policy, corrections), corrections)
 
+    of_right = 2 * len(units(right.policy))
     if wrong.policy.masks_nothing:
-        return 4 + 2 * (len(units(PSEUDONYMS)) + len(units(right.policy)))
+        return 4 + 2 * len(units(PSEUDONYMS)) + of_right
     masked = units(wrong.policy)
-    return 3 + 2 * (len(masked) + len(possible_links(masked, masked)) + 1)
+    return 3 + max(2 * (len(masked) + len(possible_links(masked, masked)) + 1), 2 + of_right)
 
 
 class _Investigation:
@@ -126,9 +127,7 @@ class _Investigation:
 
         if error.is_right:  # it was so near a tie that the rounding of a batch decided it
             return found("none", wrong, (), error)
-        if masker is wrong:
-            if not (verdict := (yield from self._ask(wrong, original))).is_right:
-                return found("same text", wrong, (), verdict)
+        if masker is wrong and (yield from self._ask(wrong, original)).is_right:
             needed, verdict = yield from self._fewest(wrong, units, partial(showing, masked))
             links = possible_links(needed, units)
             if links and (yield from self._ask(wrong, linking(masked, links))).is_right:
@@ -136,7 +135,12 @@ class _Investigation:
                 return found("linked", wrong, [unit for link in links for unit in link], verdict)
             return found("shown", wrong, needed, verdict)
 
-        if not right.policy.masks_nothing:
+        if masker is wrong:  # and so it is on the original text too
+            if right.policy.masks_nothing or (yield from self._ask(right, original)).is_right:
+                return found("same text", wrong, (), (yield from self._ask(wrong, original)))
+            masked = mask_pair(pair, right.policy, corrections)  # it is the other model's masking that helps
+            units = units_of(pair, masked, corrections)
+        elif not right.policy.masks_nothing:
             renamed = mask_pair(pair, PSEUDONYMS, corrections)
             if (yield from self._ask(wrong, renamed)).is_right:
                 names = units_of(pair, renamed, corrections)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from delex.analysis.errors.slices import SliceFeatures
 from delex.analysis.evaluation.scoring import Evaluation, Scoreboard
 from delex.corpora.corpus import Corpus
-from delex.statistics import Estimate, paired_difference
+from delex.statistics import Estimate, paired_difference, quarters
 
 RowIndices = NDArray[np.intp]
 
@@ -29,6 +29,9 @@ OUTCOME_TITLES = {
     "both wrong": "Both wrong",
     "both right": "Both right",
 }
+BLANK = "(blank)"  # stands for an empty cell of a column
+
+_MOST_UNGROUPED = 10  # different numbers in a column
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,18 @@ class PairedPredictions:
             self._columns[name] = pd.Categorical(self.corpus.column(name))
         return self._columns[name]
 
+    def column_groups(self, name: str) -> pd.Categorical:
+        """A column's cells by group: an empty one as `BLANK`, and many different numbers as quarters such as "2 to 7"."""
+        column = self.column(name)
+        cells = column.categories.to_series()
+        groups, filled = cells.where(cells.str.strip() != "", BLANK), cells[cells.str.strip() != ""]
+        numbers = pd.to_numeric(filled, errors="coerce").reindex(cells.index)
+        if len(filled) > _MOST_UNGROUPED and np.isfinite(numbers[filled]).all():
+            by_row = numbers.to_numpy()[column.codes]
+            for low, high in quarters(by_row[~np.isnan(by_row)]):
+                groups[numbers.between(low, high)] = f"{low:.12g} to {high:.12g}"
+        return pd.Categorical(groups.to_numpy()[column.codes])
+
     def rows(self, wanted: Slice) -> RowIndices:
         chosen = np.ones(len(self.corpus), bool)
         for name, values in (
@@ -134,7 +149,8 @@ class PairedPredictions:
             if values:
                 chosen &= self.table[name].isin(values).to_numpy()
         if wanted.column and wanted.values:
-            chosen &= self.column(wanted.column).isin(wanted.values)
+            cells, groups = self.column(wanted.column), self.column_groups(wanted.column)
+            chosen &= cells.isin(wanted.values) | groups.isin(wanted.values)
         if wanted.length:
             chosen &= self.table["length"].between(*wanted.length).to_numpy()
         if wanted.confidence:

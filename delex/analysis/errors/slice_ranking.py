@@ -1,20 +1,18 @@
 """The slices of a corpus on which a model errs more than elsewhere, or falls further behind another model."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from delex.analysis.errors.paired_predictions import PairedPredictions, Slice
 from delex.masking.policy import ENTITY_TYPES
-from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS, Estimate, contrast, q_values
+from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS, Estimate, contrast, q_values, quarters
 
 # One model's error rate, or the second's minus the first's.
 SliceOrder = Literal["first", "second", "gap"]
 
 MOST_VALUES = 30  # of one column; the commonest are tested
-_QUARTILES = (0.25, 0.5, 0.75, 1)
 
 
 class RankedSlice(NamedTuple):
@@ -71,12 +69,9 @@ def _candidates(paired: PairedPredictions) -> Iterator[Slice]:
     yield from (Slice(labels=[each]) for each in table["label"].unique())
     yield from (Slice(overlaps=[each]) for each in table["overlap"].unique())
     yield from (Slice(negations=[each]) for each in table["negation"].unique())
-    ends = np.unique(np.quantile(table["length"], _QUARTILES, method="lower")).tolist()
-    yield from (
-        Slice(length=(low + 1, high)) for low, high in pairwise([int(table["length"].min()) - 1, *ends])
-    )
+    yield from (Slice(length=span) for span in quarters(table["length"]))
     yield from (Slice(types=[each]) for each in ENTITY_TYPES)
     for name in paired.corpus.other_columns:
-        sizes = paired.column(name).value_counts().nlargest(MOST_VALUES)
+        sizes = paired.column_groups(name).value_counts().nlargest(MOST_VALUES)
         common = sizes.index[sizes >= FEWEST_GROUPS]
-        yield from (Slice(column=name, values=[each]) for each in common if each)
+        yield from (Slice(column=name, values=[each]) for each in common)

@@ -79,7 +79,8 @@ def _column(paired: PairedPredictions) -> tuple[str | None, list[str]]:
     column = controls.one_of(st.selectbox, "By a column of the file", columns, "corpus.column")
     if column == _NO_COLUMN:
         return None, []
-    values = paired.column(column).categories
+    groups, cells = paired.column_groups(column).categories, paired.column(column).categories
+    values = list(dict.fromkeys([*groups, *filter(str.strip, cells)]))
     is_long = len(values) > _MOST_VALUES
     return column, controls.some_of(
         st.multiselect,
