@@ -156,7 +156,7 @@ if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
     st.caption(
         f"These counts come from the {sum(counts.totals.values()):,} pairs of "
         f"{plain(corpus_title(whole_name(counts.corpus)))} that the model was trained on. A name that is in many "
-        "pairs, and whose bar is unlike the one for all pairs, could be a shortcut. A few pairs show nothing."
+        "pairs, and whose bar is unlike the one for all pairs, could be a shortcut. A bar that rests on a few pairs proves nothing."
         + f" These are the first {_MOST_ENTITIES} of {len(seen):,} names."
         * (len(seen) > _MOST_ENTITIES)
     )

@@ -64,7 +64,7 @@ with summary:
     sentence = scores.outcomes_sentence(paired.board, outcomes)
     st.caption(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
     if opened.origin == TEACHING:
-        st.caption(TEACHING_CAUTION)
+        st.markdown(f":material/info: {TEACHING_CAUTION}")
     conditions.warn(scores.cautions(paired.board))
     changed = finder.among(rows)
     lead.markdown(f"**{plain(headline(finder, changed))}**")

@@ -17,7 +17,7 @@ heading.show(
     "Which word knowledge separates the labels?",
     "A resource, such as a dictionary of synonyms, matches words of the claim with words of the evidence. It is "
     "useful if it matches more words in the pairs of one label than in the others. That gap is its RID, the "
-    "resource impact differential.",
+    "resource impact differential. Zero means no gap, and a RID is best read beside those of the other resources.",
     "pair",
     "label",
     "resource",

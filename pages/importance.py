@@ -131,6 +131,10 @@ if tokens:
             st.markdown(plain(paragraph))
 
 if aligned:
+    tab.write(
+        "To check a claim, a model must match its words with those of the evidence. These grids show which words it "
+        "matched, by its attention. A good match joins words that speak of the same thing."
+    )
     for model, tokenized, column in zip(models, inputs, tab.columns(len(models), border=True), strict=True):
         with column:
             st.subheader(plain(model.name), anchor=False)
@@ -176,6 +180,10 @@ if faithful:
 
 if across:
     with tab:
+        st.write(
+            "Here we explain every pair of a corpus, to see which tokens matter most overall, and how much of that goes "
+            "to names. Attention is the quickest method, and the Faithfulness tab shows how far to trust each."
+        )
         opened = current_corpus.current(models, says_time=False)
         shared = [method for method in METHODS if all(method in model.methods for model in models)]
         method = controls.one_of(
@@ -185,7 +193,7 @@ if across:
         left = [
             each for each in models if not (each.identity.host or opened.has(("importance", each, method)))
         ]
-        rows, hint = len(opened.corpus), "Fewer rows, or DA models,"
+        rows, hint = len(opened.corpus), "A smaller corpus, or the tiny DA models,"
         if not long_job.may_start(
             opened, (*models, method), f"Explain {rows:,} pairs", rows * USUAL_PASSES[method], left, hint
         ):

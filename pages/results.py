@@ -41,6 +41,7 @@ accuracies, swaps = pseudonym_study.accuracies(), read_figures("family-swaps")
 words, picture = st.columns(2, gap="large")
 words.markdown("\n\n".join(conclusions(results)))
 with picture:
+    st.markdown("**What each masking costs the encoder, and what it buys**")
     draw(masking_costs.chart(accuracies, swaps))
     st.caption(CHART_KEY)
 with st.expander("How this is measured"):

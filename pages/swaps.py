@@ -9,6 +9,7 @@ from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entities_of
 from delex.perturbation.swappable import Sides, split_names
 from delex.render import ablation_text, swap_charts, swap_text
+from delex.render.lesson_text import KINDS_OF_SWAP
 from delex.render.pair_sentences import cut_notes
 from delex.render.results import score_tables
 from delex.render.results.conclusions import names_followed
@@ -91,7 +92,9 @@ if single:
             )
             entity = by_tag[tag]
             options = list(_SIDES) if entity.is_on_both_sides else list(_SIDES)[:1]
-            sides = controls.one_of(st.segmented_control, "On", options, "on", title=_SIDES.__getitem__)
+            sides = controls.one_of(
+                st.segmented_control, "Where to swap", options, "on", title=_SIDES.__getitem__
+            )
             with_ours = controls.toggle("Add names from many cultures", "ours", True)
             counts = models[0].training_counts
             with_biased = counts and controls.toggle(
@@ -149,12 +152,17 @@ if families:
     with tab:
         figures = read_figures("family-swaps")
         st.markdown(plain(names_followed(figures)))
-        draw(swap_charts.by_family(score_tables.flip_rates(figures)))
+        rates = score_tables.flip_rates(figures)
+        for (sides, (title, key)), column in zip(
+            KINDS_OF_SWAP.items(), st.columns(2, border=True), strict=True
+        ):
+            with column:
+                st.markdown(f"**{title}.** {key}")
+                draw(swap_charts.by_family(rates[rates["sides"] == sides]))
         st.caption(
-            "Short bars are good where the name was swapped on both sides, since the meaning stays the same. Long "
-            "bars are good where it was swapped in the claim only, since the evidence no longer supports the claim. "
-            "The encoder was trained on such claim-only swaps, with other names, and DA was not. The thin lines are "
-            "95% intervals."
+            "These are stored results, which do not depend on the pair or the models above. The encoder was trained "
+            "on swaps in the claim alone, though not on these names, and DA was not. We tested pseudonyms on the "
+            "encoder only. The thin lines are 95% intervals."
         )
         shipped = swap_text.rates_table([swap_test.FlipRate(**rate) for rate in figures["rates"]])
         tables.footer(shipped, f"Swaps of a person's name in {figures['corpus']}, with 95% intervals")

@@ -33,7 +33,7 @@ def find_split(name: str) -> Source | None:
 def how_to_get(name: str) -> str:
     entry = entry_of(name)
     if entry.apply_at:
-        return f"{entry.title} needs an agreement. Apply at {entry.apply_at} and put {split_of(name).file} in {downloads_folder(name)}."
+        return f"{entry.title} needs an agreement with its owners. Apply at {entry.apply_at} and put {split_of(name).file} in {downloads_folder(name)}."
     return (
         f"{corpus_title(name)} is not on this machine. Get it with: delex data get {name} ({entry.download_size}), "
         "or set DELEX_DATA."

@@ -33,7 +33,7 @@ def area(above_chance: Estimate) -> Estimate:
     return Estimate(above_chance.value + CHANCE, low, high)
 
 
-def _text(found: Estimate, sign: str = "") -> str:
+def area_text(found: Estimate, sign: str = "") -> str:
     """An area or a difference of areas with its interval, in as many decimals as its verdict needs."""
     if found.low is None or found.high is None:
         return f"{found.value:{sign}z.2f} ({TOO_FEW})"
@@ -62,7 +62,9 @@ def conclusion(found: Reliance) -> str:
         lead = f"Given unrelated evidence, {found.model} shows no clear sign of telling true claims from false ones"
 
     def adds(each: Estimate) -> str:
-        return _text(each, "+") + ", which could be chance" * (each.could_be_zero and each.low is not None)
+        return area_text(each, "+") + ", which could be chance" * (
+            each.could_be_zero and each.low is not None
+        )
 
     return (
         f"{lead}. On a scale where guessing scores 0.50 and perfect sorting 1, it scores "
@@ -127,8 +129,8 @@ def table(ablation: Ablation) -> pd.DataFrame:
         {
             "model": each.model,
             "claims": each.claims,
-            "wording": _text(each.wording, "+"),
-            "names": _text(each.names, "+"),
+            "wording": area_text(each.wording, "+"),
+            "names": area_text(each.names, "+"),
             "says supports or refutes": share_text(each.decided, 0),
         }
         for each in ablation.models

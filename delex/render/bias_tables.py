@@ -17,6 +17,8 @@ from delex.terms.extraction import OVERLAPS
 from delex.vocabulary import tag_type_meaning
 
 BEYOND_CHANCE, WEIGHT, FALSE_DISCOVERY_RATE = "more than chance?", "weight of lean", "false discovery rate"
+MEANING, CLAIMS = "stands for", "different claims"
+TEST_COLUMNS = CLAIMS, WEIGHT, FALSE_DISCOVERY_RATE
 
 OVERLAP_PHRASES = {
     overlap: f"whose evidence has {share} of the claim's tags"
@@ -98,7 +100,7 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "term": ["(all pairs)", *rows["term"]],
-            **({"stands for": ["", *meanings]} if any(meanings) else {}),
+            **({MEANING: ["", *meanings]} if any(meanings) else {}),
             "leans to (95% interval)": ["", *intervals],
             BEYOND_CHANCE: ["", *map(_beyond_chance, rows["q"], rows["significant"], rows["by_length"])],
             "pairs": by_label.sum(1),
@@ -106,7 +108,7 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
                 f"“{label}” pairs": [f"{row[place] / row.sum():.1%} ({row[place]:,})" for row in by_label]
                 for place, label in enumerate(counts.totals)
             },
-            "different claims": pd.array([None, *rows["claims"]], "Int64"),
+            CLAIMS: pd.array([None, *rows["claims"]], "Int64"),
             WEIGHT: [None, *(1e4 * rows["lmi"]).round(1)],
             FALSE_DISCOVERY_RATE: ["", *("" if np.isnan(q) else q_text(q) for q in rows["q"])],
         }

@@ -88,5 +88,6 @@ def shortcut_answer(scores: Shortcuts, masking: str, labels: int) -> str:
     return (
         f"A simple classifier that never reads the evidence is right {claim['lex']:.0%} of the time on unmasked text, "
         f"and {claim[masking]:.0%} {MASKING_PHRASES[masking]}. One that sees nothing but the tags is right "
-        f"{scores['tags alone'][masking]:.0%} of the time. Guessing would give {1 / labels:.0%}."
+        f"{scores['tags alone'][masking]:.0%} of the time. Each label counts alike in these figures, so guessing, or "
+        f"always giving the commonest label, would give {1 / labels:.0%}."
     )

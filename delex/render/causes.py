@@ -39,6 +39,7 @@ METHOD = (
     "it, so trust its words less.",
 )
 
+_NEAR_TIE_NOTE = " Its verdict before or after this edit was a near tie, which any edit can tip."
 _CLAUSES: dict[Change, dict[Cause, str]] = {
     "broken": {
         "link": "one thing got two different tags",
@@ -67,22 +68,24 @@ def headline(finder: CauseFinder, rows: Sequence[int]) -> str:
 
 
 def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_masking: bool = True) -> str:
-    """A sentence on the two commonest causes of `total` broken or fixed pairs. `counts` may cover only a sample."""
+    """A sentence on the three commonest causes of `total` broken or fixed pairs. `counts` may cover only a sample."""
     known, clauses = sum(counts.values()), _CLAUSES[change]
     if not is_masking:
         clauses = {cause: f"the cause was {TITLES[cause].lower()}" for cause in clauses}
     clauses = clauses | {
-        "model": "the two models disagree even when both read the original text",
+        "model": "the two models disagree even when nothing is masked",
         "unknown": "no few words decide",
     }
-    (first, most), *others = named = sorted(counts.items(), key=lambda item: -item[1])[:2]
+    (first, most), *others = named = sorted(counts.items(), key=lambda item: -item[1])[:3]
     unnamed = known - sum(count for _, count in named)
     which = (
         f"the {counted(total, f'{change} pair')}"
         if known == total
         else f"a random {known:,} of the {change} pairs"
     )
-    rest = "".join(f", and in {count:,} {clauses[cause]}" for cause, count in others)
+    rest = "".join(
+        f", {'and ' * (cause == others[-1][0])}in {count:,} {clauses[cause]}" for cause, count in others
+    )
     lead = f"In {which}" if most == known else f"In {most:,} of {which}"
     more = {0: "", 1: " One has another cause."}.get(unnamed, f" The other {unnamed:,} have other causes.")
     return f"{lead}, {clauses[first]}{rest}.{more}"
@@ -115,11 +118,10 @@ def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> s
     says = f"{model} says {found.verdict.label} ({found.verdict.probability:.0%})"
     links = (f"{second} linked to {first}" for first, second in zip(quoted[::2], quoted[1::2], strict=False))
     said = {
-        "shown": f"With {words} left unmasked, {says}.",
-        "linked": f"With {joined(links)}, {says}.",
-        "renamed": f"With {'an invented name' if len(quoted) == 1 else 'invented names'} in place of {words}, {says}.",
-        "hidden": f"Hiding {words} is enough: with nothing else masked, {says}. It gives another verdict when it sees "
-        "the original text.",
+        "shown": f"With {words} left unmasked, {says} instead.",
+        "linked": f"With {joined(links)}, {says} instead.",
+        "renamed": f"With {'an invented name' if len(quoted) == 1 else 'invented names'} in place of {words}, {says} instead.",
+        "hidden": f"With only {words} masked, {says}. With nothing masked, it gives another verdict.",
         "same text": f"The masking is not the cause: shown the original text, {says} all the same.",
         "none": "The verdict did not come back when the pair was judged alone, so no words can be blamed.",
     }[found.experiment]
@@ -129,7 +131,7 @@ def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> s
         f" In training, claims that name “{shortened(x.entity)}” lean to {x.label}: {x.shares}."
         for x in leans
     )
-    return said + "".join(learnt) + " It was a near tie, which any edit can tip." * found.is_near_tie
+    return said + "".join(learnt) + _NEAR_TIE_NOTE * found.is_near_tie
 
 
 def chart(
@@ -193,9 +195,9 @@ def card(finder: CauseFinder, row: int) -> str:
         shown, verdict = found.masked if is_shown_masked else original, each.as_answered
         texts = markup.sides(_marked(shown.claim, sides[0]), _marked(shown.evidence, sides[1]), shown)
         mark = "right" if verdict.is_right[row] else f"wrong: it should be {board.corpus.pairs[row].label}"
-        said = f"{escape(model.name)} says {markup.label(verdict.labels[verdict.predicted[row]])} ({escape(mark)})"
+        said = f"On this text, {escape(model.name)} says {markup.label(verdict.labels[verdict.predicted[row]])} ({escape(mark)})"
         columns.append(f"<div>{texts}<div>{said}</div></div>")
-    lead = f"<b>{TITLES[found.cause]}.</b> {escape(sentence(found, finder.leans(row)))}"
+    lead = f"<b>{TITLES[found.cause]}.</b> Our experiment: {escape(sentence(found, finder.leans(row)))}"
     return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
 
 

@@ -17,9 +17,11 @@ def commonest_confusion(confusion: NDArray[np.intp], labels: Sequence[str]) -> s
     if not errors.any():
         return "This model makes no error on these pairs."
     gold, said = divmod(int(errors.argmax()), len(labels))
+    ties = int((errors == errors.max()).sum()) - 1
+    rank = {0: "That is its commonest error.", 1: "One other error is just as common."}
     return (
         f"In {errors.max():,} of its {errors.sum():,} errors, this model says “{labels[said]}” where the right answer "
-        f"is “{labels[gold]}”. No other error is more common."
+        f"is “{labels[gold]}”. {rank.get(ties, f'{ties:,} other errors are just as common.')}"
     )
 
 
@@ -49,7 +51,9 @@ def confusion_matrix(
     )
     boxes = base.mark_rect(color=FOR, cursor="pointer", stroke=charts.INK).encode(
         fillOpacity=alt.FillOpacity(
-            "share:Q", scale=alt.Scale(domain=[0, 1], range=[0.05, 0.65]), legend=None
+            "pairs:Q",
+            scale=alt.Scale(domain=[0, max(cells["pairs"].max(), 1)], range=[0.05, 0.65]),
+            legend=None,
         ),
         strokeWidth=alt.when(alt.datum.chosen).then(alt.value(3)).otherwise(alt.value(0)),
     )

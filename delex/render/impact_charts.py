@@ -11,7 +11,7 @@ from delex.analysis.impact.resources import WordLink
 from delex.render import charts
 from delex.render.charts import Chart
 from delex.render.colours import AGAINST, FOR, MASKINGS, NEUTRAL
-from delex.render.impact_text import resource_title
+from delex.render.impact_text import has_interval, resource_title
 from delex.render.text import shortened
 from delex.results.published_impact import EXPERIMENTS
 from delex.vocabulary import IMPACT_PAPER, MASKING_TITLES
@@ -23,11 +23,11 @@ _FIELDS = {"rid": "RID", "low": "interval from", "high": "interval to", "p": "p-
 def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
     """Each resource's RID with its interval, from a `record` for each masking. The first one's highest is on top."""
     frame = pd.DataFrame(
-        {key: row[key] for key in ("rid", "low", "high", "p")}
+        {key: row[key] for key in (_FIELDS if has_interval(row) else ["rid"])}
         | {"resource": resource_title(row["resource"]), "text": MASKING_TITLES[masking]}
         for masking, found in by_masking.items()
         for row in sorted(found["rows"], key=lambda row: -row["rid"])
-    )
+    ).reindex(columns=[*_FIELDS, "resource", "text"])
     titles = [MASKING_TITLES[masking] for masking in by_masking]
     base = alt.Chart(frame).encode(
         y=charts.rows("resource"),

@@ -8,7 +8,7 @@ import pandas as pd
 from delex.analysis.impact.differential import Contribution
 from delex.analysis.impact.edits import EditOperation
 from delex.render.estimates import p_text
-from delex.render.impact_text import resource_title
+from delex.render.impact_text import has_interval, resource_title
 from delex.results.published_impact import EXPERIMENTS, Figures
 
 _STEPS = {
@@ -16,7 +16,7 @@ _STEPS = {
     "substitute": "replace a word",
     "delete": "drop a word",
     "insert": "add a word",
-    "move": "move a matched word",
+    "move": "add a matched word that was out of order",
     "opposite": "pay for an opposite",
 }
 
@@ -27,7 +27,7 @@ def table(found: dict[str, Any], measure: str = "score") -> pd.DataFrame:
         {
             "resource": row["resource"],
             "RID": row["rid"],
-            "95% interval": "" if row["low"] is None else f"{row['low']:.1f} to {row['high']:.1f}",
+            "95% interval": f"{row['low']:.1f} to {row['high']:.1f}" if has_interval(row) else "",
             "p-value": p_text(row["p"]).lstrip("p ="),
             f"{measure} by edit distance": round(row["score"], 3),
             f"{measure} by coverage": round(row["coverage_score"], 3),

@@ -24,7 +24,10 @@ _RESOURCES = {
         "WordNet), such as “poodle” and “dog”",
     ),
     "derivations": ("Related words", "words that derive from one another, such as “decide” and “decision”"),
-    "antonyms": ("Opposites", "antonyms, such as “win” and “lose”, and each such match counts as minus one"),
+    "antonyms": (
+        "Opposites",
+        "antonyms, such as “win” and “lose”, and each such match counts as minus one, so its RID is above zero where the label has fewer opposites",
+    ),
     "entities": ("Same name", "words that name the same person, place or other thing"),
     "supersenses": ("Same class", "words of the same broad class (supersense), such as “bread” and “soup”"),
     OWN: ("Your word list", "the two words of each row in your file"),
@@ -51,6 +54,11 @@ SCRIPT_METHOD = (
 def resource_title(name: str) -> str:
     """What pages call a resource, such as "Same word" for "lemmas". A combination is joined by +."""
     return " + ".join(_RESOURCES[part][0] for part in name.split("+"))
+
+
+def has_interval(row: dict[str, Any]) -> bool:
+    """Whether a row of a `record` has an interval to show. With no resource, the RID is zero by definition."""
+    return row["low"] is not None and row["resource"] != "none"
 
 
 def meanings(names: Iterable[str]) -> str:

@@ -40,9 +40,9 @@ def which_to_believe(figures: Mapping[str, Any]) -> str:
     best = max(METHODS, key=lambda method: sum(each[method][0] for each in falls))
     wins = sum(all(each[best][1] > each[other][2] for other in METHODS if other != best) for each in falls)
     return (
-        f"Where the methods disagree, believe {METHOD_TITLES[best].lower()} first. {DEFINITIONS[best]} We tested the "
+        f"There are several methods to find the tokens that matter. Where they disagree, believe {METHOD_TITLES[best].lower()} first. {DEFINITIONS[best]} We tested the "
         "methods on FEVER dev by deleting the tokens that each ranks highest, and it clearly won for "
-        f"{wins} of {len(falls)} models. Such a test suits occlusion, so trust a token more if another method marks it too."
+        f"{wins} of {len(falls)} models that we tried. Such a test favours occlusion, so trust a token more if another method marks it too."
     )
 
 

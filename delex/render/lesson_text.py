@@ -10,8 +10,8 @@ from delex.render import markup
 
 SWAP_KEY = (
     "Each mark is the pair with one name in it, and its colour is the model's verdict. The further right it lies, "
-    "the surer the model is of the verdict that it gave the pair above. The dashed line passes through that pair, "
-    "and a diamond is a name that changes the verdict."
+    "the likelier the model finds “supports”, which is the right answer. The dashed line passes through the original "
+    "name, and a diamond is a name that changes the verdict."
 )
 # Each kind of swap, with how to read its chart.
 KINDS_OF_SWAP: dict[Sides, tuple[str, str]] = {

@@ -80,6 +80,19 @@ def table(board: Scoreboard) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def answer(board: Scoreboard) -> str:
+    """Sentences on the first model's accuracy, and on how each later model compares with it."""
+    first, *others = board.evaluations
+    gains = {each.model: found for each in others if (found := _gain(first, each))}
+    measure = MEASURE_TITLES[first.measure]
+    return " ".join(
+        [
+            f"{first.model} is right on {first.scores['accuracy']:.1%} of these pairs.",
+            *(comparison(name, first.model, measure, found) for name, found in gains.items()),
+        ]
+    )
+
+
 def hard_rows(board: Scoreboard) -> Corpus | None:
     """The hard subset, where it has rows and means something."""
     hard = board.hard_subset
@@ -101,10 +114,10 @@ def hard_sentence(board: Scoreboard) -> str:
             f"that reads only them {figures}."
         )
     if not hard.corpus:
-        return "The hard subset is empty: a classifier that reads the claim alone gets every row right, out of fold."
+        return "The hard subset is empty: a classifier that reads the claim alone gets every row right, without having trained on it."
     return (
         f"The hard subset is the {len(hard.corpus):,} of {len(board.corpus):,} rows that a classifier gets wrong "
-        f"from the claim alone, out of fold. It {figures}."
+        f"from the claim alone, when it has not trained on them. It {figures}."
     )
 
 

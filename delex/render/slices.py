@@ -9,7 +9,7 @@ from delex.analysis.errors.paired_predictions import Slice
 from delex.analysis.errors.slice_ranking import MOST_VALUES, RankedSlice, SliceOrder
 from delex.analysis.errors.slices import NO_TAG
 from delex.render import charts, colours
-from delex.render.bias_tables import OVERLAP_PHRASES
+from delex.render.bias_tables import FALSE_DISCOVERY_RATE, OVERLAP_PHRASES
 from delex.render.estimates import interval_text, percent, points, q_text, signed
 from delex.render.text import counted, shortened
 from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS
@@ -17,11 +17,15 @@ from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS
 PICKED = "slice"  # the chart's selection
 METHOD = (
     "A slice is what one filter selects: a right answer, an overlap, a negation, a quarter of the pairs by length, a "
-    f"type of entity, or one of the {MOST_VALUES} commonest values of a column. Each is compared with all the other "
+    f"type of entity, or one of the {MOST_VALUES} commonest values of a column. A column of many numbers is cut into quarters. Each is compared with all the other "
     f"pairs, whatever the filter is now. Both sides need {FEWEST_GROUPS} groups of pairs that share no text.",
     f"Among the slices that are marked as worse or better, false discoveries are held to {FALSE_DISCOVERIES:.0%}. "
     "They rank by the end of their interval that is nearest to zero. The intervals themselves are not corrected.",
     "Slices overlap, so several can show one weakness. A slice says where the errors are, and not what causes them.",
+)
+KEY = (
+    "Each bar compares a slice with all the other pairs, and its line is a 95% interval. The clearest differences come "
+    "first, and a bar is coloured only if chance cannot explain it."
 )
 
 _VERDICTS = {1: "worse here", -1: "better here", 0: "could be chance"}
@@ -61,8 +65,8 @@ def headline(ranked: Sequence[RankedSlice], measure: SliceOrder, names: Sequence
     if not top.sign:
         what = "the gap between the two models" if measure == "gap" else measure_title(measure, names)
         return (
-            f"We tested {counted(len(ranked), 'slice')}, each the pairs that have one thing in common. In none does "
-            f"{what} differ from the rest beyond chance."
+            f"A slice is a group of pairs with something in common. We tested {counted(len(ranked), 'slice')}, and in "
+            f"none does {what} differ from the rest beyond chance."
         )
     where = f"the {counted(top.pairs, 'pair')} {title(top.slice)}"
     difference = f"a difference of {signed(top.difference.value)} points ({interval_text(top.difference)})"
@@ -119,7 +123,7 @@ def table(ranked: Sequence[RankedSlice], measure: SliceOrder) -> pd.DataFrame:
             f"{unit} here": written(each.inside),
             f"{unit} elsewhere": written(each.outside),
             "difference (95% interval)": points(each.difference),
-            "q": q_text(each.q),
+            FALSE_DISCOVERY_RATE: q_text(each.q),
             "verdict": _VERDICTS[each.sign],
         }
         for each in ranked

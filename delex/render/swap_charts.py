@@ -11,12 +11,15 @@ from delex.render.charts import Chart
 from delex.render.colours import FOR, NEUTRAL, SERIES
 
 
-def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
-    """A chart of one model's probability for each swapped name. The rule marks the pair as typed."""
+def swapped_names(table: pd.DataFrame, labels: Sequence[str], label: str | None = None) -> Chart:
+    """A chart of one model's probability for each swapped name. The rule marks the pair as typed.
+
+    `label` is the one that `swap_table` was given, if any.
+    """
     typed = table.iloc[0]
     x = alt.X(
         "probability:Q",
-        title=f"Probability of {typed['verdict']}",
+        title=f"Probability of {label or typed['verdict']}",
         scale=alt.Scale(domain=[0, 1]),
         axis=alt.Axis(orient="top", format="%", tickCount=4),
     )
@@ -38,9 +41,9 @@ def swapped_names(table: pd.DataFrame, labels: Sequence[str]) -> Chart:
 
 
 def by_family(rates: pd.DataFrame) -> Chart:
-    """A chart of flip rates with their intervals, for each family and masking. `rates` also has a FlipRate's fields."""
+    """A chart of one kind of swap's flip rates, for each family and masking. `rates` also has a FlipRate's fields."""
     title = "Verdicts that a swapped name changes, by family and masking"
-    return charts.titled(flip_rates(rates, "masking", "family", [NEUTRAL, FOR]).properties(height=360), title)
+    return charts.titled(flip_rates(rates, "masking", "family", [NEUTRAL, FOR]).properties(height=300), title)
 
 
 def flip_rates(rates: pd.DataFrame, rows: str, colours: str, palette: Sequence[str] = SERIES) -> Chart:
@@ -51,7 +54,8 @@ def flip_rates(rates: pd.DataFrame, rows: str, colours: str, palette: Sequence[s
     kinds = {"both": "Name swapped on both sides: should not flip", "claim": "In the claim only: should flip"}
     series = list(rates[colours].unique())
     frame = rates.assign(swap=rates["sides"].map(kinds), written=rates["rate"].map("{:.1%}".format))
-    frame["row"] = frame[rows] + frame["sides"].map({"both": ", both sides", "claim": ", claim only"})
+    endings = frame["sides"].map({"both": ", both sides", "claim": ", claim only"})
+    frame["row"] = frame[rows] + endings if endings.nunique() > 1 else frame[rows]
     base = alt.Chart(frame).encode(
         y=alt.Y(
             "row:N",

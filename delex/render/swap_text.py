@@ -220,8 +220,8 @@ def flips_sentence(rows: pd.DataFrame) -> str:
     unjudged = int((rows["verdict"] == NO_LABEL).sum())
     flips, names = int(rows["flipped"].sum()), len(rows) - 1 - unjudged
     return (
-        f"{flips} of {names} {'name' if names == 1 else 'names'} {'changes' if 1 in (flips, names) else 'change'} "
-        f"its verdict, “{rows['verdict'].iloc[0]}”."
+        f"It says “{rows['verdict'].iloc[0]}” of the original pair, and {flips} of {names} {'name' if names == 1 else 'names'} "
+        f"{'changes' if 1 in (flips, names) else 'change'} that verdict."
     ) + f" With {unjudged} more, its reply names no label." * bool(unjudged)
 
 

@@ -7,12 +7,12 @@ import re
 
 import pandas as pd
 
-from delex.render.bias_tables import FALSE_DISCOVERY_RATE, WEIGHT
+from delex.render.bias_tables import CLAIMS, FALSE_DISCOVERY_RATE, WEIGHT
 
 _RELEASED = {
     WEIGHT: "LMI × 10⁴",
     FALSE_DISCOVERY_RATE: "q",
-    "different claims": "distinct claims",
+    CLAIMS: "distinct claims",
     "effect in points": "effect, points",
     "finding": "verdict",
     "accuracy where the lean helps": "accuracy where it points right",

@@ -28,21 +28,21 @@ def runs(*hits):
         (
             (54, 65, 76),
             "65.0, +5.0 (+2.5 to +7.5)",
-            "the model gains 5.0 points of accuracy on FEVER test and is swayed by a name more often (by 5.0 points)",
+            "The benefit is that the model gains 5.0 points of accuracy on FEVER test. The cost is that the model is swayed by a name more often (by 5.0 points)",
         ),
         (
             (46, 55, 64),
             "55.0, -5.0 (-7.5 to -2.5)",
-            "the model loses 5.0 points of accuracy on FEVER test and is swayed by a name less often (by 5.0 points)",
+            "The benefit is that the model is swayed by a name less often (by 5.0 points). The cost is that the model loses 5.0 points of accuracy on FEVER test",
         ),
-        ((50, 65, 80), "65.0, +5.0 (-7.4 to +17.4)", "every change could be chance"),
+        ((50, 65, 80), "65.0, +5.0 (-7.4 to +17.4)", "Every change could be chance"),
     ],
 )
 def test_a_change_is_paired_by_seed_and_read_the_right_way_up(hits, cell, said):
     arms = {"no remedy": runs(50, 60, 70), "swaps": runs(*hits)}
     figures = {"arms": {arm: remedy_runs.summary(each, arms["no remedy"]) for arm, each in arms.items()}}
     assert remedy_table(figures).iloc[:, 1].tolist() == ["60.0 (35.2 to 84.8)", cell]
-    assert remedy_conclusions(figures) == [f"**Training on swapped names:** {said}."]
+    assert remedy_conclusions(figures) == [f"**Training on swapped names.** {said}."]
 
 
 def test_the_figures_are_those_of_evaluate_and_swap_and_a_second_run_trains_nothing(monkeypatch, home):

@@ -130,7 +130,7 @@ def test_the_finding_on_names_claims_no_more_than_its_intervals(da, encoder, lea
     ]
     said = conclusions.what_it_buys({"rates": rates})
     assert said.startswith(lead)
-    assert ("For the encoder, that difference could be chance" in said) == has_doubt
+    assert ("The encoder's change could be chance" in said) == has_doubt
 
 
 def test_the_findings_on_costs_claim_no_more_than_their_intervals():
@@ -158,9 +158,9 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
     columns = ["seeds", "gain", "could be chance"]
     assert list(grid.loc[("DA on FEVER", "FNC-1"), columns]) == [3, 1.0, True]
     assert list(grid.loc[("ESIM on FEVER", "FNC-1"), columns]) == [1, -2.0, False]
-    assert "clearly hurts in 29. In 29 of those tests" in conclusions.small_networks_conclusion(
-        results, "oaner"
-    )
+    said = conclusions.small_networks_conclusion(results, "oaner")
+    assert "clearly hurts in 29 and clearly helps in none" in said
+    assert "In 34 of the 40 tests, each model was trained only once" in said
     first, *_ = next(iter(score_tables.paper_tables(results).values())).to_dict("records")
     assert [first[f"ours: {name}"] for name in ("gain", "result", "runs")] == [
         "+1.0 (-4.0 to +6.0)",
@@ -172,8 +172,8 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
 def test_in_the_paper_s_tables_our_gain_is_the_difference_between_our_scores():
     for table in score_tables.paper_tables(Results(read_figures("scores"))).values():
         for row in table.dropna(subset="ours: runs").to_dict("records"):
-            difference = float(row["ours: masked"]) - float(row["ours: unmasked"])
-            assert float(row["ours: gain"].split()[0]) == pytest.approx(difference, abs=0.11)
+            unmasked, masked = map(float, row["ours: scores"].split(" → "))
+            assert float(row["ours: gain"].split()[0]) == pytest.approx(masked - unmasked, abs=0.11)
 
 
 def test_the_dial_offers_a_model_only_for_its_own_policy():

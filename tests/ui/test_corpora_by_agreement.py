@@ -55,10 +55,10 @@ def test_mednli_fills_in_its_row(visit, home):
     supply(home, "mednli", "mli_test_v1.jsonl", "\n".join(map(json.dumps, rows)))
     (row,) = rows_with(press(app.run(), "Fill in MedNLI"), "trained → tested", "MNLI → MedNLI")
     assert row["ours: pairs"] == "24"
-    for column, masking in (("ours: unmasked", "lex"), ("ours: masked", "oaner")):
+    for score, masking in zip(row["ours: scores"].split(" → "), ("lex", "oaner"), strict=True):
         model = delex.load_model(f"da-mnli-{masking}")
         right = sum(model.predict(r["sentence2"], r["sentence1"]).label == r["gold_label"] for r in rows)
-        assert row[column] == f"{100 * right / 24:.1f}"
+        assert score == f"{100 * right / 24:.1f}"
 
 
 def test_rte5_fills_in_its_table(visit, home):

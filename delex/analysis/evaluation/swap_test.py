@@ -62,10 +62,11 @@ def swap_table(
     sides: Sides,
     models: Sequence[NLIModel],
     own: Collection[str] = (),
+    label: str | None = None,
 ) -> pd.DataFrame:
     """Run one pair's swap test, and return a row for each model and name, after one for the pair as typed.
 
-    `probability` is of the label that the model gave as typed, and `verdict probability` of the row's own.
+    `probability` is of `label`, or else of the model's verdict as typed. `verdict probability` is of the row's own.
     `masked alike` is false where OA-NER masks the swapped pair differently.
     """
     swapped, work = swapped_pair(entity, names, sides, own), Work()
@@ -77,12 +78,13 @@ def swap_table(
     def rows(found: EditOutcomes) -> pd.DataFrame:
         probabilities = found.model.by_label(found.after).astype(float)
         verdicts = probabilities.argmax(1)
+        shown_label = found.model.labels.index(label) if label else verdicts[0]
         columns = {
             "model": found.model.name,
             "name": [AS_TYPED, *names],
             "verdict": np.array(found.model.labels)[verdicts],
             "verdict probability": probabilities.max(1).round(3),
-            "probability": probabilities[:, verdicts[0]].round(3),
+            "probability": probabilities[:, shown_label].round(3),
             "flipped": found.flipped,
             "masked alike": [text == shown[0] for text in shown],
             "claim": [claim for claim, _ in texts],

@@ -17,7 +17,8 @@ from delex.vocabulary import MASKING_PHRASES
 
 CHART_KEY = (
     "Each point is the encoder under one masking, and its lines are 95% intervals. The lower left is best: no "
-    "accuracy is lost there, and no verdict depends on a name."
+    "accuracy is lost there, and no verdict depends on a name. Masked models still change a few verdicts, since "
+    "the program that finds names may give the new name another tag."
 )
 _CHANCE = ", which could be chance"
 
@@ -48,13 +49,11 @@ def what_it_buys(swaps: Swaps) -> str:
         if any(falls)
         else "We cannot show that masking makes verdicts depend less on names."
     )
-    doubt = f" For {'the encoder' if falls[0] else 'DA'}, that difference could be chance." * (
-        sum(falls) == 1
-    )
+    doubt = f" {'The encoder' if falls[0] else 'DA'}'s change could be chance." * (sum(falls) == 1)
     return (
         f"**{lead}** Giving a person another name throughout a pair should change nothing, yet it changes "
         f"{da.value:.1%} of the verdicts of DA (Decomposable Attention), a tiny network, and {encoder.value:.1%} of those of a pretrained "
-        f"encoder. With names masked, it changes {masked_da.value:.1%} and {masked_encoder.value:.1%}.{doubt}"
+        f"encoder. With names masked, that becomes {masked_da.value:.1%} for DA and {masked_encoder.value:.1%} for the encoder.{doubt}"
     )
 
 
@@ -68,7 +67,7 @@ def what_it_costs(gain: Estimate, causes: Mapping[str, Any]) -> str:
         1: "Masking also makes the encoder more accurate.",
     }
     return (
-        f"**{lead[gain.sign]}** It {_moves(gain, '')} on the test sets. In a separate sample we traced {total:,} "
+        f"**{lead[gain.sign]}** It {_moves(gain, '')} on test pairs from FEVER and FEVER Symmetric. In a separate sample we traced {total:,} "
         f"pairs that only the unmasked encoder got right: in {needed:,} of them, the masked one needed a name, date or number that was hidden from it."
     )
 
@@ -79,7 +78,7 @@ def what_pseudonyms_cost(gains: Mapping[str, Estimate], swaps: Swaps) -> str:
     lead = (
         "Pseudonyms cost less than tags."
         if _is_below(gains[OANER.name], gain)
-        else "Pseudonyms hide names with no training."
+        else "Pseudonyms hide names without retraining a model."
     )
     return (
         f"**{lead}** Given invented names in place of the real ones, the unmasked encoder {_moves(gain)}. "
@@ -100,7 +99,7 @@ def whether_the_gain_appears(results: Results) -> str:
     )
     return (
         f"**The published gain {lead} in our runs.** {published.PAPER} found that masking helps DA on a corpus that "
-        f"it was not trained on, by {theirs} points in two tests. We get {changes} points{doubt}."
+        f"it was not trained on, by {theirs} points in two tests. Our own build of DA gets {changes} points{doubt}."
     )
 
 
@@ -125,7 +124,9 @@ def method() -> list[str]:
 
 def paper_conclusion(results: Results) -> str:
     """The masking paper's two gains on another corpus, each beside ours."""
-    said = [f"{published.PAPER}, the masking paper, proposed these tags and tested them on DA and ESIM."]
+    said = [
+        f"{published.PAPER}, the masking paper, proposed these tags and tested them on two tiny networks, DA and ESIM."
+    ]
     for cell in ACROSS:
         gain = results.gain(cell, OANER.name)
         said.append(
@@ -146,8 +147,8 @@ def small_networks_conclusion(results: Results, masking: str) -> str:
     cells = results.gains(masking)
     within, across = ([cell for cell in cells if cell.is_in_domain == own] for own in (True, False))
     return (
-        f"On corpora that a model was not trained on, {_tally(results, across, masking)} "
-        f"On its own corpus, {_tally(results, within, masking)}"
+        f"We ran {len(across)} tests on a corpus that the model was not trained on, and {_tally(results, across, masking)}. "
+        f"We ran {len(within)} on its own corpus, and {_tally(results, within, masking)}.{_trained_once(results, cells, masking)}"
     )
 
 
@@ -155,8 +156,9 @@ def encoder_conclusion(results: Results) -> str:
     """Whether OA-NER helps the pretrained encoder on the corpora that it was tested on."""
     cells = results.encoder_cells
     return (
-        f"We trained the encoder {results.seeds(cells[0])} times with names masked and as often without, and tested "
-        f"it on FEVER and on other corpora. Over the runs, {_tally(results, cells, OANER.name)}"
+        f"We trained the encoder {results.seeds(cells[0])} times with names masked, and as many times without. We "
+        f"tested the runs on {len(cells)} corpora, and {_tally(results, cells, OANER.name)}."
+        f"{_trained_once(results, cells, OANER.name)}"
     )
 
 
@@ -176,9 +178,9 @@ def names_followed(swaps: Swaps) -> str:
     """How often DA and the encoder follow a name in unmasked text, from the figures named `family-swaps`."""
     small, encoder = (flip_rate(swaps, f"{network}-fever-{LEX.name}") for network in ("da", ENCODER))
     reading = (
-        "The encoder follows names less than DA does."
+        "On unmasked text, the encoder follows names less than DA does."
         if _is_below(encoder, small)
-        else "The encoder follows names more than DA does."
+        else "On unmasked text, the encoder follows names more than DA does."
         if _is_below(small, encoder)
         else "We cannot tell whether DA or the encoder follows names more."
     )
@@ -206,10 +208,14 @@ def _published_gain(cell: Cell) -> float:
 
 
 def _tally(results: Results, cells: Collection[Cell], masking: str) -> str:
-    """How often a masking clearly helps and clearly hurts, and how many of those tests rest on one training run."""
+    """A clause on how often a masking clearly helps and clearly hurts, with the commoner outcome first."""
     signs = Counter(results.gain(cell, masking).sign for cell in cells)
-    helps, hurts = (signs[sign] or "none" for sign in (1, -1))
-    said = f"masking clearly helps in {helps} of {len(cells)} tests, and clearly hurts in {hurts}."
-    if single := sum(results.seeds(cell, masking) == 1 for cell in cells):
-        said += f" In {'all' if single == len(cells) else single} of those tests, each model was trained only once."
-    return said
+    counts = sorted({"helps": signs[1], "hurts": signs[-1]}.items(), key=lambda item: -item[1])
+    return "masking " + " and ".join(f"clearly {verb} in {count or 'none'}" for verb, count in counts)
+
+
+def _trained_once(results: Results, cells: Collection[Cell], masking: str) -> str:
+    """A sentence on how many of these tests rest on one training run, or "" if none does."""
+    single = sum(results.seeds(cell, masking) == 1 for cell in cells)
+    which = "all" if single == len(cells) else f"{single} of the"
+    return f" In {which} {len(cells)} tests, each model was trained only once." * bool(single)

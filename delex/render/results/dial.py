@@ -121,7 +121,10 @@ def setting_answer(
         if identical
         else "No two pairs with different labels come to read the same."
     )
-    return f"In {corpus}, this setting {buys} that could give a label away, and creates {created or 'none'}. {costs}"
+    return (
+        f"A word or tag leans if it goes with one label unusually often. In {corpus}, this setting {buys}, and creates "
+        f"{created or 'none'}. {costs}"
+    )
 
 
 def trade_off_answer(table: pd.DataFrame) -> str:

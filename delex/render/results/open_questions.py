@@ -63,12 +63,19 @@ def distillation(results: Results) -> QuestionAnswer:
         for masking, name in _STUDENTS.items()
         for how, variant in (("", untaught), (", with teachers", taught))
     )
+    wins = {
+        masking: sum(
+            min(scores(test, masking, taught)) > max(scores(test, masking, untaught)) for test in CROSS_TESTS
+        )
+        for masking in _STUDENTS
+    }
     lead = (
         "A model can learn from the answers of other models, its teachers, as well as from the labels. This is called "
-        "distillation. The changes below are in points, and one that is smaller than the ranges in the table could be "
-        "chance.\n"
+        f"distillation. **For the masked model, every run with teachers beats every run without on {wins['oaner'] or 'none'} "
+        f"of {len(CROSS_TESTS)} test sets.** For the unmasked one, that is so on {wins['lex'] or 'none'}. The changes "
+        "below are in points, and small ones could be chance.\n"
     )
-    caption = f"The mean and range of {len(DISTILLED)} training runs, in percent, on test pairs"
+    caption = f"The mean of {len(DISTILLED)} training runs on test pairs, in percent, with the lowest and highest in brackets"
     return QuestionAnswer("\n".join([lead, *(f"- {line}" for line in lines)]), table, caption)
 
 
@@ -113,9 +120,9 @@ def medical_terms(results: Results) -> QuestionAnswer:
     health = Cell("da", "mnli", "healthver:test")
     without, with_terms = results[health, "oaner"], results[health._replace(variant="terms"), MEDICAL.name]
     return QuestionAnswer(
-        "HealthVer is a corpus of claims about health. There, masking diseases, drugs and body parts as well as names "
-        f"changes DA's accuracy by {signed(with_terms['score'] - without['score'])} points. Masking names alone changes "
-        f"it by {judged(gain_of(without))}. Always giving the commonest label gets {percent(with_terms['constant'])}%.",
+        f"HealthVer is a corpus of claims about health. There, masking names changes DA's accuracy by {judged(gain_of(without))}. "
+        f"Masking diseases, drugs and body parts too changes it by a further {signed(with_terms['score'] - without['score'])} "
+        f"points. Always giving the commonest label gets {percent(with_terms['constant'])}%.",
         table,
         "DA, trained once on MNLI, in percent",
     )

@@ -9,7 +9,10 @@ from delex.render.text import joined
 from delex.results.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY
 from delex.statistics import Estimate
 
-_HEADINGS = {BOTH_SIDES: "flips, name on both sides ↓", CLAIM_ONLY: "flips, name in the claim ↑"}
+_HEADINGS = {
+    BOTH_SIDES: "swayed by a name (lower is better)",
+    CLAIM_ONLY: "notices a wrong name (higher is better)",
+}
 _TITLES = {
     "masking": "Masking names",
     "swaps": "Training on swapped names",
@@ -23,7 +26,7 @@ def remedy_table(figures: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(
         {"remedy": _TITLES.get(arm, arm.capitalize())}
         | {
-            _HEADINGS.get(name, f"{name} ↑"): _cell(found, arm == BASELINE)
+            _HEADINGS.get(name, f"accuracy on {name}"): _cell(found, arm == BASELINE)
             for name, found in measures.items()
         }
         for arm, measures in figures["arms"].items()
@@ -35,9 +38,9 @@ def remedy_caption(figures: dict[str, Any]) -> str:
     seeds = len(figures["arms"][BASELINE][BOTH_SIDES]["seeds"])
     *tests, swapped = (f"{count:,}" for count in figures["pairs"].values())
     return (
-        f"DA was trained on {figures['training_rows']:,} pairs of FEVER. Accuracy is on {' and '.join(tests)} pairs, "
-        f"and changed verdicts (flips) are on {swapped}. A cell has the mean of {seeds} runs in percent, and then its "
-        "change from no remedy, with a 95% interval. An arrow points the better way"
+        f"DA was trained on only {figures['training_rows']:,} pairs of FEVER for this table, so its figures differ from "
+        f"those on other pages. The accuracies are on {' and '.join(tests)} pairs, and names were swapped in {swapped}. A "
+        f"cell has the mean of {seeds} runs in percent, and then its change from no remedy, with a 95% interval"
     )
 
 
@@ -46,12 +49,24 @@ def remedy_conclusions(figures: dict[str, Any]) -> list[str]:
     lines = []
     for arm, measures in figures["arms"].items():
         changes = {name: Estimate(*each["change"]) for name, each in measures.items()}
-        clear = [_effect(name, change) for name, change in changes.items() if change.sign]
-        said = f"the model {joined(clear)}." if clear else "every change could be chance."
+        clear = {name: change for name, change in changes.items() if change.sign}
+        said = [
+            f"The {side} is that the model {joined(effects)}."
+            for side, is_good in (("benefit", True), ("cost", False))
+            if (
+                effects := [
+                    _effect(n, change) for n, change in clear.items() if _is_good(n, change) == is_good
+                ]
+            )
+        ] or ["Every change could be chance."]
         if arm != BASELINE:
             rest = " Its other changes could be chance." * (0 < len(clear) < len(changes))
-            lines.append(f"**{_TITLES[arm]}:** {said}{rest}")
+            lines.append(f"**{_TITLES[arm]}.** {' '.join(said)}{rest}")
     return lines
+
+
+def _is_good(measure: str, change: Estimate) -> bool:
+    return (change.value > 0) != (measure == BOTH_SIDES)
 
 
 def _effect(measure: str, change: Estimate) -> str:

@@ -15,14 +15,15 @@ from delex.results.scores import ACROSS, WITHIN, Cell, Results, gain_of
 from delex.vocabulary import MASKING_TITLES
 
 KEY = (
-    "Columns marked “ours” are our runs, and those marked “paper” are the paper's. A gain is the masked model's score "
+    "Columns marked “ours” are our runs, and those marked “paper” are the paper's. Scores read unmasked → masked. A gain is the masked model's score "
     "minus the unmasked one's, in points, with its 95% interval in brackets. Where we trained a model several times, "
     "our figures are the means of those runs. A gain could be chance if its interval includes zero. FNC-1 has a score "
-    "of its own, and every other score is accuracy."
+    "of its own, which gives part credit for telling related articles from unrelated ones. Every other score is "
+    "accuracy. MNLI's “matched” pairs are from the kinds of text that were trained on, and its “mismatched” ones are not."
 )
 OTHER_CORPORA = (
-    "FEVER has claims about Wikipedia articles, FNC-1 news headlines, MNLI everyday sentences, HealthVer claims about "
-    "health, and SciTail school science. FEVER Symmetric and HANS are built so that the usual shortcuts fail."
+    "FEVER's claims are about Wikipedia articles, HealthVer's about health, and SciTail's about school science. FNC-1 "
+    "has news headlines, and MNLI everyday sentences. FEVER Symmetric and HANS are built so that the usual shortcuts fail."
 )
 ENCODER_SEEDS = (
     "The encoder's score in each training run, in percent. These runs had fewer training pairs than the models that "
@@ -32,6 +33,7 @@ ENCODER_SCORES = (
     "Each was trained once. FNC-1 has a score of its own, and the others are accuracy, in percent"
 )
 
+_OURS, _THEIRS = "ours: scores", "paper: scores"
 _MASKED = {"oaner": "names", "oaner-ss": "names and words"}
 _READINGS = {1: "a clear gain", 0: "could be chance", -1: "a clear loss"}
 _NETWORKS = ("da", "esim")
@@ -178,7 +180,7 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
         "ours: runs",
         "paper: gain",
     ]
-    columns += ["ours: unmasked", "ours: masked", "paper: unmasked", "paper: masked", "ours: pairs"]
+    columns += [_OURS, _THEIRS, "ours: pairs"]
     return pd.DataFrame(rows, columns=columns).dropna(axis="columns", how="all")
 
 
@@ -195,8 +197,7 @@ def _ours(results: Results, cell: Cell, masking: str) -> dict[str, str]:
         "ours: gain": points(gain),
         "ours: result": _READINGS[gain.sign],
         "ours: runs": str(seeds),
-        "ours: unmasked": percent(unmasked),
-        "ours: masked": percent(masked),
+        _OURS: f"{percent(unmasked)} → {percent(masked)}",
         "ours: pairs": f"{results[cell, masking]['rows']:,}",
     }
 
@@ -207,8 +208,7 @@ def _theirs(cell: Cell, masking: str) -> dict[str, str]:
         return {}
     return {
         "paper: gain": f"{scores[masking] - scores['lex']:+.1f}",
-        "paper: unmasked": f"{scores['lex']:.1f}",
-        "paper: masked": f"{scores[masking]:.1f}",
+        _THEIRS: f"{scores['lex']:.1f} → {scores[masking]:.1f}",
     }
 
 

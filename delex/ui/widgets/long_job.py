@@ -16,7 +16,7 @@ def may_start(
     label: str,
     pairs: int,
     models: Sequence[NLIModel],
-    hint: str = "DA models",
+    hint: str = "The tiny DA models",
 ) -> bool:
     """Whether these models can judge so many pairs quickly, or the visitor has pressed the button that this draws.
 
@@ -34,5 +34,7 @@ def may_start(
     if has_started := visit.has_started(key, is_pressed):
         place.empty()
     else:
-        st.caption(f"Each model judges {pairs:,} pairs. {hint} are quicker.")
+        st.caption(
+            f"This asks each model for about {pairs:,} verdicts, counting those on edited pairs. {hint} are quicker."
+        )
     return has_started

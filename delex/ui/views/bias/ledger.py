@@ -41,12 +41,13 @@ def show(source: CountsSource) -> None:
     term_list.warn_of_length(counts)
     term_list.fates(counts, fates, f"{masking_title(masking)}, counted {SIDES[side]} of {counts.title}")
 
-    st.subheader("How far does a shortcut get?", anchor=False)
+    st.subheader("How often can shortcuts alone give the right label?", anchor=False)
     if scores := source.shortcuts():
         st.markdown(plain(bias_text.shortcut_answer(scores, masking, len(counts.totals))))
         tables.show(
             ledger.shortcuts_table(scores, len(counts.totals)),
-            f"The percentage of pairs that the classifier gets right, averaged over the labels, in {counts.title}",
+            f"The percentage of pairs that the classifier gets right, averaged over the labels, in {counts.title}. "
+            "A cell is blank where the text has none of what the classifier sees",
         )
     else:
         st.info(

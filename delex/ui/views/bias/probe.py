@@ -17,6 +17,7 @@ from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.views.bias import source
 from delex.ui.widgets import conditions, current_corpus, heading, long_job, tables
+from delex.vocabulary import GLOSSARY
 
 TAB = "Probe"
 
@@ -34,6 +35,7 @@ def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
 def show(models: Sequence[NLIModel]) -> None:
     """Draw the controls, run the probe on the current corpus, and draw what it finds."""
     answer = st.container()
+    st.write(f"A term can lean without a model ever learning it. {GLOSSARY['probe'][1]}")
     opened = current_corpus.current(models)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = controls.text(
@@ -53,7 +55,7 @@ def show(models: Sequence[NLIModel]) -> None:
         plan_probe, opened.corpus, models, train=leans, terms=terms, side=None if where == "any" else where
     )
     plan = opened.result(("probe plan", *key), planning, shared=not terms)
-    label, hint = f"Probe {counted(len(plan.trials), 'term')}", "Fewer terms, or DA models,"
+    label, hint = f"Probe {counted(len(plan.trials), 'term')}", "Fewer terms, or the tiny DA models,"
     if not (
         opened.has(("probe", *key)) or long_job.may_start(opened, key, label, len(plan.pairs), models, hint)
     ):

@@ -109,8 +109,10 @@ def _explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Sid
         return
     detail = st.container(border=True)
     st.caption(
-        "Click a term in the table to see it above."
-        + f" The table has the first {_LISTED}, and an export has them all." * (len(rows) > _LISTED)
+        "A term leans to a label that it has more often than all pairs do (the top row), even if that is not its "
+        "commonest label. Click a term to see it above. An export adds the figures of the statistical test"
+        + f", and the terms after the first {_LISTED}" * (len(rows) > _LISTED)
+        + "."
     )
     table = bias_tables.shown(counts, rows[:_LISTED])
     listed = rows[:_LISTED]
@@ -120,11 +122,10 @@ def _explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Sid
 
     st.dataframe(
         table,
-        hide_index=True,
         height=min(35 * len(table) + 38, 353),
-        placeholder="",
         selection_mode="single-cell",
         alt=title,
+        **_layout(table),
         **controls.on_select(title, pick),
     )
     tables.footer(lambda: bias_tables.shown(counts, rows), title)
@@ -171,5 +172,16 @@ def fates(counts: Counts, by_fate: Mapping[str, pd.DataFrame], about: str) -> No
 
 def _listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
     table = bias_tables.shown(counts, rows[:_LISTED])
-    st.dataframe(table, hide_index=True, height=min(35 * len(table) + 38, 248), placeholder="", alt=title)
+    st.dataframe(table, height=min(35 * len(table) + 38, 248), alt=title, **_layout(table))
     tables.footer(lambda: bias_tables.shown(counts, rows), title)
+
+
+def _layout(table: pd.DataFrame) -> dict[str, Any]:
+    """The arguments of `st.dataframe` that fit a table of terms on a laptop's screen, with the long meanings last."""
+    shown = [name for name in table if name not in bias_tables.TEST_COLUMNS]
+    return {
+        "hide_index": True,
+        "placeholder": "",
+        "column_order": sorted(shown, key=lambda name: name == bias_tables.MEANING),
+        "column_config": {"pairs": st.column_config.NumberColumn(format="localized")},
+    }

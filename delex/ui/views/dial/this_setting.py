@@ -69,6 +69,7 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
     """Draw the masked pair in `place`, with the verdict of a model that suits the setting, or how to train one."""
     masked = mask_pair(pair, policy, corrections.in_force())
     with place:
+        st.markdown("**The pair in the boxes below, under this setting**")
         st.html(markup.masked_pair(masked))
         st.html(markup.linking_style(masked))
         st.html(markup.legend(masked))
@@ -76,6 +77,8 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
             model_choice.load(each) for each in offered().by_name.values() if each.policy.is_like(policy)
         )
         if model := masking_sweep.model_for(policy) or next(given, None):
+            if model.identity.id not in offered().by_name:  # one of the sweep's, which have no title
+                model = model.renamed("a tiny DA model")
             tokenized = model.tokenize(pair, masked)
             st.html(markup.verdict(model.verdict(tokenized)))
             is_trained = policy.writes_tags or (model.card and model.card.encoder.policy.is_like(policy))

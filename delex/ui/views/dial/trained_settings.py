@@ -18,8 +18,9 @@ def show(policy: Policy) -> None:
         with column:
             draw(trade_off(table, against, current))
     st.caption(
-        "Each mark is a model that was trained with one setting. A setting is beaten if another does better in one of "
-        "the three measures, and no worse in the other two. "
+        "Each mark is the tiny network DA, trained once with one setting, so a small gap could be chance. A setting is "
+        "beaten if another does better in one of the three measures, and no worse in the other two. Each chart shows "
+        "only two of the three. "
         + ("The large mark is the dial's setting." if current else "The dial's setting is not among them.")
     )
     tables.show(dial.trade_off_table(table), "The three measures for each trained setting, in percent")

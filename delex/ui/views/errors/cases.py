@@ -56,7 +56,7 @@ def browse(opened: OpenCorpus, book: Casebook, rows: RowIndices, title: str) -> 
     if is_changed:
         tables.footer(lambda: causes.exported(finder, rows.tolist()), title, book.paired.board.conditions)
     which = f"The first {MOST_CASES} of these pairs" if len(rows) > MOST_CASES else "These pairs"
-    about = f"{which}, with each model's most important tokens ({title})"
+    about = f"{which}, as a table of each model's most important tokens ({title})"
     tables.footer(lambda: book.table5(rows[:MOST_CASES].tolist()), about, book.paired.board.conditions)
 
 

@@ -34,7 +34,7 @@ def show(opened: OpenCorpus, book: Casebook, outcomes: PairedOutcomes, where: st
     """
     st.write(
         "Read the pairs one at a time, and give each a code: a few words for why it went wrong. The table below "
-        "counts your codes."
+        "counts your codes. The letter or digit on a button is its key on the keyboard."
     )
     rows, called, wants_suggestions = _choose_sample(book, outcomes)
     finder, kept = book.causes, visit.workspace().kept
@@ -65,8 +65,8 @@ def _choose_sample(book: Casebook, outcomes: PairedOutcomes) -> tuple[list[int],
         )
         with st.container(width=170):
             size = controls.whole_number("A sample of at most", "sample", _SAMPLE, 1, _LARGEST_SAMPLE)
-        with st.container(width=140):
-            seed = controls.whole_number("Seed", "seed", 0, 0, 10**6)
+        with st.container(width=170):
+            seed = controls.whole_number("Seed of the sample", "seed", 0, 0, 10**6)
         wants_suggestions = not book.causes.obstacle and controls.toggle("Suggest causes", "suggest", True)
     order = np.random.default_rng(seed).permutation(len(book.paired.corpus))
     rows = order[np.isin(order, outcomes.rows[outcome])][:size].tolist()

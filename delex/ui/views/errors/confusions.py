@@ -19,6 +19,7 @@ from delex.results.recipes import Recipe
 from delex.ui.offers import offered
 from delex.ui.state import controls
 from delex.ui.widgets import corpus_picker, current_corpus, tables
+from delex.vocabulary import GLOSSARY
 
 _PAPERS_CASE = "da-fever-oaner", "fnc1:test"
 
@@ -50,6 +51,9 @@ def show(
         st.subheader("What it should have said", anchor=False)
         # Above the toggle, which the chart's toolbar would cover.
         matrix = st.container(key="scrolling-matrix")
+        st.caption(
+            "A cell gives its share of the row, and its number of pairs. More pairs have a stronger colour."
+        )
         errors_only = controls.toggle("Errors only", "errors only", True)
         title = f"{'Wrong' if errors_only else 'All'} answers, as shares of each row, for {title}"
         chart = confusion_matrix(confusion, labels, errors_only, cell)
@@ -65,6 +69,10 @@ def on_test_sets() -> None:
         for r in read_figures("scores")
         if "confusion" in r
     }
+    st.write(
+        "This tab has the stored results of the models that come with the app, on public test sets. It does not use "
+        "the two models above, or the current corpus."
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = controls.one_of(
             st.selectbox,
@@ -86,6 +94,8 @@ def on_test_sets() -> None:
             controls.put("errors", "Cases")
             st.rerun()
     record = records[model, test]
+    if test == _PAPERS_CASE[1]:
+        st.caption(GLOSSARY["FNC-1"][1])
     if show(
         np.array(record["confusion"]),
         record["labels"],
@@ -94,13 +104,17 @@ def on_test_sets() -> None:
     ):
         st.info("These are counts alone. To read the pairs, make the test set the current corpus.")
     st.write(
-        f"{published.PAPER}, the paper that proposed these tags, gives the same two tables for its own model with names masked."
+        f"{published.PAPER}, the paper that proposed these tags, gives the same two tables for its own DA, trained on "
+        "FEVER with names masked and tested on FNC-1. Ours is a separate build, so its errors need not be the same."
     )
     six, seven = st.columns([2, 3], border=True)
     with six:
+        st.subheader("What their model said when it was wrong", anchor=False)
         paper = {label: {"% of errors": share} for label, share in published.ERROR_SHARES.items()}
         tables.show(published.table(paper, "predicted"), f"Table 6 of {published.PAPER}")
     with seven:
+        st.subheader("What it should have said", anchor=False)
         tables.show(
-            published.table(published.ERROR_MATRIX, "predicted"), f"Table 7 of {published.PAPER}, percent"
+            published.table(published.ERROR_MATRIX, "predicted"),
+            f"Table 7 of {published.PAPER}. Each column is a right answer, in percent of the row",
         )

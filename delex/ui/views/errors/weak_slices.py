@@ -65,6 +65,7 @@ def _choose(ranked: Sequence[RankedSlice], wanted: Slice, title: str) -> bool:
     st.altair_chart(
         slices.chart(ranked, wanted), width="stretch", **controls.on_select(f"{title} {chosen}", pick)
     )
+    st.caption(slices.KEY)
     st.selectbox(
         "Click a bar, or choose a slice here. It becomes the filter of every tab.",
         range(_NONE, len(ranked)),

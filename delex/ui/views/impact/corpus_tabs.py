@@ -18,6 +18,7 @@ _MOST_LISTED = 100
 def ranking(choice: ImpactSettings, answer: DeltaGenerator) -> None:
     """Draw each resource's RID, and the scores of the classifiers that use it."""
     left, right = st.columns(2, border=True)
+    st.caption(plain(impact_text.meanings(resource.name for resource in choice.resources)))
     after = []
     if choice.language == "en":
         after = controls.some_of(
@@ -36,16 +37,19 @@ def ranking(choice: ImpactSettings, answer: DeltaGenerator) -> None:
     with right:
         st.markdown("Does a resource that separates them better also give a better classifier?")
         draw(impact_charts.rid_against_score(assessed["lex"], task.measure))
+        st.caption(
+            "We give each resource to two simple classifiers that count matched words, so it has two marks. If the "
+            "marks rise to the right, the answer is yes."
+        )
     for masking, found in assessed.items():
         if after:
             st.subheader(plain(masking_title(masking)), anchor=False)
         tables.show(
             impact_tables.titled(impact_tables.table(found, task.measure)),
-            f"{masking_title(masking)} text of {task.title}. Matches are divided by "
-            f"{impact_text.NORMALIZATIONS[choice.normalization]}",
+            f"{masking_title(masking)} text of {task.title}. For the RID, matches are divided by "
+            f"{impact_text.NORMALIZATIONS[choice.normalization]}, and multiplied by 10,000",
         )
     conditions.explain_method(
-        impact_text.meanings(resource.name for resource in choice.resources),
         impact_text.rid_method(choice.normalization),
         impact_text.CLASSIFIER_METHOD,
         *(
@@ -72,7 +76,9 @@ def word_pairs(choice: ImpactSettings, answer: DeltaGenerator) -> None:
     picking = controls.on_select(
         title, lambda picked: controls.put("corpus.words", *(words[row] for row in picked["rows"]))
     )
-    st.caption("Tick a row to read the pairs that have those two words.")
+    st.caption(
+        "Below the table are the pairs that have the first row's match. Tick another row to read its pairs."
+    )
     st.dataframe(table, hide_index=True, height=250, selection_mode="single-row", alt=title, **picking)
     tables.footer(table, title)
     part = by_words[controls.chosen("corpus.words", words, words[0])]

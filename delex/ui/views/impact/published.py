@@ -28,7 +28,8 @@ def show() -> None:
     figures = read_figures("impact") | extras.get("rte5", {})
     heading.answer(impact_text.published_answer(figures))
     st.caption(
-        "RTE-3, RTE-5 and SICK are corpora whose labels say whether a claim follows from its evidence."
+        "The labels of these corpora say whether a claim follows from its evidence (“yes”, or “entailment”). We did not "
+        "use their programs, so our figures differ from theirs. Compare the order of the resources."
     )
     for (title, found), column in zip(figures.items(), st.columns(len(figures), border=True), strict=True):
         with column:
@@ -49,7 +50,7 @@ def show() -> None:
         run = partial(corpus_figures.run, RTE5)
         extras["rte5"] = {RTE5: open_public("rte5:dev").result("table", run, shared=True)}
         st.rerun()
-    st.subheader("How many of a claim's words does its evidence have?", anchor=False)
+    st.subheader("What percentage of a claim's words does its evidence have?", anchor=False)
     tables.show(
         impact_tables.overlap_table(figures),
         "The percentage of a claim's words that are also in its evidence, leaving out small words such as “the”. The "

@@ -7,6 +7,7 @@ from delex.render.results.conclusions import names_followed
 from delex.render.text import plain
 from delex.results.figures import read_figures
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, has_encoder
+from delex.ui.state import controls
 from delex.ui.views.lesson import steps
 from delex.ui.widgets import encoder_status
 from delex.ui.widgets.drawing import draw
@@ -39,4 +40,11 @@ def does_an_encoder_follow() -> None:
     st.caption(
         f"The names were swapped in those pairs that name a person on both sides, out of {plain(figures['corpus'])}. "
         "The line across the end of each bar is its 95% interval."
+    )
+    st.write(
+        "**To sum up:** a model can learn a name as a shortcut to the label. Masking takes that shortcut away, and "
+        "also hides things that a reader needs. Whether it is worth its cost depends on the model."
+    )
+    controls.page_link(
+        "results", "See what masking buys and costs on the Results page", ":material/leaderboard:"
     )

@@ -17,7 +17,7 @@ _LOOK_EVERY = 1  # seconds
 def experiment() -> None:
     """Step 6: train two models on a corpus with a planted bias."""
     st.write(
-        "Now make a name lean yourself. We train two new, tiny models on made-up pairs in which your name mostly "
+        "Now make a name lean yourself. We train two new, tiny models on made-up pairs in which the name below mostly "
         "has one label. One model reads the names, and the other reads tags. Then we test both on pairs in which "
         "that name has the other label."
     )

@@ -30,7 +30,7 @@ from delex.ui.widgets.drawing import draw
 from delex.vocabulary import masking_title
 from delex.workspace import TypedPair
 
-_SWAPPED_IN = 8
+_SWAPPED_IN, _RIGHT = 8, "supports"  # names, and the label of the pair that the steps follow
 _LONGEST = 1000  # characters in a box, which a link must hold
 _ON_DA = {"first": PAPER_MODELS[0], "second": PAPER_MODELS[1]}
 
@@ -66,7 +66,7 @@ def a_name_leans() -> None:
 def a_model_follows() -> None:
     """Step 2: a verdict that changes with the name."""
     st.write(
-        "We trained a tiny network, called DA, on FEVER. The label that it gives a pair is its **verdict**. "
+        "We trained a tiny network, called DA (Decomposable Attention), on FEVER. The label that it gives a pair is its **verdict**. "
         "These two pairs differ only in the name, and in both the evidence supports the claim."
     )
     reading, columns, predictions = st.container(), st.columns(2, border=True), []
@@ -93,10 +93,11 @@ def masking() -> None:
     st.write(
         "**Masking** hides the names from a model. A program called the recognizer finds each name, date and "
         "number, and a **tag** takes its place. The tag keeps what matters to the label: what kind of thing it is, "
-        "and whether the claim and the evidence speak of the same one."
+        "and whether the claim and the evidence speak of the same one. Researchers call this masking OA-NER, for "
+        "overlap-aware named entity recognition, and call unmasked text lexicalized."
     )
     shown = st.container()
-    pair = _boxes("masked", FOLLOWED.pair, "Try: change the name on one side only, and watch its tag")
+    pair = _boxes("masked", FOLLOWED.pair, "Try: change the name in the claim only, and watch its tag")
     with shown:
         _side_by_side(_compared(pair), [LEX.name, OANER.name])
     _link(
@@ -142,7 +143,8 @@ def swap_names_for(ids: Sequence[str]) -> pd.DataFrame:
     names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
     if own and own not in names:
         st.info(f"We skipped “{plain(own)}”, because the pair already mentions that name.")
-    table, masked = swap_test.swap_table(entity, names, "both", models), _compared(FOLLOWED.pair).masked
+    table = swap_test.swap_table(entity, names, "both", models, label=_RIGHT)
+    masked = _compared(FOLLOWED.pair).masked
     for model, column in zip(models, columns, strict=True):
         rows, title = table[table["model"] == model.name], offered().title(model.name)
         with column:
@@ -150,7 +152,9 @@ def swap_names_for(ids: Sequence[str]) -> pd.DataFrame:
             st.html(markup.masked_pair(masked[model.policy.name], masked[OANER.name]))
             st.markdown(plain(swap_text.flips_sentence(rows)))
             draw(
-                swap_charts.swapped_names(rows.assign(model=title, name=[entity.name, *names]), model.labels)
+                swap_charts.swapped_names(
+                    rows.assign(model=title, name=[entity.name, *names]), model.labels, _RIGHT
+                )
             )
     return table
 
@@ -174,7 +178,9 @@ def what_it_breaks() -> None:
         "on that kind of text."
     )
     shown = st.container()
-    pair = _boxes("broken", BROKEN.pair, "Try: write a pair that only the words themselves can decide")
+    pair = _boxes(
+        "broken", BROKEN.pair, "Try: write a pair whose label can no longer be told once it is masked"
+    )
     comparison = _compared(pair, {model.policy.name: model for model in map(load_model, PAPER_MODELS)})
     with shown:
         _side_by_side(comparison, list(PRESETS))

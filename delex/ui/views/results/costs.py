@@ -41,7 +41,7 @@ def on_the_encoder(results: Results) -> None:
 
 def on_plain_pairs(results: Results) -> None:
     """Draw each model's accuracy on each kind of plain pair."""
-    st.subheader("Which easy pairs does each model get wrong?", anchor=False)
+    st.subheader("Which plain pairs does each model get wrong?", anchor=False)
     st.markdown(plain(plain_pairs_conclusion(results)))
     title, accuracies = "Accuracy on plain pairs, in percent", score_tables.plain_pairs(results)
     with st.container(key="wide-plain"):

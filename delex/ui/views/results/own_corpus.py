@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from delex.corpora.catalogue import TEACHING, TEACHING_CAUTION
 from delex.render import scores
-from delex.render.text import joined
+from delex.render.text import joined, plain
 from delex.ui.offers import offered
 from delex.ui.state import controls, visit
-from delex.ui.widgets import conditions, current_corpus, model_choice, tables
+from delex.ui.widgets import conditions, current_corpus, heading, model_choice, tables
 
 
 def score() -> None:
@@ -14,7 +15,7 @@ def score() -> None:
     corpus_place, offers = st.container(), offered()
     names = controls.some_of(
         st.multiselect,
-        "Models; the others are compared with the first",
+        "Models to score, with the baseline first",
         offers.by_name,
         "scored",
         offers.completed(*visit.workspace().models),
@@ -28,7 +29,11 @@ def score() -> None:
     with corpus_place:
         opened = current_corpus.current(models)
     board = opened.scoreboard(models)
+    heading.answer(scores.answer(board))
+    if opened.origin == TEACHING:
+        st.markdown(f":material/info: {TEACHING_CAUTION}")
     conditions.warn(scores.cautions(board))
     title = f"The scores of {joined(model.name for model in models)} on {board.corpus.title}"
     tables.show(scores.table(board), title, board.conditions)
-    conditions.explain(board.conditions, [scores.hard_sentence(board)])
+    st.caption(plain(scores.hard_sentence(board)))
+    conditions.explain(board.conditions)

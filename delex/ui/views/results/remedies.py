@@ -13,10 +13,10 @@ from delex.ui.widgets import tables
 def compared(_: Results) -> None:
     """Draw what each remedy buys and costs."""
     figures = read_figures("remedies")
-    st.subheader("Which remedy removes a shortcut?", anchor=False)
+    st.subheader("What does each remedy buy, and what does it cost?", anchor=False)
     st.write(
         "Masking is one of three remedies that we tried on DA. Another adds training pairs with other names in "
-        "them. The third weights the training pairs so that the most telling phrases no longer give the label away. Each is "
+        "them. The third gives less weight in training to pairs in which a phrase gives the label away. Each is "
         "compared with DA trained with no remedy."
     )
     st.markdown("\n".join(f"- {line}" for line in remedy_tables.remedy_conclusions(figures)))

@@ -17,12 +17,15 @@ from delex.ui.widgets.drawing import draw
 def show(models: Sequence[NLIModel]) -> None:
     """Run the test on the current corpus, and draw what it finds."""
     st.write(
-        "We give each claim the evidence of an unrelated pair. A model that still tells true claims from false ones "
-        "must be using something else: the wording of the claim, or what it remembers of the names."
+        "We take each claim that the corpus supports or refutes, and give it the evidence of an unrelated pair. A model "
+        "that still tells true claims from false ones must be using something else: the wording of the claim, or what it remembers of the names."
     )
     opened = current_corpus.current(models)
     ablated = opened.result("ablated", partial(ablated_corpus, opened.corpus), shared=True)
-    key, label = ("ablation", *models), f"Test {counted(len(ablated.places), 'claim')} without their evidence"
+    key, label = (
+        ("ablation", *models),
+        f"Test {counted(len(ablated.places), 'claim')} with unrelated evidence",
+    )
     if not (opened.has(key) or long_job.may_start(opened, key, label, len(ablated.edited.pairs), models)):
         return
     found = opened.result(key, partial(ablated.run, models), shared=True)
