@@ -195,7 +195,7 @@ def card(finder: CauseFinder, row: int) -> str:
         shown, verdict = found.masked if is_shown_masked else original, each.as_answered
         texts = markup.sides(_marked(shown.claim, sides[0]), _marked(shown.evidence, sides[1]), shown)
         mark = "right" if verdict.is_right[row] else f"wrong: it should be {board.corpus.pairs[row].label}"
-        said = f"On this text, {escape(model.name)} says {markup.label(verdict.labels[verdict.predicted[row]])} ({escape(mark)})"
+        said = f"{escape(model.name)} says {markup.label(verdict.labels[verdict.predicted[row]])} ({escape(mark)})"
         columns.append(f"<div>{texts}<div>{said}</div></div>")
     lead = f"<b>{TITLES[found.cause]}.</b> Our experiment: {escape(sentence(found, finder.leans(row)))}"
     return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'

@@ -117,7 +117,7 @@ def hard_sentence(board: Scoreboard) -> str:
         return "The hard subset is empty: a classifier that reads the claim alone gets every row right, without having trained on it."
     return (
         f"The hard subset is the {len(hard.corpus):,} of {len(board.corpus):,} rows that a classifier gets wrong "
-        f"from the claim alone, when it has not trained on them. It {figures}."
+        f"from the claim alone, when it has not trained on them. Over all rows, that classifier {figures}."
     )
 
 

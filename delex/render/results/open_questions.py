@@ -71,9 +71,9 @@ def distillation(results: Results) -> QuestionAnswer:
     }
     lead = (
         "A model can learn from the answers of other models, its teachers, as well as from the labels. This is called "
-        f"distillation. **For the masked model, every run with teachers beats every run without on {wins['oaner'] or 'none'} "
-        f"of {len(CROSS_TESTS)} test sets.** For the unmasked one, that is so on {wins['lex'] or 'none'}. The changes "
-        "below are in points, and small ones could be chance.\n"
+        f"distillation. **Teachers reliably raise the masked model's score on {wins['oaner'] or 'none'} of the "
+        f"{len(CROSS_TESTS)} test sets, and the unmasked one's on {wins['lex'] or 'none'}.** We call it reliable where "
+        "every run with teachers beats every run without. The changes below are in points, and small ones could be chance.\n"
     )
     caption = f"The mean of {len(DISTILLED)} training runs on test pairs, in percent, with the lowest and highest in brackets"
     return QuestionAnswer("\n".join([lead, *(f"- {line}" for line in lines)]), table, caption)
