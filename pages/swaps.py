@@ -158,7 +158,8 @@ if families:
         ):
             with column:
                 st.markdown(f"**{title}.** {key}")
-                draw(swap_charts.by_family(rates[rates["sides"] == sides]))
+                with st.container(key=f"scrolling-{sides}"):
+                    draw(swap_charts.by_family(rates[rates["sides"] == sides]))
         st.caption(
             "These are stored results, which do not depend on the pair or the models above. The encoder was trained "
             "on swaps in the claim alone, though not on these names, and DA was not. We tested pseudonyms on the "
