@@ -4,15 +4,17 @@ Whoever replaces names word by word starts here: pseudonyms put invented words i
 real ones. "Beethoven" and "Ludwig van Beethoven" then overlap as they did, whether or not they were linked.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise, product
 from typing import Literal, NamedTuple
 
 import regex
 
 from delex.language.lexicon import lexicon
+from delex.language.spelling import NormalizedText, respell
 from delex.language.tokens import AnnotatedPair
 from delex.masking.detection.mentions import NEGATION, SMALL_WORDS, Key, Mention, Name, fold
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
@@ -39,7 +41,11 @@ _GENERIC = frozenset(
 _PERSONAL = ("given name", "surname")
 _CUT_SHORT = 3  # letters that a short form of a given name has at least, and lacks at least
 _FUNCTION_WORDS = SMALL_WORDS | NEGATION | {"s", "vs", "as", "is", "are"}
-_WORD = regex.compile(r"(?:\p{L}\.){2,}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)[\p{L}\p{M}]+)*")
+_REFERENCE = regex.compile(r"&(?:amp;)?#?\w{1,10};|&amp;")
+# Capitals with an ampersand between them are one word: "AT&T".
+_WORD = regex.compile(
+    r"(?:\p{L}\.){2,}|\p{Lu}+&\p{Lu}+\b|\p{Lu} & \p{Lu}\b|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)[\p{L}\p{M}]+)*"
+)
 # In a person's name each initial is a word, and a hyphen before a small letter is within one: "Ki-moon".
 _PERSONS_WORD = regex.compile(
     r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)[\p{L}\p{M}]+|-[\p{Ll}\p{M}]+)*"
@@ -70,6 +76,8 @@ class DistinctiveWord:
     role: Role
     gender: Gender | None  # of the person whose name it is, where the pair tells
     uses: tuple[WordOccurrence, ...]  # in the order of reading
+    # Words with the same value here must begin alike, because one initial could stand for any of them.
+    initial: str | None = None
 
 
 class _Found(NamedTuple):
@@ -79,6 +87,7 @@ class _Found(NamedTuple):
     use: WordOccurrence
     role: Role
     name_length: int = 0  # in distinctive words: the fullest name says most about a word's role
+    surname: str = ""  # folded, of the person's name that the word stands in
 
 
 def distinctive_words(
@@ -94,7 +103,12 @@ def distinctive_words(
         The words in the order of their first uses. No two uses overlap. A word of a chosen name has all
         its uses, also those in other names, unless it is an ordinary word there: "West" in "West Virginia".
     """
-    texts = pair.claim.text, pair.evidence.text
+    gender_of, decoded = genders(pair, mentioned), (_decoded(pair.claim.text), _decoded(pair.evidence.text))
+    texts = [each.text for each in decoded]
+    mentioned = [
+        [(replace(m, start=bisect_left(at, m.start), end=bisect_left(at, m.end)), e) for m, e in mentions]
+        for (_, at), mentions in zip(decoded, mentioned, strict=True)
+    ]
     spelt = [set(_WORD.findall(text)) for text in texts]
     found = [
         word
@@ -106,20 +120,40 @@ def distinctive_words(
     found = [word for word in found if not _is_a_word_on_the_other_side(word, spelt[1 - word.use.side])]
     found += _other_occurrences(texts, mentioned, found)
     same = {each.key: each.key for each in found}  # each key, with the one that stands for all its forms
-    for key, other in chain(_abbreviations(texts, found), _variants(found), _same_places(found)):
+    spelt_out = dict(_abbreviations(texts, found))
+    for key, other in chain(spelt_out.items(), _variants(found), _same_places(found, spelt_out)):
         if (old := same[key]) != (new := same[other]):
             same = {each: new if first == old else first for each, first in same.items()}
     by_word: dict[str, list[_Found]] = defaultdict(list)
     for each in sorted(found, key=lambda each: each.use[:2]):
         by_word[same[each.key]].append(each)
 
-    gender_of, words = genders(pair, mentioned), []
-    for group in by_word.values():
+    def as_typed(use: WordOccurrence) -> WordOccurrence:
+        offsets = decoded[use.side].offsets
+        return use._replace(start=offsets[use.start], end=offsets[use.end])
+
+    initials = {same[key]: initial for key, initial in _open_initials(found, spelt_out)}
+    words = []
+    for key, group in by_word.items():
         if chosen := [each for each in group if each.use.entity and is_chosen(each.use.entity)]:
             fullest = max(chosen, key=lambda each: (each.role in _PERSONAL, each.name_length))
             gender = fullest.use.entity and gender_of.get(fullest.use.entity.key)
-            words.append(DistinctiveWord(fullest.role, gender, tuple(each.use for each in group)))
+            uses = tuple(as_typed(each.use) for each in group)
+            words.append(DistinctiveWord(fullest.role, gender, uses, initials.get(key)))
     return words
+
+
+def _decoded(text: str) -> NormalizedText:
+    """The text with a character in place of each HTML reference, such as "&eacute;". Its tags stay."""
+    parts: list[str] = []
+    offsets: list[int] = []
+    position = 0
+    for found in _REFERENCE.finditer(text):
+        character, places = respell(found[0])
+        parts += text[position : found.start()], character
+        offsets += *range(position, found.start()), *(found.start() + at for at in places[:-1])
+        position = found.end()
+    return NormalizedText("".join(parts) + text[position:], [*offsets, *range(position, len(text) + 1)])
 
 
 def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> Iterator[_Found]:
@@ -153,7 +187,10 @@ def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> It
             and fold(first[0]) not in _GENERIC
         ):
             matches = [match for match in matches if match not in (first, second)]
-            yield _Found(phrase, whole._replace(start=first.start(), end=second.end()), "location", 1)
+            end = (first if fold(second[0]) in _GENERIC else second).end()  # the "Sea" of "Red Sea" stays
+            yield _Found(
+                fold(text[first.start() : end]), whole._replace(start=first.start(), end=end), "location", 1
+            )
             has_place = True
     own = [m for m in matches if fold(m[0]) not in _GENERIC]
     rare = [m for m in own if not _is_ordinary(m[0]) or _is_often_a_name(m[0])]
@@ -175,7 +212,8 @@ def _words_of_name(text: str, side: int, mention: Mention, entity: Entity) -> It
 def _words_of_person(text: str, whole: WordOccurrence) -> Iterator[_Found]:
     """Yield the words of a person's name, except "van", "Jr." and their like.
 
-    The last is the surname, or the first if a comma follows it.
+    The last is the surname, or the first if a comma follows it. An initial's key includes the surname, so that
+    the "J." of one family is not that of another.
     """
     matches = [
         match
@@ -187,12 +225,13 @@ def _words_of_person(text: str, whole: WordOccurrence) -> Iterator[_Found]:
     if len(matches) > 1 and fold(matches[-1][0]) in GENERATIONS:
         matches.pop()
     for match in matches:
-        is_surname = match is matches[0 if text.startswith(",", matches[0].end()) else -1]
+        surname = matches[0 if text.startswith(",", matches[0].end()) else -1]
         is_double_barrelled = text[match.end() : matches[-1].start()] == "-"
         is_initial = len(match[0]) == 1
         use = whole._replace(start=match.start(), end=match.end(), form="initial" if is_initial else "plain")
-        role: Role = "surname" if is_surname or is_double_barrelled else "given name"
-        yield _Found(fold(match[0]), use, role, len(matches))
+        role: Role = "surname" if match is surname or is_double_barrelled else "given name"
+        key = fold(f"{match[0]} {surname[0]}" if is_initial else match[0])
+        yield _Found(key, use, role, len(matches), fold(surname[0]))
 
 
 def _may_be_distinctive(key: str) -> bool:
@@ -242,14 +281,39 @@ def _other_occurrences(
 
 
 def _variants(found: list[_Found]) -> Iterator[tuple[str, str]]:
-    """Yield the keys of words that are variants of each other: "Tim" with "Timothy", and "Motors" with "Motor"."""
-    given = dict.fromkeys(word.key for word in found if word.role == "given name")
-    for key in given:
-        longer = [each for each in given if each.startswith(key) and len(each) >= len(key) + _CUT_SHORT]
+    """Yield the keys of words that are variants of each other: "Tim" with "Timothy", and "Motors" with "Motor".
+
+    A given name is short for another only where both can be one person's, so "Paul Novak" is not "Pauline Novak".
+    """
+    given: dict[str, list[_Found]] = defaultdict(list)
+    for word in found:
+        if word.role == "given name" and word.use.form == "plain":
+            given[word.key].append(word)
+    for key, shorts in given.items():
+        longer = [
+            each
+            for each, longs in given.items()
+            if each.startswith(key) and len(each) >= len(key) + _CUT_SHORT and _are_one_persons(shorts, longs)
+        ]
         if len(longer) == 1 and len(key) >= _CUT_SHORT:
             yield key, longer[0]
     others = {word.key for word in found if word.role in ("organization", "misc")}
     yield from ((word.key, f"{word.key}s") for word in found if f"{word.key}s" in others)
+
+
+def _are_one_persons(shorts: list[_Found], longs: list[_Found]) -> bool:
+    """Whether two given names belong to one person, and tell no two people of one family apart.
+
+    They belong to one if the mentions are linked, or if only the other text has the longer one, in a fuller name
+    with the same surname: "Will Ferrell" and "John William Ferrell".
+    """
+    is_in_other_text = {each.use.side for each in shorts}.isdisjoint(each.use.side for each in longs)
+    verdicts = {
+        short.use.entity == long.use.entity or (is_in_other_text and short.name_length < long.name_length)
+        for short, long in product(shorts, longs)
+        if short.surname and (short.surname == long.surname or short.use.entity == long.use.entity)
+    }
+    return verdicts == {True}
 
 
 def _abbreviations(texts: Sequence[str], found: list[_Found]) -> Iterator[tuple[str, str]]:
@@ -263,23 +327,45 @@ def _abbreviations(texts: Sequence[str], found: list[_Found]) -> Iterator[tuple[
         spelt = texts[word.use.side][word.use.start : word.use.end]
         return word.use.form == "initial" or (spelt.isupper() and word.name_length == 1)
 
-    joined = set()  # once each, or the "J." of two people would make John and James one word
+    joined = set()  # once each, or an abbreviation that two names share would make them one word
     for words in by_entity.values():
-        full = [word.key for word in words if not is_short(word)]
+        full = [word for word in words if not is_short(word)]
         for short in filter(is_short, words):
-            fitting = (key for key in full if short.use.form != "initial" or key[0] == short.key)
-            if short.key not in joined and short.key not in full and (key := next(fitting, None)):
+            fitting = (word.key for word in full if short.use.form != "initial" or _has_initial(word, short))
+            is_new = short.key not in joined and all(word.key != short.key for word in full)
+            if is_new and (key := next(fitting, None)):
                 joined.add(short.key)
                 yield short.key, key
 
 
-def _same_places(found: list[_Found]) -> Iterator[tuple[str, str]]:
-    """Yield the keys of two names of one place, such as "America" and "USA", or of a nationality and its place."""
+def _has_initial(word: _Found, initial: _Found) -> bool:
+    return word.role == initial.role and word.key[0] == initial.key[0]
+
+
+def _open_initials(found: list[_Found], spelt_out: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield the key of each word that an unresolved initial could stand for, with that initial's key.
+
+    In "J. Smith", beside "John Smith" and "James Smith", those are "John", "James" and the initial itself.
+    """
+    for key, initial in {
+        w.key: w for w in found if w.use.form == "initial" and w.key not in spelt_out
+    }.items():
+        yield from ((w.key, key) for w in found if w.surname == initial.surname and _has_initial(w, initial))
+
+
+def _same_places(found: list[_Found], spelt_out: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Yield the keys of two names of one place, such as "America" and "USA", or of a nationality and its place.
+
+    No name joins two different places. So an abbreviation that the pair spells out has no further meaning, and a
+    name that could mean two of the pair's places is taken for neither.
+    """
     plain = dict.fromkeys(w.key for w in found if w.use.form == "plain")
+    places = dict.fromkeys(w.key for w in found if w.use.form == "plain" and w.role == "location")
+    senses = {key: set(known) for key in places if key not in spelt_out and (known := meanings_of(key))}
     meanings: dict[str, str] = {}
-    for key in dict.fromkeys(w.key for w in found if w.use.form == "plain" and w.role == "location"):
-        for meaning in meanings_of(key):
-            yield key, meanings.setdefault(meaning, key)
+    for key, own in senses.items():
+        if shared := own.intersection(*(other for other in senses.values() if other & own)):
+            yield from ((key, meanings.setdefault(meaning, key)) for meaning in sorted(shared))
     for key in dict.fromkeys(w.key for w in found if w.use.form in ("nationality", "people")):
         known = places_of(key)
         related = chain(

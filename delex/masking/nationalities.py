@@ -13,7 +13,7 @@ _IRREGULAR = dict(
     scottish:scotland scot:scotland soviet:ussr spanish:spain swedish:sweden swede:sweden swiss:switzerland
     thai:thailand turkish:turkey welsh:wales german:germany""".split()
 )
-_ENDING = regex.compile(r"[aeio]?(?:n?an|n|ese|i|ish|ic|er|ite)")
+_ENDING = regex.compile(r"[aeio]?(?:n?an|n|ese|i|ish|ic|er|ite)|e?")
 
 
 def places_of(nationality: str) -> list[str]:
@@ -25,7 +25,7 @@ def places_of(nationality: str) -> list[str]:
 
 
 def is_formed_from(nationality: str, place: str) -> bool:
-    """Whether a nationality is a place's name with a regular ending, as "japanese" is of "japan"."""
+    """Whether a nationality is a place's name with a regular ending or with none, as "japanese" and "serb" are."""
     stem = place.rstrip("aeiouy")
     return (
         len(stem) > 3 and nationality.startswith(stem) and bool(_ENDING.fullmatch(nationality[len(stem) :]))
@@ -33,7 +33,11 @@ def is_formed_from(nationality: str, place: str) -> bool:
 
 
 def meanings_of(place: str) -> list[str]:
-    """WordNet's synsets for a place's name. The table has a name of several words only by its initials."""
+    """WordNet's synsets for a place's name.
+
+    The table has a name of several words only by its initials, which count only if they have a single meaning.
+    """
     word = "".join(each[0] for each in place.split()) if " " in place else place
     is_known = lexicon().kinds.get(place) == lexicon().kinds.get(word) == "location"
-    return sorted(relations("en").synsets(word, "n")) if is_known else []
+    synsets = sorted(relations("en").synsets(word, "n")) if is_known else []
+    return synsets if word == place or len(synsets) == 1 else []

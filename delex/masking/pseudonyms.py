@@ -45,8 +45,12 @@ def pseudonym_spans(pair: AnnotatedPair, words: Sequence[DistinctiveWord]) -> tu
     }
     sides: tuple[list[Span], list[Span]] = [], []
     counts = Counter[tuple[str, str]]()
+    letters: dict[str, str] = {}  # for each initial that could stand for several words
     for word in words:
         invented = next(supplies[_kind(word)])
+        if word.initial and invented[0] != (letter := letters.setdefault(word.initial, invented[0])):
+            invented = next(new for each in spare if (new := letter + each[1:]).lower() not in in_text)
+        in_text.add(invented.lower())
         first, type_ = word.uses[0], _TYPES.get(word.role, word.role)
         side, referent = "ce"[first.side], first.start + first.side * len(pair.claim.text)
         counts[type_, side] += 1

@@ -45,6 +45,12 @@ def test_one_word_has_one_pseudonym_and_leads_back_to_its_places():
     [
         ("She studied at Harvard University.", f"She studied at {BODY} University."),
         ("They sailed to the Falkland Islands.", f"They sailed to the {PLACE} Islands."),
+        ("They sailed to the Marshall Islands.", f"They sailed to the {PLACE} Islands."),
+        ("They sailed to the Cayman Islands.", f"They sailed to the {PLACE} Islands."),
+        ("They crossed the Red Sea.", f"They crossed the {PLACE} Sea."),
+        ("She works for AT&T in 2020.", f"She works for {BODY} in 2020."),
+        ("An Argentine left Argentina.", "A Kestonian left Kestonia."),
+        ("A Serb left Serbia.", "A Kestonian left Kestonia."),
         ("A Texan left Texas.", "A Kestonian left Kestonia."),
         ("The French love France.", "The Kestonian love Kestonia."),
         ("Japanese cars are made in Japan.", "Kestonian cars are made in Kestonia."),
@@ -185,3 +191,70 @@ def test_variants_of_a_word_overlap_as_they_did():
     claim, evidence = texts("Tim Roth is an actor.", "Timothy Simon Roth is an actor.")
     assert set(claim.split()) < set(evidence.split())
     assert texts("A Floppy disk holds data.", "A floppy disk holds data.")[0] == "A Floppy disk holds data."
+
+
+def test_a_short_given_name_matches_a_middle_name_of_the_same_person():
+    claim, evidence = texts("Will Ferrell is an actor.", "John William Ferrell is an actor.")
+    assert set(claim.split()) < set(evidence.split())
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Paul Novak", "Pauline Novak"),
+        ("Sam Holm", "Samantha Holm"),
+        ("Joseph Novak", "Josephine Novak"),
+        ("Chris Novak", "Christine Novak"),
+        ("H&M", "M&S"),
+        ("New Haven", "New Hampshire"),
+    ],
+)
+def test_different_names_get_different_pseudonyms(one, other):
+    claim, evidence = texts(f"They praised {one}.", f"They praised {other}.")
+    assert claim != evidence and one not in claim and other not in evidence
+
+
+@pytest.mark.parametrize("claim", ["She was born in Los Angeles.", "She was born in LA."])
+def test_an_abbreviation_does_not_join_two_places(claim):
+    masked = mask(claim, "She was born in Louisiana, not LA. Los Angeles is far.", "pseudonyms")
+    state, city = masked.evidence.spans[:2]
+    assert state.referent != city.referent == masked.claim.spans[0].referent
+
+
+@pytest.mark.parametrize(
+    ("escaped", "plain"),
+    [
+        ("Conan O&#39;Brien", "Conan O'Brien"),
+        ("Ren&eacute; Dubois", "René Dubois"),
+        ("Ren&amp;eacute; Dubois", "René Dubois"),
+        ("Tara&nbsp;Voss", "Tara Voss"),
+        ("AT&amp;T", "AT&T"),
+    ],
+)
+def test_an_html_reference_is_read_as_its_character(escaped, plain):
+    claim, evidence = texts(f"{escaped} won &amp; left.", f"{plain} won &amp; left.")
+    assert claim.replace("&nbsp;", " ") == evidence
+    assert evidence.endswith(" won &amp; left.") and plain not in evidence
+
+
+def test_an_initial_fits_everyone_whom_it_fitted():
+    claim, evidence = texts("J. Smith won.", "John Smith beat James Smith.")
+    john, _, _, james, _ = evidence.split()
+    assert john != james and claim[0] == john[0] == james[0]
+    claim, evidence = texts("J. Brown won.", "John Smith, or J. Smith, beat James Brown.")
+    john, _, _, initial, _, _, james, _ = evidence.split()
+    assert (initial[0], claim[0]) == (john[0], james[0])
+
+
+@pytest.mark.parametrize(
+    ("evidence", "kind"),
+    [
+        ("Anna Berg, the daughter of Peter Novak, won. He was proud.", "female"),
+        ("Peter Novak lost. Anna Berg was thanked by Novak after she saved his dog.", "female"),
+        ("Anna Berg, her husband and their son won.", "female"),
+        ("Mrs Berg smiled.", "female"),
+        ("Anna Berg lives with Mrs Berg. He acts.", "given name"),
+    ],
+)
+def test_a_given_name_suits_what_is_said_of_that_person(evidence, kind):
+    assert texts("Anna Berg won.", evidence)[0].split()[0] in INVENTED[kind]
