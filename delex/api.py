@@ -352,7 +352,7 @@ def swap(
         `conditions`.
     """
     _require_choice("type", type, list(REPLACEMENT_NAMES))
-    for name in _texts(names):
+    for name in _texts(names) if hasattr(names, "__iter__") else [names]:
         require_text("name", name)
     read, own = _corpus(corpus), [name.strip() for name in _texts(names) if name.strip()]
     with _working() as work:

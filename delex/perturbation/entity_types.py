@@ -13,7 +13,7 @@ from delex.masking.detection.names import BODIES
 from delex.masking.detection.personhood import is_said_of_a_person
 from delex.masking.detection.titles import is_rank
 from delex.masking.entities import Entity
-from delex.masking.pronouns import Gender
+from delex.masking.pronouns import Gender, descriptions
 from delex.perturbation.swappable import Stretch
 
 # The supersenses of what a work, a product, a band or a place is said to be: "is a song", "the film Rocky".
@@ -24,7 +24,6 @@ _ORGANIZATIONS = BODIES | frozenset(
     "band team network firm channel studio school label league airline".split()
 )
 _OPENING_QUOTES, _CLOSING_QUOTES = ('"', "“", "‘", "'", "``"), ('"', "”", "’", "'", "''")
-_REACH = 12  # tokens from a verb to what completes it
 
 
 class EntityMention(NamedTuple):
@@ -75,7 +74,8 @@ def is_surely_of_its_type(named: Sequence[EntityMention], gender: Gender | None)
     if any(map(_is_quoted, named)) or things - _FITTING.get(type_, set()):
         return False
     if type_ == "person":
-        return not any(each.follows_the for each in named) and any(_is_personal(e, gender) for e in named)
+        is_a_thing = any(each.follows_the or _follows_a_thing(each) for each in named)
+        return not is_a_thing and any(_is_personal(each, gender) for each in named)
     names = [each.mention for each in named if isinstance(each.mention, Name)]
     if any(name.known_as == type_ for name in names):
         return True
@@ -116,20 +116,28 @@ def _is_quoted(named: EntityMention) -> bool:
 def _called(named: EntityMention) -> list[Token]:
     """The nouns that the text uses to say what this entity is: "is a song", "the film Rocky", "Rocky (film)"."""
     tokens, own = named.tokens, named.own
-    nouns = []
-    for token in (tokens[index] for index in own):
-        if token.dep in ("nsubj", "nsubjpass") and tokens[token.head].lemma == "be":
-            near = tokens[token.head : token.head + _REACH]
-            nouns += [each for each in near if each.head == token.head and each.dep == "attr"]
-        elif token.dep == "appos" and token.head == own.start - 1:
-            nouns.append(tokens[token.head])
+    nouns = [t for t in descriptions(tokens, own) if t.dep != "attr" or tokens[t.head].lemma == "be"]
     after = [token.text for token in tokens[own.stop : own.stop + 5]]
     if after[:1] == ["("] and ")" in after:
         nouns.append(tokens[own.stop + after.index(")") - 1])
     return nouns
 
 
+def _follows_a_thing(named: EntityMention) -> bool:
+    """Whether the name's last modifier is a noun that is never a person: "the novel Jane Eyre".
+
+    WordNet decides what is a noun, because the tagger takes "single" and "novel" for adjectives there.
+    """
+    word = named.before
+    if not word or word.head not in named.own or word.dep not in ("compound", "amod", "nmod"):
+        return False
+    return word.cased.islower() and bool(_noun_classes(word)) and not _can_be_a_person(word)
+
+
 def _can_be_a_person(noun: Token) -> bool:
     """Whether WordNet has a sense of this noun that is a person, as it has for "star" and "character"."""
-    known = senses().lemmas.get(f"noun {noun.lemma.lower()}", ())
-    return any(senses().classes[sense[0]] == "noun.person" for sense in known)
+    return "noun.person" in _noun_classes(noun)
+
+
+def _noun_classes(word: Token) -> set[str]:
+    return {senses().classes[sense[0]] for sense in senses().lemmas.get(f"noun {word.lemma.lower()}", ())}

@@ -1,13 +1,13 @@
 """Find the entities of a pair that a name could replace, and say where a swap would change more than a name."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
-from delex.masking.detection.mentions import fold
+from delex.masking.detection.mentions import Key
 from delex.masking.detection.person_names import PARTICLES
 from delex.masking.distinctive_words import DistinctiveWord, WordOccurrence, distinctive_words
 from delex.masking.entities import Entity, find_entities
@@ -17,7 +17,7 @@ from delex.masking.policy import OANER
 from delex.masking.pronouns import PRONOUNS, Gender, genders
 from delex.perturbation.entity_types import EntityMention, is_surely_of_its_type
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.perturbation.swappable import Doubt, Stretch, Swappable, name_words
+from delex.perturbation.swappable import Doubt, Stretch, Swappable, folded, name_words
 
 _STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
 
@@ -52,7 +52,7 @@ def entities_of(
         return []
     words, gender_of = distinctive_words(pair, mentioned, lambda _: True), genders(pair, mentioned)
     names = _Names(pair, by_tag, words, corrections)
-    entities = [names.swappable(tag, gender_of.get(by_tag[tag][0].entity.key)) for tag in wanted]
+    entities = [names.swappable(tag, gender_of) for tag in wanted]
     return sorted(
         entities, key=lambda entity: (entity.tag.type not in REPLACEMENT_NAMES, not entity.is_on_both_sides)
     )
@@ -88,7 +88,7 @@ class _Names:
             (side, token) for side, text in enumerate((pair.claim, pair.evidence)) for token in text.tokens
         ]
         self._namelike = [
-            (side, token, fold(token.text))
+            (side, token, folded(token.text))
             for side, token in tokens
             if token.text[0].isupper() or (token.usage == "name" and token.text[0].isalpha())
         ]
@@ -99,11 +99,11 @@ class _Names:
         self._only_gender = pronouns.pop() if len(pronouns) == 1 else None
         self._set_apart = {place for each in corrections for place in each.places_in(self._texts)}
 
-    def swappable(self, tag: Tag, gender: Gender | None) -> Swappable:
-        """The entity with this tag. `gender` is the one that the pair gives it, if it does."""
+    def swappable(self, tag: Tag, gender_of: Mapping[Key, Gender | None]) -> Swappable:
+        """The entity with this tag. `gender_of` is what `genders` found in the pair."""
         named = self._by_tag[tag]
         entity, mentions = named[0].entity, [each.stretch for each in named]
-        all_words = self._words[entity]
+        all_words, gender = self._words[entity], gender_of.get(entity.key)
         # In "University of Warsaw" the name is the whole, so "Warsaw" elsewhere is no part of it.
         is_its_words = tag.type == "person" or any(
             use[:3] == each[:3] for word in all_words for use in word.uses for each in mentions
@@ -119,6 +119,8 @@ class _Names:
         words = [replace(word, uses=tuple(filter(is_replaced, word.uses))) for word in all_words]
         words = [word for word in words if word.uses]
         doubt = next(self._doubts(named, words, gender), None) if tag.type in REPLACEMENT_NAMES else None
+        if entity.key in gender_of and not gender:  # the pair speaks of this name as both "he" and "she"
+            doubt = doubt or "no name fits"
         gender = (gender or self._only_gender) if tag.type == "person" else None
         return Swappable(self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections)
 
@@ -148,7 +150,7 @@ class _Names:
     ) -> bool:
         """Whether a word of the name would still stand in the pair, or a word that is formed from one."""
         own = {
-            fold(self._texts[p.side][p.start : p.end]) for w in words for p in w.uses if p.form != "initial"
+            folded(self._texts[p.side][p.start : p.end]) for w in words for p in w.uses if p.form != "initial"
         }
         stems, gone = (
             tuple(word for word in own if len(word) >= _STEM),

@@ -13,6 +13,7 @@ import regex
 
 from delex.corpora.pairs import MAX_CHARACTERS, Pair
 from delex.errors import DelexError
+from delex.language.spelling import respell
 from delex.masking import corrections as fixes
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SMALL_WORDS, fold
@@ -25,7 +26,7 @@ from delex.perturbation.replacement_names import GENDERS, NATIONALITIES, REPLACE
 
 Sides = Literal["both", "claim"]
 Changes = tuple[list[Replacement], list[Replacement]]  # to the claim, and to the evidence
-# Why a test across a corpus leaves a pair alone. The first three are known before a name is chosen.
+# Why a test across a corpus leaves a pair alone.
 Doubt = Literal["type", "word left", "other given name", "no name fits", "too long"]
 
 _INDEFINITE = regex.compile(r"(?r)(?<!\S)(?:an?|An?)(?= $)")
@@ -69,7 +70,7 @@ class Swappable:
     def admits(self, name: str) -> bool:
         """Whether a name differs from the entity's own, and shares no word with the pair's other names."""
         own = name_words(" ".join(map(self._text, self.mentions)))
-        is_same = fold(name) in {fold(self._text(mention)) for mention in self.mentions}
+        is_same = folded(name) in {folded(self._text(mention)) for mention in self.mentions}
         return not is_same and name_words(name).isdisjoint(self.taken - own)
 
     def is_new(self, name: str) -> bool:
@@ -77,11 +78,18 @@ class Swappable:
         return name_words(name).isdisjoint(self.taken)
 
     def suits(self, name: str) -> bool:
-        """Whether the name is new, agrees with the pronouns, and has every form that the old one takes."""
+        """Whether the name is another entity's, agrees with the pronouns, and has every form that the old one takes.
+
+        One of our names must be new. A user's may share a word with the old one, as "Will Smith" does with "Will
+        Ferrell", unless it could then be taken for a form of the old one.
+        """
+        words, old = name_words(name), [name_words(self._text(mention)) for mention in self.mentions]
+        is_own = name not in REPLACEMENT_NAMES.get(self.tag.type, ())
+        is_another = is_own and self.admits(name) and not any(each <= words or words <= each for each in old)
         forms = {use.form for word in self.words for use in word.uses}
         has_forms = name in NATIONALITIES or forms.isdisjoint(("nationality", "people"))
         agrees = self.gender in (None, GENDERS.get(name, self.gender))
-        return agrees and (has_forms or self.tag.type != "location") and self.is_new(name)
+        return agrees and (has_forms or self.tag.type != "location") and (is_another or self.is_new(name))
 
     def has_room_for(self, name: str) -> bool:
         """Whether both texts stay within the limit of length."""
@@ -107,7 +115,9 @@ class Swappable:
 
     def changes(self, name: str, sides: Sides) -> Changes:
         """The replacements that `swapped` makes in each text, in order."""
-        is_word_by_word = self.tag.type == "person" and self.words and len(name.split()) > 1
+        is_word_by_word = (
+            self.tag.type == "person" and self.words and (len(name.split()) > 1 or self._has_namesake())
+        )
         found: Changes = [], []
         for side, start, end, new in self._by_word(name) if is_word_by_word else self._whole(name):
             if sides == "both" or not side:
@@ -162,12 +172,11 @@ class Swappable:
     def _by_word(self, name: str) -> Iterator[tuple[int, int, int, str]]:
         """Yield the replacements that put in a person's name word by word.
 
-        The first mention of several words becomes the name as given, and the other forms follow from it.
+        The first mention of several words becomes the name as given, and the other forms follow from it. Its middle
+        names are replaced instead of dropped where they may be all that tells two people apart. There, a name of
+        one word serves as the surname.
         """
-        uses = sorted(
-            ((use, number) for number, word in enumerate(self.words) for use in word.uses),
-            key=lambda each: each[0][:2],
-        )
+        uses = self._uses()
         in_mentions = ([number for use, number in uses if each.holds(use)] for each in self.mentions)
         lead = next((numbers for numbers in in_mentions if len(set(numbers)) > 1), None)
         given, surname, generation = _parts(name)
@@ -179,10 +188,12 @@ class Swappable:
 
         is_inverted = [self.words[lead[end]].role for end in (0, -1)] == ["surname", "given name"]
         first, last = (lead[-1], lead[0]) if is_inverted else (lead[0], lead[-1])
-        new = self._spare_words(name) | {first: given.split()[0], last: surname}
+        new = self._spare_words(name) | ({first: given.split()[0]} if given else {}) | {last: surname}
+        middle = set(lead) - {first, last}
+        is_as_given = given and not (middle and (self._has_namesake() or self._is_in_a_relatives_name(last)))
         for run in self._runs(uses):
             numbers, side = [number for _, number in run], run[0][0].side
-            if numbers == lead and not is_inverted and run[0][0].form != "initial":
+            if is_as_given and numbers == lead and not is_inverted and run[0][0].form != "initial":
                 has_own = _GENERATION.match(self.texts[side], run[-1][0].end)
                 yield (
                     side,
@@ -194,10 +205,34 @@ class Swappable:
             before = None
             for (use, number), (after, _) in zip(run, [*run[1:], (None, 0)], strict=True):
                 start, before = self._particle_before(use, before), use
-                if after and number in lead and number not in (first, last):  # "Berners" of "Berners-Lee"
+                if after and is_as_given and number in middle:  # "Berners" of "Berners-Lee"
                     yield side, start, self._particle_before(after, use), ""
                 else:
                     yield side, start, use.end, new[number][0] if use.form == "initial" else new[number]
+
+    def _uses(self) -> list[tuple[WordOccurrence, int]]:
+        """The occurrences of the name's words in the order of reading, each with the number of its word."""
+        numbered = ((use, number) for number, word in enumerate(self.words) for use in word.uses)
+        return sorted(numbered, key=lambda each: each[0][:2])
+
+    def _has_namesake(self) -> bool:
+        """Whether one text has two forms of the name, each with a given name and a surname, which may be two people.
+
+        The masker links "George W. Bush" and "George Bush", even where one is called the other's son.
+        """
+        forms = {
+            (run[0][0].side, frozenset(number for _, number in run))
+            for run in self._runs(self._uses())
+            if len({self.words[number].role for _, number in run}) > 1
+        }
+        return len(forms) > len({side for side, _ in forms})
+
+    def _is_in_a_relatives_name(self, number: int) -> bool:
+        """Whether a word of the name also stands in the name of another person."""
+        return any(
+            use.entity and use.entity.type == "person" and not any(each.holds(use) for each in self.mentions)
+            for use in self.words[number].uses
+        )
 
     def _runs(self, uses: Sequence[tuple[WordOccurrence, int]]) -> list[list[tuple[WordOccurrence, int]]]:
         """Group a name's word occurrences into runs, each of which spells one form of the name."""
@@ -231,9 +266,14 @@ _PARTICLES_BEFORE = regex.compile(rf"\b(?:(?:{'|'.join(sorted(PARTICLES))})[ -])
 _GENERATION = regex.compile(rf"(?i),? (?:{'|'.join(sorted(GENERATIONS - {'i'}))})\b\.?")
 
 
+def folded(text: str) -> str:
+    """A text as `fold` gives it, once HTML references such as "&eacute;" are read as their characters."""
+    return fold(respell(text).text if "&" in text else text)
+
+
 def name_words(text: str) -> set[str]:
     """The folded words by which two names could be taken for one."""
-    return {word for word in regex.findall(r"\w+", fold(text)) if word not in SMALL_WORDS | GENERATIONS}
+    return {word for word in regex.findall(r"\w+", folded(text)) if word not in SMALL_WORDS | GENERATIONS}
 
 
 def split_names(typed: str) -> list[str]:

@@ -107,6 +107,11 @@ def test_a_mention_that_the_user_set_apart_keeps_its_word():
         ("Brubaker came out in 1980.", "Critics praised Brubaker.", "type"),
         ("Eleanor Rigby was released in 1966.", "Eleanor Rigby is a song by a band.", "type"),
         ("Billie Jean sold well.", 'He recorded "Billie Jean" in 1982.', "type"),
+        ("Billie Jean was a hit.", "Billie Jean, a song by Michael Jackson, was a hit.", "type"),
+        ("Billie Jean sold well.", "Michael Jackson recorded the single Billie Jean in 1982.", "type"),
+        ("Forrest Gump won six Oscars.", "The 1994 film Forrest Gump won six Oscars.", "type"),
+        ("Jane Eyre was published in 1847.", "The novel Jane Eyre was published in 1847.", "type"),
+        ("Tom Baker is an actor.", "Tom Baker lives with Mrs Baker. He acts.", "no name fits"),
         ("William Shakespeare wrote plays.", "Shakespeare wrote Shakespearean sonnets.", "word left"),
         ("Al Jardine sings.", "Alan Charles Jardine is a musician. Jardine sings.", "other given name"),
         ("Sarah Okafor won.", "Okafor thanked her coach.", "no name fits"),
@@ -144,3 +149,40 @@ def test_a_swap_past_the_limit_of_length_is_skipped():
     assert found.usable(["Hiroshi Tanaka", "Bo Li"]) == ["Bo Li"]
     with pytest.raises(DelexError, match="past the limit"):
         found.usable(["Hiroshi Tanaka"])
+
+
+@pytest.mark.parametrize("words", ["The singer", "The late", "The film star"])
+def test_a_word_that_can_describe_a_person_casts_no_doubt(words):
+    assert entity("Tom Reed won.", f"{words} Tom Reed won.").doubt is None
+
+
+@pytest.mark.parametrize("name", ["Wei Zhang", "Zendaya"])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Paul Novak", "Pauline Novak"),
+        ("George W. Bush", "George Bush"),
+        ("Mary Jane Watson", "Mary Watson"),
+    ],
+)
+def test_two_people_stay_two(one, other, name):
+    swapped = entity(f"{one} won.", f"{one} beat {other}.").swapped(name, "both")
+    first, second = swapped.evidence.removesuffix(".").split(" beat ")
+    assert swapped.claim == f"{first} won." and first != second and first.endswith(name.split()[-1])
+
+
+def test_two_places_stay_two():
+    found = entity("It is in Los Angeles.", "It is in Los Angeles, not Louisiana. LA is big.")
+    assert found.swapped("Lima", "both").evidence == "It is in Lima, not Louisiana. Lima is big."
+
+
+def test_a_name_with_an_html_reference_is_swapped_like_any_other():
+    found = entity("Conan O&#39;Brien won.", "O'Brien is tall.")
+    assert found.swapped("Wei Zhang", "both") == Pair("Wei Zhang won.", "Zhang is tall.")
+    assert not found.admits("Conan O'Brien")
+
+
+@pytest.mark.parametrize(("name", "is_used"), [("Will Smith", True), ("Tom Ferrell", False), ("Will", False)])
+def test_across_a_corpus_a_typed_name_may_share_a_word_if_it_is_still_another_person(name, is_used):
+    swaps, _ = NameSwaps("person", [name]).swaps([Pair("Will Ferrell acts.", "Ferrell is an actor.")], Work())
+    assert [swap.edit.pair.claim for swap in swaps] == [f"{name} acts."] * 2 * is_used

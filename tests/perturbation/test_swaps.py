@@ -129,6 +129,8 @@ def test_the_api_gives_each_swap_with_the_text_that_the_model_read():
     assert rates.tolist() == [rate["rate"] for rate in table.attrs["rates"]] == [1, 1, 0, 1]
     with pytest.raises(DelexError, match="no type 'date'"):
         swap(races(2), MODELS, type="date")
+    with pytest.raises(DelexError, match="not text"):
+        swap(races(2), MODELS, names=None)
 
 
 def test_limits():
