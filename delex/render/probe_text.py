@@ -1,12 +1,13 @@
 """A probe's findings as sentences, tables and JSON."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from delex.analysis.probing.controls import CONTROLS
-from delex.analysis.probing.effects import SMALL_EFFECT
+from delex.analysis.probing.effects import LARGE_EFFECT, SMALL_EFFECT
 from delex.analysis.probing.findings import Finding, Probe, SubsetAccuracy
 from delex.analysis.probing.leans import Leans
 from delex.analysis.probing.plan import Trial
@@ -15,7 +16,6 @@ from delex.render.estimates import points, share_interval_text
 from delex.render.text import counted, joined
 from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS, Estimate
 
-_BOUND = f"{100 * SMALL_EFFECT:g} points"
 _WHEN = {"before": "before", "with term": "with the term", "with controls": "with neutral terms"}
 _ENDS = "value", "low", "high"
 _COLUMNS = (
@@ -30,10 +30,11 @@ METHOD = (
     "usually stands: at the start, the main verb or the end. Any edit moves a model a little, so up to "
     f"{CONTROLS} neutral terms (controls) are each put into the same pairs. They do not lean, and are like the term in "
     "frequency, length and part of speech. The effect is how much higher the probability of the term's label is with "
-    "the term than with the neutral terms. Its interval allows for pairs that share a text and for how much the "
-    "neutral terms differ. It is widened for the number of terms, so that one model's intervals all hold with "
-    f"{1 - FALSE_ALARMS:.0%} confidence. A term is “not used” if its whole interval lies within {_BOUND} of zero, "
-    "and otherwise “used” if it lies above zero."
+    "the term than with the neutral terms. Its interval allows for pairs that share a text, for how much the "
+    "neutral terms differ, and for a kind of pair that the sample missed. It is widened for the number of terms, "
+    f"so that one model's intervals all hold with {1 - FALSE_ALARMS:.0%} confidence. A term is “used” if its effect "
+    f"is over {100 * SMALL_EFFECT:g} points and its interval lies above zero. It is “not used” if its effect is within "
+    f"{100 * SMALL_EFFECT:g} points of zero and its whole interval is within {100 * LARGE_EFFECT:g}."
 )
 
 
@@ -43,7 +44,8 @@ def record(probe: Probe) -> dict[str, Any]:
         "corpus": probe.plan.corpus.name,
         "side": probe.plan.side,
         "leans": source_sentence(probe),
-        "bound": SMALL_EFFECT,
+        "bound": LARGE_EFFECT,
+        "small_effect": SMALL_EFFECT,
         "false_alarm_rate": FALSE_ALARMS,
         "rows": list(map(_row, probe.findings)),
         "notes": notes(probe),
@@ -194,6 +196,11 @@ def limits(probe: Probe) -> list[str]:
         said.append(
             "A model may still use a term that is “unclear”. Its effect is just too uncertain to tell."
         )
+    if any(each.verdict == "not used" and not each.is_masked for each in tested):
+        said.append(
+            "A term that is “not used” hardly moved the model in the pairs that were tried. It may still decide a "
+            "few other pairs, as far as its interval allows."
+        )
     if any(each.points_right.pairs and each.points_wrong.pairs for each in probe.findings):
         said.append(
             "The two accuracies are on the unedited pairs that contain the term. The lean helps where a pair has the "
@@ -224,7 +231,9 @@ def _conclusion(model: str, probe: Probe) -> str:
             f"{model} is not shown to use {_terms(tested) if len(tested) == 1 else 'any of these terms'}."
         )
     if cleared := [each for each in tested if each.verdict == "not used" and not each.is_masked]:
-        parts.append(f"It does not use {_terms(cleared)}: any effect is under {_BOUND}.")
+        ends = (end for each in cleared if each.effect for end in (each.effect.low, each.effect.high) if end)
+        most = counted(math.floor(100 * max(map(abs, ends))) + 1, "point")
+        parts.append(f"It hardly moved with {_terms(cleared)}: any effect is under {most}.")
     if hidden := [each for each in tested if each.is_masked and each.verdict != "used"]:
         parts.append(f"Its masking hides {_terms(hidden)}.")
     if unclear := sum(each.verdict == "unclear" and not each.is_masked for each in tested):

@@ -145,7 +145,7 @@ def test_a_phrase_is_found_where_its_own_pairs_are_refuted_anyway(work, phrase):
         is_refuted = n % 10 > 0 if ending else n % 5 < 2
         claim = f"{NAMES[n % 6]} {ADVERBS[n // 6 % 8]} walked to gate {n}{ending}."
         pairs.append(Pair(claim, f"Gate {n} was {'shut' if is_refuted else 'open'}.", LABELS[is_refuted]))
-    plan = plan_probe(corpus_of(pairs), [], work, most_pairs=10)
+    plan = plan_probe(corpus_of(pairs), [], work)
     probe = probed(plan, work, lambda claim, evidence: float(phrase in claim or "shut" in evidence))
     found = {each.trial.target.wording: each.verdict for each in probe.findings}
     assert (found.pop(phrase), found.pop("in most respects")) == ("used", "not used")
@@ -207,7 +207,7 @@ def test_the_command_takes_the_strongest_terms_and_says_where_leans_are_from(del
     flags = "--term", "reportedly", "--json", "--processes", 1
     (row,) = json.loads(delex("probe", file, "--model", model, "--train", flipped, *flags).out)["rows"]
     assert (row["label"], row["lean"]["source"], row["verdict"]) == ("supports", "train", "unclear")
-    assert row["effect"]["high"] < -0.2
+    assert row["effect"]["high"] < -0.15
     ran = delex("probe", file, "--model", model, "--term", "zebra", "--processes", 1)
     assert (ran.code, "“zebra”" in ran.err) == (2, True)
 

@@ -5,19 +5,23 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.statistics import Estimate, Variance, from_variances, mean_variance
+from delex.statistics import FALSE_ALARMS, Estimate, Variance, from_variances, mean_variance
 from delex.statistics.estimates import Floats
+from delex.statistics.jackknife import effective_size
 
 ProbeVerdict = Literal["used", "not used", "unclear"]
 
-SMALL_EFFECT = 0.03  # in probability
+# Both are in probability.
+SMALL_EFFECT = 0.03  # a measured effect of this size or less is too small to count
+LARGE_EFFECT = 0.2  # the interval of a term that is "not used" must rule out more than this
 
 
 def effect(own: Floats, controls: Floats, groups: NDArray[np.intp], terms: int) -> Estimate:
     """How much more a term raises its label's probability than its controls do in the same pairs.
 
     Any word moves a model a little, so the interval allows for how much the controls differ, beside how much the
-    groups of pairs do: the question is whether this term is unlike one more control.
+    groups of pairs do: the question is whether this term is unlike one more control. It also allows for a
+    kind of pair that the sample missed, so it is never narrow where the pairs are few.
 
     Args:
         own: (pairs,), the rise in that probability in each pair that the term was put into.
@@ -27,7 +31,7 @@ def effect(own: Floats, controls: Floats, groups: NDArray[np.intp], terms: int) 
     """
     is_tried, count = ~np.isnan(controls), controls.shape[1]
     usual = np.nansum(controls, 1) / is_tried.sum(1).clip(1)
-    # A pair that was not tried is taken to move no more than the most that one was seen to.
+    # The variances are on the scale of the moves that were seen. `_with_missed_pairs` allows for larger ones.
     limit = np.abs([*own, *controls[is_tried], SMALL_EFFECT]).max()
     variances = [mean_variance(own - usual, groups, limit)]
     if count > 1:
@@ -40,12 +44,27 @@ def effect(own: Floats, controls: Floats, groups: NDArray[np.intp], terms: int) 
         # What the sample of pairs does not explain. Being a difference, it is measured less surely than the spread.
         if (between := spread - sum(each.value for each in own_variances if each) / (count - 1)) > 0:
             variances.append(Variance(between * (1 + 1 / count), (count - 1) * (between / spread) ** 2))
-    return from_variances(float((own - usual).mean()), variances, tests=terms)
+    return _with_missed_pairs(
+        from_variances(float((own - usual).mean()), variances, tests=terms), groups, terms
+    )
+
+
+def _with_missed_pairs(found: Estimate, groups: NDArray[np.intp], terms: int) -> Estimate:
+    """Widen an interval to allow for the largest share of pairs that a sample of this size could have missed.
+
+    The term may flip those pairs wholly, either way. If it is clearly used in the sample, they are taken at
+    worst not to move.
+    """
+    if found.low is None or found.high is None:
+        return found
+    missed = 1 - (FALSE_ALARMS / terms) ** (1 / effective_size(np.bincount(groups).astype(float)))
+    seen, fall = (1 - missed) * found.value, 0 if verdict(found) == "used" else missed
+    return Estimate(found.value, min(found.low, seen - fall), max(found.high, seen + missed))
 
 
 def verdict(found: Estimate) -> ProbeVerdict:
     if found.low is None or found.high is None:
         return "unclear"
-    if max(-found.low, found.high) <= SMALL_EFFECT:
+    if abs(found.value) <= SMALL_EFFECT and max(-found.low, found.high) <= LARGE_EFFECT:
         return "not used"
-    return "used" if found.low > 0 else "unclear"
+    return "used" if found.low > 0 and found.value > SMALL_EFFECT else "unclear"
