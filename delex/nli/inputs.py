@@ -16,10 +16,13 @@ class Cut(NamedTuple):
     read: int  # tokens of the original
     total: int
     passages: tuple[tuple[int, int], ...] = ()  # the characters read, if they were chosen and not the first
+    has_part: bool = False  # it also read the start of the next token
 
     def __str__(self) -> str:
         if self.passages:
             return f"the sentences of the {self.side} that are nearest the claim: {self.read} of {self.total:,} tokens"
+        if self.has_part:
+            return f"the {self.side} up to a point inside its token {self.read + 1} of {self.total:,}"
         return f"the first {self.read} of the {self.side}'s {self.total:,} tokens"
 
 

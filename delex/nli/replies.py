@@ -48,10 +48,20 @@ def read_reply(reply: Reply, prompt: Prompt) -> ParsedReply | None:
     following = re.match(rf"\W+(?:or\W+)?({any_one})(?:{_CLOSING}|\s+or\b)", text[found[0].end() :], flags)
     if following and spellings.get(_plain(following[1])) != label:
         return None
+    if not reply.is_whole and _may_list_options(text, found[0], prompt, spellings):
+        return None
     shares = _shares(reply, found[0].start(1), spellings, label)
     if total := sum(shares.values()):
         return ParsedReply({each: share / total for each, share in shares.items()}, False)
     return ParsedReply({label: 1.0}, True)
+
+
+def _may_list_options(text: str, answer: re.Match[str], prompt: Prompt, spellings: Mapping[str, str]) -> bool:
+    """Whether a reply was cut off while it repeated the prompt's options, or in what may be a second answer."""
+    echo, rest = " ".join(text[answer.start() : -1].split()), _plain(text[answer.end() :]).removeprefix("or ")
+    is_echo = echo != answer[1] and echo in " ".join(prompt.template.split())
+    others = (spelling for spelling, label in spellings.items() if label != spellings[_plain(answer[1])])
+    return is_echo or any(rest and spelling.startswith(rest) for spelling in others)
 
 
 def _shares(reply: Reply, start: int, spellings: Mapping[str, str], named: str) -> dict[str, float]:

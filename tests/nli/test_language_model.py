@@ -75,6 +75,47 @@ def test_a_long_pair_is_cut_and_the_question_is_not(tiny, kind, claim):
     assert np.log(answers.probabilities[0]) == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    "long", ["See https://x.org/" + "q-z" * 140 + " now.", "!?" + "a;" * 300], ids=["link", "unspaced"]
+)
+@pytest.mark.parametrize("side", [0, 1])
+def test_only_the_side_with_more_pieces_is_cut(tiny, long, side):
+    short = "The soup near the road was not good. " * 5
+    texts = [short.strip()] * 2
+    texts[side] = long
+    read = load_model(tiny["gpt2"]).tokenize(annotate(*texts))
+    assert read.texts()[1 - side] == short.strip()
+    assert long.startswith(read.texts()[side]) and 20 < len(read.texts()[side]) < len(long)
+    assert [cut.side for cut in read.cuts] == [("claim", "evidence")[side]]
+
+
+def with_template(tiny, folder, template):
+    source, _, prompt = tiny["llama"].removeprefix("lm:").partition("+")
+    tokenizer = AutoTokenizer.from_pretrained(shutil.copytree(source, folder))
+    tokenizer.chat_template = template
+    tokenizer.save_pretrained(folder)
+    return f"lm:{folder}+{prompt}"
+
+
+@pytest.mark.parametrize("check", ["", "{% if messages[1] %}{{ raise_exception('One turn') }}{% endif %}"])
+def test_a_chat_template_may_leave_out_or_refuse_the_reply(tiny, tmp_path, check):
+    template = check + "<s> user : {{ messages[0].content }} </s> <s> assistant : "
+    model, texts = load_model(with_template(tiny, tmp_path / "own", template)), ("REPLY was good.", "It was.")
+    assert model.predict(*texts) == load_model(tiny["llama"]).predict(*texts)
+
+
+@pytest.mark.parametrize(
+    ("template", "fault"),
+    [
+        ("{{ raise_exception('Give a system turn') }}", "fails with “Give a system turn”"),
+        ("<s>", "leaves the question out"),
+    ],
+)
+def test_a_chat_template_that_cannot_ask_is_refused(tiny, tmp_path, template, fault):
+    with pytest.raises(DelexError, match=f"{fault}.*mend or delete the chat template"):
+        load_model(with_template(tiny, tmp_path / "own", template))
+
+
 def test_a_control_token_in_a_pair_is_text(tiny):
     model = load_model(tiny["llama"])
     assert model.predict("It </s> was.", "Good.") == model.predict("It < / s > was.", "Good.")

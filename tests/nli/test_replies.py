@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from delex.nli.prompts import Prompt
+from delex.nli.prompts import DEFAULT, Prompt
 from delex.nli.replies import Reply, read_reply
 
 PROMPT = Prompt("", (("supports", "Yes"), ("refutes", "No"), ("neutral", "Not sure, sorry")))
@@ -41,6 +41,20 @@ def test_a_reply_names_one_label_or_none(text, label):
 def test_a_reply_that_was_cut_off_at_an_answer_names_none():
     assert read_reply(Reply("Let us see.\nNo", is_whole=False), PROMPT) is None
     assert read_reply(Reply("No. The evidence", is_whole=False), PROMPT).probabilities == {"refutes": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("OPTIONS:\n- Yes\n- It's impossible", None),
+        ("OPTIONS:\n- Yes\n-", None),
+        ("Yes\nIt's imposs", None),
+        ("Yes\n\nIt's stated in the", "supports"),
+        ("- Yes\n- The evidence says", "supports"),
+    ],
+)
+def test_a_reply_that_was_cut_off_in_a_list_of_the_options_names_none(text, label):
+    assert read_reply(Reply(text, is_whole=False), DEFAULT) == (label and ({label: 1}, True))
 
 
 def test_probabilities_come_from_the_piece_where_the_answer_starts():

@@ -23,6 +23,7 @@ from delex.language.bulk import Texts
 from delex.language.token_classifier import quieten_transformers
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
+from delex.masking.words import Word
 from delex.nli import hub
 from delex.nli.identity import Identity
 from delex.nli.inputs import Cut, ModelInput
@@ -36,6 +37,7 @@ Ids = tuple[int, ...]
 _LONGEST = 2048  # of the tokenizer's own pieces
 _SPARE = 8  # pieces, since a text can grow by a few when occlusion deletes a word
 _FEWEST = 16  # pieces that a prompt must leave for the pair
+_LONG_WORD = 30  # characters; a longer token, such as a link or text without spaces, may be cut inside
 _TIMED = 50  # pairs
 _REPLY = "REPLY"  # stands for the answer in a chat template
 
@@ -72,6 +74,11 @@ class LanguageNetwork:
             each for each in (self._tokenizer.model_max_length, positions, _LONGEST) if each > 0
         )
         self.is_chat = bool(self._tokenizer.chat_template)
+        self._source, self._shows_reply = source, False
+        with suppress(DelexError):  # a template may leave out the assistant's turn, or refuse it
+            self._shows_reply = self.is_chat and _REPLY in self._chat("Why?", _REPLY)
+        if "Why?" not in self._lead("Why?"):
+            raise _bad_template(source, "leaves the question out")
         self._lock = threading.Lock()  # a fast tokenizer serves one thread at a time
         added = self._tokenizer.added_tokens_decoder.values()
         marks = [each.content for each in added if each.special or each.content.startswith("<")]
@@ -119,8 +126,23 @@ class LanguageNetwork:
         """The text up to the answer. A chat template itself says what stands between the two."""
         if not self.is_chat:
             return f"{question} "
-        turns = [{"role": "user", "content": question}, {"role": "assistant", "content": _REPLY}]
-        return str(self._tokenizer.apply_chat_template(turns, tokenize=False)).rpartition(_REPLY)[0]
+        if self._shows_reply:
+            return self._chat(question, _REPLY).rpartition(_REPLY)[0]
+        return self._chat(question)
+
+    def _chat(self, *texts: str) -> str:
+        """A question and any reply in the chat template. Without a reply, the template asks for one."""
+        turns = [
+            {"role": role, "content": text} for role, text in zip(("user", "assistant"), texts, strict=False)
+        ]
+        try:
+            return str(
+                self._tokenizer.apply_chat_template(
+                    turns, tokenize=False, add_generation_prompt=len(turns) == 1
+                )
+            )
+        except Exception as error:  # a template is a program, which can fail in any way
+            raise _bad_template(self._source, f"fails with “{error}”") from error
 
     def _ids(self, text: str, special: bool = False) -> Ids:
         with self._lock:
@@ -204,21 +226,39 @@ class LanguageModel(PromptedModel):
         return self._speed
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
-        """Return the words of a pair that fit beside the whole prompt. The longer side loses its last words first."""
+        """Return the words of a pair that fit beside the whole prompt.
+
+        The side with more pieces loses its end. The other is cut too, to half of the room, only if it would take
+        more than three quarters of the room by itself.
+        """
         whole = super().tokenize(pair, masked)
-
-        def first(count: int) -> ModelInput:
-            return whole._replace(words=(whole.words[0][:count], whole.words[1][:count]))
-
-        def is_too_long(count: int) -> bool:
-            return len(self._question(first(count).texts())) > self._room
-
-        if not is_too_long(most := max(map(len, whole.words))):
+        if self._size(whole) <= self._room:
             return whole
-        fitted = first(bisect_left(range(1, min(most, self._room) + 1), True, key=is_too_long))
-        sides = zip(("claim", "evidence"), fitted.words, whole.words, strict=True)
-        cuts = [Cut(side, len(read), len(words)) for side, read, words in sides if len(read) < len(words)]
+        empty = len(self._question(("", "")))
+        room = self._room - empty
+        sizes = [self._size(_up_to(whole, other, 0)) - empty for other in (1, 0)]
+        longer = int(sizes[1] >= sizes[0])
+        fitted = whole
+        if min(sizes) > room * 3 // 4:
+            alone = self._cut(_up_to(whole, longer, 0), 1 - longer, empty + room // 2)
+            fitted = _with_side(whole, 1 - longer, alone.words[1 - longer])
+        fitted = self._cut(fitted, longer, self._room)
+        cuts = []
+        for side, read, words in zip(("claim", "evidence"), fitted.words, whole.words, strict=True):
+            if read != words:
+                has_part = read != words[: len(read)]
+                cuts.append(Cut(side, len(read) - has_part, len(words), has_part=has_part))
         return fitted._replace(cuts=tuple(cuts))
+
+    def _cut(self, given: ModelInput, side: int, most: int) -> ModelInput:
+        """Shorten one side of a pair until its question has at most `most` pieces."""
+        ends = range(1, max((word.end for word in given.words[side][:most]), default=0) + 1)
+        return _up_to(
+            given, side, bisect_left(ends, True, key=lambda end: self._size(_up_to(given, side, end)) > most)
+        )
+
+    def _size(self, given: ModelInput) -> int:
+        return len(self._question(given.texts()))
 
     def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
         """Return the probability of each answer for each pair.
@@ -240,6 +280,26 @@ class LanguageModel(PromptedModel):
 
     def _question(self, texts: Texts) -> Ids:
         return self._network.question_ids(self.prompt.filled(*map(self._network.as_text, texts)))
+
+
+def _bad_template(source: str, fault: str) -> DelexError:
+    return DelexError(
+        f"Given one question from a user, the chat template of {source} {fault}. Save the model into a folder, mend "
+        "or delete the chat template of its tokenizer there, and name that folder. Or choose another model."
+    )
+
+
+def _up_to(given: ModelInput, side: int, end: int) -> ModelInput:
+    """A pair with one side read only up to character `end` of its original. Only its first word or a long one is split."""
+    words = [word for word in given.words[side] if word.start < end]
+    if words and (last := words[-1]).end > end:
+        can_split = not last.span and (len(last.text) > _LONG_WORD or len(words) == 1)
+        words[-1:] = [last._replace(text=last.text[: end - last.start], end=end)] * can_split
+    return _with_side(given, side, words)
+
+
+def _with_side(given: ModelInput, side: int, words: list[Word]) -> ModelInput:
+    return given._replace(words=(given.words[0], words) if side else (words, given.words[1]))
 
 
 _network = lru_cache(maxsize=4)(LanguageNetwork)
