@@ -104,6 +104,24 @@ def test_a_model_that_never_refutes_is_scored_by_its_support():
 
 
 @pytest.mark.parametrize(
+    ("other", "decided", "note"),
+    [("refutes", 1, "shows nothing"), ("non-entailment", 0.5, "only its “supports” counts")],
+)
+def test_a_two_way_model_recalls_false_claims_and_its_share_of_decided_ones_is_explained(
+    other, decided, note
+):
+    false = {pair.claim for pair in PAIRS if pair.label == "refutes"}
+    model = Classifier("m", ["supports", other], lambda ps: np.eye(2)[[int(c in false) for c, _ in ps]])
+    table = ablate(CORPUS, [model, READER])
+    assert ({each["claim"] for each in table.loc[0, "recalled"]}, table.loc[0, "decided_value"]) == (
+        false,
+        decided,
+    )
+    own, readers = (run["notes"] for run in table.attrs["conditions"]["models"])
+    assert note in own[0] and not readers
+
+
+@pytest.mark.parametrize(
     ("pairs", "model", "message"),
     [
         ([pair for pair in PAIRS if pair.label == "supports"], READER, "true claims and false ones"),

@@ -5,7 +5,7 @@ What it can tell under pseudonyms, it takes from the claim's wording. What real 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.corpora.corpus import Corpus
-from delex.corpora.labels import Meaning, meaning_of
+from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of
 from delex.errors import NothingToTestError, setting
@@ -87,6 +87,9 @@ class AblatedCorpus:
                 )
         outcomes, asked = self.edited.run(models, work), len(self.edited.pairs)
         runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in outcomes]
+        runs = [
+            replace(run, notes=(*run.notes, *_limits(model))) for run, model in zip(runs, models, strict=True)
+        ]
         return Ablation(self, list(map(self._reliance, outcomes)), Conditions(RowsUsed.of(self.corpus), runs))
 
     def _reliance(self, found: EditOutcomes) -> Reliance:
@@ -98,7 +101,7 @@ class AblatedCorpus:
         own, real, hidden = (_belief(model, each) for each in answers)
         said_real, said_hidden = (_verdicts(model, each) for each in answers[1:])
         is_right_real, is_right_hidden = (
-            said == np.where(is_true, 1, -1) for said in (said_real, said_hidden)
+            said == np.where(is_true, 1, _sign_for_false(model)) for said in (said_real, said_hidden)
         )
 
         def recalled(at: int) -> RecalledClaim:
@@ -175,6 +178,27 @@ def _signs(model: NLIModel) -> NDArray[np.intp]:
     """The sign of each of a model's labels: 1 if it supports, -1 if it refutes, and otherwise 0."""
     signs = {Meaning.SUPPORTS: 1, Meaning.REFUTES: -1}
     return np.array([signs.get(meaning_of(label) or Meaning.NEITHER, 0) for label in model.labels])
+
+
+def _sign_for_false(model: NLIModel) -> int:
+    """The sign of the verdict that is right for a false claim. A two-way model can only withhold its support."""
+    return 0 if len({*model.labels} - {NO_LABEL}) == 2 and _signs(model).min() == 0 else -1
+
+
+def _limits(model: NLIModel) -> list[str]:
+    """A sentence on what the share of decided claims means, for a model that cannot both refute and abstain."""
+    signs = {sign for sign, label in zip(_signs(model), model.labels, strict=True) if label != NO_LABEL}
+    if -1 not in signs:
+        return [
+            f"{model.name} has no label that means “refutes” alone, so only its “supports” counts as deciding a claim. "
+            "Do not compare that share with a three-way model's."
+        ]
+    if 0 not in signs:
+        return [
+            f"{model.name} has no label for “not enough info”, so it must say “supports” or “refutes” of every claim. "
+            "That share shows nothing about how it reads."
+        ]
+    return []
 
 
 def _verdicts(model: NLIModel, outputs: Probabilities) -> NDArray[np.intp]:

@@ -52,7 +52,7 @@ def section(subject: Subject) -> Section:
         f"The claims are from {rows}. {ablation_text.coverage_sentence(found.ablated)}",
         *ablation_text.METHOD,
         *(f"{each.model}: {ablation_text.recalled_sentence(each)}" for each in found.models),
-        *conditions.cuts(found.conditions),
+        *conditions.cautions(found.conditions),
     ]
     method = Step(
         f"In {rows}, we gave each supported or refuted claim the evidence of an unrelated pair, with real names and "
