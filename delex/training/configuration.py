@@ -14,6 +14,7 @@ from delex.language.bulk import Work
 from delex.masking.policy import ALL_PRESETS, OANER, Policy
 from delex.nli import pretrained
 from delex.nli.card import ADAPTER, Architecture, Distillation, Schedule
+from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import WEIGHTS, find_model
@@ -115,9 +116,8 @@ def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
             ),
             base=_base(settings.base),
         )
-    folders = list(map(find_model, settings.teacher))
-    teachers = list(map(load_model, folders))
-    digest = hashlib.sha256(b"".join((each / WEIGHTS).read_bytes() for each in folders)).hexdigest()
+    teachers = list(map(_teacher, settings.teacher))
+    digest = hashlib.sha256(b"".join(map(_fingerprint, settings.teacher, teachers))).hexdigest()
     batch = min(max(len(train) // _FEWEST_BATCHES, _SMALLEST_BATCH), Schedule.batch_size)
     steps = math.ceil(len(train) / batch)
     epochs = settings.epochs or min(max(Schedule.epochs, _FEWEST_STEPS // steps), _MOST_EPOCHS)
@@ -132,6 +132,23 @@ def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
         else None,
         teachers,
     )
+
+
+def _teacher(name: str) -> NLIModel:
+    if name.startswith("api:") or Path(name).expanduser().is_file():
+        raise DelexError(
+            f"{name} cannot be a teacher, which must run on this machine. Give {setting('teacher')} a shipped or "
+            "trained model, or one whose name starts with hf:, lm: or py:."
+        )
+    return load_model(name)
+
+
+def _fingerprint(name: str, teacher: NLIModel) -> bytes:
+    """Bytes that change with a teacher, so that no training resumes under another: its weights, or its identity."""
+    try:
+        return (find_model(name) / WEIGHTS).read_bytes()
+    except DelexError:
+        return repr(teacher.identity).encode()
 
 
 def _base(name: str) -> tuple[str, str | None]:
