@@ -23,6 +23,7 @@ class LabelRule(StrEnum):
     NON_ENTAILMENT = "two-way, with non-entailment"
     REFUTES_AS_NEUTRAL = "refutes counts as neutral"
     SET_ASIDE = "not enough info set aside"
+    SHARED = "compared on shared labels"  # where another model has fewer
 
 
 class Decisions(NamedTuple):
@@ -117,10 +118,9 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
         return Alignment(unchanged, shown, {label: label for label in shown})
 
     rules = [LabelRule.YES_NO] * bool({"yes", "no"} & {*shown, *corpus_labels})
-    finer = [meaning_of(name) for name in outputs]
+    finer = [meaning_of(name) or coarse for name, coarse in zip(outputs, ours, strict=True)]
     if _STANCES & set(theirs.values()) and set(finer) >= _STANCES:
-        ours = [fine or coarse for fine, coarse in zip(finer, ours, strict=True)]
-        return _by_meaning(theirs, theirs, ours, {}, rules)
+        return _by_meaning(theirs, theirs, finer, {}, rules)
     return _without_stances(theirs, ours, rules)
 
 

@@ -1,5 +1,6 @@
 """The one interface of all models. Callers ask a model what it can do, and never for its class."""
 
+import re
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Self, cast, final
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -291,12 +293,17 @@ def checked_probabilities(given: object, pairs: int, outputs: Sequence[str], nam
     """Check that a model returned probabilities, and return them as an array of shape (pairs, outputs).
 
     Args:
-        given: an array, a tensor or lists, with a row for each pair and a column for each output.
+        given: an array, a tensor or lists, with a row for each pair and a column for each output. The columns
+            of a DataFrame, or of a list of Series, are matched by name where they name the outputs.
         name: the model's, for the message.
 
     Raises:
         DelexError: unless each row holds probabilities that sum to 1.
     """
+    if isinstance(given, list) and given and all(isinstance(row, pd.Series) for row in given):
+        given = pd.DataFrame(given)
+    if isinstance(given, pd.DataFrame):
+        given = _in_order_of(outputs, given, name)
     try:
         rows = (
             [row.tolist() if isinstance(row, Tensor) else row for row in given]
@@ -322,3 +329,26 @@ def checked_probabilities(given: object, pairs: int, outputs: Sequence[str], nam
         f"{name} must return, for each pair, {len(outputs)} probabilities that sum to 1, in the order "
         f"{', '.join(outputs)}. But {fault}."
     )
+
+
+def _in_order_of(outputs: Sequence[str], frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Put the columns of a model's DataFrame into the order of its outputs, unless their names do not say how."""
+
+    def place_of(column: object) -> int | None:
+        label = (
+            re.sub(r"^(p|prob|probability|score)[_ ]", "", column.lower()) if isinstance(column, str) else ""
+        )
+        alike = [own for own in outputs if meaning_of(label) and meaning_of(own) is meaning_of(label)]
+        return (
+            outputs.index(label) if label in outputs else outputs.index(alike[0]) if len(alike) == 1 else None
+        )
+
+    places = list(map(place_of, frame.columns))
+    if set(places) == set(range(len(outputs))):
+        return frame.iloc[:, np.argsort(np.array(places))]
+    if any(place not in (None, at) for at, place in enumerate(places)):
+        raise DelexError(
+            f"{name} returned a DataFrame with the columns {', '.join(map(str, frame.columns))}, and its labels are "
+            f"{', '.join(outputs)}. Give it one column for each label, named after that label."
+        )
+    return frame

@@ -37,7 +37,12 @@ class RelabelledModel(WrappedModel):
 
     @property
     def outputs(self) -> dict[str, str]:
-        return {name: meant(label, self._meanings) for name, label in self._model.outputs.items()}
+        """The outputs with their new labels. One that changed also loses its name, which has the old meaning."""
+        found = {}
+        for name, old in self._model.outputs.items():
+            new = meant(old, self._meanings)
+            found[name if new == old else f"{name} as {new}"] = new
+        return found
 
     @property
     def training_counts(self) -> None:

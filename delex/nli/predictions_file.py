@@ -50,7 +50,8 @@ class PredictionsFile(NLIModel):
 
     @property
     def warning(self) -> str:
-        notes = list(self.reading_notes)
+        # The notes have the file's bare name, which another file may share.
+        notes = [note.replace(self.origin.id, self.name, 1) for note in self.reading_notes]
         if not any(answer.probabilities for answer in self.answers.values()):
             notes.append("It has no probabilities, so each verdict counts as certain.")
         elif self._lacking:
@@ -119,7 +120,11 @@ class PredictionsFile(NLIModel):
 
 
 def predictions_model(
-    source: Source, table: AnswerTable, corpus: Corpus | None, meanings: Meanings = ()
+    source: Source,
+    table: AnswerTable,
+    corpus: Corpus | None,
+    meanings: Meanings = (),
+    doubts: Sequence[str] = (),
 ) -> PredictionsFile:
     """Make a model of a file of predictions.
 
@@ -127,6 +132,7 @@ def predictions_model(
         table: the file's rows, from `read_answers`.
         corpus: the corpus that they were made for, or any part of it. None for the edits of a typed pair.
         meanings: what the user says that its `outputs_of` stand for.
+        doubts: warnings to put before its own notes.
     """
     whole = corpus and (corpus.whole or corpus)
     answers, notes = matched(source.name, _relabelled(_as_scores(table, corpus), meanings), whole)
@@ -149,7 +155,7 @@ def predictions_model(
         revision=source.revision,
         meanings=meanings,
     )
-    return PredictionsFile(origin, answers, labels, [*source.notes, *notes])
+    return PredictionsFile(origin, answers, labels, [*doubts, *source.notes, *notes])
 
 
 def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:
@@ -185,6 +191,12 @@ def _relabelled(table: AnswerTable, meanings: Meanings) -> AnswerTable:
         return table
     outputs = {name for output, _ in meanings for name in (output, f"label_{output}")}
     mapping = {output: meant(output, meanings) for output in outputs}
+    # A file may spell one output in two ways, as with the prediction "supports" and the column p_entailment.
+    spelt = {name for _, answer in table.answers for name in (answer.label, *answer.probabilities)}
+    by_meaning = {meaning_of(output): label for output, label in meanings if meaning_of(output)}
+    mapping = {
+        name: by_meaning[meaning_of(name)] for name in spelt if meaning_of(name) in by_meaning
+    } | mapping
     return table._replace(answers=[(id_, answer.relabelled(mapping)) for id_, answer in table.answers])
 
 

@@ -20,6 +20,7 @@ _RULES = {
     LabelRule.SET_ASIDE: "The corpus has no pairs labelled “not enough info”. For accuracy, that verdict is set aside, "
     "and the likelier of the other two labels is taken where the probabilities show one. For accuracy as "
     "answered, it counts as wrong.",
+    LabelRule.SHARED: "The models have different labels, so they are compared on those that all of them can tell apart.",
 }
 
 

@@ -13,6 +13,7 @@ from delex.analysis.probing.plan import plan_probe
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
+from delex.nli.loading import with_meanings
 from delex.nli.persistence import shipped_counts
 from delex.render import probe_text
 from delex.statistics import FALSE_ALARMS
@@ -101,7 +102,17 @@ def test_of_terms_that_lean_alike_it_names_the_used_and_clears_the_others(plan, 
     assert row["effect"]["low"] < 0.4 < row["effect"]["high"]
     assert [(each["pairs"], each["value"]) for each in row["accuracy"].values()] == [(15, 1), (1, 0)]
     assert set(row["controls"]) == set(ADVERBS)
-    assert "It does not use “allegedly” and “Angela Merkel”" in probe_text.conclusions(probe)[0]
+    said = "It hardly moved with “allegedly” and “Angela Merkel”: any effect is under 14 points."
+    assert said in probe_text.conclusions(probe)[0]
+    assert 0.13 < probe.findings[1].effect.high < 0.14
+
+
+def test_the_output_that_is_measured_is_the_one_that_the_user_named(plan, work):
+    misnamed = Classifier(
+        "m", ["contradiction", "entailment"], lambda ps: np.eye(2)[[int("reportedly" in c) for c, _ in ps]]
+    )
+    model = with_meanings(misnamed, (("contradiction", "supports"), ("entailment", "refutes")))
+    assert run_probe(plan, [model], work).findings[0].effect.value == 1
 
 
 def test_what_any_added_word_does_is_no_effect(plan, work):

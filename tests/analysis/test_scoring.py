@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 
 import delex as api
 from delex import Classifier, DelexError, paths
+from delex.corpora.label_alignment import LabelRule
 
 NEI = "not enough info"
 LABELS = ["supports", "refutes", NEI]
@@ -228,3 +229,74 @@ def test_training_counts_the_pairs_that_it_cuts(delex, moods, tmp_path):
         "train", moods, "--evidence-tokens", 3, "--epochs", 1, "-o", tmp_path / "model", "--processes", 1
     )
     assert re.search(r"reads only a part of (\d+) of the \1 training pairs", ran.err)
+
+
+@pytest.mark.parametrize("kept", [slice(None), slice(1, None)], ids=["all rows", "some rows"])
+def test_predictions_that_could_be_in_either_order_get_a_caution(kept):
+    def notes(pairs, predictions):
+        return " ".join(api.evaluate(pairs, predictions).attrs["conditions"]["models"][0]["notes"])
+
+    gold = corpus(LABELS * 4)[kept]
+    predictions, ordered = pd.DataFrame({"prediction": list(gold["label"])}), gold.sort_values("label")
+    assert notes(ordered, predictions).startswith("predictions 1 may be matched to the wrong rows.")
+    assert "wrong rows" not in notes(gold, predictions) + notes(ordered, predictions.set_axis(ordered.index))
+
+
+@pytest.mark.parametrize(
+    "shaped",
+    [
+        lambda frame: frame.sort_index(axis=1),
+        lambda frame: frame.set_axis(["Entailment", "contradiction", "p_neutral"], axis=1).iloc[:, ::-1],
+        lambda frame: [row.sort_index() for _, row in frame.iterrows()],
+        lambda frame: frame.set_axis(range(3), axis=1),
+    ],
+    ids=["sorted", "other words", "series", "unnamed"],
+)
+def test_a_classifier_s_dataframe_is_read_by_its_columns_names(shaped):
+    def judge(pairs):
+        return shaped(pd.DataFrame(np.eye(3)[[int(claim[-1]) for claim, _ in pairs]], columns=LABELS))
+
+    assert api.evaluate(corpus(LABELS), Classifier("m", LABELS, judge))["accuracy"][0] == 1
+
+
+def test_a_classifier_s_dataframe_that_names_only_some_labels_out_of_order_is_refused():
+    model = Classifier("m", LABELS, lambda _: pd.DataFrame([[1, 0, 0]], columns=["refutes", "true", "other"]))
+    with pytest.raises(DelexError, match="one column for each label"):
+        model.predict("It rained.", "It was wet.")
+
+
+def test_the_notes_on_files_of_one_name_say_which_is_meant(saved):
+    files = [saved(f"{run}/preds.csv", pd.DataFrame({"prediction": LABELS})) for run in ("s1", "s2")]
+    runs = api.evaluate(corpus(LABELS), files).attrs["conditions"]["models"]
+    assert [run["notes"][0].partition(":")[0] for run in runs] == ["s1/preds.csv", "s2/preds.csv"]
+
+
+@pytest.mark.parametrize(
+    ("gold", "fine", "coarse"),
+    [
+        (LABELS, LABELS, ["supports", "non-entailment"]),
+        (LABELS[:2], LABELS, ["supports", "non-entailment"]),
+        (*[["agree", "disagree", "discuss", "unrelated"]] * 2, LABELS),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_models_with_different_labels_are_compared_on_those_that_they_share(gold, fine, coarse, order):
+    """Both give their last label wherever it may be right. They differ only on the first pair."""
+
+    def model(name, labels, first):
+        said = [first, *(-1 if n >= len(coarse) - 1 else n for n in range(1, len(gold)))]
+        return Classifier(name, labels, lambda ps: np.eye(len(labels))[[said[int(c[-1])] for c, _ in ps]])
+
+    found = api.compare(corpus(gold), [model("fine", fine, -1), model("coarse", coarse, 0)][::order])
+    outcome = "fixed" if order == 1 else "broken"
+    assert found[["id", "outcome", "cause"]].to_numpy().tolist() == [["1", outcome, "model"]]
+    assert all(LabelRule.SHARED in run["label_rules"] for run in found.attrs["conditions"]["models"])
+
+
+def test_a_report_finds_no_pair_fixed_by_the_sum_of_a_model(tmp_path):
+    three = answering("three", np.eye(3)[[0, 1, 1]])
+    two = Classifier("two", ["supports", "no"], lambda ps: np.eye(2)[[int(c[-1] != "0") for c, _ in ps]])
+    findings = " ".join(api.write_report(corpus(LABELS), [three, two], tmp_path / "report"))
+    assert (
+        "fixes 0 pairs and breaks 0" in findings and "tell apart: “supports” and “non-entailment”" in findings
+    )

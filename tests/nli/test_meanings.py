@@ -2,9 +2,13 @@
 
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from delex import DelexError, load_model
+from delex import Classifier, DelexError, evaluate, load_model
+from delex.corpora.loading import load_corpus
+from delex.nli.loading import load_models, with_meanings
 from delex.nli.names import split_meanings
 
 PAIRS = (
@@ -65,3 +69,22 @@ def test_a_path_that_only_looks_like_meanings_is_left_whole(write):
     file = write("run#lr=1.csv", "prediction\n")
     for name in (str(file), "hf:runs/#lr=1/best", "run#2.csv"):
         assert split_meanings(name) == (name, ())
+
+
+@pytest.mark.parametrize("names", [("agree", "disagree", "unrelated", "discuss"), ("0", "1", "2", "3")])
+def test_four_stances_are_scored_as_the_user_named_them(names):
+    stances = ["agree", "disagree", "discuss", "unrelated"]
+    model = Classifier("m", names, lambda pairs: np.eye(4)[[int(claim) for claim, _ in pairs]])
+    pairs = pd.DataFrame({"claim": list("0123"), "evidence": list("abcd"), "label": stances})
+    found = evaluate(pairs, with_meanings(model, tuple(zip(names, stances, strict=True))))
+    assert (found["accuracy"][0], len(found)) == (1, 5)
+
+
+def test_a_file_s_probabilities_follow_its_predictions_however_they_are_spelt(write):
+    file = write(
+        "run.csv", "prediction,p_entailment,p_contradiction\nrefutes,.2,.8\n" + "supports,.9,.1\n" * 2
+    )
+    (model,) = load_models(
+        [f"{file}#supports=refutes,refutes=supports"], load_corpus(write("pairs.csv", PAIRS))
+    )
+    assert (model.recorded("1").label, model.recorded("1").probabilities["supports"]) == ("supports", 0.8)

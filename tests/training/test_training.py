@@ -11,6 +11,7 @@ from delex.language.bulk import Work
 from delex.nli.persistence import model_folders
 from delex.training.configuration import Settings, training_for
 from delex.training.trainer import train
+from delex.training.word_vectors import _taught
 
 
 def verdicts(model):
@@ -55,6 +56,24 @@ def test_a_student_follows_its_teacher_by_the_weight_given(delex, moods, write, 
     )
     assert verdicts(load_model("pupil")) == expected
     assert load_model("pupil").card.teaching.teachers == ("teacher",)
+
+
+def test_a_function_teaches_under_the_meanings_given_and_a_served_model_is_refused(moods, write):
+    code = (
+        "import delex\nmodel = delex.Classifier('m', ['up', 'down'], lambda pairs: [[0.9, 0.1]] * len(pairs))"
+    )
+    name, corpus = f"py:{write('mine.py', code)}:model", load_corpus(moods)
+    plain, swapped = (
+        training_for(corpus, None, Settings(teacher=(each,))) for each in (name, f"{name}#up=down,down=up")
+    )
+    taught = [
+        _taught(each.teachers[0], each.train, ["up", "down"], Work())[0, 0] for each in (plain, swapped)
+    ]
+    assert taught == pytest.approx([0.9, 0.1])
+    assert plain.teaching != swapped.teaching
+    for refused in ("api:any", str(moods)):
+        with pytest.raises(DelexError, match="cannot be a teacher"):
+            training_for(corpus, None, Settings(teacher=(refused,)))
 
 
 def test_a_teacher_with_other_labels_is_refused(delex, moods):

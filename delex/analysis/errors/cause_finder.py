@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -14,6 +14,7 @@ from delex.analysis.errors.causes import CAUSES, Cause, Diagnosis, Disagreement,
 from delex.analysis.errors.shortcut_errors import Lean, name_leans
 from delex.analysis.evaluation.scoring import Scoreboard, score_models
 from delex.corpora.corpus import Corpus
+from delex.corpora.labels import in_order
 from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
@@ -31,11 +32,19 @@ _AT_ONCE = 8  # pairs
 class CauseFinder:
     """Finds why two models differ on the rows of a scoreboard. Several visitors may share one."""
 
-    board: Scoreboard
+    board: Scoreboard  # it is kept on the labels that the two models share
     models: Sequence[NLIModel]
     work: Work
     found: dict[int, Diagnosis] = field(default_factory=dict)  # by row, so far
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "board", self.board.on_shared_labels)
+
+    @property
+    def _gold(self) -> Mapping[str, str]:
+        """Each label of the corpus, with the label that it is scored as for both models."""
+        return self.board.evaluations[0].alignment.gold
 
     @property
     def obstacle(self) -> str:
@@ -75,9 +84,8 @@ class CauseFinder:
             yield len(rows) - len(missing)
             with self._lock, job:
                 batch = [row for row in missing[:_AT_ONCE] if row not in self.found]
-                self.found.update(
-                    zip(batch, diagnose(self._cases(batch), self.board.corpus.labels), strict=True)
-                )
+                causes = diagnose(self._cases(batch), in_order(self._gold.values()))
+                self.found.update(zip(batch, causes, strict=True))
 
     def work_out(self, rows: Sequence[int]) -> None:
         """Find the causes of these rows of `changes`, and report the progress."""
@@ -113,7 +121,9 @@ class CauseFinder:
         first, second = self.models
         return [
             Disagreement(
-                each, str(pair.label), *((first, second) if self.changes[row] == "fixed" else (second, first))
+                each,
+                self._gold[str(pair.label)],
+                *((first, second) if self.changes[row] == "fixed" else (second, first)),
             )
             for row, pair, each in zip(rows, pairs, annotated, strict=True)
         ]

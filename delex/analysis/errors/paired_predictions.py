@@ -74,8 +74,8 @@ class PairedOutcomes(NamedTuple):
 
     @classmethod
     def of(cls, board: Scoreboard, rows: RowIndices) -> "PairedOutcomes":
-        """Compare the two models of a scoreboard on these rows, by their own verdicts."""
-        first, second = (each.as_answered.is_right[rows] for each in board.evaluations)
+        """Compare the two models of a scoreboard on these rows, by their own verdicts on the labels that they share."""
+        first, second = (each.as_answered.is_right[rows] for each in board.on_shared_labels.evaluations)
         return cls(
             {name: rows[(first == a) & (second == b)] for name, (a, b) in OUTCOMES.items()},
             (float(first.mean()), float(second.mean())),
@@ -94,12 +94,14 @@ class PairedPredictions:
 
     @classmethod
     def of(cls, board: Scoreboard, labelled: Corpus, features: SliceFeatures) -> "PairedPredictions":
-        """Pair up a scoreboard's two models.
+        """Pair up a scoreboard's two models, on the labels that they share.
 
         `features` are those of the `labelled` rows, of which the two models may have answered only some.
         """
         answered = set(board.corpus.ids)
-        return cls(board, features, np.flatnonzero([id_ in answered for id_ in labelled.ids]))
+        return cls(
+            board.on_shared_labels, features, np.flatnonzero([id_ in answered for id_ in labelled.ids])
+        )
 
     @property
     def corpus(self) -> Corpus:

@@ -12,7 +12,7 @@ from delex.analysis.evaluation.hard_subset import HardSubset, hard_subset
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.prediction_matching import some_ids
 from delex.corpora.label_alignment import Alignment, Decisions, LabelRule, align
-from delex.corpora.labels import NO_LABEL
+from delex.corpora.labels import NO_LABEL, in_order
 from delex.corpora.metrics import (
     Confusion,
     Measure,
@@ -31,6 +31,7 @@ from delex.nli.interface import Answers, NLIModel
 from delex.statistics import Estimate, estimate, mean_over_seeds, paired_difference, share
 
 _FAR_BELOW = 2 / 3  # of the accuracy that chance would give
+_MERGING = LabelRule.NON_ENTAILMENT, LabelRule.STANCES_JOINED  # the first merges more gold labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,6 +175,22 @@ class Evaluation:
             is_cut=None if self.is_cut is None else self.is_cut[kept],
         )
 
+    def scored_like(self, coarser: Alignment) -> "Evaluation":
+        """The model's own verdicts, merged into the gold labels of another model that tells fewer of them apart."""
+        own = {label: label for label in self.labels}
+        merging = align(own, in_order(coarser.gold.values()))
+        merged = {old: merging.counts_as[choice] for old, choice in zip(own, merging.choices, strict=True)}
+        alignment = Alignment(
+            coarser.gold,
+            self.alignment.choices,
+            {choice: merged[label] for choice, label in self.alignment.counts_as.items()},
+            (LabelRule.SHARED, *coarser.rules),
+        )
+        places = [alignment.labels.index(merged[self.labels[place]]) for place in self.decisions.answered]
+        answered = np.array(places, np.uint8)
+        decisions = Decisions(answered, answered, self.decisions.confidence)
+        return replace(self, alignment=alignment, decisions=decisions)
+
     def is_comparable(self, other: "Evaluation") -> bool:
         """Whether the two are scored against the same gold labels, so that their scores can be subtracted."""
         return self.alignment.scored_labels == other.alignment.scored_labels
@@ -206,6 +223,19 @@ class Scoreboard:
     @property
     def names(self) -> list[str]:
         return [each.model for each in self.evaluations]
+
+    @cached_property
+    def on_shared_labels(self) -> "Scoreboard":
+        """This scoreboard with the same gold labels for every model, as a comparison of single pairs needs.
+
+        Otherwise one verdict could be right for a two-way model and wrong for a three-way one.
+        """
+        alignments = [each.alignment for each in self.evaluations]
+        if all(each.gold == alignments[0].gold for each in alignments):
+            return self
+        coarsest = max(alignments, key=lambda each: [rule in each.rules for rule in _MERGING])
+        merged = [each.scored_like(coarsest) for each in self.evaluations]
+        return Scoreboard(merged, replace(self.conditions, models=[each.run for each in merged]))
 
     @cached_property
     def hard_subset(self) -> HardSubset | None:

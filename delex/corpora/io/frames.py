@@ -53,5 +53,18 @@ def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.
             return predictions.sort_index()
     raise DelexError(
         f"{name} has no ids, and its index is in another order than the corpus's, so its rows cannot be matched. "
-        "Add an id column. Or put its rows in the corpus's order, and call reset_index(drop=True)."
+        "Add an id column. Or put its rows in the corpus's order, and give it the corpus's index."
     )
+
+
+def order_doubts(predictions: pd.DataFrame, corpus: Corpus, name: str) -> list[str]:
+    """A warning if predictions without ids are matched by position to a DataFrame that was sorted or shuffled."""
+    own = pd.Index(corpus.frame_index or ())
+    if own.dtype.kind not in "iu" or own.is_monotonic_increasing or predictions.index.equals(own):
+        return []
+    return [
+        f"{name} may be matched to the wrong rows. It has no ids and its index counts from 0, while the corpus's "
+        "DataFrame was sorted or shuffled, so it is taken to be in the corpus's present order. If it is, say so with "
+        "predictions.set_axis(corpus.index). If it is in the original order, these figures are wrong: pass "
+        "corpus.sort_index(), or give both an id column."
+    ]

@@ -31,7 +31,7 @@ class Classifier(NLIModel):
         name: what the model is called in tables and on pages.
         labels: its two or more labels, in the order of the function's probabilities.
         function: takes a list of (claim, evidence) pairs, already masked, and returns for each a probability for each
-            label. The app may call it from several threads.
+            label. A DataFrame's columns may name the labels in any order. The app may call it from several threads.
         masking: the masking that is applied to the pairs first, as for `delex.mask`. "lex" leaves them as they are.
     """
 

@@ -12,7 +12,7 @@ from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.scoring import Scoreboard
 from delex.corpora.corpus import Corpus
 from delex.render import case_markup, causes
-from delex.render.text import counted
+from delex.render.text import counted, joined
 from delex.report.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.report.subject import Subject
 
@@ -31,6 +31,9 @@ def section(subject: Subject) -> Section:
         f"Against {first}, {second} fixes {counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
         f"Both are wrong on {sizes['both wrong']:,}."
     )
+    if (shared := subject.board.on_shared_labels) is not subject.board:
+        labels = joined(f"“{label}”" for label in shared.evaluations[0].alignment.scored_labels)
+        finding += f" This is judged on the labels that both models can tell apart: {labels}."
     record = {"outcomes": sizes, "seed": _SEED}
     if not (sizes["fixed"] or sizes["broke"]):
         return Section(_TITLE, [finding], record=record)
