@@ -40,7 +40,7 @@ def test_tabs(visit, page, name, title):  # noqa: F811
 
 @pytest.mark.parametrize(
     ("view", "heading"),
-    [("Plain pairs", "easy pairs"), ("Pretrained encoder", "the encoder"), ("Remedies", "Which remedy")],
+    [("Plain pairs", "plain pairs"), ("Pretrained encoder", "the encoder"), ("Remedies", "each remedy")],
 )
 def test_a_former_tab_of_results_is_the_first_section_shown(visit, view, heading):  # noqa: F811
     assert heading in visit("results", view=view).subheader[0].value
