@@ -9,6 +9,7 @@ import pandas as pd
 
 from delex import paths
 from delex.render import causes, impact_tables, impact_text
+from delex.render.ablation_text import area, area_text
 from delex.render.estimates import share_text
 from delex.render.exports import to_markdown
 from delex.render.figures import to_svg
@@ -112,6 +113,30 @@ def swaps() -> str:
     )
 
 
+def without_evidence() -> str:
+    figures = read_figures("without-evidence")
+    rows, signs = [], Counter[str]()
+    for name, stored in figures["models"].items():
+        found = {measure: Estimate(*each) for measure, each in stored.items() if measure != "claims"}
+        signs.update(measure for measure, each in found.items() if each.sign > 0)
+        rows.append(
+            {
+                "model": name,
+                "claims": stored["claims"],
+                "own evidence": f"{area(found['own']).value:.2f}",
+                "unrelated evidence": f"{area(found['real']).value:.2f}",
+                "wording": area_text(found["wording"], "+"),
+                "names": area_text(found["names"], "+"),
+                "says supports or refutes": share_text(found["decided"], 0),
+            }
+        )
+    title = f"Areas under the ROC curve, with 95% intervals, on {figures['corpus']}"
+    return (
+        f"Of these {len(rows)} models, {signs['wording'] or 'none'} clearly tell true claims from false ones by their "
+        f"wording, and {signs['names'] or 'none'} by a memory of their names.\n\n{tables({title: pd.DataFrame(rows)})}"
+    )
+
+
 def error_causes() -> str:
     figures = read_figures("causes")
     title = f"Pairs by cause. {figures['near_ties']} were near ties, and a pair took {figures['passes_a_case']} passes"
@@ -145,6 +170,7 @@ def impact() -> str:
 BLOCKS: dict[str, Callable[[], str]] = {
     "reading": reading,
     "swaps": swaps,
+    "without_evidence": without_evidence,
     "causes": error_causes,
     "pseudonyms": pseudonyms,
     "remedies": remedies,

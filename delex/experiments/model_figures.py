@@ -1,4 +1,4 @@
-"""Compute the shipped figures on importance methods, name swaps and the causes of errors, from FEVER dev."""
+"""Compute the shipped figures that run models on FEVER dev: importance, name swaps, ablation and causes of errors."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from delex.analysis.attribution.faithfulness import deletion_curves, mean_fall, rank_agreement
 from delex.analysis.attribution.importance import explain
 from delex.analysis.errors.cause_finder import CHANGES, find_causes
+from delex.analysis.evaluation.ablation import ablate
 from delex.analysis.evaluation.scoring import gain
 from delex.analysis.evaluation.swap_test import flip_rates
 from delex.corpora.catalogue import TEACHING
@@ -29,6 +30,8 @@ MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)
 FAMILIES = (*(f"da-fever-{masking}" for masking in PRESETS), *ENCODERS)
 PSEUDONYMIZED = OUR_MODELS[PSEUDONYMS.name]
+ABLATED = (ENCODERS[0], *MODELS)
+_PROMPTED, _ABLATED_ROWS = "lm:google/flan-t5-base", 400
 _OPENED = ("fever:dev", "fever:test", "fnc1:test")  # the public corpora that pages lead to
 
 
@@ -64,6 +67,20 @@ def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
     found = flip_rates(corpus, models, "person", (), work)
     rates = [rate._asdict() for rate in found.rates]
     return {"corpus": corpus.title, "rates": rates, "skipped": dict(found.swapped.skipped)}
+
+
+def without_evidence(work: Work) -> dict[str, Any]:
+    """Measure what our models and a prompted one can tell of a FEVER dev sample's claims, given unrelated evidence."""
+    corpus, names = corpus_named("fever:dev").sample(_ABLATED_ROWS), (*ABLATED, _PROMPTED)
+    found = ablate(corpus, list(map(load_model, names)), work).models
+    measures = "own", "real", "wording", "names", "decided"
+    return {
+        "corpus": corpus.title,
+        "models": {
+            name: {"claims": each.claims} | {measure: getattr(each, measure)[:3] for measure in measures}
+            for name, each in zip(names, found, strict=True)
+        },
+    }
 
 
 def causes(work: Work) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from delex import paths
 from delex.errors import DelexError
 from delex.experiments import corpus_figures, remedy_runs, runs, score_records
 from delex.experiments.model_figures import (
+    ABLATED,
     ENCODERS,
     FAMILIES,
     MODELS,
@@ -19,6 +20,7 @@ from delex.experiments.model_figures import (
     faithfulness,
     opening_predictions,
     swaps,
+    without_evidence,
 )
 from delex.experiments.pseudonym_figures import pseudonym_accuracies
 from delex.language.bulk import Work
@@ -48,6 +50,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
     "family-swaps": (partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS), _weights(FAMILIES)),
+    "without-evidence": (without_evidence, _weights(ABLATED)),
     "causes": (causes, _weights(ENCODERS[:2])),
     "pseudonyms": (pseudonym_accuracies, _weights(ENCODERS)),
     "opening-predictions": (opening_predictions, _weights(ENCODERS)),
