@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,8 @@ _TIMED = 50  # pairs
 _PIECES_AT_ONCE = 768  # larger batches are no faster on a CPU, and keep other visitors waiting
 _PAIRS_AT_ONCE = 16  # on the graph, between two reports of progress
 _OVERSHOOT = 0.5  # how far outside 0 to 1 a regression may stray, if it was fitted to scores within them
+# Two pairs on which a network is tried out.
+_SHORT, _LONG = ("It is good.", "It was bad."), ("It is good.", "It was bad, and then it was not.")
 
 
 class Transformer:
@@ -148,7 +150,7 @@ class Transformer:
         found, start = dict[Texts, Probabilities](), time.perf_counter()
         for places in batches(lengths, may_pad=len(set(lengths)) > 1 and self._ignores_padding):
             batch = [distinct[place] for place in places]
-            with half_precision(self.device) if is_batch else nullcontext():
+            with self.half_precision() if is_batch else nullcontext():
                 logits = self.run(adapter, self.tokenizer.batch(batch)).logits
             found.update(zip(batch, self.shares(logits).numpy(), strict=True))
             progress("Predicting", len(found), len(distinct))
@@ -185,19 +187,24 @@ class Transformer:
     @cached_property
     def _ignores_padding(self) -> bool:
         """Whether a pair gets the same answer beside a longer one. FNet's and ConvBERT's do not."""
-        short, long = ("It is good.", "It was bad."), ("It is good.", "It was bad, and then it was not.")
         alone, padded = (
-            self.run(None, self.tokenizer.batch(each)).logits[0] for each in ([short], [short, long])
+            self.run(None, self.tokenizer.batch(each)).logits[0] for each in ([_SHORT], [_SHORT, _LONG])
         )
         return torch.allclose(alone, padded, rtol=1e-4, atol=1e-5)
 
+    def half_precision(self) -> torch.autocast:
+        """Compute in bfloat16 within this block, if the device is a CPU that has it and the network can use it."""
+        can = self.device.type == "cpu" and has_bfloat16() and self._runs_in_bfloat16
+        return torch.autocast("cpu", torch.bfloat16, enabled=can)
 
-@contextmanager
-def half_precision(device: torch.device) -> Iterator[None]:
-    """Compute in bfloat16 within this block, if the device is a CPU that supports it."""
-    has_it = device.type == "cpu" and has_bfloat16()
-    with torch.autocast("cpu", torch.bfloat16, enabled=has_it):
-        yield
+    @cached_property
+    def _runs_in_bfloat16(self) -> bool:
+        """Whether the network's own code allows it. The first DeBERTa's masks with a number that overflows."""
+        try:
+            with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+                return bool(self.run(None, self.tokenizer.batch([_SHORT, _LONG])).logits.isfinite().all())
+        except RuntimeError:
+            return False
 
 
 def has_bfloat16() -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from delex.language.bulk import Texts
 from delex.nli.card import Schedule
-from delex.nli.transformer import Transformer, half_precision
+from delex.nli.transformer import Transformer
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 from delex.training.losses import partial_label_loss
@@ -48,7 +48,7 @@ def fit_adapter(
         elapsed, rows = (step + 0.5) / len(batches), batches[step]
         rate = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))
         optimizer.param_groups[0]["lr"] = rate
-        with half_precision(device):
+        with base.half_precision():
             logits = base.run(None, base.tokenizer.batch([texts[row] for row in rows])).logits
         losses = partial_label_loss(logits.float(), torch.from_numpy(allowed[rows]).to(device))
         optimizer.zero_grad()

@@ -78,6 +78,16 @@ def test_an_architecture_predicts_is_explained_and_is_trained(name, tiny_encoder
     assert load_model(tmp_path / "adapter").predict("The good.", "The bad.").label in ("up", "down")
 
 
+@pytest.mark.parametrize(("kind", "precision"), [("bert", torch.bfloat16), ("deberta", torch.float32)])
+def test_a_batch_runs_in_bfloat16_only_on_a_network_that_allows_it(
+    kind, precision, tiny_encoder, monkeypatch
+):
+    monkeypatch.setattr("delex.nli.transformer.has_bfloat16", lambda: True)
+    transformer, pair = Transformer(str(tiny_encoder(kind))), ("No.", "The soup was bad.")
+    with transformer.half_precision():
+        assert transformer.run(None, transformer.tokenizer.batch([pair])).logits.dtype == precision
+
+
 def test_texts_with_no_separator_get_a_space_between_them(tiny_encoder):
     folder = tiny_encoder("gpt2", tokenizer=letters)
     ids = Transformer(str(folder)).tokenizer.batch([("Curie", "Warsaw")])["input_ids"][0]
