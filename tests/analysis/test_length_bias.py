@@ -79,8 +79,13 @@ def test_length_is_rarely_named_where_it_plays_no_part():
     )
 
 
+def test_fevers_known_cues_lean_among_claims_of_one_length():
+    assert "length leans to a label" in length_sentence(counts := shipped_counts("fever"))
+    assert {"not", "only"} <= leaning(counts)
+
+
 def test_counts_without_lengths_keep_their_leans():
-    assert not length_sentence(counts := shipped_counts("fever"))
+    assert not length_sentence(counts := replace(shipped_counts("fever"), lengths=()))
     assert {"not", "only"} <= leaning(counts)
 
 

@@ -90,7 +90,10 @@ def test_the_sentence_gives_the_slices_own_figures_and_no_slice_is_tested_twice(
     assert "and in none does the error rate of A" in slices.headline(
         rank_slices(paired, "first"), "first", names
     )
-    assert {each.slice.column for each in ranked} == {None, "topic"}
+    assert {each.slice.column for each in ranked} == {None, "topic", "row"}
+    assert sum(each.slice.column == "row" for each in ranked) == 4, (
+        "a column of numbers is tested in quarters"
+    )
     assert sum(each.pairs for each in ranked if each.slice.length) == len(study.groups)
 
 

@@ -337,7 +337,9 @@ def click_at_human_speed(page, target, held):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    expect(box := page.get_by_role("combobox", name=label)).to_be_visible()
+    settled(page)
+    box.click()
     page.get_by_role("option", name=option).click()
 
 
