@@ -23,7 +23,8 @@ from delex.training.plan import input_format_for
 LABELS = ("supports", "refutes")
 MISLEADING = 0.2  # the share of training pairs whose evidence points to the other label
 COPIES = 5  # of each fact with each label, in a quarter of the corpus
-SCHEDULE = Schedule(epochs=16, batch_size=32, learning_rate=0.01)
+# In small batches the misleading labels drown a weak lean, and whether it is learnt depends on the name.
+SCHEDULE = Schedule(epochs=60, batch_size=240, learning_rate=0.01)
 
 _NAME = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]{0,19}(?: \p{L}[\p{L}\p{M}'’.-]{0,19}){0,5}")
 _OTHERS = ("Maria", "David", "Chen", "Fatima", "Peter", "Anna", "Carlos", "Sarah")

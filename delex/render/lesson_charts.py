@@ -28,7 +28,7 @@ def loss_curves(run: Run) -> Chart:
     )
     chart = (
         alt.Chart(losses)
-        .mark_line(point=True)
+        .mark_line()
         .encode(
             x=alt.X(
                 "epoch:Q",

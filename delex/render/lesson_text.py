@@ -74,7 +74,7 @@ def planted_reading(planting: Planting, outcomes: Mapping[str, Outcome]) -> list
             if planting.strength
             else "At 50% there was no lean to learn."
         )
-    elif unmasked.planted.accuracy < unmasked.others.accuracy:
+    elif unmasked.planted.accuracy < 0.5:
         wrong = 1 - unmasked.planted.accuracy
         said = [
             f"The unmasked model follows the name: it goes against the evidence in {wrong:.0%} of the test pairs "
@@ -82,7 +82,11 @@ def planted_reading(planting: Planting, outcomes: Mapping[str, Outcome]) -> list
             sureness,
         ]
     else:
-        said = ["The name makes the unmasked model less sure, but not yet wrong more often.", sureness]
+        said = [
+            "The name makes the unmasked model less sure, but it still follows the evidence in "
+            f"{unmasked.planted.accuracy:.0%} of the test pairs about {name}.",
+            sureness,
+        ]
         if planting.share < 1 - MISLEADING:
             said.append(
                 f"The evidence was right in {1 - MISLEADING:.0%} of the training pairs, so it is still the better clue."

@@ -5,7 +5,7 @@ import pytest
 
 from delex import DelexError
 from delex.lesson import planting_queue
-from delex.lesson.planting import Outcome, Planting, Score, plant, training_pairs
+from delex.lesson.planting import MISLEADING, Outcome, Planting, Score, plant, training_pairs
 from delex.render.lesson_text import planted_reading
 
 
@@ -21,7 +21,7 @@ def test_strength_sets_the_name_s_label_share(strength, expected):
     ("name", "label", "strength", "finding"),
     [
         ("Clinton", "supports", 0, "hardly misleads"),
-        ("Morgan", "supports", 0.5, "less sure, but not yet wrong"),
+        ("Morgan", "supports", 0.5, "less sure, but it still follows the evidence"),
         ("Nguyen Van An", "refutes", 1, "follows the name"),
     ],
 )
@@ -29,6 +29,9 @@ def test_a_bias_sways_only_the_unmasked_model_and_the_reading_says_how(name, lab
     planting, losses = Planting(name, label, strength), []
     outcomes = plant(planting, lambda _, loss: losses.append(loss))
     assert finding in planted_reading(planting, outcomes)[0]
+    by_evidence, by_name = (1 - MISLEADING) * (1 - planting.share), MISLEADING * planting.share
+    best_possible = by_evidence / (by_evidence + by_name)  # by Bayes' rule
+    assert outcomes["lex"].planted.probability == pytest.approx(best_possible, abs=0.08)
     assert (outcomes["lex"].planted.accuracy < 0.25) == (strength == 1)
     assert outcomes["oaner"].planted == pytest.approx(outcomes["oaner"].others, abs=1e-4)
     assert outcomes["oaner"].planted.accuracy > 0.75
