@@ -53,10 +53,18 @@ def main() -> float:
     lex = models["lex"]
     assert isinstance(lex, TransformerModel) and lex.compiled
     whole = [(pair.claim, pair.evidence) for pair in pairs]
+    print(
+        f"The first batch, with what it has to load: {seconds(lambda: lex.probabilities(pairs, Work())):.1f} s"
+    )
+    ours, theirs = medians(
+        lambda: lex.probabilities(pairs, Work()),
+        partial(stock, texts, batch_size=best, truncation=True, max_length=512),
+        repeats=3,
+    )
     compare(
         f"{_PAIRS} FEVER pairs by lex, from raw text / the stock pipeline, in batches of {best}",
-        seconds(partial(lex.probabilities, pairs, Work())),
-        times[best],
+        ours,
+        theirs,
         "at most 0.27" if has_bfloat16() else "at most 0.5 without bfloat16",
     )
 
