@@ -47,7 +47,7 @@ def test_every_masking_is_cut_at_the_same_place():
     for policy in PRESETS.values():
         read = input_format_for(policy, evidence_tokens=9).tokenize(pair)
         assert pair.evidence.text[: read.words[1][-1].end] == "Lena Maria Okafor met Tom Reyes in New York"
-        assert [(cut.side, cut.read, cut.total) for cut in read.cuts] == [("evidence", 9, 14)]
+        assert read.cuts == (("evidence", 9, 14, (), False),)
 
 
 def test_a_tag_with_a_high_number_is_known_and_a_lookalike_is_no_tag():
