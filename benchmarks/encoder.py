@@ -45,22 +45,17 @@ def main() -> float:
     # Of a split with no shipped predictions, from raw text.
     pairs = load_corpus("fever:train").sample(_PAIRS, seed=1).pairs
     texts = [{"text": pair.evidence, "text_pair": pair.claim} for pair in pairs]
-    times = {
-        size: seconds(partial(stock, texts, batch_size=size, truncation=True, max_length=512))
-        for size in _BATCH_SIZES
-    }
-    best = min(times, key=times.__getitem__)
+    stock_batch = partial(stock, texts, truncation=True, max_length=512)
+    best = min(_BATCH_SIZES, key=lambda size: seconds(partial(stock_batch, batch_size=size)))
     lex = models["lex"]
     assert isinstance(lex, TransformerModel) and lex.compiled
     whole = [(pair.claim, pair.evidence) for pair in pairs]
-    print(
-        f"The first batch, with what it has to load: {seconds(lambda: lex.probabilities(pairs, Work())):.1f} s"
-    )
-    ours, theirs = medians(
-        lambda: lex.probabilities(pairs, Work()),
-        partial(stock, texts, batch_size=best, truncation=True, max_length=512),
-        repeats=3,
-    )
+
+    def our_batch() -> None:
+        lex.probabilities(pairs, Work())
+
+    print(f"The first batch, with what it has to load: {seconds(our_batch):.1f} s")
+    ours, theirs = medians(our_batch, partial(stock_batch, batch_size=best), repeats=3)
     compare(
         f"{_PAIRS} FEVER pairs by lex, from raw text / the stock pipeline, in batches of {best}",
         ours,
