@@ -4,6 +4,8 @@ import errno
 import hashlib
 import os
 import shutil
+import stat
+import tempfile
 import time
 import uuid
 from collections.abc import Collection, Iterator
@@ -12,6 +14,8 @@ from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
+
+from delex.errors import DelexError
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -24,7 +28,9 @@ SHIPPED = ROOT / "models"
 # How `delex app` passes its --corpus and --model to the app.
 CORPUS_SETTING, MODELS_SETTING = "DELEX_APP_CORPUS", "DELEX_APP_MODELS"
 
-_STAGE, _LOCK = ".staged-", ".lock"
+# A writer works in a stage: a hidden folder beside its targets, with a lock that is held while the writer lives.
+# While it moves its drafts into place, the stage also has a list of their names, and NAME.old for what it replaces.
+_STAGE, _LOCK, _MOVING = ".staged-", ".lock", ".moving"
 _SETTLED = 2  # seconds, after which a live writer surely holds its lock
 _CLUTTER = (".DS_Store", "._", "Thumbs.db", "desktop.ini", _STAGE)
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -67,37 +73,154 @@ def holds_only(folder: Path, names: Collection[str]) -> bool:
     return folder.is_dir() and all(f.name in names or f.name.startswith(_CLUTTER) for f in folder.iterdir())
 
 
+def check_writable(target: Path, *, is_folder: bool = False) -> None:
+    """Refuse a file or folder that `staged` could not write, so that no work is done in vain. Nothing is left behind."""
+    try:
+        recover(target.parent)
+        place = next(each for each in target.absolute().parents if os.path.lexists(each))
+        if not place.is_dir():
+            raise DelexError(f"{target} cannot be written, since {place} is not a folder. Give another path.")
+        with tempfile.TemporaryDirectory(prefix=_STAGE, dir=place) as trial:
+            for name in target.absolute().relative_to(place).parts:
+                Path(trial, name).mkdir(exist_ok=True)  # a name may be too long, or not allowed there
+        if not target.exists():
+            return
+        if is_folder and not target.is_dir():
+            raise DelexError(f"{target} is a file, and a folder is to be written. Give a new folder's name.")
+        if not is_folder and not target.is_file():
+            kind = "a folder" if target.is_dir() else "a device or a pipe"
+            raise DelexError(f"{target} is {kind}. Give a file's name.")
+        if is_folder and (os.path.ismount(target.resolve()) or not os.access(target, os.W_OK)):
+            raise DelexError(
+                f"{target} cannot be replaced, since it is read-only or a mount point. Name a new folder."
+            )
+    except OSError as error:
+        raise DelexError(
+            f"{target} cannot be written ({error.strerror}). Check the path, its permissions and the free space."
+        ) from error
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it becomes `target` only if the block succeeds.
 
     The path has the target's name, so writers that go by the suffix work unchanged.
     """
-    target.parent.mkdir(parents=True, exist_ok=True)
-    _sweep(target.parent)
-    stage = target.parent / f"{_STAGE}{uuid.uuid4().hex}"
+    with staged_together(target) as (draft,):
+        yield draft
+
+
+@contextmanager
+def staged_together(*targets: Path) -> Iterator[tuple[Path, ...]]:
+    """Like `staged`, for targets in one folder that belong together, such as data and its manifest.
+
+    New ones never lie beside old ones, even after a kill or with two writers at once. If the first target is a file,
+    it is never missing either, so give the data first. `recover` brings back whatever a kill leaves missing.
+    """
+    (folder,) = {target.parent for target in targets}
+    folder.mkdir(parents=True, exist_ok=True)
+    recover(folder)
+    stage = folder / f"{_STAGE}{uuid.uuid4().hex}"
     try:
         stage.mkdir()
         with FileLock(stage / _LOCK):
-            draft = stage / target.name
-            yield draft
-            if draft.is_dir() and target.is_dir():
-                target.replace(stage / f"{target.name}.old")
-            draft.replace(target)
+            try:
+                yield tuple(stage / target.name for target in targets)
+                _move_in(stage, [target.name for target in targets])
+            finally:
+                _settle(stage)
     except OSError as error:
         is_ours = not error.filename or str(error.filename).startswith(str(stage))
         if not (is_ours and error.errno and error.errno in _FULL):
             raise
-        raise OSError(error.errno, os.strerror(error.errno), str(target)) from error  # not the draft's path
+        raise OSError(
+            error.errno, os.strerror(error.errno), str(targets[0])
+        ) from error  # not the draft's path
     finally:
-        shutil.rmtree(stage, ignore_errors=True)
+        if not (stage / _MOVING).exists():
+            shutil.rmtree(stage, ignore_errors=True)
 
 
-def _sweep(folder: Path) -> None:
-    """Remove the drafts of writers that were killed. One that holds the folder it was replacing is kept."""
-    for lock in folder.glob(f"{_STAGE}*/{_LOCK}"):
+def recover(folder: Path) -> None:
+    """Finish or undo the writes in this folder that a kill cut short, and remove their drafts.
+
+    Call it before looking there for something that `staged` wrote. It also waits for a live writer's last renames.
+    """
+    for stage in _stages(folder):
         with suppress(OSError):  # also the Timeout of a lock that is held
-            if time.time() - lock.stat().st_mtime > _SETTLED and not any(lock.parent.glob("*.old")):
-                with FileLock(lock, timeout=0):
-                    pass
-                shutil.rmtree(lock.parent)
+            is_moving = bool(_being_moved(stage))
+            if is_moving or time.time() - (stage / _LOCK).stat().st_mtime > _SETTLED:
+                _clear(stage, waits=is_moving)
+
+
+def _stages(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return [each for each in folder.glob(f"{_STAGE}*") if not each.is_symlink()]
+    return []
+
+
+def _move_in(stage: Path, names: list[str]) -> None:
+    """Move the old targets aside, and then the first draft into place. That decides the write; `_settle` does the rest."""
+    folder = stage.parent
+    for name in names:
+        is_folder = stat.S_ISDIR((stage / name).stat().st_mode)  # a draft that was not written fails here
+        with suppress(FileNotFoundError):
+            if stat.S_ISDIR((folder / name).stat().st_mode) != is_folder:
+                code = errno.ENOTDIR if is_folder else errno.EISDIR
+                raise OSError(code, os.strerror(code), str(folder / name))
+    if aside := names if (stage / names[0]).is_dir() else names[1:]:
+        _take_turn(stage, names)
+    for name in aside:
+        with suppress(FileNotFoundError):
+            (folder / name).replace(stage / f"{name}.old")
+    (stage / names[0]).replace(folder / names[0])
+
+
+def _take_turn(stage: Path, names: list[str]) -> None:
+    """List these names as being moved, once no other writer is moving one of them.
+
+    A writer lists its names before it looks for rivals, so of two at once, at least one sees the other. It waits with
+    its own list withdrawn, so that no two wait for each other.
+    """
+
+    def rivals() -> list[Path]:
+        return [
+            each for each in _stages(stage.parent) if each != stage and set(names) & set(_being_moved(each))
+        ]
+
+    while True:
+        (stage / _MOVING).write_bytes(os.fsencode("/".join(names)))
+        if not rivals():
+            return
+        (stage / _MOVING).unlink()
+        for rival in rivals():
+            try:
+                _clear(rival, waits=True)
+            except OSError:
+                if _being_moved(rival):  # otherwise it ended meanwhile, and removed its stage
+                    raise
+
+
+def _being_moved(stage: Path) -> list[str]:
+    with suppress(OSError):
+        return [name for name in os.fsdecode((stage / _MOVING).read_bytes()).split("/") if name]
+    with suppress(OSError):  # earlier releases kept no list
+        return [old.stem for old in stage.glob("*.old") if (stage / old.stem).exists()]
+    return []
+
+
+def _settle(stage: Path) -> None:
+    """Move in the other drafts if the first is in place, and otherwise put the old targets back."""
+    names = _being_moved(stage)
+    for name in names:
+        source = stage / (f"{name}.old" if (stage / names[0]).exists() else name)
+        if os.path.lexists(source) and not os.path.lexists(stage.parent / name):
+            source.replace(stage.parent / name)
+    (stage / _MOVING).unlink(missing_ok=True)
+
+
+def _clear(stage: Path, waits: bool) -> None:
+    """Settle and remove another writer's stage, once that writer has ended."""
+    with FileLock(stage / _LOCK, blocking=waits):
+        _settle(stage)
+    shutil.rmtree(stage, ignore_errors=True)
