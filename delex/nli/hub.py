@@ -24,9 +24,14 @@ def revision_of(source: str, asked: str | None = None) -> str | None:
 
 
 def weights_file(source: str, revision: str | None) -> Path | None:
-    """A model's weights, downloaded first if need be. None unless they are one safetensors file."""
-    from transformers.utils.hub import cached_file
+    """A model's weights, downloaded first if need be.
 
+    None unless they are all in one safetensors file, which they are not if a PEFT adapter lies beside it.
+    """
+    from transformers.utils import cached_file, find_adapter_config_file
+
+    if find_adapter_config_file(source, revision=revision):
+        return None
     file = cached_file(
         source, "model.safetensors", revision=revision, _raise_exceptions_for_missing_entries=False
     )

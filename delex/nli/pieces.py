@@ -14,7 +14,7 @@ from torch import Tensor
 from delex.language.bulk import Texts
 from delex.nli.inputs import ModelInput
 
-_LONGEST = 512  # pieces
+_USUAL = 512  # pieces, for a network that states no limit
 
 
 class PairTokenizer:
@@ -23,8 +23,7 @@ class PairTokenizer:
     def __init__(self, tokenizer: Any, config: Any, positions: int | None) -> None:
         """Set up a tokenizer. `positions` is how many pieces the network has positions for, if it says."""
         self._tokenizer, self._lock = tokenizer, threading.Lock()  # a fast one serves one thread at a time
-        limits = tokenizer.model_max_length, positions or _LONGEST, _LONGEST
-        self.longest: int = min(limit for limit in limits if limit > 0)  # XLNet's -1 means no limit
+        self.longest = stated_limit(tokenizer, positions) or _USUAL
         tokenizer.split_special_tokens = True  # "</s>" in a user's text is text
         with suppress(AttributeError):  # some keep the words that they have met, and visitors share this one
             tokenizer.backend_tokenizer.model._resize_cache(0)
@@ -102,3 +101,9 @@ class PairTokenizer:
                 count = before + len(self._tokenizer.tokenize(joined))
             owners = owners[:count] + [place] * (count - len(owners))
         return owners
+
+
+def stated_limit(tokenizer: Any, positions: int | None) -> int | None:
+    """How many pieces a model reads, by its tokenizer and by its network's `positions`. None if neither says."""
+    limits = tokenizer.model_max_length, positions or 0  # "no limit" is written as -1, or as a huge number
+    return min((int(limit) for limit in limits if 0 < limit < 10**9), default=None)

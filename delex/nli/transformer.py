@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from delex.progress import Progress, silent
 _TIMED = 50  # pairs
 _PIECES_AT_ONCE = 768  # larger batches are no faster on a CPU, and keep other visitors waiting
 _PAIRS_AT_ONCE = 16  # on the graph, between two reports of progress
+_SHORT_ENOUGH = 1024  # pieces; the attention weights of a longer pair take gigabytes
 _OVERSHOOT = 0.5  # how far outside 0 to 1 a regression may stray, if it was fitted to scores within them
 # Two pairs on which a network is tried out.
 _SHORT, _LONG = ("It is good.", "It was bad."), ("It is good.", "It was bad, and then it was not.")
@@ -93,6 +94,13 @@ class Transformer:
                 attn_implementation="eager",  # the others keep no attention weights
                 output_loading_info=True,
             )
+        dense = {name for name, module in network.named_modules() if isinstance(module, nn.Linear)}
+        for layer, _, part in (name.rpartition(".") for name in sorted(report["unexpected_keys"])):
+            if layer in dense and part != "bias":
+                raise DelexError(
+                    f"The weights of {self.source} seem to be quantized, and its config.json does not say how, so "
+                    f"{layer}.{part} would be ignored. Give the model as it was before it was quantized."
+                )
         for module in network.modules():
             if hasattr(module, "pos_ebd_size") and module.relative_attention:  # DeBERTa, from its version 2
                 module.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
@@ -103,7 +111,11 @@ class Transformer:
         with self.lock:
             if adapter and self.network.active_adapter != adapter:
                 self.network.set_adapter(adapter, inference_mode=True)
-            return self.network(**{name: each.to(self.device) for name, each in inputs.items()}, **options)
+            is_long = inputs["attention_mask"].shape[1] > _SHORT_ENOUGH
+            with _without_attention_weights(self.network) if is_long else nullcontext():
+                return self.network(
+                    **{name: each.to(self.device) for name, each in inputs.items()}, **options
+                )
 
     def shares(self, logits: Tensor) -> Tensor:
         """Turn logits of shape (pairs, logits) into probabilities. A single score gives two: itself, and 1 less it.
@@ -125,6 +137,10 @@ class Transformer:
         self, adapter: str | None, texts: Texts
     ) -> tuple[Probabilities, NDArray[np.float32] | None]:
         """One pair's probabilities, and its attention, (pieces, pieces), averaged over layers and heads."""
+        if (length := self.tokenizer.lengths([texts])[0]) > _SHORT_ENOUGH:
+            raise DelexError(
+                f"Attention is limited to {_SHORT_ENOUGH:,} pieces of words, and this pair has {length:,}. Shorten it."
+            )
         output = self.run(adapter, self.tokenizer.batch([texts]), output_attentions=True)
         shares = self.shares(output.logits)[0].numpy()
         if not (layers := output.get("attentions") or output.get("encoder_attentions")):
@@ -214,6 +230,17 @@ def has_bfloat16() -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+@contextmanager
+def _without_attention_weights(network: Any) -> Iterator[None]:
+    """Within this block, a network that can do so attends without holding a weight for every two pieces."""
+    with suppress(ValueError):
+        network.set_attn_implementation("sdpa")
+    try:
+        yield
+    finally:
+        network.set_attn_implementation("eager")
+
+
 def _positions(network: Any) -> int | None:
     """How many pieces a network has positions for. RoBERTa and its kin number theirs from past the padding's."""
     for name, table in network.named_modules():
@@ -252,11 +279,13 @@ def _narrow_positions(
 ) -> tuple[tuple[Tensor, ...], dict[str, Any]]:
     """A hook that passes a DeBERTa layer only the relative positions that it needs.
 
-    DeBERTa scores every piece against all 512 relative positions, in every layer. Passing only those that so short a
+    DeBERTa scores every piece against all its relative positions, in every layer. Passing only those that so short a
     text can have gives the same result, up to three times as fast.
     """
     table = kwargs["rel_embeddings"]
     middle = len(table) // 2
-    reach = min(args[0].shape[1], middle)
+    reach = min(
+        int(kwargs["relative_pos"].abs().max()) + 1, middle
+    )  # a far one's row may lie past its distance
     attention.pos_ebd_size = reach  # type: ignore[assignment]
     return args, kwargs | {"rel_embeddings": table[middle - reach : middle + reach]}

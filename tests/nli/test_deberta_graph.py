@@ -70,6 +70,30 @@ def test_another_deberta_stays_in_pytorch(tiny_encoder, unlike):
     assert model.predict("The good.", "The bad.").label in model.labels
 
 
+def test_a_peft_adapter_beside_the_weights_is_applied(tiny_encoder):
+    from peft import LoraConfig, get_peft_model
+
+    plain = AutoModelForSequenceClassification.from_pretrained(folder := tiny_encoder())
+    lora = LoraConfig(task_type="SEQ_CLS", target_modules=["value_proj"], init_lora_weights=False)
+    (adapted := get_peft_model(plain, lora).eval()).classifier.modules_to_save.default.bias.data[0] += 1
+    adapted.save_pretrained(folder)
+    model = load_model(f"hf:{folder}")
+    with torch.no_grad():
+        expected = adapted(**model.transformer.tokenizer.batch(TEXTS[1:2])).logits.softmax(-1)
+    np.testing.assert_allclose(model.forward_texts(TEXTS[1:2]), expected, atol=1e-5)
+
+
+def test_int8_weights_are_never_read_without_their_scales(tiny_encoder):
+    weights = load_file(file := (folder := tiny_encoder()) / "model.safetensors")
+    name = "deberta.encoder.layer.0.output.dense.weight"
+    scale = weights[name].abs().max() / 127
+    weights |= {name: (weights[name] / scale).round().to(torch.int8), f"{name}_scale": scale}
+    save_file(weights, file.with_name("new"))
+    file.with_name("new").replace(file)
+    with pytest.raises(DelexError, match="seem to be quantized"):
+        load_model(f"hf:{folder}")
+
+
 def test_a_network_without_its_head_is_refused(tiny_encoder):
     network = AutoModelForSequenceClassification.from_pretrained(folder := tiny_encoder())
     weights = {name: each.clone() for name, each in network.state_dict().items() if "classifier" not in name}

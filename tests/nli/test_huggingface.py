@@ -3,12 +3,14 @@ import json
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from delex import DelexError, load_model
 from delex.analysis.attribution.importance import explain
 from delex.analysis.errors.casebook import ExplainedAnswer
+from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
+from delex.language.bulk import Work
 from delex.nli.inputs import Cut
 from delex.nli.transformer import Transformer
 
@@ -52,9 +54,12 @@ def test_a_folder_without_a_tokenizer_is_refused(tiny_encoder):
         load_model(f"hf:{folder}")
 
 
-@pytest.mark.parametrize("repeats", [1, 12])
-def test_narrowing_deberta_s_positions_changes_no_result(tiny_encoder, repeats):
-    ours = Transformer(str(folder := tiny_encoder()))
+@pytest.mark.parametrize(
+    ("repeats", "positions"),
+    [(1, {}), (12, {}), (36, {"position_buckets": 256, "max_position_embeddings": 256})],
+)
+def test_narrowing_deberta_s_positions_changes_no_result(tiny_encoder, repeats, positions):
+    ours = Transformer(str(folder := tiny_encoder(**positions)))
     batch = ours.tokenizer.batch([("The good.", "The bad was near. " * repeats)])
     plain = AutoModelForSequenceClassification.from_pretrained(folder)
     torch.testing.assert_close(ours.run(None, batch).logits, plain(**batch).logits)
@@ -81,6 +86,20 @@ def test_a_cut_is_announced_and_a_long_pair_is_still_explained(tiny_encoder, del
             "read only a part of 1 of the 2 pairs"
             in delex(command, file, "--model", name, "--processes", 1).err
         )
+
+
+@pytest.mark.parametrize("kind", ["bert", "deberta-v2", "llama"])
+def test_a_model_reads_as_far_as_its_own_limit(tiny_encoder, kind):
+    model = load_model(f"hf:{(folder := tiny_encoder(kind, max_position_embeddings=1200))}")
+    claim, evidence = "The bad.", "The good was near. " * 220 + "The bad was bad."
+    pieces = AutoTokenizer.from_pretrained(folder)(evidence, claim, return_tensors="pt")
+    with torch.no_grad():
+        expected = AutoModelForSequenceClassification.from_pretrained(folder)(**pieces).logits.softmax(-1)
+    np.testing.assert_allclose(model.forward_texts([(claim, evidence)]), expected, atol=1e-5)
+    assert model.answer([Pair(claim, evidence), Pair(claim, evidence * 2)], Work()).is_cut.tolist() == [0, 1]
+    assert model.transformer.attention(None, PAIR)[1] is not None
+    with pytest.raises(DelexError, match="Attention is limited to 1,024 pieces"):
+        model.transformer.attention(None, (claim, evidence))
 
 
 def test_masking_a_model_that_never_saw_tags_gets_a_warning(tiny_encoder):

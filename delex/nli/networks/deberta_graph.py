@@ -36,6 +36,7 @@ _TABLE = "deberta.embeddings.word_embeddings.weight"
 _QUERY, _KEY, _VALUE = (f"attention.self.{each}_proj" for each in ("query", "key", "value"))
 _ADAPTED = _QUERY, _VALUE, "intermediate.dense"
 _HEAD = "pooler.dense.weight", "pooler.dense.bias", "classifier.weight", "classifier.bias"
+_FLOATS = torch.float16, torch.bfloat16, torch.float32, torch.float64
 _LORA_SCALE = 2  # alpha over rank, as in `lora.attach`
 _PEFT_PREFIX = "base_model.model."
 
@@ -77,9 +78,14 @@ class DebertaGraph:
 
     @classmethod
     def of(cls, config: Any, file: Path) -> "DebertaGraph | None":
-        """The graph of the network in a safetensors file. None if its weights have other names than a classifier's."""
+        """The graph of the network in a safetensors file.
+
+        None if its weights have other names than a classifier's, or are quantized.
+        """
         with safe_open(file, "pt") as stored:  # mapped, so only the rows of the table that are used are read
             weights = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+        if any(each.dtype not in _FLOATS for name, each in weights.items() if name.endswith(".weight")):
+            return None
         with suppress(KeyError):
             return cls(config, weights)
         return None
@@ -201,6 +207,7 @@ def is_deberta_v3(config: Any) -> bool:
     return bool(
         config.model_type == "deberta-v2"
         and all(getattr(config, name, unset) == ours for name, (ours, unset) in _SETTINGS.items())
+        and not getattr(config, "quantization_config", None)
         and set(config.pos_att_type or ()) == {"c2p", "p2c"}
         and getattr(config, "position_buckets", 0) > 0
         and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
