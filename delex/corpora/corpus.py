@@ -13,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from delex.corpora.catalogue import NAMES, entry_of
+from delex.corpora.draws import random_order
 from delex.corpora.io.columns import ID_KEYS, Columns, column_key, listed
 from delex.corpora.io.nested import text_paths, value_at
 from delex.corpora.io.records import BadRow
@@ -203,15 +204,24 @@ class Corpus:
         return replace(self, name=name or self.name, rows=rows, whole=self.whole or self)
 
     def sample(self, size: int, seed: int = 0) -> "Corpus":
-        """Return `size` rows drawn at random with `seed`, in the file's order. A smaller corpus is returned whole."""
+        """Return `size` rows drawn at random with `seed`, in the file's order. A smaller corpus is returned whole.
+
+        The same pairs are drawn in whatever order the file has them.
+        """
         if size >= len(self):
             return self
-        chosen = sample_places(len(self), size, seed)
-        part = self.part(chosen, f"{self.name}, sample of {len(self):,} with seed {seed}")
-        return replace(part, drawn=Sample(self.name, size, len(self), seed))
+        return self.as_sample(np.sort(random_order(self.pairs, seed)[:size]), seed)
+
+    def as_sample(self, places: NDArray[np.intp], seed: int = 0) -> "Corpus":
+        """Return a corpus of the rows at `places`, which records that they were drawn at random with `seed`."""
+        part = self.part(places, f"{self.name}, sample of {len(self):,} with seed {seed}")
+        return replace(part, drawn=Sample(self.name, len(places), len(self), seed))
 
     def balanced(self, per_label: int) -> "Corpus":
-        """Return a seeded sample with at most `per_label` rows of each label. A larger sample holds a smaller one."""
+        """Return a sample with at most `per_label` rows of each label. A larger sample holds a smaller one.
+
+        It draws by place, since it gives the shipped encoders their training rows.
+        """
         order = np.random.default_rng(0).permutation(len(self))
         labels = np.array([str(pair.label) for pair in self.pairs])[order]
         chosen = np.concatenate([order[labels == label][:per_label] for label in self.labels])
@@ -248,7 +258,7 @@ def whole_name(name: str) -> str:
 
 
 def sample_places(total: int, size: int, seed: int = 0) -> NDArray[np.intp]:
-    """The sorted indices of a seeded random sample of `size` rows out of `total`."""
+    """The sorted indices of `size` rows out of `total`, drawn by place. To draw by pair, use `draws.random_order`."""
     return np.sort(np.random.default_rng(seed).choice(total, min(size, total), replace=False))
 
 

@@ -1,4 +1,8 @@
-"""Groups of pairs that share a text, and splits that keep them together."""
+"""Groups of pairs that share a text, and splits that keep them together.
+
+The catalogue's corpora are split by place, in their published order, because the shipped models were trained on and
+held out from exactly those rows. Any other corpus is split by its pairs, whatever their order.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from delex.corpora.corpus import Corpus
+from delex.corpora.catalogue import NAMES
+from delex.corpora.corpus import Corpus, sample_places, whole_name
+from delex.corpora.draws import group_ranks, random_order
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair
 
@@ -68,25 +74,41 @@ def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int =
     No claim and no evidence occurs in two splits. Pairs that would break this are BETWEEN.
     """
     pairs, groups = corpus.pairs, groups_of(corpus.pairs)
-    sizes = np.bincount(groups)
-    order = np.random.default_rng(seed).permutation(len(sizes))
-    middles = np.empty(len(sizes))
-    middles[order] = (sizes[order].cumsum() - sizes[order] / 2) / len(pairs)
+    if _is_in_catalogue(corpus):
+        ranks = np.random.default_rng(seed).permutation(groups.max() + 1).argsort()[groups]
+        order = np.arange(len(pairs))
+    else:
+        ranks, order = group_ranks(pairs, groups, seed), random_order(pairs, seed)
+    sizes = np.bincount(ranks)
+    middles = (sizes.cumsum() - sizes / 2) / len(pairs)
     bounds = np.cumsum(list(shares.values()))[:-1]
-    names = np.array(list(shares))[bounds.searchsorted(middles)][groups].tolist()
+    names = np.array(list(shares))[bounds.searchsorted(middles)][ranks].tolist()
 
     home: dict[tuple[bool, str], str] = {}
-    for index in sorted(
-        range(len(pairs)), key=lambda i: meaning_of(pairs[i].label or "") is Meaning.UNRELATED
-    ):
+    for index in sorted(order.tolist(), key=lambda i: meaning_of(pairs[i].label or "") is Meaning.UNRELATED):
         texts = (True, _plain(pairs[index].claim)), (False, _plain(pairs[index].evidence))
         if {home.setdefault(text, names[index]) for text in texts} != {names[index]}:
             names[index] = BETWEEN
     return _parts(corpus, names, f" (seed {seed})", order=[*shares, BETWEEN])
 
 
+def training_rows(corpus: Corpus, size: int | None = None) -> Corpus:
+    """The rows that a training takes: all, or a sample of `size`.
+
+    They come in an order that the pairs themselves decide, so that a shuffled file trains the same model.
+    """
+    if not _is_in_catalogue(corpus):
+        sample = corpus.sample(size or len(corpus))
+        return sample.part(random_order(sample.pairs))
+    return corpus.as_sample(sample_places(len(corpus), size)) if size and size < len(corpus) else corpus
+
+
+def _is_in_catalogue(corpus: Corpus) -> bool:
+    return whole_name(corpus.name) in NAMES
+
+
 def sample_by_group(corpus: Corpus, size: int) -> Corpus:
-    """A seeded sample that keeps groups together.
+    """A sample of one of the catalogue's test sets that keeps groups together, for the shipped predictions.
 
     At most `size` rows, as whole groups drawn with a seed. Groups so large that fewer than a hundred
     would fit, such as FNC-1's stories, are first thinned alike.

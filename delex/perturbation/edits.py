@@ -22,7 +22,10 @@ class Perturbation(Protocol):
     """One way to edit pairs. Its settings are its fields."""
 
     def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
-        """Make the edits of these pairs, of which each may get any number. The same pairs always get the same edits."""
+        """Make the edits of these pairs, of which each may get any number.
+
+        The same pairs get the same edits in any order, so draw with `corpora.draws`.
+        """
 
 
 def replaced(text: str, replacements: Iterable[Replacement]) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from delex.corpora.draws import lot
 from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, map_pairs
 from delex.perturbation.edits import Edit, Expected
@@ -48,7 +49,7 @@ class NameSwaps:
             if not entities:
                 continue
             entity = next((each for each in entities if not each.doubt), entities[0])
-            order = np.random.default_rng(place).permutation(len(self.names))
+            order = np.random.default_rng(lot(*entity.texts)).permutation(len(self.names))
             name = next(filter(entity.suits, (self.names[index] for index in order)), None)
             if entity.doubt or not name:
                 skipped[entity.doubt or "no name fits"] += 1

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from delex.corpora.draws import random_order
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, map_pairs
@@ -30,7 +29,7 @@ class Negations:
     most: int
 
     def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
-        claims, random = map_pairs(_negated_claim, texts_of(pairs), work), np.random.default_rng(0)
+        claims = map_pairs(_negated_claim, texts_of(pairs), work)
 
         def sample(old: Meaning, new: Meaning, count: int) -> list[Edit]:
             expected: Expected = "same" if new is old else "opposite"
@@ -39,7 +38,7 @@ class Negations:
                 for place, (pair, claim) in enumerate(zip(pairs, claims, strict=True))
                 if claim and meaning_of(str(pair.label)) is old
             ]
-            return [made[place] for place in random.permutation(len(made))[:count]]
+            return [made[place] for place in random_order(edit.pair for edit in made)[:count]]
 
         return [
             *sample(Meaning.REFUTES, Meaning.SUPPORTS, self.most - self.most // 3),

@@ -8,6 +8,7 @@ from typing import Literal
 
 import regex
 
+from delex.corpora.draws import lot
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.language.bulk import Work, each_pair
 from delex.language.tokens import AnnotatedPair, AnnotatedText
@@ -31,7 +32,7 @@ def usual_place(term: str, texts: Sequence[str], extends: bool) -> tuple[str, Po
 
     If it `extends`, it takes in the neighbouring words that all the texts have, provided that they are several.
     """
-    matches = list(filter(None, map(pattern_for(term).search, list(dict.fromkeys(texts))[:_READ])))
+    matches = list(filter(None, map(pattern_for(term).search, sorted(set(texts), key=lot)[:_READ])))
     if extends and len(matches) >= MIN_CLAIMS:
         before = [_WORDS_BEFORE.match(m.string, endpos=m.start())[0].lower().split()[::-1] for m in matches]
         after = [_WORDS_AFTER.match(m.string, m.end())[0].lower().split() for m in matches]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from delex.corpora.draws import random_order
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.language.bulk import Work, map_pairs
@@ -47,7 +48,7 @@ class _Swapper:
         self._pairs, self._found = pairs, map_pairs(_candidates, texts_of(pairs), work)
         reserved = {name for names in REPLACEMENT_NAMES.values() for name in names}
         self._names: dict[str, list[str]] = defaultdict(list)
-        for entity in (each.entity for candidates in self._found for each in candidates):
+        for entity in (each.entity for index in random_order(pairs) for each in self._found[index]):
             if entity.name not in reserved:
                 self._names[entity.tag.type].append(entity.name)
 
@@ -57,9 +58,9 @@ class _Swapper:
         Where the name is the person whom both texts are about, the evidence is then about someone else, so up to half
         are labelled "not enough info", if the corpus `has_neither`.
         """
-        random, most_neither = np.random.default_rng(0), most // 2 * has_neither
+        random, most_neither = np.random.default_rng(0), most // 2 if has_neither else 0
         rows: dict[Meaning, list[Edit]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
-        for index in random.permutation(len(self._pairs)).tolist():
+        for index in random_order(self._pairs, 1).tolist():
             meaning, candidates = meaning_of(str(self._pairs[index].label)), self._found[index]
             subjects = [each for each in candidates if each.is_subject]
             if (
@@ -79,7 +80,7 @@ class _Swapper:
     def on_both_sides(self, most: int) -> list[Edit]:
         """Make swaps on both sides, which keep their pair's label."""
         random, swaps = np.random.default_rng(1), list[Edit]()
-        for index in random.permutation(len(self._pairs)).tolist():
+        for index in random_order(self._pairs, 2).tolist():
             if (candidates := self._found[index]) and len(swaps) < most:
                 entity = candidates[random.integers(len(candidates))].entity
                 if pair := self._swapped(entity, "both", self._pairs[index].label, random):

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 import regex
 
+from delex.corpora.draws import lot, random_order
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.language.bulk import Texts, Work, map_pairs
@@ -42,18 +43,18 @@ class UnrelatedEvidence:
         ]
 
     def _with_other_evidence(self, pairs: Sequence[Pair], work: Work) -> dict[int, Pair]:
-        groups, random = groups_of(pairs), np.random.default_rng(0)
+        groups = groups_of(pairs)
         used_by, claims_of = defaultdict[str, set[int]](set), defaultdict[str, set[str]](set)
         for pair, group in zip(pairs, groups.tolist(), strict=True):
             used_by[pair.evidence].add(group)
             claims_of[pair.evidence].add(pair.claim)
-        texts = [text for text in used_by if text.strip()]
-        texts = [texts[index] for index in random.permutation(len(texts))]
+        texts = sorted(filter(str.strip, used_by), key=lot)
         words_in = cache(lambda text: frozenset(_WORD.findall(fold(text))))
         own = map_pairs(_telling_words, texts_of(pairs[place] for place in self.places), work)
         found = {}
         # Each claim starts at a text of its own, so that few claims come to share one.
-        for place, (names, words), start in zip(self.places, own, random.permutation(len(own)), strict=True):
+        starts = random_order(pairs[place] for place in self.places).argsort()
+        for place, (names, words), start in zip(self.places, own, starts, strict=True):
             claim, first = pairs[place].claim, start * len(texts) // len(own)
             unrelated = [
                 text

@@ -52,7 +52,9 @@ def audit(
     if not board and (note := calls_note(models, len(corpus), len(terms))):
         logger.warning("%s", note)
     labelled = train.labelled() if train else None
-    subject = Subject(models, board or score_models(models, corpus, work), labelled, terms, work, leans)
+    subject = Subject(
+        models, corpus, board or score_models(models, corpus, work), labelled, terms, work, leans
+    )
     cautions = [*_reading_notes(corpus), *score_cautions(subject.board)]
     if train:
         cautions += _reading_notes(train)
@@ -109,7 +111,7 @@ def with_pins(report: Report, pins: Sequence[Pin], codebook: Codebook | None = N
 
 def _reading_notes(corpus: Corpus) -> list[str]:
     skipped = f"Bad rows left out of {(corpus.whole or corpus).name}: {len(corpus.skipped):,}. The manifest lists them."
-    return [*corpus.notes, *[skipped] * bool(corpus.skipped)]
+    return [*corpus.notes, skipped] if corpus.skipped else corpus.notes
 
 
 def _described(corpus: Corpus) -> dict[str, object]:

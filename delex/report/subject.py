@@ -20,6 +20,7 @@ class Subject:
     """The models, corpus and scores that all of a report's sections share."""
 
     models: Sequence[NLIModel]  # each under a name that no other has
+    given: Corpus  # with the rows that were not scored. A study that edits pairs takes these, as its own page does.
     board: Scoreboard
     train: Corpus | None  # labelled rows
     terms: Sequence[str]  # to probe; none asks for the strongest
@@ -47,7 +48,7 @@ class Subject:
         )
 
     def sample_text(self, rows: int, seed: int) -> str:
-        total = len(self.corpus)
+        total = len(self.given)
         return (
             "all the pairs" if rows == total else f"a sample of {rows:,} of the {total:,} pairs (seed {seed})"
         )

@@ -99,9 +99,13 @@ def index_of(found: Iterable[Sequence[Sequence[str]]]) -> TermIndex:
         for side in sides
     ]
     spelt = [Term(*packed.split("\t")) for packed in spellings]
+    # The alphabet orders the terms and settles a tie between spellings, so that the order of the pairs does neither.
+    by_alphabet = np.array([spellings[packed] for packed in sorted(spellings)], np.intp)
     keys: dict[tuple[str, str], int] = {}
-    merged = np.array([keys.setdefault(term.key, len(keys)) for term in spelt], np.int32)
-    by_use = np.argsort(-np.bincount(np.concatenate(columns), minlength=len(spelt)), kind="stable")
+    merged = np.empty(len(spelt), np.int32)
+    merged[by_alphabet] = [keys.setdefault(spelt[index].key, len(keys)) for index in by_alphabet.tolist()]
+    uses = np.bincount(np.concatenate(columns), minlength=len(spelt))
+    by_use = by_alphabet[np.argsort(-uses[by_alphabet], kind="stable")]
     commonest = by_use[np.unique(merged[by_use], return_index=True)[1]]
 
     def matrix(rows: list[NDArray[np.int32]]) -> csr_array:

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import hstack
 
-from delex.analysis.linear_classifier import can_cross_validate, out_of_fold
+from delex.analysis.linear_classifier import CrossValidation
 from delex.corpora.corpus import Corpus
-from delex.corpora.splits import groups_of
 from delex.progress import Progress
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts
@@ -59,16 +58,15 @@ def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts
 
     It is empty for a corpus with one label or too few groups.
     """
-    gold, groups = pd.factorize(pd.Series([pair.label for pair in corpus.pairs]))[0], groups_of(corpus.pairs)
-    if not can_cross_validate(gold, groups):
+    if not (folds := CrossValidation(corpus.pairs)).is_possible:
         return {}
     found: Shortcuts = {seen: {} for seen in _SEEN}
     tasks = [(seen, masking) for seen, (maskings, _) in _SEEN.items() for masking in maskings]
     for done, (seen, masking) in enumerate(tasks, 1):
         kinds, sides = _SEEN[seen]
         features = hstack([index.on(side)[:, index.of_kinds(kinds[masking])] for side in sides], "csr", float)
-        is_right = out_of_fold(features, gold, groups, balanced=True) == gold
-        found[seen][masking] = round(float(np.mean(np.bincount(gold, is_right) / np.bincount(gold))), 4)
+        right = np.bincount(folds.gold, folds.is_right(features, balanced=True))
+        found[seen][masking] = round(float(np.mean(right / np.bincount(folds.gold))), 4)
         progress("Fitting simple classifiers", done, len(tasks))
     return found
 

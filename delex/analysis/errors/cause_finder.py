@@ -14,6 +14,7 @@ from delex.analysis.errors.causes import CAUSES, Cause, Diagnosis, Disagreement,
 from delex.analysis.errors.shortcut_errors import Lean, name_leans
 from delex.analysis.evaluation.scoring import Scoreboard, score_models
 from delex.corpora.corpus import Corpus
+from delex.corpora.draws import random_order
 from delex.corpora.labels import in_order
 from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
@@ -65,9 +66,10 @@ class CauseFinder:
 
     @cached_property
     def changes(self) -> dict[int, Change]:
-        """The rows that only one model gets right, in a seeded order, so that the first few are a fair sample."""
+        """The rows that only one model gets right, in a random order, so that the first few are a fair sample."""
         first, second = (each.as_answered.is_right for each in self.board.evaluations)
-        rows = np.random.default_rng(0).permutation(np.flatnonzero(first != second)).tolist()
+        order = random_order(self.board.corpus.pairs)
+        rows = order[(first != second)[order]].tolist()
         return {row: "fixed" if second[row] else "broken" for row in rows}
 
     def among(self, rows: NDArray[np.intp]) -> list[int]:

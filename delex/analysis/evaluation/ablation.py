@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
 from delex.corpora.corpus import Corpus
+from delex.corpora.draws import random_order
 from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of
@@ -145,14 +146,17 @@ def ablated_corpus(corpus: Corpus, work: Work) -> AblatedCorpus:
         NothingToTestError: unless both a true claim and a false one get some.
     """
     found: dict[str, dict[Meaning, int]] = defaultdict(dict)
-    for place, pair in enumerate(corpus.pairs):
+    for place in random_order(corpus.pairs).tolist():
+        pair = corpus.pairs[place]
         if (meaning := meaning_of(pair.label or "")) and meaning in _DECIDING:
             found[pair.claim].setdefault(meaning, place)
     places = [place for rows in found.values() if len(rows) == 1 for place in rows.values()]
     disputed = len(found) - len(places)
     if len({meaning for rows in found.values() if len(rows) == 1 for meaning in rows}) < 2:
-        both = f" Claims that are both supported and refuted, {disputed:,} here, are neither." * bool(
-            disputed
+        both = (
+            f" Claims that are both supported and refuted, {disputed:,} here, are neither."
+            if disputed
+            else ""
         )
         raise NothingToTestError(
             f"This test needs true claims and false ones, and {corpus.name} lacks pairs labelled supports or "

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from delex.analysis.linear_classifier import can_cross_validate, out_of_fold
+from delex.analysis.linear_classifier import CrossValidation
 from delex.corpora.corpus import Corpus
-from delex.corpora.splits import groups_of
 from delex.statistics import paired_difference
 
 _MOST_FITTED = 20_000  # rows in a fold's fit
@@ -30,14 +29,13 @@ def hard_subset(corpus: Corpus) -> HardSubset | None:
     """
     from sklearn.feature_extraction.text import CountVectorizer  # slow to import
 
-    gold = np.unique([str(pair.label) for pair in corpus.pairs], return_inverse=True)[1]
-    if not can_cross_validate(gold, groups := groups_of(corpus.pairs)):
+    if not (folds := CrossValidation(corpus.pairs)).is_possible:
         return None
     vectorizer = CountVectorizer(token_pattern=r"\w+|\S", ngram_range=(1, 2), binary=True, dtype=float)
-    features = vectorizer.fit_transform(pair.claim for pair in corpus.pairs)
-    is_right = out_of_fold(features, gold, groups, most_fitted=_MOST_FITTED) == gold
-    is_commonest = gold == np.bincount(gold).argmax()
-    lead = paired_difference(is_commonest, is_right, groups)
+    features = vectorizer.fit_transform(pair.claim for pair in corpus.pairs).sorted_indices()
+    is_right = folds.is_right(features, most_fitted=_MOST_FITTED)
+    is_commonest = folds.gold == np.bincount(folds.gold).argmax()
+    lead = paired_difference(is_commonest, is_right, folds.groups)
     shares = float(is_right.mean()), float(is_commonest.mean())
     return HardSubset(
         corpus.part(np.flatnonzero(~is_right)), *shares, lead.value > 0 and not lead.could_be_zero

@@ -13,6 +13,7 @@ from delex.analysis.impact import differential, edits, thresholds
 from delex.analysis.impact.content import Content
 from delex.analysis.impact.resources import Resource
 from delex.corpora.corpus import Corpus, corpus_title
+from delex.corpora.draws import group_ranks
 from delex.corpora.labels import Meaning, clean_label, meaning_of
 from delex.corpora.splits import groups_of, own_splits
 from delex.errors import DelexError, setting
@@ -58,7 +59,7 @@ class Task:
     def folds(self) -> list[thresholds.Fold]:
         if self.test:
             return [(np.array(self.train), np.array(self.test))]
-        fold = (np.random.default_rng(0).permutation(self.groups.max() + 1) % FOLDS)[self.groups]
+        fold = group_ranks(self.corpus.pairs, self.groups) % FOLDS
         return [(np.flatnonzero(fold != each), np.flatnonzero(fold == each)) for each in np.unique(fold)]
 
     @property
@@ -67,7 +68,7 @@ class Task:
         scored = "on the test pairs" if self.test else f"in {len(self.folds)}-fold cross-validation"
         return (
             f"{self.corpus.title}, with “{self.positive}” set against the other labels. The score is {self.measure} "
-            f"{scored}" + f" ({len(self.test):,})" * bool(self.test)
+            f"{scored}" + (f" ({len(self.test):,})" if self.test else "")
         )
 
 

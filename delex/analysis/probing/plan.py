@@ -13,6 +13,7 @@ from delex.analysis.probing.controls import controls_for, is_nationality
 from delex.analysis.probing.leans import Leans, leans_in, probed_index
 from delex.analysis.probing.targets import Occurrences, Target, asked_target, strongest_targets
 from delex.corpora.corpus import Corpus
+from delex.corpora.draws import random_order
 from delex.corpora.labels import agrees
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of
@@ -121,9 +122,10 @@ def plan_probe(
         found, sources, is_offered
     )
     leaning, groups, trials = {key for each in sources for key in each.leaning()}, groups_of(corpus.pairs), []
+    order, quiet = random_order(corpus.pairs), replace(work, progress=silent)
     for done, target in enumerate(targets, 1):
         controls = controls_for(target, targets, leaning)
-        trials.append(_trial(target, controls, found, groups, most_pairs, replace(work, progress=silent)))
+        trials.append(_trial(target, controls, found, groups, order, most_pairs, quiet))
         work.progress("Putting terms into pairs", done, len(targets))
     return Plan(corpus, rows, side, sources[0], groups, trials)
 
@@ -147,12 +149,13 @@ def _trial(
     controls: Sequence[str],
     found: Occurrences,
     groups: NDArray[np.intp],
+    order: NDArray[np.intp],
     most: int,
     work: Work,
 ) -> Trial:
     """Insert a term and each of its controls into the same pairs.
 
-    The pairs are a seeded sample, which takes a second pair of a group only when it has one of every group.
+    The pairs are taken in this `order`, but a second pair of a group only after one of every group.
     """
     term, pairs = target.term, found.corpus.pairs
     is_entity, is_people = term.kind == "entity", is_nationality(annotate_texts([term.text])[0])
@@ -166,7 +169,6 @@ def _trial(
         edits = perturbation.edits([pairs[place] for place in places], work)
         return [edit._replace(source=places[edit.source]) for edit in edits]
 
-    order = np.random.default_rng(0).permutation(len(pairs))
     is_other = np.array([not agrees(str(pair.label), target.label) for pair in pairs])
     is_other[target.places] = False
     order = order[is_other[order] & (np.isin(order, found.with_entity(term.type)) if is_entity else True)]

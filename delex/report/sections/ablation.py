@@ -26,7 +26,7 @@ def section(subject: Subject) -> Section:
     if not models:
         return Section(_TITLE, left_out=left_out)
     is_slow = any(model.pairs_a_second for model in models)
-    sample = subject.corpus.sample(2 * SLOW_SAMPLE_ROWS if is_slow else SAMPLE_ROWS, _SEED)
+    sample = subject.given.sample(2 * SLOW_SAMPLE_ROWS if is_slow else SAMPLE_ROWS, _SEED)
     try:
         found = ablate(sample, models, subject.during("Taking the evidence away"))
     except NothingToTestError as error:
@@ -43,7 +43,7 @@ def section(subject: Subject) -> Section:
     ]
     for each in found.models:
         if cards := [PairCard(ablation_text.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
-            part = f": the surest {_SHOWN} of {len(each.recalled):,}" * (len(each.recalled) > _SHOWN)
+            part = f": the surest {_SHOWN} of {len(each.recalled):,}" if len(each.recalled) > _SHOWN else ""
             blocks.append(PairCards(ablation_text.recalled_heading(each) + part, cards))
     if len(recalled := ablation_text.recalled_table(found)):
         title = f"Claims that a model got right only with real names. {sample.title}"

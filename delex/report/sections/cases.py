@@ -11,6 +11,7 @@ from delex.analysis.errors.shortcut_errors import shortcut_errors
 from delex.analysis.errors.slices import slice_features
 from delex.analysis.evaluation.scoring import Scoreboard
 from delex.corpora.corpus import Corpus
+from delex.corpora.draws import random_order
 from delex.render import case_markup, causes
 from delex.render.text import counted, joined
 from delex.report.document import Figure, PairCard, PairCards, Section, Step, Table
@@ -24,8 +25,8 @@ _DIAGNOSED, _SLOW_DIAGNOSED = 400, 100  # cases; each costs a model some six pas
 def section(subject: Subject) -> Section:
     if len(subject.models) < 2:
         return Section(_TITLE)
-    (first, second), random = subject.names, np.random.default_rng(_SEED)
-    outcomes = PairedOutcomes.of(subject.board, random.permutation(len(subject.corpus))).rows
+    first, second = subject.names
+    outcomes = PairedOutcomes.of(subject.board, random_order(subject.corpus.pairs, _SEED)).rows
     sizes = {name: len(rows) for name, rows in outcomes.items()}
     finding = (
         f"Against {first}, {second} fixes {counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
@@ -41,7 +42,7 @@ def section(subject: Subject) -> Section:
     read = [outcomes[name][:_READ] for name in ("fixed", "broke")]
     book = _casebook(subject, subject.corpus.part(np.sort(np.concatenate(read))))
     finder = CauseFinder(subject.board, subject.models, subject.during("Finding causes"))
-    rows = book.paired.outcomes(random.permutation(len(book.paired.corpus))).rows
+    rows = book.paired.outcomes(random_order(book.paired.corpus.pairs, _SEED)).rows
     blocks: list[PairCards | Table] = []
     for stem, outcome, verb in (("fixed", "fixed", "right"), ("broken", "broke", "wrong")):
         if chosen := book.shortcuts.followers_first(rows[outcome])[:_EXPORTED].tolist():

@@ -24,7 +24,7 @@ def section(subject: Subject) -> Section:
     left_out, models = subject.needs_a_model("no name was swapped for it"), list(subject.running.values())
     if not models:
         return Section(_TITLE, left_out=left_out)
-    sample = subject.corpus.sample(SAMPLE_ROWS, _SEED)
+    sample = subject.given.sample(SAMPLE_ROWS, _SEED)
     rows = subject.sample_text(len(sample), _SEED)
     by_type: dict[str, SwapTest] = {}
     for type_ in REPLACEMENT_NAMES:
@@ -73,7 +73,7 @@ def _flips(by_type: dict[str, SwapTest], corpus: str) -> list[Table | PairCards]
         [swap_text.faults_table(found, "both") for found in by_type.values()], ignore_index=True
     )
     heading = swap_text.FAULT_TITLES["both"]
-    part = f": the first {_SHOWN} of {len(faults):,}" * (len(faults) > _SHOWN)
+    part = f": the first {_SHOWN} of {len(faults):,}" if len(faults) > _SHOWN else ""
     return [
         PairCards(heading + part, [PairCard(swap_markup.fault(each)) for each in faults[:_SHOWN]]),
         Table("swap-flips", f"{heading}, with their edited text. {corpus}", table, is_on_page=False),

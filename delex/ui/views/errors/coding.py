@@ -9,6 +9,7 @@ import streamlit as st
 from delex.analysis.errors.casebook import Casebook
 from delex.analysis.errors.codebook import CodedCase
 from delex.analysis.errors.paired_predictions import OUTCOME_TITLES, PairedOutcomes
+from delex.corpora.draws import random_order
 from delex.corpora.pairs import MAX_CHARACTERS
 from delex.render import case_markup, causes, codes
 from delex.render.text import counted, plain, shortened
@@ -68,9 +69,9 @@ def _choose_sample(book: Casebook, outcomes: PairedOutcomes) -> tuple[list[int],
         with st.container(width=170):
             seed = controls.whole_number("Seed of the sample", "seed", 0, 0, 10**6)
         wants_suggestions = not book.causes.obstacle and controls.toggle("Suggest causes", "suggest", True)
-    order = np.random.default_rng(seed).permutation(len(book.paired.corpus))
+    order = random_order(book.paired.corpus.pairs, seed)
     rows = order[np.isin(order, outcomes.rows[outcome])][:size].tolist()
-    sample = f"a sample of {len(rows):,} (seed {seed}) of " * (len(rows) < sizes[outcome])
+    sample = f"a sample of {len(rows):,} (seed {seed}) of " if len(rows) < sizes[outcome] else ""
     return rows, f"{OUTCOME_TITLES[outcome]}: {sample}{counted(sizes[outcome], 'pair')}", wants_suggestions
 
 
