@@ -57,12 +57,12 @@ _CLAUSES: dict[Change, dict[Cause, str]] = {
 
 
 def headline(finder: CauseFinder, rows: Sequence[int]) -> str:
-    """Sentences on how many of these rows are fixed and broken, and the commonest causes found so far."""
+    """Sentences on how many of these rows are fixed and broken, and the commonest causes in their known sample."""
     sizes = {change: sum(finder.changes[row] == change for row in rows) for change in CHANGES}
     subject = "Masking" if finder.is_masking else "The second model"
     said = [f"{subject} broke {counted(sizes['broken'], 'pair')} and fixed {sizes['fixed']:,}."]
     for change in CHANGES:
-        if counts := finder.counts(rows, change):
+        if counts := finder.counts(finder.known_sample(rows), change):
             said.append(causes_sentence(counts, change, sizes[change], finder.is_masking))
     return " ".join(said)
 
@@ -175,7 +175,7 @@ def chart(
 
 
 def chart_of(finder: CauseFinder, rows: Sequence[int], chosen: tuple[str, str] | None = None) -> charts.Chart:
-    """The chart of causes for those of these rows whose cause is known. At least one must be known."""
+    """The chart of causes for these rows, which have been worked out. There must be at least one."""
     return chart({change: finder.counts(rows, change) for change in CHANGES}, chosen)
 
 

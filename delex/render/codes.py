@@ -22,6 +22,7 @@ METHOD = (
 )
 
 _EXAMPLE = 120  # characters
+_NAMED = 5  # of the codes that tie for the commonest
 
 
 def headline(confirmed: Sequence[CodedCase]) -> str:
@@ -29,6 +30,8 @@ def headline(confirmed: Sequence[CodedCase]) -> str:
     found = tally(confirmed)
     top = next(iter(found.values()))
     codes = [f"“{shortened(code)}”" for code, each in found.items() if len(each.cases) == len(top.cases)]
+    if len(codes) > _NAMED + 1:
+        codes[_NAMED:] = [f"{len(codes) - _NAMED:,} others"]
     lead = f"code is {codes[0]}, with" if len(codes) == 1 else f"codes are {joined(codes)}, each with"
     return (
         f"Of {counted(len(confirmed), 'coded case')}, the commonest {lead} {len(top.cases):,}: "

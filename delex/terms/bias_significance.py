@@ -9,7 +9,7 @@ from scipy.special import rel_entr
 
 from delex.statistics import FALSE_DISCOVERIES, lean_p_values, leaning_labels, q_values
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
-from delex.terms.extraction import Side
+from delex.terms.extraction import Side, lowered
 
 Order = Literal["lmi", "significance"]
 
@@ -77,7 +77,7 @@ def ranked(
     """
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
     is_common = rows["claims"] >= min_claims
-    is_found = rows["term"].str.lower().str.contains(search, regex=False) if search else is_common
+    is_found = lowered(rows["term"]).str.contains(search, regex=False) if search else is_common
     table = leanings(counts, rows[is_common | is_found], min_claims)
     table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
@@ -86,7 +86,7 @@ def ranked(
     )
     if not search:
         return table[~_repeats_full_name(table)]
-    is_exact = table["term"].str.lower() == search
+    is_exact = lowered(table["term"]) == search
     return pd.concat([table[is_exact], table[is_found[table.index] & ~is_exact]])
 
 

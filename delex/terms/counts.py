@@ -19,7 +19,7 @@ from delex.corpora.corpus import Corpus, corpus_title
 from delex.corpora.splits import groups_of, numbered
 from delex.errors import DelexError, refuse_newer
 from delex.statistics import design_effects, membership, within_strata
-from delex.terms.extraction import SIDES, Side, TermIndex
+from delex.terms.extraction import SIDES, Side, TermIndex, lowered
 from delex.terms.lengths import claim_lengths, length_strata, length_terms, makes_the_length
 
 FORMAT_VERSION = 2  # version 1 has nothing on the length of claims
@@ -64,7 +64,7 @@ class Counts:
     def entities(self, names: Iterable[str], side: Side) -> pd.DataFrame:
         """The table's rows for those of these names that occur, in any letter case."""
         rows = self.rows(["entity"], side)
-        return rows[rows["term"].str.lower().isin(pd.Series(list(names), dtype=str).str.lower())]
+        return rows[lowered(rows["term"]).isin(list(map(str.lower, names)))]
 
     def has(self, kind: str, side: Side) -> bool:
         return (kind, side) in self._places

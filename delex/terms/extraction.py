@@ -48,6 +48,14 @@ class Term(NamedTuple):
         return self.kind, self.text.lower()
 
 
+def lowered(terms: pd.Series) -> pd.Series:
+    """These terms in lower case, exactly as in `Term.key`.
+
+    pandas has another rule for "İ" and a final "Σ", under which two terms can share a key, or one is not found.
+    """
+    return pd.Series(list(map(str.lower, terms.tolist())), terms.index, str)
+
+
 @dataclass(frozen=True, eq=False)
 class TermIndex:
     """An index of which pairs of a corpus hold which terms."""

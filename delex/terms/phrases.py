@@ -18,6 +18,7 @@ LENGTHS = (2, 3)
 
 # "didn't", "co-wrote", "3.5" and a tag are one word each.
 _WORD = r"\w+(?:(?:['’-]|(?<=\d)[.,](?=\d))\w+)*"
+_DOTTED = "İ".lower()  # the one letter whose lower case is two characters
 _RUN = regex.compile(rf"({_WORD})(?:\s+({_WORD}))*")
 
 
@@ -51,6 +52,7 @@ def word_runs(text: str) -> list[list[str]]:
 def pattern_for(term: str) -> regex.Pattern[str]:
     """A pattern that finds a term as whole words, in any letter case and spacing."""
     words = (regex.sub("['’]", "['’]", regex.escape(word)) for word in term.split())
+    words = (word.replace(_DOTTED, f"(?:İ|{_DOTTED})") for word in words)
     return regex.compile(r"(?<!\w['’-]?)" + r"\s+".join(words) + r"(?!\w|-\w|['’]t\b)", regex.IGNORECASE)
 
 

@@ -9,7 +9,9 @@ import pytest
 
 import delex as api
 from delex import Classifier, DelexError
-from delex.analysis.errors.cause_finder import find_causes
+from delex.analysis.errors import cause_finder
+from delex.analysis.errors.cause_finder import CauseFinder, find_causes
+from delex.analysis.evaluation.scoring import score_models
 from delex.language.bulk import Work
 from delex.render import causes
 
@@ -245,3 +247,17 @@ def test_predictions_hold_the_text_that_was_read_and_can_be_scored():
     assert found.filter(like="p_").sum(axis="columns").tolist() == pytest.approx([1] * 30, abs=1e-4)
     scores = api.evaluate(corpus, ["da-fever-oaner", found])
     assert scores["accuracy"][0] == scores["accuracy"][1]
+
+
+def test_causes_that_a_filter_worked_out_are_not_counted_as_a_random_sample(monkeypatch):
+    monkeypatch.setattr(cause_finder, "_AT_FIRST", 3)
+    models = [READER, planted("m", "oaner", sees_year)]
+    finder = CauseFinder(score_models(models, api.read_corpus(pairs(8)), Work()), models, Work())
+    rows = list(finder.changes)
+    finder.work_out(rows[-2:])
+    assert causes.headline(finder, rows) == "Masking broke 8 pairs and fixed 0."
+    assert "In the 2 broken pairs" in causes.headline(finder, rows[-2:])
+    finder.work_out(finder.first_sample(rows))
+    assert "In a random 3 of the broken pairs" in causes.headline(finder, rows)
+    finder.work_out(rows)
+    assert "In the 8 broken pairs" in causes.headline(finder, rows)

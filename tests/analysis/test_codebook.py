@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 from delex import DelexError
-from delex.analysis.errors import pins
+from delex.analysis.errors import codebook, pins
 from delex.analysis.errors.codebook import Codebook, CodedCase, agreement, tally
 from delex.corpora.io.sources import Source
 from delex.render import codes
+from delex.statistics import share
 from delex.workspace import KeptWork
 
 CASES = [
@@ -109,3 +110,14 @@ def test_codes_count_as_unsaved_and_a_loaded_file_overwrites_none():
     assert kept.unsaved_codes == 2
     kept.undo_renaming()
     assert (kept.unsaved_codes, kept.can_undo_renaming) == (1, False)
+
+
+def test_thousands_of_codes_cost_one_interval_for_each_way_that_a_code_is_spread(monkeypatch):
+    cases = [replace(CASES[0], id=str(n), group=str(n // 7), code=f"code {n % 2990}") for n in range(3000)]
+    groups, asked = [case.group for case in cases], []
+    monkeypatch.setattr(codebook, "share", lambda *given: asked.append(1) or share(*given))
+    found = tally(cases)
+    assert len(asked) == 3
+    for code in ("code 0", "code 9", "code 2989"):
+        assert found[code].share == share([case.code == code for case in cases], groups)
+    assert "“code 4” and 5 others, each with 2" in codes.headline(cases)

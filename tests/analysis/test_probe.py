@@ -17,6 +17,7 @@ from delex.nli.loading import with_meanings
 from delex.nli.persistence import shipped_counts
 from delex.render import probe_text
 from delex.statistics import FALSE_ALARMS
+from delex.terms.bias_significance import ranked
 
 LABELS = ["supports", "refutes"]
 ADVERBS = "quietly quickly gladly calmly slowly proudly briefly openly".split()
@@ -300,3 +301,13 @@ def test_pairs_that_a_model_read_in_part_are_counted_and_said(delex, write, comm
     (run,) = json.loads(ran.out)["conditions"]["models"]
     assert run["cut"] == run["pairs"] > 12
     assert f"read only a part of {run['cut']} of" in ran.err
+
+
+@pytest.mark.parametrize(("name", "alike"), [("İstanbul", "Istanbul"), ("ΟΔΟΣ", "οδοσ")])
+def test_terms_that_only_one_rule_of_lower_case_tells_apart_are_two_terms(work, name, alike):
+    pairs = [
+        Pair(f"Gate {n} is open.", f"It is in {(name, alike)[n % 3 > 0]}.", LABELS[n % 2]) for n in range(9)
+    ]
+    plan = plan_probe(corpus_of(pairs), [], work, terms=[name, alike])
+    assert [len(trial.target.places) for trial in plan.trials] == [3, 6]
+    assert ranked(plan.leans.counts, ["entity", "word"], "both", search=name)["pairs"].tolist() == [3]

@@ -11,7 +11,7 @@ from delex.corpora.corpus import Corpus
 from delex.progress import Progress
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts
-from delex.terms.extraction import KINDS, Side, TermIndex
+from delex.terms.extraction import KINDS, Side, TermIndex, lowered
 from delex.vocabulary import masking_title
 
 # What the classifier sees -> masking -> balanced accuracy
@@ -50,7 +50,7 @@ def ledger(counts: Counts, masking: str, side: Side, min_claims: int) -> dict[st
 
 def _keys(rows: pd.DataFrame) -> pd.Series:
     """A key for each row's term that is the same before and after masking."""
-    return rows["kind"].astype(str).str.removeprefix("ss ") + " " + rows["term"].str.lower()
+    return rows["kind"].astype(str).str.removeprefix("ss ") + " " + lowered(rows["term"])
 
 
 def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts:

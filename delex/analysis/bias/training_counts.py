@@ -32,7 +32,7 @@ def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
     for name in entities:
         names.setdefault(" ".join(name.lower().split()), name)
     rows = counts.entities([form for key in names for form in _forms(key)], "both")
-    found = dict(zip(rows["term"].str.lower(), counts.by_label(rows).tolist(), strict=True))
+    found = dict(zip(map(str.lower, rows["term"]), counts.by_label(rows).tolist(), strict=True))
     commonest = (max((found.get(form, []) for form in _forms(key)), key=sum) for key in names)
     return [
         EntityCounts(name, dict(zip(counts.totals, pairs, strict=False)))

@@ -27,6 +27,7 @@ Change = Literal["broken", "fixed"]
 
 CHANGES: tuple[Change, ...] = ("broken", "fixed")
 _AT_ONCE = 8  # pairs
+_AT_FIRST, _SLOW_AT_FIRST = 400, 60  # pairs that are worked out unasked
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,17 @@ class CauseFinder:
         wanted = set(rows.tolist())
         return [row for row in self.changes if row in wanted]
 
+    def first_sample(self, rows: Sequence[int]) -> Sequence[int]:
+        """The random few of these rows, which come from `among`, that are quick enough to work out unasked."""
+        return rows[: _SLOW_AT_FIRST if any(model.pairs_a_second for model in self.models) else _AT_FIRST]
+
+    def known_sample(self, rows: Sequence[int]) -> Sequence[int]:
+        """Those of these rows, which come from `among`, whose causes may be counted: all, the first sample, or none.
+
+        Further rows may be known, but a filter or another visitor chose those, so they are no random sample.
+        """
+        return next((each for each in (rows, self.first_sample(rows)) if self.found.keys() >= set(each)), [])
+
     def working_out(self, rows: Sequence[int]) -> Iterator[int]:
         """Find the causes of these rows of `changes`, and yield before each step how many of them are known."""
         if self.obstacle:
@@ -95,9 +107,8 @@ class CauseFinder:
             self.work.progress("Finding causes", done, len(rows))
 
     def counts(self, rows: Sequence[int], change: Change | None = None) -> dict[Cause, int]:
-        """How many of these rows are known to have each cause, the commonest first."""
-        known = (row for row in rows if row in self.found and change in (None, self.changes[row]))
-        counts = Counter(self.found[row].cause for row in known)
+        """How many of these rows have each cause, the commonest first. They must have been worked out."""
+        counts = Counter(self.found[row].cause for row in rows if change in (None, self.changes[row]))
         return {cause: counts[cause] for cause in sorted(CAUSES, key=lambda c: -counts[c]) if counts[cause]}
 
     def leans(self, row: int) -> list[Lean]:

@@ -1,10 +1,12 @@
 """The codes that a person gave to cases, how common each is, and how far two people agree on them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from delex.statistics import Estimate, share
 
@@ -91,8 +93,13 @@ class Codebook:
         return Codebook((*self.cases, *added.values()), spelling.names, tuple(renamed.items()))
 
     def _spelt(self, name: str, offered: Sequence[str] = ()) -> str:
-        known = (each for each in (*self.names, *offered) if _folded(each) == _folded(name))
-        return next(known, " ".join(name.split()))
+        folded = _folded(name)
+        known = (each for each in offered if _folded(each) == folded)
+        return self._spellings.get(folded) or next(known, " ".join(name.split()))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_folded(name): name for name in reversed(self.names)}
 
 
 class Tally(NamedTuple):
@@ -107,10 +114,18 @@ def tally(cases: Sequence[CodedCase]) -> dict[str, Tally]:
     by_code = defaultdict(list)
     for case in cases:
         by_code[case.code].append(case)
-    return {
-        code: Tally(by_code[code], share([case.code == code for case in cases], _groups(cases)))
-        for code in sorted(by_code, key=lambda code: -len(by_code[code]))
-    }
+    groups = _groups(cases)
+    sizes, numbers = Counter(groups), np.unique(groups, return_inverse=True)[1]
+    shares: dict[tuple[tuple[int, int], ...], Estimate] = {}
+    found = {}
+    for code in sorted(by_code, key=lambda code: -len(by_code[code])):
+        # An interval takes a pass over all cases. Codes that are spread alike over groups have the same one.
+        hits = Counter(_groups(by_code[code]))
+        spread = tuple(sorted((count, sizes[group]) for group, count in hits.items()))
+        if spread not in shares:
+            shares[spread] = share([case.code == code for case in cases], numbers)
+        found[code] = Tally(by_code[code], shares[spread])
+    return found
 
 
 class Agreement(NamedTuple):
@@ -126,16 +141,16 @@ class Agreement(NamedTuple):
 
 def agreement(mine: Codebook, theirs: Codebook) -> Agreement | None:
     """Compare two people's codes by their names. None if no case is coded by both."""
-    from sklearn.metrics import cohen_kappa_score  # slow to import
-
     if not (shared := [case for case in mine.cases if case.key in theirs.codes]):
         return None
     first, second = ([_folded(book.codes[case.key]) for case in shared] for book in (mine, theirs))
     is_same = [a == b for a, b in zip(first, second, strict=True)]
+    # scikit-learn's κ builds a table of every code against every other.
+    chance = sum(map(Counter(second).__getitem__, first)) / len(shared) ** 2
     return Agreement(
         len(shared),
         share(is_same, _groups(shared)),
-        float(cohen_kappa_score(first, second)) if len({*first, *second}) > 1 else None,
+        (sum(is_same) / len(shared) - chance) / (1 - chance) if chance < 1 else None,
         [(case, theirs.codes[case.key]) for case, same in zip(shared, is_same, strict=True) if not same],
         (len(set(first)), len(set(second))),
         len(set(first) & set(second)),

@@ -13,7 +13,7 @@ from delex.language.bulk import Work
 from delex.statistics import share_interval
 from delex.terms.bias_significance import leanings
 from delex.terms.counts import EFFECTIVE_SIZE, Counts, count_terms
-from delex.terms.extraction import Side, TermIndex, index_of, index_terms, texts_on
+from delex.terms.extraction import Side, TermIndex, index_of, index_terms, lowered, texts_on
 from delex.terms.phrases import index_phrases, pattern_for
 
 LeanSource = Literal["train", "model", "file"]
@@ -48,7 +48,7 @@ class Leans:
 
 
 def keys_of(terms: pd.DataFrame) -> pd.Index:
-    return pd.Index(terms["kind"].astype(str) + " " + terms["term"].str.lower())
+    return pd.Index(terms["kind"].astype(str) + " " + lowered(terms["term"]))
 
 
 def leans_in(corpus: Corpus, index: TermIndex, side: Side, source: LeanSource) -> Leans:
@@ -66,7 +66,7 @@ def probed_index(
     `known` is the pairs' `index_terms`, if the caller has it.
     """
     index = (known or index_terms(pairs, work)).only(KINDS) + index_phrases(pairs, work, side)
-    held = set(index.terms["term"][index.on(side).sum(0) > 0].str.lower())
+    held = set(lowered(index.terms["term"][index.on(side).sum(0) > 0]))
     patterns = {text: pattern_for(text) for text in asked if text not in held}
     if not patterns:
         return index

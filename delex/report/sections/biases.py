@@ -13,6 +13,7 @@ from delex.report.subject import KINDS, Subject
 from delex.statistics import FALSE_DISCOVERIES
 from delex.terms.bias_significance import MIN_CLAIMS, ranked
 from delex.terms.counts import Counts
+from delex.terms.extraction import lowered
 
 _OF_EACH_KIND = 5
 
@@ -97,7 +98,7 @@ def _strongest(row: pd.DataFrame) -> str:
 def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """The strongest significant terms of each kind, or else the strongest of all. A phrase repeats no entity."""
     rows = pd.concat(tested.values())
-    rows = rows[~rows["term"].str.lower().duplicated()]
+    rows = rows[~lowered(rows["term"]).duplicated()]
     significant = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
     rows = (
         significant

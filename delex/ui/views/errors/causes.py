@@ -1,6 +1,7 @@
 """The answer that the Errors page leads with: why pairs were broken or fixed, as a sentence and a chart."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,6 @@ OUTCOME, CAUSE = "outcome", "corpus.cause"  # the settings that say which cases 
 OUTCOME_OF = {"broken": "broke", "fixed": "fixed"}  # as links spell them
 
 _ANY, _ALL = "any", "private.all causes"
-_AT_FIRST, _SLOW_AT_FIRST = 400, 60  # cases that are worked out unasked
 _PASSES_A_CASE = 6
 _SHOWN_MEANWHILE = 5
 
@@ -31,25 +31,23 @@ def work_out(opened: OpenCorpus, finder: CauseFinder, rows: Sequence[int], lead:
 
     `lead` is an empty slot for the sentence. All else that this draws is gone afterwards.
     """
-    speeds = [speed for model in finder.models if (speed := model.pairs_a_second)]
-    sample = (
-        rows
-        if controls.get(_ALL) == (opened.corpus.title,)
-        else rows[: _SLOW_AT_FIRST if speeds else _AT_FIRST]
-    )
+    sample = rows if controls.get(_ALL) == (opened.corpus.title,) else finder.first_sample(rows)
     meanwhile = st.empty()
     for done in finder.working_out(sample):
         lead.markdown(f"**{plain(causes.headline(finder, rows))}**")
         with meanwhile.container():
             st.progress(done / len(sample), f"Finding the causes: {done:,} of {len(sample):,} pairs")
-            known = [row for row in sample if row in finder.found]
+            known = list(takewhile(finder.found.__contains__, sample))
             if known:
                 st.altair_chart(causes.chart_of(finder, known), width="stretch")
-            for row in known[: _SHOWN_MEANWHILE * (not opened.warning)]:
+            for row in [] if opened.warning else known[:_SHOWN_MEANWHILE]:
                 st.container(border=True).html(causes.card(finder, row))
     meanwhile.empty()
-    if left := sum(row not in finder.found for row in rows):
-        seconds = opened.judging_time(finder.models, left * _PASSES_A_CASE / 2)  # each model has half of them
+    if left := len(rows) - len(finder.known_sample(rows)):
+        unknown = sum(row not in finder.found for row in rows)
+        seconds = opened.judging_time(
+            finder.models, unknown * _PASSES_A_CASE / 2
+        )  # each model has half of them
         st.button(
             waiting.with_time(f"Find the causes of the other {left:,} pairs", seconds),
             key=controls.key("all causes"),
@@ -60,7 +58,7 @@ def work_out(opened: OpenCorpus, finder: CauseFinder, rows: Sequence[int], lead:
 
 def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
     """Draw the causes of these rows. A click on a bar chooses its cases for the list."""
-    if not finder.counts(rows):
+    if not (rows := finder.known_sample(rows)):
         return
     change = next((each for each, outcome in OUTCOME_OF.items() if outcome == controls.get_one(OUTCOME)), "")
     chosen = change, controls.get_one(CAUSE) or ""
@@ -79,6 +77,7 @@ def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
 def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, str]:
     """Draw the choice of an outcome and a cause. Returns the rows that have them, and what to call those."""
     finder, sizes = book.causes, {outcome: len(rows) for outcome, rows in outcomes.rows.items()}
+    sample = finder.known_sample(finder.among(np.concatenate(list(outcomes.rows.values()))))
     usual = max(
         sizes, key=lambda outcome: (outcome in OUTCOME_OF.values() and sizes[outcome], sizes[outcome])
     )
@@ -92,14 +91,14 @@ def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, 
             lambda each: f"{OUTCOME_TITLES[each]}: {sizes[each]:,}",
         )
         rows, called = book.shortcuts.followers_first(outcomes.rows[outcome]), OUTCOME_TITLES[outcome]
-        if not (counts := finder.counts(rows.tolist())):
+        known = {row: finder.found[row] for row in rows[np.isin(rows, sample)].tolist()}
+        if not (counts := finder.counts(list(known))):
             return rows, f"{called}: {counted(len(rows), 'pair')}"
         titles = {_ANY: "Any cause"} | {
             str(each): f"{causes.TITLES[each]}: {n:,}" for each, n in counts.items()
         }
         cause = controls.one_of(st.selectbox, "Cause", titles, CAUSE, title=titles.__getitem__, width=260)
     order = {each: place for place, each in enumerate(CAUSES)}
-    known = {row: found for row in rows.tolist() if (found := finder.found.get(row))}
     clearest = sorted(known, key=lambda row: (known[row].is_near_tie, order[known[row].cause]))
     if cause == _ANY:
         return np.array(

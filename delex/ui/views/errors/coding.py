@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 import streamlit as st
@@ -24,6 +25,7 @@ TAB = "Coding"
 
 _CASE = "corpus.coding"  # the id of the case on show; without one, it is the first that has no code
 _KEYS = "1234567890ABDEFGHIJKLMOQSTUVWZ"  # of the codes, in order; Y, P, N and X have other uses
+_MOST_BUTTONS = 60
 _SAMPLE, _LARGEST_SAMPLE = 50, 5000
 _AHEAD, _SLOW_AHEAD = 200, 8  # cases whose causes are found at once
 
@@ -85,7 +87,7 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
         for label, step in (("Previous", place - 1), ("Next", place + 1)):
             move = partial(controls.put, _CASE, listed[step % len(rows)].id)
             st.button(label, shortcut=label[0], disabled=not 0 <= step < len(rows), on_click=move)
-        position = f"Case {place + 1:,} of {len(rows):,}. " * (place < len(rows))
+        position = f"Case {place + 1:,} of {len(rows):,}. " if place < len(rows) else ""
         st.progress(
             1 - len(waiting) / len(rows), f"{position}Coded: {len(rows) - len(waiting):,}.", width=320
         )
@@ -123,14 +125,15 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
         if suggestion and not given:
             offer(f"Confirm “{shortened(suggestion)}”", suggestion, "Y", is_primary=True)
         for number, code in enumerate(offered):
-            offer(
-                f"{'✓ ' * (code == given)}{shortened(code)}",
-                code,
-                _KEYS[number : number + 1] or None,
-                code == given,
-            )
+            if number < _MOST_BUTTONS or code == given:
+                label = f"✓ {shortened(code)}" if code == given else shortened(code)
+                offer(label, code, _KEYS[number : number + 1] or None, code == given)
         if given:
             offer("Remove the code", "", "X")
+    if len(offered) > _MOST_BUTTONS:
+        st.caption(
+            f"These are the first {_MOST_BUTTONS} of {len(offered):,} codes. To give another, type its name."
+        )
     with st.form(controls.key(f"new code {name}"), clear_on_submit=True, border=False):
         line = st.container(horizontal=True, vertical_alignment="bottom")
         typed = line.text_input("A code of your own", placeholder="Such as: the label is wrong", width=320)
@@ -152,10 +155,11 @@ def _count(book: Casebook, cases: dict[int, CodedCase], is_suggesting: bool, tit
     """Draw the table of these cases' codes."""
     mine, found = visit.workspace().kept.codebook, book.causes.found
     confirmed = [case.coded(mine.codes[case.key]) for case in cases.values() if case.key in mine.codes]
+    # Causes that a filter had worked out may lie further on, and are no random sample.
+    uncoded = (row for row, case in cases.items() if is_suggesting and case.key not in mine.codes)
     suggested = [
-        case.coded(mine.present_name(causes.TITLES[found[row].cause]))
-        for row, case in cases.items()
-        if is_suggesting and row in found and case.key not in mine.codes
+        cases[row].coded(mine.present_name(causes.TITLES[found[row].cause]))
+        for row in takewhile(found.__contains__, uncoded)
     ]
     if confirmed or suggested:
         st.subheader("The codes", anchor=False)
