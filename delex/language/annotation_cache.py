@@ -68,7 +68,10 @@ class LatestStore:
 
 
 class DiskStore:
-    """A cache on disk that processes can share, with a SQLite file for each annotator. A damaged one starts afresh."""
+    """A cache on disk that processes can share, with a SQLite file for each annotator. A damaged one starts afresh.
+
+    It holds unmasked text, so only its owner may open its folder, and with that the files of earlier annotators.
+    """
 
     def __init__(self, file: Path | None = None) -> None:
         self.file = file or paths.home() / "annotations" / f"{annotator_fingerprint()}.sqlite"
@@ -91,6 +94,7 @@ class DiskStore:
         # The lock also keeps one process from deleting a damaged file that another has open.
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)
+            self.file.parent.chmod(0o700)
             with FileLock(self.file.with_suffix(".lock")):
                 try:
                     return self._transact(work)
@@ -106,6 +110,7 @@ class DiskStore:
             ) from error
 
     def _transact(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        self.file.touch(0o600)  # SQLite gives its journal the same permissions
         with closing(sqlite3.connect(self.file)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS annotations (key PRIMARY KEY, packed, checksum)")
             return work(database)

@@ -16,6 +16,8 @@ from delex.masking.detection.person_names import PersonName
 
 _LEFT_OUT_OF_ACRONYMS = SMALL_WORDS | {"'s", "de"}
 _DIVISIONS = frozenset("bureau department division ministry office".split())
+# A name that shares a word with more names than this joins none: comparing them all would take quadratic time.
+_CROWD = 50
 
 
 def link(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key]:
@@ -58,7 +60,8 @@ def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
     seen: dict[str, list[Key]] = defaultdict(list)  # by the words that a shorter form may start or end with
     members: dict[Key, list[Key]] = {}
     for key in sorted(names, key=lambda key: (-max(len(key), len(names[key][0].parts)), -sum(map(len, key)))):
-        near = {*seen.get(key[0], ()), *seen.get(key[-1], ()), *seen.get("".join(key), ())}
+        sharing = [seen.get(handle, []) for handle in (key[0], key[-1], "".join(key))]
+        near = set[Key]().union(*sharing) if max(map(len, sharing)) <= _CROWD else set()
         forms = [longer for longer in near if _is_form_of(names[key], names[longer])] or [
             longer for longer in near if lacks_only_the_head(names[key], names[longer][0])
         ]

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
@@ -85,3 +86,10 @@ def test_a_damaged_cache_is_rebuilt(damage, annotated):
         store.file.write_bytes(b"garbage" * 999 if damage == "garbage" else store.file.read_bytes()[:5000])
     assert first_words(Work(store)) == first_words(Work(store)) == expected
     assert len(annotated) == 8
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")
+def test_only_its_owner_can_read_the_cache_or_an_earlier_release_s(home):
+    (home / "annotations").mkdir(0o755)
+    first_words(Work(store := DiskStore()))
+    assert [each.stat().st_mode & 0o077 for each in (store.file, store.file.parent)] == [0, 0]

@@ -1,6 +1,7 @@
 """The masker on news, sport and science: whole names and right links, by kind of fault."""
 
 import unicodedata
+from itertools import product
 
 import pytest
 from hypothesis import assume, given
@@ -10,6 +11,7 @@ import delex
 from benchmarks import gum
 from delex.language.bulk import Work
 from delex.language.spelling import respell
+from delex.masking import linking
 
 
 def tags(claim, evidence):
@@ -178,6 +180,15 @@ def test_a_relative_does_not_get_the_tag_of_the_bare_family_name(claim, evidence
 def test_a_family_name_after_a_relatives_full_name_is_that_relative():
     evidence = "Moreau married Omar Haddad, and Haddad moved to Lyon."
     assert shared("Omar Haddad moved.", evidence) == ["Omar Haddad", "Haddad"]
+
+
+def test_a_crowd_of_one_surname_is_linked_in_linear_time(monkeypatch):
+    compared, is_form_of = [], linking._is_form_of
+    monkeypatch.setattr(linking, "_is_form_of", lambda *names: compared.append(names) or is_form_of(*names))
+    given = ["".join(parts).title() for parts in product("ka lo mi nu pe ra so ti".split(), repeat=3)]
+    claim, evidence = tags("Smith spoke.", " ".join(f"{name} Smith spoke." for name in given))
+    assert len({*claim, *evidence}) == len(given) + 1
+    assert len(compared) < 5 * len(given)
 
 
 def test_a_body_is_not_part_of_its_officer():
