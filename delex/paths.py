@@ -75,25 +75,32 @@ def holds_only(folder: Path, names: Collection[str]) -> bool:
 
 def check_writable(target: Path, *, is_folder: bool = False) -> None:
     """Refuse a file or folder that `staged` could not write, so that no work is done in vain. Nothing is left behind."""
+    check_writable_in(target.parent, target.name)
+    if not target.exists():
+        return
+    if is_folder and not target.is_dir():
+        raise DelexError(f"{target} is something other than a folder. Give a new folder's name.")
+    if not is_folder and not target.is_file():
+        raise DelexError(
+            f"{target} is {'a folder' if target.is_dir() else 'a device or a pipe'}. Give a file's name."
+        )
+    if is_folder and (os.path.ismount(target) or not os.access(target, os.W_OK)):
+        raise DelexError(
+            f"{target} cannot be replaced, since it is read-only or a mount point. Name a new folder."
+        )
+
+
+def check_writable_in(folder: Path, name: str = "") -> None:
+    """Refuse a folder in which nothing, or nothing of this name, could be written. It need not exist, and is not made."""
+    recover(folder)
+    target, whole = folder / name, folder.absolute()
     try:
-        recover(target.parent)
-        place = next(each for each in target.absolute().parents if os.path.lexists(each))
+        place = next(each for each in (whole, *whole.parents) if os.path.lexists(each))
         if not place.is_dir():
             raise DelexError(f"{target} cannot be written, since {place} is not a folder. Give another path.")
         with tempfile.TemporaryDirectory(prefix=_STAGE, dir=place) as trial:
-            for name in target.absolute().relative_to(place).parts:
-                Path(trial, name).mkdir(exist_ok=True)  # a name may be too long, or not allowed there
-        if not target.exists():
-            return
-        if is_folder and not target.is_dir():
-            raise DelexError(f"{target} is a file, and a folder is to be written. Give a new folder's name.")
-        if not is_folder and not target.is_file():
-            kind = "a folder" if target.is_dir() else "a device or a pipe"
-            raise DelexError(f"{target} is {kind}. Give a file's name.")
-        if is_folder and (os.path.ismount(target.resolve()) or not os.access(target, os.W_OK)):
-            raise DelexError(
-                f"{target} cannot be replaced, since it is read-only or a mount point. Name a new folder."
-            )
+            for part in (whole / name).relative_to(place).parts:
+                Path(trial, part).mkdir(exist_ok=True)  # a name may be too long, or not allowed there
     except OSError as error:
         raise DelexError(
             f"{target} cannot be written ({error.strerror}). Check the path, its permissions and the free space."

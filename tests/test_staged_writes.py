@@ -111,7 +111,7 @@ def test_a_folder_in_the_place_of_a_second_file_is_kept(tmp_path):
     [
         ("file/new/out.csv", False, "file is not a folder"),
         ("folder", False, "is a folder"),
-        ("file", True, "is a file"),
+        ("file", True, "other than a folder"),
         ("new/" + "long" * 100, False, "cannot be written"),
     ],
 )

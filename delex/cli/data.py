@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from delex import paths
 from delex.cli.options import Masking, Processes, SampleSize, Scheduler, working
 from delex.cli.terminal import shown_progress
 
@@ -81,17 +82,20 @@ def mask(
     from delex.masking.policy import policy_named
 
     policy = policy_named(masking)
+    files = {name: out / f"{name.replace(':', '-')}-{policy.name}.jsonl.gz" for name in splits_named(names)}
+    for file in files.values():
+        paths.check_writable(file)
+        paths.check_writable(file.with_name(f"{file.name}.manifest.json"))
     if download:
         get(names)
-    sources = {name: source_of(name) for name in splits_named(names)}
+    sources = {name: source_of(name) for name in files}
     with working(processes, scheduler) as work:
         for name, source in sources.items():
-            file = out / f"{name.replace(':', '-')}-{policy.name}.jsonl.gz"
             mask_file(
                 source,
                 ReadOptions(skip_bad_rows=True, rows=rows),
                 policy,
                 work,
-                file,
+                files[name],
                 [Path(masking).expanduser()],
             )

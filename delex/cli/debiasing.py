@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from delex import paths
 from delex.cli.options import File, Processes, ReadFlags, reads_pairs, working
-from delex.errors import DelexError, refuse_overwriting
+from delex.errors import refuse_overwriting
 
 _HELP = "swaps adds pairs with other names; reweight flattens the leans of phrases. Repeat it for both."
 
@@ -28,8 +29,7 @@ def debias(
     from delex.training.remedies import in_usual_order
     from delex.training.treated_files import write_treated
 
-    if out.is_dir():
-        raise DelexError(f"{out} is a folder. Give a file's name, such as {out / 'treated.csv'}.")
+    paths.check_writable(out)
     writer_for(out.name)
     remedies, corpus = in_usual_order(remedy), reading.load(file)
     if out.exists():

@@ -23,6 +23,7 @@ def errors(
     from delex.analysis.errors.cause_finder import CHANGES, find_causes
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_models
+    from delex.nli.persistence import missing_counts
     from delex.render import causes, conditions, scores
 
     corpus = reading.load(file)
@@ -30,7 +31,7 @@ def errors(
     with working(processes) as work:
         finder = find_causes(models, corpus, work)
         record, rows = causes.record(finder), list(finder.changes)
-    warn(scores.cautions(finder.board))
+    warn([*scores.cautions(finder.board), *missing_counts(models)])
     if as_json:
         print(json_text(record))
         return

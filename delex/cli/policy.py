@@ -42,6 +42,7 @@ def policy(
 
     if out.suffix != ".json":
         raise DelexError("Give a name that ends in .json.")
+    paths.check_writable(out)
     if recognizer:
         recognizer = portable_name(recognizer)
         labels_of(recognizer)

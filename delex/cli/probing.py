@@ -59,6 +59,7 @@ def probe(
     from delex.analysis.probing.plan import plan_probe
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_models
+    from delex.nli.persistence import missing_counts
     from delex.render import conditions, probe_text
 
     external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
@@ -66,6 +67,8 @@ def probe(
     corpus = reading.load(file)
     trained = None if train is None else reading.load_whole(train)
     asked = load_models(model, corpus, prediction_column or (), prediction_id_column) if model else []
+    if trained is None:
+        warn(missing_counts(asked))
     with working(processes) as work:
         plan = plan_probe(corpus, asked, work, trained, term or (), side, pairs_per_term)
         if external.has_written(plan.pairs):

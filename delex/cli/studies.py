@@ -139,13 +139,14 @@ def tables(
 ) -> None:
     """Write the paper's Tables 5 to 9, and every fixed and broken case, as CSV, Markdown and LaTeX."""
     from delex.nli.loading import load_models
-    from delex.report.paper_tables import write_tables
+    from delex.report.paper_tables import check_replaceable, write_tables
 
     if len(model) != 2:
         raise DelexError("Give --model twice: the lexicalized model, then the masked one.")
     refuse_overwriting(
         out, [Path(name).expanduser() for name in (train, test, *model, reading.bodies) if name]
     )
+    check_replaceable(out)
     trained, tested = replace(reading, rows=None).load(train), reading.load(test)
     models = load_models(model, tested, prediction_column or (), prediction_id_column)
     with working(processes) as work:

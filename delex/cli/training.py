@@ -1,7 +1,6 @@
 """`delex train` and `delex reproduce`: train a model, and rebuild the shipped ones."""
 
 import json
-import logging
 import re
 import shlex
 import sys
@@ -14,8 +13,6 @@ from delex import paths
 from delex.cli.debiasing import Remedies
 from delex.cli.options import File, Masking, Processes, ReadFlags, reads_pairs, working
 from delex.errors import DelexError, refuse_overwriting
-
-logger = logging.getLogger(__name__)
 
 
 @reads_pairs
@@ -60,7 +57,7 @@ def train(
 ) -> None:
     """Train a model on labelled pairs. Run the same command again to resume after a kill."""
     from delex.masking.policy import policy_named
-    from delex.nli.persistence import NAMES, read_card, users_models
+    from delex.nli.persistence import users_counts_file, users_models
     from delex.training import trainer
     from delex.training.configuration import Settings, training_for
     from delex.training.remedies import in_usual_order
@@ -93,22 +90,22 @@ def train(
     )
     if out:
         refuse_overwriting(out, [Path(each).expanduser() for each in (file, dev, masking, base) if each])
-    corpus, dev_corpus = reading.load(file), reading.load(dev) if dev else None
     first, command = (out or users_models() / name).resolve(), shlex.join(["delex", *sys.argv[1:]])
+    folders = {seed: first} | {
+        n: first.with_name(f"{first.name}-seed{n}") for n in range(seed + 1, seed + seeds)
+    }
+    for folder in folders.values():
+        trainer.check_outputs(folder, with_counts=True)
+    corpus, dev_corpus = reading.load(file), reading.load(dev) if dev else None
     with working(processes) as work:
         training = training_for(corpus, dev_corpus, settings, work)
-        for each in range(seed, seed + seeds):
-            planned = training.with_seed(each)
-            folder = first if each == seed else first.with_name(f"{first.name}-seed{each}")
-            if seeds > 1 and (folder / NAMES).exists() and trainer.is_made_by(planned, folder):
-                card = read_card(folder)  # by a run that was killed at a later seed
-            else:
-                sizes = (f"{len(split.pairs):,}" for split in (planned.train, planned.dev))
-                logger.info("Training on %s rows, with %s dev rows.", *sizes)
-                card = trainer.train(planned, folder, command, work, with_counts=True)
-            print(
-                json.dumps({"model": folder.name, "folder": str(folder), "epoch": card.epoch, **card.scores})
+        for each, folder in folders.items():
+            # With several seeds, a run that was killed at a later one has finished the earlier ones.
+            card = trainer.train(
+                training.with_seed(each), folder, command, work, with_counts=True, reuses=seeds > 1
             )
+            places = {"folder": str(folder), "counts": str(users_counts_file(card.data))}
+            print(json.dumps({"model": folder.name, **places, "epoch": card.epoch, **card.scores}))
 
 
 def reproduce(

@@ -76,6 +76,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in steps):
             raise DelexError(f"No step is named {pattern!r}. The steps are: {', '.join(steps)}.")
+    paths.check_writable_in(paths.SHIPPED)
     for name, step in steps.items():
         if any(fnmatchcase(name, pattern) for pattern in patterns):
             try:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -24,13 +26,13 @@ from delex.language.other_recognizers import is_folder
 from delex.language.pipeline import PIPELINE
 from delex.masking.masker import MASKER_VERSION
 from delex.masking.policy import Policy, policy_fields
-from delex.nli.card import FORMAT_VERSION, NETWORK_TITLES, Card
+from delex.nli.card import FORMAT_VERSION, NETWORK_TITLES, Card, TrainingData
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.interface import NLIModel
 from delex.terms.counts import Counts, read_counts, write_counts
 
 CARD, WEIGHTS, ROWS = "card.json", "weights.safetensors", "rows.safetensors"
-NAMES = "names.parquet"  # the label counts of the terms in its training rows
+NAMES = "names.parquet"  # the training counts of a shipped model, or of a model from an earlier release
 PREDICTIONS = "predictions.safetensors"  # a slow shipped model's answers for the samples that pages open on
 
 _CARDS = TypeAdapter(Card)
@@ -63,11 +65,19 @@ class StoredModel(NLIModel):
 
     @property
     def training_counts(self) -> Counts | None:
-        """The term counts in the model's folder, or else the shipped ones of the corpus that it was trained on."""
-        if (self.folder / NAMES).exists():
-            return _own_counts(self.folder / NAMES, self.card.data.checksum)
-        corpus = _COUNTED.get(self.identity.corpus)
-        return shipped_counts(corpus) if corpus else None
+        """The term counts in the model's folder or in DELEX_HOME, or else the shipped ones of its training corpus.
+
+        The shipped counts are of a whole corpus, so they do not stand in for those of a user's sample.
+        """
+        is_shipped = self.folder.is_relative_to(paths.SHIPPED)
+        for file in [self.folder / NAMES, *([] if is_shipped else [users_counts_file(self.card.data)])]:
+            if os.access(file, os.R_OK):
+                return _own_counts(file, file.stat().st_mtime_ns)
+        whole = self.identity.corpus
+        is_whole = self.card.data.name in (whole, f"{whole}, train (seed 0)")
+        if whole in _COUNTED and (is_whole or is_shipped):
+            return shipped_counts(_COUNTED[whole])
+        return None
 
     def trained_on(self, pairs: Sequence[Pair]) -> int:
         """Count how many of these pairs the model was trained on, by their digests.
@@ -105,7 +115,10 @@ def users_models() -> Path:
 
 def model_folders() -> dict[str, Path]:
     """Shipped models and the user's own, by name."""
-    found = (card.parent for root in (users_models(), paths.SHIPPED) for card in root.glob(f"*/{CARD}"))
+    found: list[Path] = []
+    for root in (users_models(), paths.SHIPPED):
+        paths.recover(root)
+        found += (card.parent for card in root.glob(f"*/{CARD}"))
     return dict(sorted({folder.name: folder for folder in found}.items()))
 
 
@@ -114,6 +127,9 @@ def find_model(name: str | Path) -> Path:
         return Path(name)
     folders = model_folders()
     folder = folders.get(str(name)) or Path(name).expanduser()
+    if not folder.is_dir():
+        with suppress(ValueError):  # the name is no path
+            paths.recover(Path(os.path.realpath(folder)).parent)
     if not folder.is_dir():
         others = f"one of: {', '.join(folders)}" if folders else "make one with delex train"
         raise DelexError(f"There is no model named {str(name)!r}. Give a model's folder, or {others}.")
@@ -175,22 +191,19 @@ def read_card(folder: Path) -> Card:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse a folder that holds anything but a model, since saving replaces the folder whole."""
+    """Refuse a folder that cannot be written, or that holds anything but a model, since saving replaces it whole."""
+    paths.check_writable(folder, is_folder=True)
     if folder.exists() and not paths.holds_only(folder, {CARD, WEIGHTS, ROWS, NAMES, PREDICTIONS}):
         raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
 
 
-def save_model(
-    card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[Pair], counts: Counts | None, folder: Path
-) -> None:
-    """Write a model's folder, all at once or not at all."""
+def save_model(card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[Pair], folder: Path) -> None:
+    """Write a model's folder, all at once or not at all. It gets no text of the rows, so that it can be shared."""
     with paths.staged(folder) as draft:
         draft.mkdir()
         # Not `save_file`, whose files only their owner may read.
         (draft / WEIGHTS).write_bytes(save({name: tensor.half().cpu() for name, tensor in weights.items()}))
         (draft / ROWS).write_bytes(numpy_tensors.save({"digests": np.unique(_row_digests(trained_on))}))
-        if counts:
-            write_counts(counts, draft / NAMES)
         write_card(card, draft)
 
 
@@ -222,8 +235,37 @@ def counts_file(step: str) -> Path:
     return paths.SHIPPED / "results" / f"{step}.parquet"
 
 
+def users_counts_file(data: TrainingData) -> Path:
+    """Where a user's counts of these training rows are kept.
+
+    The name follows from the card alone, so a model's folder can be moved, and models of the same rows share a file.
+    """
+    key = hashlib.sha256(json.dumps([data.name, data.rows, data.checksum]).encode()).hexdigest()
+    return paths.home() / "counts" / f"{key[:32]}.parquet"
+
+
+def save_users_counts(counts: Counts, data: TrainingData) -> None:
+    """Keep the counts of a user's training rows, for that user alone to read, since they hold names and phrases."""
+    file = users_counts_file(data)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.parent.chmod(0o700)
+    with paths.staged(file) as draft:
+        write_counts(counts, draft)
+        draft.chmod(0o600)
+
+
+def missing_counts(models: Iterable[NLIModel]) -> list[str]:
+    """A note for each model that `delex train` made, but whose training counts were not brought along."""
+    return [
+        f"The counts of the rows that {model.name} was trained on are not here, so we cannot tell how names and words "
+        "leaned in its training. Those counts hold text of the rows, and stay with the person who trained the model."
+        for model in models
+        if model.card and not model.identity.meanings and not model.training_counts
+    ]
+
+
 @lru_cache(maxsize=8)
-def _own_counts(file: Path, _version: str) -> Counts:
+def _own_counts(file: Path, _changed: int) -> Counts:
     return read_counts(file, "Train the model again.")
 
 

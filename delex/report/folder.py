@@ -44,7 +44,8 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse a folder that holds anything but an unchanged earlier report, since a report replaces its folder whole."""
+    """Refuse a folder that cannot be written, or that holds anything but an unchanged report, since it is replaced whole."""
+    paths.check_writable(folder.resolve(), is_folder=True)
     if not folder.exists():
         return
     written: dict[str, str] = {}

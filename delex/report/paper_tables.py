@@ -30,6 +30,13 @@ _STEMS = (*(f"table{number}" for number in range(5, 10)), "cases")
 _FILES = {manifest.NAME, *(f"{stem}.{ending}" for stem in _STEMS for ending in FORMATS)}
 
 
+def check_replaceable(folder: Path) -> None:
+    """Refuse a folder that cannot be written, or that holds anything but earlier tables, since it is replaced whole."""
+    paths.check_writable(folder.resolve(), is_folder=True)
+    if folder.exists() and not paths.holds_only(folder, _FILES):
+        raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
+
+
 def write_tables(
     train: Corpus, test: Corpus, models: Sequence[NLIModel], folder: Path, work: Work
 ) -> list[str]:
@@ -37,8 +44,6 @@ def write_tables(
 
     Returns notes for the reader.
     """
-    if folder.exists() and not paths.holds_only(folder, _FILES):
-        raise DelexError(f"{folder} holds something other than these tables. Choose a new folder.")
     board, train = score_models(models, test, work), train.labelled()
     paired = PairedPredictions.of(board, board.corpus, slice_features(board.corpus.pairs, work))
     counts = count_terms(train, index_terms(train.pairs, work))
@@ -79,6 +84,7 @@ def write_tables(
         "tables": dict(zip(_STEMS, tables, strict=True)),
         "notes": notes,
     }
+    check_replaceable(folder)
     with paths.staged(folder.resolve()) as draft:
         draft.mkdir()
         for stem, (title, table) in zip(_STEMS, tables.items(), strict=True):

@@ -3,11 +3,15 @@
 import hashlib
 import logging
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+
+from filelock import FileLock, Timeout
+from torch import Tensor
 
 from delex import paths
 from delex.corpora.corpus import Corpus, Row
@@ -23,7 +27,15 @@ from delex.nli.card import Card
 from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.nli.families.word_vectors import encode_pairs
 from delex.nli.networks.encoding import InputFormat
-from delex.nli.persistence import CARD, check_replaceable, read_card, save_model
+from delex.nli.persistence import (
+    CARD,
+    NAMES,
+    check_replaceable,
+    read_card,
+    save_model,
+    save_users_counts,
+    users_counts_file,
+)
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import index_terms
 from delex.terms.phrases import common_phrases
@@ -42,19 +54,64 @@ def train(
     encode: Encode = encode_pairs,
     keeps_old: bool = True,
     with_counts: bool = False,
+    reuses: bool = False,
 ) -> Card:
     """Train a model, save it in `folder` and return its card.
 
-    A killed run is resumed. With `keeps_old`, a different model in the folder is kept under another name.
+    A killed run is resumed. Runs into one folder take turns, and one that waited for an equal run takes its model.
 
-    `with_counts` saves the training rows' `training_counts` with the weights.
+    Args:
+        keeps_old: whether a different model in the folder is kept under another name.
+        with_counts: whether the `training_counts` are kept too, in DELEX_HOME.
+        reuses: whether a model that this very training made before is taken as it is.
     """
+    check_outputs(folder, with_counts)
+    checkpoint, data = checkpoint_of(training, folder), training.data()
+    with _turn_at(folder) as has_waited:
+        is_complete = not with_counts or (users_counts_file(data).exists() and not (folder / NAMES).exists())
+        if (reuses or has_waited) and is_complete and is_made_by(training, folder):
+            return read_card(folder)
+        card, weights = _fit(training, checkpoint, command, work, encode)
+        if with_counts:
+            save_users_counts(training_counts(training.train, work), data)
+        check_replaceable(folder)  # again, since much time has passed
+        if keeps_old and (folder / CARD).exists() and not is_made_by(training, folder):
+            _keep_a_copy(folder)
+        save_model(card, weights, training.train.pairs, folder)
+        checkpoint.unlink(missing_ok=True)
+    return card
+
+
+def check_outputs(folder: Path, with_counts: bool) -> None:
+    """Refuse a training whose model, checkpoints or counts could not be written."""
     check_replaceable(folder)
+    for name in ("checkpoints", "counts") if with_counts else ("checkpoints",):
+        paths.check_writable_in(paths.home() / name)
+
+
+@contextmanager
+def _turn_at(folder: Path) -> Iterator[bool]:
+    """Wait until no other training writes to this folder, and yield whether there was one."""
+    name = hashlib.sha256(bytes(folder.resolve())).hexdigest()
+    lock, has_waited = FileLock(paths.home() / "checkpoints" / f"{name}.lock"), False
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        logger.info("Another run is training %s. This one waits for it to end.", folder.name)
+        held, has_waited = lock.acquire(), True
+    with held:
+        yield has_waited
+
+
+def _fit(
+    training: Training, checkpoint: Path, command: str, work: Work, encode: Encode
+) -> tuple[Card, Mapping[str, Tensor]]:
     if strange := sorted(set(training.dev.labels) - set(training.outputs.values())):
         raise DelexError(
             f"The dev rows have labels that no training row has: {', '.join(strange)}. Map or remove them."
         )
-    checkpoint, pairs = checkpoint_of(training, folder), texts_of(training.train.pairs)
+    pairs = texts_of(training.train.pairs)
+    logger.info("Training on %s rows, with %s dev rows.", f"{len(pairs):,}", f"{len(training.dev.pairs):,}")
     unmasked = replace(training.encoder, policy=LEX)  # a pair is cut alike under every masking
     if cut := sum(map_pairs(partial(_is_cut, unmasked, bool(training.base)), pairs, work)):
         logger.warning(
@@ -83,12 +140,7 @@ def train(
         remedies=training.treatment.remedies if training.treatment else (),
         format_version=3 if training.encoder.policy.pseudonyms else 2 if fitted.adapter else 1,
     )
-    counts = training_counts(training.train, work) if with_counts else None
-    if keeps_old and (folder / CARD).exists() and not is_made_by(training, folder):
-        _keep_a_copy(folder)
-    save_model(card, fitted.weights, training.train.pairs, counts, folder)
-    checkpoint.unlink()
-    return card
+    return card, fitted.weights
 
 
 def checkpoint_of(training: Training, folder: Path) -> Path:
