@@ -106,6 +106,20 @@ def test_a_report_that_a_kill_hid_comes_back_with_its_user_s_changes(tmp_path, m
     assert (folder / "notes.txt").read_text() == "mine"
 
 
+def test_a_training_that_was_killed_at_its_end_keeps_the_earlier_model_once(moods, tmp_path, monkeypatch):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    training, folder = training_for(load_corpus(moods), None, Settings(width=4, epochs=1)), tmp_path / "model"
+    shutil.copytree(paths.SHIPPED / "da-fever-lex", folder)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(trainer, "save_model", killed)
+        trainer.train(training, folder, "", Work())
+    trainer.train(training, folder, "", Work())
+    rows = {each.name: read_card(each).data.name for each in tmp_path.glob("model*")}
+    assert rows == {"model": training.train.name, "model-old1": "fever:train"}
+
+
 @pytest.mark.parametrize(("seed", "folders"), [(0, {"model": 0}), (1, {"model": 1, "model-old1": 0})])
 def test_two_trainings_at_once_both_end_well_and_lose_no_model(seed, folders, moods, tmp_path, monkeypatch):
     training, folder = training_for(load_corpus(moods), None, Settings(width=4, epochs=1)), tmp_path / "model"

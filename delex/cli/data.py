@@ -58,6 +58,7 @@ def prepare(
     from delex.nli.pretrained import keep_in_home
 
     splits = splits_named(names or ())
+    paths.check_writable_in(paths.home())
     with shown_progress() as progress:
         logger.info("spaCy's pipeline is at %s", pipeline_folder(progress))
         logger.info("The encoder is at %s", keep_in_home(progress))

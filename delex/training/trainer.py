@@ -1,5 +1,6 @@
 """Train a model on labelled pairs, and write its folder."""
 
+import filecmp
 import hashlib
 import logging
 import shutil
@@ -171,10 +172,16 @@ def _is_cut(encoder: InputFormat, is_adapter: bool, pair: AnnotatedPair) -> bool
 
 
 def _keep_a_copy(folder: Path) -> None:
+    """Copy a model to NAME-oldN, unless a run that was killed has done so already."""
     folder = folder.resolve()
-    kept = next(each for n in count(1) if not (each := folder.with_name(f"{folder.name}-old{n}")).exists())
-    with paths.staged(kept) as draft:
-        shutil.copytree(folder, draft)
+    files = [file.name for file in folder.iterdir() if file.is_file()]
+    for number in count(1):
+        if not (kept := folder.with_name(f"{folder.name}-old{number}")).exists():
+            with paths.staged(kept) as draft:
+                shutil.copytree(folder, draft)
+            break
+        if filecmp.cmpfiles(folder, kept, files, shallow=False)[0] == files:
+            break
     logger.warning(
         "%s held a model made with other data or settings. That one is kept as %s.", folder.name, kept
     )
