@@ -3,22 +3,30 @@
 import json
 import math
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 KEY = "sk-test-7f3a9c1e5b"
 
+_handled = threading.local()
+
 
 class ChatServer(ThreadingHTTPServer):
     """`respond` is given each question. It returns a reply's text, a dict of first pieces with their
-    probabilities, a status with its message, or the bytes of a whole body."""
+    probabilities, a status with its message, or the bytes of a whole body, as `completion` makes them."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.respond = lambda question: "Yes"
         self.requests, self.closing = [], threading.Event()
+
+    @property
+    def request(self):
+        """The request that `respond` is answering."""
+        return _handled.request
 
     @property
     def questions(self):
@@ -30,7 +38,7 @@ class ChatServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = _handled.request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request | {"key": self.headers["Authorization"]})
         given, status = self.server.respond(request["messages"][0]["content"]), 200
         if isinstance(given, tuple):
@@ -45,6 +53,24 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def completion(content, finish="stop", pieces=(), **usage):
+    """A whole body. Each of `pieces` is a dict of the likeliest pieces in one place, the written one first."""
+    places = [_choice(each)["logprobs"]["content"][0] for each in pieces]
+    choice = {"message": {"content": content}, "finish_reason": finish, "logprobs": {"content": places}}
+    return json.dumps({"choices": [choice], "usage": usage}).encode()
+
+
+@contextmanager
+def running():
+    with ChatServer() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
 
 
 def _choice(given):
@@ -63,12 +89,7 @@ def chat(monkeypatch):
     from delex.nli.families import served
 
     served._server.cache_clear()  # a port may come round again
-    with ChatServer() as running, calls.process_working_for(calls.Caller()):
-        for name in ("no_proxy", "NO_PROXY"):
-            monkeypatch.setenv(name, "127.0.0.1")
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://{running.host}/v1")
+    with running() as server, calls.process_working_for(calls.Caller()):
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://{server.host}/v1")
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        threading.Thread(target=running.serve_forever, args=(0.01,)).start()
-        yield running
-        running.closing.set()
-        running.shutdown()
+        yield server

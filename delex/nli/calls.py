@@ -6,20 +6,29 @@ their own. Work that asks a model in several steps runs inside a `Job`, so that 
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from delex import paths
+from delex.errors import DelexError
 
 if TYPE_CHECKING:  # every command imports this module, and --help must stay instant
     from delex.language.annotation_cache import Store
+    from delex.nli.replies import Reply
+
+Held = dict[str, "Reply"]  # by request: replies that are never cached, such as those that name no label
 
 _MEMORY_BYTES = 20 * 10**6
+_NAMED_PAIRS = 10  # in one note
 
 logger = logging.getLogger(__name__)
+
+
+class NoLabelsError(DelexError):
+    """The error that stops a job in which most of a served model's replies name no label."""
 
 
 class Calls(NamedTuple):
@@ -42,6 +51,14 @@ class Calls(NamedTuple):
         )
 
 
+class Outcome(NamedTuple):
+    """What came of asking a served model about one pair."""
+
+    names_a_label: bool
+    mishap: str  # such as "refused as too long"; empty if there was none
+    claim: str  # which names a pair that met a mishap
+
+
 class Caller:
     """The party on whose behalf calls are made.
 
@@ -49,9 +66,8 @@ class Caller:
     """
 
     def __init__(self) -> None:
-        self._named = defaultdict[str, dict[str, bool]](
-            dict
-        )  # by model and request: whether it named a label
+        self.held: Held | None = None  # None leaves it to each job, so that the next one asks again
+        self._outcomes = defaultdict[str, dict[str, Outcome]](dict)  # by model and request
 
     @cached_property
     def store(self) -> "Store":
@@ -64,21 +80,31 @@ class Caller:
         """Say that these calls are about to be made. To prevent them, raise."""
         logger.warning("%s", calls)
 
-    def count(self, model: str, names_a_label: Mapping[str, bool]) -> None:
-        """Note whether each reply, by its request's digest, names a label."""
-        self._named[model].update(names_a_label)
+    def count(self, model: str, outcomes: Mapping[str, Outcome]) -> None:
+        """Note what came of some requests, by their digests."""
+        self._outcomes[model].update(outcomes)
+        if self.held is None:  # nobody reads a program's notes at its end
+            for note in _mishap_notes(model, outcomes.values()):
+                logger.warning("%s", note)
 
     def notes(self) -> list[str]:
-        """A sentence for each model that has given replies which name no label, whatever they were asked for."""
-        return [
-            f"Of all the replies from {model}, {unnamed:,} of {len(named):,} named no label."
-            for model, named in self._named.items()
-            if (unnamed := len(named) - sum(named.values()))
-        ]
+        """Sentences that count each model's replies with no label, and name the pairs that met a mishap."""
+        said = []
+        for model, outcomes in self._outcomes.items():
+            if unnamed := sum(not each.names_a_label for each in outcomes.values()):
+                said.append(
+                    f"Of all the replies from {model}, {unnamed:,} of {len(outcomes):,} named no label."
+                )
+            said += _mishap_notes(model, outcomes.values())
+        return said
 
 
 class Command(Caller):
-    """The caller for a command, which keeps replies on disk so that a rerun or a kill costs nothing twice."""
+    """The caller for a command, which keeps replies on disk so that a rerun or a kill costs no answer twice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.held = {}
 
     @cached_property
     def store(self) -> "Store":
@@ -96,6 +122,9 @@ class Job:
 
     def __init__(self, most: int | Callable[[], int]) -> None:
         self._most, self._asked, self._announced = most, set[str](), 0
+        self.held: Held = {}
+        # By model and request: why the reply names no label, or None if it names one.
+        self.causes = defaultdict[Hashable, dict[str, str | None]](dict)
         self._entries: list[Token[Job | None]] = []
 
     def __enter__(self) -> None:
@@ -104,7 +133,8 @@ class Job:
     def __exit__(self, *_: object) -> None:
         _job.reset(self._entries.pop())
 
-    def _step(self, host: str, asked: Collection[str], unanswered: Collection[str]) -> None:
+    def announce(self, host: str, asked: Collection[str], unanswered: Collection[str]) -> None:
+        """Announce the calls for the `unanswered` of the requests that are `asked`, unless the job has done so."""
         self._asked.update(asked)
         if len(unanswered) > self._announced:
             self._most = self._most() if callable(self._most) else self._most
@@ -124,9 +154,24 @@ def current() -> Caller:
     return _of_thread.get() or _of_process[-1]
 
 
-def announce(host: str, asked: Collection[str], unanswered: Collection[str]) -> None:
-    """Announce the calls for the `unanswered` of the requests that are `asked`, unless their job has done so."""
-    (_job.get() or Job(0))._step(host, asked, unanswered)
+def current_job() -> Job:
+    """The job that this thread is in, or else a new one for a single step."""
+    return _job.get() or Job(0)
+
+
+def _mishap_notes(model: str, outcomes: Collection[Outcome]) -> list[str]:
+    """A sentence for each kind of mishap, which names the pairs that met it by their claims."""
+    said = []
+    for kind in sorted({each.mishap for each in outcomes if each.mishap}):
+        claims = sorted(each.claim for each in outcomes if each.mishap == kind)
+        named = [f"“{each[:80]}{'…' if each[80:] else ''}”" for each in dict.fromkeys(claims)]
+        more = f" and {len(named) - _NAMED_PAIRS:,} more" if named[_NAMED_PAIRS:] else ""
+        pairs = "1 pair was" if len(claims) == 1 else f"{len(claims):,} pairs were"
+        said.append(
+            f"On the server of {model}, {pairs} {kind}. The {'claims are' if named[1:] else 'claim is'} "
+            f"{', '.join(named[:_NAMED_PAIRS])}{more}{'' if not more and named[-1].endswith('.”') else '.'}"
+        )
+    return said
 
 
 @contextmanager

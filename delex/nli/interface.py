@@ -3,10 +3,11 @@
 import re
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Self, cast, final
 
@@ -30,12 +31,14 @@ from delex.nli.calls import Job
 from delex.nli.card import Card
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput, model_input
+from delex.progress import Progress
 from delex.terms.counts import Counts
 
 Probabilities = NDArray[np.float32]  # (pairs, outputs)
 Method = Literal["attention", "integrated-gradients", "occlusion"]
 
 METHODS: tuple[Method, ...] = ("attention", "integrated-gradients", "occlusion")
+_BATCH = 128  # pairs
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +117,17 @@ class NLIModel(ABC):
         annotated = each_pair(texts_of(pairs), work, "Predicting", [self.policy.recognizer])
         found = [(self.forward([each])[0], bool(each.cuts)) for each in map(self.tokenize, annotated)]
         return Answers(*map(np.array, zip(*found, strict=True)))
+
+    def forward_each(self, inputs: Iterable[ModelInput], progress: Progress) -> Answers:
+        """Run the model on any number of `inputs` from `tokenize`, a batch at a time, and return its answers.
+
+        A family that must have them all before it starts replaces this, and tells `progress` of its own work.
+        """
+        parts, is_cut, waiting = [], list[bool](), iter(inputs)
+        while batch := list(islice(waiting, _BATCH)):
+            parts.append(self.predict_proba(batch))
+            is_cut += (bool(each.cuts) for each in batch)
+        return Answers(np.concatenate(parts), np.array(is_cut))
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         """Return the words that the model reads of an annotated `pair`.

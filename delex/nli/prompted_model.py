@@ -1,7 +1,7 @@
 """What all language models share, here or on a server: their name, their prompt and their masking."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -37,6 +37,17 @@ class PromptedName(NamedTuple):
         return cls(source, read_prompt(file) if file else DEFAULT, file.stem if file else "", policy or LEX)
 
 
+class Question(NamedTuple):
+    """One pair as a language model is asked about it."""
+
+    texts: Texts  # masked, and cut to fit the model
+    claim: str  # as its user wrote it, for naming the pair in a message
+
+    @classmethod
+    def of(cls, given: ModelInput) -> Self:
+        return cls(given.texts(), given.masked.claim.original)
+
+
 class PromptedModel(NLIModel):
     """A language model that is asked about each pair. A family supplies `ask`."""
 
@@ -44,8 +55,8 @@ class PromptedModel(NLIModel):
         self._named, self.prompt = named, named.prompt
 
     @abstractmethod
-    def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
-        """The probabilities, (pairs, outputs), for masked pairs that fit the model."""
+    def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
+        """The model's answers, and which of the questions it then read only in part."""
 
     def identity_as(self, family: str, title: str, source: str, revision: str | None = None) -> Identity:
         """Build the model's identity, with the prompt in it.
@@ -76,7 +87,7 @@ class PromptedModel(NLIModel):
         )
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        return self.ask([each.texts() for each in inputs], silent)
+        return self.forward_each(inputs, silent).probabilities
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         """Ask the model about many pairs.
@@ -84,6 +95,11 @@ class PromptedModel(NLIModel):
         Each pair goes through `tokenize`, so that it is asked in the same words as it would be alone.
         """
         annotated = each_pair(texts_of(pairs), work, "Writing prompts", [self.policy.recognizer])
-        found = [(each.texts(), bool(each.cuts)) for each in map(self.tokenize, annotated)]
-        texts, is_cut = zip(*found, strict=True)
-        return Answers(self.ask(texts, work.progress), np.array(is_cut))
+        return self.forward_each(map(self.tokenize, annotated), work.progress)
+
+    def forward_each(self, inputs: Iterable[ModelInput], progress: Progress) -> Answers:
+        found = [(Question.of(each), bool(each.cuts)) for each in inputs]
+        answers = self.ask([question for question, _ in found], progress)
+        return Answers(
+            answers.probabilities, np.array([is_cut for _, is_cut in found], bool) | answers.is_cut
+        )

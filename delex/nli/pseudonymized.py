@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
-
-import numpy as np
 
 from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
@@ -18,8 +15,6 @@ from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel
 from delex.nli.wrapped import WrappedModel
-
-_BATCH = 128
 
 
 class PseudonymizedModel(WrappedModel):
@@ -56,11 +51,7 @@ class PseudonymizedModel(WrappedModel):
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         """Predict pairs in batches by the path of a single pair, since the wrapped model's own would mask nothing."""
         inputs = map(self.tokenize, each_pair(texts_of(pairs), work, "Predicting", [self._policy.recognizer]))
-        parts, is_cut = [], list[bool]()
-        while batch := list(islice(inputs, _BATCH)):
-            parts.append(self._model.predict_proba(batch))
-            is_cut += (bool(each.cuts) for each in batch)
-        return Answers(np.concatenate(parts), np.array(is_cut))
+        return self.forward_each(inputs, work.progress)
 
     @property
     def card(self) -> Card | None:

@@ -1,6 +1,6 @@
 """The base of the models that are another model with one thing changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
@@ -10,6 +10,7 @@ from delex.masking.policy import Policy
 from delex.nli.card import Card
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Attention, Embedded, NLIModel, Probabilities
+from delex.progress import Progress
 from delex.terms.counts import Counts
 
 
@@ -39,6 +40,9 @@ class WrappedModel(NLIModel):
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         return self._model.forward_corpus(pairs, work)
+
+    def forward_each(self, inputs: Iterable[ModelInput], progress: Progress) -> Answers:
+        return self._model.forward_each(inputs, progress)
 
     def attention(self, tokenized: ModelInput) -> Attention:
         return self._model.attention(tokenized)

@@ -58,6 +58,7 @@ def description(conditions: Conditions) -> list[str]:
             f"{called} is {provenance(run.model)}.",
             *_prompt(run.model),
             *_meanings(run.model),
+            *(run.notes if run.model.host else ()),  # what its server did
             _cut(run),
             *_no_label(run),
         )
@@ -154,6 +155,8 @@ def _no_label(run: ModelRun) -> list[str]:
 def _cut(run: ModelRun) -> str:
     if run.cut is None:
         return f"It is not known whether {run.model.name} read every pair whole."
+    if not run.cut and run.model.host:
+        return f"{run.model.name} was sent every pair whole, but its server may have read less of a long one."
     if not run.cut:
         return f"{run.model.name} was given every pair whole."
     return f"{run.model.name} read only a part of {run.cut:,} of the {run.pairs:,} pairs, since those are too long for it."

@@ -10,6 +10,7 @@ from delex import DelexError, explain, load_model
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.nli.families.language_model import LanguageNetwork
 
 CHAT = "{% for turn in messages %}<s> {{ turn.role }} : {{ turn.content }} </s> {% endfor %}"
 ANSWERS = {"supports": "good", "refutes": "bad near", "not enough info": "the Person was"}
@@ -114,6 +115,57 @@ def test_a_chat_template_may_leave_out_or_refuse_the_reply(tiny, tmp_path, check
 def test_a_chat_template_that_cannot_ask_is_refused(tiny, tmp_path, template, fault):
     with pytest.raises(DelexError, match=f"{fault}.*mend or delete the chat template"):
         load_model(with_template(tiny, tmp_path / "own", template))
+
+
+ASKING = "<s> user : {{ messages[0].content }} </s> <s> assistant :"
+REPLYING = "{% if messages[1] %}{{ messages[1].content }}{% else %}"
+
+
+@pytest.mark.parametrize(
+    ("ending", "same_as"),
+    [
+        (
+            REPLYING + "{% if enable_thinking is false %} good {% else %}<think>{% endif %}{% endif %}",
+            " good ",
+        ),
+        (REPLYING + "<think>{{ '\\n' }}{% endif %}", "<think> </think> "),
+        ("{% if messages[1] %} final {{ messages[1].content }}{% endif %}", " final "),
+        ("{{ strftime_now('%d %b %Y') }} ", "01 Jan 2025 "),
+    ],
+    ids=["a switch", "a thought that is always opened", "a channel", "the date"],
+)
+def test_a_template_is_brought_to_where_the_answer_starts(tiny, tmp_path, ending, same_as):
+    with_template(tiny, folder := tmp_path / "own", ASKING + ending)
+    expected = f"<s> user : It was. </s> <s> assistant :{same_as}"
+    ids = AutoTokenizer.from_pretrained(folder).encode(expected, add_special_tokens=False)
+    assert list(LanguageNetwork(str(folder)).question_ids("It was.")) == ids
+
+
+def thinker(tiny, folder, opening):
+    """A model that writes `opening` after the template's colon, and "good" after "</think>"."""
+    name = with_template(tiny, folder, ASKING)
+    tokenizer, network = AutoTokenizer.from_pretrained(folder), AutoModelForCausalLM.from_pretrained(folder)
+    tokenizer.add_tokens(["<think>", "</think>"])
+    network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    weights, ids = network.requires_grad_(False).state_dict(), tokenizer.get_vocab()
+    for key, each in weights.items():
+        each.fill_("norm" in key)
+    for place, (before, after) in enumerate([(":", opening), ("</think>", "good")]):
+        weights["model.embed_tokens.weight"][ids[before], place] = 1
+        weights["lm_head.weight"][ids[after], place] = 5
+    tokenizer.save_pretrained(folder)
+    network.save_pretrained(folder)
+    return name
+
+
+def test_a_model_that_opens_a_thought_by_itself_is_scored_after_it(tiny, tmp_path):
+    model = load_model(thinker(tiny, tmp_path / "own", "<think>"))
+    assert model.predict("It was.", "Good.").probabilities["supports"] == pytest.approx(1, abs=1e-6)
+
+
+def test_answers_that_hold_almost_no_probability_are_refused(tiny, tmp_path):
+    with pytest.raises(DelexError, match=r"less than 0\.1% of its probability.*Give a prompt"):
+        load_model(thinker(tiny, tmp_path / "own", "near")).answer(PAIRS, Work())
 
 
 def test_a_control_token_in_a_pair_is_text(tiny):

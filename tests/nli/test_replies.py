@@ -3,7 +3,7 @@ import math
 import pytest
 
 from delex.nli.prompts import DEFAULT, Prompt
-from delex.nli.replies import Reply, read_reply
+from delex.nli.replies import Reply, read_reply, reduced
 
 PROMPT = Prompt("", (("supports", "Yes"), ("refutes", "No"), ("neutral", "Not sure, sorry")))
 
@@ -31,6 +31,13 @@ PROMPT = Prompt("", (("supports", "Yes"), ("refutes", "No"), ("neutral", "Not su
         ("Yes/No", None),
         ("- Yes\n- No", None),
         ("<think>\nYes.", None),
+        ("No, wait. Let me reread it.</think>Yes", "supports"),
+        ("No, wait.</think>", None),
+        ("[THINK]No.[/THINK]Yes", "supports"),
+        (
+            "<|channel|>analysis<|message|>\nNo.<|end|><|start|>assistant<|channel|>final<|message|>Yes",
+            "supports",
+        ),
     ],
 )
 def test_a_reply_names_one_label_or_none(text, label):
@@ -38,23 +45,43 @@ def test_a_reply_names_one_label_or_none(text, label):
     assert reading == (label and ({label: 1}, True))
 
 
-def test_a_reply_that_was_cut_off_at_an_answer_names_none():
-    assert read_reply(Reply("Let us see.\nNo", is_whole=False), PROMPT) is None
-    assert read_reply(Reply("No. The evidence", is_whole=False), PROMPT).probabilities == {"refutes": 1}
+@pytest.mark.parametrize(
+    "text", ["Let us see.\nNo", "No, wait. Let me", "OPTIONS:\n- Yes\n- It's impossible"]
+)
+def test_a_reply_that_was_cut_off_names_none(text):
+    assert read_reply(Reply(text, is_whole=False), DEFAULT) is None
+
+
+@pytest.mark.parametrize("text", ["It is impossible to say.", "It’s impossible to say", "Impossible to say"])
+def test_an_answer_may_be_spelt_out(text):
+    assert read_reply(Reply(text), DEFAULT).probabilities == {"not enough info": 1}
+
+
+THOUGHT = [("No", {"No": -0.1, "Yes": -3}), (",", {}), ("Ġwait", {}), (".", {})]
+ANSWER = [("ĠNo", {"ĠNo": math.log(0.6), "ĠYes": math.log(0.2), "▁Yes": math.log(0.2)})]
 
 
 @pytest.mark.parametrize(
-    ("text", "label"),
+    ("text", "pieces"),
     [
-        ("OPTIONS:\n- Yes\n- It's impossible", None),
-        ("OPTIONS:\n- Yes\n-", None),
-        ("Yes\nIt's imposs", None),
-        ("Yes\n\nIt's stated in the", "supports"),
-        ("- Yes\n- The evidence says", "supports"),
+        ("No", ANSWER),
+        ("No", [*THOUGHT, *ANSWER]),
+        ("No, wait.</think>\nNo", [*THOUGHT, ("</think>", {}), ("Ċ", {}), *ANSWER]),
+        ("\n\nNo.", [("<think>", {}), *THOUGHT, ("</think>", {}), *ANSWER, (".", {}), ("<|im_end|>", {})]),
+        ("No, it’s No 2", [*THOUGHT, *ANSWER, (",Ġit", {}), ("âĢĻs", {}), *THOUGHT[:1], ("Ġ2", {})]),
+        ("No.", [("No.", ANSWER[0][1])]),
     ],
 )
-def test_a_reply_that_was_cut_off_in_a_list_of_the_options_names_none(text, label):
-    assert read_reply(Reply(text, is_whole=False), DEFAULT) == (label and ({label: 1}, True))
+def test_probabilities_come_from_the_answer_and_not_the_thought(text, pieces):
+    reply = Reply(text, True, pieces)
+    for each in (reply, reduced(reply, DEFAULT)):
+        assert read_reply(each, DEFAULT).probabilities == pytest.approx({"refutes": 0.6, "supports": 0.4})
+    assert reduced(reply, DEFAULT).text == "No"
+
+
+@pytest.mark.parametrize("pieces", [THOUGHT, [*THOUGHT[:1], ("</think>", {})]])
+def test_the_probabilities_of_a_thought_alone_are_not_used(pieces):
+    assert read_reply(Reply("No", True, pieces), DEFAULT) == ({"refutes": 1}, True)
 
 
 def test_probabilities_come_from_the_piece_where_the_answer_starts():

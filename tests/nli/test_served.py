@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import socket
 import subprocess
@@ -19,9 +20,8 @@ from delex.corpora.loading import load_corpus
 from delex.corpora.metrics import scores_of
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.nli import calls
-from delex.nli.families import served
-from tests.chat_server import KEY
+from delex.nli import calls, server
+from tests.chat_server import KEY, running
 
 ROWS = [
     ("Lena Okafor won.", "Lena Okafor won the race.", "supports"),
@@ -168,11 +168,10 @@ def test_a_job_of_many_steps_is_announced_once_with_an_upper_bound(chat, delex, 
     assert len(set(chat.questions)) == len(chat.requests)
 
 
-@pytest.mark.parametrize("respond", [fickle, lambda question: "Hmm"], ids=["fickle", "mute"])
-def test_a_report_announces_every_call_and_holds_no_key(chat, delex, tmp_path, respond):
-    chat.respond, out = respond, tmp_path / "report"
+def test_a_report_announces_every_call_and_holds_no_key(chat, delex, tmp_path):
+    chat.respond, out = fickle, tmp_path / "report"
     models = "--model", "api:judge", "--model", "api:judge@pseudonyms"
-    ran = delex("report", "teaching", "--rows", 16, *models, "--term", "not", "-o", out, "--processes", 1)
+    ran = delex("report", "teaching", "--rows", 16, *models, "--term", "is", "-o", out, "--processes", 1)
     assert ran.code == 0, ran.err
     assert len(announced(ran)) < 8 and len(chat.requests) <= sum(announced(ran))
     assert "Of all the replies from judge" in ran.err
@@ -192,19 +191,19 @@ def test_a_report_gives_its_rough_total_before_its_first_step(chat, delex, tmp_p
 
 
 def test_a_bounded_number_run_at_once(chat):
-    together, running, most = threading.Barrier(served.CALLS_AT_ONCE, timeout=30), set(), []
+    together, under_way, most = threading.Barrier(server.CALLS_AT_ONCE, timeout=30), set(), []
 
     def respond(question):
-        running.add(question)
+        under_way.add(question)
         together.wait()
         time.sleep(0.05)
-        most.append(len(running))
-        running.discard(question)
+        most.append(len(under_way))
+        under_way.discard(question)
         return "Yes"
 
     chat.respond = respond
     load_model("api:judge").answer(PAIRS, Work())
-    assert max(most) == served.CALLS_AT_ONCE
+    assert max(most) == server.CALLS_AT_ONCE
 
 
 def test_the_client_tries_again_after_429(chat):
@@ -225,30 +224,42 @@ def test_the_client_tries_again_after_429(chat):
     ],
 )
 def test_a_fault_stops_the_job_with_its_remedy_and_without_the_key(chat, monkeypatch, fault, message):
-    monkeypatch.setattr(served, "RETRIES", 0)
+    monkeypatch.setattr(server, "RETRIES", 0)
     if fault == "stall":
-        monkeypatch.setattr(served, "TIMEOUT", 0.2)
+        monkeypatch.setattr(server, "TIMEOUT", 0.2)
     chat.respond = lambda question: chat.closing.wait() if fault == "stall" else fault
     with pytest.raises(DelexError, match=message) as raised:
         load_model("api:judge").answer(PAIRS, Work())
     assert KEY[:12] not in str(raised.value) and raised.value.__context__ is None
-    assert len(chat.requests) <= served.CALLS_AT_ONCE
+    assert len(chat.requests) <= server.CALLS_AT_ONCE
 
 
 def test_the_settings_are_checked_as_the_model_is_named(chat, monkeypatch):
-    monkeypatch.setenv(served.ADDRESS, f"http://me:secret@{chat.host}/v1?key=secret")
+    monkeypatch.setenv(server.ADDRESS, f"http://me:secret@{chat.host}/v1?key=secret")
     assert "secret" not in repr(load_model("api:judge").identity)
-    monkeypatch.setenv(served.ADDRESS, f"{chat.host}/v1")
+    monkeypatch.setenv(server.ADDRESS, f"{chat.host}/v1")
     with pytest.raises(DelexError, match="is not an address"):
         load_model("api:judge")
-    monkeypatch.delenv(served.ADDRESS)
-    monkeypatch.delenv(served.KEY)
-    with pytest.raises(DelexError, match="Set OPENAI_BASE_URL"):
+    monkeypatch.delenv(server.ADDRESS)
+    with monkeypatch.context() as patched, pytest.raises(DelexError, match="Set OPENAI_BASE_URL"):
+        patched.setattr(openai, "OpenAI", lambda **_: pytest.fail("A key alone made a client."))
         load_model("api:judge")
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(DelexError, match=r"pip install"):
         load_model("api:judge")
     assert not chat.requests
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+@pytest.mark.parametrize("setting", ["HTTP_PROXY", "ALL_PROXY"])
+def test_a_call_to_this_machine_passes_no_proxy(chat, monkeypatch, host, setting):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv(server.ADDRESS, f"http://{host}:{chat.server_port}/v1")
+    with running() as proxy:
+        monkeypatch.setenv(setting, f"http://{proxy.host}")
+        assert load_model("api:judge").predict("A.", "B.").label == "supports"
+    assert (len(chat.requests), proxy.requests) == (1, [])
 
 
 @pytest.fixture
@@ -265,7 +276,7 @@ def real_server(chat, monkeypatch, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setenv(served.ADDRESS, f"http://127.0.0.1:{port}/v1")
+    monkeypatch.setenv(server.ADDRESS, f"http://127.0.0.1:{port}/v1")
     command = f"-m transformers.cli.transformers serve --host 127.0.0.1 --port {port} --dtype float32"
     log = tmp_path / "server.log"
     with (
@@ -290,7 +301,7 @@ def test_a_real_server_without_log_probabilities(real_server, write):
     model = load_model(f"api:{real_server}+{prompt}")
     pair = "Paris is in France", "Paris is the capital of France."
     asked = [{"role": "user", "content": model.identity.prompt.filled(*pair)}]
-    with openai.OpenAI() as client:
+    with openai.OpenAI(http_client=openai.DefaultHttpxClient(trust_env=False)) as client:
         reply = client.chat.completions.create(model=real_server, messages=asked, temperature=0, max_tokens=1)
     label = {"Yes": "supports", "No": "refutes"}[reply.choices[0].message.content]
     assert model.predict(*pair).probabilities[label] == 1

@@ -45,6 +45,30 @@ def test_a_page_waits_for_a_click_and_keeps_replies_off_the_disk(served, visit, 
     assert agree(visit(models=SERVED, **PAIR), served) == 1  # another visitor
 
 
+def test_a_page_can_ask_again_for_replies_with_no_label(served, visit):
+    served.respond = lambda question: "Hmm" if "Quist" in question else "No"
+    agree(app := visit(models=SERVED, **PAIR), served)
+    assert "1 of 2 named no label" in said(app)
+    served.respond = lambda question: "Yes"
+    assert agree(press(app, "Ask again"), served) == 1
+    assert len(served.requests) == 3 and "named no label" not in said(app)
+
+
+def test_a_page_stops_when_most_replies_name_no_label_and_can_ask_again(served, visit):
+    served.respond = lambda question: "Hmm"
+    app = visit("errors", "teaching", models=SERVED)
+    press(app, next(each.label for each in app.button if each.label.startswith("Make ")))
+    assert "such as “Hmm”" in app.error[0].value
+    served.respond = lambda question: "Yes"
+    assert agree(press(app, "Ask again"), served) > 0
+
+
+def test_a_visitor_can_decline(served, visit):
+    app = press(visit(models=SERVED, **PAIR), "Decline, and use models on this machine")
+    assert "waits for you" not in said(app) and "judge" not in str(link_of(app))
+    assert not served.requests
+
+
 def test_a_visitor_cannot_name_a_served_model(chat, visit):
     app = visit("importance", models={"first": "api:judge", "second": "da-fever-lex"})
     assert "this app does not have" in said(app) and not chat.requests

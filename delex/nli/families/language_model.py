@@ -10,6 +10,7 @@ import time
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -27,19 +28,25 @@ from delex.masking.words import Word
 from delex.nli import hub
 from delex.nli.identity import Identity
 from delex.nli.inputs import Cut, ModelInput
-from delex.nli.interface import Family, Probabilities
-from delex.nli.prompted_model import PromptedModel, PromptedName
+from delex.nli.interface import Answers, Family
+from delex.nli.pieces import stated_limit
+from delex.nli.prompted_model import PromptedModel, PromptedName, Question
 from delex.nli.transformer import batches
 from delex.progress import Progress
 
 Ids = tuple[int, ...]
 
-_LONGEST = 2048  # of the tokenizer's own pieces
+_USUAL = 2048  # pieces, for a model that states no limit
 _SPARE = 8  # pieces, since a text can grow by a few when occlusion deletes a word
 _FEWEST = 16  # pieces that a prompt must leave for the pair
 _LONG_WORD = 30  # characters; a longer token, such as a link or text without spaces, may be cut inside
 _TIMED = 50  # pairs
 _REPLY = "REPLY"  # stands for the answer in a chat template
+_NO_THOUGHT = "<think>\n\n</think>\n\n"
+_LEAST = 0.001  # of a model's probability that the answers must hold together, on most pairs
+_NO_THINKING = {"enable_thinking": False, "thinking": False}  # under each name that templates have for it
+_TODAY = re.compile(r"""strftime_now\(\s*(['"])(.*?)\1\s*\)""")  # how a template asks for the date
+_FIXED_DATE = datetime(2025, 1, 1)  # so that an answer is the same on every day
 
 
 class LanguageNetwork:
@@ -69,17 +76,13 @@ class LanguageNetwork:
         self._network: Any = (
             network.eval().requires_grad_(False).to("cuda" if torch.cuda.is_available() else "cpu")
         )
-        positions = getattr(config.get_text_config(), "max_position_embeddings", None) or _LONGEST
-        self.longest = min(
-            each for each in (self._tokenizer.model_max_length, positions, _LONGEST) if each > 0
-        )
+        positions = getattr(config.get_text_config(), "max_position_embeddings", None)
+        self.longest = stated_limit(self._tokenizer, positions) or _USUAL
         self.is_chat = bool(self._tokenizer.chat_template)
-        self._source, self._shows_reply = source, False
-        with suppress(DelexError):  # a template may leave out the assistant's turn, or refuse it
-            self._shows_reply = self.is_chat and _REPLY in self._chat("Why?", _REPLY)
-        if "Why?" not in self._lead("Why?"):
-            raise _bad_template(source, "leaves the question out")
-        self._lock = threading.Lock()  # a fast tokenizer serves one thread at a time
+        self._source, self._lock = source, threading.Lock()  # a fast tokenizer serves one thread at a time
+        self._replaced, self._opening = self._answer_opening() if self.is_chat else ("", " ")
+        if self.is_chat and not self.has_encoder and self._would_think():
+            self._opening += _NO_THOUGHT
         added = self._tokenizer.added_tokens_decoder.values()
         marks = [each.content for each in added if each.special or each.content.startswith("<")]
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
@@ -123,12 +126,30 @@ class LanguageNetwork:
         return found
 
     def _lead(self, question: str) -> str:
-        """The text up to the answer. A chat template itself says what stands between the two."""
-        if not self.is_chat:
-            return f"{question} "
-        if self._shows_reply:
-            return self._chat(question, _REPLY).rpartition(_REPLY)[0]
-        return self._chat(question)
+        """The text up to the answer."""
+        asked = self._chat(question) if self.is_chat else question
+        return asked.removesuffix(self._replaced) + self._opening
+
+    def _answer_opening(self) -> tuple[str, str]:
+        """What a chat template writes to ask for a reply, and what stands in its place right before an answer.
+
+        The two differ where it names a channel for the answer, or opens a thought, which is then closed at once.
+        """
+        if "Why?" not in (asking := self._chat("Why?")):
+            raise _bad_template(self._source, "leaves the question out")
+        asking = opening = asking.rpartition("Why?")[2]
+        with suppress(DelexError):  # a template may leave out the assistant's turn, or refuse it
+            shown, reply, _ = self._chat("Why?", _REPLY).rpartition("Why?")[2].rpartition(_REPLY)
+            opening = shown if reply and not asking.startswith(shown) else asking
+        if thought := re.search(r"<((?:\w+:)?think\w*)>\s*$", opening):
+            opening = f"{opening.rstrip()}\n\n</{thought[1]}>\n\n"
+        return asking, opening
+
+    def _would_think(self) -> bool:
+        """Whether the model opens a thought by itself, though its template was told to turn thinking off."""
+        return bool(
+            self.log_likelihoods([self.question_ids("Why?")], [self.answer_ids("<think>")]).exp() > 0.5
+        )
 
     def _chat(self, *texts: str) -> str:
         """A question and any reply in the chat template. Without a reply, the template asks for one."""
@@ -136,10 +157,12 @@ class LanguageNetwork:
             {"role": role, "content": text} for role, text in zip(("user", "assistant"), texts, strict=False)
         ]
         try:
+            template = _TODAY.sub(
+                lambda call: repr(_FIXED_DATE.strftime(call[2])), self._tokenizer.get_chat_template()
+            )
+            options: dict[str, Any] = _NO_THINKING | {"add_generation_prompt": len(turns) == 1}
             return str(
-                self._tokenizer.apply_chat_template(
-                    turns, tokenize=False, add_generation_prompt=len(turns) == 1
-                )
+                self._tokenizer.apply_chat_template(turns, chat_template=template, tokenize=False, **options)
             )
         except Exception as error:  # a template is a program, which can fail in any way
             raise _bad_template(self._source, f"fails with “{error}”") from error
@@ -218,7 +241,7 @@ class LanguageModel(PromptedModel):
             )
 
     def identify(self) -> Identity:
-        title = "Prompted language model" + ", with its chat template" * self._network.is_chat
+        title = "Prompted language model" + (", with its chat template" if self._network.is_chat else "")
         return self.identity_as("lm", title, self._source, hub.revision_of(self._source))
 
     @property
@@ -260,23 +283,30 @@ class LanguageModel(PromptedModel):
     def _size(self, given: ModelInput) -> int:
         return len(self._question(given.texts()))
 
-    def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
+    def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
         """Return the probability of each answer for each pair.
 
         Equal pairs are run once, and pairs of like length together.
         """
-        questions, start = list(map(self._question, texts)), time.perf_counter()
-        distinct, found = list(dict.fromkeys(questions)), dict[Ids, Probabilities]()
+        asked, start = [self._question(each.texts) for each in questions], time.perf_counter()
+        distinct, found = list(dict.fromkeys(asked)), dict[Ids, Tensor]()
+        unlikely = 0  # how many pairs leave the answers almost no probability
         for places in batches(list(map(len, distinct))):
             batch = [distinct[place] for place in places]
-            shares = self._network.log_likelihoods(batch, self._answers).softmax(1)
-            found.update(zip(batch, shares.numpy(), strict=True))
+            likelihoods = self._network.log_likelihoods(batch, self._answers)
+            if (unlikely := unlikely + int((likelihoods.exp().sum(1) < _LEAST).sum())) > len(distinct) / 2:
+                raise DelexError(
+                    f"{self._source} would write something other than the prompt's answers, which together get "
+                    f"less than {_LEAST:.1%} of its probability, so their shares would mean nothing. Give a prompt "
+                    "with answers that it does write, as in lm:NAME+PROMPT.toml. If it must think first, run it on "
+                    "a server, and name it as api:MODEL."
+                )
+            found.update(zip(batch, likelihoods.softmax(1), strict=True))
             progress("Predicting", len(found), len(distinct))
         if len(distinct) >= _TIMED:
             self._speed = len(distinct) / (time.perf_counter() - start)
-        return np.array([found[each] for each in questions], np.float32).reshape(
-            len(texts), len(self._answers)
-        )
+        shares = np.array([found[each].numpy() for each in asked], np.float32)
+        return Answers(shares.reshape(len(asked), len(self._answers)), np.zeros(len(asked), bool))
 
     def _question(self, texts: Texts) -> Ids:
         return self._network.question_ids(self.prompt.filled(*map(self._network.as_text, texts)))

@@ -1,131 +1,35 @@
-"""A language model behind an OpenAI-compatible server: `api:MODEL[+PROMPT.toml][@MASKING]`.
+"""A language model behind an OpenAI-compatible server: `api:MODEL[+PROMPT.toml][@MASKING]`."""
 
-The key stays inside the client. No error of the client's is passed on, since it may quote a request's headers.
-"""
-
-import hashlib
 import json
 import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
-from delex.language.bulk import Texts
 from delex.nli import calls
 from delex.nli.identity import Identity
-from delex.nli.interface import Family, Probabilities
-from delex.nli.prompted_model import PromptedModel, PromptedName
-from delex.nli.replies import Reply, read_reply
+from delex.nli.interface import Answers, Family
+from delex.nli.prompted_model import PromptedModel, PromptedName, Question
+from delex.nli.replies import Reply, read_reply, reduced
+from delex.nli.server import ADDRESS, CALLS_AT_ONCE, KEY, Server
 from delex.progress import Progress
 
-ADDRESS, KEY = "OPENAI_BASE_URL", "OPENAI_API_KEY"
-CALLS_AT_ONCE = 4  # to one server, from all threads together
-RETRIES = 4
-TIMEOUT = 120  # seconds
-
-# What is asked for beside the question. Each group is given up, for what follows it, if a server refuses it by name.
-_WISHES: dict[str, tuple[dict[str, object], dict[str, object]]] = {
-    "logprobs": ({"logprobs": True, "top_logprobs": 5}, {}),
-    "temperature": ({"temperature": 0}, {}),
-    "max_tokens": ({"max_tokens": 24}, {"max_completion_tokens": 2048}),  # room for a model that must reason
+_ENOUGH = 10  # replies, to say that most name no label; fewer do only if none of three or more names one
+_FIRST = 20  # calls, after which a step ends early if hardly any reply names a label
+_CAUSES = {
+    "filtered": "were stopped by the server's content filter. Use another server, or relax its filter.",
+    "too long": "were refused, since the pair is too long. Give the server a longer context, or shorten the pairs.",
+    "cut": "were cut off before the answer, though they were given more room. Turn the model's thinking down or "
+    "off on the server, or give the server a longer context.",
+    "empty": "were empty. Check the server's log, and the model's chat template there.",
 }
-_REMEDIES = {
-    401: f"Check {KEY}.",
-    403: f"Check {KEY}, and that it may use this model.",
-    404: f"Check the model's name, and {ADDRESS}, which usually ends in /v1.",
-    429: "Wait a while, or check your quota.",
-}
-
-
-class Server:
-    """An OpenAI-compatible server. Nothing is sent to it before the first question."""
-
-    def __init__(self, address: str | None, key: str) -> None:
-        try:
-            import openai
-        except ImportError as error:
-            raise DelexError(
-                'A served model needs the openai client. Install it with: pip install ".[api]"'
-            ) from error
-        if not (address or key):
-            raise DelexError(
-                f"Set {ADDRESS} to the server's address, such as http://localhost:11434/v1 for Ollama, and set "
-                f"{KEY} if it needs a key. With a key alone, calls go to OpenAI."
-            )
-        if not (key.isascii() and key.isprintable()):
-            raise DelexError(f"{KEY} holds a character that no key has. Copy the key again.")
-        try:
-            if address is not None and not _host(address):
-                raise ValueError
-            self._client = openai.OpenAI(
-                api_key=key or "none", base_url=address, timeout=TIMEOUT, max_retries=RETRIES
-            )
-        except ValueError:
-            raise DelexError(
-                f"{ADDRESS} is not an address. Write it as in http://localhost:11434/v1."
-            ) from None
-        self.host, self._path = _host(str(self._client.base_url)), self._client.base_url.path
-        self._key, self._turns = key, threading.Semaphore(CALLS_AT_ONCE)
-        self._refused = set[tuple[str, str]]()  # each model with a wish
-
-    def digest(self, model: str, question: str) -> str:
-        """The key under which a reply is cached. It gives away neither the question nor the key."""
-        return hashlib.sha256(
-            json.dumps([self.host, self._path, model, question, _WISHES]).encode()
-        ).hexdigest()
-
-    def reply(self, model: str, question: str) -> Reply:
-        """Make one call, which the client repeats if the server is busy or slow."""
-        import openai
-
-        granted = [wish for wish in _WISHES if (model, wish) not in self._refused]
-        options: dict[str, Any] = {}
-        for wish, (wanted, otherwise) in _WISHES.items():
-            options |= wanted if wish in granted else otherwise
-        try:
-            with self._turns:
-                messages: Any = [{"role": "user", "content": question}]
-                return _reply_in(
-                    self._client.chat.completions.create(model=model, messages=messages, **options)
-                )
-        except openai.APIStatusError as error:
-            refused = [wish for wish in granted if wish in error.message.lower()]
-            if refused and error.status_code in (400, 403, 422):
-                self._refused.update((model, wish) for wish in refused)
-                return self.reply(model, question)
-            fault = self._refusal(error.status_code, error.body)
-        except openai.APITimeoutError:
-            fault = f"did not answer within {TIMEOUT:g} seconds, in {RETRIES + 1} tries. Try again when it is less busy."
-        except openai.APIConnectionError:
-            fault = f"cannot be reached. Check that it is running, and check {ADDRESS}."
-        except (
-            openai.APIError,
-            AttributeError,
-            TypeError,
-            ValueError,
-        ):  # the client does not check a reply's form
-            fault = f"sent something other than a model's reply. Check {ADDRESS}, which usually ends in /v1."
-        raise DelexError(f"The server at {self.host}, asked for {model}, {fault}")
-
-    def _refusal(self, status: int, body: object) -> str:
-        """Describe a server's refusal for a message, with the remedy.
-
-        The server's own words are left out where they concern the key, since some quote a part of it.
-        """
-        said = (body.get("message") or body.get("detail")) if isinstance(body, dict) else body
-        words = "" if status in (401, 403) else " ".join(str(said or "").split())
-        words = words.replace(self._key, "…") if self._key else words
-        return f"refused with status {status}{f' ({words[:200]})' * bool(words)}. " + _REMEDIES.get(
-            status, "Check the model's name, the length of the pairs, and the server's log."
-        )
 
 
 class ServedModel(PromptedModel):
@@ -134,7 +38,7 @@ class ServedModel(PromptedModel):
     def __init__(self, named: PromptedName, server: Server) -> None:
         super().__init__(named)
         self._model, self._server = named.source, server
-        self._has_been_certain = threading.Event()  # which its renamed copies share
+        self._has_been_certain, self._has_sampled = threading.Event(), threading.Event()  # copies share them
 
     def identify(self) -> Identity:
         host = self._server.host
@@ -153,87 +57,143 @@ class ServedModel(PromptedModel):
 
     @property
     def warning(self) -> str:
-        certain = (
-            f"{self._server.host} gave replies from {self._model} without log-probabilities for the answers, so "
-            "those verdicts count as certain."
-        )
-        return f"{super().warning} {certain * self._has_been_certain.is_set()}".strip()
+        said = [super().warning]
+        if self._has_been_certain.is_set():
+            said.append(
+                f"{self._server.host} gave replies from {self._model} without log-probabilities for the answers, so "
+                "those verdicts count as certain."
+            )
+        if self._has_sampled.is_set():
+            said.append(
+                f"{self._server.host} refused temperature 0 for {self._model}, so its replies were sampled, and "
+                "asking again may give others."
+            )
+        return " ".join(said).strip()
 
-    def ask(self, texts: Sequence[Texts], progress: Progress) -> Probabilities:
-        """Return the probabilities for these pairs. Only questions that have not been asked before are sent."""
-        caller, questions = calls.current(), [self.prompt.filled(*pair) for pair in texts]
-        digests = [self._server.digest(self._model, question) for question in questions]
-        kept = caller.store.get(digests)
-        missing = {
-            digest: each for digest, each in zip(digests, questions, strict=True) if digest not in kept
+    def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
+        """Return the answers to these questions. Only those that have not been answered before are sent."""
+        caller, job = calls.current(), calls.current_job()
+        texts = [self.prompt.filled(*each.texts) for each in questions]
+        digests = [self._server.digest(self._model, text) for text in texts]
+        stored = {digest: Reply(*json.loads(each)) for digest, each in caller.store.get(digests).items()}
+        replies = {digest: each for digest, each in stored.items() if self._is_final(each)}
+        held = job.held if caller.held is None else caller.held
+        replies |= {digest: held[digest] for digest in digests if digest in held}
+        missing = {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in replies}
+        job.announce(self._server.host, digests, missing)
+        replies |= self._call(missing, held, progress, may_stop=len(missing) > 2 * len(replies))
+
+        readings = {digest: read_reply(each, self.prompt) for digest, each in replies.items()}
+        mishaps = {digest: mishap for digest, each in replies.items() if (mishap := _mishap(each))}
+        claims = {
+            digest: each.claim for digest, each in zip(digests, questions, strict=True) if digest in mishaps
         }
-        calls.announce(self._server.host, digests, missing)
-        kept |= self._call(missing, caller, progress)
-        readings = {
-            digest: read_reply(Reply(*json.loads(each)), self.prompt) for digest, each in kept.items()
-        }
-        caller.count(self._model, {digest: bool(each) for digest, each in readings.items()})
+        caller.count(
+            self._model,
+            {
+                digest: calls.Outcome(bool(reading), mishaps.get(digest, ""), claims.get(digest, ""))
+                for digest, reading in readings.items()
+            },
+        )
+        of_job = job.causes[self._model, self.prompt]
+        of_job |= {digest: None if readings[digest] else _cause(each) for digest, each in replies.items()}
+        self._require_labels(of_job.values(), has_all=replies.keys() >= missing.keys())
         if any(each and each.is_certain for each in readings.values()):
             self._has_been_certain.set()
+        if any(each.is_sampled for each in replies.values()):
+            self._has_sampled.set()
         rows = (each.probabilities if each else {NO_LABEL: 1.0} for each in map(readings.get, digests))
         outputs = self.outputs
-        return np.array([[row.get(output, 0) for output in outputs] for row in rows], np.float32)
+        return Answers(
+            np.array([[row.get(output, 0) for output in outputs] for row in rows], np.float32),
+            np.array([replies[digest].read_in_part for digest in digests]),
+        )
+
+    def _is_final(self, reply: Reply) -> bool:
+        """Whether a reply is worth caching: a whole one, to the whole question, that names a label."""
+        return not reply.read_in_part and bool(read_reply(reply, self.prompt))
+
+    def _require_labels(self, causes: Collection[str | None], has_all: bool) -> None:
+        """Stop the job if most of its replies name no label, with the commonest of their `causes`."""
+        counts = Counter(filter(None, causes))
+        is_most = counts.total() > len(causes) / 2 and len(causes) >= _ENOUGH
+        if is_most or counts.total() == len(causes) >= 3 or not has_all:
+            kinds = Counter(cause if cause in _CAUSES else "" for cause in counts.elements())
+            kind, count = kinds.most_common(1)[0]
+            example = next((cause for cause, _ in counts.most_common() if cause not in _CAUSES), "")
+            answers = ", ".join(f"“{answer}”" for _, answer in self.prompt.answers)
+            cause = _CAUSES.get(kind) or (
+                f"said something else, such as {example}. The prompt expects one of {answers}. Give a prompt with "
+                f"the model's own answers, as in api:{self._model}+PROMPT.toml, or use another model."
+            )
+            raise calls.NoLabelsError(
+                f"Of {len(causes):,} replies from {self._model}, {counts.total():,} named no label, so any figure "
+                f"would mislead. {'They' if count == counts.total() else f'Of those, {count:,}'} {cause}"
+            )
 
     def _call(
-        self, questions: Mapping[str, str], caller: calls.Caller, progress: Progress
-    ) -> dict[str, bytes]:
+        self, questions: Mapping[str, str], held: calls.Held, progress: Progress, may_stop: bool
+    ) -> dict[str, Reply]:
         """Send the questions to the server, and return the replies by digest.
 
-        Each reply is kept as it comes. After a failure or an interruption, no further call is started.
+        Each reply is cached as it comes, or else `held`. No further call is started after a failure or an
+        interruption, or, if it `may_stop`, once the first replies name hardly any label.
         """
-        found, store, has_failed = dict[str, bytes](), caller.store, threading.Event()
+        found, store, must_stop = dict[str, Reply](), calls.current().store, threading.Event()
 
-        def call(digest: str) -> None:
-            if has_failed.is_set():
-                return
+        def call(digest: str) -> Reply | None:
+            if must_stop.is_set():
+                return None
             try:
-                found[digest] = json.dumps(self._server.reply(self._model, questions[digest])).encode()
-                store.put({digest: found[digest]})
+                found[digest] = reply = reduced(
+                    self._server.reply(self._model, questions[digest]), self.prompt
+                )
+                if self._is_final(reply):
+                    store.put({digest: json.dumps(reply).encode()})
+                else:
+                    held[digest] = reply
             except DelexError:
-                has_failed.set()
+                must_stop.set()
                 raise
+            return reply
 
-        pool = ThreadPoolExecutor(CALLS_AT_ONCE)
+        pool, named = ThreadPoolExecutor(CALLS_AT_ONCE), 0
         try:
-            for done, future in enumerate(as_completed([pool.submit(call, each) for each in questions]), 1):
-                future.result()
-                if not has_failed.is_set():
+            futures = [pool.submit(call, each) for each in sorted(questions)]  # so the first are a random few
+            for done, future in enumerate(as_completed(futures), 1):
+                named += bool((reply := future.result()) and read_reply(reply, self.prompt))
+                if done == _FIRST and named <= _FIRST // 10 and may_stop:
+                    must_stop.set()
+                if not must_stop.is_set():
                     progress(f"Calling {self._server.host}", done, len(questions))
         finally:
             pool.shutdown(cancel_futures=True)
         return found
 
 
-def _host(address: str) -> str:
-    """An address's host and port, without any user name or password. Empty unless it is a web address."""
-    parts = urlsplit(address)
-    is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    return parts.netloc.rpartition("@")[2] if is_web else ""
+def _cause(reply: Reply) -> str:
+    """Why a reply names no label: a key of `_CAUSES`, or else its own words in quotation marks."""
+    words = " ".join(reply.text.split())
+    return reply.refusal or ("cut" if not reply.is_whole else f"“{words[:80]}”" if words else "empty")
 
 
-def _reply_in(completion: Any) -> Reply:
-    if len(completion.choices) == 0:
-        return Reply("")
-    choice = completion.choices[0]
-    pieces = [
-        (each.token, {other.token: float(other.logprob) for other in (*(each.top_logprobs or ()), each)})
-        for each in (choice.logprobs and choice.logprobs.content) or ()
-    ]
-    return Reply(str(choice.message.content or ""), choice.finish_reason != "length", pieces)
+def _mishap(reply: Reply) -> str:
+    """What a user must be told of the pair that got this reply, or "" if there is nothing."""
+    if reply.refusal:
+        return "refused by its content filter" if reply.refusal == "filtered" else "refused as too long"
+    if not reply.is_whole:
+        return "given a reply that was cut off"
+    return "read only in part, by its count of tokens" if reply.read_in_part else ""
 
 
 def _load(name: str) -> ServedModel:
-    address = os.environ.get(ADDRESS)
-    server = _server(address and address.strip(), os.environ.get(KEY, "").strip())
+    server = _server(*(os.environ.get(each, "").strip() for each in (ADDRESS, KEY)))
     return _model(PromptedName.of(name), server)
 
 
 _server = cache(Server)
 _model = lru_cache(maxsize=16)(ServedModel)
+
+renew_models = _model.cache_clear  # results are cached by model, so a new one has none
 
 FAMILY = Family(prefix="api:", from_name=_load)

@@ -2,6 +2,7 @@
 
 from delex.errors import DelexError
 from delex.nli.calls import Caller, Calls
+from delex.nli.families.served import renew_models
 
 
 class AwaitingClick(Exception):
@@ -23,6 +24,7 @@ class Visitor(Caller):
 
     def __init__(self) -> None:
         super().__init__()
+        self.held = {}
         self.agreed: Calls | None = None  # those that the last click was for
         self.allowance = 0  # how many more may be made without a click
         self.has_just_agreed = False  # whether this run of the page comes from such a click
@@ -31,6 +33,12 @@ class Visitor(Caller):
         """Let these calls be made, and so many in all without another question."""
         self.agreed, self.has_just_agreed = calls, True
         self.allowance = max(self.allowance, allowance - calls.number)
+
+    def ask_again(self) -> None:
+        """Forget the replies that gave no answer, and the results that rest on them, and go on with the work."""
+        self.held, self.has_just_agreed = {}, True
+        self._outcomes.clear()
+        renew_models()
 
     def announce(self, calls: Calls) -> None:
         if calls == self.agreed:

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from delex.nli.calls import Calls, thread_working_for
+from delex.nli.calls import Calls, NoLabelsError, thread_working_for
 from delex.render.text import plain
+from delex.ui.offers import offered
 from delex.ui.state import visit
 from delex.ui.state.calling import AwaitingClick, Visitor
 from delex.ui.widgets import conditions
@@ -23,9 +24,17 @@ def after_a_click() -> Iterator[None]:
             yield
     except AwaitingClick as waiting:
         _ask(visitor, waiting.calls)
+    except NoLabelsError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+        with st.container(horizontal=True):
+            _offer_to_ask_again(visitor)
+            _offer_to_decline()
+    else:
+        if notes := visitor.notes():
+            conditions.warn([f"{' '.join(notes)} That counts every page of this tab."])
+            _offer_to_ask_again(visitor)
     finally:
         visitor.agreed, visitor.has_just_agreed = None, False
-    conditions.warn([f"{note} That counts every page of this tab." for note in visitor.notes()])
 
 
 def _ask(visitor: Visitor, calls: Calls) -> None:
@@ -46,3 +55,22 @@ def _ask(visitor: Visitor, calls: Calls) -> None:
                     on_click=visitor.agree,
                     args=(calls, ALLOWANCE),
                 )
+            _offer_to_decline()
+
+
+def _offer_to_ask_again(visitor: Visitor) -> None:
+    st.button(
+        "Ask again",
+        icon=":material/refresh:",
+        help="Forgets the replies that gave no answer. The others are kept, and cost nothing more.",
+        on_click=visitor.ask_again,
+    )
+
+
+def _offer_to_decline() -> None:
+    def leave_out_served_models() -> None:
+        served = {name for name, offer in offered().by_name.items() if offer.identity.host}
+        first, second = (None if name in served else name for name in visit.workspace().models)
+        visit.workspace().models = first, second
+
+    st.button("Decline, and use models on this machine", on_click=leave_out_served_models)
