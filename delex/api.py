@@ -2,6 +2,8 @@
 
 A corpus is a file's path, a name from `delex data list`, a DataFrame, or what `read_corpus` returned. A model is
 whatever `load_model` takes or returns. Where only its answers are needed, it may be a file or a DataFrame of them.
+
+A result whose rows stand for the corpus's has their index: that of its DataFrame, or their places in its file from 0.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,11 +26,12 @@ from delex.analysis.probing.findings import run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import Columns
-from delex.corpora.io.frames import frame_source
-from delex.corpora.io.pair_reader import ReadOptions, read_file
+from delex.corpora.io.copies import left_out_sentence
+from delex.corpora.io.frames import frame_source, index_of
+from delex.corpora.io.pair_reader import ReadOptions, lined_up, read_file, real_rows
 from delex.corpora.io.records import report_skipped
 from delex.corpora.io.sources import Source
-from delex.corpora.labels import own_label
+from delex.corpora.labels import label_map_of, own_label
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, refuse_overwriting, require_text
@@ -36,7 +39,7 @@ from delex.language.annotation import annotate
 from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work
 from delex.masking import masker
-from delex.masking.corpus_masking import lined_up, masked_rows
+from delex.masking.corpus_masking import left_out_columns, masked_rows
 from delex.masking.policy import policy_named
 from delex.nli.interface import Method, NLIModel
 from delex.nli.loading import load_model, load_models
@@ -107,16 +110,19 @@ def read_corpus(
     if rows is not None and rows < 1:
         raise DelexError("Give `rows` as 1 or more, or leave it out for all.")
     columns = Columns(claim_column, evidence_column, label_column, None, id_column, group_column)
-    mapping = {own_label(old) or "": own_label(new) or "" for old, new in (label_map or {}).items()}
+    mapping = label_map_of((old, own_label(new) or "") for old, new in (label_map or {}).items())
     return _read(source, ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows))
 
 
-def _read(source: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
+def _read(source: Pairs, options: ReadOptions) -> Corpus:
+    """Read every row of a corpus, a treated file's swaps among them, unless it has been read already."""
+    if isinstance(source, Corpus):
+        return source
     if not isinstance(source, str | Path | pd.DataFrame):
         raise DelexError(f"The corpus is a {type(source).__name__}. Give a path, a name or a DataFrame.")
+    options = replace(options, keep_swaps=True)
     if isinstance(source, pd.DataFrame):
-        corpus = read_file(frame_source(source, "DataFrame"), options)
-        corpus = replace(corpus, frame_index=tuple(source.index))
+        corpus = read_file(frame_source(source, "DataFrame"), options, index=source.index)
     else:
         corpus = load_corpus(source, options)
     report_skipped(corpus.skipped)
@@ -124,22 +130,34 @@ def _read(source: str | Path | pd.DataFrame, options: ReadOptions) -> Corpus:
     return corpus
 
 
-def mask_corpus(corpus: Pairs, masking: str = "oaner", *, keep_empty: bool = False) -> pd.DataFrame:
+def mask_corpus(
+    corpus: Pairs, masking: str = "oaner", *, keep_empty: bool = False, keep_columns: str | Sequence[str] = ()
+) -> pd.DataFrame:
     """Mask every pair of a corpus.
 
     Args:
         corpus: a file's path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
         masking: the name of a masking or the path of a policy file, as for `mask`.
-        keep_empty: whether to keep the rows with an empty text, unmasked, so that the result lines up with the input.
+        keep_empty: whether to keep the rows with an empty text, unmasked, so that the result has every row of the input.
+        keep_columns: the columns to keep, unmasked, though they hold the text again, as a parse of it does.
 
     Returns:
-        The corpus's rows in order, with the masked texts as `claim` and `evidence`, and its other columns.
+        The corpus's rows in order and with their index, with the masked texts as `claim` and `evidence`, and its other
+        columns. Those that hold the text again are left out, and named in a warning.
     """
-    policy = policy_named(masking)
-    read = corpus if isinstance(corpus, Corpus) else _read(corpus, ReadOptions(keep_empty=keep_empty))
+    policy, read = policy_named(masking), _read(corpus, ReadOptions(keep_empty=keep_empty))
     rows = lined_up(read) if keep_empty else read.rows
+    index, left_out = index_of(read, rows), left_out_columns(rows, read.columns, policy, _texts(keep_columns))
+    levels = [str(name) for name in index.names if name is not None]
+    if shown := [name for name in levels if name in (read.columns.claim, read.columns.evidence, *left_out)]:
+        raise DelexError(
+            f"The index {shown[0]} holds the text, and would stay unmasked. Call reset_index() first."
+        )
+    if left_out:
+        warn([left_out_sentence(left_out)])
     with _working() as work:
-        return pd.DataFrame(masked_rows(rows, read.columns, policy, work))
+        frame = pd.DataFrame(masked_rows(rows, read.columns, policy, work, left_out), index=index)
+    return frame.drop(columns=frame.columns.intersection(levels))
 
 
 def count_bias(
@@ -219,11 +237,11 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
         model: a model's name or folder, or a loaded model.
 
     Returns:
-        A row for each pair, with its `id`, `claim`, `evidence` and gold `label`, the `prediction`, and a probability
+        A row for each pair, with its index, its `id`, `claim`, `evidence` and gold `label`, the `prediction`, and a probability
         for each label, as in `p_supports`. `read_claim` and `read_evidence` are the text that the model read, masked
         and cut to its length. `evaluate` takes this table as a model.
     """
-    loaded, read = _model(model), _corpus(corpus)
+    loaded, read = _model(model), _read(corpus, ReadOptions())
     with _working() as work:
         answers, texts = loaded.answer(read.pairs, work), loaded.texts_read(read.pairs, work)
     found = Conditions.of(read, loaded, answers.is_cut, loaded.names_no_label(answers.probabilities))
@@ -238,7 +256,7 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
     frame = frame.assign(prediction=shares.idxmax(axis="columns")).join(shares.add_prefix("p_"))
     frame = frame.join(pd.DataFrame(texts, columns=["read_claim", "read_evidence"]))
     frame.attrs["conditions"] = conditions.record(found)
-    return frame
+    return _indexed(frame, read)
 
 
 def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
@@ -249,7 +267,7 @@ def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
         models: the two models, each by name or loaded.
 
     Returns:
-        A row for each such pair, with the fields of `cases` in `delex errors --json`: its `id`, its `outcome`
+        A row for each such pair, with its index and the fields of `cases` in `delex errors --json`: its `id`, its `outcome`
         ("fixed" or "broken"), its `cause`, the `deciding` words, and the text that each model read.
     """
     from delex.render import causes  # Altair is slow to import
@@ -260,7 +278,7 @@ def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
         frame = causes.table(finder, list(finder.changes)).infer_objects()
     warn(scores.cautions(finder.board))
     frame.attrs["conditions"] = conditions.record(finder.board.conditions)
-    return frame
+    return _indexed(frame, read)
 
 
 def explain(
@@ -345,7 +363,7 @@ def swap(
         names: the names to put in. By default they come from a built-in list.
 
     Returns:
-        A row for each model and swap. `sides` is "both", where the verdict should stay, or "claim", where support
+        A row for each model and swap, with the index of its pair. `sides` is "both", where the verdict should stay, or "claim", where support
         should end. `claim` and `evidence` are the edited texts, and `read_claim` and `read_evidence` are what the model
         read of them. `before` and `after` are its verdicts. A flip rate is the mean of `flipped` where `counted` is
         true. The table's `attrs` hold the `rates` with their intervals, the pairs `skipped` by reason, and the
@@ -360,7 +378,7 @@ def swap(
         frame, record = swap_text.frame(found, work), swap_text.record(found)
     warn([swap_text.coverage_sentence(found.swapped), *conditions.cautions(found.conditions)])
     frame.attrs |= {"rates": record["rows"], "skipped": record["skipped"], "conditions": record["conditions"]}
-    return frame
+    return _indexed(frame, read)
 
 
 def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
@@ -426,7 +444,17 @@ def write_report(
 
 
 def _corpus(given: Pairs) -> Corpus:
-    return given if isinstance(given, Corpus) else read_corpus(given)
+    return real_rows(_read(given, ReadOptions()))
+
+
+def _indexed(frame: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    """Give each row of a result the index of the corpus's row that has its id.
+
+    A level loses its name if a column has it too, since pandas could not tell the two apart.
+    """
+    rows = dict(zip(corpus.ids, corpus.rows, strict=True))
+    index = index_of(corpus, [rows[id_] for id_ in frame.get("id", ())])
+    return frame.set_axis(index.set_names([None if name in frame else name for name in index.names]))
 
 
 def _model(given: Model) -> NLIModel:

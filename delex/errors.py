@@ -14,6 +14,7 @@ _ARGUMENTS = {
     **{name: f"read_corpus's {name}" for name in _READING.split()},
     **{name: f"the argument {name}" for name in ("train", "side", "pairs_per_term", "keep_empty")},
     "term": "the argument terms",
+    "keep_column": "the argument keep_columns",
 }
 _spelling: ContextVar[Callable[[str], str]] = ContextVar("spelling")
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from delex.masking.corpus_masking import MaskedFile
+from delex.masking.corpus_masking import MaskedFile, left_out_columns
 from delex.masking.policy import ALL_PRESETS
 from delex.render import charts, corpus_text
 from delex.render.text import counted, plain
@@ -89,25 +89,39 @@ with download:
             help=heading.meaning("OA-NER", "OA-NER+SS", "pseudonym"),
         )
         ending = _FORMATS[controls.one_of(st.selectbox, "Format", _FORMATS, "format")]
-    keep_empty = False
-    if corpus.incomplete and corpus.whole:
-        st.caption(
-            "Rows with an empty claim or evidence are left out. You can keep them, so that the download lines up with "
-            "your file, if you use all rows."
-        )
-    elif corpus.incomplete:
+    # A treated file goes out with its swaps, which the other pages leave out.
+    given = (
+        corpus.whole if corpus.is_treated and corpus.whole and corpus.whole.name == corpus.name else corpus
+    )
+    policy, keep_empty = ALL_PRESETS[masking], False
+    if given.incomplete and given.whole:
+        st.caption("To have the download line up with your file, use all rows.")
+    elif given.incomplete:
         keep_empty = controls.toggle(
-            f"Keep the rows with an empty text ({len(corpus.incomplete):,}), unmasked",
+            f"Line it up with my file: keep the rows that we left out ({len(given.incomplete):,})",
             "keep empty",
-            help="The download then lines up with your file. Names in those rows stay as they are.",
+            help="A row with one empty text keeps the other, unmasked. A row that we could not read keeps its place, "
+            "with no claim and no evidence.",
         )
+    left_out = opened.result(
+        ("copies", policy.masks_nothing),
+        lambda _: left_out_columns([*given.rows, *given.incomplete], given.columns, policy),
+        shared=True,
+    )
+    if left_out:
+        names = plain(", ".join(left_out))
+        if controls.toggle("Keep the columns that hold the original text, unmasked", "corpus.keep copies"):
+            left_out = []
+        st.caption(f"The download {'leaves out' if left_out else 'shows the real names in'} {names}.")
     title = f"{corpus.name}, lined up" if keep_empty else corpus.title
     name = f"{tables.file_stem(title)}-{masking}.{ending}"
-    label = "Mask this pair" if len(corpus) == 1 else f"Mask these {len(corpus):,} pairs"
-    if opened.has(name) or st.button(waiting.with_time(label, opened.reading_time()), type="primary"):
+    label = "Mask this pair" if len(given) == 1 else f"Mask these {len(given):,} pairs"
+    if opened.has(key := (name, *left_out)) or st.button(
+        waiting.with_time(label, opened.reading_time()), type="primary"
+    ):
         masked = opened.result(
-            name,
-            lambda work: MaskedFile(corpus, ALL_PRESETS[masking], work, name, opened.is_private, keep_empty),
+            key,
+            lambda work: MaskedFile(given, policy, work, name, opened.is_private, keep_empty, left_out),
             shared=True,
         )
         downloads.button("Download", masked.read, name, "masked", type="primary", icon=":material/download:")

@@ -6,7 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from delex.cli.options import FILE_HELP, Masking, Processes, ReadFlags, Scheduler, reads_pairs, working
+from delex.cli.options import (
+    FILE_HELP,
+    KeptColumns,
+    Masking,
+    Processes,
+    ReadFlags,
+    Scheduler,
+    reads_pairs,
+    working,
+)
 from delex.errors import DelexError
 
 
@@ -24,6 +33,7 @@ def mask(
         bool,
         Option("--keep-empty", help="Keep rows with an empty text, unmasked, so that the output lines up."),
     ] = False,
+    keep_column: KeptColumns = None,
     processes: Processes = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -49,7 +59,7 @@ def mask(
     options = replace(reading.options(), keep_empty=keep_empty)
     with working(processes, scheduler) as work:
         if out:
-            mask_file(source, options, policy, work, out, [Path(masking).expanduser()])
+            mask_file(source, options, policy, work, out, [Path(masking).expanduser()], keep_column or ())
             return
-        for row in CheckedFile(source, options).masked(policy, work):
+        for row in CheckedFile(source, options, policy, keep_column or ()).masked(work):
             print(json_text(row))

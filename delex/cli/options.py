@@ -33,6 +33,9 @@ Encoding = Annotated[str | None, Option(help="Such as cp1250 or mac-roman. Defau
 PredictionColumns = Annotated[
     list[str] | None, Option("--prediction-column", help="In files of predictions: once, or once for each.")
 ]
+KeptColumns = Annotated[
+    list[str] | None, Option(help="Keep this column, though it holds the original text. Repeat it for more.")
+]
 PredictionId = Annotated[str | None, Option(help='Their id column; "" matches their rows by order.')]
 
 
@@ -76,11 +79,11 @@ class ReadFlags:
             self.rows,
         )
 
-    def load(self, file: str) -> "Corpus":
+    def load(self, file: str, keep_swaps: bool = False) -> "Corpus":
         from delex.corpora.io.records import report_skipped
         from delex.corpora.loading import load_corpus
 
-        corpus = load_corpus(file, self.options())
+        corpus = load_corpus(file, replace(self.options(), keep_swaps=keep_swaps))
         report_skipped(corpus.skipped)
         warn(corpus.notes)
         return corpus

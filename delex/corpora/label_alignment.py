@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from delex.corpora.labels import NO_LABEL, Meaning, in_order, meaning_of, require_few_labels
+from delex.corpora.labels import (
+    NO_LABEL,
+    Meaning,
+    are_scores,
+    in_order,
+    meaning_of,
+    require_few_labels,
+    require_single_labels,
+)
 from delex.errors import DelexError, setting
 
 _STANCES = frozenset({Meaning.DISCUSS, Meaning.UNRELATED})
@@ -110,14 +118,22 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
                         f"Say what each means with {setting('outputs')}."
                     )
                 unknown = strange
+            remedy = f"Choose a column of labels with {setting('label_column')}."
+            require_single_labels("The corpus", unknown, remedy)
+            if are_scores(unknown):
+                remedy += f" Or, if there are only a few, say what each means with {setting('label_map')}."
+                raise DelexError(
+                    f"The corpus has scores in place of labels: {', '.join(unknown[:5])}. {remedy}"
+                )
+            separator = "; " if any("," in label for label in unknown) else ", "
             raise DelexError(
                 f"The model's labels are {', '.join(dict.fromkeys(shown))}, and it is not known which of them "
-                f"these labels of the corpus mean: {', '.join(unknown[:20])}. Say what each means "
+                f"these labels of the corpus mean: {separator.join(unknown[:20])}. Say what each means "
                 f'with {setting("label_map")}, as in "{",".join(f"{label}=…" for label in unknown[:20])}".'
             )
         return Alignment(unchanged, shown, {label: label for label in shown})
 
-    rules = [LabelRule.YES_NO] * bool({"yes", "no"} & {*shown, *corpus_labels})
+    rules = [LabelRule.YES_NO] if {"yes", "no"} & {*shown, *corpus_labels} else []
     finer = [meaning_of(name) or coarse for name, coarse in zip(outputs, ours, strict=True)]
     if _STANCES & set(theirs.values()) and set(finer) >= _STANCES:
         return _by_meaning(theirs, theirs, finer, {}, rules)

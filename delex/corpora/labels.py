@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
 from enum import Enum
 
-from delex.errors import DelexError
+from delex.errors import DelexError, setting
 
 MAX_LABELS = 100
 NO_LABEL = "(no label)"  # a model's reply that names none. It is never right, and never a changed verdict
@@ -34,6 +35,9 @@ _NAMES = {
 _MEANINGS = {name: meaning for meaning, names in _NAMES.items() for name in names.split()}
 _WHOLE = re.compile(r"(-?\d+)[.,]0+")
 _SEPARATORS = re.compile(r"[\s_-]+")
+_LIST = re.compile(r"\[.*\]|\{.*\}|\(.*,.*\)")
+_FRACTION = re.compile(r"[+-]?(?:\d*[.,]\d+|\d+(?:[.,]\d+)?e-\d+)")
+_MAPPED = re.compile(r"[\s,]*([^=]+(?:=[^=,]*)*)=([^=,]*)(?:,[\s,]*|$)")  # the old label may hold commas
 
 
 def meaning_of(label: str) -> Meaning | None:
@@ -88,20 +92,66 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(labels), key=lambda label: (order.index(meaning_of(label)), label)))
 
 
+def are_scores(cells: Collection[str]) -> bool:
+    """Whether most of these distinct cells, leaving whole numbers aside, are numbers with a fraction."""
+    others = [cell for cell in cells if not cell.removeprefix("-").isdigit()]
+    return 2 * sum(bool(_FRACTION.fullmatch(cell)) for cell in others) >= len(others) > 0
+
+
+def require_single_labels(owner: str, labels: Collection[str], remedy: str) -> None:
+    """Refuse labels that are really lists, such as each annotator's vote."""
+    if example := next(filter(_LIST.fullmatch, labels), None):
+        raise DelexError(
+            f"{owner} has lists, such as {example[:60]}, where one label is needed. If they are votes, put "
+            f"each row's majority in a column. {remedy}"
+        )
+
+
 def require_few_labels(owner: str, labels: Collection[str], remedy: str) -> None:
     """Refuse a corpus or a model with more labels than can be scored and counted."""
     if len(labels) > MAX_LABELS:
+        require_single_labels(owner, labels, remedy)
+        kind = "scores in place of labels" if are_scores(labels) else "labels"
         raise DelexError(
-            f"{owner} has {len(labels):,} different labels, and the limit is {MAX_LABELS}. {remedy}"
+            f"{owner} has {len(labels):,} different {kind}, and the limit is {MAX_LABELS}. {remedy}"
         )
 
 
 def parse_label_map(text: str) -> dict[str, str]:
     """Read a mapping such as "0=entailment,1=neutral". Mapping a label to "-" makes its rows unlabelled."""
-    mapping = {}
-    for item in filter(str.strip, text.split(",")):
-        old, equals, new = item.rpartition("=")
-        if not (equals and old.strip() and new.strip()):
-            raise DelexError(f"Cannot read {item!r} as a label mapping. Write it as 0=entailment,1=neutral.")
-        mapping[own_label(old) or ""] = new.strip()
+    items, start = [], 0
+    while text[start:].strip(", "):
+        if not (item := _MAPPED.match(text, start)) or not (item[1].strip() and item[2].strip()):
+            raise DelexError(
+                f"Cannot read {text[start:]!r} as a label mapping. Write it as 0=entailment,1=neutral."
+            )
+        items.append((item[1], item[2].strip()))
+        start = item.end()
+    return label_map_of(items)
+
+
+def label_map_of(items: Iterable[tuple[object, str]]) -> dict[str, str]:
+    """Make a mapping from each old label and its new name. Raises if a label is given twice."""
+    mapping: dict[str, str] = {}
+    for given, new in items:
+        old = own_label(given) or ""
+        if any(each in mapping for each in (old, f"label_{old}", old.removeprefix("label_"))):
+            raise DelexError(f"The mapping names {old} more than once. Give each label one meaning.")
+        mapping[old] = new
     return mapping
+
+
+def check_label_map(owner: str, mapping: Mapping[str, str], labels: Collection[str]) -> list[str]:
+    """Refuse a mapping that misspells one of these labels, and return a note on its other unused entries.
+
+    Those are no error, since one mapping also serves a command's other files and its predictions.
+    """
+    unused = [old for old in mapping if old not in labels]
+    for old in unused:
+        for label in (each for each in labels if each not in mapping):
+            is_alike = not old[-1:].isdigit() and get_close_matches(old, [label], cutoff=0.8)
+            if meaning_of(old) is meaning_of(label) if meaning_of(old) else is_alike:
+                raise DelexError(
+                    f"{owner} has no label {old}, but it has {label}. Write that in {setting('label_map')}."
+                )
+    return [f"{owner} has no label {old}, so the mapping of it changes no row." for old in unused]

@@ -1,13 +1,12 @@
 """Mask a whole corpus, a chunk of rows at a time, so that memory does not grow with the file."""
 
-import heapq
 import io
 import json
 import logging
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -19,9 +18,10 @@ import spacy
 from delex import __version__, paths
 from delex.corpora.corpus import Corpus, Row, sample_places
 from delex.corpora.io.columns import Columns, column_key, steps_of
+from delex.corpora.io.copies import copies_of_text, left_out_sentence
 from delex.corpora.io.formats import declared_types
-from delex.corpora.io.nested import without
-from delex.corpora.io.pair_reader import PairReader, ReadOptions
+from delex.corpora.io.nested import value_at, without
+from delex.corpora.io.pair_reader import PairReader, ReadOptions, lined_up
 from delex.corpora.io.records import report_skipped
 from delex.corpora.io.sources import Source
 from delex.corpora.io.writers import Fields, Layout, writer_for
@@ -50,10 +50,19 @@ def masked_texts(pairs: list[Texts], policy: Policy, work: Work) -> list[Texts]:
     )
 
 
-def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Work) -> Iterator[Fields]:
+def left_out_columns(
+    rows: Iterable[Row], columns: Columns, policy: Policy, keep: Collection[str] = ()
+) -> list[str]:
+    """The columns that a masked file leaves out, because they would show what this policy hides."""
+    return [] if policy.masks_nothing else copies_of_text(rows, columns, keep)
+
+
+def masked_rows(
+    rows: Iterable[Row], columns: Columns, policy: Policy, work: Work, left_out: Collection[str] = ()
+) -> Iterator[Fields]:
     """Mask rows, and yield each one's fields with the masked `claim` and `evidence` in place of its own texts.
 
-    A row with an empty text stays as it is.
+    A row with an empty text stays as it is. No row has the columns that are `left_out`.
     """
     done = 0
     for chunk in _chunks(rows):
@@ -62,22 +71,15 @@ def masked_rows(rows: Iterable[Row], columns: Columns, policy: Policy, work: Wor
         texts = iter(masked_texts(texts_of(r.pair for r in chunk if not r.pair.empty_side), policy, told))
         for pair, fields, _ in chunk:
             yield _with_texts(
-                fields, columns, *((pair.claim, pair.evidence) if pair.empty_side else next(texts))
+                fields, columns, left_out, *((pair.claim, pair.evidence) if pair.empty_side else next(texts))
             )
         done += len(chunk)
         del chunk[:], texts  # before the next chunk is read
 
 
-def lined_up(corpus: Corpus) -> list[Row]:
-    """The corpus's rows together with those of its file that have an empty text, in the file's order."""
-    if corpus.whole:
-        raise DelexError(
-            f"{corpus.name} is only a part of its file, and cannot line up with it. Mask all the rows."
-        )
-    return list(heapq.merge(corpus.rows, corpus.incomplete, key=lambda row: row.number))
-
-
-def masked_layout(rows: Iterable[Row], columns: Columns, declared: Mapping[str, pa.DataType]) -> Layout:
+def masked_layout(
+    rows: Iterable[Row], columns: Columns, declared: Mapping[str, pa.DataType], left_out: Collection[str]
+) -> Layout:
     """The columns and types of a masked file.
 
     `declared` are the input's column types, which all but the columns of the texts keep.
@@ -86,42 +88,60 @@ def masked_layout(rows: Iterable[Row], columns: Columns, declared: Mapping[str, 
     changed = {name if name in declared else steps_of(name)[0] for name in texts.values()}
     types = {_output_name(name): type_ for name, type_ in declared.items() if name not in changed}
     types |= {side: declared[name] for side, name in texts.items() if declared.get(name) == pa.large_string()}
-    return Layout.of((_with_texts(r.fields, columns, r.pair.claim, r.pair.evidence) for r in rows), types)
+    return Layout.of(
+        (_with_texts(r.fields, columns, left_out, r.pair.claim, r.pair.evidence) for r in rows), types
+    )
 
 
 class CheckedFile:
-    """A file that has been read once through, so that a bad row is met before any slow work."""
+    """A file that has been read once through, so that a bad row is met before any slow work.
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
-        self.reader, self._chosen = PairReader(source, options), None
+    `keep` are the columns to keep though they hold the text again.
+    """
+
+    def __init__(
+        self, source: Source, options: ReadOptions, policy: Policy, keep: Collection[str] = ()
+    ) -> None:
+        self.reader, self._policy, self._chosen = PairReader(source, options), policy, None
         if options.rows:
             self._chosen = set(sample_places(sum(1 for _ in self.reader), options.rows).tolist())
-        self.layout = masked_layout(self._rows(), self.reader.columns, declared_types(source))
+        self.left_out = left_out_columns(self._rows(), self.reader.columns, policy, keep)
+        self.layout = masked_layout(self._rows(), self.reader.columns, declared_types(source), self.left_out)
         for note in self.reader.notes:
             logger.warning(note)
         report_skipped(self.reader.skipped)
-        self.unmasked = len(self.reader.incomplete) if options.keep_empty else 0
+        if self.left_out:
+            logger.warning(left_out_sentence(self.left_out))
+        self.unmasked = len(self.reader.incomplete) - len(self.reader.skipped) if options.keep_empty else 0
         if self.unmasked:
             logger.warning("Rows with an empty text, which are kept unmasked: %s.", f"{self.unmasked:,}")
+        if options.keep_empty and self.reader.skipped:
+            logger.warning("Each skipped row keeps its place, with no claim and no evidence.")
 
-    def masked(self, policy: Policy, work: Work) -> Iterator[Fields]:
-        return masked_rows(self._rows(), self.reader.columns, policy, work)
+    def masked(self, work: Work) -> Iterator[Fields]:
+        return masked_rows(self._rows(), self.reader.columns, self._policy, work, self.left_out)
 
     def _rows(self) -> Iterator[Row]:
         return (row for place, row in enumerate(self.reader) if self._chosen is None or place in self._chosen)
 
 
 def mask_file(
-    source: Source, options: ReadOptions, policy: Policy, work: Work, out: Path, inputs: Sequence[Path] = ()
+    source: Source,
+    options: ReadOptions,
+    policy: Policy,
+    work: Work,
+    out: Path,
+    inputs: Sequence[Path] = (),
+    keep: Collection[str] = (),
 ) -> None:
     """Mask a file and write it to `out`, whole or not at all, with its manifest beside it.
 
-    `inputs` are other files to spare.
+    `inputs` are other files to spare, and `keep` the columns to keep though they hold the text again.
     """
     if out.is_dir():
         raise DelexError(f"{out} is a folder. Give a file's name, such as {out / 'masked.csv'}.")
     write, beside = writer_for(out.name), out.with_name(f"{out.name}.manifest.json")
-    survey = CheckedFile(source, options)
+    survey = CheckedFile(source, options, policy, keep)
     reader, layout = survey.reader, survey.layout
     for target in (out, beside):
         refuse_overwriting(target, [*inputs, *(file.path for file in reader.files)])
@@ -129,6 +149,7 @@ def mask_file(
         "format_version": MANIFEST_VERSION,
         "input": [{"name": file.name, "sha256": paths.checksum(file.path)} for file in reader.files],
         "columns": asdict(reader.columns),
+        "left_out_columns": survey.left_out,
         "rows": layout.rows,
         "sample": {"rows": options.rows, "seed": 0} if options.rows else None,
         "skipped": [str(row) for row in reader.skipped],
@@ -144,7 +165,7 @@ def mask_file(
     }
     with paths.staged(beside) as note, paths.staged(out) as draft:
         with draft.open("wb") as stream:
-            write(survey.masked(policy, work), layout, stream)
+            write(survey.masked(work), layout, stream)
         note.write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
     logger.info("Wrote %s rows to %s.", f"{layout.rows:,}", out)
 
@@ -153,7 +174,7 @@ class MaskedFile:
     """A corpus masked for downloading, as a file of this name would hold it.
 
     It waits in a temporary file, unless it `is_private`: then nothing touches the disk. With `keep_empty`, it
-    has the file's rows with an empty text too.
+    has a row for each row of the file. The columns that are `left_out` are not in it.
     """
 
     def __init__(
@@ -164,14 +185,15 @@ class MaskedFile:
         name: str,
         is_private: bool,
         keep_empty: bool = False,
+        left_out: Collection[str] = (),
     ) -> None:
         self._lock, write = threading.Lock(), writer_for(name)
         rows = lined_up(corpus) if keep_empty else corpus.rows
         try:
             self._stream = io.BytesIO() if is_private else _temporary_file()
             weakref.finalize(self, self._stream.close)
-            masked = masked_rows(rows, corpus.columns, policy, work)
-            write(masked, masked_layout(rows, corpus.columns, corpus.types), self._stream)
+            masked = masked_rows(rows, corpus.columns, policy, work, left_out)
+            write(masked, masked_layout(rows, corpus.columns, corpus.types, left_out), self._stream)
             self._stream.flush()
         except OSError as error:
             raise DelexError(
@@ -196,10 +218,13 @@ def _masked(policy: Policy, pair: AnnotatedPair) -> Texts:
     return masked.claim.text, masked.evidence.text
 
 
-def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> Fields:
+def _with_texts(
+    fields: Fields, columns: Columns, left_out: Collection[str], claim: str, evidence: str
+) -> Fields:
     """Return a row's fields with these texts in place of its own.
 
-    A nested text is taken out of its column, and what else the column holds is kept.
+    A nested text is taken out of its column, and what else the column holds is kept. If that column is `left_out`,
+    a label, an id and the like in it become columns of their own.
     """
     texts = (str(columns.claim), "claim", claim), (str(columns.evidence), "evidence", evidence)
     row: Fields = {}
@@ -210,7 +235,10 @@ def _with_texts(fields: Fields, columns: Columns, claim: str, evidence: str) -> 
             if column == name:
                 row[side], value = None if value is None else text, without(value, steps)
                 is_spent = value is None
-        if not is_spent:
+        if name in left_out:
+            roles = filter(None, (columns.label, columns.split, columns.id, columns.group))
+            row |= {path: value_at(fields, path) for path in roles if steps_of(path)[0] == name != path}
+        elif not is_spent:
             row[_output_name(name)] = value
     return row
 

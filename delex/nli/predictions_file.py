@@ -1,8 +1,9 @@
 """A file of predictions that were made elsewhere, as a model that cannot answer new pairs."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +13,16 @@ from delex.corpora.io.columns import listed
 from delex.corpora.io.prediction_matching import matched, pair_id, some_ids
 from delex.corpora.io.prediction_reader import AnswerTable, PredictionRow, label_key
 from delex.corpora.io.sources import Source
-from delex.corpora.labels import NO_LABEL, Meaning, in_order, meaning_of
+from delex.corpora.labels import NO_LABEL, Meaning, are_scores, in_order, meaning_of, require_single_labels
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, Policy
+from delex.masking.pseudonyms import INVENTED
 from delex.nli.identity import Identity, Meanings
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel, Probabilities
-from delex.nli.meanings import SCORE_OUTPUTS, meant
+from delex.nli.meanings import SCORE_OUTPUTS
 
 _WHOLE = 0.98  # probabilities that add up to this leave nothing for a label that the row omits
 
@@ -135,7 +137,10 @@ def predictions_model(
         doubts: warnings to put before its own notes.
     """
     whole = corpus and (corpus.whole or corpus)
-    answers, notes = matched(source.name, _relabelled(_as_scores(table, corpus), meanings), whole)
+    table = _as_scores(table, corpus)
+    _require_labels(source.name, table, {*dict(meanings), *(whole.own_labels if whole else ())})
+    table, meanings = _relabelled(source.name, table, meanings)
+    answers, notes = matched(source.name, table, whole, list(chain(*INVENTED.values())))
     labels = _labels(answers.values(), whole.labels if whole else ())
     if (
         whole
@@ -168,12 +173,9 @@ def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:
 def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
     """Read predictions as a single score if they are fractions from 0 to 1, and not the corpus's labels."""
     values = {answer.label for _, answer in table.answers}
-    try:
-        scores = {value: float(value.replace(",", ".")) for value in values}
-    except ValueError:
-        return table
+    scores = {value: score for value in values if (score := _score(value)) is not None}
     are_labels = values <= set(corpus.own_labels if corpus else ()) or set(scores.values()) <= {0, 1}
-    if are_labels or not all(0 <= score <= 1 for score in scores.values()):
+    if are_labels or len(scores) < len(values):
         return table
     high, low = SCORE_OUTPUTS
 
@@ -186,18 +188,59 @@ def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
     return table._replace(answers=[(id_, scored(answer)) for id_, answer in table.answers])
 
 
-def _relabelled(table: AnswerTable, meanings: Meanings) -> AnswerTable:
+def _require_labels(name: str, table: AnswerTable, known: Set[str]) -> None:
+    """Raise with the cause if the predictions, but for those that are `known`, are lists or unreadable scores."""
+    column, others = (
+        f"The column {table.prediction_column} of {name}",
+        {a.label for _, a in table.answers} - known,
+    )
+    require_single_labels(
+        column, sorted(others), f"Choose a column of labels with {setting('prediction_column')}."
+    )
+    if are_scores(others) and (
+        faults := {id_: a.label for id_, a in table.answers if _score(a.label) is None}
+    ):
+        raise DelexError(
+            f"{column} holds scores, but at these ids it has no number from 0 to 1: {some_ids(list(faults))}. The "
+            f"first has “{next(iter(faults.values()))}”. Give each a score from 0 to 1, or remove those rows and give "
+            "the others their ids."
+        )
+
+
+def _score(prediction: str) -> float | None:
+    try:
+        score = float(prediction.replace(",", "."))
+    except ValueError:
+        return None
+    return score if 0 <= score <= 1 else None
+
+
+def _relabelled(name: str, table: AnswerTable, meanings: Meanings) -> tuple[AnswerTable, Meanings]:
+    """Give a file's outputs their meanings, and return it with the meanings that were used.
+
+    A meaning for an output that the file lacks is refused, unless all that it has are given one: a model need not
+    give every answer.
+    """
     if not meanings:
-        return table
-    outputs = {name for output, _ in meanings for name in (output, f"label_{output}")}
-    mapping = {output: meant(output, meanings) for output in outputs}
+        return table, ()
+    given, labels = dict(meanings), in_order(answer.label for _, answer in table.answers)
     # A file may spell one output in two ways, as with the prediction "supports" and the column p_entailment.
-    spelt = {name for _, answer in table.answers for name in (answer.label, *answer.probabilities)}
-    by_meaning = {meaning_of(output): label for output, label in meanings if meaning_of(output)}
-    mapping = {
-        name: by_meaning[meaning_of(name)] for name in spelt if meaning_of(name) in by_meaning
-    } | mapping
-    return table._replace(answers=[(id_, answer.relabelled(mapping)) for id_, answer in table.answers])
+    spelt = {*labels, *(key for _, answer in table.answers for key in answer.probabilities)}
+    named = {output: key for output in spelt if (key := _entry_for(output, given))}
+    spare = [key for key in given if key not in named.values()]
+    is_repeated = any(meaning_of(key) in set(map(meaning_of, spelt)) - {None} for key in spare)
+    if spare and (is_repeated or not named.keys() >= set(labels)):
+        raise DelexError(f"{name} has no output named {listed(spare)}. Its outputs are: {listed(labels)}.")
+    mapping = {output: given[key] for output, key in named.items()}
+    answers = [(id_, answer.relabelled(mapping)) for id_, answer in table.answers]
+    return table._replace(answers=answers), tuple(each for each in meanings if each[0] not in spare)
+
+
+def _entry_for(output: str, keys: Collection[str]) -> str:
+    """The key of a user's meanings that names an output: by its spelling, as "0" names "label_0", or by its meaning."""
+    alike = (key for key in keys if label_key(output) in (label_key(key), label_key(f"label_{key}")))
+    same = (key for key in keys if meaning_of(key) and meaning_of(key) is meaning_of(output))
+    return output if output in keys else next(chain(alike, same), "")
 
 
 def _labels(answers: Collection[PredictionRow], corpus_labels: Sequence[str]) -> tuple[str, ...]:

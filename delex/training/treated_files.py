@@ -10,7 +10,9 @@ import numpy as np
 from delex import paths
 from delex.corpora.corpus import TREATMENT_COLUMNS, Corpus, Row
 from delex.corpora.io.columns import column_key, steps_of
+from delex.corpora.io.copies import copies_of_text, left_out_sentence
 from delex.corpora.io.nested import value_at
+from delex.corpora.io.pair_reader import real_rows
 from delex.corpora.io.writers import Fields, writer_for
 from delex.corpora.labels import Meaning, in_order, mapped_label, meaning_of, plain_cell
 from delex.corpora.splits import own_splits
@@ -26,10 +28,17 @@ WEIGHT, NOT_LABEL, SWAP, SOURCE = TREATMENT_COLUMNS
 logger = logging.getLogger(__name__)
 
 
-def write_treated(corpus: Corpus, remedies: Collection[str], out: Path, work: Work) -> None:
-    """Write every row in order, and then the swaps. Only labelled training rows are treated."""
+def write_treated(
+    corpus: Corpus, remedies: Collection[str], out: Path, work: Work, keep: Collection[str] = ()
+) -> None:
+    """Write every row in order, and then the swaps. Only labelled training rows are treated.
+
+    A column that holds the text again would give a swap its old names, so it is left out unless it is in `keep`.
+    """
     refuse_treated(corpus)
     train = training_part(corpus.labelled())
+    if copies := copies_of_text(corpus.rows, corpus.columns, keep) if SWAPS in remedies else []:
+        logger.warning(left_out_sentence(copies))
     treatment = treat(train.pairs, remedies, work)
     if others := len(corpus) - len(train):
         logger.info("Rows that are unlabelled or not in the train split stay as they are: %s.", f"{others:,}")
@@ -37,9 +46,10 @@ def write_treated(corpus: Corpus, remedies: Collection[str], out: Path, work: Wo
         logger.warning("To make way for the new columns, “input” is put before: %s.", ", ".join(clashes))
     rows, columns = list(_rows(corpus, train, treatment)), corpus.columns
     declared = {_renamed(name): type_ for name, type_ in corpus.types.items() if name != columns.id}
-    layout = masked_layout(rows, columns, declared)
+    left_out = list(map(_renamed, copies))
+    layout = masked_layout(rows, columns, declared, left_out)
     with paths.staged(out) as draft, draft.open("wb") as stream:
-        writer_for(out.name)(masked_rows(rows, columns, LEX, work), layout, stream)
+        writer_for(out.name)(masked_rows(rows, columns, LEX, work, left_out), layout, stream)
     logger.info("Wrote %s rows to %s.", f"{len(rows):,}", out)
 
 
@@ -63,9 +73,7 @@ def refuse_treated(corpus: Corpus) -> None:
 
 def originals(corpus: Corpus) -> Corpus:
     """A corpus without the swaps that `delex debias` added to it."""
-    if not corpus.is_treated:
-        return corpus
-    return corpus.part(place for place, sides in enumerate(corpus.column(SWAP)) if not sides)
+    return real_rows(corpus)
 
 
 def stored_treatment(corpus: Corpus, train: Corpus) -> Treatment:
@@ -75,7 +83,8 @@ def stored_treatment(corpus: Corpus, train: Corpus) -> Treatment:
     """
     places = {plain_cell(id_): place for place, id_ in enumerate(train.column(SOURCE))}
     labels, swaps, allowed, rows = in_order(str(pair.label) for pair in train.pairs), [], [], [*train.rows]
-    made = [(row, sides) for row, sides in zip(corpus.rows, corpus.column(SWAP), strict=True) if sides]
+    whole = corpus.whole or corpus
+    made = [(row, sides) for row, sides in zip(whole.rows, whole.column(SWAP), strict=True) if sides]
     for row, sides in made:
         if (source := places.get(plain_cell(row.fields.get(SOURCE)))) is None:
             continue
@@ -96,7 +105,7 @@ def stored_treatment(corpus: Corpus, train: Corpus) -> Treatment:
         f"{len(swaps):,}",
         f"{len(made):,}",
     )
-    remedies = (SWAPS,) * bool(swaps) + (REWEIGHT,) * bool((weights != 1).any())
+    remedies = tuple(name for name, is_used in ((SWAPS, swaps), (REWEIGHT, (weights != 1).any())) if is_used)
     return Treatment(remedies, swaps, allowed, weights / weights.mean())
 
 

@@ -145,7 +145,6 @@ def test_predictions_are_matched_by_their_index_or_refused(saved):
         (saved("pairs.csv", gold), predictions.sort_values("prediction")),
         (api.read_corpus(gold, rows=5), predictions.sort_values("prediction")),
         (shuffled, predictions.loc[shuffled.index]),
-        (shuffled, predictions.loc[shuffled.index].reset_index(drop=True)),
     ):
         assert api.evaluate(pairs, given)["accuracy"][0] == 1
     with pytest.raises(DelexError, match="Add an id column"):
@@ -229,17 +228,6 @@ def test_training_counts_the_pairs_that_it_cuts(delex, moods, tmp_path):
         "train", moods, "--evidence-tokens", 3, "--epochs", 1, "-o", tmp_path / "model", "--processes", 1
     )
     assert re.search(r"reads only a part of (\d+) of the \1 training pairs", ran.err)
-
-
-@pytest.mark.parametrize("kept", [slice(None), slice(1, None)], ids=["all rows", "some rows"])
-def test_predictions_that_could_be_in_either_order_get_a_caution(kept):
-    def notes(pairs, predictions):
-        return " ".join(api.evaluate(pairs, predictions).attrs["conditions"]["models"][0]["notes"])
-
-    gold = corpus(LABELS * 4)[kept]
-    predictions, ordered = pd.DataFrame({"prediction": list(gold["label"])}), gold.sort_values("label")
-    assert notes(ordered, predictions).startswith("predictions 1 may be matched to the wrong rows.")
-    assert "wrong rows" not in notes(gold, predictions) + notes(ordered, predictions.set_axis(ordered.index))
 
 
 @pytest.mark.parametrize(

@@ -135,3 +135,25 @@ def test_leaving_rows_out_is_not_advised_where_none_would_remain(write, pointers
         library.read_corpus(write("a.csv", bad))
     with pytest.raises(DelexError, match=r"line 2.*pointers.*skip_bad_rows"):
         library.read_corpus(write("a.csv", f"{bad}B.,It is so.\n"))
+
+
+@pytest.mark.parametrize(
+    ("late", "cause"),
+    [
+        ({"sentence": "It is three."}, r"could be any of: evidence\[\].text, evidence\[\].sentence"),
+        (
+            {"quote": "It is three."},
+            "line 151: a part of evidence has its text under quote, and not under text",
+        ),
+    ],
+)
+def test_a_late_row_loses_no_sentence(write, late, cause):
+    rows = [{"claim": "A.", "evidence": [{"text": "It is two."}, *more]} for more in [[]] * 150 + [[late]]]
+    with pytest.raises(DelexError, match=cause):
+        library.read_corpus(write("a.jsonl", "\n".join(map(json.dumps, rows))))
+
+
+def test_objects_may_begin_in_a_late_row(write):
+    rows = [{"claim": "A.", "evidence": each} for each in [["It is two."]] * 150 + [[{"text": "It is so."}]]]
+    pairs = library.read_corpus(write("a.jsonl", "\n".join(map(json.dumps, rows)))).pairs
+    assert [pair.evidence for pair in pairs[-2:]] == ["It is two.", "It is so."]

@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 
 import delex as library
+from delex.language.bulk import Work
+from delex.masking.corpus_masking import MaskedFile
+from delex.masking.policy import OANER
 from tests.ui.driving import change, press, tab_of, visit  # noqa: F401
 
 FRAME = pd.DataFrame(
@@ -51,6 +54,21 @@ def test_the_api_offers_to_keep_them_and_does():
         pd.testing.assert_frame_equal(library.mask_corpus(corpus, keep_empty=True), LINED_UP)
 
 
+def test_a_row_that_cannot_be_read_keeps_its_place_and_shows_no_text(delex, write, tmp_path):
+    lines = [
+        f"1,Ida Berg lost.,{'Berg ran. ' * 4000}",
+        "2,Ida Berg, lost.,Berg ran.",
+        "3,Nora Quill won.,It is so.",
+    ]
+    file, out = write("a.csv", "\n".join(["n,claim,evidence", *lines])), tmp_path / "out.csv"
+    expected = ["n,claim,evidence", "1,,", ",,", "3,person-c1 won.,It is so."]
+    delex("mask", file, "-o", out, "--keep-empty", "--skip-bad-rows", "--processes", 1)
+    assert out.read_text().splitlines() == expected
+    corpus = library.read_corpus(file, skip_bad_rows=True)
+    assert MaskedFile(corpus, OANER, Work(), "a.csv", True, True).read().decode().splitlines() == expected
+    assert library.mask_corpus(corpus, keep_empty=True).to_csv(index=False).splitlines() == expected
+
+
 def test_a_sample_cannot_line_up(delex):
     assert "cannot line up" in delex("mask", "teaching", "--rows", 2, "--keep-empty").err
     with pytest.raises(library.DelexError, match="cannot line up"):
@@ -59,6 +77,8 @@ def test_a_sample_cannot_line_up(delex):
 
 def test_the_data_page_offers_to_keep_them_and_does(visit, write):  # noqa: F811
     app = visit("data", corpus=write("a.csv", FRAME.to_csv(index=False)))
-    press(change(app, "Keep the rows with an empty text (3), unmasked", True), "Mask these 2 pairs")
-    masked = tab_of(app).workspace.kept.corpus.result("a-csv-lined-up-oaner.csv", None, shared=True)
+    press(
+        change(app, "Line it up with my file: keep the rows that we left out (3)", True), "Mask these 2 pairs"
+    )
+    masked = tab_of(app).workspace.kept.corpus.result(("a-csv-lined-up-oaner.csv",), None, shared=True)
     pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(masked.read())), LINED_UP)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from delex import load_model
+from delex import count_bias, load_model, mask_corpus, read_corpus
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
@@ -214,6 +214,17 @@ def test_a_treated_file_trains_as_its_remedies_do(delex, saved, tmp_path, ending
 
     divided = training_for(treated, None, Settings())
     assert 0 < len(divided.swaps) < len(direct.swaps), "swaps of dev rows would leak"
+
+
+def test_a_treated_file_scores_as_its_original_does(delex, saved, tmp_path):
+    file, out = saved(weather()), tmp_path / "out.csv"
+    delex("debias", file, *BOTH, "-o", out)
+    for sample in ((), ("--rows", 20)):
+        flags = "--model", "da-fever-lex", "--json", "--processes", 1, *sample
+        original, treated = (json.loads(delex("evaluate", each, *flags).out) for each in (file, out))
+        assert (treated["rows"], treated["models"]) == (original["rows"], original["models"])
+    pd.testing.assert_frame_equal(count_bias(read_corpus(out)), count_bias(file))
+    assert len(mask_corpus(out, "lex")) == len(pd.read_csv(out)) > len(weather())
 
 
 def test_other_commands_say_what_a_treated_file_is(delex, saved, tmp_path):

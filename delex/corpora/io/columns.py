@@ -27,6 +27,7 @@ _LISTED = 20
 _PROSE = re.compile(r"\S +\S|\w[.!?]$")  # not an id, a link or a pointer
 _STEP = re.compile(r"(?:\[\])*\.|(?:\[\])+$")
 
+SENTENCE = 2  # the highest `prose_rank`
 ID_KEYS = ("id", "pairid", "uid", "guid", "idx", "index")
 CLAIM_KEYS, LABEL_KEYS = (tuple(_USUAL[role].split()) for role in ("claim", "label"))
 BODY_ID = "bodyid"  # in FNC-1, a pointer into a second file stands for the evidence
@@ -79,16 +80,21 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
+def prose_rank(text: str) -> int:
+    """How much a text is like prose: 0 for an id or a link, 1 for a few words, and SENTENCE for more."""
+    return 0 if not _PROSE.search(text) else SENTENCE if len(text.split(maxsplit=4)) > 3 else 1
+
+
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(name[:60] for name in names[:_LISTED]) + "…" * (len(names) > _LISTED)
+    return ", ".join(name[:60] for name in names[:_LISTED]) + ("…" if len(names) > _LISTED else "")
 
 
 def find_columns(
-    names: Sequence[str], asked: Columns, file: str, paths: Mapping[str, list[str]] | None = None
+    names: Sequence[str], asked: Columns, file: str, paths: Mapping[str, str] | None = None
 ) -> Columns:
     """Decide which column has each role.
 
-    `paths` are the nested fields that hold text, each with some of its texts.
+    `paths` are the nested fields that hold text, each with the text of it that is most like a sentence.
     """
     found: dict[str, str] = {}
     paths = paths or {}
@@ -124,13 +130,13 @@ def rivals(names: Sequence[str], role: str, asked: Columns, found: Columns) -> l
     return [name for name in names if column_key(name) in usual and name not in used]
 
 
-def _text_field(file: str, role: str, column: str, inside: dict[str, list[str]], choices: list[str]) -> str:
+def _text_field(file: str, role: str, column: str, inside: dict[str, str], choices: list[str]) -> str:
     """Choose the nested field of a column that clearly holds its text. Raises if several could."""
     if list(inside) == [column]:
         return column
-    prose = [path for path, texts in inside.items() if any(map(_PROSE.search, texts))]
+    prose = [path for path, text in inside.items() if prose_rank(text)]
     named = [path for path in prose if column_key(steps_of(path)[-1]) in _TEXT_FIELDS]
-    sentences = [path for path in prose if any(len(text.split()) > 3 for text in inside[path])]
+    sentences = [path for path in prose if prose_rank(inside[path]) == SENTENCE]
     if len(named) == 1 or (len(prose) == 1 and sentences):
         return (named or prose)[0]
     cause = f"In {file}, {column} holds objects, and the {role} could be any of: {listed(list(inside))}."

@@ -13,6 +13,7 @@ from pyarrow import parquet
 
 from delex.corpora.io import grids
 from delex.corpora.io.columns import Columns
+from delex.corpora.io.nested import MAX_DEPTH, is_too_deep
 from delex.corpora.io.records import FENCE, BadRow, HeaderMatcher, Record
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
@@ -119,11 +120,11 @@ def _items(name: str, document: Any) -> list[Any]:
 
 
 def _record(place: str, item: Any) -> Record | BadRow:
-    return (
-        Record(place, item)
-        if isinstance(item, dict)
-        else BadRow(place, "it is not an object with named fields")
-    )
+    if not isinstance(item, dict):
+        return BadRow(place, "it is not an object with named fields")
+    if any(is_too_deep(value) for value in item.values() if isinstance(value, dict | list)):
+        return BadRow(place, f"its lists and objects are nested more than {MAX_DEPTH} deep")
+    return Record(place, item)
 
 
 def _parquet(source: Source, asked: HeaderMatcher) -> Records:

@@ -2,23 +2,32 @@
 
 import io
 import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
-from delex.corpora.corpus import Corpus
+from delex.corpora.corpus import Corpus, Row
+from delex.corpora.io.pair_reader import lined_up
 from delex.corpora.io.sources import Source
 from delex.corpora.io.writers import Layout, writer_for
 from delex.errors import DelexError
 
 
-class _FrameSource(Source):
+@dataclass(frozen=True)
+class FrameSource(Source):
+    """A DataFrame's rows, with the index that they had."""
+
+    index: pd.Index = field(default=None, compare=False, repr=False)
+
     suffix = ".parquet"  # which keeps the columns' types
 
 
 def frame_source(frame: pd.DataFrame, name: str) -> Source:
-    """Wrap a DataFrame as a source of rows. A named index becomes a column, and any other is dropped."""
+    """Wrap a DataFrame as a source of rows. A named index also becomes a column."""
+    index = frame.index
     named = [level for level in frame.index.names if level is not None and level not in frame.columns]
     frame = frame.reset_index(named) if named else frame
     frame = frame.set_axis(list(map(str, frame.columns)), axis=1)
@@ -31,7 +40,16 @@ def frame_source(frame: pd.DataFrame, name: str) -> Source:
         writer_for("rows.parquet")(records, Layout.of(records, {}), stream)
     except (pa.ArrowException, UnicodeError) as error:
         raise DelexError(f"{name} holds a value that cannot be read ({error}). Mend or drop it.") from error
-    return _FrameSource(Path(name), stream.getvalue())
+    return FrameSource(Path(name), stream.getvalue(), index=index)
+
+
+def index_of(corpus: Corpus, rows: Iterable[Row]) -> pd.Index:
+    """The index that these rows of a corpus have in its DataFrame. A file's rows count from 0, as pandas reads them."""
+    whole = corpus.whole or corpus
+    places = {id(row): place for place, row in enumerate(lined_up(whole))}
+    index = pd.RangeIndex(len(places)) if whole.frame_index is None else whole.frame_index
+    wanted = [places[id(row)] for row in rows]
+    return index if len(wanted) == len(index) and wanted == sorted(wanted) else index.take(wanted)
 
 
 def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.DataFrame:
@@ -43,12 +61,12 @@ def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.
     index is that of its own DataFrame, or else counts its rows from 0.
     """
     index, own = predictions.index, corpus.frame_index
-    if tuple(index) == own or index.equals(pd.RangeIndex(len(index))):
+    if index.equals(own) or index.equals(pd.RangeIndex(len(index))):
         return predictions
-    if own is None or pd.Index(own).is_monotonic_increasing:
+    if own is None or own.is_monotonic_increasing:
         if index.is_monotonic_increasing:
             return predictions
-        if index.is_unique and set(index) == set(own or range(len(index))):
+        if index.is_unique and set(index) == set(range(len(index)) if own is None else own):
             logging.getLogger(__name__).warning("%s was put back in the order of its index.", name)
             return predictions.sort_index()
     raise DelexError(
@@ -58,13 +76,5 @@ def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.
 
 
 def order_doubts(predictions: pd.DataFrame, corpus: Corpus, name: str) -> list[str]:
-    """A warning if predictions without ids are matched by position to a DataFrame that was sorted or shuffled."""
-    own = pd.Index(corpus.frame_index or ())
-    if own.dtype.kind not in "iu" or own.is_monotonic_increasing or predictions.index.equals(own):
-        return []
-    return [
-        f"{name} may be matched to the wrong rows. It has no ids and its index counts from 0, while the corpus's "
-        "DataFrame was sorted or shuffled, so it is taken to be in the corpus's present order. If it is, say so with "
-        "predictions.set_axis(corpus.index). If it is in the original order, these figures are wrong: pass "
-        "corpus.sort_index(), or give both an id column."
-    ]
+    """No warnings, since `matched` refuses predictions whose order is in doubt."""
+    return []

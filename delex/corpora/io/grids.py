@@ -143,13 +143,15 @@ def _records(rows: Iterator[Cells | BadRow], asked: HeaderMatcher) -> Iterator[R
             yield row
             continue
         place, cells, verbatim, gap = row
+        if not is_made_up and cells == header:  # files that were joined repeat it
+            continue
+        yield from [Record(place, dict.fromkeys(compress(names, header), ""))] * gap
         if len(cells) > len(names):
             yield BadRow(
                 place,
                 f"it has {len(cells)} cells and the header has {len(names)}; quote text that holds the separator",
             )
-        elif is_made_up or cells != header:  # files that were joined repeat it
-            yield from [Record(place, dict.fromkeys(compress(names, header), ""))] * gap
+        else:
             padded = zip_longest(header, names, cells, verbatim[: len(names)], fillvalue="")
             kept = [(name, cell, exact) for title, name, cell, exact in padded if title or cell != ""]
             yield Record(

@@ -6,17 +6,19 @@ A path such as `passages[].text` names a field inside such a cell.
 import ast
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
-from delex.corpora.io.columns import column_key, steps_of
+import numpy as np
+
+from delex.corpora.io.columns import SENTENCE, column_key, prose_rank, steps_of
 from delex.corpora.io.treebank import detokenize, is_tokenized
 from delex.errors import DelexError
 
-_DEEPEST = 8
+MAX_DEPTH = 100  # of lists and objects inside each other, well within what Python's recursion allows
+_DEEPEST = 8  # at which a text is looked for
 _LONGEST_LITERAL = 1_000_000  # characters; Python's parser needs a hundred times as much memory
 _BRACKETED = re.compile(r"\s*(?:\[\s*\]|[\[{(](?=.*['\"]).*[\]})])\s*", re.DOTALL)
 # An item's end, with any space that NumPy prints in place of a comma; or a word that is no part of a literal.
@@ -74,15 +76,56 @@ def without(value: Any, steps: list[str]) -> Any:
     return {k: v for k, v in rest.items() if v is not None or not _is_alike(k, key)} or None
 
 
-def text_paths(rows: Iterable[Mapping[str, Any]]) -> dict[str, list[str]]:
-    """The path of each nested field that holds text in these rows, as it is first spelt, with its texts."""
-    found, spellings = defaultdict(list), dict[tuple[str, ...], str]()
+def text_paths(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """The path of each nested field that holds text in these rows, as it is first spelt.
+
+    Each comes with the text of it that is most like a sentence.
+    """
+    found: dict[str, str] = {}
     for fields in rows:
         for column, value in fields.items():
-            for path, text in _leaves(_parsed(value), column, _DEEPEST):
-                if "." in path.removeprefix(column):
-                    found[spellings.setdefault(tuple(map(column_key, steps_of(path))), path)].append(text)
-    return dict(found)
+            if isinstance(value, dict | list) or (isinstance(value, str) and "{" in value):
+                for path, text in _leaves(_parsed(value), column, _DEEPEST):
+                    if "." in path.removeprefix(column):
+                        found[path] = max(found.get(path, ""), text, key=prose_rank)
+    spellings: dict[tuple[str, ...], str] = {}
+    for path in list(found):
+        if (first := spellings.setdefault(tuple(map(column_key, steps_of(path))), path)) != path:
+            found[first] = max(found[first], found.pop(path), key=prose_rank)
+    return found
+
+
+def texts_in(value: Any) -> list[str]:
+    """Every text in a cell, however it is nested."""
+    return [each for level in levels(_parsed(value)) for each in level if isinstance(each, str)]
+
+
+def levels(value: Any) -> Iterator[list[Any]]:
+    """Yield a value, then what its lists and objects hold, then what theirs hold, and so on, as a list each."""
+    level = [value]
+    while level:
+        yield level
+        nested = (each for each in level if isinstance(each, dict | list | tuple | np.ndarray))
+        level = [item for each in nested for item in (each.values() if isinstance(each, dict) else each)]
+
+
+def is_too_deep(value: Any) -> bool:
+    return any(islice(levels(value), MAX_DEPTH, None))
+
+
+def passed_over(value: Any, steps: list[str]) -> str | None:
+    """The name of a field that holds a sentence in an object which has nothing at these steps, if there is one."""
+    value = _parsed(value)
+    if isinstance(value, list):
+        return next(filter(None, (passed_over(item, steps) for item in value)), None)
+    if not steps or not isinstance(value, dict):
+        return None
+    if inner := value.get(_key_for(steps[0], value)):
+        return passed_over(inner, steps[1:])
+    for key, item in value.items():
+        if any(prose_rank(text) == SENTENCE or _SENTENCE_END.search(text[-20:]) for text in texts_in(item)):
+            return str(key)
+    return None
 
 
 def _holds_text(items: list[Any], depth: int) -> bool:
@@ -152,7 +195,8 @@ def _parsed(value: Any) -> Any:
     """Parse a text that spells a list or an object, as JSON, pandas or NumPy writes it. Any other value is itself."""
     if isinstance(value, str) and _BRACKETED.fullmatch(value):
         with suppress(ValueError, RecursionError):
-            return json.loads(value, parse_constant=lambda _: None)
+            parsed = json.loads(value, parse_constant=lambda _: None)
+            return value if is_too_deep(parsed) else parsed
         with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             literal = ast.literal_eval(_PRINTED.sub(_as_python, value[:_LONGEST_LITERAL].strip()))
             if not isinstance(literal, str):  # a quotation in round brackets
@@ -161,4 +205,4 @@ def _parsed(value: Any) -> Any:
 
 
 def _as_python(found: re.Match[str]) -> str:
-    return ("None" if found["end"] == "nan" else found["end"] or "") + "," * bool(found["gap"])
+    return ("None" if found["end"] == "nan" else found["end"] or "") + ("," if found["gap"] else "")

@@ -1,26 +1,37 @@
 """Read a file's records as pairs."""
 
+import heapq
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from delex.corpora.corpus import Corpus, Row, usual_id_column
-from delex.corpora.io.columns import BODY_ID, Columns, column_key, find_columns, listed, rivals, steps_of
+from delex.corpora.corpus import TREATMENT_COLUMNS, Corpus, Row, usual_id_column
+from delex.corpora.io.columns import (
+    BODY_ID,
+    Columns,
+    ColumnsError,
+    column_key,
+    find_columns,
+    listed,
+    rivals,
+    steps_of,
+)
 from delex.corpora.io.formats import check_limits, declared_types, records
-from delex.corpora.io.nested import text_of, text_paths, value_at
+from delex.corpora.io.nested import passed_over, text_of, text_paths, value_at
 from delex.corpora.io.records import BadRow, Record
 from delex.corpora.io.sources import Source
 from delex.corpora.io.treebank import detokenize, is_tokenized
-from delex.corpora.labels import clean_label, mapped_label, meaning_of, plain_cell
+from delex.corpora.labels import check_label_map, clean_label, mapped_label, meaning_of, plain_cell
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 
-_EXAMPLES = 100  # for each column, the values in which to look for nested fields
 _SYMMETRIC_FIELDS = frozenset({"evidence_sentence", "evid"})  # FEVER Symmetric, which is tokenized
 # Our copy of FEVER. Its lists are cut from running text, now and then in the middle of a sentence.
 _FEVER_FIELDS = frozenset({"id", "claim", "label", "stance", "evidence"})
 _BODY = "articleBody"
+_SEVERAL_LABELS = "the label is a list or an object, and not one value"
+_SHIFTED = "a cell is missing, and the label has taken its place"
 
 
 @dataclass(frozen=True)
@@ -35,12 +46,14 @@ class ReadOptions:
     sheet: str | None = None  # of a workbook; otherwise the one that holds pairs
     rows: int | None = None  # the size of a seeded sample to take
     keep_empty: bool | None = None  # whether a row may have an empty text; None where that is not on offer
+    keep_swaps: bool = False  # whether the swaps of a treated file count as rows. A sample never has them
 
 
 class PairReader:
     """Reads the pairs of a file one row at a time, and starts again each time that it is iterated.
 
-    Of the last pass, `skipped` holds the bad rows, and `incomplete` the rows with an empty text, bad or not.
+    Of the last pass, `skipped` holds the bad rows, and `incomplete` every row that lacks a pair: those with an empty
+    text, bad or not, and the other bad ones with both their texts made empty.
     """
 
     def __init__(self, source: Source, options: ReadOptions, in_memory: bool = False) -> None:
@@ -69,6 +82,12 @@ class PairReader:
         self.columns = find_columns(names, options.columns, source.name, paths)
         used = (name if name in names else steps_of(name)[0] for name in vars(self.columns).values() if name)
         self._keys = {column_key(name): name for name in used}
+        self._found_paths = [  # those that the user did not ask for
+            steps_of(path)
+            for path in (self.columns.claim, self.columns.evidence)
+            if path in paths and path not in (options.columns.claim, options.columns.evidence)
+        ]
+        self._choices = [*names, *paths]
         self.notes = [note for file in self.files for note in file.notes]  # the choices that were made
         for role in ("claim", "evidence"):
             chosen, others = getattr(self.columns, role), rivals(names, role, options.columns, self.columns)
@@ -82,24 +101,47 @@ class PairReader:
             is_blank = isinstance(record, Record) and record.is_empty
             number += not is_blank
             row = record if isinstance(record, BadRow) else self._row(record, number)
-            if isinstance(row, Row) and (side := row.pair.empty_side):
-                self.incomplete.append(row)
-                row = row if self._options.keep_empty else BadRow(record.place, f"the {side} is empty")
-            elif isinstance(row, Row):
+            if isinstance(row, Row) and not row.pair.empty_side:
                 has_pair = True
-            if isinstance(row, BadRow) and not is_blank:
-                self.skipped.append(row)
+            else:
+                if isinstance(row, BadRow):
+                    self.skipped += [] if is_blank else [row]
+                    row = Row(Pair("", ""), self._other_cells(record, row), number)
+                elif not (is_blank or self._options.keep_empty):
+                    self.skipped.append(BadRow(record.place, f"the {row.pair.empty_side} is empty"))
+                self.incomplete.append(row)
             # Leaving rows out is offered only once it is known that some row would remain.
             if self.skipped and has_pair and not self._options.skip_bad_rows:
                 raise self._refusal(self.skipped[0])
-            if isinstance(row, Row):
+            if self._options.keep_empty or not row.pair.empty_side:
                 yield row
         if not has_pair:
-            cause = f" The first bad one is {self.skipped[0]}." if self.skipped else ""
-            raise DelexError(
-                f"{self.source.name} has no row with both a claim and evidence.{cause} "
-                "Mend the file, or choose other columns."
+            raise self._nothing_read()
+
+    def _other_cells(self, record: Record | BadRow, bad: BadRow) -> dict[str, Any]:
+        """The fields of a bad row. It has none if its texts could lie in any column."""
+        if isinstance(record, BadRow) or bad.cause == _SHIFTED:
+            return {}
+        return self._respelt(record.verbatim or record.fields)
+
+    def _respelt(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """A row's fields with each chosen column under its usual name, since JSON may spell it otherwise in each row."""
+        if all(name in fields for name in self._keys.values()):
+            return fields
+        return {self._keys.get(column_key(name), name): value for name, value in fields.items()}
+
+    def _nothing_read(self) -> DelexError:
+        if any(row.cause == _SEVERAL_LABELS for row in self.skipped):
+            cause = (
+                f"In {self.source.name}, {self.columns.label} holds lists or objects where one label is needed. If they "
+                'are votes, put each row\'s majority in a column. Pairs can also be read with no label column ("").'
             )
+            return ColumnsError(cause, "label", self._choices)
+        cause = f" The first bad one is {self.skipped[0]}." if self.skipped else ""
+        return DelexError(
+            f"{self.source.name} has no row with both a claim and evidence.{cause} "
+            "Mend the file, or choose other columns."
+        )
 
     def _refusal(self, row: BadRow) -> DelexError:
         remedy = f"Mend it, or leave such rows out with {setting('skip_bad_rows')}."
@@ -110,26 +152,28 @@ class PairReader:
     def _records(self) -> Iterator[Record | BadRow]:
         return records(self.source, self._options.columns) if self._kept is None else iter(self._kept)
 
-    def _survey(self) -> tuple[list[str], dict[str, list[str]]]:
+    def _survey(self) -> tuple[list[str], dict[str, str]]:
         """The columns' names, and their nested fields. In JSON, any row may bring a new one."""
         names: list[str] = []
-        examples: dict[str, list[Any]] = {}
-        bad = None
-        for record in self._records():
-            if isinstance(record, BadRow):
-                bad = bad or record
-                continue
-            if not record.fields.keys() <= examples.keys():
-                known = set(map(column_key, names))
-                names += [name for name in record.fields if column_key(name) not in known]
-                examples = {name: [] for name in record.fields} | examples
-            for name, value in record.fields.items():
-                if len(examples[name]) < _EXAMPLES and value:
-                    examples[name].append(value)
+        spellings: set[str] = set()
+        bad: list[BadRow] = []
+
+        def rows() -> Iterator[dict[str, Any]]:
+            for record in self._records():
+                if isinstance(record, BadRow):
+                    bad[:] = bad or [record]
+                    continue
+                if not record.fields.keys() <= spellings:
+                    known = set(map(column_key, names))
+                    names.extend([name for name in record.fields if column_key(name) not in known])
+                    spellings.update(record.fields)
+                yield record.fields
+
+        paths = text_paths(rows())
         if not names:
-            cause = f", {bad}" if bad else " has no rows"
+            cause = f", {bad[0]}" if bad else " has no rows"
             raise DelexError(f"{self.source.name}{cause}. Give a file with a header and at least one pair.")
-        return names, text_paths({name: value} for name in names for value in examples[name])
+        return names, paths
 
     def _row(self, record: Record, number: int) -> Row | BadRow:
         fields, verbatim, columns = record.fields, record.verbatim or record.fields, self.columns
@@ -137,19 +181,20 @@ class PairReader:
             if self._body_id:
                 body = {_BODY: self._body(fields.get(self._body_id))}
                 fields, verbatim = fields | body, verbatim | body
-            if not all(name in fields for name in self._keys.values()):  # spelt otherwise in this row
-                fields, verbatim = (
-                    {self._keys.get(column_key(name), name): value for name, value in each.items()}
-                    for each in (fields, verbatim)
-                )
+            fields, verbatim = self._respelt(fields), self._respelt(verbatim)
+            for column, *steps in self._found_paths:
+                if other := passed_over(fields.get(column), steps):
+                    raise DelexError(
+                        f"a part of {column} has its text under {other}, and not under {steps[-1]}"
+                    )
             claim = self._text("claim", value_at(fields, columns.claim))
             evidence = self._text("evidence", value_at(fields, columns.evidence))
             given = value_at(fields, columns.label)
             if isinstance(given, dict | list):
-                raise DelexError("the label is a list or an object, and not one value")
+                raise DelexError(_SEVERAL_LABELS)
             label = mapped_label(given, self._options.label_map)
             if columns.label and label is None and (meaning_of(claim) or meaning_of(evidence)):
-                raise DelexError("a cell is missing, and the label has taken its place")
+                raise DelexError(_SHIFTED)
             group = plain_cell(value_at(fields, columns.group)) if columns.group else ""
             pair = Pair(claim, evidence, label, group or None)
             return Row(pair, verbatim, number)
@@ -168,8 +213,11 @@ class PairReader:
         return body
 
 
-def read_file(source: Source, options: ReadOptions, name: str | None = None) -> Corpus:
-    """Read a file's pairs into a corpus, which takes the file's name unless another is given."""
+def read_file(source: Source, options: ReadOptions, name: str | None = None, index: Any = None) -> Corpus:
+    """Read a file's pairs into a corpus, which takes the file's name unless another is given.
+
+    `index` is that of the DataFrame which the source stands for, if any.
+    """
     reader = PairReader(source, options, in_memory=True)
     rows, asked = [row for row in reader if not row.pair.empty_side], options.columns.id
     ids = usual_id_column(rows) if asked is None else reader.columns.id or ""
@@ -181,9 +229,32 @@ def read_file(source: Source, options: ReadOptions, name: str | None = None) -> 
         label_map=options.label_map,
         types=declared_types(source),
         reading_notes=tuple(reader.notes),
+        frame_index=index,
         incomplete=reader.incomplete,
     )
-    return corpus.sample(options.rows or len(corpus))
+    if options.label_map:
+        unused = check_label_map(corpus.name, options.label_map, corpus.own_labels)
+        corpus = replace(corpus, reading_notes=(*corpus.reading_notes, *unused))
+    if options.rows:
+        return real_rows(corpus).sample(options.rows)
+    return corpus if options.keep_swaps else real_rows(corpus)
+
+
+def lined_up(corpus: Corpus) -> list[Row]:
+    """A row for each row of the corpus's file, in order: its own, and those that have no pair."""
+    if corpus.whole:
+        raise DelexError(
+            f"{corpus.name} is only a part of its file, and cannot line up with it. Mask all the rows."
+        )
+    return list(heapq.merge(corpus.rows, corpus.incomplete, key=lambda row: row.number))
+
+
+def real_rows(corpus: Corpus) -> Corpus:
+    """A corpus without the swaps that `delex debias` added to it. They stay in its `whole`, where training finds them."""
+    if not corpus.is_treated:
+        return corpus
+    _, _, swap, _ = TREATMENT_COLUMNS
+    return corpus.keeping([place for place, sides in enumerate(corpus.column(swap)) if not sides])
 
 
 def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None]:

@@ -1,19 +1,24 @@
 """Match the rows of a file of predictions to those of a corpus, by id or by order."""
 
 import hashlib
+import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import ColumnsError
+from delex.corpora.io.pair_reader import lined_up
 from delex.corpora.io.prediction_reader import AnswerTable, PredictionRow, looks_like_id
+from delex.corpora.io.treebank import detokenize
 from delex.corpora.labels import agrees, mapped_label, meaning_of, own_label, plain_cell
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 
 _NAMED = 5
 _DIGEST = "pair-"
+_STEM = 4  # the letters that all forms of a pseudonym begin with
 
 
 class _Keys(NamedTuple):
@@ -28,13 +33,14 @@ def pair_id(pair: Pair) -> str:
 
 
 def matched(
-    name: str, table: AnswerTable, whole: Corpus | None
+    name: str, table: AnswerTable, whole: Corpus | None, pseudonyms: Collection[str]
 ) -> tuple[dict[str, PredictionRow], list[str]]:
     """Find the row that each prediction is for.
 
     Args:
         name: the file's, for messages.
         whole: the corpus that the predictions were made for. None for edited pairs that were written out.
+        pseudonyms: the words that masking puts in place of names, which the file's claims may hold.
 
     Returns:
         The answers by the corpus's ids, or else by `pair_id`, and notes on how they were matched.
@@ -56,7 +62,10 @@ def matched(
         known = {*keys.by_id.values(), *keys.spare}
         faults["extra, and match no pair"] = [id_ for id_ in found if id_ not in known]
         answers = {id_: answers[key] for id_, key in keys.by_id.items() if key in answers}
-        notes = [f"{notes[0]} {keys.how}", *_mismatches(name, answers, whole, table.id_column)]
+        notes = [f"{notes[0]} {keys.how}"]
+        if not _claims_confirm(name, answers, whole, pseudonyms):
+            _check_order(name, table, whole)
+            _check_gold(name, answers, whole)
     notes += [f"{name}: ids that are {fault}: {some_ids(ids)}." for fault, ids in faults.items() if ids]
     return (answers if whole is None else _in_corpus_labels(answers, whole)), notes
 
@@ -97,6 +106,10 @@ def _by_id(name: str, given: set[str], whole: Corpus) -> _Keys:
 
 def _by_order(name: str, count: int, whole: Corpus) -> _Keys:
     places = list(map(str, range(1, count + 1)))
+    if whole.incomplete and count == len(whole) + len(whole.incomplete):
+        by_row = {id(row): str(place) for place, row in enumerate(lined_up(whole), 1)}
+        keys = {id_: by_row[id(row)] for id_, row in zip(whole.ids, whole.rows, strict=True)}
+        return _Keys(keys, "They are matched by order to all the file's rows.", frozenset(places))
     if whole.skipped and count == len(whole) + len(whole.skipped):
         keys = {id_: str(row.number) for id_, row in zip(whole.ids, whole.rows, strict=True)}
         how = "They are matched by order to the file's rows, the skipped ones included."
@@ -127,34 +140,89 @@ def _check_other_ids(name: str, given: set[str], whole: Corpus) -> None:
             )
 
 
-def _mismatches(
-    name: str, answers: Mapping[str, PredictionRow], whole: Corpus, id_column: str | None
-) -> list[str]:
-    """Check the matching of rows against any gold labels or claims that the file repeats, and return the warnings."""
-    has_claims = any(answer.claim for answer in answers.values())
-    claims = {plain_cell(pair.claim) for pair in whole.pairs} if has_claims else set()
+def _claims_confirm(
+    name: str, answers: Mapping[str, PredictionRow], whole: Corpus, pseudonyms: Collection[str]
+) -> bool:
+    """Whether the file repeats the claim of every row that it is matched to. Raises if it has another claim."""
+    rows = zip(whole.ids, whole.pairs, strict=True)
+    given = {
+        id_: (answers[id_].claim, pair.claim) for id_, pair in rows if id_ in answers and answers[id_].claim
+    }
+    stems = "|".join(re.escape(word[:_STEM]) for word in pseudonyms)
+    stand_in = re.compile(rf"(?<![\w.])[\w.]+(?:-[a-z]+)*?-[ce]\d*\b|\b(?:{stems})\w*|\b[A-Z](?=\.)")
+    claims = {_letters(pair.claim) for pair in whole.pairs} if given else set()
+
+    def differ(theirs: str, ours: str) -> bool:
+        if _letters(theirs) in claims:
+            return _letters(theirs) != _letters(ours)
+        return not (_is_form_of(theirs, ours, stand_in) or _is_form_of(ours, theirs, stand_in))
+
+    if differing := [id_ for id_, both in given.items() if differ(*both)]:
+        theirs, ours = (text[:100] for text in given[differing[0]])
+        raise DelexError(
+            f"{name} would be matched to the wrong rows: its claims differ from those of {whole.name} at these ids: "
+            f"{some_ids(differing)}. It has “{theirs}” where the corpus has “{ours}”. Give the corpus that it was made "
+            "for, in the same order, or give both an id column. If the claims were only reworded, remove them from it."
+        )
+    return len(given) == len(answers)
+
+
+def _is_form_of(changed: str, claim: str, stand_in: re.Pattern[str]) -> bool:
+    """Whether a text is this claim with tags or pseudonyms in place of some words, or cut short with an ellipsis."""
+    is_cut = changed.endswith(("…", "..."))
+    first, *later = [*map(_letters, stand_in.split(changed)), *([""] if is_cut else [])]
+    letters, place = _letters(claim), len(first)
+    if not later or not letters.startswith(first):
+        return False
+    for piece in later[:-1]:
+        if (place := letters.find(piece, place)) < 0:
+            return False
+        place += len(piece)
+    return letters[place:].endswith(later[-1])
+
+
+def _letters(text: str) -> str:
+    """A text without what tokenizers and spreadsheets change: letter case, accents, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", detokenize(text).casefold()))
+
+
+def _check_order(name: str, table: AnswerTable, whole: Corpus) -> None:
+    """Refuse to match by order or by row number if a DataFrame on one side was sorted or shuffled, and not the other."""
+    own, theirs = whole.frame_index, table.frame_index
+    if (table.id_column and whole.columns.id) or (theirs is not None and theirs.equals(own)):
+        return
+    are_in_order = all(id_ == str(place) for place, (id_, _) in enumerate(table.answers, 1))
+    if any(
+        each is not None and not each.is_monotonic_increasing
+        for each in (own, theirs if are_in_order else None)
+    ):
+        raise DelexError(
+            f"{name} could be matched to the wrong rows. It can be matched only by position, and the index of a "
+            "DataFrame shows that its rows may have been sorted or shuffled. If the predictions are in the corpus's "
+            "present order, say so with predictions.set_axis(corpus.index). If they are in its original order, pass "
+            "corpus.sort_index(). Or give both an id column."
+        )
+
+
+def _check_gold(name: str, answers: Mapping[str, PredictionRow], whole: Corpus) -> None:
+    """Refuse predictions that repeat other gold labels than those of the rows that they are matched to."""
 
     def differs(answer: PredictionRow, pair: Pair) -> bool:
         gold = mapped_label(answer.gold, whole.label_map)
-        if (
+        return bool(
             pair.label
             and gold
             and (gold in whole.labels or meaning_of(gold))
             and not agrees(gold, pair.label)
-        ):
-            return True
-        return answer.claim in claims and answer.claim != plain_cell(pair.claim)
+        )
 
     rows = zip(whole.ids, whole.pairs, strict=True)
-    if not (differing := [id_ for id_, pair in rows if id_ in answers and differs(answers[id_], pair)]):
-        return []
-    fault = (
-        f"{name} may be matched to the wrong rows: its gold labels or claims differ from the corpus's at these "
-        f"ids: {some_ids(differing)}."
-    )
-    if id_column is None:
-        raise DelexError(f"{fault} Give it an id column.")
-    return [fault]
+    if differing := [id_ for id_, pair in rows if id_ in answers and differs(answers[id_], pair)]:
+        raise DelexError(
+            f"{name} could be matched to the wrong rows: its gold labels differ from those of {whole.name} at these "
+            f"ids: {some_ids(differing)}. Give the corpus that it was made for, in the same order, or give both an id "
+            "column. If the labels were only corrected since, remove the gold labels from it."
+        )
 
 
 def _in_corpus_labels(answers: dict[str, PredictionRow], whole: Corpus) -> dict[str, PredictionRow]:

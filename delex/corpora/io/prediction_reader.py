@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from delex.corpora.io.columns import (
     CLAIM_KEYS,
     ID_KEYS,
@@ -18,6 +20,7 @@ from delex.corpora.io.columns import (
     words_of,
 )
 from delex.corpora.io.formats import records
+from delex.corpora.io.frames import FrameSource
 from delex.corpora.io.records import BadRow, Record
 from delex.corpora.io.sources import Source
 from delex.corpora.labels import own_label, plain_cell
@@ -66,6 +69,7 @@ class AnswerTable(NamedTuple):
     names: list[str]
     id_column: str | None
     prediction_column: str
+    frame_index: pd.Index | None = None  # of the DataFrame that held them
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class _Wanted:
 
 def label_key(label: str) -> str:
     """A key for comparing labels, under which p_not_enough_info fits its label and -1 still differs from 1."""
-    return "-" * label.startswith("-") + column_key(label)
+    return ("-" if label.startswith("-") else "") + column_key(label)
 
 
 def looks_like_id(name: str) -> bool:
@@ -136,7 +140,9 @@ def read_answers(
         except DelexError as error:
             raise DelexError(f"{source.name}, {row.place}: {error}. Mend it there.") from error
         answers.append((plain_cell(row.fields[id_]) if id_ else str(place), answer))
-    return AnswerTable(answers, names, id_, prediction)
+    return AnswerTable(
+        answers, names, id_, prediction, source.index if isinstance(source, FrameSource) else None
+    )
 
 
 def _id_column(file: str, names: list[str], wish: str | None, corpus_id: str | None) -> str | None:

@@ -21,12 +21,17 @@ from pyarrow import parquet
 from xlsxwriter.exceptions import FileCreateError
 
 from delex.corpora.io.formulas import as_text
+from delex.corpora.io.nested import levels
 from delex.corpora.io.sources import COMPRESSIONS
 from delex.errors import DelexError
 
 Fields = dict[str, Any]
 
 _BATCH = 2000
+_PARQUET_DEPTH, _PARQUET_FIELDS = (
+    20,
+    1000,
+)  # of a nested column. Arrow's memory grows with the square of either
 _EXCEL_CELL = 32_767  # characters
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384  # below the header
 _EXCEL_EXACT = 10**15  # a longer integer loses digits
@@ -43,7 +48,7 @@ _EXCEL_TIMES = {
 class Layout:
     """The column types and row count that a writer needs before it writes the first row.
 
-    A column of mixed types has the type None.
+    A column of mixed types, or one that is nested too deeply or widely for Parquet, has the type None.
     """
 
     types: dict[str, pa.DataType | None]
@@ -199,12 +204,23 @@ def _parquet(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
 def _widened(known: pa.DataType | None, values: list[Any]) -> pa.DataType | None:
     if known is None or {dt.date, dt.datetime} <= set(map(type, values)):  # Arrow would drop the times
         return None
+    if not _fits_parquet(values):
+        return None
     try:
         schemas = [pa.schema({"": type_}) for type_ in (known, pa.array(values).type)]
         type_ = pa.unify_schemas(schemas, promote_options="permissive").types[0]
     except (pa.ArrowException, OverflowError, UnicodeError):
         return None
-    return None if "struct<>" in str(type_) else type_  # Parquet cannot hold an empty object
+    spelt = str(type_)  # Parquet cannot hold an empty object
+    return None if "struct<>" in spelt or spelt.count(":") > _PARQUET_FIELDS else type_
+
+
+def _fits_parquet(values: list[Any]) -> bool:
+    for depth, level in enumerate(levels(values)):
+        keys = {key for each in level if isinstance(each, dict) for key in each}
+        if depth > _PARQUET_DEPTH or len(keys) > _PARQUET_FIELDS:
+            return False
+    return True
 
 
 def _cell(value: object) -> str:
