@@ -148,7 +148,9 @@ def check_label_map(owner: str, mapping: Mapping[str, str], labels: Collection[s
     """
     unused = [old for old in mapping if old not in labels]
     for old in unused:
-        for label in (each for each in labels if each not in mapping):
+        for label in (
+            each for each in labels if each not in mapping and not agrees(each, mapping[old].lower())
+        ):
             is_alike = not old[-1:].isdigit() and get_close_matches(old, [label], cutoff=0.8)
             if meaning_of(old) is meaning_of(label) if meaning_of(old) else is_alike:
                 raise DelexError(

@@ -16,7 +16,8 @@ import pyarrow as pa
 import spacy
 
 from delex import __version__, paths
-from delex.corpora.corpus import Corpus, Row, sample_places
+from delex.corpora.corpus import Corpus, Row
+from delex.corpora.draws import random_order
 from delex.corpora.io.columns import Columns, column_key, steps_of
 from delex.corpora.io.copies import copies_of_text, left_out_sentence
 from delex.corpora.io.formats import declared_types
@@ -104,7 +105,7 @@ class CheckedFile:
     ) -> None:
         self.reader, self._policy, self._chosen = PairReader(source, options), policy, None
         if options.rows:
-            self._chosen = set(sample_places(sum(1 for _ in self.reader), options.rows).tolist())
+            self._chosen = set(random_order(row.pair for row in self.reader)[: options.rows].tolist())
         self.left_out = left_out_columns(self._rows(), self.reader.columns, policy, keep)
         self.layout = masked_layout(self._rows(), self.reader.columns, declared_types(source), self.left_out)
         for note in self.reader.notes:
@@ -138,9 +139,9 @@ def mask_file(
 
     `inputs` are other files to spare, and `keep` the columns to keep though they hold the text again.
     """
-    if out.is_dir():
-        raise DelexError(f"{out} is a folder. Give a file's name, such as {out / 'masked.csv'}.")
+    paths.check_writable(out)
     write, beside = writer_for(out.name), out.with_name(f"{out.name}.manifest.json")
+    paths.check_writable(beside)
     survey = CheckedFile(source, options, policy, keep)
     reader, layout = survey.reader, survey.layout
     for target in (out, beside):
@@ -163,7 +164,7 @@ def mask_file(
             "spacy": spacy.about.__version__,
         },
     }
-    with paths.staged(beside) as note, paths.staged(out) as draft:
+    with paths.staged_together(out, beside) as (draft, note):
         with draft.open("wb") as stream:
             write(survey.masked(work), layout, stream)
         note.write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")

@@ -67,7 +67,8 @@ def test_a_corpus_s_mapping_is_checked_too():
     ):
         with pytest.raises(DelexError, match=cause):
             library.read_corpus(corpus, label_map=mapping)
-    assert "no label mixture" in library.read_corpus(corpus, label_map={"mixture": "neutral"}).notes[0]
+    for old, new in (("mixture", "neutral"), ("entailment", "supports")):  # as for a command's other file
+        assert f"no label {old}" in library.read_corpus(corpus, label_map={old: new}).notes[0]
 
 
 @pytest.mark.parametrize("count", [2, 120])

@@ -76,7 +76,8 @@ def test_the_rest_of_a_nested_column_is_left_out_but_for_its_label_and_numbers(w
 
 def test_a_swap_does_not_carry_its_old_names(delex, write, tmp_path):
     line = json.dumps(ROW | COPIES)
-    snli = write("snli.jsonl", f"{line}\n{line.replace('Nora Quill', 'Ida Berg').replace('Oslo', 'Lima')}")
+    places = "Oslo Madrid Berlin Vienna Paris London Dublin Boston Chicago Sydney".split()
+    snli = write("snli.jsonl", "\n".join(line.replace("Oslo", place) for place in places))
     ran = delex("debias", snli, "--remedy", "swaps", "-o", tmp_path / "out.jsonl", "--processes", 1)
     treated = pd.read_json(tmp_path / "out.jsonl", lines=True)
     assert f"left out: {', '.join(COPIES)}." in ran.err
