@@ -20,6 +20,7 @@ from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swappable import Doubt, Stretch, Swappable, folded, name_words
 
 _STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
+_MOST_ENTITIES = 50  # of one pair. Each is checked against the whole pair, so all would take quadratic time
 
 
 def entities_of(
@@ -27,13 +28,15 @@ def entities_of(
     corrections: Sequence[Correction] = (),
     types: Collection[str] = (),
     shared: bool = False,
+    called: str = "",
 ) -> list[Swappable]:
-    """The pair's entities: first those of a type that has replacement names, and among them those on both sides.
+    """Up to 50 of the pair's entities: first those of a type that has replacement names, and those on both sides.
 
     Args:
         corrections: The user's, which decide what is an entity.
         types: If there are any, only entities of these types are returned.
         shared: Whether to return only those that both sides name.
+        called: If given, only the entities with this tag, or with these words in their name, are returned.
     """
     corrections = [each for each in corrections if each.action != "show"]
     masked, mentioned = mask_pair(pair, OANER, corrections), find_entities(pair, OANER, corrections)
@@ -43,29 +46,36 @@ def entities_of(
         for mention, entity in mentioned[side]:
             if mention.start in tags:
                 by_tag[tags[mention.start]].append(EntityMention.of(pair, side, mention, entity))
+
+    def is_on_both_sides(tag: Tag) -> bool:
+        return by_tag[tag][0].side != by_tag[tag][-1].side
+
+    def is_called(tag: Tag) -> bool:
+        names = (
+            (pair.claim, pair.evidence)[e.side].text[e.mention.start : e.mention.end] for e in by_tag[tag]
+        )
+        return called.casefold() == str(tag) or called.casefold() in max(names, key=len).casefold()
+
     wanted = [
         tag
-        for tag, named in by_tag.items()
-        if (not types or tag.type in types) and (not shared or named[0].side != named[-1].side)
+        for tag in sorted(
+            by_tag, key=lambda tag: (tag.type not in REPLACEMENT_NAMES, not is_on_both_sides(tag))
+        )
+        if (not types or tag.type in types) and (not shared or is_on_both_sides(tag)) and is_called(tag)
     ]
     if not wanted:
         return []
     words, gender_of = distinctive_words(pair, mentioned, lambda _: True), genders(pair, mentioned)
     names = _Names(pair, by_tag, words, corrections)
-    entities = [names.swappable(tag, gender_of) for tag in wanted]
-    return sorted(
-        entities, key=lambda entity: (entity.tag.type not in REPLACEMENT_NAMES, not entity.is_on_both_sides)
-    )
+    return [names.swappable(tag, gender_of) for tag in wanted[:_MOST_ENTITIES]]
 
 
 def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
     """Find a pair's entity by any words of its name or by its tag. With no `words`, it is the first entity."""
-    entities, wanted = entities_of(pair), (words or "").casefold()
-    if found := [e for e in entities if wanted in e.name.casefold() or wanted == str(e.tag)]:
+    if found := entities_of(pair, called=words or ""):
         return found[0]
-    raise DelexError(
-        f"No such name was found in the pair. It has: {', '.join(e.name for e in entities) or 'none'}."
-    )
+    names = ", ".join(entity.name for entity in entities_of(pair))
+    raise DelexError(f"No such name was found in the pair. It has: {names or 'none'}.")
 
 
 class _Names:
@@ -152,12 +162,11 @@ class _Names:
         own = {
             folded(self._texts[p.side][p.start : p.end]) for w in words for p in w.uses if p.form != "initial"
         }
-        stems, gone = (
-            tuple(word for word in own if len(word) >= _STEM),
-            [*mentions, *(Stretch(*use[:3]) for use in replaced)],
-        )
+        stems = tuple(word for word in own if len(word) >= _STEM)
+        stretches = [*mentions, *(Stretch(*use[:3]) for use in replaced)]
+        gone = {(each.side, at) for each in stretches for at in range(each.start, each.end)}
         return any(
-            not any(each.side == side and each.start < token.end and token.start < each.end for each in gone)
+            gone.isdisjoint((side, at) for at in range(token.start, token.end))
             for side, token, word in self._namelike
             if word in own or (word.startswith(stems) and token.usage != "common")
         )

@@ -1,5 +1,7 @@
 """How a name takes the place of another, and where no swap can be defended."""
 
+from itertools import product
+
 import pytest
 
 from delex import DelexError
@@ -186,3 +188,10 @@ def test_a_name_with_an_html_reference_is_swapped_like_any_other():
 def test_across_a_corpus_a_typed_name_may_share_a_word_if_it_is_still_another_person(name, is_used):
     swaps, _ = NameSwaps("person", [name]).swaps([Pair("Will Ferrell acts.", "Ferrell is an actor.")], Work())
     assert [swap.edit.pair.claim for swap in swaps] == [f"{name} acts."] * 2 * is_used
+
+
+def test_a_crowd_offers_fifty_names_to_swap_and_any_other_by_its_words():
+    family = ["".join(parts).title() for parts in product("ka lo mi nu pe".split(), repeat=3)]
+    pair = annotate("It is so.", " ".join(f"Ann {name} spoke." for name in family))
+    assert len(entities_of(pair)) == 50
+    assert entity_named(pair, family[-1]).name == f"Ann {family[-1]}"
