@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
 from delex.corpora.catalogue import NAMES
-from delex.corpora.corpus import Corpus, sample_places, whole_name
+from delex.corpora.corpus import Corpus, whole_name
 from delex.corpora.draws import group_ranks, random_order
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair
@@ -100,7 +100,9 @@ def training_rows(corpus: Corpus, size: int | None = None) -> Corpus:
     if not _is_in_catalogue(corpus):
         sample = corpus.sample(size or len(corpus))
         return sample.part(random_order(sample.pairs))
-    return corpus.as_sample(sample_places(len(corpus), size)) if size and size < len(corpus) else corpus
+    if not size or size >= len(corpus):
+        return corpus
+    return corpus.as_sample(np.sort(np.random.default_rng(0).choice(len(corpus), size, replace=False)))
 
 
 def _is_in_catalogue(corpus: Corpus) -> bool:
