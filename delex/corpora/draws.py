@@ -1,4 +1,4 @@
-"""Random draws that are seeded by the pairs themselves, so that the order of a corpus's rows changes nothing.
+"""Random draws that are seeded by the pairs themselves, so that the order of a corpus's rows changes none of them.
 
 Each pair has a lot: a number that looks random, and comes from its two texts and a seed alone. A sample takes the
 lowest lots, so adding, removing or relabelling one row leaves the others' chances as they were.

@@ -92,16 +92,12 @@ def seeded_splits(corpus: Corpus, shares: dict[str, float] = SHARES, seed: int =
     return _parts(corpus, names, f" (seed {seed})", order=[*shares, BETWEEN])
 
 
-def training_rows(corpus: Corpus, size: int | None = None) -> Corpus:
-    """The rows that a training takes: all, or a sample of `size`.
-
-    They come in an order that the pairs themselves decide, so that a shuffled file trains the same model.
-    """
-    if not _is_in_catalogue(corpus):
-        sample = corpus.sample(size or len(corpus))
-        return sample.part(random_order(sample.pairs))
+def training_rows(corpus: Corpus, size: int | None) -> Corpus:
+    """The rows that a training takes: all, or a sample of `size`."""
     if not size or size >= len(corpus):
         return corpus
+    if not _is_in_catalogue(corpus):
+        return corpus.sample(size)
     return corpus.as_sample(np.sort(np.random.default_rng(0).choice(len(corpus), size, replace=False)))
 
 

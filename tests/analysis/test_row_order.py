@@ -103,7 +103,7 @@ def edits(perturbation):
 STUDIES = {
     "sample": lambda corpus: bag(corpus.sample(40)),
     "splits": lambda corpus: {name: bag(part) for name, part in seeded_splits(corpus).items()},
-    "training rows": lambda corpus: training_rows(corpus, 40).pairs,
+    "training rows": lambda corpus: bag(training_rows(corpus, 40)),
     "training swaps": edits(TrainingSwaps(10, 10)),
     "negations": edits(Negations(6)),
     "ablation": ablated,

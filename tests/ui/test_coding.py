@@ -1,6 +1,7 @@
 """The Errors page's Coding and Where it fails."""
 
 from delex.analysis.errors import pins
+from delex.analysis.errors.codebook import Codebook, CodedCase
 from tests.ui.driving import change, html, link_of, open_tab, press, said, tab_of, upload, widget
 
 
@@ -28,6 +29,14 @@ def test_from_a_suggestion_to_merged_codes_and_a_second_persons_file(visit):
     assert "You agree on 1 of the 3 cases" in said(upload(app, "Load a second", "theirs.json", theirs))
     assert "κ is 1.00" in said(press(app, "Undo that"))
     assert "holds no codes" in said(upload(app, "Load a second", "none.json", pins.to_json([])))
+
+
+def test_of_thousands_of_codes_the_first_have_buttons_and_any_can_be_typed(visit):
+    cases = [CodedCase("c", str(n), "A.", "B.", "yes", {}, "broke", "", f"code {n}") for n in range(3000)]
+    app = visit("errors", errors="Coding", sample="3")
+    upload(app, "Load a file of saved cases", "mine.json", pins.to_json([], Codebook(tuple(cases))))
+    assert len([each for each in app.button if each.label.startswith("code ")]) < 60
+    assert "commonest code is “code 2999”" in said(give(app, "CODE 2999"))
 
 
 def test_files_of_predictions_are_sliced_and_coded(visit, write):
