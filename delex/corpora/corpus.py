@@ -257,11 +257,6 @@ def whole_name(name: str) -> str:
     return name.partition(", ")[0]
 
 
-def sample_places(total: int, size: int, seed: int = 0) -> NDArray[np.intp]:
-    """The sorted indices of `size` rows out of `total`, drawn by place. To draw by pair, use `draws.random_order`."""
-    return np.sort(np.random.default_rng(seed).choice(total, min(size, total), replace=False))
-
-
 def usual_id_column(rows: Sequence[Row]) -> str | None:
     """Choose the id column: among those with a usual name, the first that tells all rows apart, or else the first."""
     keys = {column_key(name): name for name in {name: None for row in rows for name in row.fields}}
