@@ -28,7 +28,8 @@ def weights_file(source: str, revision: str | None) -> Path | None:
 
     None unless they are all in one safetensors file, which they are not if a PEFT adapter lies beside it.
     """
-    from transformers.utils import cached_file, find_adapter_config_file
+    from transformers.utils.hub import cached_file
+    from transformers.utils.peft_utils import find_adapter_config_file
 
     if find_adapter_config_file(source, revision=revision):
         return None

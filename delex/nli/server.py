@@ -131,12 +131,13 @@ class Server:
         import openai
 
         options: dict[str, Any] = {name: value for wish in wishes for name, value in _WISHES[wish].items()}
+        options |= _LIMITS[limit]
         messages: Any = [{"role": "user", "content": question}]
         seconds, objection = TIMEOUT if limit == _SHORT else 5 * TIMEOUT, ""
         try:
             with self._turns:
                 completion = self._client.chat.completions.create(
-                    model=model, messages=messages, timeout=seconds, **options, **_LIMITS[limit]
+                    model=model, messages=messages, timeout=seconds, **options
                 )
             reply = _reply_in(completion, question, min(_LIMITS[limit].values(), default=None))
             return reply._replace(is_sampled="temperature" not in wishes)
