@@ -176,8 +176,8 @@ def test_swaps_take_a_sample_and_say_so(corpus, monkeypatch):
     report = audit(corpus, [spotter("reader", "good")], Work())
     section = next(each for each in report.sections if each.title == "Name swaps")
     assert section.record["rows"][0]["swaps"] == 12
-    assert "a sample of 12 of the 48 pairs (seed 0)" in section.notes[0]
-    assert "a sample of 12 of the 48 pairs (seed 0)" in section.methods[0].text
+    assert "a sample of 12 of the 49 pairs (seed 0)" in section.notes[0]
+    assert "a sample of 12 of the 49 pairs (seed 0)" in section.methods[0].text
 
 
 def test_the_hard_subset_is_scored_as_evaluate_scores_it(write):
