@@ -4,7 +4,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -22,18 +22,12 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def served(*flags: str, environment: dict[str, str] | None = None) -> Iterator[Server]:
+def served(
+    *flags: str, environment: dict[str, str] | None = None, by: Sequence[str] = ("-m", "delex", "app")
+) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [
-        sys.executable,
-        "-m",
-        "delex",
-        "app",
-        *flags,
-        f"--server.port={port}",
-        "--server.headless=true",
-    ]
+    command = [sys.executable, *by, *flags, f"--server.port={port}", "--server.headless=true"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         try:
             while not _is_listening(port):

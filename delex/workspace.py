@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from cachetools import LRUCache
+from cachetools import FIFOCache
 
 from delex.analysis.errors.codebook import Codebook
 from delex.analysis.errors.pins import Pin, merged
@@ -28,10 +28,11 @@ OF_CORPUS = "corpus."  # dropped with the corpus
 PRIVATE = "private."  # the same on every page, and never in a link
 
 Values = tuple[str, ...]
+Query = dict[str, list[str]]  # the parameters of a link
 PageSettings = dict[tuple[str, str], Values]  # by page and name
 PinKey = tuple[str, ...]
 
-_LONG_PAIRS_KEPT = 50
+_VIEWS_KEPT = 500  # each step of the history takes one, and so does each link that a page draws
 _GROWTH = 10  # how many times its file's size an upload takes, once it is read and annotated
 
 
@@ -101,7 +102,13 @@ class KeptWork:
     renaming: tuple[Codebook, Codebook] | None = None  # before and after the last one
     second_coder: tuple[str, Codebook] | None = None  # another person's codes, with their file's name
     planted: "Run | None" = None  # the last run of the lesson's experiment
-    long_pairs: LRUCache[str, tuple[str, str]] = field(default_factory=lambda: LRUCache(_LONG_PAIRS_KEPT))
+    has_uploaded: bool = (
+        False  # any file at all; it stays true when the file is removed, as its text may not be
+    )
+    views: FIFOCache[str, Query] = field(
+        default_factory=lambda: FIFOCache(_VIEWS_KEPT)
+    )  # that links only name
+    secret: str = field(default_factory=secrets.token_hex)  # so that nobody can guess a view from its name
     private_settings: dict[str, Values] = field(default_factory=dict)
     last_settings: PageSettings = field(
         default_factory=dict
@@ -116,12 +123,13 @@ class KeptWork:
             "coded case": len(self.codebook.cases),
             "term": len(self.terms),
         }
-        return [
+        listed = [
             *(file.name for file in files),
             *(self.second_coder or ())[:1],
             *(f"{count:,} {thing}{'s' * (count > 1)}" for thing, count in counted.items() if count),
             *(["a word list"] if self.word_list else []),
         ]
+        return listed or (["any text that came from an earlier upload"] if self.has_uploaded else [])
 
     @property
     def size(self) -> int:
@@ -130,7 +138,8 @@ class KeptWork:
         texts = [(pin.claim, pin.evidence, pin.note) for pin in (*self.pins.values(), *self.drafts.values())]
         codebooks = [self.codebook, *(self.second_coder or ())[1:]]
         texts += [(case.claim, case.evidence, case.code) for book in codebooks for case in book.cases]
-        characters = sum(len(text) for each in (*texts, *self.long_pairs.values()) for text in each)
+        in_views = {text for view in list(self.views.values()) for values in view.values() for text in values}
+        characters = sum(len(text) for each in (*texts, in_views) for text in each)
         entries = len(self.terms) + (len(self.word_list.words) if self.word_list else 0)
         return _GROWTH * sum(len(file.content or b"") for file in files) + characters + 300 * entries
 
@@ -209,6 +218,7 @@ class Workspace:
 
     def __init__(self, kept: KeptWork | None = None) -> None:
         self.kept = kept or KeptWork()
+        self._secret = self.kept.secret
         self.pair = TypedPair()
         self.previous: TypedPair | None = None
         self.lapsed: tuple[Correction, ...] = ()  # the corrections whose words the last edit removed
@@ -290,6 +300,8 @@ class Workspace:
 
     def set(self, page: str, name: str, values: Values | None) -> None:
         """Change one setting of a page. None restores its default."""
+        if self.is_forgotten:  # a tab that has not run since then still offers values from the forgotten work
+            return
         self._follow_corpus()
         if name.startswith(PRIVATE):
             _put(self.kept.private_settings, name, values)
@@ -311,10 +323,10 @@ class Workspace:
         for name, values in settings.items():
             self.set(page, name, values)
 
-    def forget(self) -> None:
-        """Forget everything but the pair and the models on screen."""
-        self.kept.forget()
-        self._settings, self.previous, self.wanted = {}, None, None
+    @property
+    def is_forgotten(self) -> bool:
+        """Whether any tab has had the browser's work forgotten since this workspace was made."""
+        return self._secret != self.kept.secret
 
     def _follow_corpus(self) -> None:
         """Drop the settings that belong to the old corpus, if another tab has changed it."""

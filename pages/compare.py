@@ -18,7 +18,7 @@ from delex.render.importance_text import DEFINITIONS
 from delex.render.text import plain, shortened
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
-from delex.ui.widgets import corrections, encoder_status, heading, model_choice, pair_input, tag_menu
+from delex.ui.widgets import corrections, heading, model_choice, pair_input, tag_menu
 from delex.vocabulary import GlossaryWord, masking_title
 from delex.workspace import TypedPair
 
@@ -66,7 +66,6 @@ heading.show(
 with st.container(horizontal=True, vertical_alignment="bottom"):
     example = pair_input.example_picker()
     offers = model_choice.choose_family()
-encoder_status.show()
 policies = [offer.policy for offer in offers.values()]
 pair, fixes = pair_input.typed_pair(policies), corrections.in_force()
 

@@ -18,7 +18,7 @@ from delex.ui.views.errors import (
     pinboard,
     weak_slices,
 )
-from delex.ui.widgets import conditions, current_corpus, encoder_status, heading
+from delex.ui.widgets import conditions, current_corpus, heading
 
 heading.show(
     "What did masking fix, and what did it break?",
@@ -30,7 +30,6 @@ toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 file_options = st.container()
 with toolbar:
     models = compared_models.choose(file_options)
-encoder_status.show()
 views = ["Cases", coding.TAB, weak_slices.TAB, "Confusions", "Pinned", "On the test sets"]
 summary = st.container()
 view, tab = controls.tabs(views, "errors")

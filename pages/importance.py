@@ -22,7 +22,6 @@ from delex.ui.widgets import (
     conditions,
     corrections,
     current_corpus,
-    encoder_status,
     heading,
     long_job,
     model_choice,
@@ -45,7 +44,6 @@ with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
     label_place = st.container(width=230)
-encoder_status.show()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 inputs = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models]
 predictions = [model.verdict(each) for model, each in zip(models, inputs, strict=True)]
@@ -74,7 +72,7 @@ tokens, aligned, faithful, across = (view == each for each in views)
 def explained() -> Iterator[tuple[int, Method, Importance]]:
     """Each model's importance by each of its methods, with the model's place. The quick ones come first."""
     tasks = [(place, method) for method in _BY_SPEED for place, m in enumerate(models) if method in m.methods]
-    with progress_place, progress_bar() as progress, ThreadPoolExecutor(1) as meanwhile:
+    with progress_bar() as progress, ThreadPoolExecutor(1) as meanwhile:
         for (
             place,
             method,
@@ -89,7 +87,6 @@ def explained() -> Iterator[tuple[int, Method, Importance]]:
             yield place, method, visit.of_pair((models[place], method, targets[place]), compute)
 
 
-progress_place = tab.container()
 shipped = read_figures("faithfulness")["models"] | read_figures("encoder-faithfulness")["models"]
 advice = importance_text.which_to_believe(shipped)
 

@@ -13,7 +13,7 @@ from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.views.bias.source import choose_leans
 from delex.ui.views.errors import compared_models
-from delex.ui.widgets import conditions, current_corpus, downloads, encoder_status, heading, tables
+from delex.ui.widgets import conditions, current_corpus, downloads, heading, tables
 from delex.workspace import KeptWork
 
 
@@ -53,7 +53,6 @@ with toolbar:
     if controls.toggle("First model alone", "alone") or models[0].renamed(models[1].name) is models[1]:
         models = models[:1]
 terms = tuple(filter(str.strip, typed.split(";")))
-encoder_status.show()
 opened = current_corpus.current(models, says_time=False)
 with toolbar:
     leans = choose_leans(models, opened)
@@ -63,23 +62,20 @@ edited = edited_pairs(len(opened.corpus), len(terms)) * any(model.runs for model
 seconds = (
     opened.reading_time() + waiting.editing(edited) + opened.judging_time(models, len(opened.corpus) + edited)
 )
-if not opened.has(key) and (note := calls_note(models, len(opened.corpus), len(terms))):
-    st.info(plain(note), icon=":material/info:")
-actions = st.empty()
-if not (
-    opened.has(key)
-    or visit.has_started(
-        key,
-        actions.button(
+offer = st.empty()
+if not opened.has(key):
+    with offer.container():
+        if note := calls_note(models, len(opened.corpus), len(terms)):
+            st.info(plain(note), icon=":material/info:")
+        is_pressed = st.button(
             waiting.with_time("Write the report", seconds),
             key=controls.key("write"),
             type="primary",
             icon=":material/description:",
-        ),
-    )
-):
-    st.stop()
-actions.empty()
+        )
+    if not visit.has_started(key, is_pressed):
+        st.stop()
+    offer.empty()
 board = opened.scoreboard(models)
 
 
@@ -88,7 +84,7 @@ def written(work: Work) -> Report:
 
 
 report = opened.result(key, written)
-with actions.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center"):
     downloads.button(
         "Download the report",
         partial(archive, report, kept),

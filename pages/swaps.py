@@ -21,7 +21,6 @@ from delex.ui.views.swaps import corpus_swaps, without_evidence
 from delex.ui.widgets import (
     corrections,
     current_corpus,
-    encoder_status,
     heading,
     model_choice,
     pair_input,
@@ -50,7 +49,6 @@ heading.show(
 with st.container(horizontal=True):
     pair_input.example_picker()
     models = model_choice.choose_two()
-encoder_status.show()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 with st.container(horizontal=True):
     typed = controls.text("Your own names, separated by commas", "names")

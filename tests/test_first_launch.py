@@ -15,19 +15,26 @@ import psutil
 import pyarrow as pa
 import pytest
 from huggingface_hub import constants
+from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.visiting import Visitor, served
+from benchmarks.visiting import served
 from delex.errors import DelexError
 from delex.language import pipeline
 from delex.nli import pretrained
+from delex.ui.offers import ENCODER_MODELS
+from tests.ui.test_browser import CHROMIUM, settled
 
 WEIGHTS = bytes(range(250)) * 12_000  # 3 MB
 
 
-def conda_package():
-    tar, package = io.BytesIO(), io.BytesIO()
+def conda_package(folder=None):
+    """The package of the pipeline in this folder, or else of an empty one."""
+    tar, package, name = io.BytesIO(), io.BytesIO(), f"site-packages/{pipeline.NAME}/{pipeline.PIPELINE}"
     with tarfile.open(fileobj=tar, mode="w") as files:
-        files.addfile(tarfile.TarInfo(f"site-packages/{pipeline.NAME}/{pipeline.PIPELINE}/config.cfg"))
+        if folder:
+            files.add(folder, name)
+        else:
+            files.addfile(tarfile.TarInfo(f"{name}/config.cfg"))
     with zipfile.ZipFile(package, "w") as archive:
         archive.writestr("pkg-spacy-model.tar.zst", pa.compress(tar.getvalue(), "zstd", asbytes=True))
     return package.getvalue()
@@ -141,13 +148,78 @@ def test_an_encoder_that_fails_or_is_interrupted_is_absent_and_can_be_fetched_ag
     assert (pretrained.base_folder() / "model.safetensors").read_bytes() == WEIGHTS
 
 
-def test_ctrl_c_stops_the_app_while_the_encoder_downloads(server, home, tmp_path):
+@pytest.fixture
+def launch(server, tmp_path):
+    """Starts the app with an empty DELEX_HOME, so that it fetches both downloads from the server."""
+
+    def start():
+        checksum = hashlib.sha256(server.files[pipeline._PACKAGE]).hexdigest()
+        script = (
+            "from delex.language import pipeline; from delex.cli import main; "
+            f"pipeline._CHANNEL, pipeline._SHA256 = {pipeline._CHANNEL!r}, {checksum!r}; main()"
+        )
+        settings = {
+            "HF_ENDPOINT": server.url,
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+            "HF_HUB_DOWNLOAD_TIMEOUT": "3600",
+        }
+        return served(environment=os.environ | settings, by=("-c", script, "app"))
+
+    return start
+
+
+@pytest.fixture
+def page():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as tool:
+        page = tool.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.set_default_timeout(90_000)
+        yield page
+
+
+def test_a_first_launch_waits_behind_one_bar_and_then_loses_no_typing(server, launch, page, home, encoder):
+    server.files = {name: (encoder / name).read_bytes() for name in pretrained._FILES}
+    server.files[pipeline._PACKAGE] = conda_package(home / "pipelines" / pipeline.PIPELINE)
+    server.faults = [*[(None, None)] * 4, ("stall", 100 * 10**6)]
+    claim, evidence = (page.get_by_role("textbox", name=side) for side in ("Claim", "Evidence"))
+    with launch() as app:
+        for _ in ("the first visit", "a reload"):
+            page.goto(f"http://127.0.0.1:{app.port}/?evidence=Okafor+lives+in+Lima.")
+            expect(page.get_by_text("Downloading the encoder")).to_be_visible()
+            expect(page.get_by_role("progressbar")).to_have_count(1)
+            assert claim.count() == 0
+        assert server.asked.count(("model.safetensors", 0)) == 1
+        server.closing.set()  # the stalled connection ends, and the download resumes
+        expect(claim).to_be_visible()
+        claim.fill("Lena Okafor lives")
+        expect(page.locator(".dx-verdict")).to_have_count(3)
+        settled(page)
+        page.keyboard.type(" in Lagos.")
+        page.keyboard.press("Control+Enter")
+        expect(page.get_by_text("person-c1 lives in location-c1.").first).to_be_visible()
+        expect(evidence).to_have_value("Okafor lives in Lima.")
+        assert f"first={ENCODER_MODELS[0]}" in page.url
+
+
+def test_without_the_encoder_the_app_says_how_to_get_it_and_can_try_again(server, launch, page):
+    weights = server.files.pop("model.safetensors")
+    with launch() as app:
+        page.goto(f"http://127.0.0.1:{app.port}/")
+        expect(page.get_by_role("alert")).to_contain_text(pretrained.SETTING)
+        assert page.get_by_role("textbox").count() == 0
+        server.files["model.safetensors"], server.faults = weights, [("stall", 10**6)]
+        page.get_by_role("button", name="Try again").click()
+        wait_for_request(server, "model.safetensors")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_ctrl_c_stops_the_app_while_the_encoder_downloads(server, launch, page):
     server.files |= {name: name.encode() for name in pretrained._FILES[:3]}
-    server.faults = [*[(None, None)] * 3, ("stall", 10**6)]
-    settings = {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": tmp_path / "hub", "HF_HUB_DOWNLOAD_TIMEOUT": 3600}
-    environment = os.environ | {name: str(value) for name, value in (settings | {"DELEX_HOME": home}).items()}
-    with served(environment=environment) as app:
-        Visitor(app, "errors", "errors=Pinned&first=da-fever-lex&second=da-fever-lex").leave()
+    server.faults = [*[(None, None)] * 4, ("stall", 10**6)]
+    with launch() as app:
+        page.goto(f"http://127.0.0.1:{app.port}/")
         wait_for_request(server, "model.safetensors")
         psutil.Process(app.pid).send_signal(signal.SIGINT)
         psutil.Process(app.pid).wait(120)  # the download would never end

@@ -125,6 +125,27 @@ def test_a_link_gives_another_browser_the_view_and_none_of_the_work():
     assert (theirs.wanted.origin, theirs.get("errors", "private.warned")) == ("upload-1", None)
 
 
+def test_after_an_upload_a_link_holds_no_text_and_still_opens_in_its_own_browser():
+    mine, other = with_pair(CORRECTED), with_pair(CORRECTED)
+    for each in (mine, other):
+        each.kept.has_uploaded, each.models = True, ("a", "b")
+        each.set_corpus(Held("fever:dev"))
+        each.set("errors", "corpus.value of Jordan", ("Jordan",))
+    link, reloaded = through_url(links.query_of(mine, "errors")), Workspace(mine.kept)
+    assert link == {"first": ["a"], "second": ["b"], "corpus": ["fever:dev"], "pair": link["pair"]}
+    assert link["pair"] != links.query_of(other, "errors")["pair"], "the name must not follow from the text"
+    assert links.open_query(reloaded, "errors", link)
+    assert links.view_of(reloaded, "errors") == links.view_of(mine, "errors")
+    assert not links.open_query(Workspace(), "errors", link)
+
+
+def test_a_tab_cannot_bring_back_a_value_of_work_that_was_forgotten():
+    stale = Workspace()
+    stale.kept.forget()
+    stale.set("bias", "picked", ("Jordan",))
+    assert Workspace(stale.kept).settings_of("bias") == {}
+
+
 def test_a_links_filter_waits_for_its_corpus():
     workspace = Workspace()
     workspace.set_corpus(Held("teaching"))
@@ -226,7 +247,7 @@ class Visiting(RuleBasedStateMachine):
 
     @rule()
     def upload_predictions(self):
-        self.predicted = self.corpus
+        self.predicted, self.workspace.kept.has_uploaded = self.corpus, True
         self.workspace.kept.predictions["first"] = UploadedPredictions(Source(Path(self.corpus), b""))
 
     @rule(claim=some.sampled_from("ab"), note=some.text(max_size=3))

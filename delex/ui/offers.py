@@ -10,7 +10,6 @@ from typing import NamedTuple
 from delex import paths
 from delex.errors import DelexError
 from delex.masking.policy import PRESETS, PSEUDONYMS, Policy
-from delex.nli import pretrained
 from delex.nli.card import NETWORK_TITLES
 from delex.nli.identity import Identity
 from delex.nli.loading import load_model
@@ -116,17 +115,15 @@ class Offers(NamedTuple):
 def offered() -> Offers:
     """The shipped models, the user's trained ones, and those given to `delex app --model`.
 
-    Each that reads unmasked text is also offered with pseudonyms in front. Adapters on the shipped encoder are left out until it has been downloaded.
+    Each that reads unmasked text is also offered with pseudonyms in front.
     """
     offers, problems, order = {}, [], list(RECIPES)
-    folders, can_adapt = model_folders(), has_encoder()
+    folders = model_folders()
     for name in sorted(folders, key=lambda name: order.index(name) if name in order else len(order)):
         try:
             card = read_card(folders[name])
         except DelexError as error:
             problems.append(str(error))
-            continue
-        if card.adapter and card.adapter.base == pretrained.BASE and not can_adapt:
             continue
         labels = tuple(dict.fromkeys(card.outputs.values()))
         offers[name] = Offer(
@@ -146,14 +143,6 @@ def offered() -> Offers:
         if offer.policy.masks_nothing:
             by_name[offer.with_pseudonyms().name] = offer.with_pseudonyms()
     return Offers(by_name, problems)
-
-
-def has_encoder() -> bool:
-    """Whether the pretrained encoder is on this machine."""
-    try:
-        return pretrained.find_base() is not None
-    except DelexError:
-        return False
 
 
 def is_shipped(name: str) -> bool:

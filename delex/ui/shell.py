@@ -11,17 +11,16 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from delex.errors import DelexError, settings_spelt
-from delex.language.pipeline import find_pipeline, pipeline_folder
 from delex.nli.calls import process_working_for
 from delex.render import markup
 from delex.render.text import plain
-from delex.ui.progress import progress_bar
+from delex.ui import classroom, first_launch, progress
 from delex.ui.setting_names import as_control
 from delex.ui.state import browsers, visit
 from delex.ui.state.calling import Unattended
 from delex.ui.widgets import kept_work, model_choice, served_calls
 
-MIDDLEWARE = [Middleware(browsers.BrowserCookie)]
+MIDDLEWARE = [Middleware(classroom.LoopbackNamesOnly), Middleware(browsers.BrowserCookie)]
 
 _SWEEP_EVERY = 60  # seconds
 
@@ -42,15 +41,13 @@ def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Delex Explorer")
     st.html(markup.STYLE_SHEET)
+    first_launch.stop_until_ready()
     visit.begin(page.url_path or "compare")
     model_choice.complete()
     visit.write_address()
     kept_work.show()
     try:
-        if not find_pipeline():
-            with progress_bar() as progress:
-                pipeline_folder(progress)
-        with served_calls.after_a_click():
+        with progress.keeping_a_place(), served_calls.after_a_click():
             page.run()
     except DelexError as error:
         st.error(plain(str(error)), icon=":material/error:")

@@ -8,7 +8,7 @@ import torch
 from delex.analysis.attribution.importance import explain
 from delex.language.annotation import annotate
 from delex.nli.loading import load_model
-from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, has_encoder
+from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ def warm_up() -> None:
     logger.info("Loading the models, so that the class need not wait for them.")
     torch.set_num_threads(1)  # one visitor's long job leaves the other cores to the rest
     pair = annotate("Lena won.", "Lena lost.")
-    for model in map(load_model, [*(ENCODER_MODELS if has_encoder() else ()), *PAPER_MODELS]):
+    for model in map(load_model, [*ENCODER_MODELS, *PAPER_MODELS]):
         model.embedded(read := model.tokenize(pair))
         explain(model, read, "attention" if model.pairs_a_second else "integrated-gradients")
         _ = model.training_counts

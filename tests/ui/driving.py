@@ -17,7 +17,7 @@ ON_DA = {"first": PAPER_MODELS[0]}
 
 
 @pytest.fixture
-def visit(tmp_path, no_corpora, monkeypatch):
+def visit(tmp_path, no_corpora, encoder, monkeypatch):
     """AppTest knows no st.App: it needs a script that calls main, and would run pages/ without it."""
     monkeypatch.setattr("streamlit.runtime.scriptrunner.script_runner._mpa_v1", runpy.run_path)
     client = SimpleNamespace(remote_ip="127.0.0.1", headers=[], cookies={})  # its own has no real address
@@ -91,6 +91,18 @@ def pieces(app, holding):
     """The page's pieces of HTML that hold this text, apart from style sheets."""
     bodies = (element.proto.body for element in app.get("html"))
     return [body for body in bodies if holding in body and not body.startswith("<style")]
+
+
+def layout(app):
+    """Each element's place and kind. A browser rebuilds whatever changes place, and loses what was open or typed."""
+
+    def below(block, place):
+        for index, each in getattr(block, "children", {}).items():
+            if each.type != "empty":
+                yield (*place, index), each.type
+                yield from below(each, (*place, index))
+
+    return list(below(app.main, ()))
 
 
 def said(app):

@@ -14,8 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.visiting import served
 from delex import paths
-from delex.lesson.examples import FOLLOWED
-from delex.nli import pretrained
+from delex.lesson.examples import EXAMPLES, FOLLOWED
+from delex.ui.offers import PAPER_MODELS
 from delex.ui.state import browsers
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -44,10 +44,9 @@ def app_home(new_home):
 
 
 @pytest.fixture(scope="module")
-def chromium(app_home):
+def chromium(app_home, encoder):
     environment = {name: value for name, value in os.environ.items() if name != "DELEX_DATA"}
-    # With no encoder, the pages open on DA, which loads in a moment, and nothing is downloaded.
-    environment |= {"DELEX_HOME": str(app_home), pretrained.SETTING: str(app_home)}
+    environment["DELEX_HOME"] = str(app_home)
     with served(environment=environment) as server, sync_playwright() as tool:
         browser = tool.chromium.launch(executable_path=CHROMIUM)
         address, elsewhere = f"http://127.0.0.1:{server.port}/", []
@@ -60,7 +59,9 @@ def chromium(app_home):
                 route.abort()
 
         def open_page(path=""):
-            """In a browser of its own."""
+            """In a browser of its own, and on DA, which is quick, unless the path names a model."""
+            if "first=" not in path:
+                path += f"{'&' if '?' in path else '?'}first={PAPER_MODELS[0]}"
             page = browser.new_page(viewport={"width": 1280, "height": 1400})
             page.set_default_timeout(90_000)
             page.route("**", only_the_app)
@@ -324,6 +325,66 @@ def test_an_upload_comes_back_masked_and_stays_with_its_visitor(visit, app_home)
     page.reload()
     arrived(page, "Errors")
     expect(page.get_by_text("mine.csv")).to_have_count(0)
+
+
+def test_no_text_of_an_upload_enters_an_address_and_forget_clears_every_tab(visit):
+    page, seen = visit("data"), []
+    page.on("framenavigated", lambda frame: seen.append(frame.url))
+    page.get_by_role("radio", name="Your file").click()
+    rows = b"claim,evidence,label\nZola Quist won.,Quist came top.,supports\n"
+    page.locator("input[type=file]").set_input_files(
+        {"name": "mine.csv", "mimeType": "text/csv", "buffer": rows}
+    )
+    link = page.get_by_role("link", name="Open in Compare")
+    seen.append(link.get_attribute("href"))
+    settled(page)
+    link.click()
+    claim = page.get_by_role(
+        "textbox", name="Claim"
+    ).first  # a box that is replaced lingers below the new one
+    expect(claim).to_have_value("Zola Quist won.")
+    arrived(page, "Compare")
+    type_in(page, "Claim", "Zola Quist lost.")
+    expect(page.locator(".dx-change")).to_have_count(3)
+    page.go_back()
+    expect(claim).to_have_value("Zola Quist won.")
+    by_menu(page, "Data")
+    page.get_by_role("radio", name="Teaching corpus").click()
+    expect(page.get_by_text("Teaching corpus (model-labelled)").first).to_be_visible()
+    by_menu(page, "Name swaps")
+    type_in(page, "Your own names, separated by commas", "Ann Quist", "Enter")
+    expect(page.locator("[aria-label*='Ann Quist']").first).to_be_attached()
+    page.reload()
+    expect(claim).to_have_value("Zola Quist won.")
+    expect(visit(page.url).get_by_text("This link holds no text")).to_be_visible()
+
+    with page.expect_popup() as popup:
+        page.evaluate("window.open(location.href)")
+    other_tab = popup.value
+    expect(other_tab.get_by_role("textbox", name="Claim").first).to_have_value("Zola Quist won.")
+    arrived(other_tab, "Name swaps")
+    page.get_by_role("button", name="Forget").click()
+    page.get_by_role("button", name="Forget it all now").click()
+    expect(claim).to_have_value(EXAMPLES[0].claim)
+    other_tab.get_by_role("radio", name="Claim only").click()
+    for tab in (page, other_tab):
+        expect(tab.get_by_role("textbox", name="Claim").first).to_have_value(EXAMPLES[0].claim)
+        settled(tab)
+        assert "Quist" not in tab.content() + tab.url
+    page.go_back()
+    expect(page.get_by_text("This link holds no text")).to_be_visible()
+    assert len(seen) > 8
+    assert [address for address in seen if "Quist" in address] == []
+
+
+@pytest.mark.parametrize("path", ["results?view=Score+a+corpus", "swaps?swaps=Does+it+read+the+evidence%3F"])
+def test_the_first_export_of_a_newly_computed_table_gives_a_file(visit, path):
+    page = visit(f"{path}&first=da-mnli-lex")  # no other test has had these models' results computed
+    export = page.get_by_role("button", name="Export").filter(visible=True).first
+    expect(export).to_be_visible()
+    settled(page)
+    export.click()
+    assert "da-mnli-oaner" in downloaded(page, "CSV")
 
 
 # How long a person holds the button down, or waits between two actions: twenty times, in milliseconds.

@@ -52,8 +52,7 @@ def test_the_manual_s_links_name_their_tab(page, query):
     assert re.search(r'controls\.tabs\([^\n]*, "(\w+)"', source)[1] in parse_qs(query)
 
 
-def test_the_last_step_says_which_way_is_better_and_what_help_the_encoder_had(visit, monkeypatch):
-    monkeypatch.setattr("delex.ui.views.lesson.encoder_step.has_encoder", lambda: False)
+def test_the_last_step_says_which_way_is_better_and_what_help_the_encoder_had(visit):
     text = said(visit("lesson", step="7 A pretrained encoder"))
     assert text.index("both sides.**") < text.index("shorter bar is better") < text.index("claim alone.**")
     assert "its training included pairs with another name in the claim alone" in text

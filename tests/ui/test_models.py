@@ -2,18 +2,15 @@
 
 import json
 import shlex
-import threading
 
 import pytest
 
-from delex import DelexError, load_model, paths
+from delex import paths
 from delex.analysis.attribution import importance
 from delex.masking.policy import Policy, policy_json
-from delex.nli import pretrained
 from delex.results import masking_sweep
 from delex.ui import offers
-from delex.ui.widgets import encoder_status
-from tests.ui.driving import change, go, html, link_of, open_tab, press, ran, said, upload, widget
+from tests.ui.driving import change, go, html, open_tab, said, upload, widget
 
 FEW = "claim,evidence,label\n" + "".join(
     f"{name} {verb} in {year}.,{name.split()[-1]} won in {year}.,{label}\n"
@@ -51,54 +48,6 @@ def test_a_model_that_a_link_lacks_matches_the_other(visit, named, both):
     app = visit("swaps", models=named)
     assert [widget(app, label).value for label in ("First model", "Second model")] == both
     assert ("this app does not have" in said(app)) == ("../mine" in named.values())
-
-
-@pytest.fixture
-def download(monkeypatch, tmp_path):
-    """The encoder is absent until `finish` is set."""
-
-    class Download:
-        finish, error, folder = threading.Event(), None, None
-
-    def fetch(progress):
-        Download.finish.wait(60)
-        if Download.error:
-            raise Download.error
-        Download.folder = tmp_path
-
-    monkeypatch.setattr(pretrained, "find_base", lambda: Download.folder)
-    monkeypatch.setattr(pretrained, "base_folder", fetch)
-    encoder_status._download.clear()
-    yield Download
-    Download.finish.set()
-    encoder_status._download.clear()
-
-
-def test_a_visitor_starts_on_da_and_switches_when_the_encoder_is_ready(visit, download, monkeypatch):
-    app = visit(models={})
-    assert "DA models are answering" in app.get("progress")[0].proto.text
-    assert html(app).count('"dx-verdict"') == 3
-    download.finish.set()
-    encoder_status._download().join()
-    assert "encoder is ready" in said(ran(app))
-    assert widget(app, "Network").value == "da"
-    stand_in = load_model(offers.PAPER_MODELS[0])  # for the encoder, which was not really fetched
-    monkeypatch.setattr("delex.ui.widgets.model_choice.load_model", lambda _: stand_in)
-    press(app, "Switch to its models")
-    assert [*link_of(app)["first"], *link_of(app)["second"]] == list(offers.ENCODER_MODELS[:2])
-    assert "encoder is ready" not in said(app)
-
-
-def test_a_failed_download_names_its_remedy_and_can_be_tried_again(visit, download):
-    download.error = DelexError("Connect to the internet.")
-    download.finish.set()
-    encoder_status._download().join()
-    app = visit("swaps", models={"first": offers.ENCODER_MODELS[0]})
-    assert "DA models are answering. Connect to the internet." in said(app)
-    assert widget(app, "First model").value == offers.PAPER_MODELS[0]
-    download.error = None
-    download.finish.clear()
-    assert press(app, "Try again").get("progress")
 
 
 def test_the_dials_command_trains_a_model_that_every_page_offers(visit, delex, write, tmp_path, monkeypatch):

@@ -1,11 +1,14 @@
 """Every page and tab, in every state, without a browser."""
 
 import pytest
+import streamlit as st
 
 from delex import paths
+from delex.nli.families.word_vectors import WordVectorModel
+from delex.ui import waiting
 from delex.ui.offers import PAPER_MODELS
 from delex.ui.state import browsers
-from tests.ui.driving import html, open_tab, ran, tab_of, widget
+from tests.ui.driving import html, layout, open_tab, ran, tab_of, widget
 
 PAGES = sorted(page.stem for page in (paths.ROOT / "pages").glob("*.py"))
 CORPORA = {
@@ -23,9 +26,36 @@ def each_tab(app):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_a_page_works_with_no_download(visit, page):
+def test_a_page_works_with_no_download_and_keeps_its_layout_once_its_results_are_known(visit, page):
+    st.cache_resource.clear()
     for app in each_tab(visit(page)):
         assert [error.value for error in app.error] == []
+        assert layout(app) == layout(ran(app))
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "button"),
+    [
+        ("report", {}, "Write the report"),
+        ("importance", {"importance": "Across the corpus"}, "Explain"),
+        ("swaps", {"swaps": "Does it read the evidence?"}, "Test"),
+        ("bias", {"terms": "Probe"}, "Probe"),
+    ],
+)
+def test_a_result_stays_in_its_place_when_the_button_that_started_it_goes(
+    visit, write, monkeypatch, page, query, button
+):
+    monkeypatch.setattr(WordVectorModel, "pairs_a_second", 2)
+    monkeypatch.setattr(waiting, "speed_of", lambda *_: 0.01)
+    rows = "".join(
+        f"{name} {verb} the race.,{name} won a cup.,{label}\n"
+        for name in ("Lena Okafor", "Peter Novak", "Ada Byron", "Omar Haddad")
+        for verb, label in (("won", "supports"), ("lost", "refutes"))
+    )
+    app = visit(page, write("few.csv", f"claim,evidence,label\n{rows}"), **query)
+    next(each for each in app.button if each.label.startswith(button)).click()
+    assert ran(app).get("download_button")
+    assert layout(app) == layout(ran(app))
 
 
 @pytest.mark.parametrize("state", CORPORA)

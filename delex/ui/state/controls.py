@@ -220,7 +220,7 @@ def upload(label: str, name: str, take: Callable[[Source], None]) -> None:
         extras[slot] = taken + 1, ""
         try:
             if file := st.session_state[own]:
-                take(Source(Path(file.name), file.getvalue()))
+                take(_received(file))
         except DelexError as error:
             extras[slot] = taken + 1, str(error)
 
@@ -238,10 +238,16 @@ def upload_several(label: str, name: str, take: Callable[[list[Source]], None]) 
     own = key(f"{name} {visit.current().arrivals}")
 
     def hand_over() -> None:
-        take([Source(Path(file.name), file.getvalue()) for file in st.session_state[own]])
+        take([_received(file) for file in st.session_state[own]])
 
     _state_upload_limit()
     st.file_uploader(label, accept_multiple_files=True, key=own, on_change=hand_over)
+
+
+def _received(file: Any) -> Source:
+    """An uploaded file as a source. From now on, this browser's links hold no text."""
+    visit.workspace().kept.has_uploaded = True
+    return Source(Path(file.name), file.getvalue())
 
 
 def _state_upload_limit() -> None:
@@ -269,13 +275,15 @@ def page_link(
     With `afresh`, the page's other settings return to their defaults.
     """
     workspace = visit.workspace()
-    query = links.query_of(workspace, page)
+    query = links.view_of(workspace, page)
     if afresh:
         query = links.without_settings(query)
     if pair:
-        query = links.with_pair(query, workspace, pair)
+        query = links.with_pair(query, pair)
     query |= {name: [value] for name, value in settings.items()}
-    st.page_link(f"pages/{page}.py", label=label, icon=icon, query_params=query)
+    st.page_link(
+        f"pages/{page}.py", label=label, icon=icon, query_params=links.withheld(workspace.kept, query)
+    )
 
 
 def _numbers(name: str, default: list[Number], least: Number, most: Number) -> list[Number]:

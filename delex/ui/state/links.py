@@ -1,8 +1,12 @@
-"""A workspace as the query of a URL, and back. A link holds the pair, the models and one page's settings."""
+"""A workspace as the query of a URL, and back. A link holds the pair, the models and one page's settings.
+
+An address ends up in the browser's history and in logs. A row or a name from an upload can be carried into any box
+of any page, so once a browser has uploaded a file, its links name its pair and settings without holding them.
+"""
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
 from typing import Any
@@ -11,20 +15,26 @@ from urllib.parse import quote
 from delex.corpora.catalogue import TEACHING
 from delex.errors import DelexError
 from delex.masking.corrections import Correction, PairTexts, Place, spellings_of
-from delex.workspace import OF_CORPUS, PRIVATE, OtherCorpus, TypedPair, Workspace
-
-Query = dict[str, list[str]]
+from delex.workspace import OF_CORPUS, PRIVATE, KeptWork, OtherCorpus, Query, TypedPair, Workspace
 
 SIDES = ("claim", "evidence")
 PLACES = ("first", "second")
 
-_SHARED = (*SIDES, *PLACES, "fix", "pair", "corpus")
+_KEPT = "pair"  # the name under which the server keeps the rest of a link
+_PAIR = (*SIDES, "fix")
+_PUBLIC = (*PLACES, "corpus")  # names that the app gave
+_SHARED = (*_PAIR, *_PUBLIC, _KEPT)
 _WITHOUT_CORPUS = ("compare", "lesson", "data")
 _LONGEST = 30_000  # bytes for both sides; the server refuses a request past 64 KB
 
 
 def query_of(workspace: Workspace, page: str) -> Query:
-    """The query that shows this page as the workspace has it."""
+    """The query that shows this page as the workspace has it, fit for the address bar."""
+    return withheld(workspace.kept, view_of(workspace, page))
+
+
+def view_of(workspace: Workspace, page: str) -> Query:
+    """This page as the workspace has it, with all its text. It must pass through `withheld` to become a link."""
     settings = workspace.settings_of(page)
     origin = workspace.origin
     if wanted := workspace.wanted:
@@ -35,32 +45,32 @@ def query_of(workspace: Workspace, page: str) -> Query:
     if origin and is_needed and page not in _WITHOUT_CORPUS:
         query["corpus"] = [origin]
     models = {place: [name] for place, name in zip(PLACES, workspace.models, strict=True) if name}
-    return query | models | pair_query(workspace, workspace.pair)
+    return with_pair(query | models, workspace.pair)
 
 
-def pair_query(workspace: Workspace, pair: TypedPair) -> Query:
-    """The part of a query that holds a pair.
-
-    A pair that is too long for a link is kept for the browser, and the link only names it.
-    """
-    texts = pair.claim, pair.evidence
-    if fits(pair):
-        usual = TypedPair()
-        query = {
-            side: [text] for side, text in zip(SIDES, texts, strict=True) if text != getattr(usual, side)
-        }
+def withheld(kept: KeptWork, view: Query) -> Query:
+    """A view as a link. What is private or too long is kept for the browser, and the link only names it."""
+    if kept.has_uploaded:
+        left_out = {name: values for name, values in view.items() if name not in _PUBLIC}
+    elif not fits(text for side in SIDES for text in view.get(side, ())):
+        left_out = {name: values for name, values in view.items() if name in _PAIR}
     else:
-        query = {"pair": [name := digest(texts)]}
-        workspace.kept.long_pairs[name] = texts
+        left_out = {}
+    if not left_out:
+        return view
+    kept.views[key := digest((kept.secret, left_out))] = left_out
+    return {name: values for name, values in view.items() if name not in left_out} | {_KEPT: [key]}
+
+
+def with_pair(view: Query, pair: TypedPair) -> Query:
+    """The view with this pair in it."""
+    view = {name: values for name, values in view.items() if name not in _PAIR}
+    for side, text, usual in zip(SIDES, pair.texts, TypedPair().texts, strict=True):
+        if text != usual:
+            view[side] = [text]
     if pair.corrections:
-        query["fix"] = [json.dumps(astuple(each), ensure_ascii=False) for each in pair.corrections]
-    return query
-
-
-def with_pair(query: Query, workspace: Workspace, pair: TypedPair) -> Query:
-    """The query with another pair in it."""
-    others = {name: values for name, values in query.items() if name not in (*SIDES, "fix", "pair")}
-    return others | pair_query(workspace, pair)
+        view["fix"] = [json.dumps(astuple(each), ensure_ascii=False) for each in pair.corrections]
+    return view
 
 
 def without_settings(query: Query) -> Query:
@@ -69,12 +79,11 @@ def without_settings(query: Query) -> Query:
 
 
 def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str]]) -> bool:
-    """Load a link's query into the workspace. Returns False if it names a long pair that this browser does not have."""
+    """Load a link's query into the workspace. Returns False if it names text that this browser does not have."""
+    rest = workspace.kept.views.get(query[_KEPT][-1]) if query.get(_KEPT) else {}
+    is_whole, query = rest is not None, {**query, **(rest or {})}
     last = {name: values[-1] for name, values in query.items() if values}
-    usual, is_whole = TypedPair(), "pair" not in last or last["pair"] in workspace.kept.long_pairs
-    claim, evidence = workspace.kept.long_pairs.get(last.get("pair", "")) or (
-        last.get(side, getattr(usual, side)) for side in SIDES
-    )
+    claim, evidence = (last.get(side, getattr(TypedPair(), side)) for side in SIDES)
     corrections = _corrections(query.get("fix", ()) if is_whole else (), (claim, evidence))
     workspace.set_pair(TypedPair(claim, evidence, corrections))
     workspace.models = last.get("first") or None, last.get("second") or None
@@ -92,9 +101,9 @@ def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str
     return is_whole
 
 
-def fits(pair: TypedPair) -> bool:
-    """Whether a pair is short enough to go in a link."""
-    return len(quote(pair.claim + pair.evidence, errors="replace")) <= _LONGEST
+def fits(texts: Iterable[str]) -> bool:
+    """Whether a pair's texts are short enough to go in a link."""
+    return len(quote("".join(texts), errors="replace")) <= _LONGEST
 
 
 def digest(value: object) -> str:

@@ -167,12 +167,13 @@ def _waiting_for(turn: threading.Lock) -> Iterator[None]:
 
     Streamlit stops a script only when it draws, so a visitor who waits must draw to be able to leave.
     """
-    place = None
-    while not turn.acquire(timeout=_LOOK_EVERY):
-        place = (place or st.empty()).caption("Waiting: this is already being computed…")
+    is_held = turn.acquire(timeout=_LOOK_EVERY)
     try:
-        if place:
-            place.empty()
+        if not is_held:
+            with progress_bar() as progress:
+                while not (is_held := turn.acquire(timeout=_LOOK_EVERY)):
+                    progress("Waiting, since this is already being computed", 0, 0)
         yield
     finally:
-        turn.release()
+        if is_held:  # clearing the bar can stop the script too
+            turn.release()

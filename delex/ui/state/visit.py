@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from delex.ui.state import browsers, links
 from delex.ui.state.calling import Visitor
 from delex.ui.state.open_corpus import ResultCache
-from delex.workspace import EXAMPLE_PAIRS, Workspace
+from delex.workspace import EXAMPLE_PAIRS, Query, Workspace
 
 T = TypeVar("T")
 
@@ -23,8 +23,9 @@ _EXPIRED = (
     f"Your uploads, pinned cases and codes have expired: the server keeps them for {browsers.HOURS_KEPT} hours "
     "after your last action, or less when it is short of room. Load your files again."
 )
-_NO_PAIR = (
-    "This link's pair was too long to go in it, and this browser does not have it. Paste the pair in again."
+_WITHHELD = (
+    "This link holds no text, because its pair was too long or it was made after an upload. This browser does not "
+    "have that text, so the page opens without it."
 )
 
 
@@ -44,10 +45,9 @@ class Visit:
     token: str | None  # the browser's; None if it refuses cookies
     page: str = ""
     arrivals: int = 0  # by a link, the menu, Back or Forward
-    address: links.Query | None = None  # what the address bar holds; None until an arrival has completed it
+    address: Query | None = None  # what the address bar holds; None until an arrival has completed it
     completion: str = ""  # the script that did so
     notices: list[str] = field(default_factory=list)  # to show until the next arrival
-    awaits_encoder: bool = False
     widgets: dict[str, DrawnWidget] = field(default_factory=dict)  # by page and name
     caller: Visitor = field(default_factory=Visitor)  # of served models
     started: Hashable = None  # the work that a button last started on this page
@@ -75,13 +75,15 @@ def begin(page: str) -> None:
         token = browsers.valid_token(st.context.cookies.get(browsers.COOKIE))
         kept, has_expired = browsers.STORE.open(token) if token else (None, False)
         st.session_state[_KEY] = Visit(Workspace(kept), token)
+    if workspace().is_forgotten:
+        _start_afresh()
     visit = current()
     if page == visit.page and not is_back:
         return
     visit.notices = [_EXPIRED] if has_expired else []
     if query or is_back or not visit.page:
         if not links.open_query(visit.workspace, page, query):
-            visit.notices.append(_NO_PAIR)
+            visit.notices.append(_WITHHELD)
     else:  # by the menu, which sends no query
         visit.workspace.wanted = None
     if not visit.page:
@@ -116,10 +118,11 @@ def keep_work() -> bool:
     return visit.token is not None and browsers.STORE.keep(visit.token, visit.workspace.kept)
 
 
-def forget() -> None:
-    """Drop the browser's work, and every copy of it that this tab holds."""
+def _start_afresh() -> None:
+    """Drop all the text that this tab holds, the pair included. Its page and its models stay."""
     visit = current()
-    visit.workspace.forget()
+    models, visit.workspace = visit.workspace.models, Workspace(visit.workspace.kept)
+    visit.workspace.models, visit.notices = models, []
     visit.results.clear()
     visit.caller, visit.started = Visitor(), None
     visit.extras.clear()

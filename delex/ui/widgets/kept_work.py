@@ -25,10 +25,11 @@ def show() -> None:
                 st.write(
                     f"The server keeps your work in memory, never on disk, for {browsers.HOURS_KEPT} hours after "
                     "your last action. A cookie ties it to this browser, and no link gives it away. "
+                    "Forgetting it also clears the pair and the settings, in every tab. "
                     "To keep pins and codes for longer, save them on the Errors page, under Pinned or Coding."
                 )
                 if not is_kept:
                     st.write("Yours is too large for that, or this browser refuses the cookie.")
                 st.button(
-                    "Forget it all now", key=controls.key("forget"), type="primary", on_click=visit.forget
+                    "Forget it all now", key=controls.key("forget"), type="primary", on_click=kept.forget
                 )

@@ -18,18 +18,19 @@ def may_start(
     models: Sequence[NLIModel],
     hint: str = "The tiny DA models",
 ) -> bool:
-    """Whether these models can judge so many pairs quickly, or the visitor has pressed the button that this draws.
+    """Whether the work is done already or is quick, or the visitor has pressed the button that this draws.
+
+    Call it in every run, since it takes one place on the page whether or not it draws the button.
 
     Args:
         opened: The corpus that the pairs are made from.
-        key: What tells this work from any other.
+        key: What tells this work from any other, and names its result in `opened`.
         label: The button's, to which the time is added.
         hint: What would be quicker, as the subject of a sentence.
     """
-    seconds = opened.judging_time([model for model in models if model.pairs_a_second], pairs)
-    if seconds <= waiting.QUICK:
+    place, slow = st.empty(), [model for model in models if model.pairs_a_second]
+    if opened.has(key) or (seconds := opened.judging_time(slow, pairs)) <= waiting.QUICK:
         return True
-    place = st.empty()
     is_pressed = place.button(waiting.with_time(label, seconds), key=controls.key(label), type="primary")
     if has_started := visit.has_started(key, is_pressed):
         place.empty()

@@ -14,7 +14,7 @@ from delex.nli.loading import load_model, with_meanings
 from delex.nli.meanings import meant
 from delex.render.text import plain, shortened
 from delex.results.recipes import CORPORA, RECIPES
-from delex.ui.offers import ENCODER_MODELS, Offer, OfferGroup, Offers, is_shipped, offered
+from delex.ui.offers import Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import output_meanings
 from delex.ui.widgets.heading import meaning
@@ -172,9 +172,7 @@ def _in_use(offers: Offers) -> tuple[str, str]:
     asked = visit.workspace().models
     for problem in offers.problems:
         st.warning(plain(problem), icon=":material/warning:")
-    # The encoder's status line speaks for its own models.
-    known = *offers.by_name, *ENCODER_MODELS, f"{ENCODER_MODELS[0]}@{PSEUDONYMS.name}"
-    if missing := [name for name in asked if name and name not in known]:
+    if missing := [name for name in asked if name and name not in offers.by_name]:
         st.warning(
             f"This link names models that this app does not have: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others are shown in their place. "
             "Whoever starts the app can add a model to the `delex app` command.",

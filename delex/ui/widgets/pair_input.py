@@ -46,7 +46,11 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
     for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
         state = controls.bound_text(side, getattr(pair, side), partial(edit, side))
         column.text_area(side.capitalize(), height=100, **state)
-    if not links.fits(pair):
+    if workspace.kept.has_uploaded:
+        st.caption(
+            "Since you uploaded a file, the page's address brings this pair back only in this browser."
+        )
+    elif not links.fits(pair.texts):
         st.caption(
             "This pair is too long to share in a link. The page's address brings it back only in this browser."
         )

@@ -56,9 +56,7 @@ def show(models: Sequence[NLIModel]) -> None:
     )
     plan = opened.result(("probe plan", *key), planning, shared=not terms)
     label, hint = f"Probe {counted(len(plan.trials), 'term')}", "Fewer terms, or the tiny DA models,"
-    if not (
-        opened.has(("probe", *key)) or long_job.may_start(opened, key, label, len(plan.pairs), models, hint)
-    ):
+    if not long_job.may_start(opened, ("probe", *key), label, len(plan.pairs), models, hint):
         return
     probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
     with answer:

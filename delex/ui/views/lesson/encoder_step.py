@@ -6,10 +6,9 @@ from delex.render import lesson_charts, lesson_text
 from delex.render.results.conclusions import names_followed
 from delex.render.text import plain
 from delex.results.figures import read_figures
-from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, has_encoder
+from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
 from delex.ui.state import controls
 from delex.ui.views.lesson import steps
-from delex.ui.widgets import encoder_status
 from delex.ui.widgets.drawing import draw
 
 
@@ -20,9 +19,7 @@ def does_an_encoder_follow() -> None:
         "English from a great deal of text before we trained it on FEVER. Does it follow names too? Nothing is "
         "masked in this step."
     )
-    encoder_status.show()
-    if has_encoder():
-        steps.swap_names_for([PAPER_MODELS[0], ENCODER_MODELS[0]])
+    steps.swap_names_for([PAPER_MODELS[0], ENCODER_MODELS[0]])
 
     figures = read_figures("family-swaps")
     st.markdown(f"**One pair proves little, so we tried many.** {plain(names_followed(figures))}")

@@ -26,7 +26,7 @@ def show(models: Sequence[NLIModel]) -> None:
         ("ablation", *models),
         f"Test {counted(len(ablated.places), 'claim')} with unrelated evidence",
     )
-    if not (opened.has(key) or long_job.may_start(opened, key, label, len(ablated.edited.pairs), models)):
+    if not long_job.may_start(opened, key, label, len(ablated.edited.pairs), models):
         return
     found = opened.result(key, partial(ablated.run, models), shared=True)
     st.markdown("\n".join(f"- {plain(ablation_text.conclusion(each))}" for each in found.models))
