@@ -113,10 +113,11 @@ with download:
         if controls.toggle("Keep the columns that hold the original text, unmasked", "corpus.keep copies"):
             left_out = []
         st.caption(f"The download {'leaves out' if left_out else 'shows the real names in'} {names}.")
-    title = f"{corpus.name}, lined up" if keep_empty else corpus.title
+    title = f"{corpus.name}, lined up" if keep_empty else given.title
     name = f"{tables.file_stem(title)}-{masking}.{ending}"
     label = "Mask this pair" if len(given) == 1 else f"Mask these {len(given):,} pairs"
-    if opened.has(key := (name, *left_out)) or st.button(
+    place = st.empty()  # held in every run, so that the download below it is not drawn anew
+    if opened.has(key := (name, *left_out)) or place.button(
         waiting.with_time(label, opened.reading_time()), type="primary"
     ):
         masked = opened.result(
