@@ -41,10 +41,10 @@ def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]
     figures: dict[str, Any] = {"corpus": corpus.title, "models": {}}
     for model in map(load_model, names):
         falls, agreements, unconverged = defaultdict(list), defaultdict(list), 0
-        for seed, pair in enumerate(each_pair(texts, work, f"Deleting tokens for {model.name}")):
+        for pair in each_pair(texts, work, f"Deleting tokens for {model.name}"):
             found = {method: explain(model, model.tokenize(pair), method) for method in model.methods}
             unconverged += not found["integrated-gradients"].has_converged
-            for method, curve in deletion_curves(model, found, seed).items():
+            for method, curve in deletion_curves(model, found).items():
                 falls[method].append(mean_fall(curve))
             for methods, rho in rank_agreement(found).items():
                 agreements[" and ".join(methods)].append(rho)

@@ -15,7 +15,7 @@ from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
-from delex.corpora.splits import sample_by_group
+from delex.corpora.splits import sample_by_group, training_rows
 from delex.errors import DelexError
 from delex.experiments.encodings import cached_encodings
 from delex.language.bulk import Work
@@ -40,7 +40,7 @@ def training_of(recipe: Recipe) -> Training:
         return training_for(corpus, dev, recipe.settings)
     mnli = corpus_named(CORPORA["mnli"].train).balanced(budget.mnli_per_label)
     training = training_for(
-        corpus.balanced(budget.fever_per_label), dev and dev.sample(_CARD_ROWS), recipe.settings
+        corpus.balanced(budget.fever_per_label), dev and training_rows(dev, _CARD_ROWS), recipe.settings
     )
     return replace(
         training,

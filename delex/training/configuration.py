@@ -8,7 +8,7 @@ from pathlib import Path
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import clean_label
-from delex.corpora.splits import BETWEEN, own_splits, seeded_splits
+from delex.corpora.splits import BETWEEN, own_splits, seeded_splits, training_rows
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.policy import ALL_PRESETS, OANER, Policy
@@ -84,7 +84,7 @@ def training_for(
         refuse_treated(corpus)
     own = originals(corpus)
     train, dev = (own, originals(dev)) if dev is not None else _divided(own.labelled())
-    train = train.labelled().sample(settings.rows or len(train))
+    train = training_rows(train.labelled(), settings.rows)
     training = _untreated(train, dev.labelled(), settings)
     if corpus.is_treated:
         return replace(training, treatment=stored_treatment(corpus, train))

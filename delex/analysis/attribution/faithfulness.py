@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from delex.analysis.attribution.importance import METHOD_TITLES, Importance, after_deletions
+from delex.corpora.draws import lot
 from delex.nli.interface import Method, NLIModel
 
 DELETED = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5)  # shares of a pair's tokens
@@ -15,15 +16,13 @@ RANDOM = "random"
 _RANDOM_ORDERS = 5
 
 
-def deletion_curves(
-    model: NLIModel, found: Mapping[Method, Importance], seed: int = 0
-) -> dict[str, NDArray[np.float64]]:
+def deletion_curves(model: NLIModel, found: Mapping[Method, Importance]) -> dict[str, NDArray[np.float64]]:
     """Delete the top tokens step by step, and follow the probability.
 
     For each method, and for RANDOM, the explained label's probability at each share in DELETED.
     """
-    first, random = next(iter(found.values())), np.random.default_rng(seed)
-    count = len(first.scores)
+    first = next(iter(found.values()))
+    count, random = len(first.scores), np.random.default_rng(lot(*first.read.texts()))
     ranks = [np.argsort(-each.scores, kind="stable").argsort() for each in found.values()]
     ranks += [random.permutation(count) for _ in range(_RANDOM_ORDERS)]
     reads = [first.read.keeping(rank >= np.ceil(share * count)) for rank in ranks for share in DELETED]
