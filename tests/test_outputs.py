@@ -46,6 +46,7 @@ def refused(delex, tmp_path, monkeypatch):
         "debias teaching --remedy swaps -o file/treated.csv",
         "policy -o file/policy.json",
         "data mask fnc1 -o file",
+        *(f"{test} teaching --write-pairs file/pairs.csv" for test in ("probe", "swap", "ablate")),
     ],
 )
 def test_an_output_under_a_file_is_refused_at_once(refused, line):

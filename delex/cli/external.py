@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from delex import paths
 from delex.errors import DelexError, refuse_overwriting
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class ExternalModelFlags:
         if missing := [file for file in files if not file.expanduser().is_file()]:
             raise DelexError(f"There is no file {str(missing[0])!r}. Check the path of the predictions.")
         if self.out:
+            paths.check_writable(self.out)
             writer_for(self.out.name)
             refuse_overwriting(self.out, [Path(name).expanduser() for name in (*models, *inputs) if name])
 
