@@ -13,6 +13,7 @@ from delex.errors import DelexError
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS
 from delex.nli.interface import NLIModel, Prediction
+from delex.nli.persistence import missing_counts
 from delex.render import markup, pair_sentences
 from delex.render.importance_text import DEFINITIONS
 from delex.render.text import plain, shortened
@@ -160,6 +161,8 @@ if counts and (seen := seen_in(counts, comparison.masked["oaner"])):
         * (len(seen) > _MOST_ENTITIES)
     )
     st.html(markup.label_shares([*seen[:_MOST_ENTITIES], ("All pairs", counts.totals)]))
+for note in missing_counts(list(models.values())[:1]):
+    st.caption(plain(note))
 labels = {masking: each.label for masking, each in comparison.predictions.items()}
 if len(set(labels.values())) > 1 and NO_LABEL not in labels.values():
     from delex.render import causes  # the first verdicts need not wait for Altair

@@ -5,6 +5,7 @@ import streamlit as st
 from delex.analysis.evaluation import swap_test
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES
+from delex.nli.persistence import missing_counts
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entities_of
 from delex.perturbation.swappable import Sides, split_names
@@ -98,6 +99,8 @@ if single:
             with_biased = counts and controls.toggle(
                 "Add the names that lean most in training", "biased", help=heading.meaning("lean")
             )
+        for note in missing_counts(models[:1]):
+            st.caption(plain(note))
         own = own_for(entity.tag.type)
         biased = most_biased_names(counts, entity.tag.type, _BIASED) if counts and with_biased else []
         names = entity.usable([*own, *biased], with_ours)

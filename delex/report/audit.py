@@ -16,6 +16,7 @@ from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.nli.loading import with_distinct_names
+from delex.nli.persistence import missing_counts
 from delex.render import conditions
 from delex.render.scores import cautions as score_cautions
 from delex.report import manifest
@@ -60,6 +61,8 @@ def audit(
         cautions += _reading_notes(train)
         if unlabelled := train.label_counts.get(None):
             cautions.append(f"Unlabelled rows left out of {train.name}: {unlabelled:,}.")
+    else:
+        cautions += missing_counts(models)
     record = {
         "corpus": _described(subject.corpus),
         "train": _described(labelled) if labelled else None,

@@ -9,6 +9,7 @@ import streamlit as st
 from delex.analysis.probing.findings import Probe, run_probe
 from delex.analysis.probing.plan import plan_probe
 from delex.nli.interface import NLIModel
+from delex.nli.persistence import missing_counts
 from delex.render import probe_text
 from delex.render.probe_charts import KEY, PICKED, probe_chart
 from delex.render.text import counted, joined, plain, shortened
@@ -49,6 +50,8 @@ def show(models: Sequence[NLIModel]) -> None:
             st.selectbox, "Put each term", _SIDES, "probed_side", title=_SIDES.__getitem__, width=190
         )
         leans = source.choose_leans(models, opened)
+    for note in missing_counts(models):
+        st.caption(plain(note))
     terms = tuple(filter(str.strip, typed.split(";")))
     key = *models, leans and leans.title, terms, where
     planning = partial(
