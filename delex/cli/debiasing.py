@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from delex import paths
-from delex.cli.options import File, Processes, ReadFlags, reads_pairs, working
+from delex.cli.options import File, KeptColumns, Processes, ReadFlags, reads_pairs, working
 from delex.errors import refuse_overwriting
 
 _HELP = "swaps adds pairs with other names; reweight flattens the leans of phrases. Repeat it for both."
@@ -20,6 +20,7 @@ def debias(
     file: File,
     remedy: Annotated[list[str], Option(metavar="swaps|reweight", help=_HELP)],
     out: Annotated[Path, Option("--out", "-o", help="Write here, in the format its ending names.")],
+    keep_column: KeptColumns = None,
     processes: Processes = None,
 ) -> None:
     """Write a corpus with swaps and row weights, for any trainer."""
@@ -35,4 +36,4 @@ def debias(
     if out.exists():
         refuse_overwriting(out, [each.path for each in PairReader(source_of(file), reading.options()).files])
     with working(processes) as work:
-        write_treated(corpus, remedies, out, work)
+        write_treated(corpus, remedies, out, work, keep_column or ())

@@ -39,7 +39,7 @@ def explain(
     from delex.nli.loading import load_model
     from delex.render.conditions import cautions
 
-    loaded, corpus = load_model(model), reading.load(file)
+    loaded, corpus = load_model(model), reading.load(file, keep_swaps=True)
     method = method or ("integrated-gradients" if "integrated-gradients" in loaded.methods else "occlusion")
     with working(processes) as work, explaining(loaded, corpus, work):
         pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])

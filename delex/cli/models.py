@@ -28,7 +28,7 @@ def predict(reading: ReadFlags, file: File, model: ModelName, processes: Process
     from delex.nli.loading import load_model
     from delex.render.conditions import cautions
 
-    loaded, corpus = load_model(model), reading.load(file)
+    loaded, corpus = load_model(model), reading.load(file, keep_swaps=True)
     with working(processes) as work:
         answers = loaded.answer(corpus.pairs, work)
     warn(

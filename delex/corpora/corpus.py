@@ -56,8 +56,8 @@ class Corpus:
     types: Mapping[str, pa.DataType] = field(default_factory=dict, repr=False)  # that the file declares
     reading_notes: tuple[str, ...] = ()
     drawn: Sample | None = None  # if its rows are a random sample, or some rows of one
-    frame_index: tuple[object, ...] | None = field(default=None, repr=False)  # of the DataFrame that held it
-    incomplete: Sequence[Row] = field(default=(), repr=False)  # rows with an empty text, not among `rows`
+    frame_index: Any = field(default=None, repr=False)  # the pandas index of the DataFrame that held it
+    incomplete: Sequence[Row] = field(default=(), repr=False)  # the file's rows that have no pair
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -98,8 +98,8 @@ class Corpus:
             notes.append(f"{self.name}: rows with no {self.columns.id} have the id “row N”: {counts['']:,}.")
         if self.is_treated:
             notes.append(
-                f"{self.name} was written by `delex debias`. Only training reads its weights and tells its swaps from "
-                "real rows, so take scores and counts from the original file."
+                f"{self.name} was written by `delex debias`. Its swaps and weights are used in training, and left out "
+                "of scores and counts."
             )
         return notes
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from delex.corpora.corpus import Corpus
-from delex.corpora.io.frames import frame_source, in_corpus_order, order_doubts
+from delex.corpora.io.frames import frame_source, in_corpus_order
 from delex.corpora.io.prediction_reader import read_answers
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError, require_text, setting
@@ -109,12 +109,10 @@ def load_models(
             frame_source(each, f"predictions {place + 1}") if is_frame else Source(Path(file).expanduser())
         )
         table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
-        doubts = []
         if is_frame and corpus and not table.id_column:
             source = frame_source(in_corpus_order(each, corpus, source.name), source.name)
-            doubts = order_doubts(each, corpus, source.name)
             table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
-        model = predictions_model(source, table, corpus, meanings, doubts)
+        model = predictions_model(source, table, corpus, meanings)
         is_repeated = not is_frame and [str(given[other]) for other in files].count(str(each)) > 1
         return model.renamed(f"{model.name}: {table.prediction_column}") if is_repeated else model
 

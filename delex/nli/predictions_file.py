@@ -126,7 +126,6 @@ def predictions_model(
     table: AnswerTable,
     corpus: Corpus | None,
     meanings: Meanings = (),
-    doubts: Sequence[str] = (),
 ) -> PredictionsFile:
     """Make a model of a file of predictions.
 
@@ -134,7 +133,6 @@ def predictions_model(
         table: the file's rows, from `read_answers`.
         corpus: the corpus that they were made for, or any part of it. None for the edits of a typed pair.
         meanings: what the user says that its `outputs_of` stand for.
-        doubts: warnings to put before its own notes.
     """
     whole = corpus and (corpus.whole or corpus)
     table = _as_scores(table, corpus)
@@ -160,7 +158,7 @@ def predictions_model(
         revision=source.revision,
         meanings=meanings,
     )
-    return PredictionsFile(origin, answers, labels, [*doubts, *source.notes, *notes])
+    return PredictionsFile(origin, answers, labels, [*source.notes, *notes])
 
 
 def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:

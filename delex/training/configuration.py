@@ -20,7 +20,7 @@ from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import WEIGHTS, find_model
 from delex.training.plan import Split, Training, input_format_for
 from delex.training.remedies import treat
-from delex.training.treated_files import originals, refuse_treated, stored_treatment, training_part
+from delex.training.treated_files import refuse_treated, stored_treatment, training_part
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
 _FEWEST_STEPS, _MOST_EPOCHS = 600, 40
@@ -82,8 +82,7 @@ def training_for(
     """
     if settings.remedy:
         refuse_treated(corpus)
-    own = originals(corpus)
-    train, dev = (own, originals(dev)) if dev is not None else _divided(own.labelled())
+    train, dev = (corpus, dev) if dev is not None else _divided(corpus.labelled())
     train = training_rows(train.labelled(), settings.rows)
     training = _untreated(train, dev.labelled(), settings)
     if corpus.is_treated:

@@ -12,7 +12,6 @@ from delex.corpora.corpus import TREATMENT_COLUMNS, Corpus, Row
 from delex.corpora.io.columns import column_key, steps_of
 from delex.corpora.io.copies import copies_of_text, left_out_sentence
 from delex.corpora.io.nested import value_at
-from delex.corpora.io.pair_reader import real_rows
 from delex.corpora.io.writers import Fields, writer_for
 from delex.corpora.labels import Meaning, in_order, mapped_label, meaning_of, plain_cell
 from delex.corpora.splits import own_splits
@@ -69,11 +68,6 @@ def refuse_treated(corpus: Corpus) -> None:
         raise DelexError(
             f"{corpus.name} has been treated already. Give {setting('remedy')} the original file."
         )
-
-
-def originals(corpus: Corpus) -> Corpus:
-    """A corpus without the swaps that `delex debias` added to it."""
-    return real_rows(corpus)
 
 
 def stored_treatment(corpus: Corpus, train: Corpus) -> Treatment:

@@ -78,11 +78,14 @@ def test_a_swap_does_not_carry_its_old_names(delex, write, tmp_path):
     line = json.dumps(ROW | COPIES)
     places = "Oslo Madrid Berlin Vienna Paris London Dublin Boston Chicago Sydney".split()
     snli = write("snli.jsonl", "\n".join(line.replace("Oslo", place) for place in places))
-    ran = delex("debias", snli, "--remedy", "swaps", "-o", tmp_path / "out.jsonl", "--processes", 1)
+    words = "debias", snli, "--remedy", "swaps", "-o", tmp_path / "out.jsonl", "--processes", 1
+    ran = delex(*words)
     treated = pd.read_json(tmp_path / "out.jsonl", lines=True)
     assert f"left out: {', '.join(COPIES)}." in ran.err
     assert list(treated) == [*KEPT, "weight", "not_label", "swap", "source_id"]
     assert treated["swap"].any()
+    delex(*words, "--keep-column", "tree")
+    assert "tree" in pd.read_json(tmp_path / "out.jsonl", lines=True)
 
 
 def test_the_data_page_leaves_them_out_until_asked(visit, snli):  # noqa: F811

@@ -224,13 +224,14 @@ def test_a_treated_file_scores_as_its_original_does(delex, saved, tmp_path):
         original, treated = (json.loads(delex("evaluate", each, *flags).out) for each in (file, out))
         assert (treated["rows"], treated["models"]) == (original["rows"], original["models"])
     pd.testing.assert_frame_equal(count_bias(read_corpus(out)), count_bias(file))
-    assert len(mask_corpus(out, "lex")) == len(pd.read_csv(out)) > len(weather())
+    predicted = delex("predict", out, "--model", "da-fever-lex", "--processes", 1).out.splitlines()
+    assert len(predicted) == len(mask_corpus(out, "lex")) == len(pd.read_csv(out)) > len(weather())
 
 
 def test_other_commands_say_what_a_treated_file_is(delex, saved, tmp_path):
     out = tmp_path / "out.csv"
     delex("debias", saved(weather()), *BOTH, "-o", out)
-    assert "take scores and counts from the original file" in delex("bias", out, "--processes", 1).err
+    assert "left out of scores and counts" in delex("bias", out, "--processes", 1).err
     for words in (["train"], ["debias", "-o", tmp_path / "twice.csv"]):
         assert "has been treated already" in delex(*words, out, *BOTH).err
     quick = "--epochs", 1, "--width", 4, "--processes", 1, "-o", tmp_path / "model"

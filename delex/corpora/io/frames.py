@@ -73,8 +73,3 @@ def in_corpus_order(predictions: pd.DataFrame, corpus: Corpus, name: str) -> pd.
         f"{name} has no ids, and its index is in another order than the corpus's, so its rows cannot be matched. "
         "Add an id column. Or put its rows in the corpus's order, and give it the corpus's index."
     )
-
-
-def order_doubts(predictions: pd.DataFrame, corpus: Corpus, name: str) -> list[str]:
-    """No warnings, since `matched` refuses predictions whose order is in doubt."""
-    return []
