@@ -95,7 +95,9 @@ def summary(
             "mean": mean_over_seeds(own, ratio, sizes)[:3],
             "change": change[:3],
         }
-        found[measure] = {name: np.round(np.array(each), 4).tolist() for name, each in values.items()}
+        found[measure] = {  # too few groups give no interval
+            name: [None if x is None else round(float(x), 4) for x in each] for name, each in values.items()
+        }
     return found
 
 

@@ -46,8 +46,7 @@ def test_a_change_is_paired_by_seed_and_read_the_right_way_up(hits, cell, said):
 
 
 def test_the_figures_are_those_of_evaluate_and_swap_and_a_second_run_trains_nothing(monkeypatch, home):
-    rows = np.sort(np.random.default_rng(0).choice(200, 60, replace=False))  # enough swaps for intervals
-    corpus, work = load_corpus("teaching").part(rows), Work()
+    corpus, work = load_corpus("teaching").sample(60), Work()
     monkeypatch.setattr(remedy_runs, "corpus_named", lambda name: corpus)
     monkeypatch.setattr(remedy_runs, "ARMS", {arm: ARMS[arm] for arm in ("no remedy", "swaps")})
     monkeypatch.setattr(remedy_runs, "SEEDS", 2)
