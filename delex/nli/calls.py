@@ -51,7 +51,7 @@ class Calls(NamedTuple):
         )
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     """What came of asking a served model about one pair."""
 
     names_a_label: bool
@@ -67,7 +67,7 @@ class Caller:
 
     def __init__(self) -> None:
         self.held: Held | None = None  # None leaves it to each job, so that the next one asks again
-        self._outcomes = defaultdict[str, dict[str, Outcome]](dict)  # by model and request
+        self._outcomes = defaultdict[str, dict[str, CallOutcome]](dict)  # by model and request
 
     @cached_property
     def store(self) -> "Store":
@@ -80,7 +80,7 @@ class Caller:
         """Say that these calls are about to be made. To prevent them, raise."""
         logger.warning("%s", calls)
 
-    def count(self, model: str, outcomes: Mapping[str, Outcome]) -> None:
+    def count(self, model: str, outcomes: Mapping[str, CallOutcome]) -> None:
         """Note what came of some requests, by their digests."""
         self._outcomes[model].update(outcomes)
         if self.held is None:  # nobody reads a program's notes at its end
@@ -159,7 +159,7 @@ def current_job() -> Job:
     return _job.get() or Job(0)
 
 
-def _mishap_notes(model: str, outcomes: Collection[Outcome]) -> list[str]:
+def _mishap_notes(model: str, outcomes: Collection[CallOutcome]) -> list[str]:
     """A sentence for each kind of mishap, which names the pairs that met it by their claims."""
     said = []
     for kind in sorted({each.mishap for each in outcomes if each.mishap}):

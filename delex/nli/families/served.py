@@ -91,7 +91,7 @@ class ServedModel(PromptedModel):
         caller.count(
             self._model,
             {
-                digest: calls.Outcome(bool(reading), mishaps.get(digest, ""), claims.get(digest, ""))
+                digest: calls.CallOutcome(bool(reading), mishaps.get(digest, ""), claims.get(digest, ""))
                 for digest, reading in readings.items()
             },
         )
