@@ -49,8 +49,9 @@ def test_a_dataframe_keeps_its_rows_and_columns():
     assert [pair.label for pair in corpus.pairs] == ["entailment", "neutral", None]
     assert [pair.evidence for pair in corpus.pairs] == ["Okafor ran. She won.", "None", "It was wet."]
     masked = library.mask_corpus(corpus)
-    assert list(masked) == ["id", "claim", "evidence", "label", "when", "7"]
-    assert (masked["claim"][0], masked["when"][2]) == ("person-c1 won.", pd.Timestamp("2021-03-04"))
+    assert list(masked) == ["claim", "evidence", "label", "when", "7"]
+    pd.testing.assert_index_equal(masked.index, frame.index)
+    assert (masked["claim"]["007"], masked["when"]["c"]) == ("person-c1 won.", pd.Timestamp("2021-03-04"))
 
 
 def test_bias_is_what_the_command_prints(delex, moods):
