@@ -54,7 +54,8 @@ def test_files_of_predictions_are_sliced_and_coded(visit, write):
         open_tab(app, "Where it fails")
     )
     change(app, "Click a bar, or choose a slice here. It becomes the filter of every tab.", 0)
-    assert link_of(app)["corpus.column"] == ["genre"]
+    assert tab_of(app).workspace.get("errors", "corpus.column") == ("genre",)
+    assert "genre" not in str(link_of(app))  # since files were uploaded
     assert "30 pairs whose genre is “law” that second.csv gets wrong" in said(app)
 
     open_tab(app, "Coding")
