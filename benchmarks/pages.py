@@ -10,7 +10,7 @@ from benchmarks.visiting import Server, Visitor, served
 VIEWS = (
     *("", "lesson", "results", "importance", "swaps", "dial", "data", "bias", "errors", "impact", "report"),
     "importance?importance=Faithfulness",
-    "bias?terms=What+masking+changes&counted=Current+corpus",
+    "bias?terms=Ledger&counted=Current+corpus",
     "bias?terms=Probe",
 )
 

@@ -6,7 +6,7 @@ from delex.ui.state import controls
 from delex.ui.views.bias import ledger, probe, source, term_list
 from delex.ui.widgets import heading, model_choice
 
-_FORMERLY = {"Entities": term_list.NAMES, "Tags (Table 9)": term_list.TAGS, "Ledger": ledger.TAB}
+_TITLES = {term_list.NAMES: "Names and numbers", ledger.TAB: "What masking changes"}
 
 heading.show(
     "Which terms give the label away?",
@@ -27,7 +27,7 @@ heading.show(
     "interval",
 )
 choices = st.container(horizontal=True, vertical_alignment="bottom")
-view, tab = controls.tabs([*term_list.LISTS, ledger.TAB, probe.TAB], "terms", _FORMERLY)
+view, tab = controls.tabs([*term_list.LISTS, ledger.TAB, probe.TAB], "terms", _TITLES)
 
 if view == probe.TAB:
     with choices:

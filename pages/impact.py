@@ -11,7 +11,6 @@ _OF_CORPUS = {
     "Word pairs": corpus_tabs.word_pairs,
     "One pair": one_pair.show,
 }
-_FORMERLY = {"The paper's table": published.TAB}
 
 heading.show(
     "Which word knowledge separates the labels?",
@@ -26,9 +25,9 @@ heading.show(
     "interval",
     "impact paper",
 )
-view, tab = controls.tabs([*_OF_CORPUS, published.TAB], "impact", _FORMERLY)
+view, tab = controls.tabs([*_OF_CORPUS, "Published"], "impact", {"Published": published.TITLE})
 with tab:
-    if view == published.TAB:
+    if view == "Published":
         published.show()
         st.stop()
     answer = st.container()

@@ -15,18 +15,13 @@ from delex.ui.views.results import costs, own_corpus, paper, remedies
 from delex.ui.widgets import heading, tables
 from delex.ui.widgets.drawing import draw
 
-# The sections of each tab. A link may name a section in place of a tab, and that section then comes first.
-_TABS: dict[str, dict[str, Callable[[Results], None]]] = {
-    "What masking costs": {"Pretrained encoder": costs.on_the_encoder, "Plain pairs": costs.on_plain_pairs},
-    "The paper's tables": {
-        "The paper's tables": paper.beside_ours,
-        "Gain from masking": paper.on_every_corpus,
-        "Checks": paper.checks,
-    },
-    "Other remedies": {"Remedies": remedies.compared, "Open questions": remedies.questions},
-    "Score a corpus": {"Score a corpus": lambda _: own_corpus.score()},
+_SECTIONS_BY_TAB: dict[str, list[Callable[[Results], None]]] = {
+    "What masking costs": [costs.on_the_encoder, costs.on_plain_pairs],
+    "The paper's tables": [paper.beside_ours, paper.checks],
+    "Gain from masking": [paper.on_every_corpus],
+    "Other remedies": [remedies.compared, remedies.questions],
+    "Score a corpus": [lambda _: own_corpus.score()],
 }
-_TAB_OF = {section: title for title, sections in _TABS.items() for section in sections}
 
 heading.show(
     "Does masking help?",
@@ -49,7 +44,7 @@ with st.expander("How this is measured"):
         st.markdown(plain(paragraph))
     tables.show(masking_costs.table(accuracies, "test"), masking_costs.caption("test"))
 
-view, tab = controls.tabs(_TABS, "view", _TAB_OF)
+view, tab = controls.tabs(_SECTIONS_BY_TAB, "view")
 with tab:
-    for section in sorted(_TABS[view], key=lambda section: section != controls.get_one("view")):
-        _TABS[view][section](results)
+    for section in _SECTIONS_BY_TAB[view]:
+        section(results)

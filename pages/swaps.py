@@ -9,7 +9,7 @@ from delex.nli.persistence import missing_counts
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swap_targets import entities_of
 from delex.perturbation.swappable import Sides, split_names
-from delex.render import ablation_text, swap_charts, swap_text
+from delex.render import swap_charts, swap_text
 from delex.render.lesson_text import KINDS_OF_SWAP
 from delex.render.pair_sentences import cut_notes
 from delex.render.results import score_tables
@@ -67,7 +67,7 @@ def own_for(type_: str) -> list[str]:
     return own if type_ == own_type else []
 
 
-views = ["This pair", "Across the corpus", ablation_text.TITLE, "DA and the encoder"]
+views = ["This pair", "Across the corpus", "Does it read the evidence?", "DA and the encoder"]
 view, tab = controls.tabs(views, "swaps")
 single, across, ablated, families = (view == each for each in views)
 

@@ -41,6 +41,23 @@ def test_long_commands_parse(words):
     assert not left_over or left_over[0].startswith("--server.")
 
 
+def flags_of(command):
+    own = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}
+    return own.union(*map(flags_of, getattr(command, "commands", {}).values()))
+
+
+def test_every_flag_that_the_manual_names_belongs_to_a_command():
+    quoted = " ".join(
+        text
+        for page in PAGES
+        for text in re.findall(r"`([^`\n]+)`", page.read_text("utf-8"))
+        if text.startswith(("--", "delex "))
+    )
+    named = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*(?![\w.-])", quoted))
+    assert "--min-claims" in named
+    assert named - flags_of(get_command(cli.app)) == {"--help", "--faults"}  # the last is a benchmark's
+
+
 @pytest.mark.parametrize("block", blocks("python"), ids=lambda block: block[14:40])
 def test_python_examples_run(block):
     assert "assert " in block

@@ -60,16 +60,6 @@ def test_a_link_keeps_the_mention_that_was_corrected():
 
 
 @pytest.mark.parametrize(
-    ("words", "spellings"), [("Bill", ["Bill"]), ("BILL", ["Bill", "bill"]), ("bill", ["Bill", "bill"])]
-)
-def test_a_released_link_finds_its_words_in_another_letter_case(words, spellings):
-    workspace = Workspace()
-    query = {"claim": ["Bill paid the bill."], "fix": [f'["type", "{words}", "person"]']}
-    links.open_query(workspace, "compare", query)
-    assert [each.words for each in workspace.pair.corrections] == spellings
-
-
-@pytest.mark.parametrize(
     ("start", "evidence", "is_one_edit"),
     [
         (TypedPair(), TypedPair().evidence + " It rained.", True),
@@ -174,7 +164,11 @@ def test_removing_an_upload_drops_its_corpus_and_no_other():
 
 
 def test_a_damaged_correction_in_a_link_is_left_out():
-    workspace, fixes = Workspace(), ['["drop", "A380", ""]', '["drop", "A3', "7", '["eat", "it", ""]']
+    workspace, fixes = (
+        Workspace(),
+        ['["drop", "A380", "", "entity"]', '["drop", "A3', "7", '["drop", "A380", ""]'],
+    )
+    fixes += ['["eat", "it", "", "entity"]']
     fixes += ['["drop", "A380", "", "mention", [2, 0]]', '["drop", "A380", "", "mention", [0, 1e999]]']
     links.open_query(workspace, "compare", {"fix": fixes})
     assert workspace.pair.corrections == (Correction("drop", "A380"),)

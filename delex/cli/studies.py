@@ -27,10 +27,7 @@ logger = logging.getLogger(__name__)
 _PRINTED = 30
 
 SideOption = Annotated[Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")]
-MinClaims = Annotated[
-    int,
-    Option("--min-claims", "--min-pairs", min=1, help="Leave out terms that are in fewer distinct claims."),
-]
+MinClaims = Annotated[int, Option(min=1, help="Leave out terms that are in fewer distinct claims.")]
 
 
 @reads_pairs

@@ -33,7 +33,7 @@ from delex.language.bulk import Texts, Work, map_pairs
 from delex.language.pipeline import PIPELINE
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import MASKER_VERSION, mask_pair
-from delex.masking.policy import Policy, policy_fields
+from delex.masking.policy import Policy
 
 MANIFEST_VERSION = 1
 
@@ -155,7 +155,7 @@ def mask_file(
         "sample": {"rows": options.rows, "seed": 0} if options.rows else None,
         "skipped": [str(row) for row in reader.skipped],
         "unmasked_rows": survey.unmasked,
-        "policy": policy_fields(policy),
+        "policy": asdict(policy),
         "versions": {
             "delex": __version__,
             "masker": MASKER_VERSION,

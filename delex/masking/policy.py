@@ -4,14 +4,14 @@ import json
 import re
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from delex.errors import DelexError, refuse_newer, require_text
 from delex.masking.term_lists import TermList
 
-FORMAT_VERSION = 2  # the newest that can be read. Only a policy with pseudonyms needs 2
+FORMAT_VERSION = 2  # version 1 has no pseudonyms
 DEEPEST = 12
 
 NAME_TYPES = ("person", "location", "organization", "misc")
@@ -100,14 +100,10 @@ def preset_named(name: str) -> Policy | None:
     return ALL_PRESETS.get(name.strip().lower().replace("oa-ner", "oaner").replace("+", "-"))
 
 
-def policy_fields(policy: Policy) -> dict[str, Any]:
-    """A policy's fields for a file. Releases without pseudonyms refuse that field, so it is written only if true."""
-    return {name: value for name, value in asdict(policy).items() if name != "pseudonyms" or value}
-
-
 def policy_json(policy: Policy) -> str:
-    version = {"format_version": 2 if policy.pseudonyms else 1}
-    return json.dumps(version | policy_fields(policy), indent=1, ensure_ascii=False) + "\n"
+    return (
+        json.dumps({"format_version": FORMAT_VERSION, **asdict(policy)}, indent=1, ensure_ascii=False) + "\n"
+    )
 
 
 def settled(policy: Policy) -> Policy:

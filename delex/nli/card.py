@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from delex.nli.networks.encoding import InputFormat
 
-FORMAT_VERSION = 3  # the newest that can be read
+FORMAT_VERSION = 3  # version 1 has no adapter, and version 2 no pseudonyms
 ADAPTER = "adapter"  # the network of a card that has one
 NETWORK_TITLES = {"da": "Decomposable Attention", "esim": "ESIM", ADAPTER: "Pretrained encoder"}
 
@@ -91,4 +91,4 @@ class Card:
     adapter: Adapter | None = None
     mixture: Mixture | None = None
     remedies: tuple[str, ...] = ()  # the data's checksum covers the swaps and weights that they gave
-    format_version: int = 1  # the oldest whose readers can run it: 2 with an adapter, 3 with pseudonyms
+    format_version: int = FORMAT_VERSION

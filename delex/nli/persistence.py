@@ -25,7 +25,7 @@ from delex.errors import DelexError, refuse_newer
 from delex.language.other_recognizers import is_folder
 from delex.language.pipeline import PIPELINE
 from delex.masking.masker import MASKER_VERSION
-from delex.masking.policy import Policy, policy_fields
+from delex.masking.policy import Policy
 from delex.nli.card import FORMAT_VERSION, NETWORK_TITLES, Card, TrainingData
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.interface import NLIModel
@@ -208,8 +208,7 @@ def save_model(card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[P
 
 
 def write_card(card: Card, folder: Path) -> None:
-    fields = asdict(card)
-    fields["encoder"]["policy"] = policy_fields(card.encoder.policy)
+    fields = asdict(card) | {"format_version": FORMAT_VERSION}
     with paths.staged(folder / CARD) as draft:
         draft.write_text(json.dumps(fields, indent=2, ensure_ascii=False) + "\n", "utf-8")
 

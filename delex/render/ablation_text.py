@@ -11,7 +11,6 @@ from delex.render.estimates import TOO_FEW, share_text
 from delex.render.text import counted, shortened
 from delex.statistics import CHANCE, Estimate
 
-TITLE = "Does it read the evidence?"
 METHOD = (
     "Each claim that the corpus supports counts as true, and each that it refutes as false. It gets the evidence of "
     "another pair that has none of its names, so nothing there decides it. The model judges that pair with its real "

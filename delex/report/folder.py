@@ -14,9 +14,8 @@ from delex.progress import Progress, silent
 from delex.render import conditions, exports, figures
 from delex.report import manifest, methods, page
 from delex.report.document import Report
-from delex.report.headings import as_released
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the CSV files of version 1 have other headings than its page
 INDEX = "index.html"
 
 
@@ -26,7 +25,7 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     texts = {INDEX: page.html(report, drawn, failed), **methods.files(report.methods)}
     for table in report.tables:
         title = conditions.caption(table.title, report.conditions)
-        texts[f"{table.stem}.csv"] = exports.to_csv(as_released(table.frame), title)
+        texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, title)
         texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, title)
     files = {name: _encoded(text) for name, text in texts.items()}
     files |= {f"{stem}.pdf": figures.to_pdf(svg) for stem, svg in drawn.items()}

@@ -21,7 +21,6 @@ from delex.render.bias_tables import commonest_tags
 from delex.render.exports import FORMATS
 from delex.render.shortcut_sentences import shortcut_sentences
 from delex.report import manifest
-from delex.report.headings import as_released
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
 
@@ -90,7 +89,6 @@ def write_tables(
         for stem, (title, table) in zip(_STEMS, tables.items(), strict=True):
             caption = conditions.caption(title, board.conditions if stem != "table9" else None)
             for ending, write in FORMATS.items():
-                shown = as_released(table) if ending == "csv" else table
-                (draft / f"{stem}.{ending}").write_text(write(shown, caption), "utf-8", newline="")
+                (draft / f"{stem}.{ending}").write_text(write(table, caption), "utf-8", newline="")
         (draft / manifest.NAME).write_text(manifest.text(FORMAT_VERSION, record), "utf-8")
     return notes

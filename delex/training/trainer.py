@@ -139,7 +139,6 @@ def _fit(
         adapter=fitted.adapter,
         mixture=training.mixture,
         remedies=training.treatment.remedies if training.treatment else (),
-        format_version=3 if training.encoder.policy.pseudonyms else 2 if fitted.adapter else 1,
     )
     return card, fitted.weights
 

@@ -49,7 +49,7 @@ def test_a_deeper_hypernym_is_more_specific():
 def test_a_policy_file_masks_as_the_policy_does(delex, tmp_path):
     file = tmp_path / "people.json"
     assert delex("policy", "-o", file, "--types", "Person", "--no-keep-number").code == 0
-    assert json.loads(file.read_text())["format_version"] == 1
+    assert json.loads(file.read_text())["format_version"] == 2
     ran = delex("mask", "--claim", CLAIM, "--evidence", EVIDENCE, "--masking", file)
     assert ran.out.splitlines() == ["person-c visited Paris.", "person-c met person-e in Lagos in 1998."]
     assert str(mask(CLAIM, EVIDENCE, masking=str(file)).claim) == "person-c visited Paris."

@@ -143,10 +143,7 @@ def test_the_types_to_hide_can_be_chosen_and_other_types_become_tags():
     assert dated.writes_tags
 
 
-def test_only_a_policy_with_pseudonyms_takes_the_new_format(tmp_path):
-    old, new = (json.loads(policy_json(policy)) for policy in (OANER, PSEUDONYMS))
-    assert (old["format_version"], "pseudonyms" in old) == (1, False)
-    assert (new["format_version"], new["pseudonyms"]) == (2, True)
+def test_a_policy_file_keeps_its_pseudonyms(tmp_path):
     (tmp_path / "mine.json").write_text(policy_json(replace(PSEUDONYMS, name="mine")))
     assert policy_named(str(tmp_path / "mine.json")) == PSEUDONYMS
     assert settled(replace(PSEUDONYMS, pseudonyms=False)).name == "pseudonyms-changed"
@@ -178,13 +175,13 @@ def test_the_ledger_counts_a_partly_replaced_name_as_removed():
     assert [term.text for term in terms if term.kind == "ss entity"] == []
 
 
-def test_a_model_trained_on_them_has_a_card_of_the_new_format(delex, moods):
-    for masking, version in (("pseudonyms", 3), ("oaner", 1)):
-        delex("train", moods, "--masking", masking, "--width", 16, "--epochs", 1, "--processes", 1)
-        model = load_model(f"da-moods-{masking}")
-        card = json.loads((model.folder / "card.json").read_text())
-        assert (model.policy.name, card["format_version"]) == (masking, version)
-        assert ("pseudonyms" in card["encoder"]["policy"]) == (version == 3)
+@pytest.mark.parametrize("policy", [PSEUDONYMS, OANER], ids=lambda policy: policy.name)
+def test_a_model_s_card_says_whether_it_was_trained_on_them(delex, moods, policy):
+    delex("train", moods, "--masking", policy.name, "--width", 16, "--epochs", 1, "--processes", 1)
+    model = load_model(f"da-moods-{policy.name}")
+    card = json.loads((model.folder / "card.json").read_text())
+    assert (model.policy, card["format_version"]) == (policy, 3)
+    assert card["encoder"]["policy"]["pseudonyms"] == (policy is PSEUDONYMS)
 
 
 def test_variants_of_a_word_overlap_as_they_did():

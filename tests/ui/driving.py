@@ -1,6 +1,5 @@
 """Drive the app without a browser. AppTest runs no script of ours, so it has no Back and no address bar."""
 
-import re
 import runpy
 import sys
 from types import SimpleNamespace
@@ -57,11 +56,14 @@ def link_of(app):
     return links.query_of(tab_of(app).workspace, tab_of(app).page)
 
 
-def open_tab(app, label):
-    source = (paths.ROOT / "pages" / f"{tab_of(app).page}.py").read_text("utf-8")
-    name = re.search(r'controls\.tabs\(.*"(\w+)"(?:, \w+)?\)', source)[1]
-    tab_of(app).workspace.set(tab_of(app).page, name, (label,))
-    return ran(app)
+def open_tab(app, title):
+    """Click the tab that is shown under this title. AppTest has no such action, so send what a browser would."""
+    assert title in [tab.label for tab in app.tabs]
+    (bar,), states = app.get("tab_container"), app._tree.get_widget_states()
+    states.widgets.add(id=bar.proto.tab_container.id, string_value=title)
+    app._run(states)
+    assert not app.exception, app.exception[0].stack_trace
+    return app
 
 
 def widget(app, label):

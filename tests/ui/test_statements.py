@@ -5,7 +5,11 @@ import pytest
 from delex.results.recipes import DIAL
 from tests.ui.driving import change, go, html, link_of, open_tab, pieces, press, said, widget
 
-JORDAN = {"claim": "Jordan won.", "evidence": "Jordan came first.", "fix": '["type", "Jordan", "money"]'}
+JORDAN = {
+    "claim": "Jordan won.",
+    "evidence": "Jordan came first.",
+    "fix": '["type", "Jordan", "money", "entity"]',
+}
 LONG = {"claim": "Lena Okafor won.", "evidence": "Lena Okafor won. " + "It was wet. " * 60}
 
 

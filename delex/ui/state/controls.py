@@ -80,12 +80,10 @@ def _reporting(name: str, value: T, on_change: Callable[[T], None]) -> dict[str,
     return {"key": own, "on_change": report}
 
 
-def chosen(name: str, options: Iterable[T], default: T, title: Callable[[T], str] = str) -> T:
-    """The option that a setting names, by itself or by its title."""
+def chosen(name: str, options: Iterable[T], default: T) -> T:
+    """The option that a setting names. A setting holds an option's id, and never the title that is shown for it."""
     asked = get_one(name)
-    return (
-        next((each for each in options if asked in (str(each), title(each))), default) if asked else default
-    )
+    return next((each for each in options if str(each) == asked), default) if asked else default
 
 
 def one_of(
@@ -104,7 +102,7 @@ def one_of(
     options = list(options)
     if arguments.get("accept_new_options"):
         options = list(dict.fromkeys([*options, *cast(Iterable[T], get(name) or ())]))
-    value = chosen(name, options, options[0] if default is None else default, title)
+    value = chosen(name, options, options[0] if default is None else default)
     if widget == st.segmented_control:
         arguments["required"] = True
     widget(label, options, format_func=title, **bound(name, value, lambda new: put(name, new)), **arguments)
@@ -174,16 +172,17 @@ def between(
 
 
 def tabs(
-    titles: Iterable[str], name: str, formerly: Mapping[str, str] | None = None
+    ids: Iterable[str], name: str, titles: Mapping[str, str] | None = None
 ) -> tuple[str, DeltaGenerator]:
-    """Draw tabs, and return the open one's title and container.
+    """Draw tabs, and return the open one's id and container.
 
-    `formerly` gives, for each title that older links hold, the title of the tab that they now open.
+    Links hold the id. A tab is shown under its id, unless `titles` gives it another title.
     """
-    titles = list(titles)
-    title = chosen(name, titles, (formerly or {}).get(get_one(name) or "", titles[0]))
-    containers = st.tabs(titles, **bound(name, title, lambda new: put(name, new)))
-    return title, containers[titles.index(title)]
+    ids = list(ids)
+    shown = [(titles or {}).get(each, each) for each in ids]
+    place = ids.index(chosen(name, ids, ids[0]))
+    containers = st.tabs(shown, **bound(name, shown[place], lambda new: put(name, ids[shown.index(new)])))
+    return ids[place], containers[place]
 
 
 def on_select(name: str, keep: Callable[[Any], None]) -> dict[str, Any]:

@@ -8,13 +8,13 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from typing import Any
 from urllib.parse import quote
 
 from delex.corpora.catalogue import TEACHING
 from delex.errors import DelexError
-from delex.masking.corrections import Correction, PairTexts, Place, spellings_of
+from delex.masking.corrections import Correction, Place
 from delex.workspace import OF_CORPUS, PRIVATE, KeptWork, OtherCorpus, Query, TypedPair, Workspace
 
 SIDES = ("claim", "evidence")
@@ -84,7 +84,7 @@ def open_query(workspace: Workspace, page: str, query: Mapping[str, Sequence[str
     is_whole, query = rest is not None, {**query, **(rest or {})}
     last = {name: values[-1] for name, values in query.items() if values}
     claim, evidence = (last.get(side, getattr(TypedPair(), side)) for side in SIDES)
-    corrections = _corrections(query.get("fix", ()) if is_whole else (), (claim, evidence))
+    corrections = _corrections(query.get("fix", ()) if is_whole else ())
     workspace.set_pair(TypedPair(claim, evidence, corrections))
     workspace.models = last.get("first") or None, last.get("second") or None
 
@@ -113,31 +113,15 @@ def digest(value: object) -> str:
 
 def correction_from(fields: Sequence[Any]) -> Correction:
     """The correction that has these fields, as JSON gives them, in the order of its attributes."""
-    places = (None if each is None else Place(*map(int, each)) for each in fields[4:])
-    return Correction(*map(str, fields[:4]), *places)  # type: ignore[arg-type]
+    action, words, target, scope, *given = fields
+    places = (None if each is None else Place(*map(int, each)) for each in given)
+    return Correction(*map(str, (action, words, target, scope)), *places)  # type: ignore[arg-type]
 
 
-def _corrections(values: Sequence[str], texts: PairTexts) -> tuple[Correction, ...]:
-    found: list[Correction] = []
+def _corrections(values: Sequence[str]) -> tuple[Correction, ...]:
+    found = []
     for value in values:
         # The link may have been cut or edited.
         with suppress(ValueError, TypeError, OverflowError, RecursionError, DelexError):
-            fields = list(json.loads(value))
-            correction = correction_from(fields)
-            found += [correction] if len(fields) > 3 else _respelt(correction, texts)
+            found.append(correction_from(list(json.loads(value))))
     return tuple(found)
-
-
-def _respelt(correction: Correction, texts: PairTexts) -> list[Correction]:
-    """A correction from a link that gives no scope, with its words as the pair spells them.
-
-    Such links ignored letter case. Words that have capitals and stand so in the pair mean that spelling
-    alone, so that "Bill" leaves "the bill". Any others mean every spelling.
-    """
-
-    def spellings(words: str) -> list[str]:
-        found = spellings_of(words, texts)
-        return [words] if not found or (words in found and not words.islower()) else found
-
-    target = spellings(correction.target)[-1] if correction.action == "link" else correction.target
-    return [replace(correction, words=words, target=target) for words in spellings(correction.words)]

@@ -30,21 +30,10 @@ _PSEUDONYMS_HELP = (
 def complete() -> None:
     """Name both models in the workspace, so that its link shows the same ones wherever it is opened."""
     workspace = visit.workspace()
-    trained_on, network = map(controls.get_one, ("trained_on", "network"))
-    if all(workspace.models) and not (trained_on or network):
+    if all(workspace.models):
         return
     with suppress(DelexError):  # a page that needs a model reports this
-        offers = offered()
-        if trained_on or network:  # a link may name a family in this way; its usual network is DA
-            for family in offers.families:
-                is_named = (network or "da") in (family.network, family.network_title)
-                if family.trained_on == (trained_on or CORPORA["fever"].title) and (
-                    is_named or not (network or is_shipped(family.models[0].name))
-                ):
-                    workspace.models = family.first_two
-            controls.put("trained_on")
-            controls.put("network")
-        first, second = offers.completed(*workspace.models)
+        first, second = offered().completed(*workspace.models)
         workspace.models = workspace.models[0] or first, workspace.models[1] or second
 
 

@@ -13,7 +13,7 @@ from delex.ui.widgets import conditions, heading, tables
 from delex.ui.widgets.drawing import draw
 from delex.vocabulary import masking_title
 
-TAB = "What masking changes"
+TAB = "Ledger"
 
 
 def show(source: CountsSource) -> None:

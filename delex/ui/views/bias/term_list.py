@@ -31,7 +31,7 @@ class TermTab(NamedTuple):
     meaning: str = ""
 
 
-NAMES, PHRASES, TAGS = "Names and numbers", "Phrases", "Tags"
+NAMES, PHRASES, TAGS = "Entities", "Phrases", "Tags"
 LISTS = {
     NAMES: TermTab(["entity"], "names, dates and numbers"),
     "Words": TermTab(["word"], "words"),

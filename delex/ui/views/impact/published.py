@@ -17,7 +17,7 @@ from delex.ui.widgets import conditions, heading, tables
 from delex.ui.widgets.drawing import draw
 from delex.vocabulary import IMPACT_PAPER
 
-TAB = f"Beside {IMPACT_PAPER}"
+TITLE = f"Beside {IMPACT_PAPER}"
 
 _RTE5_SPLITS = "rte5:dev", "rte5:test"
 

@@ -1,4 +1,4 @@
-"""The tab that sets the masking paper's tables beside ours, and repeats its experiment on other corpora."""
+"""The tabs that set the masking paper's tables beside ours, and repeat its experiment on other corpora."""
 
 import streamlit as st
 
