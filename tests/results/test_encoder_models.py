@@ -7,11 +7,12 @@ from delex import load_model
 from delex.analysis.evaluation.plain_pairs import plain_pairs
 from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.loading import load_corpus
+from delex.corpora.pairs import Pair
 from delex.experiments import runs
 from delex.experiments.model_figures import ENCODERS
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
-from delex.nli.transformer import Transformer
+from delex.nli.transformer_model import TransformerModel
 from delex.results.recipes import PLAIN_PAIRS, RECIPES
 
 
@@ -35,7 +36,10 @@ def test_a_model_gives_its_shipped_answers_to_plain_pairs(models, name, no_corpo
 
 
 def test_the_teaching_corpus_opens_without_running_the_encoder(models, monkeypatch):
-    monkeypatch.setattr(Transformer, "probabilities", None)
+    """Every pass goes through `forward_texts`, whether this processor then runs PyTorch or the ONNX graph."""
+    monkeypatch.setattr(TransformerModel, "forward_texts", None)
     corpus = load_corpus("teaching")
     for model in models.values():
         assert len(model.probabilities(corpus.pairs, Work())) == len(corpus)
+        with pytest.raises(TypeError, match="not callable"):
+            model.probabilities([Pair("No prediction is stored for this claim.", "It is new.")], Work())

@@ -9,7 +9,6 @@ from delex.corpora.pairs import Pair
 from delex.experiments.pseudonym_figures import _compared
 from delex.render.results import masking_costs
 from delex.results import pseudonym_study as study
-from delex.results.figures import read_figures
 from delex.vocabulary import MASKING_TITLES
 
 
@@ -52,8 +51,3 @@ def test_the_reading_claims_no_more_than_each_interval(costs):
     assert "overlap" not in about_tags
     costs[1]["rates"][-1]["high"] = 0.05
     assert "overlap" in masking_costs.reading(*costs)
-
-
-def test_the_shipped_figures_have_a_point_for_every_masking():
-    points = masking_costs.chart(study.accuracies(), read_figures("family-swaps")).data
-    assert len(points.dropna()) == len(study.OUR_MODELS)

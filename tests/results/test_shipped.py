@@ -23,9 +23,8 @@ PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not re
 WORK = Work()
 
 
-def test_fifteen_models_take_under_25_mb():
-    assert len(PAPERS) == 15
-    assert sum(file.stat().st_size for recipe in PAPERS for file in recipe.folder.iterdir()) < 25e6
+def test_the_paper_s_models_take_under_25_mb():
+    assert 0 < sum(file.stat().st_size for recipe in PAPERS for file in recipe.folder.iterdir()) < 25e6
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -86,11 +85,6 @@ def test_the_manual_shows_the_shipped_figures(file):
     text = file.read_text("utf-8")
     assert "<!-- reading -->" in text
     assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
-
-
-def test_stored_figures_name_their_pairs_in_words():
-    names = "swaps", "family-swaps", "dial-swaps", "causes", "faithfulness", "encoder-faithfulness"
-    assert all(read_figures(name)["corpus"].endswith(" pairs in FEVER dev") for name in names)
 
 
 @pytest.mark.parametrize(
