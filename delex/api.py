@@ -4,9 +4,12 @@ A corpus is a file's path, a name from `delex data list`, a DataFrame, or what `
 whatever `load_model` takes or returns. Where only its answers are needed, it may be a file or a DataFrame of them.
 
 A result whose rows stand for the corpus's has their index: that of its DataFrame, or their places in its file from 0.
+
+The functions named `…_of` are not exported. Each runs a study and logs its cautions, for the public function that turns
+the result into a DataFrame and for the command that prints it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +20,12 @@ import pandas as pd
 from delex.analysis.attribution import importance
 from delex.analysis.bias.leaning_terms import TermKind, counted_rows, leaning_terms
 from delex.analysis.conditions import Conditions
-from delex.analysis.errors.cause_finder import find_causes
-from delex.analysis.errors.pins import read_codes, read_pins
-from delex.analysis.evaluation import ablation
-from delex.analysis.evaluation.scoring import score_models
-from delex.analysis.evaluation.swap_test import flip_rates
-from delex.analysis.probing.findings import run_probe
+from delex.analysis.errors.cause_finder import CauseFinder, find_causes
+from delex.analysis.errors.pins import SavedCases, read_saved
+from delex.analysis.evaluation.ablation import Ablation, ablated_corpus
+from delex.analysis.evaluation.scoring import Scoreboard, score_models
+from delex.analysis.evaluation.swap_test import SwapTest, swapped_corpus
+from delex.analysis.probing.findings import Probe, run_probe
 from delex.analysis.probing.plan import MOST_PAIRS, plan_probe
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.columns import Columns
@@ -34,15 +37,16 @@ from delex.corpora.io.sources import Source
 from delex.corpora.labels import label_map_of, own_label
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
-from delex.errors import DelexError, refuse_overwriting, require_text
+from delex.errors import DelexError, require_text
 from delex.language.annotation import annotate
 from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work
 from delex.masking import masker
 from delex.masking.corpus_masking import left_out_columns, masked_rows
 from delex.masking.policy import policy_named
-from delex.nli.interface import Method, NLIModel
+from delex.nli.interface import Method, NLIModel, Probabilities
 from delex.nli.loading import load_model, load_models
+from delex.nli.persistence import missing_counts
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.progress import drawn, warn
 from delex.render import ablation_text, bias_tables, conditions, probe_text, scores, swap_text
@@ -54,6 +58,8 @@ from delex.terms.extraction import SIDES, Side
 Pairs: TypeAlias = str | Path | pd.DataFrame | Corpus
 Model = str | Path | NLIModel
 ModelOrPredictions: TypeAlias = Model | pd.DataFrame
+# Given the edited pairs of a test, it returns the models that answered them elsewhere, as files of predictions.
+ExternalModels = Callable[[Sequence[Pair]], Sequence[NLIModel]]
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> RichMaskedPair:
@@ -213,8 +219,7 @@ def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredict
     """
     read = _corpus(corpus)
     with _working() as work:
-        board = score_models(_models(models, read), read, work)
-    warn(scores.cautions(board))
+        board = scoreboard_of(read, _models(models, read), work)
     record, rows = scores.record(board), []
     for each, listed in zip(board.evaluations, record["models"], strict=True):
         row = {"model": each.model, **each.scores}
@@ -227,6 +232,13 @@ def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredict
     frame = pd.DataFrame(rows)
     frame.attrs["conditions"] = record["conditions"]
     return frame
+
+
+def scoreboard_of(corpus: Corpus, models: Sequence[NLIModel], work: Work) -> Scoreboard:
+    """Score models, for `evaluate` and `delex evaluate`."""
+    board = score_models(models, corpus, work)
+    warn(scores.cautions(board))
+    return board
 
 
 def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
@@ -243,12 +255,9 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
     """
     loaded, read = _model(model), _read(corpus, ReadOptions())
     with _working() as work:
-        answers, texts = loaded.answer(read.pairs, work), loaded.texts_read(read.pairs, work)
-    found = Conditions.of(read, loaded, answers.is_cut, loaded.names_no_label(answers.probabilities))
-    warn(conditions.cautions(found))
-    shares = pd.DataFrame(
-        loaded.by_label(answers.probabilities).clip(0, 1), columns=list(loaded.labels), dtype=float
-    )
+        probabilities, found = probabilities_of(read, loaded, work)
+        texts = loaded.texts_read(read.pairs, work)
+    shares = pd.DataFrame(loaded.by_label(probabilities).clip(0, 1), columns=list(loaded.labels), dtype=float)
     given = [
         (id_, pair.claim, pair.evidence, pair.label) for id_, pair in zip(read.ids, read.pairs, strict=True)
     ]
@@ -257,6 +266,14 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
     frame = frame.join(pd.DataFrame(texts, columns=["read_claim", "read_evidence"]))
     frame.attrs["conditions"] = conditions.record(found)
     return _indexed(frame, read)
+
+
+def probabilities_of(corpus: Corpus, model: NLIModel, work: Work) -> tuple[Probabilities, Conditions]:
+    """Run a model on every pair, for `predict` and `delex predict`."""
+    answers = model.answer(corpus.pairs, work)
+    found = Conditions.of(corpus, model, answers.is_cut, model.names_no_label(answers.probabilities))
+    warn(conditions.cautions(found))
+    return answers.probabilities, found
 
 
 def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
@@ -274,11 +291,17 @@ def compare(corpus: Pairs, models: Sequence[Model]) -> pd.DataFrame:
 
     read = _corpus(corpus)
     with _working() as work:
-        finder = find_causes(_models(models, read), read, work)
+        finder = causes_of(read, _models(models, read), work)
         frame = causes.table(finder, list(finder.changes)).infer_objects()
-    warn(scores.cautions(finder.board))
     frame.attrs["conditions"] = conditions.record(finder.board.conditions)
     return _indexed(frame, read)
+
+
+def causes_of(corpus: Corpus, models: Sequence[NLIModel], work: Work) -> CauseFinder:
+    """Find the cause of every pair that only one of two models gets right, for `compare` and `delex errors`."""
+    finder = find_causes(models, corpus, work)
+    warn([*scores.cautions(finder.board), *missing_counts(models)])
+    return finder
 
 
 def explain(
@@ -301,7 +324,7 @@ def explain(
     loaded, pair = _model(model), Pair(claim, evidence)
     if not claim.strip():
         raise DelexError("The claim is empty, so there is nothing to explain. Give a claim and its evidence.")
-    method = method or ("integrated-gradients" if "integrated-gradients" in loaded.methods else "occlusion")
+    method = method or importance.usual_method(loaded)
     tokenized = loaded.tokenize(annotate(pair.claim, pair.evidence, [loaded.policy.recognizer]))
     return Explanation(loaded.name, method, importance.explain(loaded, tokenized, method, target))
 
@@ -339,12 +362,29 @@ def probe(
         raise DelexError(f"Give `pairs_per_term` as {FEWEST_GROUPS} or more.")
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
-        asked = _models(models, read)
-        found = run_probe(
-            plan_probe(read, asked, work, trained, _texts(terms), side, pairs_per_term), asked, work
-        )
-    warn([probe_text.source_sentence(found), *probe_text.notes(found)])
+        found = probe_of(read, _models(models, read), work, trained, _texts(terms), side, pairs_per_term)
+    limits = probe_text.limits(found) if found.plan.trials else probe_text.conclusions(found)
+    warn([probe_text.source_sentence(found), *limits])
     return probe_text.frame(found)
+
+
+def probe_of(
+    corpus: Corpus,
+    models: Sequence[NLIModel],
+    work: Work,
+    train: Corpus | None,
+    terms: Sequence[str],
+    side: Side | None,
+    pairs_per_term: int,
+    external: ExternalModels = lambda _: (),
+) -> Probe:
+    """Plan a probe and run it, for `probe` and `delex probe`."""
+    if train is None:
+        warn(missing_counts(models))
+    plan = plan_probe(corpus, models, work, train, terms, side, pairs_per_term)
+    found = run_probe(plan, [*models, *external(plan.pairs)], work)
+    warn(conditions.cautions(found.conditions))
+    return found
 
 
 def swap(
@@ -374,11 +414,26 @@ def swap(
         require_text("name", name)
     read, own = _corpus(corpus), [name.strip() for name in _texts(names) if name.strip()]
     with _working() as work:
-        found = flip_rates(read, _models(models, read), type, own, work)
+        found = swap_test_of(read, _models(models, read), work, type, own)
         frame, record = swap_text.frame(found, work), swap_text.record(found)
-    warn([swap_text.coverage_sentence(found.swapped), *conditions.cautions(found.conditions)])
+    warn([swap_text.coverage_sentence(found.swapped)])
     frame.attrs |= {"rates": record["rows"], "skipped": record["skipped"], "conditions": record["conditions"]}
     return _indexed(frame, read)
+
+
+def swap_test_of(
+    corpus: Corpus,
+    models: Sequence[NLIModel],
+    work: Work,
+    type_: str,
+    names: Sequence[str],
+    external: ExternalModels = lambda _: (),
+) -> SwapTest:
+    """Swap the names of one type across a corpus and count the flips, for `swap` and `delex swap`."""
+    swapped = swapped_corpus(corpus, type_, names, work)
+    found = swapped.run([*models, *external(swapped.edited.pairs)], work)
+    warn(conditions.cautions(found.conditions))
+    return found
 
 
 def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
@@ -397,12 +452,21 @@ def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
     """
     read = _corpus(corpus)
     with _working() as work:
-        found = ablation.ablate(read, _models(models, read), work)
-    warn(conditions.cautions(found.conditions))
+        found = ablation_of(read, _models(models, read), work)
     record = ablation_text.record(found)
     frame = pd.json_normalize(record["models"], sep="_")
     frame.attrs |= {name: record[name] for name in ("claims", "conditions")}
     return frame
+
+
+def ablation_of(
+    corpus: Corpus, models: Sequence[NLIModel], work: Work, external: ExternalModels = lambda _: ()
+) -> Ablation:
+    """Give claims unrelated evidence and ask the models, for `ablate` and `delex ablate`."""
+    ablated = ablated_corpus(corpus, work)
+    found = ablated.run([*models, *external(ablated.edited.pairs)], work)
+    warn(conditions.cautions(found.conditions))
+    return found
 
 
 def write_report(
@@ -430,16 +494,13 @@ def write_report(
     from delex.report import folder as files  # Altair is slow to import
     from delex.report.audit import audit, with_pins
 
-    out, given = Path(folder).expanduser(), [corpus, train, pins, *_several(models)]
-    refuse_overwriting(out, [Path(each).expanduser() for each in given if isinstance(each, str | Path)])
-    files.check_replaceable(out)
-    pinned = read_pins(Source(Path(pins).expanduser())) if pins else []
-    codebook = read_codes(Source(Path(pins).expanduser())) if pins else None
+    out = Path(folder).expanduser()
+    files.check_target(out, [corpus, train, pins, *_several(models)])
+    saved = read_saved(Source(Path(pins).expanduser())) if pins else SavedCases()
     read, trained = _corpus(corpus), None if train is None else _corpus(train)
     with _working() as work:
-        report = with_pins(audit(read, _models(models, read), work, trained, _texts(terms)), pinned, codebook)
-        files.write_files(files.files_of(report, work.progress), out)
-    warn([note for note in (*report.cautions, *report.left_out) if note not in read.notes])
+        report = with_pins(audit(read, _models(models, read), work, trained, _texts(terms)), saved)
+        files.write(report, out, work.progress, already_said=read.notes)
     return report.findings
 
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cachetools import FIFOCache
 
-from delex.analysis.errors.codebook import Codebook
-from delex.analysis.errors.pins import Pin, merged
+from delex.analysis.errors.codebook import CaseKey, Codebook, CodedCase
+from delex.analysis.errors.pins import merged
 from delex.analysis.impact.resources import OwnList
 from delex.corpora.io.sources import Source
 from delex.lesson.examples import EXAMPLES
@@ -30,7 +30,6 @@ PRIVATE = "private."  # the same on every page, and never in a link
 Values = tuple[str, ...]
 Query = dict[str, list[str]]  # the parameters of a link
 PageSettings = dict[tuple[str, str], Values]  # by page and name
-PinKey = tuple[str, ...]
 
 _VIEWS_KEPT = 500  # each step of the history takes one, and so does each link that a page draws
 _GROWTH = 10  # how many times its file's size an upload takes, once it is read and annotated
@@ -94,9 +93,9 @@ class KeptWork:
     predictions: dict[str, UploadedPredictions] = field(default_factory=dict)  # for "first" and "second"
     terms: tuple[tuple[str, str], ...] = ()  # to mask, each with its type
     word_list: OwnList | None = None
-    pins: dict[PinKey, Pin] = field(default_factory=dict)
-    saved_pins: dict[PinKey, Pin] = field(default_factory=dict)  # as a file of the visitor's has them
-    drafts: dict[PinKey, Pin] = field(default_factory=dict)  # notes on cases that are not pinned
+    pins: dict[CaseKey, CodedCase] = field(default_factory=dict)
+    saved_pins: dict[CaseKey, CodedCase] = field(default_factory=dict)  # as a file of the visitor's has them
+    drafts: dict[CaseKey, CodedCase] = field(default_factory=dict)  # notes on cases that are not pinned
     codebook: Codebook = field(default_factory=Codebook)
     saved_codebook: Codebook = field(default_factory=Codebook)  # as a file of the visitor's has it
     renaming: tuple[Codebook, Codebook] | None = None  # before and after the last one
@@ -153,23 +152,23 @@ class KeptWork:
         now, saved = self.codebook.codes, self.saved_codebook.codes
         return sum(now.get(key) != saved.get(key) for key in now | saved)
 
-    def noted(self, case: Pin) -> Pin:
+    def noted(self, case: CodedCase) -> CodedCase:
         """The case with the category and note that the visitor gave it, pinned or not."""
         return self.pins.get(case.key) or self.drafts.get(case.key, case)
 
-    def note(self, case: Pin, **texts: Any) -> None:
-        """Set a case's `category` or `note`."""
+    def note(self, case: CodedCase, **texts: Any) -> None:
+        """Set a case's `code`, which the page calls its category, or its `note`."""
         (self.pins if case.key in self.pins else self.drafts)[case.key] = replace(self.noted(case), **texts)
 
-    def pin(self, case: Pin) -> None:
+    def pin(self, case: CodedCase) -> None:
         self.pins[case.key] = self.noted(case)
         self.drafts.pop(case.key, None)
 
-    def unpin(self, case: Pin) -> None:
+    def unpin(self, case: CodedCase) -> None:
         self.drafts[case.key] = self.noted(case)
         self.pins.pop(case.key, None)
 
-    def load_pins(self, loaded: Sequence[Pin]) -> None:
+    def load_pins(self, loaded: Sequence[CodedCase]) -> None:
         self.pins = {pin.key: pin for pin in merged(list(self.pins.values()), loaded)}
         self.saved_pins |= {pin.key: pin for pin in loaded}
 
@@ -197,7 +196,7 @@ class KeptWork:
         if self.renaming and self.can_undo_renaming:
             self.codebook = self.renaming[0]
 
-    def mark_pins_saved(self, saved: Iterable[Pin], codebook: Codebook | None = None) -> None:
+    def mark_pins_saved(self, saved: Iterable[CodedCase], codebook: Codebook | None = None) -> None:
         """Record the pins and codes as the visitor's file has them. One that has changed since is still unsaved."""
         self.saved_pins, self.saved_codebook = {pin.key: pin for pin in saved}, codebook or Codebook()
 

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from delex.analysis.errors.pins import SavedCases
 from delex.language.bulk import Work
 from delex.render.text import counted, plain
 from delex.report import folder
@@ -19,7 +20,9 @@ from delex.workspace import KeptWork
 
 def archive(report: Report, kept: KeptWork) -> bytes:
     """Made at the click, so that it has the pins and codes as they are then."""
-    return folder.zipped(folder.files_of(with_pins(report, list(kept.pins.values()), kept.codebook)))
+    return folder.zipped(
+        folder.files_of(with_pins(report, SavedCases(list(kept.pins.values()), kept.codebook)))
+    )
 
 
 heading.show(

@@ -103,7 +103,7 @@ def test_a_report_that_a_kill_hid_comes_back_with_its_user_s_changes(tmp_path, m
     (folder / "notes.txt").write_text("mine")
     killed_while_replacing(folder, tmp_path, monkeypatch)
     with pytest.raises(DelexError, match="something other than a report"):
-        report.check_replaceable(folder)
+        report.check_target(folder, [])
     assert (folder / "notes.txt").read_text() == "mine"
 
 

@@ -10,13 +10,15 @@ from hypothesis import settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from delex.analysis.errors.pins import Pin
+from delex.analysis.errors.codebook import CodedCase
 from delex.corpora.io.sources import Source
 from delex.masking.corrections import Correction, Place
 from delex.ui.state import links
 from delex.workspace import KeptWork, TypedPair, UploadedPredictions, Workspace
 
-CASE = Pin("mine.csv", "7", "Jordan won.", "Jordan came first.", "supports", {"m": "refutes"})
+CASE = CodedCase(
+    "mine.csv", "7", "Jordan won.", "Jordan came first.", "supports", {"m": "refutes"}, "broke", "7"
+)
 NO_ENTITY = Correction("drop", "Jordan")
 CORRECTED = TypedPair("Jordan won the long race.", "Jordan came first.", (NO_ENTITY,))
 
@@ -98,7 +100,7 @@ def test_a_note_is_kept_before_pinning_and_pins_know_when_they_are_unsaved():
     assert ([pin.note for pin in kept.pins.values()], kept.unsaved_pins) == (["odd"], 1)
     kept.mark_pins_saved(kept.pins.values())
     assert kept.unsaved_pins == 0
-    kept.note(CASE, category="negation")
+    kept.note(CASE, code="negation")
     assert (kept.noted(CASE).note, kept.unsaved_pins) == ("odd", 1)
 
 

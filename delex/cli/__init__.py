@@ -50,7 +50,7 @@ for command in (
     probing.ablate,
     studies.bias,
     studies.ledger,
-    studies.tables,
+    report.tables,
     report.report,
     impact.impact,
     training.reproduce,

@@ -20,18 +20,17 @@ def errors(
     processes: Processes = None,
 ) -> None:
     """Find the words that decide each pair which the second model fixed or broke, and count the causes."""
-    from delex.analysis.errors.cause_finder import CHANGES, find_causes
+    from delex.analysis.errors.cause_finder import CHANGES
+    from delex.api import causes_of
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_models
-    from delex.nli.persistence import missing_counts
-    from delex.render import causes, conditions, scores
+    from delex.render import causes, conditions
 
     corpus = reading.load(file)
     models = load_models(model, corpus)
     with working(processes) as work:
-        finder = find_causes(models, corpus, work)
+        finder = causes_of(corpus, models, work)
         record, rows = causes.record(finder), list(finder.changes)
-    warn([*scores.cautions(finder.board), *missing_counts(models)])
     if as_json:
         print(json_text(record))
         return

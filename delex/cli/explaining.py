@@ -40,7 +40,7 @@ def explain(
     from delex.render.conditions import cautions
 
     loaded, corpus = load_model(model), reading.load(file, keep_swaps=True)
-    method = method or ("integrated-gradients" if "integrated-gradients" in loaded.methods else "occlusion")
+    method = method or importance.usual_method(loaded)
     with working(processes) as work, explaining(loaded, corpus, work):
         pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
         is_cut = []

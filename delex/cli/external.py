@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from delex import paths
 from delex.errors import DelexError, refuse_overwriting
@@ -49,8 +49,12 @@ class ExternalModelFlags:
             writer_for(self.out.name)
             refuse_overwriting(self.out, [Path(name).expanduser() for name in (*models, *inputs) if name])
 
-    def has_written(self, pairs: Sequence["Pair"]) -> bool:
-        """Write the pairs if that was asked for and there are some, and return whether they were written."""
+    def answering(self, corpus: "Corpus | None", pairs: Sequence["Pair"]) -> list["NLIModel"]:
+        """The files of predictions for a test's edited pairs, as models.
+
+        If the pairs are to be written instead, this writes them and ends the command.
+        """
+        from delex.nli.loading import load_models
         from delex.perturbation.runner import write_pairs
 
         if self.out and pairs:
@@ -60,9 +64,5 @@ class ExternalModelFlags:
                 f"{write_pairs(pairs, self.out):,}",
                 self.out,
             )
-        return bool(self.out and pairs)
-
-    def models(self, corpus: "Corpus | None" = None) -> list["NLIModel"]:
-        from delex.nli.loading import load_models
-
+            raise Exit
         return load_models(self.files, corpus, self.columns) if self.files else []

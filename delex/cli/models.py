@@ -17,24 +17,19 @@ from delex.cli.options import (
     reads_pairs,
     working,
 )
-from delex.progress import warn
 
 
 @reads_pairs
 def predict(reading: ReadFlags, file: File, model: ModelName, processes: Processes = None) -> None:
     """Print a model's label and probabilities for each pair, as JSON Lines."""
-    from delex.analysis.conditions import Conditions
+    from delex.api import probabilities_of
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_model
-    from delex.render.conditions import cautions
 
     loaded, corpus = load_model(model), reading.load(file, keep_swaps=True)
     with working(processes) as work:
-        answers = loaded.answer(corpus.pairs, work)
-    warn(
-        cautions(Conditions.of(corpus, loaded, answers.is_cut, loaded.names_no_label(answers.probabilities)))
-    )
-    for id_, prediction in zip(corpus.ids, map(loaded.prediction, answers.probabilities), strict=True):
+        probabilities, _ = probabilities_of(corpus, loaded, work)
+    for id_, prediction in zip(corpus.ids, map(loaded.prediction, probabilities), strict=True):
         print(
             json_text({"id": id_, "prediction": prediction.label, "probabilities": prediction.probabilities})
         )
@@ -51,15 +46,14 @@ def evaluate(
     processes: Processes = None,
 ) -> None:
     """Score models on labelled pairs, and on their hard subset, beside the constant baselines."""
-    from delex.analysis.evaluation.scoring import score_models
+    from delex.api import scoreboard_of
     from delex.nli.loading import load_models
     from delex.render import conditions, scores
 
     corpus = reading.load(file)
     models = load_models(model, corpus, prediction_column or (), prediction_id_column)
     with working(processes) as work:
-        board = score_models(models, corpus, work)
-    warn(scores.cautions(board))
+        board = scoreboard_of(corpus, models, work)
     if as_json:
         print(json.dumps(scores.record(board), ensure_ascii=False))
     else:

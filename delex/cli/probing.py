@@ -1,6 +1,7 @@
 """`delex probe`, `delex swap` and `delex ablate`: the commands that test a model on edited pairs."""
 
 import textwrap
+from functools import partial
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -55,11 +56,9 @@ def probe(
     processes: Processes = None,
 ) -> None:
     """Test whether a model uses the terms that lean to a label."""
-    from delex.analysis.probing.findings import run_probe
-    from delex.analysis.probing.plan import plan_probe
+    from delex.api import probe_of
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_models
-    from delex.nli.persistence import missing_counts
     from delex.render import conditions, probe_text
 
     external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
@@ -67,19 +66,22 @@ def probe(
     corpus = reading.load(file)
     trained = None if train is None else reading.load_whole(train)
     asked = load_models(model, corpus, prediction_column or (), prediction_id_column) if model else []
-    if trained is None:
-        warn(missing_counts(asked))
     with working(processes) as work:
-        plan = plan_probe(corpus, asked, work, trained, term or (), side, pairs_per_term)
-        if external.has_written(plan.pairs):
-            return
-        found = run_probe(plan, [*asked, *external.models(corpus)], work)
-    warn(conditions.cautions(found.conditions))
+        found = probe_of(
+            corpus,
+            asked,
+            work,
+            trained,
+            term or (),
+            side,
+            pairs_per_term,
+            partial(external.answering, corpus),
+        )
     if as_json:
         print(json_text(probe_text.record(found)))
         return
     _say(f"{corpus.title}. {probe_text.source_sentence(found)}", *probe_text.conclusions(found))
-    if plan.trials:
+    if found.plan.trials:
         print(f"\n{probe_text.table(found).to_string(index=False)}\n")
         _say(*probe_text.limits(found), *conditions.description(found.conditions))
 
@@ -109,6 +111,7 @@ def swap(
 ) -> None:
     """Replace a name with others: each verdict for one pair, or flip rates for a file."""
     from delex.analysis.evaluation import swap_test
+    from delex.api import swap_test_of
     from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import Pair
     from delex.language.annotation import annotate
@@ -128,9 +131,8 @@ def swap(
         names = chosen.usable(own)
         warn(swap_text.pair_notes(chosen, own, names))
         sides: Sides = "claim" if claim_only else "both"
-        if external.has_written(swap_test.swapped_pair(chosen, names, sides).pairs):
-            return
-        table = swap_test.swap_table(chosen, names, sides, [*models, *external.models()], own)
+        elsewhere = external.answering(None, swap_test.swapped_pair(chosen, names, sides).pairs)
+        table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere], own)
         warn(cut_notes({each.name: each.tokenize(pair) for each in models}))
         shown = table.drop(columns=["probability", "claim", "evidence", "under OA-NER"]).to_string(
             index=False
@@ -141,16 +143,12 @@ def swap(
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
     corpus = reading.load(file)
     with working(processes) as work:
-        swapped = swap_test.swapped_corpus(corpus, type_, own, work)
-        if external.has_written(swapped.edited.pairs):
-            return
-        found = swapped.run([*models, *external.models(corpus)], work)
-    warn(conditions.cautions(found.conditions))
+        found = swap_test_of(corpus, models, work, type_, own, partial(external.answering, corpus))
     if as_json:
         print(json_text(swap_text.record(found)))
     else:
         print(f"{corpus.title}\n{swap_text.rates_table(found.rates).to_string(index=False)}\n")
-        _say(swap_text.coverage_sentence(swapped), *conditions.description(found.conditions))
+        _say(swap_text.coverage_sentence(found.swapped), *conditions.description(found.conditions))
         warn(["With --json, each flip is listed with its edited text."] * bool(found.faults("both")))
 
 
@@ -166,7 +164,7 @@ def ablate(
     processes: Processes = None,
 ) -> None:
     """Test whether a model reads the evidence: can it tell true claims from false ones without it?"""
-    from delex.analysis.evaluation.ablation import ablated_corpus
+    from delex.api import ablation_of
     from delex.corpora.io.writers import json_text
     from delex.nli.loading import load_models
     from delex.render import ablation_text, conditions
@@ -176,15 +174,11 @@ def ablate(
     corpus = reading.load(file)
     models = load_models(model, corpus) if model else []
     with working(processes) as work:
-        ablated = ablated_corpus(corpus, work)
-        if external.has_written(ablated.edited.pairs):
-            return
-        found = ablated.run([*models, *external.models(corpus)], work)
-    warn(conditions.cautions(found.conditions))
+        found = ablation_of(corpus, models, work, partial(external.answering, corpus))
     if as_json:
         print(json_text(ablation_text.record(found)))
         return
-    _say(f"{corpus.title}. {ablation_text.coverage_sentence(ablated)}")
+    _say(f"{corpus.title}. {ablation_text.coverage_sentence(found.ablated)}")
     for each in found.models:
         print()
         _say(ablation_text.conclusion(each), ablation_text.recalled_sentence(each))

@@ -1,15 +1,16 @@
-"""`delex report`: audit models and write the findings to a folder."""
+"""`delex report` and `delex tables`: audit models, and write some sections of a report to a folder."""
 
 import logging
 import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from delex.cli.options import (
+    FILE_HELP,
     MODEL_HELP,
     File,
     PredictionColumns,
@@ -19,7 +20,12 @@ from delex.cli.options import (
     reads_pairs,
     working,
 )
-from delex.errors import refuse_overwriting
+from delex.errors import DelexError
+from delex.progress import Progress
+
+if TYPE_CHECKING:
+    from delex.corpora.corpus import Corpus
+    from delex.report.document import Report
 
 logger = logging.getLogger(__name__)
 
@@ -50,27 +56,53 @@ def report(
     processes: Processes = None,
 ) -> None:
     """Audit one or two models, and write the findings with their figures and tables."""
-    from delex.analysis.errors.pins import read_codes, read_pins
+    from delex.analysis.errors.pins import SavedCases, read_saved
     from delex.corpora.io.sources import Source
     from delex.nli.loading import load_models
-    from delex.nli.names import split_meanings
-    from delex.report import folder
     from delex.report.audit import audit, with_pins
+    from delex.report.folder import check_target
 
-    inputs = file, train, pins, *(split_meanings(name)[0] for name in model), reading.bodies
-    refuse_overwriting(out, [Path(name).expanduser() for name in inputs if name])
-    folder.check_replaceable(out)
-    pinned = read_pins(Source(pins.expanduser())) if pins else []
-    codebook = read_codes(Source(pins.expanduser())) if pins else None
+    check_target(out, [file, train, pins, *model, reading.bodies])
+    saved = read_saved(Source(pins.expanduser())) if pins else SavedCases()
     corpus = reading.load(file)
     trained = reading.load_whole(train) if train else None
     models = load_models(model, corpus, prediction_column or (), prediction_id_column)
     with working(processes) as work:
-        found = with_pins(audit(corpus, models, work, trained, term or ()), pinned, codebook)
-        found = replace(found, record={"command": shlex.join(["delex", *sys.argv[1:]]), **found.record})
-        folder.write_files(folder.files_of(found, work.progress), out)
-    for caution in (*found.cautions, *found.left_out):
-        if caution not in corpus.notes:  # those were said as it was read
-            logger.warning(caution)
+        _write(with_pins(audit(corpus, models, work, trained, term or ()), saved), corpus, out, work.progress)
+
+
+@reads_pairs
+def tables(
+    reading: ReadFlags,
+    train: Annotated[str, Option(metavar="FILE", help=f"Where bias is counted; read whole. {FILE_HELP}")],
+    test: Annotated[str, Option(metavar="FILE", help="Where errors are found.")],
+    model: Annotated[
+        list[str], Option(help=f"Twice, the lexicalized one first. {MODEL_HELP} Or a file of predictions.")
+    ],
+    out: Annotated[Path, Option("--out", "-o", help="The folder to write.")],
+    prediction_column: PredictionColumns = None,
+    prediction_id_column: PredictionId = None,
+    processes: Processes = None,
+) -> None:
+    """Write the paper's Tables 5 to 9, and every fixed and broken case, as CSV, Markdown and LaTeX."""
+    from delex.nli.loading import load_models
+    from delex.report.audit import PAPER_TABLES, audit
+    from delex.report.folder import check_target
+
+    if len(model) != 2:
+        raise DelexError("Give --model twice: the lexicalized model, then the masked one.")
+    check_target(out, [train, test, *model, reading.bodies])
+    trained, tested = replace(reading, rows=None).load(train), reading.load(test)
+    models = load_models(model, tested, prediction_column or (), prediction_id_column)
+    with working(processes) as work:
+        _write(audit(tested, models, work, trained, sections=PAPER_TABLES), tested, out, work.progress)
+
+
+def _write(found: "Report", corpus: "Corpus", out: Path, progress: Progress) -> None:
+    """Write a report with this command in its manifest, and print its findings."""
+    from delex.report import folder
+
+    record = {"command": shlex.join(["delex", *sys.argv[1:]]), **found.record}
+    folder.write(replace(found, record=record), out, progress, already_said=corpus.notes)
     print("\n".join(found.findings))
     logger.info("Wrote the report. Open %s.", out / folder.INDEX)

@@ -1,26 +1,20 @@
-"""`delex bias`, `delex ledger` and `delex tables`: the commands that study a corpus's biases."""
+"""`delex bias` and `delex ledger`: the commands that study a corpus's biases."""
 
 import logging
-from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
 from delex.cli.options import (
-    FILE_HELP,
-    MODEL_HELP,
     File,
     Json,
     Masking,
-    PredictionColumns,
-    PredictionId,
     Processes,
     ReadFlags,
     reads_pairs,
     working,
 )
-from delex.errors import DelexError, refuse_overwriting
+from delex.errors import DelexError
 
 logger = logging.getLogger(__name__)
 
@@ -119,34 +113,3 @@ def ledger(
         print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}{more}")
         if len(rows):
             print(bias_tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
-
-
-@reads_pairs
-def tables(
-    reading: ReadFlags,
-    train: Annotated[str, Option(metavar="FILE", help=f"Where bias is counted; read whole. {FILE_HELP}")],
-    test: Annotated[str, Option(metavar="FILE", help="Where errors are found.")],
-    model: Annotated[
-        list[str], Option(help=f"Twice, the lexicalized one first. {MODEL_HELP} Or a file of predictions.")
-    ],
-    out: Annotated[Path, Option("--out", "-o", help="The folder to write.")],
-    prediction_column: PredictionColumns = None,
-    prediction_id_column: PredictionId = None,
-    processes: Processes = None,
-) -> None:
-    """Write the paper's Tables 5 to 9, and every fixed and broken case, as CSV, Markdown and LaTeX."""
-    from delex.nli.loading import load_models
-    from delex.report.paper_tables import check_replaceable, write_tables
-
-    if len(model) != 2:
-        raise DelexError("Give --model twice: the lexicalized model, then the masked one.")
-    refuse_overwriting(
-        out, [Path(name).expanduser() for name in (train, test, *model, reading.bodies) if name]
-    )
-    check_replaceable(out)
-    trained, tested = replace(reading, rows=None).load(train), reading.load(test)
-    models = load_models(model, tested, prediction_column or (), prediction_id_column)
-    with working(processes) as work:
-        notes = write_tables(trained, tested, models, out, work)
-    print("\n".join(notes))
-    logger.info("Wrote Tables 5 to 9 and the cases to %s.", out)

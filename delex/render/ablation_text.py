@@ -11,6 +11,8 @@ from delex.render.estimates import TOO_FEW, share_text
 from delex.render.text import counted, shortened
 from delex.statistics import CHANCE, Estimate
 
+TABLE_TITLE = "What wording and real names add to the area under the ROC curve, with 95% intervals"
+RECALLED_TITLE = "Claims that a model got right only with real names"
 METHOD = (
     "Each claim that the corpus supports counts as true, and each that it refutes as false. It gets the evidence of "
     "another pair that has none of its names, so nothing there decides it. The model judges that pair with its real "

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from delex.analysis.errors.casebook import Case, Casebook
-from delex.analysis.errors.pins import Pin
+from delex.analysis.errors.codebook import CodedCase
 from delex.corpora.corpus import corpus_title, whole_name
 from delex.render import markup
 from delex.render.text import shortened
@@ -38,7 +38,7 @@ def lean(book: Casebook, case: Case) -> str:
     return escape(f"{said}: {found.shares}.")
 
 
-def pinned(pin: Pin, length: int = _SHOWN, title: Callable[[str], str] = str) -> str:
+def pinned(pin: CodedCase, length: int = _SHOWN, title: Callable[[str], str] = str) -> str:
     """A pinned pair with its right answer and the models' verdicts, as HTML.
 
     Each text is cut to `length` characters. `title` gives the name to show for a model's id.

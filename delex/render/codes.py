@@ -76,6 +76,11 @@ def cases_table(cases: Sequence[CodedCase]) -> pd.DataFrame:
     )
 
 
+def pins_table(pins: Sequence[CodedCase]) -> pd.DataFrame:
+    """Every pinned case with its category and note."""
+    return pd.DataFrame({"category": pin.code, "note": pin.note} | _described(pin) for pin in pins)
+
+
 def agreement_sentence(found: Agreement) -> str:
     """Sentences on how far two people agree, with any reason why their κ says less than it seems to."""
     same = found.shared - len(found.differing)

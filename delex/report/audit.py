@@ -1,11 +1,10 @@
 """Audit one or two models on a corpus: run each section's analysis, and gather them as a report."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
-from delex.analysis.errors.codebook import Codebook
-from delex.analysis.errors.pins import Pin
+from delex.analysis.errors.pins import SavedCases
 from delex.analysis.evaluation.scoring import Scoreboard, score_models
 from delex.analysis.evaluation.swap_test import SWAPS_A_ROW
 from delex.analysis.probing.controls import CONTROLS
@@ -20,12 +19,17 @@ from delex.nli.persistence import missing_counts
 from delex.render import conditions
 from delex.render.scores import cautions as score_cautions
 from delex.report import manifest
-from delex.report.document import Report
-from delex.report.sections import ablation, biases, cases, coded, pinned, probe, scores, swaps
+from delex.report.document import Report, Section
+from delex.report.sections import ablation, biases, cases, paper_tables, probe, saved_cases, scores, swaps
 from delex.report.subject import Subject
 from delex.terms.counts import Counts
 
-_SECTIONS = (scores, biases, probe, swaps, ablation, cases)
+SectionMaker = Callable[[Subject], Section]
+
+# The two choices of sections: those of `delex report`, and those of `delex tables`.
+WHOLE_AUDIT = (scores.section, biases.section, probe.section, swaps.section, ablation.section, cases.section)
+PAPER_TABLES = (scores.section, paper_tables.section)
+
 _PROBED_SHARE = 0.75  # of the most that a probe can make, as on FEVER dev and the teaching corpus
 _CAUSE_PASSES = 1  # for each row: a model's half of six passes, for the third that only one model gets right
 _ABLATIONS = 2  # for each row: three passes, for the two thirds that are supported or refuted
@@ -41,8 +45,9 @@ def audit(
     terms: Sequence[str] = (),
     board: Scoreboard | None = None,
     leans: Corpus | Counts | None = None,
+    sections: Sequence[SectionMaker] = WHOLE_AUDIT,
 ) -> Report:
-    """Run every section's analysis, and return the report.
+    """Run the analysis of each of `sections`, and return the report.
 
     `train` is what the models learnt from, and `terms` are probed in place of the strongest. `board` holds the
     models' scores, if the caller has them. `leans` is where the probe counts its leans, if not in `train`.
@@ -50,7 +55,7 @@ def audit(
     if not 1 <= len(models) <= 2:
         raise DelexError("A report is on one model or on two. Give one or two, the baseline first.")
     models = with_distinct_names(models)
-    if not board and (note := calls_note(models, len(corpus), len(terms))):
+    if sections == WHOLE_AUDIT and not board and (note := calls_note(models, len(corpus), len(terms))):
         logger.warning("%s", note)
     labelled = train.labelled() if train else None
     subject = Subject(
@@ -73,7 +78,7 @@ def audit(
         f"An audit of {' and '.join(subject.names)}",
         f"On {conditions.rows_text(subject.board.conditions.rows)}",
         list(dict.fromkeys(cautions)),
-        [module.section(subject) for module in _SECTIONS],
+        [section(subject) for section in sections],
         record,
         subject.board.conditions,
     )
@@ -106,10 +111,9 @@ def calls_note(models: Sequence[NLIModel], rows: int, terms: int) -> str:
     )
 
 
-def with_pins(report: Report, pins: Sequence[Pin], codebook: Codebook | None = None) -> Report:
+def with_pins(report: Report, saved: SavedCases) -> Report:
     """The report with a section for the user's codes and one for their pinned cases, if they have any."""
-    added = [coded.section(codebook)] if codebook and codebook.cases else []
-    return replace(report, sections=[*report.sections, *added, *([pinned.section(pins)] if pins else [])])
+    return replace(report, sections=[*report.sections, *saved_cases.sections(saved)])
 
 
 def _reading_notes(corpus: Corpus) -> list[str]:

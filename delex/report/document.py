@@ -18,6 +18,9 @@ class Table(NamedTuple):
     title: str
     frame: pd.DataFrame
     is_on_page: bool = True  # or else the page only links to its files
+    has_conditions: bool = (
+        True  # whether its caption repeats those of the scores; false if it is of other rows
+    )
 
 
 class Figure(NamedTuple):
@@ -95,7 +98,7 @@ class Report:
         """All the report's tables, including those that hold the figures' data."""
         blocks = (block for section in self.sections for block in section.blocks)
         return [
-            Table(block.stem, block.title, block.frame)
+            block if isinstance(block, Table) else Table(block.stem, block.title, block.frame)
             for block in blocks
             if not isinstance(block, PairCards) and block.frame is not None
         ]

@@ -4,13 +4,14 @@ import hashlib
 import io
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from delex import paths
-from delex.errors import DelexError, refuse_newer
-from delex.progress import Progress, silent
+from delex.errors import DelexError, refuse_newer, refuse_overwriting
+from delex.nli.names import split_meanings
+from delex.progress import Progress, silent, warn
 from delex.render import conditions, exports, figures
 from delex.report import manifest, methods, page
 from delex.report.document import Report
@@ -24,9 +25,9 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     drawn, failed = _drawings(report, progress)
     texts = {INDEX: page.html(report, drawn, failed), **methods.files(report.methods)}
     for table in report.tables:
-        title = conditions.caption(table.title, report.conditions)
-        texts[f"{table.stem}.csv"] = exports.to_csv(table.frame, title)
-        texts[f"{table.stem}.tex"] = exports.to_latex(table.frame, title)
+        title = conditions.caption(table.title, report.conditions if table.has_conditions else None)
+        for ending, exported in exports.FORMATS.items():
+            texts[f"{table.stem}.{ending}"] = exported(table.frame, title)
     files = {name: _encoded(text) for name, text in texts.items()}
     files |= {f"{stem}.pdf": figures.to_pdf(svg) for stem, svg in drawn.items()}
     record = {
@@ -42,7 +43,20 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     return files | {manifest.NAME: _encoded(manifest.text(FORMAT_VERSION, record))}
 
 
-def check_replaceable(folder: Path) -> None:
+def check_target(folder: Path, inputs: Iterable[object]) -> None:
+    """Refuse, before any work, a folder that a report may not replace. `inputs` are the corpora, models and files given."""
+    named = [split_meanings(each)[0] for each in inputs if isinstance(each, str | Path)]
+    refuse_overwriting(folder, [Path(name).expanduser() for name in named if name])
+    _check_replaceable(folder)
+
+
+def write(report: Report, folder: Path, progress: Progress, already_said: Collection[str]) -> None:
+    """Write a report into a folder, and log its cautions and what it left out, apart from those `already_said`."""
+    write_files(files_of(report, progress), folder)
+    warn(note for note in (*report.cautions, *report.left_out) if note not in already_said)
+
+
+def _check_replaceable(folder: Path) -> None:
     """Refuse a folder that cannot be written, or that holds anything but an unchanged report, since it is replaced whole."""
     paths.check_writable(folder.resolve(), is_folder=True)
     if not folder.exists():
@@ -63,7 +77,7 @@ def check_replaceable(folder: Path) -> None:
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
     """Write a report's files into a folder, whole or not at all."""
-    check_replaceable(folder)
+    _check_replaceable(folder)
     with paths.staged(folder.resolve()) as draft:
         draft.mkdir()
         for name, content in files.items():

@@ -83,22 +83,18 @@ def test_kappa_comes_with_a_word_where_it_says_little(mine, theirs, said):
 
 def test_codes_are_saved_with_the_pins_and_a_file_of_version_1_has_none(write):
     released = Source(next(Path(__file__).parents[1].glob("released/*/cases.json")))
-    (pin,), book = pins.read_pins(released), coded("aab").with_name("A name", "b")
-    assert (pin.category, pin.note, pins.read_codes(released)) == (
-        "negation",
-        "Zoë’s note, with “quotes”",
-        Codebook(),
-    )
-    saved = Source(write("cases.json", text := pins.to_json([pin], book)))
-    assert (pins.read_pins(saved), pins.read_codes(saved), json.loads(text)["format_version"]) == (
-        [pin],
-        book,
-        2,
-    )
+    then, book = pins.read_saved(released), coded("aab").with_name("A name", "b")
+    (pin,) = then.cases
+    assert (pin.code, pin.note, then.codebook) == ("negation", "Zoë’s note, with “quotes”", Codebook())
+    text = pins.SavedCases([pin], book).to_json()
+    assert pins.read_saved(Source(write("cases.json", text))) == pins.SavedCases([pin], book)
+    assert json.loads(text)["format_version"] == 3
+    with pytest.raises(DelexError, match="a coded case has no outcome"):
+        pins.read_saved(Source(write("blank.json", text.replace('"broke"', '""'))))
     with pytest.raises(DelexError, match=r"damaged \(codebook.cases.0.code"):
-        pins.read_codes(Source(write("bad.json", text.replace('"code": "a"', '"code": 1'))))
-    with pytest.raises(DelexError, match="outcome: Input should be 'fixed'"):
-        pins.read_codes(Source(write("odd.json", text.replace('"broke"', '"Broken"'))))
+        pins.read_saved(Source(write("bad.json", text.replace('"code": "a"', '"code": 1'))))
+    with pytest.raises(DelexError, match=r"outcome.*: Input should be 'fixed'"):
+        pins.read_saved(Source(write("odd.json", text.replace('"broke"', '"Broken"'))))
 
 
 def test_codes_count_as_unsaved_and_a_loaded_file_overwrites_none():

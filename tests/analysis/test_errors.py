@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -179,17 +180,17 @@ def test_saved_cases_of_format_1_open_whole_and_merge_without_loss(write):
         "note": "first",
     }
     saved = {"format_version": 1, "cases": [case]}
-    loaded = pins.read_pins(Source(write("cases.json", json.dumps(saved))))
-    assert json.loads(pins.to_json(loaded))["cases"] == saved["cases"]
-    assert [pin.note for pin in pins.merged(loaded, [pins.Pin(**case | {"note": "second"})])] == [
-        "first / second"
-    ]
+    loaded = pins.read_saved(Source(write("cases.json", json.dumps(saved))))
+    (now,) = json.loads(loaded.to_json())["cases"]
+    assert case.items() <= (now | {"category": now["code"]}).items()
+    (both,) = pins.merged(loaded.cases, [replace(loaded.cases[0], code="dates", note="second")])
+    assert (both.code, both.note) == ("names / dates", "first / second")
     for text, cause in (
-        (json.dumps(saved | {"format_version": 3}), "newer"),
+        (json.dumps(saved | {"format_version": 4}), "newer"),
         ("[]", "not a file of saved cases"),
     ):
         with pytest.raises(DelexError, match=cause):
-            pins.read_pins(Source(write("cases.json", text)))
+            pins.read_saved(Source(write("cases.json", text)))
 
 
 def test_tables_take_bias_from_train_and_errors_from_test(delex, write, tmp_path):
@@ -197,8 +198,12 @@ def test_tables_take_bias_from_train_and_errors_from_test(delex, write, tmp_path
     words = "tables", "--train", "teaching", "--test", write("test.csv", TEST), "--processes", 1
     assert delex(*words, "--model", files[0], "--model", files[1], "-o", tmp_path / "out").code == 0
     manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
-    assert (manifest["test"]["rows"], manifest["outcomes"]["fixed"]) == (5, 2)
+    assert (manifest["corpus"]["rows"], manifest["sections"]["tables-5-to-9"]["outcomes"]["fixed"]) == (5, 2)
     five, nine = (list(csv.DictReader((tmp_path / "out" / f"table{n}.csv").open())) for n in (5, 9))
     assert [row["claim"] for row in five] == ["Clinton won.", "Clinton left Paris."]
     assert int(nine[0]["pairs"]) == manifest["train"]["rows"] == len(load_corpus("teaching"))
+    assert "test.csv" in five[0]["source"] and "test.csv" not in nine[0]["source"]
+    assert all(
+        (tmp_path / "out" / f"table{n}.{ending}").exists() for n in range(5, 10) for ending in ("md", "tex")
+    )
     assert delex(*words, "--model", files[0], "--model", files[1], "-o", tmp_path).code == 2

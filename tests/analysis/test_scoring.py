@@ -74,7 +74,9 @@ def test_the_models_own_verdicts_stand_beside_those_with_a_label_set_aside(delex
     assert (second["labels_as_answered"], second["confusion_as_answered"][0]) == (LABELS, [69, 0, 30])
 
     assert delex("tables", "--train", file, "--test", file, *words, "-o", tmp_path / "tables").code == 0
-    outcomes = json.loads((tmp_path / "tables" / "manifest.json").read_text())["outcomes"]
+    outcomes = json.loads((tmp_path / "tables" / "manifest.json").read_text())["sections"]["tables-5-to-9"][
+        "outcomes"
+    ]
     assert (outcomes["fixed"], outcomes["broke"]) == (0, 20)
     assert NEI in pd.read_csv(tmp_path / "tables" / "table7.csv")["predicted"].tolist()
 
@@ -200,7 +202,7 @@ def test_tables_sample_the_test_rows_alone(delex, tmp_path):
         "tables", "--train", "teaching", "--test", "teaching", *models, "--rows", 10, "-o", tmp_path / "out"
     )
     manifest = json.loads((tmp_path / "out" / "manifest.json").read_text())
-    assert (manifest["train"]["rows"], manifest["test"]["rows"]) == (200, 10)
+    assert (manifest["train"]["rows"], manifest["corpus"]["rows"]) == (200, 10)
 
 
 def test_the_methods_and_every_table_give_the_conditions(delex, saved, tiny_encoder, tmp_path):

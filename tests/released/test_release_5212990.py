@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import delex as library
-from delex.analysis.errors.pins import read_pins
+from delex.analysis.errors.pins import read_saved
 from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
@@ -61,8 +61,8 @@ def test_a_policy_opens_whole_and_masks():
 
 
 def test_pinned_cases_open_whole():
-    (pin,) = read_pins(Source(FIXTURES / "cases.json"))
-    assert holds(as_json(pin), stored("cases.json")["cases"][0])
+    (pin,) = read_saved(Source(FIXTURES / "cases.json")).cases
+    assert holds(as_json(pin) | {"category": pin.code}, stored("cases.json")["cases"][0])
 
 
 def test_a_masked_corpus_opens_whole_and_is_written_alike(delex, tmp_path):

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import delex as library
-from delex.analysis.errors.pins import read_codes, read_pins
+from delex.analysis.errors.pins import read_saved
 from delex.corpora.io.sources import Source
 from delex.masking.policy import policy_named
 from tests.released.test_release_5212990 import as_json, holds
@@ -24,10 +24,10 @@ def stored(name):
 
 
 def test_cases_open_whole_with_their_codes():
-    source, then = Source(FIXTURES / "cases.json"), stored("cases.json")
-    pins, codebook = read_pins(source), read_codes(source)
+    saved, then = read_saved(Source(FIXTURES / "cases.json")), stored("cases.json")
+    pins, codebook = saved.cases, saved.codebook
     cases = zip([*pins, *codebook.cases], then["cases"] + then["codebook"]["cases"], strict=True)
-    assert [holds(as_json(now), old) for now, old in cases] == [True] * 4
+    assert [holds(as_json(now) | {"category": now.code}, old) for now, old in cases] == [True] * 4
     assert list(codebook.names) == then["codebook"]["names"]
     assert codebook.present_name("Knows the name") == "Name, not the evidence"
 

@@ -13,7 +13,7 @@ import pytest
 
 from delex import Classifier, DelexError, paths
 from delex.analysis.errors.codebook import Codebook, CodedCase
-from delex.analysis.errors.pins import Pin, to_json
+from delex.analysis.errors.pins import SavedCases
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.nli.loading import load_models
@@ -25,7 +25,9 @@ from delex.statistics import Estimate
 
 NASTY = "=1+1 <script>x</script> </svg> {{7*7}} $5 & 5% #1 a_b \\y ^ 東京 \x0b"
 LABELS = ("<i>up</i> & $", "down")
-PIN = Pin(NASTY, NASTY, NASTY, "Pinned evidence.", NASTY, {NASTY: NASTY}, NASTY, f"My note {NASTY}")
+PIN = CodedCase(
+    NASTY, NASTY, NASTY, "Pinned evidence.", NASTY, {NASTY: NASTY}, "broke", "1", NASTY, f"My note {NASTY}"
+)
 THINGS = "soup bread music film road river garden table window letter lamp chair".split()
 
 
@@ -71,7 +73,9 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def report(corpus):
     """The first model is right on 24 pairs, and the second on all 48."""
-    return with_pins(audit(corpus, [spotter(NASTY, "Lena"), spotter("reader", "good")], Work()), [PIN])
+    return with_pins(
+        audit(corpus, [spotter(NASTY, "Lena"), spotter("reader", "good")], Work()), SavedCases([PIN])
+    )
 
 
 @pytest.fixture(scope="module")
@@ -135,7 +139,9 @@ def test_each_figure_and_table_has_its_files_and_the_manifest_has_all(corpus, fi
     assert manifest["corpus"]["checksum"] == corpus.labelled().checksum
     assert files["index.html"].count(b"<svg") == len(manifest["figures"]) >= 4
     assert all(files[f"{stem}.pdf"].startswith(b"%PDF") for stem in manifest["figures"])
-    assert {f"{stem}.{ending}" for stem in manifest["tables"] for ending in ("csv", "tex")} <= set(files)
+    assert {f"{stem}.{ending}" for stem in manifest["tables"] for ending in ("csv", "md", "tex")} <= set(
+        files
+    )
     others = {name: content for name, content in files.items() if name != "manifest.json"}
     assert manifest["files"] == {
         name: hashlib.sha256(content).hexdigest() for name, content in others.items()
@@ -219,7 +225,10 @@ def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, wri
     answers = write("answers.csv", "prediction\n" + "up\n" * 60)
     train = write("train.csv", moods.read_text().replace("good", "fine"))
     case = CodedCase(NASTY, "1", NASTY, "Text.", "up", {NASTY: "down"}, "broke", "1")
-    pins, out = write("cases.json", to_json([PIN], Codebook().with_code(case, "=irony"))), tmp_path / "out"
+    pins, out = (
+        write("cases.json", SavedCases([PIN], Codebook().with_code(case, "=irony")).to_json()),
+        tmp_path / "out",
+    )
     ran = delex(
         "report", moods, "--model", answers, "--train", train, "--pins", pins, "-o", out, "--processes", 1
     )

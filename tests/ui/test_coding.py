@@ -21,20 +21,22 @@ def test_from_a_suggestion_to_merged_codes_and_a_second_persons_file(visit):
     press(give(app, "gold"), "gold")
     assert "Every one of these cases has a code" in said(app)
     assert "commonest code is “gold”, with 2: 67%" in said(app)
-    theirs = pins.to_json([], kept.codebook)
+    theirs = pins.SavedCases([], kept.codebook).to_json()
 
     widget(app, "Code").set_value("gold")
     widget(app, "Its new name, or a code to merge it into").set_value(suggested)
     assert f"“{suggested}”, with 3: 100%" in said(press(app, "Rename or merge"))
     assert "You agree on 1 of the 3 cases" in said(upload(app, "Load a second", "theirs.json", theirs))
     assert "κ is 1.00" in said(press(app, "Undo that"))
-    assert "holds no codes" in said(upload(app, "Load a second", "none.json", pins.to_json([])))
+    assert "holds no codes" in said(upload(app, "Load a second", "none.json", pins.SavedCases().to_json()))
 
 
 def test_of_thousands_of_codes_the_first_have_buttons_and_any_can_be_typed(visit):
     cases = [CodedCase("c", str(n), "A.", "B.", "yes", {}, "broke", "", f"code {n}") for n in range(3000)]
     app = visit("errors", errors="Coding", sample="3")
-    upload(app, "Load a file of saved cases", "mine.json", pins.to_json([], Codebook(tuple(cases))))
+    upload(
+        app, "Load a file of saved cases", "mine.json", pins.SavedCases([], Codebook(tuple(cases))).to_json()
+    )
     assert len([each for each in app.button if each.label.startswith("code ")]) < 60
     assert "commonest code is “code 2999”" in said(give(app, "CODE 2999"))
 

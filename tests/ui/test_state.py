@@ -7,13 +7,13 @@ import types
 import pytest
 
 from delex import paths
-from delex.analysis.errors.pins import Pin
+from delex.analysis.errors.codebook import CodedCase
 from delex.corpora.catalogue import TEACHING
 from delex.ui.state import browsers, open_corpus
 from tests.ui.driving import change, go, open_tab, said, tab_of, upload, widget
 
 STATE = paths.ROOT / "delex" / "ui" / "state"
-CASE = Pin("mine.csv", "7", "x" * 400_000, "y", "supports", {})
+CASE = CodedCase("mine.csv", "7", "x" * 400_000, "y", "supports", {}, "broke", "7")
 
 
 def nodes_outside_state():

@@ -67,6 +67,11 @@ class Importance:
         }
 
 
+def usual_method(model: NLIModel) -> Method:
+    """The method that explains a pair unless another is asked for: integrated gradients, or else occlusion."""
+    return "integrated-gradients" if "integrated-gradients" in model.methods else "occlusion"
+
+
 def explain(
     model: NLIModel, read: ModelInput, method: Method, target: str | None = None, progress: Progress = silent
 ) -> Importance:

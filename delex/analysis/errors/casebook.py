@@ -13,7 +13,6 @@ from delex.analysis.attribution.importance import Importance, explain
 from delex.analysis.errors.cause_finder import CauseFinder
 from delex.analysis.errors.codebook import CaseOutcome, CodedCase
 from delex.analysis.errors.paired_predictions import OUTCOMES, PairedPredictions
-from delex.analysis.errors.pins import Pin
 from delex.analysis.errors.shortcut_errors import ShortcutErrors
 from delex.corpora.corpus import whole_name
 from delex.corpora.pairs import texts_of
@@ -152,24 +151,23 @@ class Casebook:
             ]
         return pd.DataFrame(lines, columns=["field", "value"])
 
-    def pin(self, row: int) -> Pin:
-        corpus, pair = self.paired.corpus, self.paired.corpus.pairs[row]
-        ids = [model.identity.id for model in self.models]
-        answers = dict(
-            zip(ids if len(set(ids)) > 1 else self.paired.names, self.paired.answers(row), strict=True)
-        )
-        return Pin(corpus.name, corpus.ids[row], pair.claim, pair.evidence, str(pair.label), answers)
-
     def to_code(self, rows: Sequence[int]) -> list[CodedCase]:
-        """These rows as cases that have no code yet. A group is named by the id of its first pair."""
+        """Turn these rows into uncoded cases, to code or to pin. A group is named by the id of its first pair."""
         paired, outcomes = self.paired, {rights: name for name, rights in OUTCOMES.items()}
+        corpus, ids = paired.corpus, [model.identity.id for model in self.models]
+        models = ids if len(set(ids)) > 1 else paired.names
         first, second = (each.is_right.tolist() for each in paired.evaluations)
         leaders = dict(zip(*np.unique(paired.groups, return_index=True), strict=True))
         return [
             CodedCase(
-                *(pin.corpus, pin.id, pin.claim, pin.evidence, pin.gold, pin.predictions),
-                cast(CaseOutcome, outcomes[first[row], second[row]]),
-                paired.corpus.ids[leaders[paired.groups[row]]],
+                corpus.name,
+                corpus.ids[row],
+                corpus.pairs[row].claim,
+                corpus.pairs[row].evidence,
+                gold=str(corpus.pairs[row].label),
+                predictions=dict(zip(models, paired.answers(row), strict=True)),
+                outcome=cast(CaseOutcome, outcomes[first[row], second[row]]),
+                group=corpus.ids[leaders[paired.groups[row]]],
             )
-            for row, pin in zip(rows, map(self.pin, rows), strict=True)
+            for row in rows
         ]

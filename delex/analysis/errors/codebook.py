@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from delex.corpora.pairs import Pair
 from delex.statistics import Estimate, share
 
 CaseKey = tuple[str, ...]
@@ -18,7 +19,7 @@ FEW_SHARED = 30  # with fewer shared cases than this, κ says little
 
 @dataclass(frozen=True)
 class CodedCase:
-    """A case with its code. It holds its own text, so a file of them needs no corpus."""
+    """A case that a user has coded or pinned. It holds its own text, so a file of them needs no corpus."""
 
     corpus: str
     id: str
@@ -26,14 +27,19 @@ class CodedCase:
     evidence: str
     gold: str
     predictions: dict[str, str]  # by model
-    outcome: CaseOutcome
+    outcome: CaseOutcome | Literal[""]  # "" for a pin from a file that kept none
     group: str  # the same for cases of a corpus that are not independent
-    code: str = ""
+    code: str = ""  # of a pin, the category that its user typed
+    note: str = ""
 
     @property
     def key(self) -> CaseKey:
         """What identifies the case: two are the same if they have the same row and were judged by the same models."""
         return self.id, self.claim, self.evidence, *sorted(self.predictions)
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.claim, self.evidence)
 
     def coded(self, code: str) -> "CodedCase":
         """This case with another code."""

@@ -1,75 +1,50 @@
-"""Cases that a user has pinned, and the file that keeps them with the codes. A case holds its own text."""
+"""Cases that a user has pinned, and the file that keeps them with the codes.
+
+A pin is a coded case with a note. Pins are picked by hand and are no fair sample, so they stay out of the codebook, whose
+shares are counted.
+"""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 
-import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
-from delex.analysis.errors.codebook import Codebook
+from delex.analysis.errors.codebook import Codebook, CodedCase
 from delex.corpora.io.sources import Source
-from delex.corpora.pairs import Pair
 from delex.errors import DelexError, refuse_newer
 
-FORMAT_VERSION = 2  # version 1 has no codebook
+FORMAT_VERSION = 3  # version 1 has no codebook, and the pins of versions 1 and 2 have no outcome or group
 
 
 @dataclass(frozen=True)
-class Pin:
-    """A case that a user has kept, with their category and note."""
+class SavedCases:
+    """What “Save the cases” writes: a user's pins and codes."""
 
-    corpus: str
-    id: str
-    claim: str
-    evidence: str
-    gold: str
-    predictions: dict[str, str]  # by model
-    category: str = ""
-    note: str = ""
-
-    @property
-    def key(self) -> tuple[str, ...]:
-        """What identifies the pin: two are the same if they have the same pair and were judged by the same models."""
-        return self.claim, self.evidence, *sorted(self.predictions)
-
-    @property
-    def pair(self) -> Pair:
-        return Pair(self.claim, self.evidence)
-
-
-@dataclass(frozen=True)
-class _Saved:
-    cases: list[Pin]
+    cases: Sequence[CodedCase] = ()  # the pins
     codebook: Codebook = field(default_factory=Codebook)
 
-
-_SAVED = TypeAdapter(_Saved)
-
-
-def to_json(pins: Sequence[Pin], codebook: Codebook | None = None) -> str:
-    """The text of a file of saved cases."""
-    stored = {"format_version": FORMAT_VERSION, **asdict(_Saved(list(pins), codebook or Codebook()))}
-    return json.dumps(stored, indent=1, ensure_ascii=False) + "\n"
+    def to_json(self) -> str:
+        return (
+            json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1, ensure_ascii=False)
+            + "\n"
+        )
 
 
-def read_pins(source: Source) -> list[Pin]:
-    """The pinned cases in a file of saved cases."""
-    return _read(source).cases
+_SAVED = TypeAdapter(SavedCases)
 
 
-def read_codes(source: Source) -> Codebook:
-    """The codes in a file of saved cases. One that was edited by hand has its names tidied, as if they were typed."""
-    return Codebook().joined(_read(source).codebook)
-
-
-def _read(source: Source) -> _Saved:
+def read_saved(source: Source) -> SavedCases:
+    """Read a file of saved cases. One that was edited by hand has its codes' names tidied, as if they were typed."""
     remedy = "Give a file from “Save the cases”."
     try:
         with source.text() as text:
             stored = json.load(text)
         refuse_newer(source.name, stored["format_version"], FORMAT_VERSION)
-        return _SAVED.validate_python(stored)
+        pins = stored["cases"]
+        if stored["format_version"] < 3:
+            pins = [{**pin, "outcome": "", "group": "", "code": pin.get("category", "")} for pin in pins]
+        saved = _SAVED.validate_python(stored | {"cases": pins})
     except ValidationError as error:
         first = error.errors()[0]
         raise DelexError(
@@ -77,25 +52,18 @@ def _read(source: Source) -> _Saved:
         ) from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise DelexError(f"{source.name} is not a file of saved cases. {remedy}") from error
+    if not all(case.outcome for case in saved.codebook.cases):
+        raise DelexError(f"{source.name} is damaged (a coded case has no outcome). {remedy}")
+    return replace(saved, codebook=Codebook().joined(saved.codebook))
 
 
-def merged(pins: Sequence[Pin], more: Sequence[Pin]) -> list[Pin]:
+def merged(pins: Sequence[CodedCase], more: Sequence[CodedCase]) -> list[CodedCase]:
     """Merge two lists of pinned cases. A case that is in both keeps both notes and both categories."""
     by_key = {pin.key: pin for pin in pins}
     for pin in more:
         old = by_key.get(pin.key, pin)
-        by_key[pin.key] = replace(
-            old, note=_joined(old.note, pin.note), category=_joined(old.category, pin.category)
-        )
+        by_key[pin.key] = replace(old, note=_joined(old.note, pin.note), code=_joined(old.code, pin.code))
     return list(by_key.values())
-
-
-def table(pins: Sequence[Pin]) -> pd.DataFrame:
-    return pd.DataFrame(
-        asdict(pin)
-        | {"predictions": "; ".join(f"{model}: {label}" for model, label in pin.predictions.items())}
-        for pin in pins
-    )
 
 
 def _joined(old: str, new: str) -> str:

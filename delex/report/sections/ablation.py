@@ -33,20 +33,17 @@ def section(subject: Subject) -> Section:
         return Section(_TITLE, left_out=[f"No model was tested without the evidence. {error}", *left_out])
 
     rows = subject.sample_text(len(sample), _SEED)
-    title = (
-        f"What wording and real names add to the area under the ROC curve, with 95% intervals. {sample.title}"
-    )
     chart, areas = ablation_charts.areas_chart(found), ablation_charts.areas(found)
     blocks: list[Table | Figure | PairCards] = [
         Figure("evidence-areas", f"{ablation_charts.TITLE}. {sample.title}", chart, areas),
-        Table("without-evidence", title, ablation_text.table(found)),
+        Table("without-evidence", f"{ablation_text.TABLE_TITLE}. {sample.title}", ablation_text.table(found)),
     ]
     for each in found.models:
         if cards := [PairCard(ablation_text.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
             part = f": the surest {_SHOWN} of {len(each.recalled):,}" if len(each.recalled) > _SHOWN else ""
             blocks.append(PairCards(ablation_text.recalled_heading(each) + part, cards))
     if len(recalled := ablation_text.recalled_table(found)):
-        title = f"Claims that a model got right only with real names. {sample.title}"
+        title = f"{ablation_text.RECALLED_TITLE}. {sample.title}"
         blocks.append(Table("recalled-claims", title, recalled, is_on_page=False))
     notes = [
         f"The claims are from {rows}. {ablation_text.coverage_sentence(found.ablated)}",

@@ -1,5 +1,6 @@
 """The report's section on the pairs that the second model fixed or broke. With one model there are none."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -28,13 +29,7 @@ def section(subject: Subject) -> Section:
     first, second = subject.names
     outcomes = PairedOutcomes.of(subject.board, random_order(subject.corpus.pairs, _SEED)).rows
     sizes = {name: len(rows) for name, rows in outcomes.items()}
-    finding = (
-        f"Against {first}, {second} fixes {counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
-        f"Both are wrong on {sizes['both wrong']:,}."
-    )
-    if (shared := subject.board.on_shared_labels) is not subject.board:
-        labels = joined(f"“{label}”" for label in shared.evaluations[0].alignment.scored_labels)
-        finding += f" This is judged on the labels that both models can tell apart: {labels}."
+    finding = outcomes_finding(subject.board, sizes)
     record = {"outcomes": sizes, "seed": _SEED}
     if not (sizes["fixed"] or sizes["broke"]):
         return Section(_TITLE, [finding], record=record)
@@ -59,6 +54,25 @@ def section(subject: Subject) -> Section:
     return _with_causes(Section(_TITLE, [finding], causes.METHOD, blocks, record=record), finder)
 
 
+def outcomes_finding(board: Scoreboard, sizes: Mapping[str, int]) -> str:
+    """Sentences on how many pairs the second model fixes and breaks. `sizes` has the pairs of each outcome."""
+    first, second = board.names
+    finding = (
+        f"Against {first}, {second} fixes {counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
+        f"Both are wrong on {sizes['both wrong']:,}."
+    )
+    if (shared := board.on_shared_labels) is not board:
+        labels = joined(f"“{label}”" for label in shared.evaluations[0].alignment.scored_labels)
+        finding += f" This is judged on the labels that both models can tell apart: {labels}."
+    return finding
+
+
+def cases_table(finder: CauseFinder) -> Table:
+    """Every fixed and broken case as each model read it, with its cause if that has been found."""
+    about = f"Every pair that only one model got right, as each read it. {finder.board.corpus.title}"
+    return Table("cases", about, causes.exported(finder, list(finder.changes)), is_on_page=False)
+
+
 def _with_causes(section: Section, finder: CauseFinder) -> Section:
     """The section, led by the causes of a seeded sample of its pairs and by a few of those pairs."""
     changed, title = list(finder.changes), finder.board.corpus.title
@@ -80,8 +94,7 @@ def _with_causes(section: Section, finder: CauseFinder) -> Section:
             blocks.append(
                 PairCards(f"{change.capitalize()}: a random {len(cards)} of {counted(total, 'pair')}", cards)
             )
-    about = f"Every pair that only one model got right, as each read it. {title}"
-    blocks += Table("cases", about, causes.exported(finder, changed), is_on_page=False), *section.blocks
+    blocks += cases_table(finder), *section.blocks
     method = Step(
         f"For {len(sample):,} of the pairs that only one model got right, drawn with seed {_SEED}, we searched for a "
         "minimal set of names, numbers or words whose masking decides the verdict"

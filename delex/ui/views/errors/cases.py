@@ -96,7 +96,7 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
                 st.html(markup.top_words("Most important words", top))
     if lean := case_markup.lean(book, case):
         st.html(lean)
-    pinboard.pin_form(book.pin(case.row))
+    pinboard.pin_form(book.to_code([case.row])[0])
     tables.footer(
         book.table8(case),
         f"Pair {id_} in full, one of {corpus.title}: {', '.join(book.paired.names)}",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from delex.analysis.errors.codebook import agreement
-from delex.analysis.errors.pins import read_codes
+from delex.analysis.errors.pins import read_saved
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
 from delex.render import codes
@@ -52,7 +52,7 @@ def _rename(names: Sequence[str]) -> None:
 
 
 def _take(source: Source) -> None:
-    if not (theirs := read_codes(source)).cases:
+    if not (theirs := read_saved(source).codebook).cases:
         raise DelexError(f"{source.name} holds no codes. Give a file that was saved after coding some cases.")
     visit.workspace().kept.second_coder = source.name, theirs
 

@@ -106,7 +106,7 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
         st.html(
             causes.card(book.causes, row)
             if suggestion
-            else case_markup.pinned(book.pin(row), MAX_CHARACTERS, offers.offered().title)
+            else case_markup.pinned(cases[row], MAX_CHARACTERS, offers.offered().title)
         )
     # The buttons are this case's own, so a key that is pressed twice cannot code the next one unseen.
     name, given = links.digest(listed[place].key), kept.codebook.codes.get(listed[place].key)

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis.errors import pins
-from delex.analysis.errors.pins import Pin
+from delex.analysis.errors.codebook import CodedCase
+from delex.analysis.errors.pins import SavedCases, read_saved
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
-from delex.render import case_markup
+from delex.render import case_markup, codes
 from delex.render.text import counted
 from delex.ui.offers import offered
 from delex.ui.state import controls, links, visit
@@ -16,7 +16,7 @@ from delex.ui.widgets import downloads, tables
 from delex.ui.widgets.pair_input import open_link
 
 
-def pin_form(case: Pin) -> None:
+def pin_form(case: CodedCase) -> None:
     """Draw a case's category and note, and the button that pins or unpins it."""
     kept, name = visit.workspace().kept, links.digest(case.key)
 
@@ -24,11 +24,11 @@ def pin_form(case: Pin) -> None:
         kept.note(case, **{field: text})
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for field, width in (("category", 220), ("note", 440)):
+        for label, field, width in (("Category", "code", 220), ("Note", "note", 440)):
             state = controls.bound_text(
                 f"{field} {name}", getattr(kept.noted(case), field), partial(note, field)
             )
-            st.text_input(field.capitalize(), width=width, **state)
+            st.text_input(label, width=width, **state)
         if case.key in kept.pins:
             st.button(
                 "Unpin",
@@ -60,7 +60,7 @@ def show() -> None:
             )
             return
         save_button()
-        tables.footer(pins.table(board), f"Pinned cases: {len(board):,}")
+        tables.footer(codes.pins_table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
             with st.container(border=True):
                 st.html(case_markup.pinned(pin, title=offered().title))
@@ -74,7 +74,7 @@ def save_button() -> None:
     board = list(kept.pins.values())
     downloads.button(
         "Save the cases",
-        pins.to_json(board, kept.codebook),
+        SavedCases(board, kept.codebook).to_json(),
         "cases.json",
         "cases",
         on_saved=partial(kept.mark_pins_saved, board, kept.codebook),
@@ -89,9 +89,9 @@ def loader(name: str) -> None:
 
 
 def _load(file: Source) -> None:
-    kept = visit.workspace().kept
-    kept.load_pins(pins.read_pins(file))
-    if clashes := kept.load_codes(pins.read_codes(file)):
+    kept, saved = visit.workspace().kept, read_saved(file)
+    kept.load_pins(saved.cases)
+    if clashes := kept.load_codes(saved.codebook):
         raise DelexError(
             f"{file.name} is loaded, but for {counted(clashes, 'case')} you already had another code, which stays. "
             "To see where they differ, load it as a second person's, under Coding."

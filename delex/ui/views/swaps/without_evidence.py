@@ -32,7 +32,7 @@ def show(models: Sequence[NLIModel]) -> None:
     st.markdown("\n".join(f"- {plain(ablation_text.conclusion(each))}" for each in found.models))
     draw(ablation_charts.areas_chart(found))
     subject = f"{opened.corpus.title}: {', '.join(model.name for model in models)}"
-    title = f"What wording and real names add to the area under the ROC curve, with 95% intervals. {subject}"
+    title = f"{ablation_text.TABLE_TITLE}. {subject}"
     tables.show(ablation_text.table(found), title, found.conditions)
     conditions.warn([ablation_text.coverage_sentence(ablated)])
     conditions.show(found.conditions, ablation_text.METHOD)
@@ -49,5 +49,5 @@ def _recalled(found: Ablation, subject: str) -> None:
     for place in tables.page_of(len(shown.recalled), f"{shown.model} {subject}"):
         st.container(border=True).html(ablation_text.recalled_html(shown.recalled[place]))
     if shown.recalled:
-        title = f"Claims that a model got right only with real names. {subject}"
+        title = f"{ablation_text.RECALLED_TITLE}. {subject}"
         tables.footer(partial(ablation_text.recalled_table, found), title, found.conditions)
