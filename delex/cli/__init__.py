@@ -9,7 +9,6 @@ import typer
 
 from delex.cli import (
     data,
-    debiasing,
     errors,
     explaining,
     impact,
@@ -40,7 +39,7 @@ for command in (
     policy.policy,
     models.predict,
     training.train,
-    debiasing.debias,
+    training.debias,
     models.evaluate,
     errors.errors,
     explaining.explain,

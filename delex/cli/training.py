@@ -1,4 +1,4 @@
-"""`delex train` and `delex reproduce`: train a model, and rebuild the shipped ones."""
+"""`delex train`, `delex debias` and `delex reproduce`: train a model, treat its rows, and rebuild the shipped models."""
 
 import json
 import re
@@ -10,9 +10,14 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from delex import paths
-from delex.cli.debiasing import Remedies
-from delex.cli.options import File, Masking, Processes, ReadFlags, reads_pairs, working
+from delex.cli.options import File, KeptColumns, Masking, Processes, ReadFlags, reads_pairs, working
 from delex.errors import DelexError, refuse_overwriting
+
+_REMEDY_HELP = (
+    "swaps adds pairs with other names; reweight flattens the leans of phrases. Repeat it for both."
+)
+
+Remedies = Annotated[list[str] | None, Option("--remedy", metavar="swaps|reweight", help=_REMEDY_HELP)]
 
 
 @reads_pairs
@@ -106,6 +111,31 @@ def train(
             )
             places = {"folder": str(folder), "counts": str(users_counts_file(card.data))}
             print(json.dumps({"model": folder.name, **places, "epoch": card.epoch, **card.scores}))
+
+
+@reads_pairs
+def debias(
+    reading: ReadFlags,
+    file: File,
+    remedy: Annotated[list[str], Option(metavar="swaps|reweight", help=_REMEDY_HELP)],
+    out: Annotated[Path, Option("--out", "-o", help="Write here, in the format its ending names.")],
+    keep_column: KeptColumns = None,
+    processes: Processes = None,
+) -> None:
+    """Write a corpus with swaps and row weights, for any trainer."""
+    from delex.corpora.io.pair_reader import PairReader
+    from delex.corpora.io.writers import writer_for
+    from delex.corpora.loading import source_of
+    from delex.training.remedies import in_usual_order
+    from delex.training.treated_files import write_treated
+
+    paths.check_writable(out)
+    writer_for(out.name)
+    remedies, corpus = in_usual_order(remedy), reading.load(file)
+    if out.exists():
+        refuse_overwriting(out, [each.path for each in PairReader(source_of(file), reading.options()).files])
+    with working(processes) as work:
+        write_treated(corpus, remedies, out, work, keep_column or ())
 
 
 def reproduce(

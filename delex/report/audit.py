@@ -18,7 +18,6 @@ from delex.nli.loading import with_distinct_names
 from delex.nli.persistence import missing_counts
 from delex.render import conditions
 from delex.render.scores import cautions as score_cautions
-from delex.report import manifest
 from delex.report.document import Report, Section
 from delex.report.sections import ablation, biases, cases, paper_tables, probe, saved_cases, scores, swaps
 from delex.report.subject import Subject
@@ -71,7 +70,7 @@ def audit(
     record = {
         "corpus": _described(subject.corpus),
         "train": _described(labelled) if labelled else None,
-        "models": list(map(manifest.of_model, models)),
+        "models": list(map(_described_model, models)),
         "conditions": conditions.record(subject.board.conditions),
     }
     return Report(
@@ -122,8 +121,17 @@ def _reading_notes(corpus: Corpus) -> list[str]:
 
 
 def _described(corpus: Corpus) -> dict[str, object]:
-    return manifest.of_corpus(corpus) | {
+    return {
+        "name": corpus.name,
+        "rows": len(corpus),
+        "checksum": corpus.checksum,
         "columns": asdict(corpus.columns),
         "label_map": dict(corpus.label_map),
         "skipped": list(map(str, corpus.skipped)),
     }
+
+
+def _described_model(model: NLIModel) -> dict[str, object]:
+    """A model's entry in a manifest. A file of predictions has neither a policy nor a card."""
+    policy, card = asdict(model.policy) if model.runs else None, model.card and asdict(model.card)
+    return {"name": model.name, "policy": policy, "card": card}

@@ -8,16 +8,18 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from delex import paths
+from delex import __version__, paths
 from delex.errors import DelexError, refuse_newer, refuse_overwriting
+from delex.language.annotation import annotator_fingerprint
+from delex.masking.masker import MASKER_VERSION
 from delex.nli.names import split_meanings
 from delex.progress import Progress, silent, warn
 from delex.render import conditions, exports, figures
-from delex.report import manifest, methods, page
+from delex.report import methods, page
 from delex.report.document import Report
 
 FORMAT_VERSION = 2  # the CSV files of version 1 have other headings than its page
-INDEX = "index.html"
+INDEX, MANIFEST = "index.html", "manifest.json"
 
 
 def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
@@ -30,7 +32,8 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
             texts[f"{table.stem}.{ending}"] = exported(table.frame, title)
     files = {name: _encoded(text) for name, text in texts.items()}
     files |= {f"{stem}.pdf": figures.to_pdf(svg) for stem, svg in drawn.items()}
-    record = {
+    manifest = {
+        "format_version": FORMAT_VERSION,
         **report.record,
         "cautions": report.cautions,
         "findings": report.findings,
@@ -39,8 +42,9 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
         "figures": {figure.stem: figure.title for figure in report.figures if figure.stem in drawn},
         "tables": {table.stem: table.title for table in report.tables},
         "files": {name: _checksum(content) for name, content in sorted(files.items())},
+        "versions": {"delex": __version__, "masker": MASKER_VERSION, "annotator": annotator_fingerprint()},
     }
-    return files | {manifest.NAME: _encoded(manifest.text(FORMAT_VERSION, record))}
+    return files | {MANIFEST: _encoded(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")}
 
 
 def check_target(folder: Path, inputs: Iterable[object]) -> None:
@@ -63,10 +67,10 @@ def _check_replaceable(folder: Path) -> None:
         return
     written: dict[str, str] = {}
     with suppress(OSError, ValueError, KeyError, TypeError):
-        stored = json.loads((folder / manifest.NAME).read_bytes())
+        stored = json.loads((folder / MANIFEST).read_bytes())
         refuse_newer(folder, stored["format_version"], FORMAT_VERSION)
         written = dict(stored["files"])
-    if not paths.holds_only(folder, [*written, manifest.NAME] if INDEX in written else []):
+    if not paths.holds_only(folder, [*written, MANIFEST] if INDEX in written else []):
         raise DelexError(f"{folder} holds something other than a report. Choose a new folder.")
     for file in folder.iterdir():
         if file.name in written and _checksum(file.read_bytes()) != written[file.name]:

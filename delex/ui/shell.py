@@ -1,4 +1,4 @@
-"""What surrounds every page: set-up, navigation, the address, and errors that users can mend."""
+"""What surrounds every page: set-up, navigation, the address, the line on a browser's kept work, and errors that users can mend."""
 
 import asyncio
 import sys
@@ -13,12 +13,12 @@ from starlette.middleware import Middleware
 from delex.errors import DelexError, settings_spelt
 from delex.nli.calls import process_working_for
 from delex.render import markup
-from delex.render.text import plain
+from delex.render.text import plain, shortened
 from delex.ui import classroom, first_launch, progress
 from delex.ui.setting_names import as_control
-from delex.ui.state import browsers, visit
+from delex.ui.state import browsers, controls, visit
 from delex.ui.state.calling import Unattended
-from delex.ui.widgets import kept_work, model_choice, served_calls
+from delex.ui.widgets import model_choice, served_calls
 
 MIDDLEWARE = [Middleware(classroom.LoopbackNamesOnly), Middleware(browsers.BrowserCookie)]
 
@@ -45,12 +45,41 @@ def run(pages: dict[str, list[Any]]) -> None:
     visit.begin(page.url_path or "compare")
     model_choice.complete()
     visit.write_address()
-    kept_work.show()
+    _show_kept_work()
     try:
         with progress.keeping_a_place(), served_calls.after_a_click():
             page.run()
     except DelexError as error:
         st.error(plain(str(error)), icon=":material/error:")
+
+
+def _show_kept_work() -> None:
+    """Draw the visit's notices and the list of what is kept, and keep that for some more hours."""
+    kept, is_kept = visit.workspace().kept, visit.keep_work()
+    with st.container(key="kept"):
+        for notice in visit.current().notices:
+            st.warning(plain(notice), icon=":material/warning:")
+        if not kept.contents:
+            return
+        lead = "Kept for this browser" if is_kept else "Kept only until you reload"
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+            st.caption(f"{lead}: {plain(', '.join(map(shortened, kept.contents)))}.", width="content")
+            if kept.unsaved_pins:
+                st.badge(f"Unsaved pins: {kept.unsaved_pins:,}", color="orange")
+            if kept.unsaved_codes:
+                st.badge(f"Unsaved codes: {kept.unsaved_codes:,}", color="orange")
+            with st.popover("Forget", icon=":material/delete:", type="tertiary"):
+                st.write(
+                    f"The server keeps your work in memory, never on disk, for {browsers.HOURS_KEPT} hours after "
+                    "your last action. A cookie ties it to this browser, and no link gives it away. "
+                    "Forgetting it also clears the pair and the settings, in every tab. "
+                    "To keep pins and codes for longer, save them on the Errors page, under Pinned or Coding."
+                )
+                if not is_kept:
+                    st.write("Yours is too large for that, or this browser refuses the cookie.")
+                st.button(
+                    "Forget it all now", key=controls.key("forget"), type="primary", on_click=kept.forget
+                )
 
 
 async def _drop_expired_work() -> None:

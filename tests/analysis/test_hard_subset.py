@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 
-from delex.analysis.evaluation.hard_subset import hard_subset
+from delex.analysis.evaluation.scoring import hard_subset
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 

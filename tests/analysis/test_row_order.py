@@ -12,8 +12,7 @@ from delex import Classifier
 from delex.analysis.bias.ledger import shortcuts
 from delex.analysis.errors.cause_finder import CauseFinder
 from delex.analysis.evaluation.ablation import ablate
-from delex.analysis.evaluation.hard_subset import hard_subset
-from delex.analysis.evaluation.scoring import score_models
+from delex.analysis.evaluation.scoring import hard_subset, score_models
 from delex.analysis.evaluation.swap_test import flip_rates
 from delex.analysis.impact.assessment import task_for
 from delex.analysis.probing.findings import run_probe

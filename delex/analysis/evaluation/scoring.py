@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from delex.analysis.conditions import Conditions, ModelRun, RowsUsed
-from delex.analysis.evaluation.hard_subset import HardSubset, hard_subset
+from delex.analysis.linear_classifier import CrossValidation
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.prediction_matching import some_ids
 from delex.corpora.label_alignment import Alignment, Decisions, LabelRule, align
@@ -32,6 +33,7 @@ from delex.statistics import Estimate, estimate, mean_over_seeds, paired_differe
 
 _FAR_BELOW = 2 / 3  # of the accuracy that chance would give
 _MERGING = LabelRule.NON_ENTAILMENT, LabelRule.STANCES_JOINED  # the first merges more gold labels
+_MOST_FITTED = 20_000  # rows in a fold's fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +196,35 @@ class Evaluation:
     def is_comparable(self, other: "Evaluation") -> bool:
         """Whether the two are scored against the same gold labels, so that their scores can be subtracted."""
         return self.alignment.scored_labels == other.alignment.scored_labels
+
+
+class HardSubset(NamedTuple):
+    """The rows that a classifier gets wrong from the claim alone, and how good that classifier is."""
+
+    corpus: Corpus
+    claim_only_accuracy: float
+    commonest_share: float  # the accuracy of always answering the commonest label
+    beats_chance: bool  # whether the classifier clearly beats that; if not, its errors say nothing
+
+
+def hard_subset(corpus: Corpus) -> HardSubset | None:
+    """Find the hard subset of a labelled corpus, with a linear SVM over a claim's words and pairs of words.
+
+    There is none with one label, or with fewer groups than folds.
+    """
+    from sklearn.feature_extraction.text import CountVectorizer  # slow to import
+
+    if not (folds := CrossValidation(corpus.pairs)).is_possible:
+        return None
+    vectorizer = CountVectorizer(token_pattern=r"\w+|\S", ngram_range=(1, 2), binary=True, dtype=float)
+    features = vectorizer.fit_transform(pair.claim for pair in corpus.pairs).sorted_indices()
+    is_right = folds.is_right(features, most_fitted=_MOST_FITTED)
+    is_commonest = folds.gold == np.bincount(folds.gold).argmax()
+    lead = paired_difference(is_commonest, is_right, folds.groups)
+    shares = float(is_right.mean()), float(is_commonest.mean())
+    return HardSubset(
+        corpus.part(np.flatnonzero(~is_right)), *shares, lead.value > 0 and not lead.could_be_zero
+    )
 
 
 @dataclass(frozen=True, eq=False)
