@@ -15,6 +15,7 @@ from delex.report.sections.cases import cases_table, outcomes_finding
 from delex.report.subject import Subject
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
+from delex.vocabulary import MASKING_PAPER
 
 
 def section(subject: Subject) -> Section:
@@ -48,6 +49,7 @@ def section(subject: Subject) -> Section:
             "table9",
             f"Label shares of the commonest tags, in {counts.title}",
             commonest_tags(counts),
+            is_on_page=False,
             has_conditions=False,
         ),
         cases_table(book.causes),
@@ -56,4 +58,7 @@ def section(subject: Subject) -> Section:
     findings = [outcomes_finding(subject.board, sizes), *shortcut_sentences(book)]
     findings += filter(None, [causes.headline(book.causes, changed)])
     left_out = [book.causes.obstacle] if book.causes.obstacle else []
-    return Section("Tables 5 to 9", findings, blocks=tables, left_out=left_out, record={"outcomes": sizes})
+    note = (
+        f"In order, these are laid out like Tables 5 to 9 of {MASKING_PAPER}. The wide ones are only linked."
+    )
+    return Section("Tables 5 to 9", findings, [note], tables, left_out=left_out, record={"outcomes": sizes})
