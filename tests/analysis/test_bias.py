@@ -37,7 +37,7 @@ def counted(pairs):
 @pytest.fixture
 def rows(delex, write):
     def run(*flags):
-        ran = delex("bias", write("small.csv", SMALL), "--json", "--min-pairs", 1, "--processes", 1, *flags)
+        ran = delex("bias", write("small.csv", SMALL), "--json", "--min-claims", 1, "--processes", 1, *flags)
         assert "Unlabelled rows left out: 1" in ran.err
         assert json.loads(ran.out)["prior"] == {"agree": 0.4, "disagree": 0.6}
         return {row["term"]: row for row in json.loads(ran.out)["rows"]}
