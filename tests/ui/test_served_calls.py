@@ -7,7 +7,7 @@ from delex import DelexError, load_model, paths
 from delex.nli import calls
 from delex.ui.state.calling import Unattended
 from tests.chat_server import KEY
-from tests.ui.driving import go, html, link_of, open_tab, press, ran, said
+from tests.ui.driving import go, html, link_of, press, ran, said, tab_of
 
 SERVED = {"first": "judge-lex", "second": "judge-lex@pseudonyms"}
 PAIR = {"claim": "Zelda Quist won.", "evidence": "Zelda Quist came first."}
@@ -94,7 +94,9 @@ def test_work_that_a_button_started_goes_on_after_each_click(served, visit, writ
     assert agree(app, served) > 1
     assert "judge-lex is right on 100" in said(app)
     agree(go(app, "errors"), served)
-    assert agree(open_tab(go(app, "importance"), "Across the corpus"), served) > 0
+    # The page asks about its first calls before it draws any tab to click.
+    tab_of(go(app, "importance")).workspace.set("importance", "importance", ("Across the corpus",))
+    assert agree(ran(app), served) > 0
 
 
 def test_outside_a_page_the_app_calls_nothing(chat):
