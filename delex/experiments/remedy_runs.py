@@ -1,7 +1,7 @@
 """Train DA under each remedy, with three seeds, and measure what it buys and what it costs."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, cast
@@ -90,7 +90,7 @@ def summary(
         change = mean_over_seeds(
             np.stack([base, own], 2), lambda totals: np.diff(ratio(totals))[..., 0], sizes
         )
-        values = {
+        values: dict[str, Iterable[Any]] = {
             "seeds": ratio(own.sum(0)),
             "mean": mean_over_seeds(own, ratio, sizes)[:3],
             "change": change[:3],
