@@ -14,10 +14,10 @@ from delex.analysis.evaluation import comparison
 from delex.corpora.loading import load_corpus
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.language.encoder.pretrained import base_folder
 from delex.lesson.examples import EXAMPLES
 from delex.masking.policy import PRESETS
 from delex.nli.loading import load_model
-from delex.nli.pretrained import base_folder
 from delex.nli.transformer import has_bfloat16
 from delex.nli.transformer_model import TransformerModel
 

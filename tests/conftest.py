@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, settings
 
 from delex import DelexError, cli
 from delex.corpora.loading import find_split, load_corpus
+from delex.language.encoder.pretrained import base_folder
 from delex.language.pipeline import pipeline_folder
-from delex.nli.pretrained import base_folder
 from tests.chat_server import chat  # noqa: F401
 from tests.loopback import server  # noqa: F401
 from tests.tiny_networks import tiny_encoder  # noqa: F401

@@ -20,7 +20,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.visiting import served
 from delex.errors import DelexError
 from delex.language import pipeline
-from delex.nli import pretrained
+from delex.language.encoder import pretrained
 from delex.ui.offers import ENCODER_MODELS
 from tests.ui.test_browser import CHROMIUM, settled
 

@@ -54,8 +54,8 @@ def prepare(
 ) -> None:
     """Fetch all that the app needs to work offline: spaCy's pipeline, the encoder, and any corpora named."""
     from delex.corpora.loading import splits_named
+    from delex.language.encoder.pretrained import keep_in_home
     from delex.language.pipeline import pipeline_folder
-    from delex.nli.pretrained import keep_in_home
 
     splits = splits_named(names or ())
     paths.check_writable_in(paths.home())

@@ -23,14 +23,17 @@ from delex.experiments.model_figures import (
     without_evidence,
 )
 from delex.experiments.pseudonym_figures import pseudonym_accuracies
+from delex.experiments.staleness import digest
 from delex.language.bulk import Work
 from delex.language.lexicon import LEXICON_FILE
-from delex.language.wordnet import supersenses as tagging
+from delex.language.tagger import tagging
 from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
 from delex.language.wordnet.relations import LANGUAGES, relations_file
+from delex.language.wordnet.supersenses import SENSES_FILE
 from delex.masking.term_lists import MEDICAL_FILE
-from delex.resources import lexicon, supersense_tagger, wordnet_classes, wordnet_relations
-from delex.results.figures import digest, is_current, write_figures
+from delex.resources import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
+from delex.resources.tagger.recipe import rebuild_tagger
+from delex.results.figures import is_current, write_figures
 from delex.results.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 
 ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
@@ -70,6 +73,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
     steps: dict[str, ReproductionStep] = {
         "language": _language,
         "wordnet": _wordnet,
+        "tagger": _tagger,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
         **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
     }
@@ -105,14 +109,13 @@ def _wordnet(again: bool, work: Work) -> None:
 
 
 def _language(again: bool, work: Work) -> None:
-    if not again and all(file.exists() for file in (LEXICON_FILE, tagging.SENSES_FILE, tagging.WEIGHTS_FILE)):
-        logger.info("The lexicon and the supersense tagger are up to date.")
-        return
-    streusle = (paths.data_folder() or paths.home() / "corpora") / "streusle" / "streusle.ud_dev.conllulex"
-    if not streusle.exists():
-        raise DelexError(
-            f"The tagger is scored on STREUSLE's dev file. Get it from github.com/nert-nlp/streusle, as {streusle}."
-        )
-    lexicon.build_lexicon()
-    supersense_tagger.compile_senses()
-    supersense_tagger.train_tagger(streusle)
+    if again or not (LEXICON_FILE.exists() and SENSES_FILE.exists()):
+        lexicon.build_lexicon()
+        wordnet_senses.compile_senses()
+    logger.info("The lexicon and the table of supersenses are up to date.")
+
+
+def _tagger(again: bool, work: Work) -> None:
+    if again or not tagging.WEIGHTS_FILE.exists():
+        rebuild_tagger()
+    logger.info("The tagger is up to date.")

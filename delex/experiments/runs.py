@@ -18,7 +18,9 @@ from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import sample_by_group, training_rows
 from delex.errors import DelexError
 from delex.experiments.encodings import cached_encodings
+from delex.experiments.staleness import masker_digest
 from delex.language.bulk import Work
+from delex.masking.masker import MASKER_VERSION
 from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
@@ -26,9 +28,10 @@ from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_
 from delex.terms.counts import write_counts
 from delex.training.configuration import training_for
 from delex.training.plan import Split, Training
-from delex.training.trainer import is_made_by, train, training_counts
+from delex.training.trainer import train, training_counts
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
+_MASKS = "masks"  # beside a recipe's predictions, the digest of what the masker did when they were made
 
 logger = logging.getLogger(__name__)
 
@@ -53,11 +56,7 @@ def training_of(recipe: Recipe) -> Training:
 def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
     """Train and test a recipe's model: only what is missing or out of date, unless told to do it `again`."""
     training, record = training_of(recipe), recipe.folder
-    is_current = (
-        not again
-        and is_made_by(training, record)
-        and (not recipe.ships_weights or (record / WEIGHTS).exists())
-    )
+    is_current = not again and _has_model(training, record, recipe.ships_weights) and not is_stale(recipe)
     predictions = _stored(recipe) if is_current else {}
     tests = {
         name: scored_rows(recipe, name)
@@ -70,24 +69,42 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         return
 
     folder = record if recipe.ships_weights else paths.home() / "runs" / recipe.name
-    if again or not (is_made_by(training, folder) and (folder / WEIGHTS).exists()):
+    if again or not _has_model(training, folder, with_weights=True):
         logger.info("Training %s.", recipe.name)
         _warn_of_other_rows(recipe, training)
         _predictions_file(recipe).unlink(missing_ok=True)
         train(training, folder, recipe.command, work, cached_encodings, keeps_old=False)
-    if recipe.budget and recipe.is_listed and not (folder / NAMES).exists():
+    if recipe.budget and recipe.is_listed and not predictions:
         write_counts(training_counts(training.train, work), folder / NAMES)
     model, card = load_model(folder), read_card(folder)
+    masks, source = np.frombuffer(masker_digest(), np.uint8), CORPORA[recipe.corpus]
+    own_splits = {source.test: "test"} | ({source.dev: "dev"} if source.dev and not recipe.budget else {})
     for name, corpus in missing.items():
         logger.info("Testing %s on %s.", recipe.name, corpus.name)
         evaluation = evaluate(model, corpus, work)
-        if is_own_test := name == CORPORA[recipe.corpus].test:
-            card = replace(card, scores=card.scores | {"test": evaluation.scores})
-        if is_own_test or not predictions:  # a tuning run never sees its test set
-            write_card(card, record)
+        if split := own_splits.get(name):
+            card = replace(card, scores=card.scores | {split: evaluation.scores})
+        write_card(card, record)
         predictions[_key(name, corpus)] = evaluation.predicted
         with paths.staged(_predictions_file(recipe)) as draft:
-            np.savez_compressed(draft, allow_pickle=False, **predictions)
+            np.savez_compressed(draft, allow_pickle=False, **predictions | {_MASKS: masks})
+
+
+def is_stale(recipe: Recipe) -> bool:
+    """Whether a recipe's predictions were made under other masks than today's.
+
+    The encoder depends on them even unmasked, since it counts an entity as one word when it chooses sentences.
+    """
+    depends = bool(recipe.budget) or not recipe.settings.encoder.policy.masks_nothing
+    return depends and bytes(_stored(recipe).get(_MASKS, b"")) != masker_digest()
+
+
+def _has_model(training: Training, folder: Path, with_weights: bool) -> bool:
+    """Whether a folder records this training. Under a new masker, a model is scored again but keeps its weights."""
+    with suppress(DelexError):
+        is_same = training.made(replace(read_card(folder), masker_version=MASKER_VERSION))
+        return is_same and (not with_weights or (folder / WEIGHTS).exists())
+    return False
 
 
 def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:

@@ -13,24 +13,26 @@ from threadpoolctl import ThreadpoolController
 from delex import paths
 from delex.language.lexicon import LEXICON_FILE
 from delex.language.other_recognizers import recognized
-from delex.language.pipeline import PIPELINE
+from delex.language.pipeline import NAME, PIPELINE
 from delex.language.recognizer import recognizer
+from delex.language.tagger.tagging import WEIGHTS_FILE, tagger
 from delex.language.tokens import AnnotatedPair, AnnotatedText
-from delex.language.wordnet import supersenses
+from delex.language.wordnet.supersenses import SENSES_FILE, with_supersenses
 
 # spaCy's memory zone crashes when two threads are inside it.
 _LOCK = threading.Lock()
 
 
-def annotate_texts(texts: Sequence[str]) -> list[AnnotatedText]:
-    """Tag and parse texts. Other threads wait meanwhile, so pass a corpus in batches."""
+def annotate_texts(texts: Sequence[str], is_quick: bool = False) -> list[AnnotatedText]:
+    """Parse texts, and find their names and supersenses. Other threads wait for spaCy, so pass a corpus in batches.
+
+    If `is_quick`, the tagger does not run: names are spaCy's, and each word takes WordNet's first sense.
+    """
     # The matrices are small: more threads would only spin, on cores that other work needs.
     with _LOCK, _thread_pools().limit(limits=1, user_api="blas"):
-        tagger = supersenses.supersense_tagger()
-        return [
-            AnnotatedText(text, tuple(tagger.tag(tokens)))
-            for text, tokens in zip(texts, recognizer().read(texts), strict=True)
-        ]
+        tag = (lambda _, tokens: with_supersenses(tokens)) if is_quick else tagger().tag
+        parsed = recognizer().read(texts, with_entities=is_quick)
+    return [AnnotatedText(text, tuple(tag(text, tokens))) for text, tokens in zip(texts, parsed, strict=True)]
 
 
 def annotate(claim: str, evidence: str, recognizers: Iterable[str] = ()) -> AnnotatedPair:
@@ -40,7 +42,12 @@ def annotate(claim: str, evidence: str, recognizers: Iterable[str] = ()) -> Anno
     """
     names = set(filter(None, recognizers))
     texts = annotate_texts([claim, evidence])
-    return AnnotatedPair(*(replace(each, variants={n: recognized(each, n) for n in names}) for each in texts))
+    return AnnotatedPair(*(replace(each, variants={n: variant(each, n) for n in names}) for each in texts))
+
+
+def variant(annotated: AnnotatedText, name: str) -> AnnotatedText:
+    """A text as the named recognizer reads it. Our own pipeline's reading owes nothing to the tagger."""
+    return annotate_texts([annotated.text], is_quick=True)[0] if name == NAME else recognized(annotated, name)
 
 
 @cache
@@ -49,7 +56,7 @@ def annotator_fingerprint() -> str:
     digest = hashlib.sha256(
         f"{paths.code_digest(Path(__file__).parent)} {PIPELINE} {spacy.about.__version__}".encode()
     )
-    for file in (LEXICON_FILE, supersenses.SENSES_FILE, supersenses.WEIGHTS_FILE):
+    for file in (LEXICON_FILE, SENSES_FILE, WEIGHTS_FILE):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 

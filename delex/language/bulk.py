@@ -12,7 +12,9 @@ from typing import TypeVar
 
 from delex.language.annotation import annotate_texts
 from delex.language.annotation_cache import MemoryStore, Store, pack, unpack
+from delex.language.encoder.pretrained import base_folder
 from delex.language.other_recognizers import recognized, recognizer_fingerprint
+from delex.language.pipeline import NAME as QUICK
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.progress import Progress, silent
 
@@ -102,15 +104,18 @@ def _windows(
 
 
 def _annotations(pairs: Sequence[Texts], work: Work, recognizers: Iterable[str]) -> dict[str, _Packed]:
-    ours = _stored({text: b"" for pair in pairs for text in pair}, "", work)
-    others = {name: _stored(ours, name, work) for name in set(filter(None, recognizers))}
+    """Each text's packed annotations. Where only the quick recognizer is asked for, the tagger never runs."""
+    names, texts = set(recognizers), {text: b"" for pair in pairs for text in pair}
+    first = QUICK if names == {QUICK} else ""
+    ours = _stored(texts, first, work)
+    others = {name: ours if name == first else _stored(ours, name, work) for name in names - {""}}
     return {text: (ours[text], tuple((name, each[text]) for name, each in others.items())) for text in ours}
 
 
 def _stored(texts: dict[str, bytes], recognizer: str, work: Work) -> dict[str, bytes]:
     """Return one recognizer's packed annotations by text, making any that the cache lacks.
 
-    A recognizer other than ours starts from our annotations, which are in `texts`.
+    A recognizer other than ours and the quick one starts from our annotations, which are in `texts`.
 
     Each batch is stored as it finishes, so a rerun after a kill repeats none.
     """
@@ -121,6 +126,8 @@ def _stored(texts: dict[str, bytes], recognizer: str, work: Work) -> dict[str, b
         key[len(prefix) :]: value for key, value in work.store.get(prefix + text for text in texts).items()
     }
     missing = [item for item in texts.items() if item[0] not in packed]
+    if missing and not recognizer:
+        base_folder(work.progress)  # fetched here and not in a worker, so that the user sees why they wait
     tasks, done = _batches(missing, lambda item: len(item[0]), _ANNOTATION_TASK), 0
     for _, found in _run(partial(_annotate, recognizer), tasks, work):
         work.store.put({prefix + text: value for text, value in found.items()})
@@ -131,9 +138,11 @@ def _stored(texts: dict[str, bytes], recognizer: str, work: Work) -> dict[str, b
 
 
 def _annotate(recognizer: str, items: list[tuple[str, bytes]]) -> dict[str, bytes]:
-    if recognizer:
+    if recognizer not in ("", QUICK):
         return {text: pack(recognized(unpack(text, ours), recognizer)) for text, ours in items}
-    return {each.text: pack(each) for each in annotate_texts([text for text, _ in items])}
+    return {
+        each.text: pack(each) for each in annotate_texts([text for text, _ in items], recognizer == QUICK)
+    }
 
 
 def _unpacked(text: str, packed: _Packed) -> AnnotatedText:

@@ -13,6 +13,7 @@ import spacy
 from spacy.language import Language
 
 from delex.errors import DelexError
+from delex.language.pipeline import NAME, PIPELINE, pipeline_folder
 from delex.language.token_classifier import TokenClassifier
 from delex.language.tokens import AnnotatedText
 
@@ -35,6 +36,8 @@ def recognized(annotated: AnnotatedText, name: str) -> AnnotatedText:
 
 def recognizer_fingerprint(name: str) -> str:
     """A key for a recognizer's annotations, which changes when its files do."""
+    if name == NAME:
+        return PIPELINE
     folder = _classifier(name).folder if name.startswith(HUGGING_FACE) else _folder(name)
     files = sorted(folder.rglob("*"))
     return f"{name} {[(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]}"
@@ -81,7 +84,9 @@ def _overlaid(annotated: AnnotatedText, name: str) -> AnnotatedText:
     for entity in _pipeline(name)(_as_read(annotated)).ents:
         first = bisect_right(tokens, entity.start_char, key=lambda token: token.end)
         for index in range(first, bisect_left(tokens, entity.end_char, key=lambda token: token.start)):
-            tokens[index] = tokens[index]._replace(entity=entity.label_, opens_entity=index == first)
+            tokens[index] = tokens[index]._replace(
+                entity=entity.label_, opens_entity=index == first, confidence=1.0
+            )
     return AnnotatedText(annotated.text, tuple(tokens))
 
 
@@ -90,6 +95,8 @@ def _folder(name: str) -> Path:
 
     An installed package is found without importing it, since a model's card may name any.
     """
+    if name == NAME:
+        return pipeline_folder()
     spec = None if is_folder(name) else importlib.util.find_spec(name)
     root = Path(spec.origin).parent if spec and spec.origin else Path(name).expanduser()
     configs = (

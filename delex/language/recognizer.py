@@ -5,7 +5,7 @@ from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import compile_infix_regex, compile_prefix_regex
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 from thinc.api import Model, NumpyOps
 
 from delex.language.casing import recase
@@ -15,9 +15,10 @@ from delex.language.pipeline import loaded_pipeline
 from delex.language.spelling import respell
 from delex.language.tokens import Token
 
-# Where spaCy keeps two things in one token: "U.S.-led", "1990–1995", "Obama(D)", "-The".
-_MORE_INFIXES = (r"(?<=\.)-(?=\w)", r"[–—()\[\]\"“”;]", r"(?<=[^\W\d]{2})[?!](?=\w)")
-_MORE_PREFIXES = (r"-(?=[^\W\d])",)
+# Where spaCy keeps two things in one token: "U.S.-led", "1990–1995", "Obama(D)", "Ann|Bo", "-The", "Norway-".
+_MORE_INFIXES = (r"(?<=\.)-(?=\w)", r"[–—()\[\]\"“”;|•]", r"(?<=[^\W\d]{2})[?!](?=\w)")
+_MORE_PREFIXES = (r"-(?=[^\W\d])", r"[|•]")
+_MORE_SUFFIXES = (r"(?<=[^\W\d])-", r"[|•]")
 
 
 class Recognizer:
@@ -28,6 +29,8 @@ class Recognizer:
         nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer  # type: ignore[union-attr]
         prefixes = [*(nlp.Defaults.prefixes or ()), *_MORE_PREFIXES]
         nlp.tokenizer.prefix_search = compile_prefix_regex(prefixes).search  # type: ignore[union-attr]
+        suffixes = [*(nlp.Defaults.suffixes or ()), *_MORE_SUFFIXES]
+        nlp.tokenizer.suffix_search = compile_suffix_regex(suffixes).search  # type: ignore[union-attr]
         # NumPy's matrix product annotates a third faster than the BLIS that spaCy defaults to.
         ops = NumpyOps(use_blis=False)
         for _, component in nlp.pipeline:
@@ -37,11 +40,17 @@ class Recognizer:
         self._nlp = nlp
         self._lexicon = words
 
-    def read(self, texts: Sequence[str]) -> list[list[Token]]:
+    def read(self, texts: Sequence[str], with_entities: bool = False) -> list[list[Token]]:
+        """Each text's tokens, parsed. They have the pipeline's own entities only if asked for."""
         spelt = list(map(respell, texts))
         recased = [recase(each.text, self._lexicon) for each in spelt]
         with self._nlp.memory_zone():  # outside one, spaCy keeps every new word for good
-            return list(map(self._tokens, texts, (each.offsets for each in spelt), self._nlp.pipe(recased)))
+            docs = self._nlp.pipe(recased, disable=[] if with_entities else ["ner"])
+            return list(map(self._tokens, texts, (each.offsets for each in spelt), docs))
+
+    def words(self, text: str) -> list[tuple[int, str]]:
+        """Split a text as `read` does, without parsing it. Each word comes with its offset."""
+        return [(word.idx, word.text) for word in self._nlp.tokenizer(text) if not word.is_space]
 
     def _tokens(self, text: str, offsets: Sequence[int], doc: Doc) -> list[Token]:
         words = [word for word in doc if not word.is_space]
@@ -61,6 +70,7 @@ class Recognizer:
                 word.ent_iob_ == "B",
                 self._lexicon.usage(form),
                 kind,
+                confidence=float(bool(word.ent_type_)),
             )
             for index, (word, form, kind) in enumerate(zip(words, cased, self._kinds(cased), strict=True))
         ]

@@ -17,6 +17,13 @@ _APOSTROPHE = regex.compile(r"(?<=[\w.])[’‘ʼ´`′](?=\p{L})|(?<=s)[ʼ´]")
 _LONGEST_STRETCH = 100
 _STRETCH = regex.compile(rf"\S{{{_LONGEST_STRETCH}}}(?=\S)")
 
+# Soft hyphens, zero-width characters and marks of direction, which no reader sees.
+INVISIBLE = regex.compile(r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]+")
+# The spaces that a tokenizer left in a contraction: "don ' t".
+_SPACES_IN_CONTRACTION = regex.compile(
+    r"(?i)(?<=\p{L})(?P<gap> )?['’](?P<gap> )(?:t|s|re|ve|ll|d|m)\b(?! ?['’-])|(?<=n)(?P<gap> )['’]t\b"
+)
+
 _CHARACTER_REFERENCE = regex.compile(r"&(?:amp;)?#?\w{1,10};")
 
 CITATION = r"\[[0-9]{1,3}(?:[,–-] ?[0-9]{1,3}){0,20}\]"
@@ -44,11 +51,14 @@ def plain_marks(text: str) -> str:
 def respell(original: str) -> NormalizedText:
     """Normalize a text's spelling and markup into the form that the recognizer reads.
 
-    It has no markup, plain marks, composed accents, brackets for Treebank's escapes, initials with no spaces,
-    and a line for each cell of a table.
+    It has no markup or invisible characters, plain marks, composed accents, brackets for Treebank's escapes,
+    initials and contractions with no spaces, and a line for each cell of a table.
     """
     spelt = _edited(NormalizedText(original, range(len(original) + 1)), _spaces_for_markup(original))
     spelt = _edited(spelt, list(_referenced_characters(spelt.text)))
+    spelt = _edited(spelt, [(*found.span(), "") for found in INVISIBLE.finditer(spelt.text)])
+    gaps = (gap for found in _SPACES_IN_CONTRACTION.finditer(spelt.text) for gap in found.spans("gap"))
+    spelt = _edited(spelt, [(*gap, "") for gap in gaps])
     spelt = spelt._replace(text=plain_marks(spelt.text).replace("\t", "\n"))
     spelt = _edited(
         spelt, [(found.start(), found.end(), _respelling(found)) for found in _RESPELT.finditer(spelt.text)]

@@ -72,7 +72,7 @@ class TokenClassifier:
                 covered = _covered(label)
                 opens = place in ("B", "S", "U") or before[0] in ("E", "L", "S", "U") or label != before[1]
                 entity = token.entity if token.entity in covered else covered[0]
-                token = token._replace(entity=entity, opens_entity=opens)
+                token = token._replace(entity=entity, opens_entity=opens, confidence=1.0)
             overlaid.append(token)
             before = place, label
         return overlaid

@@ -26,6 +26,10 @@ class Token(NamedTuple):
     usage: Usage = "unknown"
     known_as: str = ""  # the kind of the name that it is part of, if the lexicon has it
     supersense: str = ""
+    confidence: float = 0.0  # the tagger's probability for `entity`. Another recognizer's word counts as 1
+    likeliest_entity: str = (
+        ""  # for a capitalised word outside every name: the tagger's label, were it a name
+    )
 
     @property
     def end(self) -> int:

@@ -4,7 +4,7 @@ Whoever replaces names word by word starts here: pseudonyms put invented words i
 real ones. "Beethoven" and "Ludwig van Beethoven" then overlap as they did, whether or not they were linked.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from delex.language.lexicon import lexicon
-from delex.language.spelling import NormalizedText, respell
+from delex.language.spelling import INVISIBLE, NormalizedText, respell
 from delex.language.tokens import AnnotatedPair
 from delex.masking.detection.mentions import NEGATION, SMALL_WORDS, Key, Mention, Name, fold
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
@@ -41,7 +41,7 @@ _GENERIC = frozenset(
 _PERSONAL = ("given name", "surname")
 _CUT_SHORT = 3  # letters that a short form of a given name has at least, and lacks at least
 _FUNCTION_WORDS = SMALL_WORDS | NEGATION | {"s", "vs", "as", "is", "are"}
-_REFERENCE = regex.compile(r"&(?:amp;)?#?\w{1,10};|&amp;")
+_ENCODED = regex.compile(rf"&(?:amp;)?#?\w{{1,10}};|&amp;|{INVISIBLE.pattern}")
 # Capitals with an ampersand between them are one word: "AT&T".
 _WORD = regex.compile(
     r"(?:\p{L}\.){2,}|\p{Lu}+&\p{Lu}+\b|\p{Lu} & \p{Lu}\b|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’](?![sS]\b)[\p{L}\p{M}]+)*"
@@ -88,6 +88,7 @@ class _Found(NamedTuple):
     role: Role
     name_length: int = 0  # in distinctive words: the fullest name says most about a word's role
     surname: str = ""  # folded, of the person's name that the word stands in
+    name: tuple[int, int] = (0, 0)  # the characters of that name, whatever its type
 
 
 def distinctive_words(
@@ -111,7 +112,7 @@ def distinctive_words(
     ]
     spelt = [set(_WORD.findall(text)) for text in texts]
     found = [
-        word
+        word._replace(name=(mention.start, mention.end))
         for side, mentions in enumerate(mentioned)
         for mention, entity in mentions
         if entity.type in NAME_TYPES
@@ -144,11 +145,14 @@ def distinctive_words(
 
 
 def _decoded(text: str) -> NormalizedText:
-    """The text with a character in place of each HTML reference, such as "&eacute;". Its tags stay."""
+    """The text with a character in place of each HTML reference, such as "&eacute;", and no invisible ones.
+
+    Its tags stay.
+    """
     parts: list[str] = []
     offsets: list[int] = []
     position = 0
-    for found in _REFERENCE.finditer(text):
+    for found in _ENCODED.finditer(text):
         character, places = respell(found[0])
         parts += text[position : found.start()], character
         offsets += *range(position, found.start()), *(found.start() + at for at in places[:-1])
@@ -249,8 +253,8 @@ def _is_often_a_name(word: str) -> bool:
 
 
 def _is_a_word_on_the_other_side(word: _Found, spelt: set[str]) -> bool:
-    """Whether the other text has this word only in lower case, so that its capital makes no name: "a Floppy disk"."""
-    is_plain = word.role not in _PERSONAL and _is_ordinary(word.key)
+    """Whether a name is one word that the other text has only in lower case, as in "a Floppy disk"."""
+    is_plain = word.role not in _PERSONAL and _is_ordinary(word.key) and word.name == word.use[1:3]
     return is_plain and word.key in spelt and spelt.isdisjoint((word.key.title(), word.key.upper()))
 
 
@@ -259,25 +263,33 @@ def _other_occurrences(
 ) -> list[_Found]:
     """Find further capitalised occurrences of these words, outside the names in which they were found.
 
-    An ordinary word counts only within another name, and not if it is a person's: "King" of "King Kong".
+    An ordinary word counts only within another name. If it is a person's, it must be the whole of that name: "West"
+    is, and the "King" of "King Kong" is not.
     """
-    known = {
-        word.key: word
-        for word in found
-        if word.use.form == "plain" and not (word.role in _PERSONAL and _is_ordinary(word.key))
-    }
+    known = {w.key: w for w in sorted(found, key=lambda w: w.role not in _PERSONAL) if w.use.form == "plain"}
     taken = {(word.use.side, at) for word in found for at in range(word.use.start, word.use.end)}
     more = []
     for side, text in enumerate(texts):
         for match in _WORD.finditer(text):
             (start, end), like = match.span(), known.get(fold(match[0]))
             if like and not match[0].islower() and taken.isdisjoint((side, at) for at in range(start, end)):
-                around = next((e for m, e in mentioned[side] if m.start <= start and end <= m.end), None)
-                if around.type in NAME_TYPES if around else not _is_ordinary(like.key):
+                name, around = next(iter(_at(mentioned[side], start)), (None, None))
+                is_ordinary = _is_ordinary(like.key)
+                is_whole = name and (name.start, name.end) == (start, end)
+                if is_ordinary and like.role in _PERSONAL and not is_whole:
+                    continue
+                if around.type in NAME_TYPES if around else not is_ordinary:
+                    use = WordOccurrence(side, start, end, "plain", around)
                     more.append(
-                        _Found(like.key, WordOccurrence(side, start, end, "plain", around), like.role)
+                        _Found(like.key, use, like.role, name=(name.start, name.end) if name else (0, 0))
                     )
     return more
+
+
+def _at(mentioned: LinkedMentions, place: int) -> LinkedMentions:
+    """The mention that holds a character, with its entity, as a list that may be empty."""
+    after = bisect_right(mentioned, place, key=lambda each: each[0].start)
+    return [each for each in mentioned[max(after - 1, 0) : after] if place < each[0].end]
 
 
 def _variants(found: list[_Found]) -> Iterator[tuple[str, str]]:
@@ -331,7 +343,13 @@ def _abbreviations(texts: Sequence[str], found: list[_Found]) -> Iterator[tuple[
     for words in by_entity.values():
         full = [word for word in words if not is_short(word)]
         for short in filter(is_short, words):
-            fitting = (word.key for word in full if short.use.form != "initial" or _has_initial(word, short))
+            # What stands beside an abbreviation in one name is not its full form: "IUCN Red List".
+            beside = {w.key for w in full if (w.use.side, w.name) == (short.use.side, short.name)}
+            fitting = (
+                word.key
+                for word in full
+                if (_has_initial(word, short) if short.use.form == "initial" else word.key not in beside)
+            )
             is_new = short.key not in joined and all(word.key != short.key for word in full)
             if is_new and (key := next(fitting, None)):
                 joined.add(short.key)

@@ -77,9 +77,9 @@ def shown_ranges(
     return shown
 
 
-def _weight(mention: Mention) -> tuple[int, int]:
-    """How much a mention counts in deciding its entity's type. A full name that the recognizer typed counts most."""
-    return (mention.certainty, len(mention.key)) if isinstance(mention, Name) else (0, 0)
+def _weight(mention: Mention) -> tuple[float, int]:
+    """How much a mention counts in deciding its entity's type: the surest does, and of those the fullest."""
+    return (mention.confidence, len(mention.key)) if isinstance(mention, Name) else (0, 0)
 
 
 def _entity(key: Key, mention: Mention) -> Entity:

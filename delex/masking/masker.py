@@ -18,8 +18,8 @@ from delex.masking.numbering import Occurrence, number_tags
 from delex.masking.policy import NAME_TYPES, PRESETS, Policy, policy_named
 from delex.masking.pseudonyms import pseudonym_spans
 
-# Cards record this. Raise it with a change to the rules that makes shipped models need retraining.
-MASKER_VERSION = 1
+# Cards and manifests record this. Raise it with a change that gives many texts other masks.
+MASKER_VERSION = 2
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:

@@ -8,7 +8,6 @@ from typing import Literal
 
 from delex.language.tokens import AnnotatedPair, Token
 from delex.masking.detection.mentions import Key, Name, fold
-from delex.masking.detection.titles import is_rank
 from delex.masking.entities import LinkedMentions
 
 Gender = Literal["male", "female"]
@@ -53,7 +52,7 @@ def genders(pair: AnnotatedPair, mentioned: Sequence[LinkedMentions]) -> dict[Ke
                 )
                 is_lone = isinstance(mention, Name) and len(mention.parts) == 1 and mention.key != entity.key
                 before = tokens[max(first - 1, 0) : first]
-                for word in (*before, *descriptions(tokens, range(first, stop))):
+                for word in (*before, *_descriptions(tokens, range(first, stop))):
                     if gender := _NOUNS.get(fold(word.text)):
                         if is_lone and word in before:
                             titled[entity.key].add(gender)
@@ -79,13 +78,11 @@ def genders(pair: AnnotatedPair, mentioned: Sequence[LinkedMentions]) -> dict[Ke
     return voted | {key: known[key] if len(titles) == 1 else None for key, titles in titled.items()} | said
 
 
-def descriptions(tokens: Sequence[Token], own: range) -> Iterator[Token]:
+def _descriptions(tokens: Sequence[Token], own: range) -> Iterator[Token]:
     """Yield the nouns that say what the name at these tokens is: "is an actress", "the film Rocky", "Rocky, a film"."""
     after = tokens[own.stop : own.stop + 2]
-    # A title after the comma is still the name: "Diana, Princess of Wales".
-    is_set_off = (
-        len(after) == 2 and after[0].text == "," and not (after[1].text.istitle() and is_rank(after[1]))
-    )
+    # A word with a capital after the comma is still the name: "Diana, Princess of Wales".
+    is_set_off = len(after) == 2 and after[0].text == "," and not after[1].text.istitle()
     for index in own:
         token = tokens[index]
         if token.dep in _SUBJECTS:

@@ -7,6 +7,7 @@ import regex
 from torch import nn
 
 from delex.corpora.labels import agrees
+from delex.language.encoder.layers import LORA_SCALE
 from delex.nli.card import Adapter
 from delex.nli.transformer import Transformer
 
@@ -46,7 +47,7 @@ def attach(base: Transformer, adapter: Adapter, name: str) -> None:
 
     config = LoraConfig(
         r=adapter.rank,
-        lora_alpha=2 * adapter.rank,
+        lora_alpha=LORA_SCALE * adapter.rank,
         target_modules=list(adapter.adapted) or "all-linear",
         modules_to_save=list(adapter.trained_whole),
     )

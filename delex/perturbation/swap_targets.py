@@ -1,13 +1,16 @@
 """Find the entities of a pair that a name could replace, and say where a swap would change more than a name."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
 
 from delex.errors import DelexError
-from delex.language.tokens import AnnotatedPair
+from delex.language.tokens import AnnotatedPair, Token
 from delex.masking.corrections import Correction
-from delex.masking.detection.mentions import Key
+from delex.masking.detection.mentions import Key, Mention, Name
 from delex.masking.detection.person_names import PARTICLES
 from delex.masking.distinctive_words import DistinctiveWord, WordOccurrence, distinctive_words
 from delex.masking.entities import Entity, find_entities
@@ -15,12 +18,38 @@ from delex.masking.masked import Tag
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.masking.pronouns import PRONOUNS, Gender, genders
-from delex.perturbation.entity_types import EntityMention, is_surely_of_its_type
 from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 from delex.perturbation.swappable import Doubt, Stretch, Swappable, folded, name_words
 
 _STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
 _MOST_ENTITIES = 50  # of one pair. Each is checked against the whole pair, so all would take quadratic time
+_SURE = 0.9  # the tagger's probability for a type, from which a swap trusts it
+
+
+class EntityMention(NamedTuple):
+    """A mention with its entity, and its place among the tokens of its text."""
+
+    side: int
+    mention: Mention
+    entity: Entity
+    tokens: Sequence[Token]  # of the whole text
+    own: range
+
+    @classmethod
+    def of(cls, pair: AnnotatedPair, side: int, mention: Mention, entity: Entity) -> "EntityMention":
+        tokens = (pair.claim, pair.evidence)[side].tokens
+        first, stop = (
+            bisect_left(tokens, at, key=attrgetter("start")) for at in (mention.start, mention.end)
+        )
+        return cls(side, mention, entity, tokens, range(min(first, stop - 1), stop))
+
+    @property
+    def stretch(self) -> Stretch:
+        """The mention's characters. The "the" of "the Hague" goes with them, but not that of "the Obama years"."""
+        before = self.tokens[self.own.start - 1]
+        is_own = self.own.start > 0 and before.text.lower() == "the" and before.head in self.own
+        article = before.start if is_own and self.entity.type in ("location", "organization") else None
+        return Stretch(self.side, self.mention.start, self.mention.end, article)
 
 
 def entities_of(
@@ -78,6 +107,13 @@ def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
     raise DelexError(f"No such name was found in the pair. It has: {names or 'none'}.")
 
 
+def _is_surely_of_its_type(named: Sequence[EntityMention]) -> bool:
+    """Whether the tagger is sure of the entity's type at one mention, and of another type at none."""
+    names = [each.mention for each in named if isinstance(each.mention, Name)]
+    is_corrected = len(names) < len(named)  # the user said what it is
+    return is_corrected or {name.type for name in names if name.confidence >= _SURE} == {named[0].entity.type}
+
+
 class _Names:
     """All the names of one pair, word by word."""
 
@@ -128,17 +164,19 @@ class _Names:
 
         words = [replace(word, uses=tuple(filter(is_replaced, word.uses))) for word in all_words]
         words = [word for word in words if word.uses]
-        doubt = next(self._doubts(named, words, gender), None) if tag.type in REPLACEMENT_NAMES else None
+        doubt = next(self._doubts(named, words), None) if tag.type in REPLACEMENT_NAMES else None
         if entity.key in gender_of and not gender:  # the pair speaks of this name as both "he" and "she"
             doubt = doubt or "no name fits"
         gender = (gender or self._only_gender) if tag.type == "person" else None
-        return Swappable(self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections)
+        names = [each.mention for each in named if isinstance(each.mention, Name)]
+        label = max(names, key=attrgetter("confidence")).label if names and tag.type == "misc" else tag.type
+        return Swappable(
+            self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections, label
+        )
 
-    def _doubts(
-        self, named: Sequence[EntityMention], words: Sequence[DistinctiveWord], gender: Gender | None
-    ) -> Iterator[Doubt]:
+    def _doubts(self, named: Sequence[EntityMention], words: Sequence[DistinctiveWord]) -> Iterator[Doubt]:
         entity, uses = named[0].entity, [use for word in words for use in word.uses]
-        if not is_surely_of_its_type(named, gender):
+        if not _is_surely_of_its_type(named):
             yield "type"
         strays = {(use.side, use.start, use.end): use for use in uses if use.entity not in (None, entity)}
         for other in self._all:

@@ -13,7 +13,7 @@ import regex
 
 from delex.corpora.pairs import MAX_CHARACTERS, Pair
 from delex.errors import DelexError
-from delex.language.spelling import respell
+from delex.language.spelling import INVISIBLE, respell
 from delex.masking import corrections as fixes
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SMALL_WORDS, fold
@@ -57,6 +57,7 @@ class Swappable:
     gender: Gender | None = None  # that the pair's pronouns ask for
     doubt: Doubt | None = None  # why a swap might change more than a name
     corrections: Sequence[Correction] = ()
+    label: str = ""  # the recognizer's, which tells a title from a product or a nationality
 
     @property
     def name(self) -> str:
@@ -267,8 +268,8 @@ _GENERATION = regex.compile(rf"(?i),? (?:{'|'.join(sorted(GENERATIONS - {'i'}))}
 
 
 def folded(text: str) -> str:
-    """A text as `fold` gives it, once HTML references such as "&eacute;" are read as their characters."""
-    return fold(respell(text).text if "&" in text else text)
+    """A text as `fold` gives it, without invisible characters, and with HTML references such as "&eacute;" read."""
+    return fold(respell(text).text if "&" in text else INVISIBLE.sub("", text))
 
 
 def name_words(text: str) -> set[str]:

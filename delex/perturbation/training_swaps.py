@@ -47,10 +47,10 @@ class _Swapper:
     def __init__(self, pairs: Sequence[Pair], work: Work) -> None:
         self._pairs, self._found = pairs, map_pairs(_candidates, texts_of(pairs), work)
         reserved = {name for names in REPLACEMENT_NAMES.values() for name in names}
-        self._names: dict[str, list[str]] = defaultdict(list)
+        self._names: dict[str, list[str]] = defaultdict(list)  # by label, so that a title stays a title
         for entity in (each.entity for index in random_order(pairs) for each in self._found[index]):
             if entity.name not in reserved:
-                self._names[entity.tag.type].append(entity.name)
+                self._names[entity.label].append(entity.name)
 
     def in_claim(self, most: int, has_neither: bool) -> list[Edit]:
         """Make swaps in the claim alone, labelled "non-entailment".
@@ -90,7 +90,7 @@ class _Swapper:
     def _swapped(
         self, entity: Swappable, sides: Sides, label: str | None, random: np.random.Generator
     ) -> Pair | None:
-        pool = self._names[entity.tag.type]
+        pool = self._names[entity.label]
         tried = (pool[place] for place in random.integers(len(pool), size=_TRIES)) if pool else ()
         name = next(filter(entity.is_new, tried), None)
         return (

@@ -1,9 +1,10 @@
 """SemCor and STREUSLE as sentences whose single-word nouns and verbs have a supersense."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nltk.corpus.reader.wordnet import Lemma
 
@@ -13,8 +14,7 @@ _UNSPACED = (",", ".", ";", ":", "!", "?", ")", "''", "'s", "'", "n't", "'re", "
 _STREUSLE_NAMES = {"n.NATURALOBJECT": "noun.object"}
 
 
-@dataclass(frozen=True, slots=True)
-class SenseLabel:
+class SenseLabel(NamedTuple):
     """A word's gold supersense."""
 
     start: int
@@ -29,6 +29,9 @@ class SenseSentence:
 
     text: str
     labels: tuple[SenseLabel, ...]
+    names: tuple[
+        tuple[int, int, str], ...
+    ] = ()  # SemCor's: a person, group or location, with any title before it
 
 
 def supersense_of(synset: Any) -> str:
@@ -53,7 +56,7 @@ def read_semcor(documents: list[str]) -> Iterator[SenseSentence]:
     net = wordnet()
     for document in documents:
         for sentence in semcor().xml(document).iter("s"):
-            text, labels = "", []
+            text, labels, names = "", [], []
             for word in sentence:
                 form = (word.text or "").replace("_", " ")
                 text += "" if not text or form in _UNSPACED or text[-1] == "(" else " "
@@ -67,8 +70,25 @@ def read_semcor(documents: list[str]) -> Iterator[SenseSentence]:
                         for sense in senses
                         if sense.key() == key and "_" not in name and not word.get("pn")
                     ][:1]
+                if kind := word.get("pn"):
+                    names.append((len(text), len(text) + len(form), kind))
                 text += '"' if form in ("``", "''") else form
-            yield SenseSentence(text, tuple(labels))
+            yield SenseSentence(text, tuple(labels), tuple(names))
+
+
+def read_glosses() -> Iterator[SenseSentence]:
+    """WordNet's examples of its nouns and verbs, each with the one word that it illustrates."""
+    net = wordnet()
+    for synset in (synset for pos in "nv" for synset in net.all_synsets(pos)):
+        lemmas, pos = set(synset.lemma_names()), synset.pos()
+        for example in synset.examples():
+            uses = [
+                SenseLabel(*word.span(), lemma, supersense_of(synset))
+                for word in re.finditer(r"\b[a-z]+\b", example)
+                if (lemma := word[0] if word[0] in lemmas else net.morphy(word[0], pos)) in lemmas
+            ]
+            if len(uses) == 1:
+                yield SenseSentence(example, tuple(uses))
 
 
 def read_streusle(file: Path) -> Iterator[SenseSentence]:

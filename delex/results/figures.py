@@ -1,21 +1,12 @@
 """Computed figures, shipped as JSON in models/results so that pages need no corpus."""
 
-import hashlib
 import json
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from delex import paths
 from delex.errors import DelexError
-from delex.masking.masker import MASKER_VERSION
-
-
-def digest(patterns: Sequence[str]) -> str:
-    """A digest of the masker's version, and of the files in models/ that match."""
-    files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
-    return hashlib.sha256(b"".join([bytes([MASKER_VERSION]), *map(Path.read_bytes, files)])).hexdigest()[:16]
 
 
 def write_figures(name: str, figures: object, made_from: str) -> None:

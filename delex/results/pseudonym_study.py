@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from delex.language.encoder import pretrained
 from delex.masking.policy import LEX, PRESETS, PSEUDONYMS
-from delex.nli import pretrained
 from delex.results.figures import read_figures
 from delex.results.recipes import ENCODER
 from delex.statistics import Estimate

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from delex import paths
+from delex.language.encoder import pretrained
 from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
 from delex.masking.term_lists import TermList
-from delex.nli import pretrained
 from delex.training.configuration import Settings
 from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 from delex.vocabulary import model_title

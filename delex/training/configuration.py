@@ -11,8 +11,8 @@ from delex.corpora.labels import clean_label
 from delex.corpora.splits import BETWEEN, own_splits, seeded_splits, training_rows
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
+from delex.language.encoder import pretrained
 from delex.masking.policy import ALL_PRESETS, OANER, Policy
-from delex.nli import pretrained
 from delex.nli.card import ADAPTER, Architecture, Distillation, Schedule
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model

@@ -5,8 +5,8 @@ from threading import Thread
 import streamlit as st
 
 from delex.errors import DelexError
+from delex.language.encoder import pretrained
 from delex.language.pipeline import find_pipeline, pipeline_folder
-from delex.nli import pretrained
 from delex.render.text import plain
 from delex.ui.progress import progress_bar
 

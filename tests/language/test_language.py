@@ -38,7 +38,7 @@ def test_threads_annotate_as_one_does():
 def annotated(monkeypatch):
     """The texts that reach the annotator."""
     seen = []
-    monkeypatch.setattr(bulk, "annotate_texts", lambda texts: seen.extend(texts) or annotate_texts(texts))
+    monkeypatch.setattr(bulk, "annotate_texts", lambda texts, _: seen.extend(texts) or annotate_texts(texts))
     return seen
 
 

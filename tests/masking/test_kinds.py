@@ -149,6 +149,10 @@ def test_a_body_or_place_is_not_made_a_person_by_its_sentence(text):
         ("The mayor of Halverton is a teacher.", "It is so."),
         ("Aldersey has a choir.", "A school in Aldersey won a prize."),
         ("Kenworthy has a choir.", "Kenworthy is a market town."),
+        ("Dunmarrow has a choir.", "A school in Dunmarrow won a prize."),
+        ("Kellerby has a choir.", "Kellerby is a market town."),
+        ("Wickford has a choir.", "A school in Wickford won a prize."),
+        ("Marlstone has a choir.", "Marlstone is a market town."),
     ],
 )
 def test_a_town_is_not_taken_for_a_person(claim, evidence):
@@ -379,7 +383,7 @@ def test_names_and_links_on_gum():
     leaked, mistyped, swallowed, precision, recall = (
         n / total for n, total in gum.score_file(file, Work()).figures().values()
     )
-    assert leaked <= 0.018
+    assert leaked <= 0.012
     assert mistyped <= 0.22
     assert swallowed <= 0.006
     assert precision >= 0.974

@@ -4,8 +4,8 @@ import pytest
 
 from delex import DelexError
 from delex.language.annotation import annotate
+from delex.language.encoder import pretrained
 from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS
-from delex.nli import pretrained
 from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.training.plan import input_format_for
 

@@ -8,13 +8,14 @@ import pytest
 from benchmarks import results_doc
 from delex.analysis.evaluation.scoring import evaluate
 from delex.experiments import reproduction, runs
+from delex.experiments.staleness import digest
 from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.render.results import conclusions, open_questions, score_tables
 from delex.results import masking_sweep
-from delex.results.figures import digest, is_current, read_figures
+from delex.results.figures import is_current, read_figures
 from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
 from delex.results.scores import Results
 from delex.statistics import Estimate

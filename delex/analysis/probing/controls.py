@@ -85,7 +85,9 @@ def _unlike(first: AnnotatedText, second: AnnotatedText) -> float:
     It is the share of their words that differ in part of speech, plus 1 if only one of them holds an entity.
     """
     alike = sum(a.pos == b.pos for a, b in zip(first.tokens, second.tokens, strict=False))
-    holds_entity = {any(token.entity for token in text.tokens) for text in (first, second)}
+    holds_entity = {
+        any(token.entity or token.pos == "NUM" for token in text.tokens) for text in (first, second)
+    }
     return len(holds_entity) - alike / max(len(first.tokens), len(second.tokens))
 
 

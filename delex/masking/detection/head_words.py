@@ -22,11 +22,6 @@ _AFTER = _AFTER_A_PLACE | _AFTER_A_PRIZE | _AFTER_A_CLUB
 _STEPS = 6  # from a name in WordNet up to "district" or "person"
 
 
-def has_place_head(key: Key) -> bool:
-    """Whether the name is one word with a head that makes it a place's: "Lake Baikal", "Atacama Desert"."""
-    return key[:-1] in _BEFORE_A_PLACE or key[1:] in _AFTER_A_PLACE
-
-
 def lacks_only_the_head(shorts: list[Name], long: Name) -> bool:
     """Whether the mentions are the longer name without its head word, and name nothing else by themselves.
 

@@ -2,13 +2,12 @@
 
 import unicodedata
 from dataclasses import dataclass
-from enum import IntEnum
 
 import regex
 
 from delex.language.spelling import plain_marks
 
-# spaCy's labels, the paper's type for each, and the supersense that OA-NER+SS gives a `misc`.
+# The labels of our tagger and of spaCy's recognizers, the paper's type for each, and the supersense that OA-NER+SS gives a `misc`.
 _LABELS = {
     "PERSON": ("person", None),
     "GPE": ("location", None),
@@ -16,7 +15,7 @@ _LABELS = {
     "FAC": ("location", None),
     "ORG": ("organization", None),
     "NORP": ("misc", None),
-    "MISC": ("misc", None),  # from a token classifier
+    "MISC": ("misc", None),
     "PRODUCT": ("misc", "artifact"),
     "EVENT": ("misc", "event"),
     "WORK_OF_ART": ("misc", "communication"),
@@ -43,15 +42,6 @@ _PLAIN_LETTERS = str.maketrans(
 )
 
 Key = tuple[str, ...]
-
-
-class Certainty(IntEnum):
-    """How a mention got its type. The surest mentions decide an entity's type."""
-
-    UNTYPED = 0
-    RULE = 1
-    RECOGNIZER = 2
-    SENTENCE = 3  # it says what the name is
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +74,14 @@ class Name(Mention):
     plain: tuple[bool, ...] = ()  # for each word of the key: is it an ordinary word?
     capitals: tuple[bool, ...] = ()  # for each word of the key: is it an abbreviation, such as "U.S."?
     known_as: str = ""  # the kind that the lexicon gives all its words
-    certainty: Certainty = Certainty.UNTYPED
+    label: str = ""  # the recognizer's, which is finer than the type
+    confidence: float = 0.0  # the recognizer's probability for that label, or 0 if it passed the name over
     supersense: str | None = None
     is_definite: bool = False  # it follows "the"
     is_indefinite: bool = False  # it follows "a" or "an"
     is_place: bool = False  # surely a place, not just a name that the recognizer took for one
     is_nationality: bool = False
     is_relative: bool = False  # of the person whom its text calls by the family name alone
-    is_doubtful: bool = False  # an ordinary word whose capital may only open the sentence
 
     @property
     def is_acronym(self) -> bool:

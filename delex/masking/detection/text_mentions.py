@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from weakref import WeakKeyDictionary
@@ -10,25 +10,21 @@ from weakref import WeakKeyDictionary
 import regex
 
 from delex.language.spelling import CITATION, plain_marks
-from delex.language.tokens import AnnotatedText
+from delex.language.tokens import AnnotatedText, Token
 from delex.masking.detection.mentions import (
     FUNCTION_POS,
-    NAME_LABELS,
     NEGATION,
     OWN_ARTICLES,
     TAG_LOOKALIKE,
-    Certainty,
     Key,
     Mention,
     Name,
     Value,
     fold,
 )
-from delex.masking.detection.name_spans import NameSpans
-from delex.masking.detection.name_words import clause_openers, name_words
+from delex.masking.detection.name_spans import line_starts, name_spans
 from delex.masking.detection.names import describe
 from delex.masking.detection.person_names import GENERATIONS
-from delex.masking.detection.personhood import is_said_of_a_place
 from delex.masking.detection.relatives import with_relatives
 from delex.masking.detection.values import CAPITAL_UNIT, find_values
 
@@ -38,7 +34,8 @@ _PRONUNCIATION = regex.compile(
 )
 # A link, an e-mail address or a handle: a mention of its own, whatever name stands beside it.
 _ADDRESS = regex.compile(
-    r"(?i)(?<![\w@.+-])(?:(?:https?://|www\.|doi:)[^\s<>\"]*[\w/]|[\w.+-]++@[\w-]++(?:\.[\w-]++)++|@\w+)"
+    r"(?i)(?<![\w@.+-])(?:(?:https?://|www\.|doi:)[^\s<>\"]*[\w/]|[\w.+-]++@[\w-]++(?:\.[\w-]++)++|@\w+"
+    r"|(?:[\w-]{1,63}+\.){1,4}(?:com|org|net|gov|edu)\b(?:/[^\s<>\"]*[\w/])?)"
 )
 _CITATION = regex.compile(CITATION)
 
@@ -64,7 +61,11 @@ class TextMentions:
         citations = self._under_all(_CITATION.finditer(text))
         self.lookalikes = frozenset(found[0].lower() for found in lookalikes)
         # Tokens that no masking replaces.
-        self.kept = {index for index, form in enumerate(self._forms) if form in NEGATION}
+        self.kept = {
+            index
+            for index, form in enumerate(self._forms)
+            if form in NEGATION and not _is_in_title(tokens, index)
+        }
         self.kept |= citations | self._under_all(lookalikes)
 
         fixed: list[Mention] = []
@@ -72,19 +73,22 @@ class TextMentions:
             if self.kept.isdisjoint(self.under(*found.span())):
                 insert(fixed, Mention(found.start(), found.end(), "misc", (found[0].casefold(),)))
         self.kept |= {index for index, token in enumerate(tokens) if token.is_markup}  # but for a link in it
-        self._cells = {i for i in range(1, len(tokens)) if "\t" in text[tokens[i - 1].end : tokens[i].start]}
+        self._line_starts = line_starts(annotated)
         self._blocked = self.kept.union(*(self.under(m.start, m.end) for m in fixed))
         values = [v for v in find_values(annotated) if self._blocked.isdisjoint(self.under(v.start, v.end))]
         self._blocked.update(i for v in values if v.is_firm for i in self.under(v.start, v.end))
         self._blocked |= self._under_all(CAPITAL_UNIT.finditer(text))
 
-        mentions, openers = sorted([*fixed, *values], key=_START), clause_openers(annotated, citations)
+        mentions = sorted([*fixed, *values], key=_START)
         self._own_articles = {
             after.start: token.start
-            for token, after, opens in zip(tokens, tokens[1:], openers, strict=False)
-            if token.text == token.cased in OWN_ARTICLES and not opens and after.start == token.end + 1
+            for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+            if token.text == token.cased in OWN_ARTICLES
+            and (before.cased[-1].isalnum() or before.cased == ",")
+            and (before.end + 1, token.end + 1) == (token.start, after.start)
+            and text[before.end] == " "
         }
-        for name in self._find_names(annotated, values, openers):
+        for name in self._find_names(annotated, values):
             insert(mentions, name)
         self.mentions = self.repaired(mentions, names_to_search(mentions))
         self.mentions = with_relatives(tokens, self.mentions)
@@ -107,8 +111,8 @@ class TextMentions:
                         describe(self._tokens, start, stop),
                         type=source.type,
                         supersense=source.supersense,
-                        certainty=Certainty.UNTYPED,
-                        is_doubtful=source.is_doubtful,
+                        label=source.label,
+                        confidence=0.0,
                     )
                     insert(repaired, echo)
         return repaired
@@ -125,14 +129,6 @@ class TextMentions:
             found.append(replace(mention, start=start) if is_free and isinstance(mention, Name) else mention)
         return found
 
-    def uses_as_a_place(self, form: str) -> bool:
-        return any(is_said_of_a_place(self._tokens, index) for index in self._places.get(form, ()))
-
-    def has_in_lower_case(self, form: str) -> bool:
-        return not self._is_caseless and any(
-            self._tokens[i].text.islower() for i in self._places.get(form, ())
-        )
-
     def under(self, start: int, end: int) -> range:
         """The indices of the tokens that these characters touch."""
         return range(bisect_right(self._tokens, start, key=_END), bisect_left(self._tokens, end, key=_START))
@@ -140,27 +136,18 @@ class TextMentions:
     def _under_all(self, matches: Iterable[regex.Match[str]]) -> set[int]:
         return {index for found in matches for index in self.under(*found.span())}
 
-    def _find_names(
-        self, annotated: AnnotatedText, values: list[Value], openers: list[bool]
-    ) -> Iterator[Name]:
-        tokens, is_name = self._tokens, name_words(annotated, openers)
-        for index in self._blocked:
-            is_name[index] = False
-        for value in values:
-            for index in self.under(value.start, value.end):
-                token = tokens[index]
-                if value.start <= token.start and token.end <= value.end and token.entity not in NAME_LABELS:
-                    is_date = value.type in ("date", "time") and bool(token.entity)
-                    is_name[index] &= not openers[index] and not is_date
+    def _find_names(self, annotated: AnnotatedText, values: list[Value]) -> Iterator[Name]:
+        """Yield the text's names. Words that are a whole value, as "May" is, are a name only if they are a person's."""
         spans = {(value.start, value.end) for value in values}
-        for start, stop in NameSpans(tokens, is_name, openers, self._blocked, self._cells):
-            name = describe(tokens, start, stop, openers[start])
+        in_values = {index for span in spans for index in self.under(*span)}
+        for span in name_spans(annotated, self._blocked, in_values):
+            name = describe(self._tokens, span.start, span.stop)
             if (name.start, name.end) not in spans or name.type == "person":
                 yield name
 
     def _can_be(self, source: Name, start: int, stop: int) -> bool:
         """Whether words spelt like a name are that name, as "apple" in "an apple" is not."""
-        if not self._blocked.isdisjoint(range(start, stop)) or not self._cells.isdisjoint(
+        if not self._blocked.isdisjoint(range(start, stop)) or not self._line_starts.isdisjoint(
             range(start + 1, stop)
         ):
             return False
@@ -186,6 +173,15 @@ class TextMentions:
         return is_bare and token.pos == "PROPN"
 
 
+def _is_in_title(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a negation is a word of a longer name, as in "No Time to Die" and "Rebel without a Cause"."""
+    token, after = tokens[index], tokens[index + 1 : index + 2]
+    is_followed = any(each.entity and not each.opens_entity for each in after)
+    if token.cased[0].isupper():
+        return bool(token.entity) and (is_followed or not token.opens_entity)
+    return token.entity == "WORK_OF_ART" and is_followed and not token.opens_entity
+
+
 # An entry lives as long as its annotation does, so a visitor's text goes when they do.
 _READINGS: WeakKeyDictionary[AnnotatedText, TextMentions] = WeakKeyDictionary()
 
@@ -198,30 +194,10 @@ def mentions_in(annotated: AnnotatedText) -> TextMentions:
 
 def mentions_of_pair(claim: TextMentions, evidence: TextMentions) -> tuple[list[Mention], list[Mention]]:
     """Each side's mentions, repaired from the other side's."""
-
-    def repair(own: TextMentions, other: TextMentions) -> list[Mention]:
-        return own.with_articles(
-            mention
-            for mention in own.repaired(own.mentions, other.wanted)
-            if not (isinstance(mention, Name) and mention.is_doubtful)
-            or any((name := side.wanted.get(mention.forms)) and not name.is_doubtful for side in (own, other))
-            or not any(side.has_in_lower_case(mention.forms[0]) for side in (own, other))
-        )
-
-    sides = repair(claim, evidence), repair(evidence, claim)
-    people = [m for side in sides for m in side if isinstance(m, Name) and m.type == "person"]
-    in_full_names = {word for name in people if len(name.key) > 1 for word in name.key}
-    # The recognizer takes many a town that it does not know for a surname.
-    towns = {
-        name.key
-        for name in people
-        if len(name.key) == 1
-        and name.key[0] not in in_full_names
-        and name.known_as != "person"
-        and any(side.uses_as_a_place(name.forms[0]) for side in (claim, evidence))
-    }
-    first, second = ([replace(m, type="location") if m.key in towns else m for m in side] for side in sides)
-    return first, second
+    return (
+        claim.with_articles(claim.repaired(claim.mentions, evidence.wanted)),
+        evidence.with_articles(evidence.repaired(evidence.mentions, claim.wanted)),
+    )
 
 
 def names_to_search(mentions: Iterable[Mention]) -> dict[Key, Name]:
@@ -229,8 +205,7 @@ def names_to_search(mentions: Iterable[Mention]) -> dict[Key, Name]:
     found: dict[Key, Name] = {}
     for name in mentions:
         if isinstance(name, Name) and name.forms:
-            if name.forms not in found or found[name.forms].is_doubtful:
-                found[name.forms] = name
+            found.setdefault(name.forms, name)
             if name.type == "person" and len(name.key[-1]) > 2 and name.key[-1] not in GENERATIONS:
                 found.setdefault(name.key[-1:], name)
     return dict(sorted(found.items(), key=lambda item: -len(item[0])))

@@ -1,7 +1,7 @@
 """Find dates, times and amounts.
 
-Patterns find them, not the recognizer: its spans take in qualifiers and units ("at least five
-years"), and it misses years. It is asked only about what a pattern cannot tell.
+Patterns find them, since they have rules. A recognizer's spans would take in qualifiers and units ("at least five
+years"). What a pattern cannot tell, the part of speech does.
 """
 
 import re
@@ -46,7 +46,9 @@ _SPOKEN_DAY = rf"(?P<day>{ORDINAL})"
 _YEAR_DIGITS = r"(?P<year>1[0-9]{3}|20[0-9]{2})"
 _YEAR = rf"{_YEAR_DIGITS}\b(?![.,][0-9])"
 _MERIDIEM = r"(?P<half>[ap])(?:\.m\.|\.?m\b)"
-_UNIT = any_of("km m cm mm kg g mg ml l lb lbs oz ft in mph k x s h hr hrs min th".split())
+_UNIT = "(?!(?-i:G))" + any_of(
+    "km m cm mm kg g mg ml l lb lbs oz ft in mph k x s h hr hrs min th".split()
+)  # not 5G
 _CURRENCY_WORD = any_of([word for word in _CURRENCIES if word[-1].isalpha()])
 
 # At any one place the first pattern that fits wins.
@@ -165,8 +167,8 @@ def _read(found: regex.Match[str], tokens: tuple[Token, ...], index: int) -> Val
     if found["spoken_decade"]:
         return value("date", "", number_value(text.replace("ies", "y")) + "s", "")
     if found["ordinal"]:
-        is_unit = text == "second" and token.pos == "NOUN" and token.entity != "ORDINAL"
-        is_adverb = text == "first" and token.pos == "ADV" and token.entity != "ORDINAL"
+        is_unit = text == "second" and token.pos == "NOUN"
+        is_adverb = text == "first" and token.pos == "ADV"
         return None if is_unit or is_adverb else value("ordinal", number_value(text), firm=False)
     if found["literal_number"]:
         return value("number", text, firm=False)
@@ -189,11 +191,13 @@ def _instant(found: regex.Match[str]) -> str:
 def _is_month(found: regex.Match[str], tokens: tuple[Token, ...]) -> bool:
     """Whether a matched word is a month, and not the verb "may" or "march" or the adjective "august"."""
     word = next((token for token in tokens if token.end > found.start("month")), tokens[0])
-    if word.usage == "name" or (word.entity == "DATE" and word.cased.istitle()) or found["month"].isdigit():
+    if word.usage == "name" or found["month"].isdigit():
         return True
     if not found["day"] and not word.cased.istitle():
         return False
-    return word.pos == "PROPN" or (word.pos not in ("AUX", "VERB") and bool(found["day"]))
+    return word.pos == "PROPN" or (
+        word.pos not in ("AUX", "VERB") and bool(found["day"] or not word.opens_sentence)
+    )
 
 
 def _counts_things(tokens: tuple[Token, ...], index: int) -> bool:

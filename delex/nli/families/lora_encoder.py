@@ -17,10 +17,11 @@ from delex import paths
 from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Texts, Work, map_pairs
+from delex.language.encoder import pretrained
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
-from delex.nli import hub, pretrained
+from delex.nli import hub
 from delex.nli.card import ADAPTER, Card
 from delex.nli.inputs import ModelInput, model_input
 from delex.nli.interface import Answers, Family, Probabilities

@@ -1,0 +1,1 @@
+"""The pretrained encoder that the tagger and the default models share."""

@@ -1,0 +1,1 @@
+"""The tagger, which finds and types names and gives nouns and verbs their supersenses."""

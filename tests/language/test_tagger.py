@@ -1,0 +1,138 @@
+"""The tagger's code, on a tiny random encoder."""
+
+import gzip
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks import typed_names
+from delex import DelexError
+from delex.language.recognizer import recognizer
+from delex.language.tagger.network import FIRST, LABELS, LATER, OUTSIDE, Scores, TaggerNetwork, WordPieces
+from delex.language.tagger.tagging import LONGEST_WINDOW, Tagger, tagger
+from delex.language.wordnet.supersenses import senses
+from delex.resources.tagger import fitting, made_up
+from delex.resources.tagger.examples import OTHER_LABELS, Example, NameSpan, names_in
+from delex.resources.tagger.fitting import Network, Plan, fit
+from delex.resources.tagger.gold_names import gold_names
+from delex.resources.tagger.windows import windows
+
+PLAN = Plan(layers=2, rank=8, epochs=150, batch_size=2, learning_rate=2e-2)
+
+
+def example(text, unmarked=frozenset(), **names):
+    spans = (
+        NameSpan(text.index(w), text.index(w) + len(w), frozenset({label})) for label, w in names.items()
+    )
+    return Example(text, names_in(text, spans), unmarked=unmarked)
+
+
+EXAMPLES = [
+    example("Ann Lee was near Oslo.", PERSON="Ann Lee", LOC="Oslo"),
+    example("the good Zed", ORG="Zed"),
+]
+
+
+@pytest.fixture(scope="module")
+def encoder(tiny_encoder):
+    return tiny_encoder(max_position_embeddings=256, hidden_dropout_prob=0, attention_probs_dropout_prob=0)
+
+
+def fitted(encoder, checkpoint, plan=PLAN):
+    torch.manual_seed(0)
+    network = Network(encoder, len(senses().classes), plan)
+    return network, fit(network, windows(EXAMPLES, WordPieces(encoder)), plan, checkpoint)
+
+
+@pytest.fixture(scope="module")
+def trained(encoder, tmp_path_factory):
+    return fitted(encoder, tmp_path_factory.mktemp("tagger") / "checkpoint")
+
+
+def test_the_graph_gives_what_the_trained_network_does(encoder, trained):
+    network, weights = trained
+    network.load_state_dict({name: each.half() for name, each in network.trained().items()}, strict=False)
+    ids = torch.arange(5, 105)[None]
+    expected = network.eval()(ids, torch.ones_like(ids))[0].detach().numpy()
+    assert TaggerNetwork(encoder, weights).logits(ids[0].tolist()) == pytest.approx(expected, abs=2e-3)
+
+
+def test_a_fitted_tagger_finds_the_names_that_it_was_taught(encoder, trained):
+    small, text = Tagger(WordPieces(encoder), TaggerNetwork(encoder, trained[1])), EXAMPLES[0].text
+    tokens = small.tag(text, recognizer().read([text])[0])
+    found = [(t.text, t.entity, t.opens_entity) for t in tokens if t.entity]
+    assert found == [("Ann", "PERSON", True), ("Lee", "PERSON", False), ("Oslo", "LOC", True)]
+
+
+def test_another_encoder_is_refused(encoder, monkeypatch):
+    monkeypatch.setenv("DELEX_BASE", str(encoder))
+    with pytest.raises(DelexError, match=r"not those that the tagger was trained on.*unset DELEX_BASE"):
+        tagger.__wrapped__()
+
+
+def test_a_killed_training_ends_as_an_unbroken_one_does(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "_SAVE_EVERY", 4)
+    plan = Plan(layers=2, rank=2, epochs=6, batch_size=2)
+    _, whole = fitted(encoder, tmp_path / "checkpoint", plan)  # it leaves the checkpoint of step 4
+    steps, loss = [], fitting._loss
+    monkeypatch.setattr(fitting, "_loss", lambda *given: steps.append(1) or loss(*given))
+    _, resumed = fitted(encoder, tmp_path / "checkpoint", plan)
+    assert len(steps) == 2
+    assert all(np.array_equal(whole[name], resumed[name]) for name in whole)
+
+
+@pytest.mark.parametrize(
+    "text", ["Ann was good. " * 60, "good " * 400, "<td>Ann</td>\n" * 90, "<br>", "x" * 900]
+)
+def test_a_long_text_is_read_in_windows_and_every_token_gets_scores(encoder, text):
+    class Echo:
+        def logits(self, ids):
+            assert len(ids) <= LONGEST_WINDOW + 2
+            return np.repeat(np.float32(ids)[:, None], 3 + len(LABELS) + 1, 1)
+
+    pieces, tokens = WordPieces(encoder), recognizer().read([text])[0]
+    scores = Tagger(pieces, Echo()).scores(text, tokens)
+    assert isinstance(scores, Scores) and len(scores.places) == len(tokens)
+    for token, row in zip(tokens, scores.places, strict=True):
+        assert token.is_markup or row[0] == pieces.of([token.cased])[0][0]
+
+
+def test_a_capital_that_a_corpus_left_unmarked_may_be_a_name_but_a_title_may_not(encoder):
+    text = "Singer Ann Lee's show Zorblat ran"
+    (window,) = windows([example(text, OTHER_LABELS, PERSON="Ann Lee's")], WordPieces(encoder))
+    allowed = [np.flatnonzero(row).tolist() for row in window.places]
+    anywhere = [OUTSIDE, FIRST, LATER]
+    assert allowed == [[OUTSIDE], [FIRST], [LATER], [OUTSIDE], [OUTSIDE], anywhere, [OUTSIDE]]
+    assert {LABELS[place] for place in np.flatnonzero(window.labels[5])} == OTHER_LABELS
+
+
+def test_names_keep_their_words_when_one_is_replaced_and_sentences_are_joined():
+    joined = EXAMPLES[0].replacing(EXAMPLES[0].names[0], "Bo").followed_by(" ", EXAMPLES[1])
+    assert [joined.text[name.start : name.end] for name in joined.names] == ["Bo", "Oslo", "Zed"]
+
+
+def test_no_listed_name_is_among_those_that_measure_the_tagger():
+    listed = {
+        name.lower() for line in made_up._lines("names.txt") for name in line.split(": ", 1)[1].split(", ")
+    }
+    measured = {
+        name["words"].lower()
+        for name in typed_names._NAME.finditer(typed_names._SENTENCES.read_text("utf-8"))
+    }
+    assert len(listed) > 300 and len(measured) > 200
+    assert listed.isdisjoint(measured)
+
+
+def test_gold_names_are_read_in_each_layout_without_streusle_s_sentences(tmp_path, monkeypatch):
+    files = {
+        "gold.conll.txt.gz": "-DOCSTART- O\n\nAnn I-PER\nLee I-PER\nleft O\nOslo I-LOC\n",
+        "ewt.iob2.gz": "# sent_id = reviews-1\n1\tBo\tB-PER\t-\t-\n\n# sent_id = mail-1\n1\tZed\tB-ORG\t-\t-\n",
+        "music.txt.gz": "jazz\tB-musicgenre\nby\tO\nThe\tB-band\nZeds\tI-band\n",
+    }
+    (tmp_path / "names").mkdir()
+    for name, text in files.items():
+        (tmp_path / "names" / name).write_bytes(gzip.compress(text.encode()))
+    monkeypatch.setenv("DELEX_DATA", str(tmp_path))
+    found = [(each.text[n.start : n.end], *n.labels) for each in gold_names() for n in each.names]
+    assert found == [("Zed", "ORG"), ("Ann Lee", "PERSON"), ("Oslo", "LOC"), ("Zeds", "ORG")]

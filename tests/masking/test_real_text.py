@@ -1,0 +1,88 @@
+"""Text as people have it: pasted, tokenized by someone else, or run together."""
+
+from dataclasses import replace
+
+import pytest
+
+import delex
+from delex.language import annotation
+from delex.language.bulk import Work, map_pairs
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
+from delex.masking.pseudonyms import INVENTED
+
+
+def hidden(text):
+    masked = delex.mask(text, "It is so.").claim
+    return [masked.words(span) for span in masked.spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("5G causes COVID-19.", "misc-c1 causes misc-c2."),
+        ("3M sells tape.", "organization-c1 sells tape."),
+        ("Maria Lopez|Anna Berg|John Smith", "person-c1|person-c2|person-c3"),
+        ("Lisbon;Oslo;Nairobi", "location-c1;location-c2;location-c3"),
+        ("most adults don ' t realize it .", "most adults don ' t realize it ."),
+        ("she doesn ’ t know and won ' t ask .", "she doesn ’ t know and won ' t ask ."),
+        ("Baz Luhrmann admires Simón Bolívar.", "person-c1 admires person-c2."),
+        ("AC/DC recorded Highway to Hell.", "organization-c1 recorded misc-c1."),
+        ("No Country for Old Men won.", "misc-c1 won."),
+    ],
+)
+def test_a_text_is_masked_as_a_reader_would(text, expected):
+    assert delex.mask(text, "It is so.").claim.text == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Where was it published It was published on Twitter", ["Twitter"]),
+        ("No studies on Velorin Also our search found nothing", ["Velorin"]),
+        ("She lives in Tromsø They moved there later", ["Tromsø"]),
+    ],
+)
+def test_the_first_word_of_a_sentence_that_follows_no_full_stop_is_no_name(text, names):
+    assert hidden(text) == names
+
+
+@pytest.mark.parametrize("mark", ["\u00ad", "\u200b", "\u200d", "\u2060", "\ufeff"])
+@pytest.mark.parametrize("spelling", ["Nora Lind{}qvist", "No{}ra Lindqvist", "Nora {}Lindqvist"])
+def test_an_invisible_character_makes_no_other_person(mark, spelling):
+    masked = delex.mask("Nora Lindqvist won.", f"{spelling.format(mark)} won.")
+    assert masked.evidence.text == "person-c1 won."
+
+
+def test_a_name_before_a_hanging_hyphen_keeps_its_link():
+    masked = delex.mask("It is in Norway and Sweden.", "It is a Norway- and Sweden-based firm.")
+    assert masked.evidence.text == "It is a location-c1- and location-c2-based firm."
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "gone"),
+    [
+        ("The World Health Organization warned us.", "The world was warned.", "World Health Organization"),
+        ("Kanye West won.", "West won.", "West"),
+    ],
+)
+def test_pseudonyms_leave_no_name_whole(claim, evidence, gone):
+    masked = delex.mask(claim, evidence, "pseudonyms")
+    assert gone not in f"{masked.claim.text} {masked.evidence.text}"
+
+
+def test_two_words_of_one_name_get_two_pseudonyms():
+    words = delex.mask("It is on the IUCN Red List.", "The IUCN Red List has it.", "pseudonyms").claim.text.split()
+    invented = [word for word in words if any(word in each for each in INVENTED.values())]
+    assert "IUCN" not in words
+    assert len(invented) == len(set(invented)) > 0
+
+
+def test_the_quick_recognizer_needs_no_encoder(monkeypatch, tmp_path):
+    monkeypatch.setenv("DELEX_BASE", str(tmp_path))
+    monkeypatch.setattr(annotation, "tagger", lambda: pytest.fail("The tagger ran."))
+    quick, pair = replace(OANER, recognizer="en_core_web_md"), ("Marie Curie lived in Paris.", "She did.")
+    (masked,) = map_pairs(lambda each: mask_pair(each, quick), [pair], Work(), [quick.recognizer])
+    assert masked.claim.text == "person-c1 lived in location-c1."
+    with pytest.raises(delex.DelexError, match=r"DELEX_BASE.*Name a folder with the files"):
+        map_pairs(str, [pair], Work())
