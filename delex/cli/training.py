@@ -143,8 +143,13 @@ def reproduce(
     again: Annotated[bool, Option("--again", help="Also rebuild what is up to date.")] = False,
     processes: Processes = None,
 ) -> None:
-    """Rebuild the shipped models and figures, skipping what is up to date."""
-    from delex.experiments import reproduction
+    """Rebuild the shipped models and figures in a checkout, skipping what is up to date."""
+    if not (paths.ROOT / "rebuild").is_dir():
+        raise DelexError(
+            "An installed Delex Explorer cannot rebuild its models. Install it again to get them back, or run "
+            "this command in a checkout of its repository."
+        )
+    from rebuild import reproduction
 
     with working(processes) as work:
         reproduction.reproduce(names or ["*"], again, work)

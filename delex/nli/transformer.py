@@ -103,7 +103,7 @@ class Transformer:
                 )
         for module in network.modules():
             if hasattr(module, "pos_ebd_size") and module.relative_attention:  # DeBERTa, from its version 2
-                module.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
+                module.register_forward_pre_hook(narrow_positions, with_kwargs=True)
         self.config, self._untrained = network.config, sorted(report["missing_keys"])
         self._network = network.eval().requires_grad_(False).to(self.device)
 
@@ -274,7 +274,7 @@ def _unbanded(layer: Tensor, global_pieces: int) -> Tensor:
     return band.gather(-1, inside.expand(*band.shape[:-1], length)) * (inside == columns)
 
 
-def _narrow_positions(
+def narrow_positions(
     attention: nn.Module, args: tuple[Tensor, ...], kwargs: dict[str, Any]
 ) -> tuple[tuple[Tensor, ...], dict[str, Any]]:
     """A hook that passes a DeBERTa layer only the relative positions that it needs.

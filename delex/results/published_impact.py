@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from delex.analysis.impact.assessment import assess, record, task_for, word_overlap
+from delex.analysis.impact.content import contents
+from delex.analysis.impact.resources import PAPER_RESOURCES, resources_named
+from delex.corpora.loading import load_corpus
+from delex.language.bulk import Work
 from delex.language.wordnet.relations import Language
+from delex.masking.policy import LEX
 
 RTE5 = "RTE-5"  # needs an agreement, so it is run only where a user has supplied it
 
@@ -50,3 +56,12 @@ EXPERIMENTS = {
     ),
 }
 # fmt: on
+
+
+def repeat_experiment(title: str, work: Work) -> dict[str, Any]:
+    """Our figures for one of `EXPERIMENTS`."""
+    train, test, language, *_ = EXPERIMENTS[title]
+    task = task_for(load_corpus(train).labelled(), test=load_corpus(test).labelled() if test else None)
+    pairs = contents(task.corpus.pairs, language, LEX, work)
+    rows = assess(task, pairs, resources_named(PAPER_RESOURCES, language), progress=work.progress)
+    return record(rows) | {"title": task.title, "overlap": word_overlap(task, pairs)}

@@ -13,10 +13,10 @@ from delex.analysis.impact.resources import WordLink, read_word_list, resources_
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.io.sources import Source
 from delex.corpora.pairs import Pair
-from delex.experiments import corpus_figures
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, OANER
 from delex.results.figures import read_figures
+from delex.results.published_impact import repeat_experiment
 
 # Lemmas align 2 of 2·3 and 1 of 1·2 word pairs under yes, and 1 of 2·2 and 0 of 1·3 under no.
 COUNTABLE = [
@@ -203,7 +203,7 @@ def test_what_cannot_be_assessed(delex, write, rows, flags, cause):
 
 def test_the_shipped_table_is_what_the_code_gives(public):
     public("rte3-it:dev")
-    shipped, found = read_figures("impact")["RTE-3 Italian"], corpus_figures.run("RTE-3 Italian", Work())
+    shipped, found = read_figures("impact")["RTE-3 Italian"], repeat_experiment("RTE-3 Italian", Work())
     assert found["rows"][1]["score"] == pytest.approx(shipped["rows"][1]["score"], abs=0.01)
     assert found["rows"][1]["score"] >= 0.62
 

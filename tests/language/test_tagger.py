@@ -12,11 +12,11 @@ from delex.language.recognizer import recognizer
 from delex.language.tagger.network import FIRST, LABELS, LATER, OUTSIDE, Scores, TaggerNetwork, WordPieces
 from delex.language.tagger.tagging import LONGEST_WINDOW, Tagger, tagger
 from delex.language.wordnet.supersenses import senses
-from delex.resources.tagger import fitting, made_up
-from delex.resources.tagger.examples import OTHER_LABELS, Example, NameSpan, names_in
-from delex.resources.tagger.fitting import Network, Plan, fit
-from delex.resources.tagger.gold_names import gold_names
-from delex.resources.tagger.windows import windows
+from rebuild.tagger import fitting, made_up
+from rebuild.tagger.examples import OTHER_LABELS, Example, NameSpan, names_in
+from rebuild.tagger.fitting import Network, Plan, fit
+from rebuild.tagger.gold_names import gold_names
+from rebuild.tagger.windows import windows
 
 PLAN = Plan(layers=2, rank=8, epochs=150, batch_size=2, learning_rate=2e-2)
 

@@ -72,7 +72,9 @@ def test_pseudonyms_leave_no_name_whole(claim, evidence, gone):
 
 
 def test_two_words_of_one_name_get_two_pseudonyms():
-    words = delex.mask("It is on the IUCN Red List.", "The IUCN Red List has it.", "pseudonyms").claim.text.split()
+    words = delex.mask(
+        "It is on the IUCN Red List.", "The IUCN Red List has it.", "pseudonyms"
+    ).claim.text.split()
     invented = [word for word in words if any(word in each for each in INVENTED.values())]
     assert "IUCN" not in words
     assert len(invented) == len(set(invented)) > 0

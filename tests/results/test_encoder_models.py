@@ -8,12 +8,12 @@ from delex.analysis.evaluation.plain_pairs import plain_pairs
 from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
-from delex.experiments import runs
-from delex.experiments.model_figures import ENCODERS
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.nli.transformer_model import TransformerModel
 from delex.results.recipes import PLAIN_PAIRS, RECIPES
+from rebuild.experiments import runs
+from rebuild.experiments.model_figures import ENCODERS
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from delex.corpora.pairs import Pair
-from delex.experiments.pseudonym_figures import _compared
 from delex.render.results import masking_costs
 from delex.results import pseudonym_study as study
 from delex.vocabulary import MASKING_TITLES
+from rebuild.experiments.pseudonym_figures import _compared
 
 
 def scored(corpus, wrong):

@@ -8,13 +8,13 @@ import pytest
 from delex.analysis.evaluation.scoring import evaluate
 from delex.analysis.evaluation.swap_test import flip_rates
 from delex.corpora.loading import load_corpus
-from delex.experiments import remedy_runs
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.render.results.remedy_tables import remedy_conclusions, remedy_table
 from delex.results.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA
 from delex.training.configuration import Settings
+from rebuild.experiments import remedy_runs
 
 
 def runs(*hits):

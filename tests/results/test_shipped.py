@@ -7,8 +7,6 @@ import pytest
 
 from benchmarks import results_doc
 from delex.analysis.evaluation.scoring import evaluate
-from delex.experiments import reproduction, runs
-from delex.experiments.staleness import digest
 from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
@@ -19,6 +17,9 @@ from delex.results.figures import is_current, read_figures
 from delex.results.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
 from delex.results.scores import Results
 from delex.statistics import Estimate
+from rebuild import reproduction
+from rebuild.experiments import runs
+from rebuild.experiments.staleness import digest
 
 PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not recipe.budget]
 WORK = Work()

@@ -5,7 +5,6 @@ import json
 import pytest
 
 import delex
-from delex.experiments import runs
 from delex.ui.state import open_corpus
 from tests.ui.driving import open_tab, press, said
 
@@ -15,7 +14,6 @@ FINDINGS = "fever cough rash headache fracture wound tremor murmur".split()
 @pytest.fixture(autouse=True)
 def forgotten_afterwards():
     yield
-    runs.corpus_named.cache_clear()
     open_corpus._public.clear()
     open_corpus._HELD.clear()
 

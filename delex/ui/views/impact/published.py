@@ -5,11 +5,10 @@ from functools import partial
 import streamlit as st
 
 from delex.corpora.loading import find_split, how_to_get
-from delex.experiments import corpus_figures
 from delex.render import impact_charts, impact_tables, impact_text
 from delex.render.text import plain
 from delex.results.figures import read_figures
-from delex.results.published_impact import EXPERIMENTS, RTE5
+from delex.results.published_impact import EXPERIMENTS, RTE5, repeat_experiment
 from delex.ui import waiting
 from delex.ui.state import visit
 from delex.ui.state.open_corpus import open_public
@@ -47,7 +46,7 @@ def show() -> None:
     elif RTE5 not in figures and st.button(
         waiting.with_time("Run RTE-5", sum(open_public(name).reading_time() for name in _RTE5_SPLITS))
     ):
-        run = partial(corpus_figures.run, RTE5)
+        run = partial(repeat_experiment, RTE5)
         extras["rte5"] = {RTE5: open_public("rte5:dev").result("table", run, shared=True)}
         st.rerun()
     st.subheader("What percentage of a claim's words does its evidence have?", anchor=False)

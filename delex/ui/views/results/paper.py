@@ -3,11 +3,11 @@
 import streamlit as st
 
 from delex.corpora.loading import find_split, how_to_get
-from delex.experiments.score_records import mednli_records
 from delex.render.results import score_charts, score_tables
 from delex.render.results.conclusions import paper_conclusion, small_networks_conclusion
 from delex.render.text import plain
 from delex.results import published
+from delex.results.score_records import mednli_records
 from delex.results.scores import Results
 from delex.ui import waiting
 from delex.ui.state import controls, visit

@@ -5,53 +5,24 @@ from dataclasses import asdict, replace
 import pandas as pd
 
 from delex.analysis.evaluation.scoring import Evaluation, evaluate, gain, gain_over_seeds
-from delex.corpora.loading import find_split
-from delex.errors import DelexError
-from delex.experiments.runs import corpus_named, stored_evaluations
+from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
-from delex.results.figures import read_figures
-from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, RECIPES, Recipe, seeds_of
+from delex.results.recipes import CORPORA, PLAIN_PAIRS, RECIPES, Recipe, seeds_of
 from delex.results.scores import ScoreRecord
-
-
-def score_records() -> list[ScoreRecord]:
-    """The scores of all stored predictions. It refuses if a shipped score would be lost."""
-    tests = {test for recipe in RECIPES.values() for test in recipe.tests} - {PLAIN_PAIRS, *OPTIONAL_TESTS}
-    if missing := sorted(test for test in tests if not find_split(test)):
-        raise DelexError(
-            f"The scores need the test sets, so nothing was changed. Run: delex data get {' '.join(missing)}"
-        )
-    evaluations = {recipe: stored_evaluations(recipe) for recipe in RECIPES.values()}
-    if lost := [(recipe, test) for recipe, test in _shipped() if test not in evaluations[recipe]]:
-        recipe, test = lost[0]
-        raise DelexError(
-            f"{len(lost)} of the shipped scores have no predictions for this machine's rows, such as "
-            f"{recipe.name} on {test}, so nothing was changed. To make them, run: delex reproduce"
-        )
-    return _records(evaluations)
 
 
 def mednli_records(work: Work) -> list[ScoreRecord]:
     """The scores on MedNLI, for a user who has supplied it. They need no other corpus."""
-    corpus = corpus_named("mednli:test")
+    corpus = load_corpus("mednli:test").labelled()
     recipes = [RECIPES[f"da-mnli-{masking}"] for masking in ("lex", "oaner")]
-    return _records(
+    return records_of(
         {recipe: {corpus.name: evaluate(load_model(recipe.name), corpus, work)} for recipe in recipes}
     )
 
 
-def _shipped() -> list[tuple[Recipe, str]]:
-    """The recipes and tests that have a score now, and are still to be scored."""
-    try:
-        records = read_figures("scores")
-    except DelexError:
-        return []
-    scored = ((Recipe(r["network"], r["corpus"], r["masking"], r["variant"]), r["test"]) for r in records)
-    return [(recipe, test) for recipe, test in scored if recipe.name in RECIPES and test in recipe.tests]
-
-
-def _records(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[ScoreRecord]:
+def records_of(evaluations: dict[Recipe, dict[str, Evaluation]]) -> list[ScoreRecord]:
+    """A record for each recipe and test set."""
     records = []
     for recipe, by_test in evaluations.items():
         for test, each in by_test.items():

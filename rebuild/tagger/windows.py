@@ -13,10 +13,10 @@ from delex.language.tagger.network import FIRST, LABELS, LATER, LINE_BREAK, OUTS
 from delex.language.tagger.tagging import LONGEST_WINDOW
 from delex.language.tokens import Token
 from delex.language.wordnet.supersenses import senses
-from delex.resources.sense_corpora import SenseLabel, SenseSentence
-from delex.resources.tagger import made_up
-from delex.resources.tagger.examples import ANY_LABEL, Example, NameSpan
-from delex.resources.tagger.fitting import Window
+from rebuild.language.sense_corpora import SenseLabel, SenseSentence
+from rebuild.tagger import made_up
+from rebuild.tagger.examples import ANY_LABEL, Example, NameSpan
+from rebuild.tagger.fitting import Window
 
 _FILLINGS, _LISTS = 150, 2500  # of each sentence frame; and lists of names
 _SEMCOR_LABELS = {"person": {"PERSON"}, "location": {"LOC"}}

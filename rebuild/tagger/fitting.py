@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from delex.language.encoder.layers import LORA_SCALE, Array
 from delex.language.tagger.network import LABELS, READ_LAYERS, WITNESS, Scores
 from delex.language.token_classifier import quieten_transformers
+from delex.nli.transformer import has_bfloat16, narrow_positions
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 
 _HIDDEN_PRIORS = 0.15  # the share of words that are shown as if WordNet lacked them
@@ -55,6 +56,8 @@ class Network(nn.Module):
         super().__init__()
         quieten_transformers()  # it would list the layers that are left out
         base: Any = AutoModel.from_pretrained(encoder, num_hidden_layers=plan.layers, dtype=torch.float32)
+        for layer in base.encoder.layer:
+            layer.attention.self.register_forward_pre_hook(narrow_positions, with_kwargs=True)
         projections = ["query_proj", "key_proj", "value_proj", "dense"]
         config = LoraConfig(r=plan.rank, lora_alpha=LORA_SCALE * plan.rank, target_modules=projections)
         self.deberta = inject_adapter_in_model(config, base)
@@ -119,7 +122,7 @@ def _loss(network: Network, batch: Sequence[Window], device: str) -> Tensor:
     for row, each in enumerate(batch):
         ids[row, : len(each.ids)] = each.ids
     padded = torch.from_numpy(ids).to(device)
-    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
+    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or has_bfloat16()):
         logits: Any = network(padded.clamp(min=0), (padded >= 0).long()).flatten(0, 1).float()
     firsts = [each.firsts + row * ids.shape[1] for row, each in enumerate(batch)]
     words: Any = Scores.of(logits[joined(firsts)])

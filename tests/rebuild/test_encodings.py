@@ -5,11 +5,11 @@ import pytest
 
 from delex import masking
 from delex.corpora.pairs import Pair
-from delex.experiments import encodings
 from delex.language import annotation
 from delex.language.bulk import Work
 from delex.masking.policy import OANER
 from delex.training.plan import input_format_for
+from rebuild.experiments import encodings
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from nltk.corpus.reader.wordnet import Lemma
 
-from delex.resources.nltk_data import semcor, wordnet
+from rebuild.language.nltk_data import semcor, wordnet
 
 _UNSPACED = (",", ".", ";", ":", "!", "?", ")", "''", "'s", "'", "n't", "'re", "'ve", "'ll", "'d", "'m")
 _STREUSLE_NAMES = {"n.NATURALOBJECT": "noun.object"}

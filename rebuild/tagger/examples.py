@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from delex.language.tagger.network import LABELS
-from delex.resources.sense_corpora import SenseLabel
+from rebuild.language.sense_corpora import SenseLabel
 
 ANY_LABEL = frozenset(LABELS)
 OTHER_LABELS = ANY_LABEL - {"PERSON", "LOC", "ORG"}  # what a corpus with only those three passes over

@@ -6,7 +6,7 @@ from typing import Any
 
 from delex.language.lexicon import WORD
 from delex.language.vectors import word_vectors
-from delex.resources.nltk_data import wordnet
+from rebuild.language.nltk_data import wordnet
 
 JOINERS = frozenset({"of", "the", "in"})  # small words inside names
 

@@ -17,7 +17,6 @@ from delex.corpora.corpus import SLOW_SAMPLE_ROWS
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
 from delex.corpora.splits import groups_of
-from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
 from delex.nli.families.lora_encoder import store_predictions
@@ -25,6 +24,7 @@ from delex.nli.loading import load_model
 from delex.results.pseudonym_study import OUR_MODELS
 from delex.results.recipes import ENCODER, RECIPES, SAMPLED_ROWS
 from delex.statistics import mean
+from rebuild.experiments.runs import corpus_named
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)

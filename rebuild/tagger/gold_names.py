@@ -7,7 +7,7 @@ from pathlib import Path
 from delex import paths
 from delex.errors import DelexError
 from delex.language.lexicon import lexicon
-from delex.resources.tagger.examples import ANY_LABEL, OTHER_LABELS, Example, NameSpan, names_in
+from rebuild.tagger.examples import ANY_LABEL, OTHER_LABELS, Example, NameSpan, names_in
 
 # Our labels, and the corpora's that allow them. Any other, such as a genre or a chemical, is for what may be no name.
 _ALLOWED = {

@@ -8,7 +8,7 @@ from typing import Any
 
 from delex import paths
 from delex.language.wordnet.relations import Language, relations_file
-from delex.resources.nltk_data import italian_lemmas, wordnet
+from rebuild.language.nltk_data import italian_lemmas, wordnet
 
 
 def compile_relations() -> None:

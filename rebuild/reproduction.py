@@ -9,8 +9,17 @@ from filelock import FileLock, Timeout
 
 from delex import paths
 from delex.errors import DelexError
-from delex.experiments import corpus_figures, remedy_runs, runs, score_records
-from delex.experiments.model_figures import (
+from delex.language.bulk import Work
+from delex.language.lexicon import LEXICON_FILE
+from delex.language.tagger import tagging
+from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
+from delex.language.wordnet.relations import LANGUAGES, relations_file
+from delex.language.wordnet.supersenses import SENSES_FILE
+from delex.masking.term_lists import MEDICAL_FILE
+from delex.results.figures import is_current, write_figures
+from delex.results.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
+from rebuild.experiments import corpus_figures, remedy_runs, runs, score_records
+from rebuild.experiments.model_figures import (
     ABLATED,
     ENCODERS,
     FAMILIES,
@@ -22,19 +31,10 @@ from delex.experiments.model_figures import (
     swaps,
     without_evidence,
 )
-from delex.experiments.pseudonym_figures import pseudonym_accuracies
-from delex.experiments.staleness import digest
-from delex.language.bulk import Work
-from delex.language.lexicon import LEXICON_FILE
-from delex.language.tagger import tagging
-from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
-from delex.language.wordnet.relations import LANGUAGES, relations_file
-from delex.language.wordnet.supersenses import SENSES_FILE
-from delex.masking.term_lists import MEDICAL_FILE
-from delex.resources import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
-from delex.resources.tagger.recipe import rebuild_tagger
-from delex.results.figures import is_current, write_figures
-from delex.results.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
+from rebuild.experiments.pseudonym_figures import pseudonym_accuracies
+from rebuild.experiments.staleness import digest
+from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
+from rebuild.tagger.recipe import rebuild_tagger
 
 ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
 

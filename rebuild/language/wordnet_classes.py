@@ -8,7 +8,7 @@ from typing import Any
 from delex import paths
 from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
 from delex.masking.term_lists import MEDICAL_FILE, type_name
-from delex.resources.nltk_data import wordnet
+from rebuild.language.nltk_data import wordnet
 
 _MEDICAL = {
     "disease": ("ill_health.n.01", "disorder.n.01", "symptom.n.01", "microorganism.n.01"),

@@ -14,23 +14,23 @@ from delex.language.recognizer import recognizer
 from delex.language.tagger.network import WordPieces
 from delex.language.tagger.tagging import WEIGHTS_FILE, Tagger, tagger
 from delex.language.wordnet.supersenses import Senses, senses
-from delex.resources.sense_corpora import (
+from rebuild.language.sense_corpora import (
     SenseSentence,
     read_glosses,
     read_semcor,
     read_streusle,
     semcor_documents,
 )
-from delex.resources.tagger.fitting import Network, Plan, Window, fit
-from delex.resources.tagger.gold_names import gold_names
-from delex.resources.tagger.teacher import taught_names
-from delex.resources.tagger.windows import sense_token, training_examples, windows, with_senses
+from rebuild.tagger.fitting import Network, Plan, Window, fit
+from rebuild.tagger.gold_names import gold_names
+from rebuild.tagger.teacher import taught_names
+from rebuild.tagger.windows import sense_token, training_examples, windows, with_senses
 
 SCORES_FILE = WEIGHTS_FILE.with_name("supersenses.json")
 
 
 def rebuild_tagger() -> None:
-    """Train the tagger and score it. That takes minutes on a GPU, and most of a day on one core."""
+    """Train the tagger and score it."""
     streusle = _streusle_file()
     checkpoint = paths.home() / "checkpoints" / f"tagger-{paths.code_digest(Path(__file__).parent)[:16]}"
     examples = training_windows()

@@ -9,13 +9,13 @@ from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of, sample_by_group
 from delex.errors import DelexError
-from delex.experiments.runs import corpus_named, stored_evaluations
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, OANER, PRESETS, PSEUDONYMS
 from delex.nli.loading import load_model
 from delex.results import pseudonym_study as study
 from delex.results.recipes import RECIPES
 from delex.statistics import paired_difference
+from rebuild.experiments.runs import corpus_named, stored_evaluations
 
 _CORPORA = study.FEVER, study.SYMMETRIC
 _ByMasking = dict[str, Evaluation]  # all on the same rows

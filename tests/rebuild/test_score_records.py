@@ -7,7 +7,7 @@ import pytest
 
 from delex import paths
 from delex.corpora.loading import load_corpus
-from delex.experiments import runs, score_records
+from rebuild.experiments import runs, score_records
 
 
 @pytest.mark.parametrize(

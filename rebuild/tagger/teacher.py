@@ -18,7 +18,7 @@ from delex.errors import DelexError
 from delex.language.casing import recase
 from delex.language.lexicon import lexicon
 from delex.language.spelling import respell
-from delex.resources.tagger.examples import ANY_LABEL, Example, NameSpan, names_in
+from rebuild.tagger.examples import ANY_LABEL, Example, NameSpan, names_in
 
 TEACHER = "en_core_web_trf"
 Entities = list[

@@ -8,8 +8,8 @@ from random import Random
 import regex
 
 from delex.language.lexicon import lexicon
-from delex.resources.nltk_data import wordnet
-from delex.resources.tagger.examples import Example, NameSpan
+from rebuild.language.nltk_data import wordnet
+from rebuild.tagger.examples import Example, NameSpan
 
 _SLOT = regex.compile(r"\{(?:(?P<list>[a-z]+) )?(?P<label>[A-Z_]+)\}(?P<plural>s\b)?")
 _PARTICLES = "de", "da", "dos", "del", "van", "von", "van der", "bin", "al-"

@@ -5,8 +5,8 @@ import lzma
 
 from delex import paths
 from delex.language.wordnet.supersenses import SENSES_FILE, TAGGED
-from delex.resources.nltk_data import wordnet
-from delex.resources.sense_corpora import supersense_of
+from rebuild.language.nltk_data import wordnet
+from rebuild.language.sense_corpora import supersense_of
 
 
 def compile_senses() -> None:

@@ -17,8 +17,6 @@ from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import sample_by_group, training_rows
 from delex.errors import DelexError
-from delex.experiments.encodings import cached_encodings
-from delex.experiments.staleness import masker_digest
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION
 from delex.nli.identity import Identity
@@ -29,6 +27,8 @@ from delex.terms.counts import write_counts
 from delex.training.configuration import training_for
 from delex.training.plan import Split, Training
 from delex.training.trainer import train, training_counts
+from rebuild.experiments.encodings import cached_encodings
+from rebuild.experiments.staleness import masker_digest
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
 _MASKS = "masks"  # beside a recipe's predictions, the digest of what the masker did when they were made

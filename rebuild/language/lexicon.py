@@ -12,8 +12,8 @@ from delex import paths
 from delex.corpora.loading import load_corpus
 from delex.language.lexicon import LEXICON_FILE, LONGEST_PHRASE, WORD
 from delex.language.tokens import Usage
-from delex.resources.nltk_data import semcor
-from delex.resources.wordnet_names import JOINERS, WordNetNames, wordnet_names
+from rebuild.language.nltk_data import semcor
+from rebuild.language.wordnet_names import JOINERS, WordNetNames, wordnet_names
 
 _CLAUSE_BREAK = regex.compile(r"(?<!\b\p{Lu}\p{Ll}?)[.!?]+\s|[\n:\"“]|\s\s|\s['‘]")
 _PHRASE_BREAK = regex.compile(r"[^\p{L}\p{M}\p{N} -]")

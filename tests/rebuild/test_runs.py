@@ -6,10 +6,10 @@ import pytest
 
 from delex import paths
 from delex.corpora.loading import load_corpus
-from delex.experiments import runs
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.results.recipes import RECIPES
+from rebuild.experiments import runs
 
 
 @pytest.fixture

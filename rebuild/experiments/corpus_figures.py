@@ -1,20 +1,14 @@
 """Compute the shipped figures that need a corpus and no model: term counts, and Resource Impact."""
 
-from typing import Any
-
 from delex.analysis.bias.ledger import Shortcuts, shortcuts
-from delex.analysis.impact.assessment import assess, record, task_for, word_overlap
-from delex.analysis.impact.content import contents
-from delex.analysis.impact.resources import PAPER_RESOURCES, resources_named
-from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
-from delex.masking.policy import LEX
 from delex.nli.persistence import counts_file
-from delex.results.published_impact import EXPERIMENTS, RTE5, Figures
+from delex.results.published_impact import EXPERIMENTS, RTE5, Figures, repeat_experiment
 from delex.results.recipes import CORPORA
 from delex.terms.counts import count_terms, write_counts
 from delex.terms.extraction import index_terms
 from delex.terms.phrases import common_phrases
+from rebuild.experiments.runs import corpus_named
 
 
 def write_bias(key: str, work: Work) -> Shortcuts:
@@ -33,12 +27,4 @@ def write_phrases(key: str, work: Work) -> dict[str, int]:
 
 
 def open_figures(work: Work) -> Figures:
-    return {title: run(title, work) for title in EXPERIMENTS if title != RTE5}
-
-
-def run(title: str, work: Work) -> dict[str, Any]:
-    train, test, language, *_ = EXPERIMENTS[title]
-    task = task_for(corpus_named(train), test=corpus_named(test) if test else None)
-    pairs = contents(task.corpus.pairs, language, LEX, work)
-    rows = assess(task, pairs, resources_named(PAPER_RESOURCES, language), progress=work.progress)
-    return record(rows) | {"title": task.title, "overlap": word_overlap(task, pairs)}
+    return {title: repeat_experiment(title, work) for title in EXPERIMENTS if title != RTE5}

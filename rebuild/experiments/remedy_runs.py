@@ -15,7 +15,6 @@ from delex.analysis.evaluation.swap_test import swapped_corpus
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, sample_by_group
-from delex.experiments.runs import corpus_named
 from delex.language.bulk import Work
 from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, output_probabilities
 from delex.nli.interface import Answers, NLIModel, Probabilities
@@ -25,6 +24,7 @@ from delex.results.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPOR
 from delex.statistics import mean_over_seeds, ratio
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
+from rebuild.experiments.runs import corpus_named
 
 ROWS, DEV_ROWS, SWAPPED_ROWS, SEEDS = 20_000, 2000, 4000, 3
 
