@@ -10,7 +10,7 @@ from typing import NamedTuple
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedPair, Token
 from delex.masking.corrections import Correction
-from delex.masking.detection.mentions import Key, Mention, Name
+from delex.masking.detection.mentions import SURE, Key, Mention, Name
 from delex.masking.detection.person_names import PARTICLES
 from delex.masking.distinctive_words import DistinctiveWord, WordOccurrence, distinctive_words
 from delex.masking.entities import Entity, find_entities
@@ -23,7 +23,6 @@ from delex.perturbation.swappable import Doubt, Stretch, Swappable, folded, name
 
 _STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
 _MOST_ENTITIES = 50  # of one pair. Each is checked against the whole pair, so all would take quadratic time
-_SURE = 0.9  # the tagger's probability for a type, from which a swap trusts it
 
 
 class EntityMention(NamedTuple):
@@ -108,10 +107,11 @@ def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
 
 
 def _is_surely_of_its_type(named: Sequence[EntityMention]) -> bool:
-    """Whether the tagger is sure of the entity's type at one mention, and of another type at none."""
+    """Whether the tagger is sure of the entity's type at one mention, and finds another type more likely than not at none."""
     names = [each.mention for each in named if isinstance(each.mention, Name)]
     is_corrected = len(names) < len(named)  # the user said what it is
-    return is_corrected or {name.type for name in names if name.confidence >= _SURE} == {named[0].entity.type}
+    likely = {name.type for name in names if name.confidence > 0.5}
+    return is_corrected or (likely == {named[0].entity.type} and max(n.confidence for n in names) >= SURE)
 
 
 class _Names:

@@ -39,6 +39,7 @@ def shared(claim, evidence):
         ("L. Okafor won.", "Lena Okafor beat Luke Okafor."),
         ("George W. Bush spoke.", "George H. W. Bush spoke."),
         ("Curie found it.", "Marie Skłodowska-Curie and Pierre Curie found it."),
+        ("Napoleon was exiled.", "Napoleon III was exiled."),
         ("K2-18b has water.", "K2-141b has water."),
         ("Washington is rainy.", "George Washington led the army."),
         ("France is the champion.", "Anatole France wrote it."),
@@ -114,6 +115,7 @@ def test_different_entities_stay_apart(claim, evidence):
         ("It began on 2 November 2019.", "It began at {}.", "2019-11-02T08:30:00.250-05:00"),
         ("She joined Procter & Gamble.", "She joined <i>{}</i>.", "Procter &amp; Gamble"),
         ("Zoë O'Neill won.", "{} won.", "Zo&euml;&nbsp;O&#39;Neill"),
+        ("Napoleon was exiled.", "{} was exiled.", "Napoleon I"),
         ("Lincoln died in office.", "{} led the nation.", "Abraham Lincoln"),
     ],
 )

@@ -25,6 +25,7 @@ _LABELS = {
 NAME_LABELS = frozenset(_LABELS)
 VALUE_LABELS = frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split())
 PLACE_LABELS = frozenset({"GPE", "LOC"})
+SURE = 0.9  # the tagger's probability for a label, from which a rule trusts it
 
 TAG_LOOKALIKE = regex.compile(r"(?i)(?<![a-z_])[a-z_]+-[cex]\d+\b")
 NEGATION = frozenset(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 
 import regex
 
+from delex.language.lexicon import lexicon
 from delex.language.tokens import AnnotatedText, Token
 from delex.masking.detection.mentions import ARTICLES, NAME_LABELS, SMALL_WORDS, fold
 from delex.masking.detection.names import is_code, is_foreign, is_inverted
@@ -14,6 +15,7 @@ _EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj
 _SEPARATORS = frozenset("|;•()[]")
 _PRIZES = frozenset({"award", "awards", "prize", "medal"})
 _OTHER_SCRIPT = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
+_NUMBERED = regex.compile(r"(?P<word>\p{L}{4,})-\d+")
 _LATIN = regex.compile(r"[A-Za-z]")
 
 
@@ -36,7 +38,7 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
     for index, token in enumerate(tokens):
         if index in blocked or token.cased in _SEPARATORS or (is_foreign(token) and not is_english):
             continue
-        is_name = token.entity in NAME_LABELS or (index not in in_values and _is_passed_over(token))
+        is_name = token.entity in NAME_LABELS or _is_passed_over(token, index in in_values)
         last = spans[-1] if spans and breaks.isdisjoint(range(spans[-1].stop, index + 1)[:2]) else None
         if last and _continues(tokens, last, index, is_name):
             spans[-1] = range(last.start, index + 1)
@@ -47,10 +49,13 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
         yield from filter(None, (_trimmed(tokens, part) for part in _without_category(tokens, span)))
 
 
-def _is_passed_over(token: Token) -> bool:
+def _is_passed_over(token: Token, is_in_value: bool) -> bool:
     """Whether a word that the recognizer left out is a name all the same: a rare proper noun, or a code."""
     if token.usage not in ("name", "unknown"):
         return False
+    if is_in_value:  # "covid-19" is a name, and "mid-2010" is not
+        numbered = _NUMBERED.fullmatch(token.cased)
+        return numbered is not None and lexicon().usage(numbered["word"]) == "unknown"
     is_proper = token.pos == "PROPN" and token.cased != token.cased.lower()
     return is_proper or is_foreign(token) or (is_code(token) and token.cased[0].isalpha())
 
@@ -64,7 +69,7 @@ def _is_glued(tokens: Sequence[Token], index: int) -> bool:
 def _continues(tokens: Sequence[Token], name: range, index: int, is_name: bool) -> bool:
     """Whether a token belongs to the name before it.
 
-    What tells a son from his father always does, since the two would otherwise share a tag.
+    What tells a son from his father, or "K2-18b" from "K2-141b", always does, since they would otherwise share a tag.
     """
     token, last, word = tokens[index], tokens[name[-1]], fold(tokens[index].cased)
     is_generation = word in ("jr", "sr") or (word in GENERATIONS and word != "i" and token.cased.isupper())
@@ -74,8 +79,11 @@ def _continues(tokens: Sequence[Token], name: range, index: int, is_name: bool) 
         if not is_name or is_foreign(token) != is_foreign(last):
             return False
         return is_foreign(token) or (not token.opens_entity if token.entity else not last.entity)
-    if index != name.stop + 1 or tokens[name.stop].cased != ",":
+    if index != name.stop + 1:
         return False
+    if tokens[name.stop].cased != ",":
+        is_hyphenated = tokens[name.stop].cased == "-" and last.end + 1 == token.start
+        return is_hyphenated and is_code(last) and token.cased[0].isdigit()
     return (is_generation and last.entity == "PERSON") or is_inverted(tokens, name.start, index + 1)
 
 

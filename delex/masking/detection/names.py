@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from delex.language.tokens import Token
-from delex.masking.detection.mentions import NAME_LABELS, PLACE_LABELS, Name, fold, type_of
+from delex.masking.detection.mentions import NAME_LABELS, PLACE_LABELS, SURE, Name, fold, type_of
 from delex.masking.detection.person_names import PARTICLES
 
 # Words that only say what sort of body a name belongs to: "Harvard University", "Apple Inc."
@@ -44,6 +44,7 @@ def describe(tokens: Sequence[Token], start: int, stop: int) -> Name:
     if label == "NORP" and span[-1].pos != "ADJ" and span[-1].text.endswith("s"):
         supersense = "person"
     after_locative = before is not None and before.text.lower() in _LOCATIVES and span[-1].dep == "pobj"
+    is_sure_place = label in PLACE_LABELS and after_locative and confidence >= SURE
     return Name(
         span[0].start,
         span[-1].end,
@@ -59,7 +60,7 @@ def describe(tokens: Sequence[Token], start: int, stop: int) -> Name:
         supersense=supersense,
         is_definite=before is not None and before.text.lower() == "the",
         is_indefinite=before is not None and before.text.lower() in ("a", "an"),
-        is_place=(known == {"location"} and label != "PERSON") or (label in PLACE_LABELS and after_locative),
+        is_place=(known == {"location"} and label != "PERSON") or is_sure_place,
         is_nationality=is_nationality,
     )
 
