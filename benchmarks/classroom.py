@@ -23,7 +23,7 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.measuring import compare, empty_home, megabytes
 from benchmarks.one_pair import PAIR
 from benchmarks.visiting import Server, Visitor, served
-from delex.lesson.examples import EXAMPLES
+from delex.corpora.examples import EXAMPLES
 
 VISITORS, EVERY = 30, 10
 IDLE = 45  # seconds, in which a worker with no task should end

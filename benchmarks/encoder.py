@@ -9,17 +9,17 @@ from transformers import pipeline
 
 from benchmarks.measuring import compare, medians, seconds
 from benchmarks.one_pair import PAIR
-from delex.analysis.attribution.importance import explain
-from delex.analysis.evaluation import comparison
+from delex.corpora.examples import EXAMPLES
 from delex.corpora.loading import load_corpus
+from delex.guides.compare import comparison
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
 from delex.language.encoder.pretrained import base_folder
-from delex.lesson.examples import EXAMPLES
 from delex.masking.policy import PRESETS
+from delex.nli.attribution.importance import explain
 from delex.nli.loading import load_model
-from delex.nli.transformer import has_bfloat16
-from delex.nli.transformer_model import TransformerModel
+from delex.nli.pretrained.transformer import has_bfloat16
+from delex.nli.pretrained.transformer_model import TransformerModel
 
 _PAIRS, _CHECKED = 80, 30
 _BATCH_SIZES = (4, 16)

@@ -1,14 +1,14 @@
 """All resources on RTE-3's 1,600 pairs, fitting included, beside their annotation."""
 
 from benchmarks.measuring import compare, seconds
-from delex.analysis.impact.assessment import assess, task_for
-from delex.analysis.impact.content import contents
-from delex.analysis.impact.resources import resource_names, resources_named
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
 from delex.language.annotation import annotate
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import LEX
+from delex.studies.impact.assessment import assess, task_for
+from delex.studies.impact.content import contents
+from delex.studies.impact.resources import resource_names, resources_named
 
 
 def main() -> None:

@@ -6,14 +6,15 @@ import spacy
 import torch
 
 from benchmarks.measuring import compare, medians
-from delex.analysis.attribution.importance import explain
-from delex.analysis.evaluation import comparison, swap_test
+from delex.edits.replacement_names import REPLACEMENT_NAMES
+from delex.edits.swap_targets import entity_named
+from delex.guides.compare import comparison
 from delex.language.annotation import annotate
 from delex.language.pipeline import pipeline_folder
 from delex.masking.policy import PRESETS
+from delex.nli.attribution.importance import explain
 from delex.nli.loading import load_model
-from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.perturbation.swap_targets import entity_named
+from delex.studies.swaps import swap_test
 
 PAIR = (
     "Lena Okafor flew the Airbus A380 for Singapore Airlines in 2007.",

@@ -20,7 +20,7 @@ from delex.language.bulk import Work, map_pairs
 from delex.language.pipeline import NAME
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER, Policy
-from delex.results.recipes import MEDICAL
+from delex.shipped.recipes import MEDICAL
 
 _STREUSLE_TYPES = {"n.PERSON": "person", "n.LOCATION": "location", "n.GROUP": "organization"}
 

@@ -8,18 +8,20 @@ from typing import Any
 import pandas as pd
 
 from delex import paths
-from delex.render import causes, impact_tables, impact_text
-from delex.render.ablation_text import area, area_text
-from delex.render.estimates import share_text
-from delex.render.exports import to_markdown
-from delex.render.figures import to_svg
-from delex.render.results import conclusions, masking_costs, remedy_tables, score_tables
-from delex.render.swap_text import skipped_text
-from delex.results import pseudonym_study
-from delex.results.figures import read_figures
-from delex.results.published_impact import EXPERIMENTS
-from delex.results.scores import ACROSS, WITHIN, Results
+from delex.display.estimates import share_text
+from delex.display.exports import to_markdown
+from delex.display.figures import to_svg
+from delex.guides.results.display import conclusions, masking_costs, remedy_tables, score_tables
+from delex.shipped import pseudonym_study
+from delex.shipped.figures import read_figures
+from delex.shipped.scores import ACROSS, WITHIN, Results
 from delex.statistics import Estimate
+from delex.studies.ablation.wording import area, area_text
+from delex.studies.errors.display import causes
+from delex.studies.impact import tables as impact_tables
+from delex.studies.impact import wording as impact_text
+from delex.studies.impact.published import EXPERIMENTS
+from delex.studies.swaps.wording import skipped_text
 from delex.vocabulary import masking_title
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"

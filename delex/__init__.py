@@ -9,22 +9,15 @@ from typing import TYPE_CHECKING, Any
 from delex.errors import DelexError
 
 if TYPE_CHECKING:
-    from delex.api import (
-        ablate,
-        compare,
-        count_bias,
-        evaluate,
-        explain,
-        mask,
-        mask_corpus,
-        predict,
-        probe,
-        read_corpus,
-        swap,
-        write_report,
-    )
+    from delex.api import evaluate, mask, mask_corpus, predict, read_corpus, write_report
     from delex.nli.families.function import Classifier
     from delex.nli.loading import load_model
+    from delex.studies.ablation.api import ablate
+    from delex.studies.bias.api import count_bias
+    from delex.studies.errors.api import compare
+    from delex.studies.importance.api import explain
+    from delex.studies.probe.api import probe
+    from delex.studies.swaps.api import swap
 
 __all__ = [
     "Classifier",
@@ -46,7 +39,16 @@ __all__ = [
 __version__ = "0.1.0"
 
 # Imported on first use, so that `delex --help` does not wait for PyTorch and spaCy. The rest are in delex.api.
-_HOMES = {"load_model": "delex.nli.loading", "Classifier": "delex.nli.families.function"}
+_HOMES = {
+    "load_model": "delex.nli.loading",
+    "Classifier": "delex.nli.families.function",
+    "explain": "delex.studies.importance.api",
+    "count_bias": "delex.studies.bias.api",
+    "probe": "delex.studies.probe.api",
+    "swap": "delex.studies.swaps.api",
+    "ablate": "delex.studies.ablation.api",
+    "compare": "delex.studies.errors.api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cachetools import FIFOCache
 
-from delex.analysis.errors.codebook import CaseKey, Codebook, CodedCase
-from delex.analysis.errors.pins import merged
-from delex.analysis.impact.resources import OwnList
+from delex.corpora.examples import EXAMPLES
 from delex.corpora.io.sources import Source
-from delex.lesson.examples import EXAMPLES
 from delex.masking.corrections import Correction, after_edit
+from delex.studies.errors.codebook import CaseKey, Codebook, CodedCase
+from delex.studies.errors.pins import merged
+from delex.studies.impact.resources import OwnList
 
 if TYPE_CHECKING:
-    from delex.lesson.planting_queue import Run
+    from delex.guides.lesson.planting_queue import Run
 
 # A setting's name says what it belongs to. Any other belongs to its page alone.
 OF_PAIR = "pair."  # dropped with the pair

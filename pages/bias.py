@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from delex.studies.bias.tabs import ledger, source, term_list
+from delex.studies.probe import tab as probe
 from delex.ui.state import controls
-from delex.ui.views.bias import ledger, probe, source, term_list
 from delex.ui.widgets import heading, model_choice
 
 _TITLES = {term_list.NAMES: "Names and numbers", ledger.TAB: "What masking changes"}

@@ -5,21 +5,23 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis.bias.training_counts import seen_in
-from delex.analysis.evaluation.comparison import compare, first_disagreement
 from delex.corpora.corpus import corpus_title, whole_name
 from delex.corpora.labels import NO_LABEL
+from delex.display import markup
+from delex.display.text import plain, shortened
 from delex.errors import DelexError
+from delex.guides.compare import wording
+from delex.guides.compare.comparison import compare, first_disagreement
+from delex.guides.compare.tabs import tag_menu
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PRESETS
 from delex.nli.interface import NLIModel, Prediction
 from delex.nli.persistence import missing_counts
-from delex.render import markup, pair_sentences
-from delex.render.importance_text import DEFINITIONS
-from delex.render.text import plain, shortened
+from delex.studies.bias.training_counts import seen_in
+from delex.studies.importance.wording import DEFINITIONS
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
-from delex.ui.widgets import corrections, heading, model_choice, pair_input, tag_menu
+from delex.ui.widgets import corrections, heading, model_choice, pair_input
 from delex.vocabulary import GlossaryWord, masking_title
 from delex.workspace import TypedPair
 
@@ -106,7 +108,7 @@ with summary:
         else ""
     )
     lead = st.empty()
-    lead.markdown(f"**{plain(pair_sentences.agreement(comparison))}**{shows}")
+    lead.markdown(f"**{plain(wording.agreement(comparison))}**{shows}")
     if example and example.network and not is_fitting and needed[0] in offered().by_name:
         st.button(
             f"This example is about {_FAMILIES[example.network]}. Switch to them",
@@ -126,7 +128,7 @@ with summary:
             st.button("Back to the previous pair", icon=":material/undo:", on_click=workspace.go_back)
             st.caption(plain(f"Before: {what_differs(previous, workspace.pair)}"))
     for note in (
-        *pair_sentences.notes(comparison),
+        *wording.notes(comparison),
         *dict.fromkeys(model.warning for model in models.values() if model.warning),
     ):
         st.info(plain(note), icon=":material/info:")
@@ -165,10 +167,10 @@ for note in missing_counts(list(models.values())[:1]):
     st.caption(plain(note))
 labels = {masking: each.label for masking, each in comparison.predictions.items()}
 if len(set(labels.values())) > 1 and NO_LABEL not in labels.values():
-    from delex.render import causes  # the first verdicts need not wait for Altair
+    from delex.studies.errors.display import causes  # the first verdicts need not wait for Altair
 
     search = partial(first_disagreement, pair, models, labels, fixes, visit.stop_if_replaced)
     masking, why = visit.of_pair(("why", *models.values()), search)
-    because = causes.sentence(why, model=f"the model {pair_sentences.reading(masking)}")
-    lead.markdown(f"**{plain(pair_sentences.agreement(comparison))}** {plain(because)}{shows}")
+    because = causes.sentence(why, model=f"the model {wording.reading(masking)}")
+    lead.markdown(f"**{plain(wording.agreement(comparison))}** {plain(because)}{shows}")
 st.caption("These are small research models that are often wrong. They are not fact checkers.")

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from delex.display import charts, corpus_text
+from delex.display.text import counted, plain
 from delex.masking.corpus_masking import MaskedFile, left_out_columns
 from delex.masking.policy import ALL_PRESETS
-from delex.render import charts, corpus_text
-from delex.render.text import counted, plain
 from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.widgets import corpus_picker, current_corpus, downloads, heading, pair_list, tables

@@ -1,7 +1,7 @@
 """Turn the masking up and down: one pair, the current corpus, and the models trained along the way."""
 
+from delex.guides.dial.tabs import setting, this_setting, trained_settings
 from delex.ui.state import controls
-from delex.ui.views.dial import setting, this_setting, trained_settings
 from delex.ui.widgets import heading
 
 heading.show(

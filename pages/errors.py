@@ -3,12 +3,12 @@
 import streamlit as st
 
 from delex.corpora.catalogue import TEACHING, TEACHING_CAUTION
-from delex.render import codes, scores, slices
-from delex.render.causes import METHOD, headline
-from delex.render.shortcut_sentences import shortcut_sentences
-from delex.render.text import counted, joined, plain
-from delex.ui.state import controls
-from delex.ui.views.errors import (
+from delex.display import scores
+from delex.display.text import counted, joined, plain
+from delex.studies.errors.display import codes, slices
+from delex.studies.errors.display.causes import METHOD, headline
+from delex.studies.errors.display.sentences import outcomes_sentence, shortcut_sentences
+from delex.studies.errors.tabs import (
     cases,
     causes,
     coding,
@@ -18,6 +18,7 @@ from delex.ui.views.errors import (
     pinboard,
     weak_slices,
 )
+from delex.ui.state import controls
 from delex.ui.widgets import conditions, current_corpus, heading
 
 heading.show(
@@ -60,7 +61,7 @@ with summary:
         if str(wanted)
         else paired.corpus.title
     )
-    sentence = scores.outcomes_sentence(paired.board, outcomes)
+    sentence = outcomes_sentence(paired.board, outcomes)
     st.caption(plain(f"In {where}: {sentence}" if str(wanted) else sentence))
     if opened.origin == TEACHING:
         st.markdown(f":material/info: {TEACHING_CAUTION}")

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from delex.studies.impact.tabs import corpus as corpus_tabs
+from delex.studies.impact.tabs import one_pair, published, settings
 from delex.ui.state import controls
-from delex.ui.views.impact import corpus_tabs, one_pair, published, settings
 from delex.ui.widgets import current_corpus, heading
 
 _OF_CORPUS = {

@@ -6,16 +6,18 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis.attribution import faithfulness
-from delex.analysis.attribution.corpus_importance import USUAL_PASSES, corpus_importance
-from delex.analysis.attribution.importance import METHOD_TITLES, Importance, explain
+from delex.display import markup
+from delex.display.conditions import cut_notes
+from delex.display.text import plain
 from delex.errors import DelexError
 from delex.masking.masker import mask_pair
+from delex.nli.attribution.importance import METHOD_TITLES, Importance, explain
 from delex.nli.interface import METHODS, Method
-from delex.render import attribution_charts, importance_text, markup
-from delex.render.pair_sentences import cut_notes
-from delex.render.text import plain
-from delex.results.figures import read_figures
+from delex.shipped.figures import read_figures
+from delex.studies.importance import charts as attribution_charts
+from delex.studies.importance import faithfulness
+from delex.studies.importance import wording as importance_text
+from delex.studies.importance.corpus_importance import USUAL_PASSES, corpus_importance
 from delex.ui.progress import progress_bar
 from delex.ui.state import controls, visit
 from delex.ui.widgets import (

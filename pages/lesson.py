@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import streamlit as st
 
+from delex.guides.lesson.tabs import encoder_step, plant_a_bias, steps
 from delex.ui.state import controls
-from delex.ui.views.lesson import encoder_step, plant_a_bias, steps
 from delex.ui.widgets import heading
 
 _STEPS = {

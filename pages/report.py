@@ -4,16 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from delex.analysis.errors.pins import SavedCases
+from delex.display.document import Report
+from delex.display.text import counted, plain
 from delex.language.bulk import Work
-from delex.render.text import counted, plain
 from delex.report import folder
 from delex.report.audit import audit, calls_note, edited_pairs, with_pins
-from delex.report.document import Report
+from delex.studies.bias.tabs.source import choose_leans
+from delex.studies.errors.pins import SavedCases
+from delex.studies.errors.tabs import compared_models
 from delex.ui import waiting
 from delex.ui.state import controls, visit
-from delex.ui.views.bias.source import choose_leans
-from delex.ui.views.errors import compared_models
 from delex.ui.widgets import conditions, current_corpus, downloads, heading, tables
 from delex.workspace import KeptWork
 

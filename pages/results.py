@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from delex.render.results import masking_costs
-from delex.render.results.conclusions import CHART_KEY, conclusions, method
-from delex.render.text import plain
-from delex.results import pseudonym_study
-from delex.results.figures import read_figures
-from delex.results.scores import Results
+from delex.display.text import plain
+from delex.guides.results.display import masking_costs
+from delex.guides.results.display.conclusions import CHART_KEY, conclusions, method
+from delex.guides.results.tabs import costs, own_corpus, paper, remedies
+from delex.shipped import pseudonym_study
+from delex.shipped.figures import read_figures
+from delex.shipped.scores import Results
 from delex.ui.state import controls, visit
-from delex.ui.views.results import costs, own_corpus, paper, remedies
 from delex.ui.widgets import heading, tables
 from delex.ui.widgets.drawing import draw
 

@@ -2,23 +2,25 @@
 
 import streamlit as st
 
-from delex.analysis.evaluation import swap_test
+from delex.display.conditions import cut_notes
+from delex.display.text import joined, plain, shortened
+from delex.edits.replacement_names import REPLACEMENT_NAMES
+from delex.edits.swap_targets import entities_of
+from delex.edits.swappable import Sides, split_names
+from delex.guides.results.display import score_tables
+from delex.guides.results.display.conclusions import names_followed
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES
 from delex.nli.persistence import missing_counts
-from delex.perturbation.replacement_names import REPLACEMENT_NAMES
-from delex.perturbation.swap_targets import entities_of
-from delex.perturbation.swappable import Sides, split_names
-from delex.render import swap_charts, swap_text
-from delex.render.lesson_text import KINDS_OF_SWAP
-from delex.render.pair_sentences import cut_notes
-from delex.render.results import score_tables
-from delex.render.results.conclusions import names_followed
-from delex.render.text import joined, plain, shortened
-from delex.results.figures import read_figures
+from delex.shipped.figures import read_figures
+from delex.studies.ablation import tab as without_evidence
+from delex.studies.swaps import charts as swap_charts
+from delex.studies.swaps import swap_test
+from delex.studies.swaps import tab as corpus_swaps
+from delex.studies.swaps import wording as swap_text
+from delex.studies.swaps.wording import KINDS_OF_SWAP
 from delex.terms.bias_significance import most_biased_names
 from delex.ui.state import controls
-from delex.ui.views.swaps import corpus_swaps, without_evidence
 from delex.ui.widgets import (
     corrections,
     current_corpus,

@@ -16,8 +16,8 @@ from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
 from delex.language.wordnet.relations import LANGUAGES, relations_file
 from delex.language.wordnet.supersenses import SENSES_FILE
 from delex.masking.term_lists import MEDICAL_FILE
-from delex.results.figures import is_current, write_figures
-from delex.results.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
+from delex.shipped.figures import is_current, write_figures
+from delex.shipped.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 from rebuild.experiments import corpus_figures, remedy_runs, runs, score_records
 from rebuild.experiments.model_figures import (
     ABLATED,

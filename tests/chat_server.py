@@ -85,8 +85,8 @@ def _choice(given):
 @pytest.fixture
 def chat(monkeypatch):
     """The server that `api:` models call."""
-    from delex.nli import calls
     from delex.nli.families import served
+    from delex.nli.prompting import calls
 
     served._server.cache_clear()  # a port may come round again
     with running() as server, calls.process_working_for(calls.Caller()):

@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 
 import delex as library
 from delex import DelexError, paths
-from delex.render import markup
+from delex.display import markup
 
 PAIR = "Lena Okafor won <b>gold</b>.", "Okafor beat Peter Novak."
 SPOTTER = library.Classifier(

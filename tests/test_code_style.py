@@ -9,9 +9,9 @@ from pathlib import Path
 
 import delex
 from delex.corpora.corpus import Corpus
+from delex.display.notebook import Explanation
 from delex.masking.masked import MaskedText
 from delex.nli.interface import NLIModel, Prediction
-from delex.render.notebook import Explanation
 
 PACKAGE = Path(delex.__file__).parent
 

@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from delex import paths
-from delex.cli.options import ReadFlags
 from delex.corpora.loading import load_corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import model_folders, read_card, users_models
 from delex.report import folder as report
+from delex.terminal.options import ReadFlags
 from delex.training import trainer
 from delex.training.configuration import Settings, training_for
 from tests.test_staged_writes import as_a_kill_leaves_it

@@ -10,9 +10,9 @@ from hypothesis import settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from delex.analysis.errors.codebook import CodedCase
 from delex.corpora.io.sources import Source
 from delex.masking.corrections import Correction, Place
+from delex.studies.errors.codebook import CodedCase
 from delex.ui.state import links
 from delex.workspace import KeptWork, TypedPair, UploadedPredictions, Workspace
 

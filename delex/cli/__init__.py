@@ -7,24 +7,12 @@ import sys
 
 import typer
 
-from delex.cli import (
-    data,
-    errors,
-    explaining,
-    impact,
-    masking,
-    models,
-    policy,
-    probing,
-    report,
-    serving,
-    studies,
-    training,
-)
-from delex.cli.terminal import Messages
+from delex.cli import data, masking, models, policy, report, serving, training
 from delex.errors import DelexError, as_flag, settings_spelt
-from delex.nli import calls
+from delex.nli.prompting import calls
 from delex.progress import warn
+from delex.studies import modules_named
+from delex.terminal.messages import Messages
 
 app = typer.Typer(
     help="Mask the names in claims and evidence, and study what models learn from them.",
@@ -41,17 +29,9 @@ for command in (
     training.train,
     training.debias,
     models.evaluate,
-    errors.errors,
-    explaining.explain,
-    explaining.importance,
-    probing.probe,
-    probing.swap,
-    probing.ablate,
-    studies.bias,
-    studies.ledger,
+    *(each for module in modules_named("command") for each in module.COMMANDS),
     report.tables,
     report.report,
-    impact.impact,
     training.reproduce,
 ):
     app.command()(command)

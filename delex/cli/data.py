@@ -8,8 +8,8 @@ import typer
 from typer import Argument, Option
 
 from delex import paths
-from delex.cli.options import Masking, Processes, SampleSize, Scheduler, working
-from delex.cli.terminal import shown_progress
+from delex.terminal.messages import shown_progress
+from delex.terminal.options import Masking, Processes, SampleSize, Scheduler, working
 
 app = typer.Typer(
     help="List, download and mask the public corpora, or prepare to work offline.",

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from delex.cli.options import (
+from delex.errors import DelexError
+from delex.terminal.options import (
     FILE_HELP,
     KeptColumns,
     Masking,
@@ -16,7 +17,6 @@ from delex.cli.options import (
     reads_pairs,
     working,
 )
-from delex.errors import DelexError
 
 
 @reads_pairs

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from delex.cli.options import (
+from delex.terminal.options import (
     SEVERAL_MODELS_HELP,
     File,
     Json,
@@ -47,8 +47,8 @@ def evaluate(
 ) -> None:
     """Score models on labelled pairs, and on their hard subset, beside the constant baselines."""
     from delex.api import scoreboard_of
+    from delex.display import conditions, scores
     from delex.nli.loading import load_models
-    from delex.render import conditions, scores
 
     corpus = reading.load(file)
     models = load_models(model, corpus, prediction_column or (), prediction_id_column)

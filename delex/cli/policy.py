@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from typer import Option
 
 from delex import paths
-from delex.cli.options import Encoding
 from delex.errors import DelexError, refuse_overwriting
+from delex.terminal.options import Encoding
 
 
 def policy(

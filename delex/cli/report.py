@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from delex.cli.options import (
+from delex.errors import DelexError
+from delex.progress import Progress
+from delex.terminal.options import (
     FILE_HELP,
     MODEL_HELP,
     File,
@@ -20,12 +22,10 @@ from delex.cli.options import (
     reads_pairs,
     working,
 )
-from delex.errors import DelexError
-from delex.progress import Progress
 
 if TYPE_CHECKING:
     from delex.corpora.corpus import Corpus
-    from delex.report.document import Report
+    from delex.display.document import Report
 
 logger = logging.getLogger(__name__)
 
@@ -56,14 +56,13 @@ def report(
     processes: Processes = None,
 ) -> None:
     """Audit one or two models, and write the findings with their figures and tables."""
-    from delex.analysis.errors.pins import SavedCases, read_saved
-    from delex.corpora.io.sources import Source
     from delex.nli.loading import load_models
     from delex.report.audit import audit, with_pins
     from delex.report.folder import check_target
+    from delex.studies.errors.pins import saved_at
 
     check_target(out, [file, train, pins, *model, reading.bodies])
-    saved = read_saved(Source(pins.expanduser())) if pins else SavedCases()
+    saved = saved_at(pins)
     corpus = reading.load(file)
     trained = reading.load_whole(train) if train else None
     models = load_models(model, corpus, prediction_column or (), prediction_id_column)

@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Context, Option
 
 from delex import paths
-from delex.cli.options import SEVERAL_MODELS_HELP
+from delex.terminal.options import SEVERAL_MODELS_HELP
 
 
 def serve(

@@ -10,8 +10,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from delex import paths
-from delex.cli.options import File, KeptColumns, Masking, Processes, ReadFlags, reads_pairs, working
 from delex.errors import DelexError, refuse_overwriting
+from delex.terminal.options import File, KeptColumns, Masking, Processes, ReadFlags, reads_pairs, working
 
 _REMEDY_HELP = (
     "swaps adds pairs with other names; reweight flattens the leans of phrases. Repeat it for both."

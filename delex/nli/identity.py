@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from delex.nli.prompts import Prompt
+from delex.nli.prompting.prompts import Prompt
 
 SHIPPED = "shipped"  # the source of a model that comes with Delex Explorer
 

@@ -27,10 +27,10 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import Policy
-from delex.nli.calls import Job
 from delex.nli.card import Card
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput, model_input
+from delex.nli.prompting.calls import Job
 from delex.progress import Progress
 from delex.terms.counts import Counts
 

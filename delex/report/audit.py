@@ -4,29 +4,31 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
-from delex.analysis.errors.pins import SavedCases
-from delex.analysis.evaluation.scoring import Scoreboard, score_models
-from delex.analysis.evaluation.swap_test import SWAPS_A_ROW
-from delex.analysis.probing.controls import CONTROLS
-from delex.analysis.probing.plan import MOST_PAIRS
-from delex.analysis.probing.targets import STRONGEST
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS, Corpus
+from delex.display import conditions
+from delex.display.document import Report, Section
+from delex.display.scores import cautions as score_cautions
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.nli.loading import with_distinct_names
 from delex.nli.persistence import missing_counts
-from delex.render import conditions
-from delex.render.scores import cautions as score_cautions
-from delex.report.document import Report, Section
-from delex.report.sections import ablation, biases, cases, paper_tables, probe, saved_cases, scores, swaps
-from delex.report.subject import Subject
+from delex.report import scores
+from delex.scoring.evaluation import Scoreboard, score_models
+from delex.studies import modules_named
+from delex.studies.errors.display import paper_tables, saved_cases
+from delex.studies.errors.pins import SavedCases
+from delex.studies.probe.controls import CONTROLS
+from delex.studies.probe.plan import MOST_PAIRS
+from delex.studies.probe.targets import STRONGEST
+from delex.studies.subject import Subject
+from delex.studies.swaps.swap_test import SWAPS_A_ROW
 from delex.terms.counts import Counts
 
 SectionMaker = Callable[[Subject], Section]
 
 # The two choices of sections: those of `delex report`, and those of `delex tables`.
-WHOLE_AUDIT = (scores.section, biases.section, probe.section, swaps.section, ablation.section, cases.section)
+WHOLE_AUDIT = (scores.section, *(module.section for module in modules_named("section")))
 PAPER_TABLES = (scores.section, paper_tables.section)
 
 _PROBED_SHARE = 0.75  # of the most that a probe can make, as on FEVER dev and the teaching corpus

@@ -9,14 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from delex import __version__, paths
+from delex.display import conditions, exports, figures
+from delex.display.document import Report
 from delex.errors import DelexError, refuse_newer, refuse_overwriting
 from delex.language.annotation import annotator_fingerprint
 from delex.masking.masker import MASKER_VERSION
 from delex.nli.names import split_meanings
 from delex.progress import Progress, silent, warn
-from delex.render import conditions, exports, figures
 from delex.report import methods, page
-from delex.report.document import Report
 
 FORMAT_VERSION = 2  # the CSV files of version 1 have other headings than its page
 INDEX, MANIFEST = "index.html", "manifest.json"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from delex.render.latex import latex_text
-from delex.report.document import Step
-from delex.report.references import Reference
+from delex.display.document import Step
+from delex.display.latex import latex_text
+from delex.display.references import Reference
 
 
 def cited(steps: Sequence[Step]) -> list[Reference]:

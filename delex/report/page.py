@@ -9,10 +9,10 @@ import jinja2
 import pandas as pd
 
 from delex import __version__
-from delex.render import markup
-from delex.render.exports import cells
+from delex.display import markup
+from delex.display.document import Figure, Report, Table
+from delex.display.exports import cells
 from delex.report import methods
-from delex.report.document import Figure, Report, Table
 
 _HERE = Path(__file__).parent
 _ASIDE = re.compile(r"\([+-]?\d[^()]{0,22}\)$")

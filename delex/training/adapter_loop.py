@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from delex.language.bulk import Texts
 from delex.nli.card import Schedule
-from delex.nli.transformer import Transformer
+from delex.nli.pretrained.transformer import Transformer
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 from delex.training.losses import partial_label_loss

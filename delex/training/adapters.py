@@ -6,13 +6,13 @@ import numpy as np
 import torch
 
 from delex.corpora.labels import agrees
+from delex.edits.negations import Negations
+from delex.edits.training_swaps import TrainingSwaps
 from delex.language.bulk import Work
-from delex.nli import hub
 from delex.nli.families.lora_encoder import input_texts, load_base
 from delex.nli.interface import checked_probabilities
-from delex.nli.lora import attach, fit_head, plan_adapter
-from delex.perturbation.negations import Negations
-from delex.perturbation.training_swaps import TrainingSwaps
+from delex.nli.pretrained import hub
+from delex.nli.pretrained.lora import attach, fit_head, plan_adapter
 from delex.training.adapter_loop import fit_adapter
 from delex.training.plan import Training, TrainingResult
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from delex.nli.card import Schedule
 from delex.nli.networks.encoding import Batch, Column, Encoded, batches_by_length
 from delex.nli.networks.layers import Network
-from delex.nli.transformer import has_bfloat16
+from delex.nli.pretrained.transformer import has_bfloat16
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 from delex.training.losses import partial_label_loss

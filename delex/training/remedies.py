@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from delex.corpora.io.columns import listed
 from delex.corpora.labels import Meaning, agrees, in_order, meaning_of
 from delex.corpora.pairs import Pair
+from delex.edits.interface import Edit
+from delex.edits.training_swaps import TrainingSwaps
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
-from delex.perturbation.edits import Edit
-from delex.perturbation.training_swaps import TrainingSwaps
 from delex.training.reweighting import MOST_PHRASES, reweight
 
 REMEDIES = SWAPS, REWEIGHT = "swaps", "reweight"

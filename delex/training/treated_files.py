@@ -15,11 +15,11 @@ from delex.corpora.io.nested import value_at
 from delex.corpora.io.writers import Fields, writer_for
 from delex.corpora.labels import Meaning, in_order, mapped_label, meaning_of, plain_cell
 from delex.corpora.splits import own_splits
+from delex.edits.interface import Edit
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.masking.corpus_masking import masked_layout, masked_rows
 from delex.masking.policy import LEX
-from delex.perturbation.edits import Edit
 from delex.training.remedies import REWEIGHT, SWAPS, Treatment, treat
 
 WEIGHT, NOT_LABEL, SWAP, SOURCE = TREATMENT_COLUMNS

@@ -1,1 +1,1 @@
-"""The Streamlit interface, which is the only part of the package that imports Streamlit."""
+"""What all pages share: a visitor's state, the shell around a page, and widgets."""

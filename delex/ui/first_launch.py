@@ -4,10 +4,10 @@ from threading import Thread
 
 import streamlit as st
 
+from delex.display.text import plain
 from delex.errors import DelexError
 from delex.language.encoder import pretrained
 from delex.language.pipeline import find_pipeline, pipeline_folder
-from delex.render.text import plain
 from delex.ui.progress import progress_bar
 
 _LOOK_EVERY = 0.25  # seconds

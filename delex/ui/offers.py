@@ -15,7 +15,7 @@ from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import identity_of, model_folders, read_card
 from delex.nli.pseudonymized import identity_behind
-from delex.results.recipes import CORPORA, ENCODER, RECIPES
+from delex.shipped.recipes import CORPORA, ENCODER, RECIPES
 from delex.vocabulary import MASKING_PHRASES, model_title
 
 PAPER_MODELS = tuple(f"da-fever-{masking}" for masking in PRESETS)

@@ -12,8 +12,8 @@ from contextvars import ContextVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from delex.display.text import plain
 from delex.progress import Progress, silent
-from delex.render.text import plain
 from delex.ui import waiting
 
 _FORESEEN_AFTER = 3  # seconds of one stage

@@ -10,10 +10,10 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
+from delex.display import markup
+from delex.display.text import plain, shortened
 from delex.errors import DelexError, settings_spelt
-from delex.nli.calls import process_working_for
-from delex.render import markup
-from delex.render.text import plain, shortened
+from delex.nli.prompting.calls import process_working_for
 from delex.ui import classroom, first_launch, progress
 from delex.ui.setting_names import as_control
 from delex.ui.state import browsers, controls, visit

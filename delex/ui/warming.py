@@ -5,8 +5,8 @@ import logging
 
 import torch
 
-from delex.analysis.attribution.importance import explain
 from delex.language.annotation import annotate
+from delex.nli.attribution.importance import explain
 from delex.nli.loading import load_model
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
 

@@ -1,10 +1,10 @@
 """Compute the shipped figures that need a corpus and no model: term counts, and Resource Impact."""
 
-from delex.analysis.bias.ledger import Shortcuts, shortcuts
 from delex.language.bulk import Work
 from delex.nli.persistence import counts_file
-from delex.results.published_impact import EXPERIMENTS, RTE5, Figures, repeat_experiment
-from delex.results.recipes import CORPORA
+from delex.shipped.recipes import CORPORA
+from delex.studies.bias.ledger import Shortcuts, shortcuts
+from delex.studies.impact.published import EXPERIMENTS, RTE5, Figures, repeat_experiment
 from delex.terms.counts import count_terms, write_counts
 from delex.terms.extraction import index_terms
 from delex.terms.phrases import common_phrases

@@ -19,7 +19,7 @@ from delex.masking.policy import PRESETS
 from delex.nli import inputs
 from delex.nli.networks import encoding
 from delex.nli.networks.encoding import Encoded, InputFormat
-from delex.results.recipes import DIAL
+from delex.shipped.recipes import DIAL
 
 
 def cached_encodings(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Encoded]:

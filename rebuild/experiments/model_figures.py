@@ -6,12 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from delex.analysis.attribution.faithfulness import deletion_curves, mean_fall, rank_agreement
-from delex.analysis.attribution.importance import explain
-from delex.analysis.errors.cause_finder import CHANGES, find_causes
-from delex.analysis.evaluation.ablation import ablate
-from delex.analysis.evaluation.scoring import gain
-from delex.analysis.evaluation.swap_test import flip_rates
 from delex.corpora.catalogue import TEACHING
 from delex.corpora.corpus import SLOW_SAMPLE_ROWS
 from delex.corpora.loading import load_corpus
@@ -19,11 +13,17 @@ from delex.corpora.pairs import texts_of
 from delex.corpora.splits import groups_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
+from delex.nli.attribution.importance import explain
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
-from delex.results.pseudonym_study import OUR_MODELS
-from delex.results.recipes import ENCODER, RECIPES, SAMPLED_ROWS
+from delex.scoring.evaluation import gain
+from delex.shipped.pseudonym_study import OUR_MODELS
+from delex.shipped.recipes import ENCODER, RECIPES, SAMPLED_ROWS
 from delex.statistics import mean
+from delex.studies.ablation.reliance import ablate
+from delex.studies.errors.cause_finder import CHANGES, find_causes
+from delex.studies.importance.faithfulness import deletion_curves, mean_fall, rank_agreement
+from delex.studies.swaps.swap_test import flip_rates
 from rebuild.experiments.runs import corpus_named
 
 MODELS = ("da-fever-lex", "da-fever-oaner")

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.corpora.corpus import Corpus
 from delex.corpora.splits import groups_of, sample_by_group
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, OANER, PRESETS, PSEUDONYMS
 from delex.nli.loading import load_model
-from delex.results import pseudonym_study as study
-from delex.results.recipes import RECIPES
+from delex.scoring.evaluation import Evaluation, evaluate
+from delex.shipped import pseudonym_study as study
+from delex.shipped.recipes import RECIPES
 from delex.statistics import paired_difference
 from rebuild.experiments.runs import corpus_named, stored_evaluations
 

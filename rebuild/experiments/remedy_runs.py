@@ -10,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delex import paths
-from delex.analysis.evaluation.scoring import Evaluation
-from delex.analysis.evaluation.swap_test import swapped_corpus
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, sample_by_group
@@ -20,8 +18,10 @@ from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, outpu
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
-from delex.results.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, REMEDY_TESTS
+from delex.scoring.evaluation import Evaluation
+from delex.shipped.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, REMEDY_TESTS
 from delex.statistics import mean_over_seeds, ratio
+from delex.studies.swaps.swap_test import swapped_corpus
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
 from rebuild.experiments.runs import corpus_named

@@ -10,19 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delex import paths
-from delex.analysis.evaluation.plain_pairs import plain_pairs
-from delex.analysis.evaluation.scoring import Evaluation, evaluate
 from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import sample_by_group, training_rows
 from delex.errors import DelexError
+from delex.guides.results.plain_pairs import plain_pairs
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION
 from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
-from delex.results.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_ROWS, Recipe
+from delex.scoring.evaluation import Evaluation, evaluate
+from delex.shipped.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_ROWS, Recipe
 from delex.terms.counts import write_counts
 from delex.training.configuration import training_for
 from delex.training.plan import Split, Training

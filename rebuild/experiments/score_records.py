@@ -2,10 +2,10 @@
 
 from delex.corpora.loading import find_split
 from delex.errors import DelexError
-from delex.results.figures import read_figures
-from delex.results.recipes import OPTIONAL_TESTS, PLAIN_PAIRS, RECIPES, Recipe
-from delex.results.score_records import records_of
-from delex.results.scores import ScoreRecord
+from delex.shipped.figures import read_figures
+from delex.shipped.recipes import OPTIONAL_TESTS, PLAIN_PAIRS, RECIPES, Recipe
+from delex.shipped.score_records import records_of
+from delex.shipped.scores import ScoreRecord
 from rebuild.experiments.runs import stored_evaluations
 
 

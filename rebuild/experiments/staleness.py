@@ -9,12 +9,12 @@ from delex import paths
 from delex.corpora.catalogue import TEACHING
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import texts_of
+from delex.edits.name_swaps import NameSwaps
+from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ALL_PRESETS
-from delex.perturbation.name_swaps import NameSwaps
-from delex.perturbation.replacement_names import REPLACEMENT_NAMES
 
 
 def digest(patterns: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from delex.language.encoder.layers import LORA_SCALE, Array
 from delex.language.tagger.network import LABELS, READ_LAYERS, WITNESS, Scores
 from delex.language.token_classifier import quieten_transformers
-from delex.nli.transformer import has_bfloat16, narrow_positions
+from delex.nli.pretrained.transformer import has_bfloat16, narrow_positions
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 
 _HIDDEN_PRIORS = 0.15  # the share of words that are shown as if WordNet lacked them

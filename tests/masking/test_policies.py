@@ -5,8 +5,8 @@ import pytest
 import spacy
 
 from delex import DelexError, load_model, mask
-from delex.analysis.bias.policy_effects import policy_effects
 from delex.corpora.pairs import Pair
+from delex.guides.dial.policy_effects import policy_effects
 from delex.language import other_recognizers
 from delex.language.annotation import annotate
 from delex.language.annotation_cache import DiskStore

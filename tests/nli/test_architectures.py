@@ -9,12 +9,12 @@ from safetensors.numpy import load_file
 from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
-from delex.analysis.attribution.importance import explain
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
-from delex.nli.transformer import Transformer
+from delex.nli.attribution.importance import explain
+from delex.nli.pretrained.transformer import Transformer
 from delex.training.configuration import Settings, training_for
 from delex.training.trainer import train
 from tests.tiny_networks import letters, without_offsets, word_pieces
@@ -82,7 +82,7 @@ def test_an_architecture_predicts_is_explained_and_is_trained(name, tiny_encoder
 def test_a_batch_runs_in_bfloat16_only_on_a_network_that_allows_it(
     kind, precision, tiny_encoder, monkeypatch
 ):
-    monkeypatch.setattr("delex.nli.transformer.has_bfloat16", lambda: True)
+    monkeypatch.setattr("delex.nli.pretrained.transformer.has_bfloat16", lambda: True)
     transformer, pair = Transformer(str(tiny_encoder(kind))), ("No.", "The soup was bad.")
     with transformer.half_precision():
         assert transformer.run(None, transformer.tokenizer.batch([pair])).logits.dtype == precision

@@ -11,8 +11,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSequenceClassification
 
 from delex import DelexError, load_model
+from delex.corpora.examples import EXAMPLES
 from delex.language.encoder.graph_builder import GraphBuilder
-from delex.lesson.examples import EXAMPLES
 
 TEXTS = [("No.", ""), ("The good.", "The bad was near."), ("The good was bad.", "The bad was near. " * 40)]
 

@@ -7,7 +7,7 @@ import pytest
 from huggingface_hub import constants, errors
 
 from delex import DelexError, load_model
-from delex.nli import hub
+from delex.nli.pretrained import hub
 from delex.training import trainer
 
 TEXTS = "The good.", "The bad."

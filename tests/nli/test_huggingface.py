@@ -6,13 +6,13 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from delex import DelexError, load_model
-from delex.analysis.attribution.importance import explain
-from delex.analysis.errors.casebook import ExplainedAnswer
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.nli.attribution.importance import explain
 from delex.nli.inputs import Cut
-from delex.nli.transformer import Transformer
+from delex.nli.pretrained.transformer import Transformer
+from delex.studies.errors.casebook import ExplainedAnswer
 
 PAIR = "Lena Okafor is awake.", "Lena Okafor is asleep."
 

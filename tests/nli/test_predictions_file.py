@@ -5,13 +5,13 @@ import json
 import pytest
 
 from delex import DelexError
-from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.io.columns import Columns, ColumnsError
 from delex.corpora.io.pair_reader import ReadOptions
 from delex.corpora.label_alignment import align
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.nli.loading import load_models
+from delex.scoring.evaluation import evaluate
 
 LABELS = ["supports", "refutes", "neutral"]
 GOLD = [LABELS[n % 3] for n in range(20)]

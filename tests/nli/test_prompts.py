@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from delex import DelexError
-from delex.nli.prompts import Prompt, read_prompt, split_prompt
+from delex.nli.prompting.prompts import Prompt, read_prompt, split_prompt
 
 CLEAN = 'template = """\n{evidence}\nIs “{claim}” true?\n"""\n\n[answers]\nsupports = "Yes"\n"not enough info" = "Maybe"\n'
 READ = Prompt("{evidence}\nIs “{claim}” true?", (("supports", "Yes"), ("not enough info", "Maybe")))

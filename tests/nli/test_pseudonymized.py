@@ -8,13 +8,13 @@ import pytest
 
 import delex
 from delex import paths
-from delex.analysis.attribution.importance import explain
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
 from delex.masking.masker import mask_pair
 from delex.masking.policy import PSEUDONYMS, Policy, policy_json
+from delex.nli.attribution.importance import explain
 from delex.nli.interface import METHODS
 from delex.nli.loading import load_model, with_pseudonyms
 

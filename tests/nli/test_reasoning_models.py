@@ -9,10 +9,10 @@ from delex import DelexError, load_model
 from delex.corpora.labels import NO_LABEL
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.nli import calls
 from delex.nli.families.served import renew_models
-from delex.nli.prompts import DEFAULT
-from delex.nli.server import CALLS_AT_ONCE
+from delex.nli.prompting import calls
+from delex.nli.prompting.prompts import DEFAULT
+from delex.nli.prompting.server import CALLS_AT_ONCE
 from tests.chat_server import completion
 
 PAIRS = [Pair(f"Claim {n}.", "Evidence.") for n in range(60)]

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from delex.nli.prompts import DEFAULT, Prompt
-from delex.nli.replies import Reply, read_reply, reduced
+from delex.nli.prompting.prompts import DEFAULT, Prompt
+from delex.nli.prompting.replies import Reply, read_reply, reduced
 
 PROMPT = Prompt("", (("supports", "Yes"), ("refutes", "No"), ("neutral", "Not sure, sorry")))
 

@@ -13,14 +13,14 @@ import openai
 import pytest
 
 from delex import DelexError, explain, load_model
-from delex.analysis.errors.cause_finder import find_causes
 from delex.corpora.label_alignment import align
 from delex.corpora.labels import NO_LABEL
 from delex.corpora.loading import load_corpus
 from delex.corpora.metrics import scores_of
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.nli import calls, server
+from delex.nli.prompting import calls, server
+from delex.studies.errors.cause_finder import find_causes
 from tests.chat_server import KEY, running
 
 ROWS = [

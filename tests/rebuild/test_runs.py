@@ -8,7 +8,7 @@ from delex import paths
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
-from delex.results.recipes import RECIPES
+from delex.shipped.recipes import RECIPES
 from rebuild.experiments import runs
 
 

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 import delex as library
-from delex.analysis.errors.pins import read_saved
-from delex.analysis.evaluation.scoring import evaluate
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.masking.policy import policy_named
 from delex.nli.loading import load_models
+from delex.scoring.evaluation import evaluate
+from delex.studies.errors.pins import read_saved
 
 FIXTURES = Path(__file__).with_name("fixtures")
 PAIR = "Lena Okafor won the race.", "Okafor came first in Lagos in 2019."

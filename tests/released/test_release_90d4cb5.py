@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 
 import delex as library
-from delex.analysis.errors.pins import read_saved
 from delex.corpora.io.sources import Source
 from delex.masking.policy import policy_named
+from delex.studies.errors.pins import read_saved
 from tests.released.test_release_5212990 import as_json, holds
 
 FIXTURES = Path(__file__).with_name("fixtures") / "90d4cb5"

@@ -12,16 +12,16 @@ from html.parser import HTMLParser
 import pytest
 
 from delex import Classifier, DelexError, paths
-from delex.analysis.errors.codebook import Codebook, CodedCase
-from delex.analysis.errors.pins import SavedCases
 from delex.corpora.loading import load_corpus
+from delex.display.scores import comparison
 from delex.language.bulk import Work
 from delex.nli.loading import load_models
-from delex.render.scores import comparison
 from delex.report import folder, methods
 from delex.report.audit import audit, with_pins
-from delex.report.sections import swaps
 from delex.statistics import Estimate
+from delex.studies.errors.codebook import Codebook, CodedCase
+from delex.studies.errors.pins import SavedCases
+from delex.studies.swaps import section as swaps
 
 NASTY = "=1+1 <script>x</script> </svg> {{7*7}} $5 & 5% #1 a_b \\y ^ 東京 \x0b"
 LABELS = ("<i>up</i> & $", "down")

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from delex.corpora.metrics import score
-from delex.render.estimates import interval_text, p_text, points, share_text
+from delex.display.estimates import interval_text, p_text, points, share_text
 from delex.statistics import (
     Estimate,
     Variance,

@@ -6,7 +6,6 @@ from scipy.sparse import csr_array
 from scipy.special import ndtr
 from sklearn.metrics import roc_auc_score
 
-from delex.analysis.impact.differential import differential
 from delex.corpora.metrics import score
 from delex.statistics import (
     area_above_chance,
@@ -23,6 +22,7 @@ from delex.statistics import (
     share,
     share_interval,
 )
+from delex.studies.impact.differential import differential
 
 RUNS = 600
 TERMS = 5000

@@ -15,8 +15,8 @@ from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
 from delex.nli.families.lora_encoder import AdapterModel, store_predictions
-from delex.nli.lora import fit_head
-from delex.nli.transformer import Transformer
+from delex.nli.pretrained.lora import fit_head
+from delex.nli.pretrained.transformer import Transformer
 from delex.training import adapter_loop
 from delex.training.configuration import Settings, training_for
 from delex.training.losses import partial_label_loss

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.visiting import served
 from delex import paths
-from delex.lesson.examples import EXAMPLES, FOLLOWED
+from delex.corpora.examples import EXAMPLES, FOLLOWED
 from delex.ui.offers import PAPER_MODELS
 from delex.ui.state import browsers
 

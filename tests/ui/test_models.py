@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 from delex import paths
-from delex.analysis.attribution import importance
+from delex.guides.dial import masking_sweep
 from delex.masking.policy import Policy, policy_json
-from delex.results import masking_sweep
+from delex.nli.attribution import importance
 from delex.ui import offers
 from tests.ui.driving import change, go, html, open_tab, said, upload, widget
 

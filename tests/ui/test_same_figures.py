@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import delex as library
-from delex.render.causes import TITLES
+from delex.studies.errors.display.causes import TITLES
 from tests.ui.driving import widget
 
 MODELS = ["da-fever-lex", "da-fever-oaner"]

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from delex import DelexError, load_model, paths
-from delex.nli import calls
+from delex.nli.prompting import calls
 from delex.ui.state.calling import Unattended
 from tests.chat_server import KEY
 from tests.ui.driving import go, html, link_of, press, ran, said, tab_of

@@ -7,8 +7,8 @@ import types
 import pytest
 
 from delex import paths
-from delex.analysis.errors.codebook import CodedCase
 from delex.corpora.catalogue import TEACHING
+from delex.studies.errors.codebook import CodedCase
 from delex.ui.state import browsers, open_corpus
 from tests.ui.driving import change, go, open_tab, said, tab_of, upload, widget
 
@@ -17,7 +17,8 @@ CASE = CodedCase("mine.csv", "7", "x" * 400_000, "y", "supports", {}, "broke", "
 
 
 def nodes_outside_state():
-    files = [paths.ROOT / "app.py", *paths.ROOT.glob("pages/*.py"), *STATE.parent.rglob("*.py")]
+    patterns = "app.py", "pages/*.py", "delex/ui/**/*.py", "delex/**/tab.py", "delex/**/tabs/*.py"
+    files = [file for pattern in patterns for file in paths.ROOT.glob(pattern)]
     return [
         (f"{file.name}:{getattr(node, 'lineno', 0)}", node)
         for file in files

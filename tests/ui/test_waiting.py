@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from delex import Classifier
-from delex.analysis.evaluation import comparison
 from delex.corpora.pairs import Pair
+from delex.guides.compare import comparison
 from delex.nli.families.word_vectors import WordVectorModel
 from delex.ui import waiting
 from tests.ui.driving import change, open_tab, press, ran, widget

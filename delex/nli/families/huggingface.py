@@ -12,15 +12,15 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.corpus_masking import masked_texts
 from delex.masking.masked import MaskedPair
 from delex.masking.policy import LEX, Policy
-from delex.nli import hub
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family
 from delex.nli.meanings import SCORE_OUTPUTS
 from delex.nli.names import split_masking
-from delex.nli.networks.deberta_graph import CompiledModel
-from delex.nli.transformer import Transformer
-from delex.nli.transformer_model import TransformerModel
+from delex.nli.pretrained import hub
+from delex.nli.pretrained.deberta_graph import CompiledModel
+from delex.nli.pretrained.transformer import Transformer
+from delex.nli.pretrained.transformer_model import TransformerModel
 
 logger = logging.getLogger(__name__)
 

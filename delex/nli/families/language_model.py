@@ -25,13 +25,13 @@ from delex.language.token_classifier import quieten_transformers
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.words import Word
-from delex.nli import hub
 from delex.nli.identity import Identity
 from delex.nli.inputs import Cut, ModelInput
 from delex.nli.interface import Answers, Family
-from delex.nli.pieces import stated_limit
-from delex.nli.prompted_model import PromptedModel, PromptedName, Question
-from delex.nli.transformer import batches
+from delex.nli.pretrained import hub
+from delex.nli.pretrained.pieces import stated_limit
+from delex.nli.pretrained.transformer import batches
+from delex.nli.prompting.prompted_model import PromptedModel, PromptedName, Question
 from delex.progress import Progress
 
 Ids = tuple[int, ...]

@@ -21,12 +21,9 @@ from delex.language.encoder import pretrained
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
-from delex.nli import hub
 from delex.nli.card import ADAPTER, Card
 from delex.nli.inputs import ModelInput, model_input
 from delex.nli.interface import Answers, Family, Probabilities
-from delex.nli.lora import attach, fit_head
-from delex.nli.networks.deberta_graph import CompiledModel
 from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import (
     CARD,
@@ -37,10 +34,13 @@ from delex.nli.persistence import (
     read_card,
     read_weights,
 )
-from delex.nli.sentences import nearest_sentences
-from delex.nli.tag_letters import with_letters
-from delex.nli.transformer import Transformer
-from delex.nli.transformer_model import TransformerModel
+from delex.nli.pretrained import hub
+from delex.nli.pretrained.deberta_graph import CompiledModel
+from delex.nli.pretrained.lora import attach, fit_head
+from delex.nli.pretrained.sentences import nearest_sentences
+from delex.nli.pretrained.tag_letters import with_letters
+from delex.nli.pretrained.transformer import Transformer
+from delex.nli.pretrained.transformer_model import TransformerModel
 
 _LOADING = threading.Lock()
 _BASES: WeakValueDictionary[tuple[str, str | None, int], Transformer] = WeakValueDictionary()

@@ -13,12 +13,12 @@ import numpy as np
 
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
-from delex.nli import calls
 from delex.nli.identity import Identity
 from delex.nli.interface import Answers, Family
-from delex.nli.prompted_model import PromptedModel, PromptedName, Question
-from delex.nli.replies import Reply, read_reply, reduced
-from delex.nli.server import ADDRESS, CALLS_AT_ONCE, KEY, Server
+from delex.nli.prompting import calls
+from delex.nli.prompting.prompted_model import PromptedModel, PromptedName, Question
+from delex.nli.prompting.replies import Reply, read_reply, reduced
+from delex.nli.prompting.server import ADDRESS, CALLS_AT_ONCE, KEY, Server
 from delex.progress import Progress
 
 _ENOUGH = 10  # replies, to say that most name no label; fewer do only if none of three or more names one

@@ -1,8 +1,8 @@
 """A visitor's calls to a served model. None is made before a click, and no reply reaches the disk."""
 
 from delex.errors import DelexError
-from delex.nli.calls import Caller, Calls
 from delex.nli.families.served import renew_models
+from delex.nli.prompting.calls import Caller, Calls
 
 
 class AwaitingClick(Exception):

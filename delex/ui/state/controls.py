@@ -13,8 +13,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from delex.corpora.io.sources import Source
+from delex.display.text import plain
 from delex.errors import DelexError, settings_spelt
-from delex.render.text import plain
 from delex.ui.setting_names import as_control
 from delex.ui.state import links, visit
 from delex.workspace import TypedPair, Values

@@ -12,7 +12,6 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from cachetools import LRUCache
 
-from delex.analysis.evaluation.scoring import Scoreboard, evaluate
 from delex.corpora.catalogue import CATALOGUE, NAMES, TEACHING
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.pair_reader import ReadOptions
@@ -20,6 +19,7 @@ from delex.corpora.loading import load_corpus
 from delex.language.annotation_cache import DiskStore, MemoryStore, Store
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
+from delex.scoring.evaluation import Scoreboard, evaluate
 from delex.ui import waiting
 from delex.ui.classroom import memory_store, out_of_the_way
 from delex.ui.progress import progress_bar

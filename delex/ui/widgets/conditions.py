@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from delex.analysis.conditions import Conditions
-from delex.render.conditions import cautions, description
-from delex.render.text import plain
+from delex.display.conditions import cautions, description
+from delex.display.text import plain
+from delex.scoring.conditions import Conditions
 
 
 def warn(notes: Sequence[str]) -> None:

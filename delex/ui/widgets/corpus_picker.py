@@ -11,14 +11,13 @@ from delex.corpora.io.formats import MAX_ROWS
 from delex.corpora.io.sources import MAX_UNPACKED_BYTES
 from delex.corpora.loading import find_split, how_to_get, source_of
 from delex.corpora.splits import own_splits, seeded_splits
+from delex.display.text import plain
 from delex.errors import DelexError
-from delex.render.text import plain
 from delex.ui.classroom import is_class
 from delex.ui.progress import progress_bar
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import LOCAL, OpenCorpus, open_public
-from delex.ui.views import file_options
-from delex.ui.widgets import current_corpus
+from delex.ui.widgets import current_corpus, file_options
 from delex.ui.widgets.current_corpus import FROM_LOCAL, FROM_PUBLIC, FROM_TEACHING, FROM_UPLOAD
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from delex.display.text import plain, shortened
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction, spellings_of
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
-from delex.render.text import plain, shortened
 from delex.ui.state import controls, links, visit
 
 _DESCRIPTIONS = {

@@ -10,8 +10,8 @@ from delex import paths
 from delex.corpora.catalogue import NAMES, TEACHING
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS, corpus_title
 from delex.corpora.loading import find_split, how_to_get
+from delex.display.text import plain
 from delex.nli.interface import NLIModel
-from delex.render.text import plain
 from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import OpenCorpus, open_public

@@ -1,8 +1,8 @@
-"""Put a chart from `delex.render` on the page."""
+"""Put a chart on the page."""
 
 import streamlit as st
 
-from delex.render.charts import Chart
+from delex.display.charts import Chart
 
 
 def draw(chart: Chart) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from delex.render.text import plain
+from delex.display.text import plain
 from delex.vocabulary import GLOSSARY, GlossaryWord
 
 

@@ -7,13 +7,13 @@ from functools import partial
 import streamlit as st
 
 from delex.corpora.corpus import corpus_title
+from delex.display.text import plain, shortened
 from delex.errors import DelexError
 from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model, with_meanings
 from delex.nli.meanings import meant
-from delex.render.text import plain, shortened
-from delex.results.recipes import CORPORA, RECIPES
+from delex.shipped.recipes import CORPORA, RECIPES
 from delex.ui.offers import Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import output_meanings

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import streamlit as st
 
 from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
+from delex.display.text import plain
 from delex.nli.identity import Meanings
 from delex.nli.meanings import SCORE_OUTPUTS
-from delex.render.text import plain
 from delex.ui.state import controls
 
 _AS_IT_IS = "(as it is)"

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from delex.corpora.examples import EXAMPLES, Example
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair
-from delex.lesson.examples import EXAMPLES, Example
 from delex.masking.policy import Policy
 from delex.ui.state import controls, links, visit
 from delex.workspace import TypedPair

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from delex.corpora.pairs import texts_of
+from delex.display import markup
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, PRESETS, Policy
-from delex.render import markup
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import tables
 from delex.ui.widgets.current_corpus import may_show_text

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from delex.nli.calls import Calls, NoLabelsError, thread_working_for
-from delex.render.text import plain
+from delex.display.text import plain
+from delex.nli.prompting.calls import Calls, NoLabelsError, thread_working_for
 from delex.ui.offers import offered
 from delex.ui.state import visit
 from delex.ui.state.calling import AwaitingClick, Visitor

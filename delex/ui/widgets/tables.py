@@ -8,10 +8,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from delex.analysis.conditions import Conditions
-from delex.render.conditions import caption
-from delex.render.exports import FORMATS
-from delex.render.text import plain
+from delex.display.conditions import caption
+from delex.display.exports import FORMATS
+from delex.display.text import plain
+from delex.scoring.conditions import Conditions
 from delex.ui.offers import offered
 from delex.ui.state import controls, links
 from delex.ui.widgets import downloads

@@ -1,1 +1,0 @@
-"""The analyses that pages and commands run on models and corpora. Each returns plain records."""

@@ -1,1 +1,0 @@
-"""Token attribution: scores for how much a model relied on each token."""

@@ -1,1 +1,0 @@
-"""Evaluate models on one pair, on a corpus, under name swaps and without their evidence."""

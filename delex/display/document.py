@@ -1,0 +1,108 @@
+"""The blocks of a result: sections of sentences, tables, figures and cases. A report lists them. All text here is plain text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from delex.display.charts import Chart
+from delex.display.references import Reference
+from delex.scoring.conditions import Conditions
+
+
+class Table(NamedTuple):
+    """A table, and the stem of its files' names."""
+
+    stem: str
+    title: str
+    frame: pd.DataFrame
+    is_on_page: bool = True  # or else the page only links to its files
+    has_conditions: bool = (
+        True  # whether its caption repeats those of the scores; false if it is of other rows
+    )
+
+
+class Figure(NamedTuple):
+    """A chart, and the stem of its file's name."""
+
+    stem: str
+    title: str
+    chart: Chart
+    frame: pd.DataFrame | None = None  # its figures, where no table on the page has them
+
+
+class PairCard(NamedTuple):
+    """One pair, as a report shows it. `html` comes from a function that has escaped the pair's text."""
+
+    html: str
+    remarks: Sequence[tuple[str, str]] = ()  # a user's own words, each with its heading
+
+
+class PairCards(NamedTuple):
+    """Pairs under a heading."""
+
+    heading: str
+    cards: Sequence[PairCard]
+
+
+class Step(NamedTuple):
+    """A sentence of the methods paragraph, without its full stop, and the works that it cites."""
+
+    text: str
+    cites: Sequence[Reference] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """A section of a report, which answers one question. A section that could not be computed has only `left_out`."""
+
+    title: str
+    findings: Sequence[str] = ()  # they open the report
+    notes: Sequence[str] = ()  # how to read the section, and what it cannot tell
+    blocks: Sequence[Table | Figure | PairCards] = ()
+    methods: Sequence[Step] = ()
+    left_out: Sequence[str] = ()  # what is missing, and why
+    record: Mapping[str, Any] = field(default_factory=dict)  # its samples and settings, for the manifest
+
+    @property
+    def anchor(self) -> str:
+        return "-".join(self.title.lower().split())
+
+
+@dataclass(frozen=True)
+class Report:
+    """An audit of one or two models on a corpus."""
+
+    title: str
+    subtitle: str
+    cautions: Sequence[str]  # what a reader must know before any finding
+    sections: Sequence[Section]
+    record: Mapping[str, Any]  # what it was computed from, for the manifest
+    conditions: Conditions  # of its scores, which every table repeats
+
+    @property
+    def findings(self) -> list[str]:
+        return [finding for section in self.sections for finding in section.findings]
+
+    @property
+    def left_out(self) -> list[str]:
+        return [reason for section in self.sections for reason in section.left_out]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Figure)]
+
+    @property
+    def tables(self) -> list[Table]:
+        """All the report's tables, including those that hold the figures' data."""
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [
+            block if isinstance(block, Table) else Table(block.stem, block.title, block.frame)
+            for block in blocks
+            if not isinstance(block, PairCards) and block.frame is not None
+        ]
+
+    @property
+    def methods(self) -> list[Step]:
+        return [step for section in self.sections for step in section.methods]

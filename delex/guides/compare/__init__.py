@@ -1,0 +1,1 @@
+"""Compare: one pair under each masking, with each model's verdict."""

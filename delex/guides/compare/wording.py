@@ -1,0 +1,41 @@
+"""What the Compare page says of one pair: whether the models agree, and what to know before trusting them."""
+
+from collections import defaultdict
+
+from delex.corpora.labels import NO_LABEL
+from delex.display.conditions import cut_notes
+from delex.display.text import joined
+from delex.guides.compare.comparison import Comparison
+from delex.vocabulary import MASKING_PHRASES
+
+_ALL = {1: "The model says", 2: "Both models say", 3: "All three models say", 4: "All four models say"}
+
+
+def reading(masking: str) -> str:
+    """The phrase for a masking that follows "the model", as in "the model with names masked"."""
+    return MASKING_PHRASES.get(masking, f"with the masking {masking}")
+
+
+def agreement(comparison: Comparison) -> str:
+    """One sentence on whether the models agree."""
+    voters = defaultdict(list)
+    for masking, prediction in comparison.predictions.items():
+        voters[prediction.label].append(reading(masking))
+    if unjudged := voters.get(NO_LABEL):
+        return f"There is no label in the reply of the model {joined(unjudged)}, and none is guessed."
+    if len(voters) == 1:
+        return f"{_ALL.get(len(comparison.predictions), 'All the models say')} “{next(iter(voters))}”."
+    clauses = (f"“{label}” {joined(readings)}" for label, readings in voters.items())
+    return f"The models disagree. The verdict is {', but '.join(clauses)}."
+
+
+def notes(comparison: Comparison) -> list[str]:
+    """What a reader must know of this pair before trusting the verdicts."""
+    said = {
+        "Most of this is not English text. The recognizer and the models know only English.": not comparison.is_latin,
+        "No names, dates or numbers were found, so masking them leaves the pair as it is.": not comparison.has_entities,
+        "The claim compares a number with another. A masked model sees only whether two numbers are equal, so it "
+        "cannot tell which is larger.": comparison.compares_numbers,
+    }
+    inputs = {f"the model {reading(masking)}": each for masking, each in comparison.inputs.items()}
+    return [note for note, holds in said.items() if holds] + cut_notes(inputs)

@@ -1,0 +1,133 @@
+"""The masking dial, and the finer controls that it sets."""
+
+from typing import Any
+
+import streamlit as st
+
+from delex.corpora.io.sources import Source
+from delex.display.text import counted, plain
+from delex.guides.dial import masking_sweep
+from delex.guides.dial.wording import ENTITY_TITLES, STOP_TITLES, TAG_PARTS, description
+from delex.masking.policy import DEEPEST, ENTITY_TYPES, LEX, PSEUDONYMS, Policy
+from delex.masking.term_lists import TermList, read_terms
+from delex.shipped.recipes import DIAL
+from delex.ui.state import controls, visit
+
+_CUSTOM = "Your own setting"
+# Pseudonyms need no training, so the sweep has no model for them. They hide least, and come first.
+_STOPS = {"nothing": LEX, PSEUDONYMS.name: PSEUDONYMS} | DIAL
+_FINER = (
+    "types",
+    "pseudonyms",
+    "kept",
+    "lifted",
+    "medical",
+    "own",
+)  # the settings that depart from the dial's stop
+_LIFTS: dict[str, tuple[Any, int]] = {
+    "not at all": ("none", 0),
+    **{f"depth {depth}": ("hypernym", depth) for depth in range(DEEPEST, -1, -1)},
+    "supersense": ("supersense", 0),
+}
+
+
+def choose() -> Policy:
+    """Draw the dial, and return its policy. The slider always shows the setting that is in force."""
+    slider = st.container()
+    with st.expander("Set each part yourself", icon=":material/tune:", key=controls.key("parts")):
+        policy = masking_sweep.named(_each_part(_STOPS[controls.chosen("dial", _STOPS, "OA-NER")]))
+    stop = next((name for name, each in _STOPS.items() if each.is_like(policy)), _CUSTOM)
+    slider.select_slider(
+        "What is masked",
+        list(dict.fromkeys([*_STOPS, stop])),
+        format_func=lambda each: STOP_TITLES.get(each, each),
+        **controls.bound("dial", stop, _turn),
+    )
+    slider.caption(plain(description(policy)))
+    return policy
+
+
+def _turn(stop: str) -> None:
+    if stop in _STOPS:
+        controls.put("dial", stop)
+        for name in _FINER:
+            controls.put(name)
+
+
+def _each_part(start: Policy) -> Policy:
+    flags = start.keeps_type, start.keeps_side, start.keeps_number
+    types = controls.some_of(
+        st.pills,
+        "Things to mask",
+        ENTITY_TYPES,
+        "types",
+        start.entity_types,
+        format_func=ENTITY_TITLES.__getitem__,
+    )
+    pseudonyms = controls.toggle(
+        "Names become pseudonyms",
+        "pseudonyms",
+        start.pseudonyms,
+        help="The chosen kinds of name become invented names, and not tags. Dates and numbers can only become tags.",
+    )
+    kept = controls.some_of(
+        st.pills,
+        "A tag shows",
+        TAG_PARTS,
+        "kept",
+        [p for p, flag in zip(TAG_PARTS, flags, strict=True) if flag],
+        format_func=TAG_PARTS.__getitem__,
+        help="The tag person-c1 has all three: “person”, “c” for the claim, and 1.",
+    )
+    lifted = controls.one_of(
+        st.select_slider,
+        "What happens to nouns and verbs",
+        _LIFTS,
+        "lifted",
+        next(name for name, lift in _LIFTS.items() if lift == (start.lift, start.depth)),
+        _lift_title,
+        help="The WordNet dictionary orders words from broad to narrow, as in animal, dog, poodle. Level 0 is the "
+        "broadest, so the further right you go, the more meaning is lost. A supersense is one of a few dozen classes.",
+    )
+    terms = TermList(controls.toggle("Mask diseases, drugs and body parts", "medical"), _own_terms())
+    keeps_type, keeps_side, keeps_number = (part in kept for part in TAG_PARTS)
+    return Policy(
+        "custom",
+        tuple(types),
+        *_LIFTS[lifted],
+        keeps_type,
+        keeps_side,
+        keeps_number,
+        terms,
+        pseudonyms=pseudonyms,
+    )
+
+
+def _lift_title(name: str) -> str:
+    lift, depth = _LIFTS[name]
+    titles = {"none": "They stay", "supersense": "They become their class (supersense)"}
+    return titles.get(lift, f"They become a broader word, of level {depth}")
+
+
+def _own_terms() -> tuple[tuple[str, str], ...]:
+    kept = visit.workspace().kept
+
+    def take(source: Source) -> None:
+        kept.terms = TermList(own=read_terms(source)).own
+        controls.put("own", True)
+
+    def remove() -> None:
+        kept.terms = ()
+        controls.put("own")
+
+    controls.upload(
+        "Your own terms to mask: a file with each term in one column, and its kind in another", "terms", take
+    )
+    if not kept.terms:
+        if controls.get("own"):
+            st.info("This setting also had a list of terms, which a link does not hold. Upload it again.")
+        return ()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_on = controls.toggle(f"Mask your {counted(len(kept.terms), 'term')}", "own")
+        st.button("Remove the list", on_click=remove)
+    return kept.terms if is_on else ()

@@ -1,0 +1,1 @@
+"""The lesson, with its plant-a-bias experiment."""

@@ -1,0 +1,1 @@
+"""Results: what masking buys and costs in the shipped runs."""

@@ -1,0 +1,1 @@
+"""The shipped figures, as the sentences, tables and charts of the Results page."""

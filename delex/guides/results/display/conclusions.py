@@ -1,0 +1,221 @@
+"""Whether masking helps, in plain words, and only as far as the intervals bear out."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from delex.display.estimates import points, share_text
+from delex.display.text import joined
+from delex.guides.results.display.masking_costs import Swaps, flip_rate, on_both
+from delex.masking.policy import LEX, OANER, PSEUDONYMS
+from delex.shipped import pseudonym_study, published
+from delex.shipped.figures import read_figures
+from delex.shipped.recipes import CORPORA, ENCODER, PLAIN_PAIRS, TESTS
+from delex.shipped.scores import ACROSS, Cell, Results, gain_of
+from delex.statistics import Estimate
+from delex.vocabulary import MASKING_PHRASES
+
+CHART_KEY = (
+    "Each point is the encoder under one masking, and its lines are 95% intervals. The lower left is best: no "
+    "accuracy is lost there, and no verdict depends on a name. Masked models still change a few verdicts, since "
+    "the program that finds names may give the new name another tag."
+)
+_CHANCE = ", which could be chance"
+
+
+def conclusions(results: Results) -> list[str]:
+    """What the shipped figures say about masking: four findings in Markdown, each led by one bold sentence."""
+    swaps = read_figures("family-swaps")
+    gains = {
+        name: each.gain for name, each in on_both(pseudonym_study.accuracies(), pseudonym_study.OURS).items()
+    }
+    return [
+        what_it_buys(swaps),
+        what_it_costs(gains[OANER.name], read_figures("causes")),
+        what_pseudonyms_cost(gains, swaps),
+        whether_the_gain_appears(results),
+    ]
+
+
+def what_it_buys(swaps: Swaps) -> str:
+    """The finding on how much less a masked model follows names, from the figures named `family-swaps`."""
+    (da, masked_da), (encoder, masked_encoder) = both = [
+        [flip_rate(swaps, f"{network}-fever-{policy.name}") for policy in (LEX, OANER)]
+        for network in ("da", ENCODER)
+    ]
+    falls = [_is_below(after, before) for before, after in both]
+    lead = (
+        f"Masking makes {'verdicts' if all(falls) else 'a small model' if falls[0] else 'the encoder'} depend less on names."
+        if any(falls)
+        else "We cannot show that masking makes verdicts depend less on names."
+    )
+    doubt = f" {'The encoder' if falls[0] else 'DA'}'s change could be chance." * (sum(falls) == 1)
+    return (
+        f"**{lead}** Giving a person another name throughout a pair should change nothing, yet it changes "
+        f"{da.value:.1%} of the verdicts of DA (Decomposable Attention), a tiny network, and {encoder.value:.1%} of those of a pretrained "
+        f"encoder. With names masked, that becomes {masked_da.value:.1%} for DA and {masked_encoder.value:.1%} for the encoder.{doubt}"
+    )
+
+
+def what_it_costs(gain: Estimate, causes: Mapping[str, Any]) -> str:
+    """The finding on what OA-NER does to the encoder's accuracy, and why, from the figures named `causes`."""
+    broken = causes["counts"]["broken"]
+    needed, total = broken.get("name", 0) + broken.get("value", 0), sum(broken.values())
+    lead = {
+        -1: "Masking costs the encoder accuracy.",
+        0: "Masking has no clear cost for the encoder.",
+        1: "Masking also makes the encoder more accurate.",
+    }
+    return (
+        f"**{lead[gain.sign]}** It {_moves(gain, '')} on test pairs from FEVER and FEVER Symmetric. In a separate sample we traced {total:,} "
+        f"pairs that only the unmasked encoder got right: in {needed:,} of them, the masked one needed a name, date or number that was hidden from it."
+    )
+
+
+def what_pseudonyms_cost(gains: Mapping[str, Estimate], swaps: Swaps) -> str:
+    """The finding on pseudonyms. `gains` are the changes in the encoder's accuracy, by masking."""
+    gain, left = gains[PSEUDONYMS.name], flip_rate(swaps, pseudonym_study.OUR_MODELS[PSEUDONYMS.name])
+    lead = (
+        "Pseudonyms cost less than tags."
+        if _is_below(gains[OANER.name], gain)
+        else "Pseudonyms hide names without retraining a model."
+    )
+    return (
+        f"**{lead}** Given invented names in place of the real ones, the unmasked encoder {_moves(gain)}. "
+        f"Another name then changes {left.value:.1%} of its verdicts."
+    )
+
+
+def whether_the_gain_appears(results: Results) -> str:
+    """The finding on the masking paper's main result: a gain on a corpus that the model was not trained on."""
+    ours = [results.gain(cell, OANER.name) for cell in ACROSS]
+    found = [gain.sign > 0 for gain in ours]
+    lead = "appears" if all(found) else "appears in part" if any(found) else "does not appear"
+    theirs = joined(f"{_published_gain(cell):.1f}" for cell in ACROSS)
+    changes = joined(f"{100 * gain.value:+z.1f}" for gain in ours)
+    unclear = sum(gain.could_be_zero for gain in ours)
+    doubt = (
+        ", and both could be chance" if unclear == len(ours) else ", and one could be chance" * bool(unclear)
+    )
+    return (
+        f"**The published gain {lead} in our runs.** {published.PAPER} found that masking helps DA on a corpus that "
+        f"it was not trained on, by {theirs} points in two tests. Our own build of DA gets {changes} points{doubt}."
+    )
+
+
+def method() -> list[str]:
+    """The paragraphs that give the findings' intervals and samples, and the cost that the chart leaves out."""
+    swaps, causes = read_figures("family-swaps"), read_figures("causes")
+
+    def rates(sides: str) -> str:
+        return "; ".join(
+            f"{share_text(flip_rate(swaps, f'{network}-fever-{masking}', sides))} for {title} {MASKING_PHRASES[masking]}"
+            for network, title in (("da", "DA"), (ENCODER, "the encoder"))
+            for masking in (LEX.name, OANER.name)
+        )
+
+    return [
+        f"With another name on both sides, the verdicts that change are {rates('both')}.",
+        "Another name in the claim alone should end a verdict of “supports”, and a masked model can miss that. The "
+        f"verdicts that rightly change are {rates('claim')}. The encoder was trained on such swaps, and DA was not.",
+        f"The errors were traced in {causes['corpus']}. A point is one percentage point.",
+    ]
+
+
+def paper_conclusion(results: Results) -> str:
+    """The masking paper's two gains on another corpus, each beside ours."""
+    said = [
+        f"{published.PAPER}, the masking paper, proposed these tags and tested them on two tiny networks, DA and ESIM."
+    ]
+    for cell in ACROSS:
+        gain = results.gain(cell, OANER.name)
+        said.append(
+            f"Trained on {CORPORA[cell.corpus].title} and tested on {TESTS[cell.test]}, its DA gains "
+            f"{_published_gain(cell):.1f} points from masking. Ours, as the mean of {results.seeds(cell)} training "
+            f"runs, {_moves(gain, '')}."
+        )
+    if plain := results.get((ACROSS[0]._replace(variant="plain"), OANER.name)):
+        said.append(
+            "Our DA is told which words the two sides share, and the paper's was not. In one run of the first test "
+            f"without that cue, ours {_moves(gain_of(plain), '')}."
+        )
+    return " ".join(said)
+
+
+def small_networks_conclusion(results: Results, masking: str) -> str:
+    """How often a masking helps and hurts DA and ESIM, on their own corpus and on others."""
+    cells = results.gains(masking)
+    within, across = ([cell for cell in cells if cell.is_in_domain == own] for own in (True, False))
+    return (
+        f"We ran {len(across)} tests on a corpus that the model was not trained on, and {_tally(results, across, masking)}. "
+        f"We ran {len(within)} on its own corpus, and {_tally(results, within, masking)}.{_trained_once(results, cells, masking)}"
+    )
+
+
+def encoder_conclusion(results: Results) -> str:
+    """Whether OA-NER helps the pretrained encoder on the corpora that it was tested on."""
+    cells = results.encoder_cells
+    return (
+        f"We trained the encoder {results.seeds(cells[0])} times with names masked, and as many times without. We "
+        f"tested the runs on {len(cells)} corpora, and {_tally(results, cells, OANER.name)}."
+        f"{_trained_once(results, cells, OANER.name)}"
+    )
+
+
+def plain_pairs_conclusion(results: Results) -> str:
+    """How many plain pairs the encoder and DA get right, unmasked and with names masked."""
+    encoder, da = (
+        [f"{results[Cell(network, 'fever', PLAIN_PAIRS), p.name]['accuracy']:.0%}" for p in (LEX, OANER)]
+        for network in (ENCODER, "da")
+    )
+    return (
+        f"Plain pairs are short ones that any careful reader gets right. The encoder gets {encoder[0]} of them right "
+        f"on unmasked text, and {encoder[1]} with names masked. DA, trained on FEVER, gets {da[0]} and {da[1]}."
+    )
+
+
+def names_followed(swaps: Swaps) -> str:
+    """How often DA and the encoder follow a name in unmasked text, from the figures named `family-swaps`."""
+    small, encoder = (flip_rate(swaps, f"{network}-fever-{LEX.name}") for network in ("da", ENCODER))
+    reading = (
+        "On unmasked text, the encoder follows names less than DA does."
+        if _is_below(encoder, small)
+        else "On unmasked text, the encoder follows names more than DA does."
+        if _is_below(small, encoder)
+        else "We cannot tell whether DA or the encoder follows names more."
+    )
+    return (
+        f"{reading} Another person's name on both sides changes {small.value:.1%} of DA's verdicts, and "
+        f"{encoder.value:.1%} of the encoder's."
+    )
+
+
+def _is_below(first: Estimate, second: Estimate) -> bool:
+    """Whether the first's whole interval lies below the second's."""
+    return first.high is not None and second.low is not None and first.high < second.low
+
+
+def _moves(gain: Estimate, of: str = " of accuracy") -> str:
+    """What a model does by a gain, as in "loses 3.8 points of accuracy"."""
+    if gain.could_be_zero:
+        return f"moves by {points(gain)} points{of}{_CHANCE}"
+    return f"{'gains' if gain.sign > 0 else 'loses'} {100 * abs(gain.value):.1f} points{of}"
+
+
+def _published_gain(cell: Cell) -> float:
+    scores = published.SCORES[cell[:3]]
+    return scores[OANER.name] - scores[LEX.name]
+
+
+def _tally(results: Results, cells: Collection[Cell], masking: str) -> str:
+    """A clause on how often a masking clearly helps and clearly hurts, with the commoner outcome first."""
+    signs = Counter(results.gain(cell, masking).sign for cell in cells)
+    counts = sorted({"helps": signs[1], "hurts": signs[-1]}.items(), key=lambda item: -item[1])
+    return "masking " + " and ".join(f"clearly {verb} in {count or 'none'}" for verb, count in counts)
+
+
+def _trained_once(results: Results, cells: Collection[Cell], masking: str) -> str:
+    """A sentence on how many of these tests rest on one training run, or "" if none does."""
+    single = sum(results.seeds(cell, masking) == 1 for cell in cells)
+    which = "all" if single == len(cells) else f"{single} of the"
+    return f" In {which} {len(cells)} tests, each model was trained only once." * bool(single)

@@ -1,0 +1,74 @@
+"""Charts of trained models' scores, as grids."""
+
+import altair as alt
+import pandas as pd
+
+from delex.display import charts
+from delex.display.charts import Chart
+from delex.display.colours import AGAINST, FOR
+from delex.display.estimates import interval_text
+from delex.statistics import Estimate
+
+_FULL_COLOUR = 8  # points
+
+
+def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
+    """A cell for each model and test set of a `score_tables.grid`, coloured where its gain or loss is clear."""
+    frame = grid.assign(
+        value=[
+            f"{gain:+.1f} ≈" if noise else f"{gain:+.1f}"
+            for gain, noise in zip(grid["gain"], grid["could be chance"], strict=True)
+        ],
+        interval=[
+            interval_text(Estimate(gain / 100, low / 100, high / 100)) + " †" * (seeds > 1)
+            for gain, low, high, seeds in grid[["gain", "low", "high", "seeds"]].itertuples(index=False)
+        ],
+        strength=(0.12 + 0.5 * (grid["gain"].abs() / _FULL_COLOUR).clip(upper=1)) * ~grid["could be chance"],
+    )
+    base = alt.Chart(frame).encode(
+        x=alt.X(
+            "test:N",
+            sort=None,
+            title="Tested on",
+            axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False),
+        ),
+        y=alt.Y("model:N", sort=None, title=None),
+        tooltip=["model", "test", "rows", "measure", "seeds", "gain", "interval"],
+    )
+    cells = base.mark_rect().encode(
+        color=alt.when(alt.datum.gain > 0).then(alt.value(FOR)).otherwise(alt.value(AGAINST)),
+        fillOpacity=alt.FillOpacity("strength:Q", scale=None),
+    )
+    values = base.mark_text(dy=-8, fontSize=15, fontWeight="bold", color=charts.INK).encode(text="value")
+    intervals = base.mark_text(dy=10, fontSize=12, color=charts.INK).encode(text="interval")
+    chart = (cells + values + intervals).properties(height=alt.Step(52))
+    return charts.titled(chart, title)
+
+
+def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
+    """A grid of accuracies, coloured more strongly where they are lower.
+
+    `table` has a model, a kind of pair and an accuracy in percent in each row.
+    """
+    base = alt.Chart(table).encode(
+        x=alt.X(
+            "kind:N",
+            sort=None,
+            title=None,
+            axis=alt.Axis(
+                orient="top",
+                labelAngle=0,
+                labelOverlap=False,
+                labelExpr="split(replace(datum.label, ' ', '|'), '|')",
+            ),
+        ),
+        y=charts.rows("model").axis(labelLimit=320, labelFontSize=13, labelOverlap=False),
+        tooltip=["model:N", "kind:N", "accuracy:Q"],
+    )
+    cells = base.mark_rect(color=AGAINST).encode(
+        fillOpacity=alt.FillOpacity(
+            "accuracy:Q", scale=alt.Scale(domain=[0, 100], range=[0.6, 0]), legend=None
+        )
+    )
+    values = base.mark_text(fontSize=13, color=charts.INK).encode(text=alt.Text("accuracy:Q", format=".0f"))
+    return charts.titled((cells + values).properties(height=alt.Step(26)), title)

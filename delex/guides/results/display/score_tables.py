@@ -1,0 +1,227 @@
+"""The shipped scores as tables: the paper's, the checks on them, the grid of gains and the encoder's."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import pandas as pd
+
+from delex.corpora.metrics import MEASURE_TITLES
+from delex.display.estimates import percent, points, signed
+from delex.masking.policy import PRESETS
+from delex.nli.names import split_masking
+from delex.shipped import published
+from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, TESTS
+from delex.shipped.scores import ACROSS, WITHIN, Cell, Results, gain_of
+from delex.vocabulary import MASKING_TITLES
+
+KEY = (
+    "Columns marked “ours” are our runs, and those marked “paper” are the paper's. Scores read unmasked → masked. A gain is the masked model's score "
+    "minus the unmasked one's, in points, with its 95% interval in brackets. Where we trained a model several times, "
+    "our figures are the means of those runs. A gain could be chance if its interval includes zero. FNC-1 has a score "
+    "of its own, which gives part credit for telling related articles from unrelated ones. Every other score is "
+    "accuracy. MNLI's “matched” pairs are from the kinds of text that were trained on, and its “mismatched” ones are not."
+)
+OTHER_CORPORA = (
+    "FEVER's claims are about Wikipedia articles, HealthVer's about health, and SciTail's about school science. FNC-1 "
+    "has news headlines, and MNLI everyday sentences. FEVER Symmetric and HANS are built so that the usual shortcuts fail."
+)
+ENCODER_SEEDS = (
+    "The encoder's score in each training run, in percent. These runs had fewer training pairs than the models that "
+    "come with the app, and no swapped names"
+)
+ENCODER_SCORES = (
+    "Each was trained once. FNC-1 has a score of its own, and the others are accuracy, in percent"
+)
+
+_OURS, _THEIRS = "ours: scores", "paper: scores"
+_MASKED = {"oaner": "names", "oaner-ss": "names and words"}
+_READINGS = {1: "a clear gain", 0: "could be chance", -1: "a clear loss"}
+_NETWORKS = ("da", "esim")
+_FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
+_DEV_SETS = {PLAIN_PAIRS: "Plain pairs", "fever:dev": "FEVER dev", "symmetric:dev": "FEVER Symmetric dev"}
+
+
+def paper_tables(results: Results) -> dict[str, pd.DataFrame]:
+    """The masking paper's Tables 2 to 4 with our figures beside its own, by title."""
+    mnli = [Cell(n, "mnli", test) for n in _NETWORKS for test in ("mnli:dev_matched", "mnli:dev_mismatched")]
+    medical = [Cell("da", "mnli", test) for test in ("mednli:test", "healthver:test", "scitail:test")]
+    return {
+        "Tested on another corpus (the paper's Table 3)": _table(results, [*ACROSS, *medical]),
+        "Tested on the corpus that it was trained on (Table 4)": _table(results, WITHIN, tuple(_MASKED)),
+        "Trained and tested on MNLI (Table 2)": _table(results, mnli),
+    }
+
+
+def checks(results: Results) -> dict[str, tuple[str, pd.DataFrame]]:
+    """The checks on our scores, by the question that each asks. Each has a sentence on what it is, and a table."""
+    plain = [
+        Cell("da", "fever", test, variant)
+        for test in ("fnc1:test", "fever:test", "symmetric:test")
+        for variant in ("plain", "")
+    ]
+    stress = [
+        Cell(network, corpus, test)
+        for corpus, test in (("fever", "symmetric:test"), ("mnli", "hans:test"))
+        for network in _NETWORKS
+    ]
+    return {
+        "How much do training runs differ?": (
+            "Each run has another seed. The first is the model that comes with the app.",
+            seed_scores(results, (*ACROSS, *WITHIN)),
+        ),
+        "Does it matter that our models are told which words the two sides share?": (
+            "Tags give a model that cue, and the paper's unmasked models did not have it. “DA plain” is not told.",
+            _table(results, plain),
+        ),
+        "What happens where the usual shortcuts fail?": (
+            "In FEVER Symmetric, the claim alone cannot give the label away. In HANS, shared words cannot.",
+            _table(results, stress),
+        ),
+        "How far does a model get without the evidence?": (
+            "A score means little until it beats that of one fixed answer, and that of a model that reads only the claim.",
+            _baselines(results),
+        ),
+    }
+
+
+def seed_scores(results: Results, cells: Sequence[Cell]) -> pd.DataFrame:
+    """Each seed's scores with and without OA-NER, and the mean gain, for cells that have several seeds."""
+    return pd.DataFrame(
+        {
+            "trained → tested": str(cell),
+            "mean gain (95% interval)": points(gain := results.gain(cell, "oaner")),
+            "result": _READINGS[gain.sign],
+            "unmasked": ", ".join(map(percent, results.by_seed(cell, "lex"))),
+            "names masked": ", ".join(map(percent, results.by_seed(cell, "oaner"))),
+            "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),
+            "pairs": results[cell, "lex"]["rows"],
+        }
+        for cell in cells
+    )
+
+
+def grid(results: Results, masking: str) -> pd.DataFrame:
+    """The gain over lex for each shipped model and test set, in points."""
+    return pd.DataFrame(
+        {
+            "model": f"{cell.network.upper()} on {CORPORA[cell.corpus].title}",
+            "test": TESTS[cell.test],
+            "rows": record["rows"],
+            "measure": MEASURE_TITLES[record["measure"]],
+            "seeds": results.seeds(cell, masking),
+            "gain": float(signed(gain.value)),
+            "low": gain.low and float(signed(gain.low, 2)),
+            "high": gain.high and float(signed(gain.high, 2)),
+            "could be chance": gain.could_be_zero,
+        }
+        for cell, gain in results.gains(masking).items()
+        for record in [results[cell, masking]]
+    )
+
+
+def plain_pairs(results: Results) -> pd.DataFrame:
+    """Accuracy in percent, for each shipped model and kind of pair."""
+    return pd.DataFrame(
+        {
+            "model": recipe.title,
+            "kind": kind,
+            "accuracy": round(100 * share, 1),
+        }
+        for recipe in RECIPES.values()
+        if not recipe.variant
+        and (record := results.get((Cell(recipe.network, recipe.corpus, PLAIN_PAIRS), recipe.masking)))
+        for kind, share in {"all": record["accuracy"], **record["kinds"]}.items()
+    )
+
+
+def encoder_scores(results: Results) -> pd.DataFrame:
+    """The scores of the default models, on their samples of the dev and test sets."""
+    return pd.DataFrame(
+        {"scored on": title, "pairs": lex["rows"], "best fixed answer": percent(lex["constant"])}
+        | {MASKING_TITLES[masking]: percent(results[cell, masking]["score"]) for masking in PRESETS}
+        | {"gain from masking names (95% interval)": points(gain_of(results[cell, "oaner"]))}
+        for test, title in (_DEV_SETS | {test: TESTS[test] for test in ENCODER_TESTS}).items()
+        if all((cell := Cell(ENCODER, "fever", test), masking) in results for masking in PRESETS)
+        for lex in [results[cell, "lex"]]
+    )
+
+
+def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
+    """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
+    rows = []
+    for rate in figures["rates"]:
+        name, in_front = split_masking(str(rate["model"]))
+        masking = in_front.name if in_front else RECIPES[name].masking
+        rows.append(
+            {"family": _FAMILY_TITLES[RECIPES[name].network], "masking": MASKING_TITLES[masking], **rate}
+        )
+    return pd.DataFrame(rows)
+
+
+def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("oaner",)) -> pd.DataFrame:
+    """A row for each cell and masking: our gain, the paper's if it has one, and then the scores behind both."""
+    rows = [
+        {
+            "model": f"{cell.network.upper()} {cell.variant}".strip(),
+            "trained → tested": str(cell),
+            "masked": _MASKED[masking],
+            **_ours(results, cell, masking),
+            **_theirs(cell, masking),
+        }
+        for cell in cells
+        for masking in maskings
+    ]
+    columns = [
+        "model",
+        "trained → tested",
+        "masked",
+        "ours: gain",
+        "ours: result",
+        "ours: runs",
+        "paper: gain",
+    ]
+    columns += [_OURS, _THEIRS, "ours: pairs"]
+    return pd.DataFrame(rows, columns=columns).dropna(axis="columns", how="all")
+
+
+def _ours(results: Results, cell: Cell, masking: str) -> dict[str, str]:
+    """Our columns of one row. Where there are several seeds, every figure is their mean."""
+    if (cell, masking) not in results:
+        return {"ours: gain": "not run"}
+    gain, seeds = results.gain(cell, masking), results.seeds(cell, masking)
+    unmasked, masked = (
+        fmean(results.by_seed(cell, each)) if seeds > 1 else results[cell, each]["score"]
+        for each in ("lex", masking)
+    )
+    return {
+        "ours: gain": points(gain),
+        "ours: result": _READINGS[gain.sign],
+        "ours: runs": str(seeds),
+        _OURS: f"{percent(unmasked)} → {percent(masked)}",
+        "ours: pairs": f"{results[cell, masking]['rows']:,}",
+    }
+
+
+def _theirs(cell: Cell, masking: str) -> dict[str, str]:
+    """The paper's columns of one row, if it has that row."""
+    if not (scores := published.SCORES.get(cell[:3])):
+        return {}
+    return {
+        "paper: gain": f"{scores[masking] - scores['lex']:+.1f}",
+        _THEIRS: f"{scores['lex']:.1f} → {scores[masking]:.1f}",
+    }
+
+
+def _baselines(results: Results) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "trained → tested": str(cell),
+            "pairs": record["rows"],
+            "measure": MEASURE_TITLES[record["measure"]],
+            "best fixed answer": percent(record["constant"]),
+            "DA, claim only": percent(record["score"]),
+            "DA, claim and evidence": percent(results[cell._replace(variant=""), "lex"]["score"]),
+        }
+        for (cell, _), record in results.items()
+        if cell.variant == "claim-only"
+    )

@@ -1,1 +1,0 @@
-"""The lesson's examples, and its plant-a-bias experiment."""

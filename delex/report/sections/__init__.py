@@ -1,1 +1,0 @@
-"""A module for each section of a report: it runs an analysis, and words and lays out the result."""

@@ -1,1 +1,0 @@
-"""The list of shipped runs, their scores, and the papers' figures."""

@@ -1,0 +1,315 @@
+"""Score a model on a corpus, and compare two models on the same pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from delex.corpora.corpus import Corpus
+from delex.corpora.io.prediction_matching import some_ids
+from delex.corpora.label_alignment import Alignment, Decisions, LabelRule, align
+from delex.corpora.labels import NO_LABEL, in_order
+from delex.corpora.metrics import (
+    Confusion,
+    Measure,
+    confusions,
+    constant_baselines,
+    measures_for,
+    score,
+    scores,
+)
+from delex.corpora.splits import groups_of
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.nli.identity import Identity
+from delex.nli.interface import Answers, NLIModel
+from delex.nli.prompting.calls import Job
+from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
+from delex.scoring.linear_classifier import CrossValidation
+from delex.statistics import Estimate, estimate, mean_over_seeds, paired_difference, share
+
+_FAR_BELOW = 2 / 3  # of the accuracy that chance would give
+_MERGING = LabelRule.NON_ENTAILMENT, LabelRule.STANCES_JOINED  # the first merges more gold labels
+_MOST_FITTED = 20_000  # rows in a fold's fit
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """One model's labels for a corpus, beside the gold ones."""
+
+    identity: Identity
+    corpus: Corpus  # the labelled rows that it answered
+    alignment: Alignment
+    decisions: Decisions
+    is_cut: NDArray[np.bool_] | None = None  # as in `Answers`
+    trained_on: int = 0  # how many of the rows the model was trained on
+    notes: Sequence[str] = ()  # what else a reader of its scores must know
+
+    @classmethod
+    def of(cls, model: NLIModel, corpus: Corpus, answers: Answers) -> "Evaluation":
+        """Score answers that a model has already given, one for each row of a labelled corpus."""
+        alignment = align(model.outputs, corpus.labels)
+        decisions = alignment.decide(answers.probabilities, answers.stated)
+        notes = [model.warning] if model.warning else []
+        return cls(
+            model.identity,
+            corpus,
+            alignment,
+            decisions,
+            answers.is_cut,
+            model.trained_on(corpus.pairs),
+            notes,
+        )
+
+    @property
+    def model(self) -> str:
+        return self.identity.name
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return self.alignment.labels
+
+    @cached_property
+    def gold(self) -> NDArray[np.uint8]:
+        place = {label: self.labels.index(scored) for label, scored in self.alignment.gold.items()}
+        return np.array([place[str(pair.label)] for pair in self.corpus.pairs], np.uint8)
+
+    @property
+    def predicted(self) -> NDArray[np.uint8]:
+        """Each row's label as it is scored, as a place in `labels`."""
+        return self.decisions.predicted
+
+    @property
+    def is_right(self) -> NDArray[np.bool_]:
+        return np.asarray(self.predicted == self.gold)
+
+    @cached_property
+    def groups(self) -> NDArray[np.intp]:
+        return groups_of(self.corpus.pairs)
+
+    @property
+    def sets_aside(self) -> bool:
+        """Whether a verdict of not enough info is scored as the likelier of the other two labels."""
+        return LabelRule.SET_ASIDE in self.alignment.rules
+
+    @cached_property
+    def as_answered(self) -> "Evaluation":
+        """This evaluation with the model's own verdicts, so that one which is no gold label counts as wrong."""
+        return self.predicting(self.decisions.answered) if self.sets_aside else self
+
+    def predicting(self, labels: NDArray[np.uint8]) -> "Evaluation":
+        """This evaluation with other predicted labels."""
+        return replace(self, decisions=self.decisions._replace(predicted=labels))
+
+    def confusion(self, rows: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.intp]:
+        """The counts of pairs, (gold, predicted), in these rows or in all."""
+        return np.asarray(
+            confusions(self.gold[rows], self.predicted[rows], size=len(self.labels))[0], np.intp
+        )
+
+    @property
+    def measure(self) -> Measure:
+        """The corpus's official measure."""
+        return measures_for(self.labels)[0]
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return scores(self.confusion().astype(float), self.labels)
+
+    @property
+    def accuracy(self) -> Estimate:
+        return share(self.is_right, self.groups)
+
+    @property
+    def baselines(self) -> dict[str, dict[str, float]]:
+        """The scores of always giving one answer, for each label that is scored."""
+        found = constant_baselines(self.confusion().sum(1).astype(float), self.labels)
+        return {label: found[label] for label in self.alignment.scored_labels}
+
+    @property
+    def labels_seem_misordered(self) -> bool:
+        """Whether it is far below chance, or would clearly be a good model if its labels were in another order."""
+        confusion, accuracy = self.confusion(), self.accuracy
+        chance = confusion.sum(0) @ confusion.sum(1) / confusion.sum() ** 2
+        from scipy.optimize import linear_sum_assignment  # slow to import, and Compare never needs it
+
+        reordered = linear_sum_assignment(confusion.T, maximize=True)[1][self.predicted] == self.gold
+        high, low = accuracy.high or 1, share(reordered, self.groups).low or 0
+        is_far_below = high < chance and accuracy.value < _FAR_BELOW * chance
+        return bool(
+            is_far_below
+            or (
+                low > max(high, confusion.sum(1).max() / confusion.sum())
+                and reordered.mean() > 1.5 * accuracy.value
+            )
+        )
+
+    @property
+    def run(self) -> ModelRun:
+        cut = None if self.is_cut is None else int(self.is_cut.sum())
+        rows = len(self.corpus)
+        no_label = int((np.array(self.labels) == NO_LABEL)[self.decisions.answered].sum())
+        return ModelRun(
+            self.identity,
+            rows,
+            cut,
+            tuple(self.notes),
+            self.alignment.rules,
+            min(self.trained_on, rows),
+            no_label,
+        )
+
+    def part(self, corpus: Corpus) -> "Evaluation":
+        """This evaluation, restricted to the given rows."""
+        if len(corpus) == len(self.corpus):
+            return self
+        places = {id_: place for place, id_ in enumerate(self.corpus.ids)}
+        kept = [places[id_] for id_ in corpus.ids]
+        answered, predicted, confidence = self.decisions
+        decisions = Decisions(answered[kept], predicted[kept], confidence[kept])
+        return replace(
+            self,
+            corpus=corpus,
+            decisions=decisions,
+            is_cut=None if self.is_cut is None else self.is_cut[kept],
+        )
+
+    def scored_like(self, coarser: Alignment) -> "Evaluation":
+        """The model's own verdicts, merged into the gold labels of another model that tells fewer of them apart."""
+        own = {label: label for label in self.labels}
+        merging = align(own, in_order(coarser.gold.values()))
+        merged = {old: merging.counts_as[choice] for old, choice in zip(own, merging.choices, strict=True)}
+        alignment = Alignment(
+            coarser.gold,
+            self.alignment.choices,
+            {choice: merged[label] for choice, label in self.alignment.counts_as.items()},
+            (LabelRule.SHARED, *coarser.rules),
+        )
+        places = [alignment.labels.index(merged[self.labels[place]]) for place in self.decisions.answered]
+        answered = np.array(places, np.uint8)
+        decisions = Decisions(answered, answered, self.decisions.confidence)
+        return replace(self, alignment=alignment, decisions=decisions)
+
+    def is_comparable(self, other: "Evaluation") -> bool:
+        """Whether the two are scored against the same gold labels, so that their scores can be subtracted."""
+        return self.alignment.scored_labels == other.alignment.scored_labels
+
+
+class HardSubset(NamedTuple):
+    """The rows that a classifier gets wrong from the claim alone, and how good that classifier is."""
+
+    corpus: Corpus
+    claim_only_accuracy: float
+    commonest_share: float  # the accuracy of always answering the commonest label
+    beats_chance: bool  # whether the classifier clearly beats that; if not, its errors say nothing
+
+
+def hard_subset(corpus: Corpus) -> HardSubset | None:
+    """Find the hard subset of a labelled corpus, with a linear SVM over a claim's words and pairs of words.
+
+    There is none with one label, or with fewer groups than folds.
+    """
+    from sklearn.feature_extraction.text import CountVectorizer  # slow to import
+
+    if not (folds := CrossValidation(corpus.pairs)).is_possible:
+        return None
+    vectorizer = CountVectorizer(token_pattern=r"\w+|\S", ngram_range=(1, 2), binary=True, dtype=float)
+    features = vectorizer.fit_transform(pair.claim for pair in corpus.pairs).sorted_indices()
+    is_right = folds.is_right(features, most_fitted=_MOST_FITTED)
+    is_commonest = folds.gold == np.bincount(folds.gold).argmax()
+    lead = paired_difference(is_commonest, is_right, folds.groups)
+    shares = float(is_right.mean()), float(is_commonest.mean())
+    return HardSubset(
+        corpus.part(np.flatnonzero(~is_right)), *shares, lead.value > 0 and not lead.could_be_zero
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    """Several models' evaluations, on the rows that all of them have answered."""
+
+    evaluations: Sequence[Evaluation]
+    conditions: Conditions
+
+    @classmethod
+    def of(cls, asked: Corpus, evaluations: Sequence[Evaluation]) -> "Scoreboard":
+        """Keep the rows of `asked` that every evaluation has. A file of predictions may lack some."""
+        first, common = (
+            evaluations[0].corpus,
+            set.intersection(*(set(each.corpus.ids) for each in evaluations)),
+        )
+        if not common:
+            raise DelexError(f"No pair of {first.name} has every prediction. Give files for the same pairs.")
+        shared = first.keeping([place for place, id_ in enumerate(first.ids) if id_ in common])
+        parts = [each.part(shared) for each in evaluations]
+        return cls(parts, Conditions(RowsUsed.of(shared, asked), [each.run for each in parts]))
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.evaluations[0].corpus
+
+    @property
+    def names(self) -> list[str]:
+        return [each.model for each in self.evaluations]
+
+    @cached_property
+    def on_shared_labels(self) -> "Scoreboard":
+        """This scoreboard with the same gold labels for every model, as a comparison of single pairs needs.
+
+        Otherwise one verdict could be right for a two-way model and wrong for a three-way one.
+        """
+        alignments = [each.alignment for each in self.evaluations]
+        if all(each.gold == alignments[0].gold for each in alignments):
+            return self
+        coarsest = max(alignments, key=lambda each: [rule in each.rules for rule in _MERGING])
+        merged = [each.scored_like(coarsest) for each in self.evaluations]
+        return Scoreboard(merged, replace(self.conditions, models=[each.run for each in merged]))
+
+    @cached_property
+    def hard_subset(self) -> HardSubset | None:
+        return hard_subset(self.corpus)
+
+
+def evaluate(model: NLIModel, corpus: Corpus, work: Work) -> Evaluation:
+    """Score a model on the labelled rows of a corpus that it has an answer for."""
+    corpus = corpus.labelled()
+    align(model.outputs, corpus.labels)  # labels that do not fit are refused before the slow part
+    found = Evaluation.of(model, *model.answer_rows(corpus, work))
+    if len(found.corpus) == len(corpus):
+        return found
+    answered = set(found.corpus.ids)
+    missing = some_ids([id_ for id_ in corpus.ids if id_ not in answered])
+    note = f"{model.name}: ids that are missing or unusable, so their pairs are left out: {missing}."
+    return replace(found, notes=[*found.notes, note])
+
+
+def score_models(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> Scoreboard:
+    """Score several models on one corpus."""
+    with Job(lambda: len(corpus.labelled()) * sum(bool(model.identity.host) for model in models)):
+        return Scoreboard.of(corpus, [evaluate(model, corpus, work) for model in models])
+
+
+def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
+    """One model's score minus another's, with its interval. They must be comparable, and have the same rows."""
+    if measure == "accuracy":
+        return paired_difference(base.is_right, other.is_right, base.groups)
+    return estimate(_by_group([base, other]), lambda totals: _difference(totals, measure, [base, other]))
+
+
+def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Measure) -> Estimate:
+    """The mean `gain` of several seeds' pairs of models, all scored on the same rows."""
+    counts = np.stack(list(map(_by_group, runs)), 1)
+    return mean_over_seeds(counts, lambda totals: _difference(totals, measure, runs[0]))
+
+
+def _by_group(evaluations: Sequence[Evaluation]) -> Confusion:
+    """Confusion counts for each group of pairs and each model, of shape (groups, models, gold, predicted)."""
+    groups, size = evaluations[0].groups, max(len(each.labels) for each in evaluations)
+    return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)
+
+
+def _difference(totals: Confusion, measure: Measure, both: Sequence[Evaluation]) -> NDArray[np.float64]:
+    return np.diff(score(measure, totals, max((each.labels for each in both), key=len)))[..., 0]

@@ -1,0 +1,1 @@
+"""Test whether a model still tells true claims from false ones without their evidence."""

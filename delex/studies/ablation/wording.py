@@ -1,0 +1,191 @@
+"""The sentences, tables and records of the test of whether a model reads the evidence."""
+
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from delex.display import conditions, markup
+from delex.display.estimates import TOO_FEW, share_text
+from delex.display.text import counted, shortened
+from delex.statistics import CHANCE, Estimate
+from delex.studies.ablation.reliance import AblatedCorpus, Ablation, RecalledClaim, Reliance
+
+TABLE_TITLE = "What wording and real names add to the area under the ROC curve, with 95% intervals"
+RECALLED_TITLE = "Claims that a model got right only with real names"
+METHOD = (
+    "Each claim that the corpus supports counts as true, and each that it refutes as false. It gets the evidence of "
+    "another pair that has none of its names, so nothing there decides it. The model judges that pair with its real "
+    "names, and again with pseudonyms.",
+    "The score is the area under the ROC curve: how often the model prefers “supports” to “refutes” more strongly "
+    "for a true claim than for a false one. A model that only reads scores 0.50. Wording is the score with "
+    "pseudonyms, less 0.50. Names is the score with real names, less that with pseudonyms. Intervals allow for "
+    "pairs that share a text.",
+    "Wording also holds what a model knows of things that have no name, and of names that the recognizer missed. "
+    "Where all of a corpus is on one subject, other evidence may still bear on a claim. Neither score shows that "
+    "the model ignores the evidence when it has some.",
+)
+_SHOWN = 300  # characters of a text in a list
+
+
+def area(above_chance: Estimate) -> Estimate:
+    """Turn an estimate of a ROC area's distance above chance into an estimate of the area itself."""
+    low, high = (None if end is None else end + CHANCE for end in (above_chance.low, above_chance.high))
+    return Estimate(above_chance.value + CHANCE, low, high)
+
+
+def area_text(found: Estimate, sign: str = "") -> str:
+    """An area or a difference of areas with its interval, in as many decimals as its verdict needs."""
+    if found.low is None or found.high is None:
+        return f"{found.value:{sign}z.2f} ({TOO_FEW})"
+    digits = 3 if sign and 0 < min(abs(found.low), abs(found.high)) < 0.005 else 2
+    value, low, high = (f"{each:{sign}z.{digits}f}" for each in (found.value, found.low, found.high))
+    return f"{value} ({low} to {high})"
+
+
+def conclusion(found: Reliance) -> str:
+    """Sentences on what one model can tell without the evidence, which claim no more than the intervals do."""
+    sources = [
+        source
+        for source, each in (
+            ("their wording", found.wording),
+            ("what it remembers of their names", found.names),
+        )
+        if each.sign > 0
+    ]
+    if found.wording.low is None:
+        lead = f"There are too few claims to say what {found.model} can tell without the evidence"
+    elif sources:
+        lead = f"Given unrelated evidence, {found.model} still rates true claims above false ones, by {' and by '.join(sources)}"
+    elif found.real.sign > 0:
+        lead = f"Given unrelated evidence, {found.model} still rates true claims above false ones, though it is unclear how"
+    else:
+        lead = f"Given unrelated evidence, {found.model} shows no clear sign of telling true claims from false ones"
+
+    def adds(each: Estimate) -> str:
+        return area_text(each, "+") + ", which could be chance" * (
+            each.could_be_zero and each.low is not None
+        )
+
+    return (
+        f"{lead}. On a scale where guessing scores 0.50 and perfect sorting 1, it scores "
+        f"{found.real.value + CHANCE:.2f}. Above guessing, wording adds {adds(found.wording)}, and real names add "
+        f"{adds(found.names)}. With the right evidence it scores {found.own.value + CHANCE:.2f}. Unrelated evidence "
+        f"should leave it undecided, and it says “supports” or “refutes” of {share_text(found.decided, 0)} of the claims."
+    )
+
+
+def coverage_sentence(ablated: AblatedCorpus) -> str:
+    """Sentences on how many claims were tested, and how many were left out and why."""
+    true = int(ablated.is_true.sum())
+    said = [f"The test has {true:,} true and {counted(len(ablated.places) - true, 'false claim')}."]
+    if ablated.disputed:
+        said.append(f"It leaves out {ablated.disputed:,} that one pair supports and another refutes.")
+    if ablated.unmatched:
+        said.append(f"It leaves out {ablated.unmatched:,} for which no unrelated evidence was found.")
+    return " ".join(said)
+
+
+def recalled_heading(found: Reliance) -> str:
+    """The heading over the claims that a model got right only with real names.
+
+    They are called memories only where real names clearly help.
+    """
+    if found.names.sign > 0:
+        return f"Claims that {found.model} knew from memory"
+    return f"Claims whose truth {found.model} guessed only with real names"
+
+
+def recalled_sentence(found: Reliance) -> str:
+    """A sentence on how many claims a model got right only with real names.
+
+    Beside it stands the number that it got right only with pseudonyms, which shows what chance does.
+    """
+    return (
+        f"Given unrelated evidence, it guessed the truth of {counted(len(found.recalled), 'claim')} only with real "
+        f"names, and of {found.spoilt:,} only with pseudonyms."
+    ) + " Real names gave no clear gain, so these may be chance." * bool(
+        found.recalled and found.names.sign <= 0
+    )
+
+
+def recalled_html(claim: RecalledClaim) -> str:
+    """A claim with its real names and with pseudonyms, each with its verdict, and the evidence that it was given."""
+    real, hidden = (
+        f"{escape(shortened(pair.claim, _SHOWN))}<br>{markup.short_verdict(verdict)}"
+        for pair, verdict in zip((claim.real, claim.hidden), claim.verdicts, strict=True)
+    )
+    return markup.fields(
+        [
+            (f"{'true' if claim.is_true else 'false'} claim, id {claim.id}", real),
+            ("with pseudonyms", hidden),
+            ("unrelated evidence", escape(shortened(claim.real.evidence, _SHOWN))),
+        ]
+    )
+
+
+def table(ablation: Ablation) -> pd.DataFrame:
+    """The ablation's results as a table for people to read, with a row for each model."""
+    rows = [
+        {
+            "model": each.model,
+            "claims": each.claims,
+            "wording": area_text(each.wording, "+"),
+            "names": area_text(each.names, "+"),
+            "says supports or refutes": share_text(each.decided, 0),
+        }
+        for each in ablation.models
+    ]
+    return pd.DataFrame(rows)
+
+
+def recalled_table(ablation: Ablation) -> pd.DataFrame:
+    """A row for each claim that a model got right only with real names."""
+    rows = [{"model": each.model, **_recalled(claim)} for each in ablation.models for claim in each.recalled]
+    return pd.DataFrame(rows).rename(columns=lambda name: name.replace("_", " "))
+
+
+def record(ablation: Ablation) -> dict[str, Any]:
+    """The ablation's results as the record that `delex ablate --json` prints."""
+    ablated = ablation.ablated
+    true = int(ablated.is_true.sum())
+    return {
+        "corpus": ablated.corpus.name,
+        "claims": {
+            "true": true,
+            "false": len(ablated.places) - true,
+            "disputed": ablated.disputed,
+            "unmatched": ablated.unmatched,
+        },
+        "models": [
+            {
+                "model": each.model,
+                "claims": each.claims,
+                "wording": _ends(each.wording),
+                "names": _ends(each.names),
+                "decided": _ends(each.decided),
+                "area_own_evidence": _ends(area(each.own)),
+                "area_real_names": _ends(area(each.real)),
+                "area_pseudonyms": _ends(area(each.wording)),
+                "recalled": list(map(_recalled, each.recalled)),
+            }
+            for each in ablation.models
+        ],
+        "conditions": conditions.record(ablation.conditions),
+    }
+
+
+def _ends(found: Estimate) -> dict[str, float | None]:
+    return {"value": found.value, "low": found.low, "high": found.high}
+
+
+def _recalled(claim: RecalledClaim) -> dict[str, object]:
+    return {
+        "id": claim.id,
+        "claim": claim.real.claim,
+        "is_true": claim.is_true,
+        "verdict": claim.verdicts[0].label,
+        "with_pseudonyms": claim.hidden.claim,
+        "verdict_with_pseudonyms": claim.verdicts[1].label,
+        "unrelated_evidence": claim.real.evidence,
+    }

@@ -1,0 +1,63 @@
+"""The charts of the Bias page: a term's labels, and what masking does to the terms that lean."""
+
+from collections.abc import Mapping
+
+import altair as alt
+import pandas as pd
+
+from delex.display import charts
+from delex.display.charts import Chart
+from delex.display.colours import AGAINST, FOR, NEUTRAL
+from delex.statistics import share_interval
+from delex.studies.bias.wording import FATES
+from delex.terms.counts import EFFECTIVE_SIZE, Counts
+
+
+def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
+    """One term's share of each label with its interval, beside that label's share of all pairs."""
+    pairs = counts.by_label(row)[0]
+    low, high = share_interval(pairs / pairs.sum(), row[EFFECTIVE_SIZE])
+    columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
+    shares = pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
+    frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])
+    titles = {
+        "share": "this term's pairs",
+        "low": "interval from",
+        "high": "interval to",
+        "prior": "all pairs",
+    }
+    percent = [alt.Tooltip(name, title=title, format=".1%") for name, title in titles.items()]
+    base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["label", "pairs", *percent])
+    x = alt.X(
+        "share:Q",
+        title=["Bar: this term's pairs, with a 95% interval", "Diamond: all pairs"],
+        scale=alt.Scale(domain=[0, 1]),
+        axis=alt.Axis(format="%", tickCount=5),
+    )
+    layers = (
+        base.mark_bar(cornerRadiusEnd=3).encode(
+            x=x, color=charts.label_colours(list(counts.totals), legend=False)
+        )
+        + charts.whiskers(base)
+        + base.mark_point(shape="diamond", filled=True, size=110, opacity=1, color=charts.INK).encode(
+            x="prior:Q"
+        )
+    )
+    return charts.titled(layers.properties(height=alt.Step(30)), f"Label shares of {row['term'].iloc[0]}")
+
+
+def ledger_chart(fates: Mapping[str, pd.DataFrame]) -> Chart:
+    """A bar for the leans that a masking removes, one for those that it leaves, and one for those that it creates."""
+    written = [f"{FATES[fate][0]}: {len(rows):,}" for fate, rows in fates.items()]
+    frame = pd.DataFrame({"fate": list(fates), "terms": list(map(len, fates.values())), "written": written})
+    bars = (
+        alt.Chart(frame)
+        .mark_bar(cornerRadiusEnd=3)
+        .encode(
+            x=alt.X("terms:Q", axis=None),
+            y=charts.rows("written"),
+            color=charts.colours("fate", {"removed": FOR, "left": NEUTRAL, "created": AGAINST}, None),
+            tooltip=["terms"],
+        )
+    )
+    return charts.titled(bars.properties(height=alt.Step(30)), ". ".join(written))

@@ -1,0 +1,118 @@
+"""The report's section on the terms of claims that lean to a label, in the training data and in the scored pairs."""
+
+import pandas as pd
+
+from delex.corpora.corpus import corpus_title
+from delex.display import references
+from delex.display.document import Figure, Section, Step, Table
+from delex.display.estimates import share_text
+from delex.display.text import counted, shortened
+from delex.statistics import FALSE_DISCOVERIES
+from delex.studies.bias import tables
+from delex.studies.bias.charts import share_chart
+from delex.studies.subject import KINDS, Subject
+from delex.terms.bias_significance import MIN_CLAIMS, ranked
+from delex.terms.counts import Counts
+from delex.terms.extraction import lowered
+
+_OF_EACH_KIND = 5
+
+
+def section(subject: Subject) -> Section:
+    sources = {each.checksum: each for each in (*subject.training_counts, subject.counts) if each}
+    findings: list[str] = []
+    blocks: list[Table | Figure] = []
+    for number, counts in enumerate(sources.values(), 1):
+        where = _role(counts, subject)
+        if length := tables.length_sentence(counts):
+            findings.append(f"In {where}, {length[0].lower()}{length[1:]}")
+        by_kind = {kind: ranked(counts, [kind], "claim") for kind in KINDS if counts.has(kind, "claim")}
+        if not (tested := {kind: rows for kind, rows in by_kind.items() if len(rows)}):
+            findings.append(f"In {where}, no term is in the {MIN_CLAIMS} distinct claims that a test needs.")
+            continue
+        title = f"The terms of claims that lean most, by kind, in {counts.title}"
+        blocks.append(Table(f"biases-{number}", title, _table(counts, tested)))
+        findings.append(_tally(where, tested))
+        leaning = pd.concat(tested.values()).query("significant").nlargest(1, "lmi")
+        if len(leaning):
+            findings[-1] += f" {_strongest(leaning)}"
+            title = (
+                f"The labels of claims that hold “{shortened(leaning['term'].iloc[0])}”, in {counts.title}"
+            )
+            blocks.append(Figure(f"biases-{number}", title, share_chart(counts, leaning)))
+    note = (
+        "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by the "
+        "weight of their lean, which is its local mutual information times 10,000. A lean is more than chance if its "
+        f"false discovery rate (q-value) is at most {FALSE_DISCOVERIES:.0%} within its kind. Entities are names, dates and numbers."
+    )
+    methods = [
+        Step(
+            f"In {' and '.join(corpus_title(each.corpus) for each in sources.values())}, we ranked the terms that are in at "
+            f"least {MIN_CLAIMS} distinct claims by their local mutual information with each label",
+            [references.GIVEAWAY_PHRASES],
+        ),
+        Step(
+            "Each lean was tested against the label's share of all pairs by a binomial test on the effective "
+            f"number of pairs, at a false discovery rate of {FALSE_DISCOVERIES:.0%} within each kind of term",
+            [references.FALSE_DISCOVERY_RATE],
+        ),
+    ]
+    if any(map(tables.length_sentence, sources.values())):
+        methods.append(
+            Step(
+                "Where the length of claims leaned to a label, a term also had to pass the Mantel–Haenszel test within claims of the same length"
+            )
+        )
+    record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in sources.values()]}
+    return Section("Biases", findings, [note], blocks, methods, record=record)
+
+
+def _role(counts: Counts, subject: Subject) -> str:
+    trained = zip(subject.names, subject.training_counts, strict=True)
+    learners = [name for name, own in trained if own and own.checksum == counts.checksum]
+    if not learners:
+        return "the pairs that were scored"
+    whose = "" if len(learners) == len(subject.names) else f" of {learners[0]}"
+    return f"the training data{whose} ({corpus_title(counts.corpus)})"
+
+
+def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
+    if not any(rows["significant"].any() for rows in tested.values()):
+        terms = counted(sum(map(len, tested.values())), "common term")
+        return f"In {where}, no lean to a label can be told from chance, among {terms} of the claims."
+    shares = ", ".join(
+        f"{rows['significant'].sum():,} of {len(rows):,} {KINDS[kind]}" for kind, rows in tested.items()
+    )
+    return f"In {where}, some of the claims’ common terms lean to a label beyond chance: {shares}."
+
+
+def _strongest(row: pd.DataFrame) -> str:
+    term = row.iloc[0]
+    (share,) = tables.lean_shares(row)
+    return (
+        f"By mutual information, the strongest is “{shortened(term['term'])}”: {share_text(share, 0)} "
+        f"of its {term['pairs']:,} pairs are “{term['lean']}”, against {term['prior']:.0%} of all pairs."
+    )
+
+
+def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """The strongest significant terms of each kind, or else the strongest of all. A phrase repeats no entity."""
+    rows = pd.concat(tested.values())
+    rows = rows[~lowered(rows["term"]).duplicated()]
+    significant = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
+    rows = (
+        significant
+        if len(significant)
+        else rows.sort_values(["by_length", "lmi"], ascending=[True, False])[:_OF_EACH_KIND]
+    )
+    fields, shown = (
+        tables.fields(counts, rows),
+        tables.shown(counts, rows)[1:].reset_index(drop=True),
+    )
+    columns = {
+        "leans to": fields["lean"],
+        "share (95% interval)": [share_text(share, 0) for share in tables.lean_shares(rows)],
+        "in all pairs": fields["lean"].map(counts.prior).map("{:.0%}".format),
+    }
+    tests = shown[[tables.BEYOND_CHANCE, tables.WEIGHT, tables.FALSE_DISCOVERY_RATE]]
+    return fields[["term", "kind", "pairs"]].assign(**columns).join(tests)

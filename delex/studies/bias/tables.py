@@ -1,0 +1,154 @@
+"""Terms' leans as tables, sentences and records."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from delex.corpora.corpus import corpus_title
+from delex.display.estimates import q_text, share_interval_text, share_text
+from delex.display.text import counted
+from delex.statistics import Estimate, leaning_labels, share_interval
+from delex.studies.bias.training_counts import EntityCounts
+from delex.terms.bias_significance import MIN_CLAIMS, ranked, telling_length
+from delex.terms.counts import EFFECTIVE_SIZE, Counts
+from delex.terms.extraction import OVERLAPS
+from delex.vocabulary import tag_type_meaning
+
+BEYOND_CHANCE, WEIGHT, FALSE_DISCOVERY_RATE = "more than chance?", "weight of lean", "false discovery rate"
+MEANING, CLAIMS = "stands for", "different claims"
+TEST_COLUMNS = CLAIMS, WEIGHT, FALSE_DISCOVERY_RATE
+
+OVERLAP_PHRASES = {
+    overlap: f"whose evidence has {share} of the claim's tags"
+    for overlap, share in zip(OVERLAPS, ("none", "only some", "all"), strict=True)
+}
+_SIDE_MEANINGS = {"c": ", which the claim mentions", "e": ", which only the evidence mentions", "": ""}
+_TAGS = 12
+_GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stronger words than "leans"
+
+
+def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
+    """The share of each ranked term's pairs that have the label which it leans to."""
+    return list(map(Estimate, rows["share"], *share_interval(rows["share"], rows[EFFECTIVE_SIZE])))
+
+
+def sentence(row: pd.Series, where: str) -> str:
+    """One ranked term's lean, in plain sentences. `where` is the side that was counted, such as "in the claim"."""
+    chance = "That is more than chance would explain." if row["significant"] else "That could be chance."
+    if np.isnan(row["q"]):
+        chance = "It is too rare to test."
+    if row["by_length"]:
+        chance = f"But so are {row['length_share']:.0%} of all claims of the same lengths, so length can explain it."
+    meaning = term_meaning(row["kind"], row["term"])
+    found = "This is so in" if "overlap" in row["kind"] else f"It is {where} of"
+    return (
+        f"This stands for {meaning}. "
+        * bool(meaning)
+        + f"{found} {counted(row['pairs'], 'pair')}. Of those, {row['share']:.0%} are labelled “{row['lean']}”, "
+        f"against {row['prior']:.0%} of all pairs. {chance}"
+    )
+
+
+def term_meaning(kind: str, text: str) -> str:
+    """What a tag, a supersense or a pattern of tags stands for. It is empty for a name, word or phrase."""
+    if "overlap" in kind:
+        return f"a pair {OVERLAP_PHRASES[text]}"
+    if kind == "supersense":
+        return tag_type_meaning(text)
+    if "tag" in kind and (parts := re.fullmatch(r"(.+)-([ce]?)\d*", text)):
+        return tag_type_meaning(parts[1]) + _SIDE_MEANINGS[parts[2]]
+    return ""
+
+
+def length_sentence(counts: Counts) -> str:
+    """Sentences on how the claim's length leans to a label, or "" if it does not do so beyond chance."""
+    if (found := telling_length(counts)) is None:
+        return ""
+    row, (share,) = found.iloc[0], lean_shares(found)
+    verb = "gives the label away" if (share.low or 0) - row["prior"] >= _GIVEAWAY else "leans to a label"
+    return (
+        f"The claim's length {verb}: of the {row['pairs']:,} pairs whose claim has {row['term']}, "
+        f"{share_text(share, 0)} are “{row['lean']}”, against {row['prior']:.0%} of all pairs. So a term of the "
+        "claim counts as leaning only if it also does so among claims of the same length."
+    )
+
+
+def lean_sentence(counts: Counts, seen: EntityCounts) -> str:
+    """A sentence on the label that an entity leans to, compared with that label's share of all pairs."""
+    if not (total := sum(seen.pairs.values())):
+        return f"No pair in {corpus_title(counts.corpus)} names “{seen.entity}”. Try it as an encyclopedia would write it."
+    if total < MIN_CLAIMS:
+        return f"“{seen.entity}” is in too few pairs to tell whether it leans to a label: {total}."
+    shares, prior = np.array(list(seen.pairs.values())) / total, np.array(list(counts.prior.values()))
+    label = list(seen.pairs)[leaning_labels(shares, prior)]
+    return (
+        f"Of the {total:,} pairs that name “{seen.entity}”, {seen.pairs[label] / total:.0%} are “{label}”, "
+        f"against {counts.prior[label]:.0%} of all pairs."
+    )
+
+
+def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
+    """Ranked terms as a table for people to read. The first row has the labels of all pairs."""
+    by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
+    intervals = (
+        f"{lean} ({share_interval_text(share, 0)})"
+        for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
+    )
+    meanings = list(map(term_meaning, rows["kind"], rows["term"]))
+    return pd.DataFrame(
+        {
+            "term": ["(all pairs)", *rows["term"]],
+            **({MEANING: ["", *meanings]} if any(meanings) else {}),
+            "leans to (95% interval)": ["", *intervals],
+            BEYOND_CHANCE: ["", *map(_beyond_chance, rows["q"], rows["significant"], rows["by_length"])],
+            "pairs": by_label.sum(1),
+            **{
+                f"“{label}” pairs": [f"{row[place] / row.sum():.1%} ({row[place]:,})" for row in by_label]
+                for place, label in enumerate(counts.totals)
+            },
+            CLAIMS: pd.array([None, *rows["claims"]], "Int64"),
+            WEIGHT: [None, *(1e4 * rows["lmi"]).round(1)],
+            FALSE_DISCOVERY_RATE: ["", *("" if np.isnan(q) else q_text(q) for q in rows["q"])],
+        }
+    )
+
+
+def commonest_tags(counts: Counts) -> pd.DataFrame:
+    """The label shares of the commonest OA-NER tags, as in Table 9 of Panenghat et al. (2020)."""
+    tags = ranked(counts, ["tag"], "both", min_claims=1)
+    return shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])
+
+
+def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
+    """Ranked terms as a table for programs to read. `counts` holds each term's pairs by label."""
+    low, high = share_interval(rows["share"], rows[EFFECTIVE_SIZE])
+    listed = rows.assign(
+        kind=rows["kind"].astype(str).str.removeprefix("ss "),
+        counts=[dict(zip(counts.totals, row, strict=True)) for row in counts.by_label(rows).tolist()],
+        low=low,
+        high=high,
+    )
+    names = "term kind pairs claims counts lean share low high lmi p q significant by_length".split()
+    return listed[names].reset_index(drop=True)
+
+
+def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
+    """Ranked terms as the record that `delex bias --json` prints."""
+    listed = fields(counts, rows)
+    listed["q"] = listed["q"].astype(object).where(listed["q"].notna(), None)
+    found = telling_length(counts)
+    length = None if found is None else fields(counts, found).drop(columns="by_length").to_dict("records")[0]
+    return {
+        "corpus": counts.corpus,
+        "prior": counts.prior,
+        "length": length,
+        "rows": listed.to_dict("records"),
+    }
+
+
+def _beyond_chance(q: float, is_significant: bool, by_length: bool) -> str:
+    if np.isnan(q):
+        return "too rare to test"
+    return "only by length" if by_length else "yes" if is_significant else "no"

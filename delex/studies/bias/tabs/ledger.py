@@ -1,0 +1,55 @@
+"""The tab that shows which leans a masking removes, leaves and creates, and how far a shortcut gets."""
+
+import streamlit as st
+
+from delex.display.text import plain
+from delex.studies.bias import ledger, wording
+from delex.studies.bias.charts import ledger_chart
+from delex.studies.bias.tabs import term_list
+from delex.studies.bias.tabs.source import SIDES, CountsSource
+from delex.ui.state import controls
+from delex.ui.widgets import conditions, heading, tables
+from delex.ui.widgets.drawing import draw
+from delex.vocabulary import masking_title
+
+TAB = "Ledger"
+
+
+def show(source: CountsSource) -> None:
+    """Draw the tab for one corpus's counts."""
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        masking = controls.one_of(
+            st.selectbox,
+            "Masking",
+            ["oaner", "oaner-ss"],
+            "masking",
+            title=masking_title,
+            help=heading.meaning("OA-NER", "OA-NER+SS"),
+            width=340,
+        )
+        side = term_list.choose_side("side", "claim")
+        with st.popover("More settings", icon=":material/tune:"):
+            fewest = term_list.choose_fewest()
+    counts = source.counts
+    fates = ledger.ledger(counts, masking, side, fewest)
+    with answer:
+        heading.answer(wording.ledger_answer(counts, fates, SIDES[side]))
+    if any(map(len, fates.values())):
+        draw(ledger_chart(fates))
+    term_list.warn_of_length(counts)
+    term_list.fates(counts, fates, f"{masking_title(masking)}, counted {SIDES[side]} of {counts.title}")
+
+    st.subheader("How often can shortcuts alone give the right label?", anchor=False)
+    if scores := source.shortcuts():
+        st.markdown(plain(wording.shortcut_answer(scores, masking, len(counts.totals))))
+        tables.show(
+            ledger.shortcuts_table(scores, len(counts.totals)),
+            f"The percentage of pairs that the classifier gets right, averaged over the labels, in {counts.title}. "
+            "A cell is blank where the text has none of what the classifier sees",
+        )
+    else:
+        st.info(
+            "This needs two labels, and at least five pairs that share no claim or evidence. Choose a larger corpus."
+        )
+    conditions.explain_method(wording.LEDGER_METHOD, *wording.lean_method(fewest), wording.SHORTCUT_METHOD)

@@ -1,0 +1,173 @@
+"""Explain single pairs on which two models are compared, as in Tables 5 and 8 of Panenghat et al. (2020)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple, cast
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from delex.corpora.corpus import whole_name
+from delex.corpora.pairs import texts_of
+from delex.errors import DelexError
+from delex.language.bulk import Work, each_pair
+from delex.language.tokens import AnnotatedPair
+from delex.nli.attribution.importance import Importance, explain
+from delex.nli.interface import NLIModel
+from delex.studies.errors.cause_finder import CauseFinder
+from delex.studies.errors.codebook import CaseOutcome, CodedCase
+from delex.studies.errors.paired_predictions import OUTCOMES, PairedPredictions
+from delex.studies.errors.shortcut_errors import ShortcutErrors
+
+_PAGES_KEPT = 8
+MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
+
+
+class ExplainedAnswer(NamedTuple):
+    """One model's probabilities for one pair, with the words that mattered most to it."""
+
+    probabilities: dict[str, float]
+    top: list[str]  # the tokens that mattered most
+    importance: Importance | None = None
+
+    @classmethod
+    def of(cls, model: NLIModel, id_: str, pair: AnnotatedPair) -> "ExplainedAnswer":
+        """Explain a model's answer by its first importance method, or read it from its file of predictions.
+
+        A pair that is too long to explain keeps its probabilities.
+        """
+        if not model.runs:
+            answer = model.recorded(id_)
+            return cls(answer.probabilities, answer.top()) if answer else cls({}, [])
+        tokenized = model.tokenize(pair)
+        try:
+            found = explain(model, tokenized, model.methods[0])
+        except DelexError:
+            return cls(model.verdict(tokenized).probabilities, [])
+        return cls(found.prediction.probabilities, found.top(), found)
+
+
+class Case(NamedTuple):
+    """One pair of a comparison, with each model's explanation."""
+
+    row: int
+    found: list[ExplainedAnswer]  # for each model
+
+
+@dataclass(frozen=True)
+class Casebook:
+    """Explains, pins and prepares for coding the single pairs on which two models are compared."""
+
+    paired: PairedPredictions
+    models: Sequence[NLIModel]
+    shortcuts: ShortcutErrors
+    work: Work
+
+    @cached_property
+    def causes(self) -> CauseFinder:
+        return CauseFinder(self.paired.board, self.models, self.work)
+
+    @cached_property
+    def follows(self) -> list[NDArray[np.bool_]]:
+        """For each model, flag the rows where its wrong answer follows a name whose lean it could have learnt."""
+        return [matches & self._could_follow(which) for which, matches in enumerate(self.shortcuts.matches)]
+
+    def _could_follow(self, which: int) -> NDArray[np.bool_]:
+        """Flag the rows whose leaning name one model could have learnt.
+
+        Nothing rules that out for a file of predictions.
+        """
+        model, leans = self.models[which], self.shortcuts.leans
+        if model.identity.corpus not in ("", whole_name(self.shortcuts.source)):
+            return np.zeros(len(leans), bool)
+        return np.array([lean is not None and lean.type not in model.policy.entity_types for lean in leans])
+
+    def cases(self, rows: Sequence[int], in_full: bool = False) -> list[Case]:
+        """Each model's explanation of these rows. A served model gives one only `in_full`: it costs a call a word."""
+        corpus = self.paired.corpus
+        texts = texts_of(corpus.pairs[row] for row in rows)
+        recognizers = [model.policy.recognizer for model in self.models]
+        return [
+            Case(
+                row,
+                [
+                    ExplainedAnswer({}, [])
+                    if model.identity.host and not in_full
+                    else ExplainedAnswer.of(model, corpus.ids[row], pair)
+                    for model in self.models
+                ],
+            )
+            for row, pair in zip(rows, each_pair(texts, self.work, "Explaining", recognizers), strict=True)
+        ]
+
+    @cached_property
+    def page_of_cases(self) -> Callable[..., list[Case]]:
+        """A version of `cases` that caches its latest few results, since each case costs every model a pass."""
+        return lru_cache(_PAGES_KEPT)(self.cases)
+
+    def table5(self, rows: Sequence[int]) -> pd.DataFrame:
+        names, paired = self.paired.names, self.paired
+        columns = [
+            "id",
+            "claim",
+            "gold",
+            *names,
+            "most biased entity",
+            f"its labels in {self.shortcuts.source}",
+        ]
+        columns += ["wrong answer follows it", *(f"top tokens: {name}" for name in names)]
+        table = []
+        for case in self.cases(rows):
+            pair, lean = paired.corpus.pairs[case.row], self.shortcuts.leans[case.row]
+            followers = [n for n, follows in zip(names, self.follows, strict=True) if follows[case.row]]
+            table.append(
+                [
+                    *(paired.corpus.ids[case.row], pair.claim, pair.label, *paired.answers(case.row)),
+                    *((lean.entity, lean.shares) if lean and lean.is_significant else ("", "")),
+                    *(", ".join(each) for each in (followers, case.found[0].top, case.found[1].top)),
+                ]
+            )
+        return pd.DataFrame(table, columns=columns)
+
+    def table8(self, case: Case) -> pd.DataFrame:
+        pair = self.paired.corpus.pairs[case.row]
+        lines = [("id", self.paired.corpus.ids[case.row]), ("claim", pair.claim), ("evidence", pair.evidence)]
+        lines.append(("gold", str(pair.label)))
+        for which, (name, each) in enumerate(zip(self.paired.names, case.found, strict=True)):
+            if (
+                each.importance
+                and (masked := each.importance.read.masked).claim.spans + masked.evidence.spans
+            ):
+                lines += (f"{name}: claim", masked.claim.text), (f"{name}: evidence", masked.evidence.text)
+            probabilities = ", ".join(
+                f"{label} {p:.0%}" for label, p in case.found[which].probabilities.items()
+            )
+            lines += [
+                (f"{name}: prediction", self.paired.answers(case.row)[which]),
+                (f"{name}: probabilities", probabilities),
+                (f"{name}: top tokens", ", ".join(case.found[which].top)),
+            ]
+        return pd.DataFrame(lines, columns=["field", "value"])
+
+    def to_code(self, rows: Sequence[int]) -> list[CodedCase]:
+        """Turn these rows into uncoded cases, to code or to pin. A group is named by the id of its first pair."""
+        paired, outcomes = self.paired, {rights: name for name, rights in OUTCOMES.items()}
+        corpus, ids = paired.corpus, [model.identity.id for model in self.models]
+        models = ids if len(set(ids)) > 1 else paired.names
+        first, second = (each.is_right.tolist() for each in paired.evaluations)
+        leaders = dict(zip(*np.unique(paired.groups, return_index=True), strict=True))
+        return [
+            CodedCase(
+                corpus.name,
+                corpus.ids[row],
+                corpus.pairs[row].claim,
+                corpus.pairs[row].evidence,
+                gold=str(corpus.pairs[row].label),
+                predictions=dict(zip(models, paired.answers(row), strict=True)),
+                outcome=cast(CaseOutcome, outcomes[first[row], second[row]]),
+                group=corpus.ids[leaders[paired.groups[row]]],
+            )
+            for row in rows
+        ]

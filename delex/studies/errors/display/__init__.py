@@ -1,0 +1,1 @@
+"""The errors of two models, as sentences, tables, charts and HTML."""

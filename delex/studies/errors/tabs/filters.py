@@ -1,0 +1,103 @@
+"""The Errors page's filters."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from delex.masking.policy import ENTITY_TYPES
+from delex.studies.errors.paired_predictions import PairedPredictions, Slice
+from delex.studies.errors.slices import NEGATIONS, NO_TAG
+from delex.terms.extraction import OVERLAPS
+from delex.ui.state import controls
+
+_NO_COLUMN = "(none)"
+_MOST_VALUES = 200  # of a column, to choose among; past that they are typed
+
+
+def choose(paired: PairedPredictions) -> Slice:
+    """Draw the filters, and return the slice of pairs that they select."""
+    with st.popover("Filter", icon=":material/filter_list:"):
+        left, right = st.container(width=620).columns(2)
+        with left:
+            labels = controls.some_of(st.multiselect, "Right answer", paired.corpus.labels, "corpus.gold")
+            text = controls.text("Contains the text", "corpus.text")
+            entity = controls.text("Mentions the name", "corpus.entity")
+            types = controls.some_of(
+                st.multiselect, "Mentions a thing of the kind", ENTITY_TYPES, "corpus.type"
+            )
+            column, values = _column(paired)
+        with right:
+            overlaps = controls.some_of(
+                st.multiselect,
+                "Names that the claim shares with the evidence",
+                [*OVERLAPS, NO_TAG],
+                "corpus.overlap",
+            )
+            negations = controls.some_of(
+                st.multiselect, "A word such as “not” is", NEGATIONS, "corpus.negation"
+            )
+            length = controls.between(
+                "Tokens in the pair", "corpus.tokens", 0, int(paired.table["length"].max())
+            )
+            which, confidence = _confidence(paired)
+    return Slice(
+        labels,
+        confidence,
+        which,
+        entity.strip(),
+        types,
+        overlaps,
+        negations,
+        length,
+        text.strip(),
+        column,
+        values,
+    )
+
+
+def set_to(wanted: Slice) -> None:
+    """Make the filters select this slice, in place of whatever they select now."""
+    settings: dict[str, Sequence[object]] = {
+        "gold": wanted.labels,
+        "text": [wanted.text] if wanted.text else [],
+        "entity": [wanted.entity] if wanted.entity else [],
+        "type": wanted.types,
+        "overlap": wanted.overlaps,
+        "negation": wanted.negations,
+        "tokens": wanted.length or (),
+        "confidence": wanted.confidence or (),
+        "column": [wanted.column] if wanted.column else [],
+        f"value of {wanted.column}": wanted.values,
+    }
+    for name, values in settings.items():
+        controls.put(f"corpus.{name}", *values)
+
+
+def _column(paired: PairedPredictions) -> tuple[str | None, list[str]]:
+    columns = [_NO_COLUMN, *paired.corpus.other_columns]
+    column = controls.one_of(st.selectbox, "By a column of the file", columns, "corpus.column")
+    if column == _NO_COLUMN:
+        return None, []
+    groups, cells = paired.column_groups(column).categories, paired.column(column).categories
+    values = list(dict.fromkeys([*groups, *filter(str.strip, cells)]))
+    is_long = len(values) > _MOST_VALUES
+    return column, controls.some_of(
+        st.multiselect,
+        "Its value",
+        values[:_MOST_VALUES],
+        f"corpus.value of {column}",
+        accept_new_options=is_long,
+        placeholder="Type one" if is_long else None,
+    )
+
+
+def _confidence(paired: PairedPredictions) -> tuple[int, tuple[float, float] | None]:
+    known = [which for which in (1, 0) if not np.isnan(paired.evaluations[which].decisions.confidence).all()]
+    if not known:
+        return 0, None
+    titles = "the first model", "the second model"
+    which = controls.one_of(st.selectbox, "Confidence of", known, "confidence of", title=titles.__getitem__)
+    return which, controls.between(
+        "Confidence", "corpus.confidence", 0.0, 1.0, step=0.05, label_visibility="collapsed"
+    )

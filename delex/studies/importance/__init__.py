@@ -1,0 +1,1 @@
+"""Find which kinds of token a model relies on, and test whether those scores can be believed."""

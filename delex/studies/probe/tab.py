@@ -1,0 +1,100 @@
+"""The Probe tab: whether the two chosen models use the terms that lean."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+import streamlit as st
+
+from delex.display.text import counted, joined, plain, shortened
+from delex.nli.interface import NLIModel
+from delex.nli.persistence import missing_counts
+from delex.studies.bias.tabs import source
+from delex.studies.probe import wording
+from delex.studies.probe.charts import KEY, PICKED, probe_chart
+from delex.studies.probe.findings import Probe, run_probe
+from delex.studies.probe.plan import plan_probe
+from delex.terms.extraction import Side, Term
+from delex.ui.state import controls
+from delex.ui.state.open_corpus import OpenCorpus
+from delex.ui.widgets import conditions, current_corpus, heading, long_job, tables
+from delex.vocabulary import GLOSSARY
+
+TAB = "Probe"
+
+_SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it usually is"), *source.SIDES.items()])
+
+
+def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
+    """Switch to this tab, to probe a term with the lean that it has in a list."""
+    controls.put("terms", TAB)
+    controls.put("probed", term.text)
+    controls.put("probed_side", side)
+    controls.put(source.LEANS, listed.title)
+
+
+def show(models: Sequence[NLIModel]) -> None:
+    """Draw the controls, run the probe on the current corpus, and draw what it finds."""
+    answer = st.container()
+    st.write(f"A term can lean without a model ever learning it. {GLOSSARY['probe'][1]}")
+    opened = current_corpus.current(models)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = controls.text(
+            "Words or names to test, with ; between them",
+            "probed",
+            placeholder="Those that lean most",
+            icon=":material/search:",
+            width=320,
+        )
+        where = controls.one_of(
+            st.selectbox, "Put each term", _SIDES, "probed_side", title=_SIDES.__getitem__, width=190
+        )
+        leans = source.choose_leans(models, opened)
+    for note in missing_counts(models):
+        st.caption(plain(note))
+    terms = tuple(filter(str.strip, typed.split(";")))
+    key = *models, leans and leans.title, terms, where
+    planning = partial(
+        plan_probe, opened.corpus, models, train=leans, terms=terms, side=None if where == "any" else where
+    )
+    plan = opened.result(("probe plan", *key), planning, shared=not terms)
+    label, hint = f"Probe {counted(len(plan.trials), 'term')}", "Fewer terms, or the tiny DA models,"
+    if not long_job.may_start(opened, ("probe", *key), label, len(plan.pairs), models, hint):
+        return
+    probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
+    with answer:
+        heading.answer(wording.summary(probe))
+    if plan.trials:
+        _draw(
+            probe, opened, f"The probe of {joined(model.name for model in models)}, on {opened.corpus.title}"
+        )
+    else:
+        st.caption(plain(wording.source_sentence(probe)))
+
+
+def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
+    trials = {trial.target.term.text: trial for trial in probe.plan.trials if trial.edits}
+    used = next((each.trial.target.term.text for each in probe.findings if each.verdict == "used"), None)
+
+    def pick(selection: Any) -> None:
+        controls.put("opened", *(point["term"] for point in selection[PICKED][:1]))
+
+    if any(each.effect for each in probe.findings):
+        st.altair_chart(
+            probe_chart(probe), width="stretch", **controls.on_select(f"{title} {list(trials)}", pick)
+        )
+        st.caption(plain(f"{KEY} Click a mark to read the pairs that its term was put into."))
+        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in wording.conclusions(probe)))
+        with st.container(border=True):
+            term = controls.one_of(
+                st.selectbox, "Read the pairs that were given", trials, "opened", used, width=280
+            )
+            st.caption(plain(wording.edited_pairs_key(trials[term])))
+            if current_corpus.may_show_text(opened):
+                pairs = wording.edited_pairs(probe, trials[term])
+                about = f"The pairs that “{shortened(term)}” was put into. {title}"
+                st.dataframe(pairs, hide_index=True, height=min(35 * len(pairs) + 38, 283), alt=about)
+                tables.footer(pairs, about, probe.conditions)
+    tables.show(wording.table(probe), title, probe.conditions)
+    method = wording.source_sentence(probe), wording.METHOD, *wording.limits(probe)
+    conditions.show(probe.conditions, method)

@@ -1,0 +1,1 @@
+"""Test whether a verdict follows a swapped name."""

@@ -1,0 +1,1 @@
+"""What all commands share: their flags, and how they print messages and progress."""

@@ -1,1 +1,0 @@
-"""The parts of single pages: a module or folder for each."""

@@ -1,0 +1,67 @@
+import json
+from unittest import mock
+
+from delex.display.estimates import points
+from delex.statistics import Estimate
+from delex.studies.probe.charts import probe_chart
+from tests.ui.driving import change, link_of, press, ran, said
+
+
+def test_a_phrase_leads_to_its_probe(visit):
+    app = visit("bias", terms="Phrases", term="born in")
+    assert app.subheader[0].value == "born in"
+    press(app, "Does a model use it?")
+    assert link_of(app)["probed"] == ["born in"]
+    assert "The leans were counted in the 144,892 labelled pairs in FEVER train." in said(app)
+    assert not app.dataframe[0].value["claim"].str.contains("born in", case=False).any()
+    assert app.dataframe[0].value["edited claim"].str.contains("born in", case=False).all()
+    assert "on which DA (FEVER) on unmasked text was trained" in said(
+        change(app, "Find each term's lean in", "Training data")
+    )
+
+
+def test_a_term_of_the_current_corpus_is_probed_with_its_lean_there(visit):
+    app = visit("bias", terms="Words", counted="Current corpus", term="born", side="evidence")
+    press(app, "Does a model use it?")
+    assert "the corpus that was probed" in said(app)
+    assert (app.dataframe[0].value["claim"] == app.dataframe[0].value["edited claim"]).all()
+
+
+def test_the_tab_the_report_and_the_command_give_the_same_figures(visit, delex):
+    flags = "--model", "da-fever-lex", "--train", "teaching", "--term", "born in", "--term", "not"
+    rows = json.loads(delex("probe", "teaching", *flags, "--json", "--processes", 1).out)["rows"]
+    effects = [points(Estimate(**row["effect"])) for row in rows]
+    settings = {"first": "da-fever-lex", "probed": "born in;not", "leans": "This corpus"}
+    table = visit("bias", terms="Probe", **settings).dataframe[-1].value
+    assert table["effect in points"][table["model"] == "DA (FEVER) on unmasked text"].tolist() == effects
+    with mock.patch("delex.studies.probe.section.probe_chart", wraps=probe_chart) as drawn:
+        ran(press(visit("report", alone="True", **settings), "Write the report"))
+    assert [points(each.effect) for each in drawn.call_args.args[0].findings] == effects
+
+
+def test_a_term_that_no_pair_holds_gets_a_message_and_stays_typed(visit):
+    app = visit("bias", terms="Probe", probed="*zebra* (")
+    assert "“*zebra* (”" in said(app)
+    assert app.text_input[0].value == "*zebra* ("
+
+
+def test_the_current_corpus_has_phrases_with_their_pairs(visit):
+    app = visit("bias", terms="Phrases", counted="Current corpus", term="born in", reading="True")
+    assert "It is in the claim of 5 pairs" in said(app)
+    assert sum("dx-label" in each.proto.body for each in app.get("html")[1:]) >= 5
+
+
+def test_a_list_leads_with_how_many_of_its_terms_lean(visit):
+    app = visit("bias", terms="Words", counted="Current corpus", side="evidence", fewest="10")
+    tested = app.dataframe[0].value["more than chance?"][1:]
+    leaning = (tested == "yes").sum()
+    assert (f"{leaning} out of {len(tested)} clearly" if leaning else "none clearly") in said(app)
+    assert "417 pairs. Of those, 88% are labelled “refutes”" in said(visit("bias", term="zero"))
+
+
+def test_a_telling_length_is_named(visit, write):
+    rows = (f"Claim {n} is{' very' * (n % 2) * 5} odd.,Text {n}.,{('yes', 'no')[n % 2]}" for n in range(40))
+    app = visit(
+        "bias", write("long.csv", "\n".join(["claim,evidence,label", *rows])), counted="Current corpus"
+    )
+    assert "length gives the label away: of the 20 pairs whose claim has 4 words, 100%" in said(app)
