@@ -1,21 +1,28 @@
-"""The report's section on whether a model tells true claims from false ones without their evidence.
-
-Each claim is judged three times.
-"""
+"""The ablation as blocks: the summary that the tab and the report both show, and the report's whole section."""
 
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS
 from delex.display import conditions, references
 from delex.display.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.errors import NothingToTestError
 from delex.studies.ablation import charts, wording
-from delex.studies.ablation.reliance import ablate, can_support
+from delex.studies.ablation.reliance import Ablation, ablate, can_support
 from delex.studies.subject import Subject
 
 _TITLE, _SEED = "Without the evidence", 0
 _SHOWN = 5  # claims on the page, for each model
 
 
+def summary(found: Ablation, source: str) -> Section:
+    """Each model's finding, the chart and the table. `source` ends their titles, and says what was tested."""
+    blocks = (
+        Figure("evidence-areas", f"{charts.TITLE}. {source}", charts.areas_chart(found), charts.areas(found)),
+        Table("without-evidence", f"{wording.TABLE_TITLE}. {source}", wording.table(found)),
+    )
+    return Section(_TITLE, list(map(wording.conclusion, found.models)), blocks=blocks)
+
+
 def section(subject: Subject) -> Section:
+    """Test the report's models on a sample, since each claim is judged three times."""
     left_out = subject.needs_a_model("it was given no unrelated evidence")
     models = list(filter(can_support, subject.running.values()))
     left_out += [
@@ -33,11 +40,8 @@ def section(subject: Subject) -> Section:
         return Section(_TITLE, left_out=[f"No model was tested without the evidence. {error}", *left_out])
 
     rows = subject.sample_text(len(sample), _SEED)
-    chart, areas = charts.areas_chart(found), charts.areas(found)
-    blocks: list[Table | Figure | PairCards] = [
-        Figure("evidence-areas", f"{charts.TITLE}. {sample.title}", chart, areas),
-        Table("without-evidence", f"{wording.TABLE_TITLE}. {sample.title}", wording.table(found)),
-    ]
+    shown = summary(found, sample.title)
+    blocks = list(shown.blocks)
     for each in found.models:
         if cards := [PairCard(wording.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
             part = f": the surest {_SHOWN} of {len(each.recalled):,}" if len(each.recalled) > _SHOWN else ""
@@ -61,5 +65,4 @@ def section(subject: Subject) -> Section:
         {name: value for name, value in each.items() if name != "recalled"} for each in record["models"]
     ]
     settings = {"sample": {"rows": len(sample), "seed": _SEED}, "claims": record["claims"], "models": listed}
-    findings = list(map(wording.conclusion, found.models))
-    return Section(_TITLE, findings, notes, blocks, [method], left_out, settings)
+    return Section(_TITLE, shown.findings, notes, blocks, [method], left_out, settings)

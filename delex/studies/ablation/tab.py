@@ -7,11 +7,12 @@ import streamlit as st
 
 from delex.display.text import counted, plain
 from delex.nli.interface import NLIModel
-from delex.studies.ablation import charts, wording
+from delex.studies.ablation import wording
 from delex.studies.ablation.reliance import Ablation, ablated_corpus
+from delex.studies.ablation.section import summary
 from delex.ui.state import controls
 from delex.ui.widgets import conditions, current_corpus, long_job, tables
-from delex.ui.widgets.drawing import draw
+from delex.ui.widgets.drawing import draw_section
 
 
 def show(models: Sequence[NLIModel]) -> None:
@@ -29,11 +30,8 @@ def show(models: Sequence[NLIModel]) -> None:
     if not long_job.may_start(opened, key, label, len(ablated.edited.pairs), models):
         return
     found = opened.result(key, partial(ablated.run, models), shared=True)
-    st.markdown("\n".join(f"- {plain(wording.conclusion(each))}" for each in found.models))
-    draw(charts.areas_chart(found))
     subject = f"{opened.corpus.title}: {', '.join(model.name for model in models)}"
-    title = f"{wording.TABLE_TITLE}. {subject}"
-    tables.show(wording.table(found), title, found.conditions)
+    draw_section(summary(found, subject), found.conditions)
     conditions.warn([wording.coverage_sentence(ablated)])
     conditions.show(found.conditions, wording.METHOD)
     if current_corpus.may_show_text(opened):

@@ -8,7 +8,7 @@ from delex.arguments import Pairs, corpus_from, in_this_process, require_choice
 from delex.masking.policy import policy_named
 from delex.progress import warn
 from delex.studies.bias import tables
-from delex.studies.bias.leaning_terms import TermKind, counted_rows, leaning_terms
+from delex.studies.bias.leaning_terms import TermKind, leaning_terms
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import SIDES, Side
 
@@ -41,9 +41,9 @@ def count_bias(
     """
     require_choice("side", side, SIDES)
     require_choice("rank", rank, ("lmi", "significance"))
-    policy, labelled = policy_named(masking), counted_rows(corpus_from(corpus))
+    policy, read = policy_named(masking), corpus_from(corpus)
     with in_this_process() as work:
-        counts, rows = leaning_terms(labelled, policy, work, side, kind, min_claims, rank, search)
+        counts, rows = leaning_terms(read, policy, work, side, kind, min_claims, rank, search)
     if length := tables.length_sentence(counts):
         warn([length])
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])

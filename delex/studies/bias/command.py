@@ -36,9 +36,9 @@ def bias(
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
     from delex.studies.bias import tables
-    from delex.studies.bias.leaning_terms import counted_rows, leaning_terms
+    from delex.studies.bias.leaning_terms import leaning_terms
 
-    policy, corpus = policy_named(masking), counted_rows(reading.load(file))
+    policy, corpus = policy_named(masking), reading.load(file)
     with working(processes) as work:
         counts, rows = leaning_terms(corpus, policy, work, side, kind, min_claims, rank, search)
     if as_json:

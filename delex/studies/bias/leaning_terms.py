@@ -26,7 +26,7 @@ def counted_rows(whole: Corpus) -> Corpus:
 
 
 def leaning_terms(
-    corpus: Corpus,
+    whole: Corpus,
     policy: Policy,
     work: Work,
     side: Side,
@@ -35,10 +35,11 @@ def leaning_terms(
     order: Order,
     search: str,
 ) -> tuple[Counts, pd.DataFrame]:
-    """Count a labelled corpus's terms, and return the counts with the ranked terms.
+    """Count the terms of a corpus's labelled rows, and return the counts with the ranked terms.
 
     With no `kind`, phrases are left out.
     """
+    corpus = counted_rows(whole)
     slot, indexed = slot_of(policy)
     if kind == "phrase":
         kinds, index = ["phrase"], index_phrases(corpus.pairs, work, side, policy)
