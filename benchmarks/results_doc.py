@@ -11,8 +11,6 @@ from delex import paths
 from delex.display.estimates import share_text
 from delex.display.exports import to_markdown
 from delex.display.figures import to_svg
-from delex.guides.results.display import conclusions, masking_costs, remedy_tables, score_tables
-from delex.shipped import pseudonym_study
 from delex.shipped.figures import read_figures
 from delex.shipped.scores import ACROSS, WITHIN, Results
 from delex.statistics import Estimate
@@ -23,6 +21,8 @@ from delex.studies.impact import wording as impact_text
 from delex.studies.impact.published import EXPERIMENTS
 from delex.studies.swaps.wording import skipped_text
 from delex.vocabulary import masking_title
+from rebuild.experiments import pseudonym_study
+from rebuild.results import conclusions, masking_costs, remedy_tables, score_tables
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
 CHART = paths.ROOT / "docs" / "images" / "masking-costs.svg"
@@ -142,7 +142,7 @@ def without_evidence() -> str:
 def error_causes() -> str:
     figures = read_figures("causes")
     title = f"Pairs by cause. {figures['near_ties']} were near ties, and a pair took {figures['passes_a_case']} passes"
-    return f"{causes.shipped_sentence(figures)}\n\n{tables({title: causes.counts_table(figures['counts'])})}"
+    return f"{conclusions.causes_conclusion(figures)}\n\n{tables({title: causes.counts_table(figures['counts'])})}"
 
 
 def pseudonyms() -> str:

@@ -1,27 +1,12 @@
 """What masking buys and costs in our runs, the masking paper's tables beside ours, and scores on any corpus."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from delex.display.text import plain
-from delex.guides.results.display import masking_costs
-from delex.guides.results.display.conclusions import CHART_KEY, conclusions, method
-from delex.guides.results.tabs import costs, own_corpus, paper, remedies
-from delex.shipped import pseudonym_study
-from delex.shipped.figures import read_figures
-from delex.shipped.scores import Results
-from delex.ui.state import controls, visit
-from delex.ui.widgets import heading, tables
-from delex.ui.widgets.drawing import draw
-
-_SECTIONS_BY_TAB: dict[str, list[Callable[[Results], None]]] = {
-    "What masking costs": [costs.on_the_encoder, costs.on_plain_pairs],
-    "The paper's tables": [paper.beside_ours, paper.checks],
-    "Gain from masking": [paper.on_every_corpus],
-    "Other remedies": [remedies.compared, remedies.questions],
-    "Score a corpus": [lambda _: own_corpus.score()],
-}
+from delex.guides.results.tabs import own_corpus, paper, stored
+from delex.shipped.wording import read_wording
+from delex.ui.state import controls
+from delex.ui.widgets import heading
+from delex.vocabulary import masking_title
 
 heading.show(
     "Does masking help?",
@@ -30,21 +15,35 @@ heading.show(
     *("pair", "verdict", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym", "encoder", "DA", "ESIM"),
     *("corpus", "FEVER", "FNC-1", "MNLI", "interval", "seed", "masking paper"),
 )
-results = Results([*read_figures("scores"), *visit.current().extras.get(paper.MEDNLI, [])])
-accuracies, swaps = pseudonym_study.accuracies(), read_figures("family-swaps")
+parts = read_wording()
 
-words, picture = st.columns(2, gap="large")
-words.markdown("\n\n".join(conclusions(results)))
-with picture:
-    st.markdown("**What each masking costs the encoder, and what it buys**")
-    draw(masking_costs.chart(accuracies, swaps))
-    st.caption(CHART_KEY)
-with st.expander("How this is measured"):
-    for paragraph in (masking_costs.method(accuracies, swaps), *method()):
-        st.markdown(plain(paragraph))
-    tables.show(masking_costs.table(accuracies, "test"), masking_costs.caption("test"))
+for column, part in zip(st.columns(2, gap="large"), ("findings", "chart"), strict=True):
+    with column:
+        stored.show(parts[part])
+stored.show(parts["method"])
 
-view, tab = controls.tabs(_SECTIONS_BY_TAB, "view")
+views = ["What masking costs", "The paper's tables", "Gain from masking", "Other remedies", "Score a corpus"]
+view, tab = controls.tabs(views, "view")
+costs, beside_paper, gains, remedies, scoring = (view == each for each in views)
+
 with tab:
-    for section in _SECTIONS_BY_TAB[view]:
-        section(results)
+    if costs:
+        stored.show(parts["costs"])
+    if beside_paper:
+        paper.show(parts)
+    if gains:
+        st.subheader("Does masking help the paper's networks on any corpus?", anchor=False)
+        masking = controls.one_of(
+            st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=masking_title
+        )
+        stored.show(parts[f"gains of {masking}"])
+    if remedies:
+        stored.show(parts["remedies"])
+        controls.page_link(
+            "dial",
+            "See other amounts of masking on the Dial page",
+            ":material/tune:",
+            dialling="Trained settings",
+        )
+    if scoring:
+        own_corpus.score()

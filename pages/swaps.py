@@ -7,12 +7,11 @@ from delex.display.text import joined, plain, shortened
 from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.edits.swap_targets import entities_of
 from delex.edits.swappable import Sides, split_names
-from delex.guides.results.display import score_tables
-from delex.guides.results.display.conclusions import names_followed
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES
 from delex.nli.persistence import missing_counts
 from delex.shipped.figures import read_figures
+from delex.shipped.wording import names_followed
 from delex.studies.ablation import tab as without_evidence
 from delex.studies.swaps import charts as swap_charts
 from delex.studies.swaps import swap_test
@@ -154,8 +153,8 @@ if ablated:
 if families:
     with tab:
         figures = read_figures("family-swaps")
-        st.markdown(plain(names_followed(figures)))
-        rates = score_tables.flip_rates(figures)
+        st.markdown(plain(names_followed()))
+        rates = swap_text.family_rates(figures)
         for (sides, (title, key)), column in zip(
             KINDS_OF_SWAP.items(), st.columns(2, border=True), strict=True
         ):

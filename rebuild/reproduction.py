@@ -16,6 +16,7 @@ from delex.language.wordnet.hypernyms import HYPERNYMS_FILE
 from delex.language.wordnet.relations import LANGUAGES, relations_file
 from delex.language.wordnet.supersenses import SENSES_FILE
 from delex.masking.term_lists import MEDICAL_FILE
+from delex.shipped import wording
 from delex.shipped.figures import is_current, write_figures
 from delex.shipped.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 from rebuild.experiments import corpus_figures, remedy_runs, runs, score_records
@@ -34,6 +35,7 @@ from rebuild.experiments.model_figures import (
 from rebuild.experiments.pseudonym_figures import pseudonym_accuracies
 from rebuild.experiments.staleness import digest
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
+from rebuild.results.page import write_wording
 from rebuild.tagger.recipe import rebuild_tagger
 
 ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
@@ -76,6 +78,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
         "tagger": _tagger,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
         **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
+        wording.NAME: _wording,
     }
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in steps):
@@ -98,6 +101,12 @@ def _figure(
         logger.info("The figures of %s are up to date.", name)
         return
     write_figures(name, compute(work), made_from)
+
+
+def _wording(again: bool, work: Work) -> None:
+    """This step takes a moment, so it is always done."""
+    write_wording()
+    logger.info("The sentences and tables of Results are up to date.")
 
 
 def _wordnet(again: bool, work: Work) -> None:

@@ -12,9 +12,9 @@ from delex.language.bulk import Work
 from delex.masking.policy import LEX, OANER, PRESETS, PSEUDONYMS
 from delex.nli.loading import load_model
 from delex.scoring.evaluation import Evaluation, evaluate
-from delex.shipped import pseudonym_study as study
 from delex.shipped.recipes import RECIPES
 from delex.statistics import paired_difference
+from rebuild.experiments import pseudonym_study as study
 from rebuild.experiments.runs import corpus_named, stored_evaluations
 
 _CORPORA = study.FEVER, study.SYMMETRIC

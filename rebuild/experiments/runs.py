@@ -15,7 +15,6 @@ from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import sample_by_group, training_rows
 from delex.errors import DelexError
-from delex.guides.results.plain_pairs import plain_pairs
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION
 from delex.nli.identity import Identity
@@ -28,6 +27,7 @@ from delex.training.configuration import training_for
 from delex.training.plan import Split, Training
 from delex.training.trainer import train, training_counts
 from rebuild.experiments.encodings import cached_encodings
+from rebuild.experiments.plain_pairs import plain_pairs
 from rebuild.experiments.staleness import masker_digest
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.

@@ -6,7 +6,6 @@ import pytest
 from delex import load_model
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
-from delex.guides.results.plain_pairs import plain_pairs
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.nli.pretrained.transformer_model import TransformerModel
@@ -14,6 +13,7 @@ from delex.scoring.evaluation import evaluate
 from delex.shipped.recipes import PLAIN_PAIRS, RECIPES
 from rebuild.experiments import runs
 from rebuild.experiments.model_figures import ENCODERS
+from rebuild.experiments.plain_pairs import plain_pairs
 
 
 @pytest.fixture(scope="module")

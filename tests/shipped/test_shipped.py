@@ -7,7 +7,6 @@ import pytest
 
 from benchmarks import results_doc
 from delex.guides.dial import masking_sweep
-from delex.guides.results.display import conclusions, open_questions, score_tables
 from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
@@ -20,6 +19,7 @@ from delex.statistics import Estimate
 from rebuild import reproduction
 from rebuild.experiments import runs
 from rebuild.experiments.staleness import digest
+from rebuild.results import conclusions, open_questions, score_tables
 
 PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not recipe.budget]
 WORK = Work()

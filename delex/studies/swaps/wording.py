@@ -12,7 +12,10 @@ from delex.display.estimates import share_interval_text, share_text
 from delex.display.text import counted, shortened
 from delex.edits.swappable import Doubt, Sides, Swappable
 from delex.language.bulk import Work
+from delex.nli.names import split_masking
+from delex.shipped.recipes import ENCODER, RECIPES
 from delex.studies.swaps.swap_test import FlipRate, SwappedCorpus, SwapTest
+from delex.vocabulary import MASKING_TITLES
 
 _KINDS = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
 MARKS = (
@@ -43,6 +46,7 @@ KINDS_OF_SWAP: dict[Sides, tuple[str, str]] = {
         "The evidence is now about someone else, so a verdict of “supports” should change. A longer bar is better.",
     ),
 }
+_FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
 FAULT_TITLES: dict[Sides, str] = {
     "both": "Verdict changed, but should not",
     "claim": "Still “supports”, but should not",
@@ -257,3 +261,15 @@ def masking_sentence(rows: pd.DataFrame) -> str:
         f"Masking hides a name only if the recognizer reads it as it did the old one. It does not with "
         f"{', '.join(unlike['name'])}, so the masked model gets another text, and {effect}."
     )
+
+
+def family_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
+    """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
+    rows = []
+    for rate in figures["rates"]:
+        name, in_front = split_masking(str(rate["model"]))
+        masking = in_front.name if in_front else RECIPES[name].masking
+        rows.append(
+            {"family": _FAMILY_TITLES[RECIPES[name].network], "masking": MASKING_TITLES[masking], **rate}
+        )
+    return pd.DataFrame(rows)

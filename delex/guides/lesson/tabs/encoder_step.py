@@ -5,8 +5,8 @@ import streamlit as st
 from delex.display.text import plain
 from delex.guides.lesson import charts
 from delex.guides.lesson.tabs import steps
-from delex.guides.results.display.conclusions import names_followed
 from delex.shipped.figures import read_figures
+from delex.shipped.wording import names_followed
 from delex.studies.swaps.wording import KINDS_OF_SWAP
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
 from delex.ui.state import controls
@@ -23,7 +23,7 @@ def does_an_encoder_follow() -> None:
     steps.swap_names_for([PAPER_MODELS[0], ENCODER_MODELS[0]])
 
     figures = read_figures("family-swaps")
-    st.markdown(f"**One pair proves little, so we tried many.** {plain(names_followed(figures))}")
+    st.markdown(f"**One pair proves little, so we tried many.** {plain(names_followed())}")
     titles = {PAPER_MODELS[0]: "DA", ENCODER_MODELS[0]: "Encoder"}
     for (sides, (title, key)), column in zip(KINDS_OF_SWAP.items(), st.columns(2, border=True), strict=True):
         with column:

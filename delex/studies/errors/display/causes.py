@@ -8,10 +8,8 @@ import altair as alt
 import pandas as pd
 
 from delex.display import charts, colours, conditions, markup
-from delex.display.estimates import points
 from delex.display.text import counted, joined, shortened
 from delex.masking.masked import MaskedPair, MaskedText, Span
-from delex.statistics import Estimate
 from delex.studies.errors.cause_finder import CHANGES, CauseFinder, Change
 from delex.studies.errors.causes import CAUSES, MOST_DECIDING, NEAR_TIE, Cause, Diagnosis
 from delex.studies.errors.shortcut_errors import Lean
@@ -89,17 +87,6 @@ def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_
     lead = f"In {which}" if most == known else f"In {most:,} of {which}"
     more = {0: "", 1: " One has another cause."}.get(unnamed, f" The other {unnamed:,} have other causes.")
     return f"{lead}, {clauses[first]}{rest}.{more}"
-
-
-def shipped_sentence(figures: Mapping[str, Any]) -> str:
-    """Sentences on what OA-NER costs the pretrained encoder on FEVER dev, and why, from the figures `causes`."""
-    counts = figures["counts"]
-    broken, fixed = (sum(counts[change].values()) for change in CHANGES)
-    return (
-        f"On a random {figures['rows']:,} pairs of FEVER dev, masking names, dates and numbers broke {broken:,} "
-        f"and fixed {fixed:,}, which changes the pretrained encoder's accuracy by {points(Estimate(*figures['gain']))} "
-        f"points. {causes_sentence(counts['broken'], 'broken', broken)}"
-    )
 
 
 def counts_table(counts: Mapping[Change, Mapping[Cause, int]]) -> pd.DataFrame:

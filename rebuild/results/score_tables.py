@@ -1,14 +1,13 @@
 """The shipped scores as tables: the paper's, the checks on them, the grid of gains and the encoder's."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 import pandas as pd
 
 from delex.corpora.metrics import MEASURE_TITLES
 from delex.display.estimates import percent, points, signed
+from delex.guides.results.wording import OUR_SCORES, READINGS, ROW_HEADING, our_columns
 from delex.masking.policy import PRESETS
-from delex.nli.names import split_masking
 from delex.shipped import published
 from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, TESTS
 from delex.shipped.scores import ACROSS, WITHIN, Cell, Results, gain_of
@@ -33,11 +32,9 @@ ENCODER_SCORES = (
     "Each was trained once. FNC-1 has a score of its own, and the others are accuracy, in percent"
 )
 
-_OURS, _THEIRS = "ours: scores", "paper: scores"
+_THEIRS = "paper: scores"
 _MASKED = {"oaner": "names", "oaner-ss": "names and words"}
-_READINGS = {1: "a clear gain", 0: "could be chance", -1: "a clear loss"}
 _NETWORKS = ("da", "esim")
-_FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
 _DEV_SETS = {PLAIN_PAIRS: "Plain pairs", "fever:dev": "FEVER dev", "symmetric:dev": "FEVER Symmetric dev"}
 
 
@@ -88,9 +85,9 @@ def seed_scores(results: Results, cells: Sequence[Cell]) -> pd.DataFrame:
     """Each seed's scores with and without OA-NER, and the mean gain, for cells that have several seeds."""
     return pd.DataFrame(
         {
-            "trained → tested": str(cell),
+            ROW_HEADING: str(cell),
             "mean gain (95% interval)": points(gain := results.gain(cell, "oaner")),
-            "result": _READINGS[gain.sign],
+            "result": READINGS[gain.sign],
             "unmasked": ", ".join(map(percent, results.by_seed(cell, "lex"))),
             "names masked": ", ".join(map(percent, results.by_seed(cell, "oaner"))),
             "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),
@@ -146,26 +143,14 @@ def encoder_scores(results: Results) -> pd.DataFrame:
     )
 
 
-def flip_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
-    """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
-    rows = []
-    for rate in figures["rates"]:
-        name, in_front = split_masking(str(rate["model"]))
-        masking = in_front.name if in_front else RECIPES[name].masking
-        rows.append(
-            {"family": _FAMILY_TITLES[RECIPES[name].network], "masking": MASKING_TITLES[masking], **rate}
-        )
-    return pd.DataFrame(rows)
-
-
 def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("oaner",)) -> pd.DataFrame:
     """A row for each cell and masking: our gain, the paper's if it has one, and then the scores behind both."""
     rows = [
         {
             "model": f"{cell.network.upper()} {cell.variant}".strip(),
-            "trained → tested": str(cell),
+            ROW_HEADING: str(cell),
             "masked": _MASKED[masking],
-            **_ours(results, cell, masking),
+            **our_columns(results, cell, masking),
             **_theirs(cell, masking),
         }
         for cell in cells
@@ -173,33 +158,15 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
     ]
     columns = [
         "model",
-        "trained → tested",
+        ROW_HEADING,
         "masked",
         "ours: gain",
         "ours: result",
         "ours: runs",
         "paper: gain",
     ]
-    columns += [_OURS, _THEIRS, "ours: pairs"]
+    columns += [OUR_SCORES, _THEIRS, "ours: pairs"]
     return pd.DataFrame(rows, columns=columns).dropna(axis="columns", how="all")
-
-
-def _ours(results: Results, cell: Cell, masking: str) -> dict[str, str]:
-    """Our columns of one row. Where there are several seeds, every figure is their mean."""
-    if (cell, masking) not in results:
-        return {"ours: gain": "not run"}
-    gain, seeds = results.gain(cell, masking), results.seeds(cell, masking)
-    unmasked, masked = (
-        fmean(results.by_seed(cell, each)) if seeds > 1 else results[cell, each]["score"]
-        for each in ("lex", masking)
-    )
-    return {
-        "ours: gain": points(gain),
-        "ours: result": _READINGS[gain.sign],
-        "ours: runs": str(seeds),
-        _OURS: f"{percent(unmasked)} → {percent(masked)}",
-        "ours: pairs": f"{results[cell, masking]['rows']:,}",
-    }
 
 
 def _theirs(cell: Cell, masking: str) -> dict[str, str]:
@@ -215,7 +182,7 @@ def _theirs(cell: Cell, masking: str) -> dict[str, str]:
 def _baselines(results: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "trained → tested": str(cell),
+            ROW_HEADING: str(cell),
             "pairs": record["rows"],
             "measure": MEASURE_TITLES[record["measure"]],
             "best fixed answer": percent(record["constant"]),

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from delex.corpora.pairs import Pair
-from delex.guides.results.display import masking_costs
-from delex.shipped import pseudonym_study as study
 from delex.vocabulary import MASKING_TITLES
+from rebuild.experiments import pseudonym_study as study
 from rebuild.experiments.pseudonym_figures import _compared
+from rebuild.results import masking_costs
 
 
 def scored(corpus, wrong):

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from delex.corpora.loading import load_corpus
-from delex.guides.results.display.remedy_tables import remedy_conclusions, remedy_table
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
@@ -15,6 +14,7 @@ from delex.shipped.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA
 from delex.studies.swaps.swap_test import flip_rates
 from delex.training.configuration import Settings
 from rebuild.experiments import remedy_runs
+from rebuild.results.remedy_tables import remedy_conclusions, remedy_table
 
 
 def runs(*hits):

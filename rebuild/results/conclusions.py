@@ -6,14 +6,17 @@ from typing import Any
 
 from delex.display.estimates import points, share_text
 from delex.display.text import joined
-from delex.guides.results.display.masking_costs import Swaps, flip_rate, on_both
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
-from delex.shipped import pseudonym_study, published
+from delex.shipped import published
 from delex.shipped.figures import read_figures
 from delex.shipped.recipes import CORPORA, ENCODER, PLAIN_PAIRS, TESTS
 from delex.shipped.scores import ACROSS, Cell, Results, gain_of
 from delex.statistics import Estimate
+from delex.studies.errors.cause_finder import CHANGES
+from delex.studies.errors.display.causes import causes_sentence
 from delex.vocabulary import MASKING_PHRASES
+from rebuild.experiments import pseudonym_study
+from rebuild.results.masking_costs import Swaps, flip_rate, on_both
 
 CHART_KEY = (
     "Each point is the encoder under one masking, and its lines are 95% intervals. The lower left is best: no "
@@ -219,3 +222,14 @@ def _trained_once(results: Results, cells: Collection[Cell], masking: str) -> st
     single = sum(results.seeds(cell, masking) == 1 for cell in cells)
     which = "all" if single == len(cells) else f"{single} of the"
     return f" In {which} {len(cells)} tests, each model was trained only once." * bool(single)
+
+
+def causes_conclusion(figures: Mapping[str, Any]) -> str:
+    """Sentences on what OA-NER costs the pretrained encoder on FEVER dev, and why, from the figures `causes`."""
+    counts = figures["counts"]
+    broken, fixed = (sum(counts[change].values()) for change in CHANGES)
+    return (
+        f"On a random {figures['rows']:,} pairs of FEVER dev, masking names, dates and numbers broke {broken:,} "
+        f"and fixed {fixed:,}, which changes the pretrained encoder's accuracy by {points(Estimate(*figures['gain']))} "
+        f"points. {causes_sentence(counts['broken'], 'broken', broken)}"
+    )

@@ -3,18 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
-from delex.display import charts
 from delex.display.charts import Chart
-from delex.display.colours import MASKINGS
 from delex.display.estimates import judged, percent, points, share_text
+from delex.guides.results.charts import losses_against_flips
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
-from delex.shipped import pseudonym_study as study
-from delex.shipped.pseudonym_study import Accuracy
 from delex.statistics import Estimate
 from delex.vocabulary import MASKING_TITLES
+from rebuild.experiments import pseudonym_study as study
+from rebuild.experiments.pseudonym_study import Accuracy
 
 TITLE = "Accuracy lost against the dependence on names that is left, for each masking"
 Swaps = Mapping[str, Any]  # the figures named `family-swaps`
@@ -48,8 +46,8 @@ def method(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
     )
 
 
-def chart(accuracies: Sequence[Accuracy], swaps: Swaps) -> Chart:
-    """A point for each masking, with both intervals. The best place is the lower left."""
+def chart_points(accuracies: Sequence[Accuracy], swaps: Swaps) -> pd.DataFrame:
+    """A row for each masking, with the accuracy that it loses and the flips that it leaves, and their intervals."""
     rows = []
     for masking, each in on_both(accuracies, study.OURS).items():
         flips, gain = (
@@ -62,29 +60,12 @@ def chart(accuracies: Sequence[Accuracy], swaps: Swaps) -> Chart:
             | {name: None if value is None else -100 * value for name, value in losses.items()}
             | {"verdicts that change": share_text(flips), "change in accuracy": points(gain)}
         )
-    by_title = {MASKING_TITLES[masking]: colour for masking, colour in MASKINGS.items()}
-    x = alt.X(
-        "flips:Q",
-        title="Verdicts that another name changes",
-        axis=alt.Axis(format="%", tickCount=6),
-        scale=alt.Scale(domainMin=0),
-    )
-    y = alt.Y(
-        "lost:Q", title="Accuracy lost, in points", axis=alt.Axis(tickCount=6), scale=alt.Scale(padding=20)
-    )
-    base = alt.Chart(pd.DataFrame(rows)).encode(
-        tooltip=["masking", "verdicts that change", "change in accuracy"]
-    )
-    coloured = base.encode(color=charts.colours("masking", by_title, None))
-    layers = (
-        coloured.mark_point(filled=True, opacity=1, size=170).encode(x=x, y=y)
-        + coloured.mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q", y=y)
-        + coloured.mark_rule(strokeWidth=1.5).encode(x=x, y="least lost:Q", y2="most lost:Q")
-        + base.mark_text(align="left", dx=10, dy=-12, fontSize=13, color=charts.INK).encode(
-            x=x, y=y, text="masking"
-        )
-    )
-    return charts.titled(layers.properties(height=400), TITLE)
+    return pd.DataFrame(rows)
+
+
+def chart(accuracies: Sequence[Accuracy], swaps: Swaps) -> Chart:
+    """The chart of `chart_points`, as the Results page draws it."""
+    return losses_against_flips(chart_points(accuracies, swaps), TITLE)
 
 
 def table(accuracies: Sequence[Accuracy], split: str) -> pd.DataFrame:

@@ -1,19 +1,20 @@
-"""Charts of trained models' scores, as grids."""
+"""The charts of the Results page, each drawn from a table that was composed beforehand."""
 
 import altair as alt
 import pandas as pd
 
 from delex.display import charts
 from delex.display.charts import Chart
-from delex.display.colours import AGAINST, FOR
+from delex.display.colours import AGAINST, FOR, MASKINGS
 from delex.display.estimates import interval_text
 from delex.statistics import Estimate
+from delex.vocabulary import MASKING_TITLES
 
 _FULL_COLOUR = 8  # points
 
 
 def gain_grid(grid: pd.DataFrame, title: str) -> Chart:
-    """A cell for each model and test set of a `score_tables.grid`, coloured where its gain or loss is clear."""
+    """A cell for each model and test set of a table of gains, coloured where its gain or loss is clear."""
     frame = grid.assign(
         value=[
             f"{gain:+.1f} ≈" if noise else f"{gain:+.1f}"
@@ -72,3 +73,28 @@ def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
     )
     values = base.mark_text(fontSize=13, color=charts.INK).encode(text=alt.Text("accuracy:Q", format=".0f"))
     return charts.titled((cells + values).properties(height=alt.Step(26)), title)
+
+
+def losses_against_flips(table: pd.DataFrame, title: str) -> Chart:
+    """A point for each masking, with both intervals. The best place is the lower left."""
+    by_title = {MASKING_TITLES[masking]: colour for masking, colour in MASKINGS.items()}
+    x = alt.X(
+        "flips:Q",
+        title="Verdicts that another name changes",
+        axis=alt.Axis(format="%", tickCount=6),
+        scale=alt.Scale(domainMin=0),
+    )
+    y = alt.Y(
+        "lost:Q", title="Accuracy lost, in points", axis=alt.Axis(tickCount=6), scale=alt.Scale(padding=20)
+    )
+    base = alt.Chart(table).encode(tooltip=["masking", "verdicts that change", "change in accuracy"])
+    coloured = base.encode(color=charts.colours("masking", by_title, None))
+    layers = (
+        coloured.mark_point(filled=True, opacity=1, size=170).encode(x=x, y=y)
+        + coloured.mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q", y=y)
+        + coloured.mark_rule(strokeWidth=1.5).encode(x=x, y="least lost:Q", y2="most lost:Q")
+        + base.mark_text(align="left", dx=10, dy=-12, fontSize=13, color=charts.INK).encode(
+            x=x, y=y, text="masking"
+        )
+    )
+    return charts.titled(layers.properties(height=400), title)

@@ -1,0 +1,49 @@
+"""The sentences and tables of the Results page, which `delex reproduce wording` composes from the shipped figures."""
+
+import hashlib
+import json
+from typing import Any, Literal, NotRequired, TypedDict
+
+from delex.errors import DelexError
+from delex.shipped.figures import is_current, read_figures
+
+NAME = "wording"  # of the step, and of its file in models/results
+SOURCES = (
+    "scores",
+    "family-swaps",
+    "causes",
+    "pseudonyms",
+    "remedies",
+)  # the figures that it is composed from
+
+ChartKind = Literal["causes", "accuracy grid", "gain grid", "losses against flips"]
+
+
+class PageBlock(TypedDict):
+    """One thing that the page draws. A "footer" is a table that is only offered for export."""
+
+    kind: Literal["heading", "text", "markdown", "caption", "table", "footer", "folded"] | ChartKind
+    text: str  # its words, or else its title. Only that of the kind "markdown" is read as Markdown.
+    data: NotRequired[dict[Any, Any]]  # a table or a chart's values, by column
+    blocks: NotRequired[list["PageBlock"]]  # what is folded away
+
+
+def sources_digest() -> str:
+    """A digest of the figures that the wording is composed from."""
+    figures = json.dumps([read_figures(name) for name in SOURCES])
+    return hashlib.sha256(figures.encode()).hexdigest()[:16]
+
+
+def read_wording() -> dict[str, list[PageBlock]]:
+    """Read the blocks of each part of the page. It refuses those that were composed from other figures."""
+    parts: dict[str, list[PageBlock]] = read_figures(NAME)
+    if not is_current(NAME, sources_digest()):
+        raise DelexError(
+            f"The figures have changed since these results were put into words. Run: delex reproduce {NAME}"
+        )
+    return parts
+
+
+def names_followed() -> str:
+    """The sentences on how often DA and the encoder follow a name, which Name swaps and the lesson show."""
+    return read_wording()["names followed"][0]["text"]
