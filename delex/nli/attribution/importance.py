@@ -9,7 +9,7 @@ import numpy as np
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
 from delex.masking.words import Word
-from delex.nli.attribution.integrated_gradients import TOLERANCE, Scores, integrated_gradients
+from delex.nli.attribution.integrated_gradients import TOLERANCE, TokenScores, integrated_gradients
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Method, NLIModel, Prediction, Probabilities
 from delex.nli.prompting.calls import Job
@@ -32,7 +32,7 @@ class Importance:
     read: ModelInput
     prediction: Prediction
     target: str
-    scores: Scores  # for each of `read.all_words`
+    scores: TokenScores  # for each of `read.all_words`
     error: float = 0  # for integrated gradients: their sum, minus the change in probability
 
     @property
@@ -40,7 +40,7 @@ class Importance:
         return abs(self.error) <= TOLERANCE
 
     @property
-    def sides(self) -> list[Scores]:
+    def sides(self) -> list[TokenScores]:
         return np.split(self.scores, [len(self.read.words[0])])
 
     def top(self, count: int = 3) -> list[str]:
@@ -120,7 +120,7 @@ def after_deletions(model: NLIModel, reads: Sequence[ModelInput], whole: Predict
 
 def _occlusion(
     model: NLIModel, read: ModelInput, whole: Prediction, target: str, progress: Progress
-) -> Scores:
+) -> TokenScores:
     words, after = len(read.all_words), list[float]()
     for first in range(0, words, _DELETIONS_AT_ONCE):
         progress("Deleting words", first, words)

@@ -20,7 +20,7 @@ _STEPS, _STEPS_A_STRETCH, _MOST_STRETCHES = 24, 4, 64
 _SLOW_STRETCHES = 4  # to start with
 _POSITIONS_AT_ONCE, _SLOW_POSITIONS_AT_ONCE = 2048, 256  # a transformer keeps half a megabyte for each
 
-Scores = NDArray[np.float32]
+TokenScores = NDArray[np.float32]
 
 
 class _Stretch(NamedTuple):
@@ -28,7 +28,7 @@ class _Stretch(NamedTuple):
 
     start: float
     end: float
-    scores: Scores  # by position
+    scores: TokenScores  # by position
     error: float
 
 
@@ -37,7 +37,7 @@ _Rule = Callable[[Sequence[float]], list[_Stretch]]  # the stretches between the
 
 def integrated_gradients(
     model: NLIModel, read: ModelInput, target: int, progress: Progress
-) -> tuple[Scores, float]:
+) -> tuple[TokenScores, float]:
     """Each word's score for the label at place `target`, and their sum less the change in its probability.
 
     A transformer changes its answer in a few sharp steps along the path. So the stretch that misses most is halved
@@ -87,7 +87,7 @@ def _gauss(path: Embedded) -> _Rule:
 def _simpson(path: Embedded) -> _Rule:
     """Integrate by Simpson's rule, for a slow model. Halving a stretch costs two gradients, and Captum's eight."""
     changes = [end - start for start, end in zip(path.baselines, path.inputs, strict=True)]
-    probabilities, slopes = dict[float, float](), dict[float, Scores]()
+    probabilities, slopes = dict[float, float](), dict[float, TokenScores]()
 
     def visit(places: Sequence[float]) -> None:
         new = torch.tensor([place for place in places if place not in slopes], dtype=torch.float64)

@@ -13,7 +13,7 @@ from delex.display.colours import FOR, NEUTRAL
 from delex.display.text import shortened
 from delex.masking.words import Word
 from delex.nli.attribution.importance import METHOD_TITLES
-from delex.nli.attribution.integrated_gradients import Scores
+from delex.nli.attribution.integrated_gradients import TokenScores
 from delex.nli.inputs import ModelInput
 from delex.studies.importance.corpus_importance import TOKEN_KINDS
 from delex.studies.importance.faithfulness import DELETED, RANDOM
@@ -22,7 +22,7 @@ HEATMAP_ROWS = 30
 _PLACE = "substring(datum.label, indexof(datum.label, ' ') + 1)"  # a label without its leading position
 
 
-def heatmap(read: ModelInput, attention: Scores) -> Chart:
+def heatmap(read: ModelInput, attention: TokenScores) -> Chart:
     """A heatmap of the attention from each token of the claim to the evidence.
 
     Evidence runs down the page. Of a long text, the most attended tokens are shown, in order.
