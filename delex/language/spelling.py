@@ -56,9 +56,9 @@ def respell(original: str) -> NormalizedText:
     """
     spelt = _edited(NormalizedText(original, range(len(original) + 1)), _spaces_for_markup(original))
     spelt = _edited(spelt, list(_referenced_characters(spelt.text)))
-    spelt = _edited(spelt, [(*found.span(), "") for found in INVISIBLE.finditer(spelt.text)])
+    spelt = _edited(spelt, [(found.start(), found.end(), "") for found in INVISIBLE.finditer(spelt.text)])
     gaps = (gap for found in _SPACES_IN_CONTRACTION.finditer(spelt.text) for gap in found.spans("gap"))
-    spelt = _edited(spelt, [(*gap, "") for gap in gaps])
+    spelt = _edited(spelt, [(start, end, "") for start, end in gaps])
     spelt = spelt._replace(text=plain_marks(spelt.text).replace("\t", "\n"))
     spelt = _edited(
         spelt, [(found.start(), found.end(), _respelling(found)) for found in _RESPELT.finditer(spelt.text)]

@@ -20,7 +20,7 @@ SCORES = {
 }
 
 DIFFERENCES = (
-    "We find names with the spaCy library and rules of our own, and the paper with CoreNLP.",
+    "We find names with a small tagger that we trained, and the paper with CoreNLP.",
     "Our networks read a word as one of spaCy's 20,000 vectors, plus a learnt vector for its spelling. They are also "
     "told whether it occurs on the other side of the pair, except for those marked “plain”.",
     "Our networks are smaller, train for a few passes on one core, and read 200 words of the evidence.",

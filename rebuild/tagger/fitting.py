@@ -39,11 +39,11 @@ class Window(NamedTuple):
 class Plan:
     """The tagger's size, and how it is trained."""
 
-    layers: int = 8
+    layers: int = 6
     rank: int = 32
-    epochs: int = 3
-    batch_size: int = 128
-    learning_rate: float = 2e-3
+    epochs: int = 1
+    batch_size: int = 32
+    learning_rate: float = 1.5e-3
 
 
 class Network(nn.Module):

@@ -80,7 +80,9 @@ def _claims_by_their_evidence(pairs: Iterable[Pair], taught: dict[str, Example])
             rest = pattern.sub("", text)
             is_explained = rest[1:].islower() and (rest[0] == " " or rest.startswith(_OPENINGS))
             if known and is_explained:
-                names = tuple(NameSpan(*found.span(), known[found[0]]) for found in pattern.finditer(text))
+                names = tuple(
+                    NameSpan(found.start(), found.end(), known[found[0]]) for found in pattern.finditer(text)
+                )
                 claims[text] = Example(text, names)
                 counts[pair.evidence] += 1
     return claims

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from safetensors import safe_open
@@ -59,7 +59,7 @@ class WordPieces:
         found = self._tokenizer.encode(list(words), is_pretokenized=True, add_special_tokens=False)
         pieces: list[list[int]] = [[] for _ in words]
         for index, piece in zip(found.word_ids, found.ids, strict=True):
-            pieces[index].append(piece)
+            pieces[cast(int, index)].append(piece)  # only a special piece has no word
         return [
             each[:_WORD_PIECES] if each and word != LINE_BREAK else [self._end]
             for word, each in zip(words, pieces, strict=True)

@@ -41,7 +41,8 @@ class Senses:
         A word that WordNet lacks can take any class of its part of speech.
         """
         if not (known := self.of(token)):
-            return np.float32([0 if name.startswith(TAGGED[token.pos]) else -np.inf for name in self.classes])
+            is_possible = [name.startswith(TAGGED[token.pos]) for name in self.classes]
+            return np.where(is_possible, 0, -np.inf).astype(np.float32)
         places, counts_of_senses, counts = np.array(known).T
         weights = counts + counts_of_senses / np.arange(1, len(known) + 1)
         prior = np.full(len(self.classes), -np.inf, np.float32)
