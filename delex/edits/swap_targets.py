@@ -107,11 +107,10 @@ def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
 
 
 def _is_surely_of_its_type(named: Sequence[EntityMention]) -> bool:
-    """Whether the tagger is sure of the entity's type at one mention, and finds another type more likely than not at none."""
+    """Whether the tagger is sure of the entity's type at one mention, and of another type at none."""
     names = [each.mention for each in named if isinstance(each.mention, Name)]
     is_corrected = len(names) < len(named)  # the user said what it is
-    likely = {name.type for name in names if name.confidence > 0.5}
-    return is_corrected or (likely == {named[0].entity.type} and max(n.confidence for n in names) >= SURE)
+    return is_corrected or {name.type for name in names if name.confidence >= SURE} == {named[0].entity.type}
 
 
 class _Names:

@@ -13,6 +13,7 @@ from delex.masking.detection.head_words import lacks_only_the_head
 from delex.masking.detection.mentions import SMALL_WORDS, Key, Mention, Name
 from delex.masking.detection.names import DESIGNATORS
 from delex.masking.detection.person_names import PersonName
+from delex.masking.nationalities import country_named
 
 _LEFT_OUT_OF_ACRONYMS = SMALL_WORDS | {"'s", "de"}
 _DIVISIONS = frozenset("bureau department division ministry office".split())
@@ -26,7 +27,19 @@ def link(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key
     for mention in (*claim, *evidence):
         if isinstance(mention, Name):
             names[mention.key].append(mention)
-    return _link_names(names) | _link_dates(claim, evidence)
+    return _with_countries(_link_names(names), names) | _link_dates(claim, evidence)
+
+
+def _with_countries(joins: dict[Key, Key], names: dict[Key, list[Name]]) -> dict[Key, Key]:
+    """Also join the names of one country that are not spelt alike: "America" and "United States"."""
+    firsts: dict[str, Key] = {}
+    for key, mentions in names.items():
+        is_place = all(name.type == "location" for name in mentions)
+        if is_place and (country := country_named(" ".join(key))):
+            old, new = (joins.get(each, each) for each in (key, firsts.setdefault(country, key)))
+            if old != new:
+                joins = {each: new if to == old else to for each, to in joins.items()} | {old: new}
+    return joins
 
 
 def _link_dates(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key]:
@@ -63,7 +76,9 @@ def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
         sharing = [seen.get(handle, []) for handle in (key[0], key[-1], "".join(key))]
         near = set[Key]().union(*sharing) if max(map(len, sharing)) <= _CROWD else set()
         forms = [longer for longer in near if _is_form_of(names[key], names[longer])] or [
-            longer for longer in near if lacks_only_the_head(names[key], names[longer][0])
+            longer
+            for longer in near
+            if lacks_only_the_head(names[key], names[longer][0]) or _is_first_of_name(key, names[longer][0])
         ]
         entities = {joins.get(longer, longer) for longer in forms}
         entity = min(entities, default=key)
@@ -77,6 +92,11 @@ def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
         for handle in {*key, *_acronyms(names[key][0]), "".join(key), key[-1].removesuffix("s")}:
             seen[handle].append(key)
     return joins
+
+
+def _is_first_of_name(short: Key, long: Name) -> bool:
+    """Whether a name is that of a ruler without the number, which only the first does not need: "Napoleon"."""
+    return long.type == "person" and long.key == (*short, "i")
 
 
 def _agree(shorts: list[Name], others: list[Name]) -> bool:

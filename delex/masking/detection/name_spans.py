@@ -15,6 +15,8 @@ _EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj
 _SEPARATORS = frozenset("|;•()[]")
 _PRIZES = frozenset({"award", "awards", "prize", "medal"})
 _OTHER_SCRIPT = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
+_HONOUR = regex.compile(r"[A-Z]{2,4}")
+_ORDINAL = regex.compile(r"\d+(?:st|nd|rd|th)")
 _NUMBERED = regex.compile(r"(?P<word>\p{L}{4,})-\d+")
 _LATIN = regex.compile(r"[A-Za-z]")
 
@@ -46,7 +48,8 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
             starts_late = index - 1 not in blocked and _is_glued(tokens, index)
             spans.append(range(index - starts_late, index + 1))
     for span in spans:
-        yield from filter(None, (_trimmed(tokens, part) for part in _without_category(tokens, span)))
+        for part in filter(None, (_trimmed(tokens, each) for each in _parted(tokens, span))):
+            yield range(part.start - _starts_earlier(tokens, part), part.stop)
 
 
 def _is_passed_over(token: Token, is_in_value: bool) -> bool:
@@ -81,14 +84,36 @@ def _continues(tokens: Sequence[Token], name: range, index: int, is_name: bool) 
         return is_foreign(token) or (not token.opens_entity if token.entity else not last.entity)
     if index != name.stop + 1:
         return False
+    if tokens[name.stop].cased == "of":  # "Philip II of Macedon"
+        return last.entity == "PERSON" and fold(last.cased) in GENERATIONS and token.entity == "LOC"
     if tokens[name.stop].cased != ",":
         is_hyphenated = tokens[name.stop].cased == "-" and last.end + 1 == token.start
         return is_hyphenated and is_code(last) and token.cased[0].isdigit()
     return (is_generation and last.entity == "PERSON") or is_inverted(tokens, name.start, index + 1)
 
 
-def _without_category(tokens: Sequence[Token], name: range) -> tuple[range, ...]:
-    """Part a prize from its category, "Academy Award for Best Actor", as texts name each without the other."""
+def _starts_earlier(tokens: Sequence[Token], name: range) -> bool:
+    """Whether the word before a name can only be its first: "No Country for Old Men", "the 92nd Division".
+
+    It is not if the name modifies a noun, as in "No Harry Potter film".
+    """
+    before, first, after = tokens[name.start - 1], tokens[name.start], tokens[name.stop : name.stop + 1]
+    if not name.start or any(each.pos in ("NOUN", "PROPN", "ADJ") for each in after):
+        return False
+    if first.entity == "WORK_OF_ART":
+        return before.text == "No" and len(name) > 1
+    return first.entity == "ORG" and bool(_ORDINAL.fullmatch(before.text))
+
+
+def _parted(tokens: Sequence[Token], name: range) -> tuple[range, ...]:
+    """Part a name from what texts often leave out of it.
+
+    That is a person's honours, "Bruce Shand MC", or a prize's category, "Academy Award for Best Actor".
+    """
+    last = tokens[name[-1]]
+    if len(name) > 2 and last.entity == "PERSON" and _HONOUR.fullmatch(last.cased):
+        is_honour = fold(last.cased) not in GENERATIONS and not tokens[name[-2]].cased.isupper()
+        return (name[:-1], name[-1:]) if is_honour else (name,)
     for index in name[1:]:
         if tokens[index].cased == "for" and fold(tokens[index - 1].cased) in _PRIZES:
             return range(name.start, index), range(index + 1, name.stop)

@@ -38,8 +38,6 @@ class PersonName(NamedTuple):
 
     def is_form_of(self, full: "PersonName") -> bool:
         """Whether this name is a shorter form of `full`. Every part that both names have must agree."""
-        if full.generation == "i" and self == full._replace(generation=""):
-            return True  # the first of a name needs no number: "Napoleon"
         if not self.given and not self.generation and full.given and full.generation in ("", "jr", "sr"):
             is_surname = self._is_of_family(full) or full.family.endswith(f"-{self.family}")
             return len(self.family) > 1 and (is_surname or self.is_first_name_of(full))

@@ -5,7 +5,7 @@ from delex.language.tokens import Token
 _OFFICES = frozenset(
     """mr mrs ms miss dr prof professor president senator sen governor gov mayor minister premier
     secretary chancellor congressman congresswoman rep representative ambassador chairman chair
-    spokesman ceo gen lt col sgt capt adm rev""".split()
+    emperor empress speaker reverend spokesman ceo gen lt col sgt capt adm rev""".split()
 )
 
 
