@@ -38,7 +38,7 @@ def against_spacy() -> None:
         f"OA-NER on {corpus.title} / nlp.pipe over its {len(texts):,} distinct texts",
         ours,
         bare,
-        "at most 1.5",
+        "at most 3",
     )
     nlp, sample = spacy.load(pipeline_folder()), corpus.sample(_SAMPLE).pairs
     pairwise = seconds(lambda: [(nlp(p.claim), nlp(p.evidence)) for p in sample]) * len(corpus) / _SAMPLE

@@ -38,7 +38,7 @@ def main() -> float:
         comparison.compare(annotate(*PAIR), models)
 
     ours, bare = medians(typed, plain, repeats=15)
-    compare("A typed pair's three verdicts and attention / one stock forward pass", ours, bare, "at most 1.3")
+    compare("A typed pair's three verdicts and attention / one stock forward pass", ours, bare, "at most 1.1")
     processor = medians(typed, plain, repeats=10, clock=time.process_time)
     compare("  The same in processor time", processor[0], processor[1], "none")
 

@@ -1,6 +1,6 @@
 """Leaks, types, links and speed with other recognizers, and how much of HealthVer the medical list reaches.
 
-Name each as a policy does: python -m benchmarks.recognizers hf:dslim/bert-base-NER en_core_web_trf
+Name each as a policy does: python -m benchmarks.recognizers en_core_web_md hf:dslim/bert-base-NER
 """
 
 import sys
@@ -17,7 +17,6 @@ from delex.corpora.pairs import texts_of
 from delex.language.annotation import annotate
 from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work, map_pairs
-from delex.language.pipeline import NAME
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER, Policy
 from delex.shipped.recipes import MEDICAL
@@ -63,7 +62,7 @@ def main() -> None:
         mask_pair(annotate("Warm it up.", "Load the pipeline.", [name]), policy)
         start = time.process_time()
         found = map_pairs(partial(leaked_words, policy=policy), texts, Work(), [name])
-        print(f"{name or NAME}: {len(texts) / (time.process_time() - start):.1f} pairs a second of CPU time")
+        print(f"{name or 'our tagger'}: {len(texts) / (time.process_time() - start):.1f} pairs a second of CPU time")
         leaked, words = map(sum, zip(*found, strict=True))
         _show("FEVER", {"capitalised words unmasked": (leaked, words)})
         if streusle.exists():

@@ -9,7 +9,7 @@ import pytest
 import torch
 from hypothesis import HealthCheck, settings
 
-from delex import DelexError, cli
+from delex import cli
 from delex.corpora.loading import find_split, load_corpus
 from delex.language.encoder.pretrained import base_folder
 from delex.language.pipeline import pipeline_folder
@@ -131,8 +131,5 @@ def moods(write):
 
 @pytest.fixture(scope="session")
 def encoder():
-    """The folder of the real encoder. Skips the test if it cannot be fetched."""
-    try:
-        return base_folder()
-    except DelexError as error:
-        pytest.skip(str(error))
+    """The folder of the real encoder."""
+    return base_folder()

@@ -43,7 +43,7 @@ def test_its_labels_are_put_in_our_terms_and_ours_stand_where_it_finds_none(tagg
         (7, "PERSON", True),
         (11, "PERSON", False),
         (16, "PERSON", True),
-        (23, "GPE", True),
+        (23, "LOC", True),
     ]
 
 

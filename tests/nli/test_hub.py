@@ -14,8 +14,9 @@ TEXTS = "The good.", "The bad."
 
 
 @pytest.fixture
-def publish(tmp_path, monkeypatch):
+def publish(tmp_path, monkeypatch, encoder):
     """Makes a folder the newest commit of the model someone/NAME."""
+    monkeypatch.setenv("DELEX_BASE", str(encoder))  # the masker needs it, and the hub below lacks it
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
 

@@ -14,9 +14,10 @@ from rebuild.experiments import runs
 
 @pytest.fixture
 def tiny(monkeypatch, tmp_path, no_corpora):
-    """Every corpus is a sample of the teaching one, and models/ starts empty."""
+    """Every corpus is a sample of the teaching one, and models/ starts with no model."""
     sample = load_corpus("teaching").labelled().sample(30)
     monkeypatch.setattr(runs, "corpus_named", lambda name: replace(sample, name=name))
+    (tmp_path / "language").symlink_to(paths.SHIPPED / "language")
     monkeypatch.setattr(paths, "SHIPPED", tmp_path)
 
 
@@ -38,6 +39,18 @@ def test_a_run_on_other_rows_than_the_shipped_ones_says_so(tiny, delex, monkeypa
     more = load_corpus("teaching").labelled().sample(40)
     monkeypatch.setattr(runs, "corpus_named", lambda name: replace(more, name=name))
     assert said in delex("reproduce", name, "--processes", 1).err
+
+
+def test_under_other_masks_a_masked_model_is_scored_again_and_keeps_its_weights(tiny, monkeypatch):
+    masked, unmasked = RECIPES["da-fnc-oaner"], RECIPES["da-fnc-lex"]
+    monkeypatch.setattr(type(masked), "tests", ("fnc1:test",))
+    runs.carry_out(masked, False, Work())
+    assert not runs.is_stale(masked)
+    monkeypatch.setattr(runs, "masker_digest", lambda: b"another")
+    assert (runs.is_stale(masked), runs.is_stale(unmasked)) == (True, False)
+    monkeypatch.setattr(runs, "train", lambda *_, **__: pytest.fail("It was trained again."))
+    runs.carry_out(masked, False, Work())
+    assert not runs.is_stale(masked)
 
 
 def test_a_run_that_never_sees_its_test_set_still_gets_a_card(tiny, monkeypatch):
