@@ -62,7 +62,9 @@ def main() -> None:
         mask_pair(annotate("Warm it up.", "Load the pipeline.", [name]), policy)
         start = time.process_time()
         found = map_pairs(partial(leaked_words, policy=policy), texts, Work(), [name])
-        print(f"{name or 'our tagger'}: {len(texts) / (time.process_time() - start):.1f} pairs a second of CPU time")
+        print(
+            f"{name or 'our tagger'}: {len(texts) / (time.process_time() - start):.1f} pairs a second of CPU time"
+        )
         leaked, words = map(sum, zip(*found, strict=True))
         _show("FEVER", {"capitalised words unmasked": (leaked, words)})
         if streusle.exists():

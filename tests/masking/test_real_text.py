@@ -80,6 +80,14 @@ def test_two_words_of_one_name_get_two_pseudonyms():
     assert len(invented) == len(set(invented)) > 0
 
 
+def test_the_quick_recognizer_leaves_no_proper_noun():
+    quick = replace(OANER, recognizer="en_core_web_md")
+    masked = mask_pair(
+        annotation.annotate("She starred in Due Date and in Side Effects.", "", [quick.recognizer]), quick
+    ).claim.text
+    assert masked == "She " + masked[4:].lower()
+
+
 def test_the_quick_recognizer_needs_no_encoder(monkeypatch, tmp_path):
     monkeypatch.setenv("DELEX_BASE", str(tmp_path))
     monkeypatch.setattr(annotation, "tagger", lambda: pytest.fail("The tagger ran."))

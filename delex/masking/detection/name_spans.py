@@ -53,13 +53,16 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
 
 
 def _is_passed_over(token: Token, is_in_value: bool) -> bool:
-    """Whether a word that the recognizer left out is a name all the same: a rare proper noun, or a code."""
+    """Whether a word that the recognizer left out is a name all the same: a rare proper noun, or a code.
+
+    Where the tagger has not read the text, any proper noun is, since spaCy's recognizer passes over many.
+    """
+    is_proper = token.pos == "PROPN" and token.cased != token.cased.lower()
     if token.usage not in ("name", "unknown"):
-        return False
+        return is_proper and not (token.likeliest_entity or is_in_value)
     if is_in_value:  # "covid-19" is a name, and "mid-2010" is not
         numbered = _NUMBERED.fullmatch(token.cased)
         return numbered is not None and lexicon().usage(numbered["word"]) == "unknown"
-    is_proper = token.pos == "PROPN" and token.cased != token.cased.lower()
     return is_proper or is_foreign(token) or (is_code(token) and token.cased[0].isalpha())
 
 
