@@ -76,7 +76,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         train(training, folder, recipe.command, work, cached_encodings, keeps_old=False)
     if recipe.budget and recipe.is_listed and not predictions:
         write_counts(training_counts(training.train, work), folder / NAMES)
-    model, card = load_model(folder), read_card(folder)
+    model, card = load_model(folder), read_card(record if predictions else folder)
     masks, source = np.frombuffer(masker_digest(), np.uint8), CORPORA[recipe.corpus]
     own_splits = {source.test: "test"} | ({source.dev: "dev"} if source.dev and not recipe.budget else {})
     for name, corpus in missing.items():

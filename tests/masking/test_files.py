@@ -103,7 +103,7 @@ def test_the_manifest(delex, pairs, tmp_path):
     assert manifest["input"] == [
         {"name": "pairs.jsonl", "sha256": hashlib.sha256(pairs.read_bytes()).hexdigest()}
     ]
-    assert (manifest["rows"], manifest["policy"]["name"], manifest["versions"]["masker"]) == (2, "oaner", 1)
+    assert (manifest["rows"], manifest["policy"]["name"], manifest["versions"]["masker"]) == (2, "oaner", 2)
 
 
 def test_output_appears_whole_or_not_at_all(delex, pairs, write, monkeypatch):

@@ -14,7 +14,10 @@ import pytest
 import delex as library
 from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
+from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.masking.corrections import Correction
+from delex.masking.masker import mask_pair
 from delex.masking.policy import policy_named
 from delex.nli.loading import load_models
 from delex.scoring.evaluation import evaluate
@@ -72,7 +75,8 @@ def test_a_masked_corpus_opens_whole_and_is_written_alike(delex, tmp_path):
     corpus, out = load_corpus(FIXTURES / "masked.csv"), tmp_path / "masked.csv"
     assert [row.fields for row in corpus.rows] == rows(FIXTURES / "masked.csv")
     delex("mask", FIXTURES / "pairs.csv", "-o", out, "--processes", 1)
-    assert rows(out) == rows(FIXTURES / "masked.csv")
+    first, *others = rows(FIXTURES / "masked.csv")  # that release took the adverb "first" for an ordinal
+    assert rows(out) == [first | {"evidence": first["evidence"].replace("ordinal-e1", "first")}, *others]
     then, now = stored("masked.csv.manifest.json"), json.loads(Path(f"{out}.manifest.json").read_text())
     assert then["input"][0]["sha256"] == hashlib.sha256((FIXTURES / "pairs.csv").read_bytes()).hexdigest()
     assert then.pop("versions").keys() <= now["versions"].keys()
@@ -90,7 +94,10 @@ def test_predictions_open_whole_and_are_scored():
 
 @pytest.mark.parametrize(("name", "probabilities"), stored("models.json").items())
 def test_a_model_s_name_gives_that_model(name, probabilities):
-    assert library.load_model(name).predict(*PAIR).probabilities == pytest.approx(probabilities, abs=1e-3)
+    """It is given the masks of that release, which took "first" for an ordinal."""
+    model, pair = library.load_model(name), annotate(*PAIR)
+    masked = mask_pair(pair, model.policy, [Correction("type", "first", "ordinal")])
+    assert model.verdict(model.tokenize(pair, masked)).probabilities == pytest.approx(probabilities, abs=1e-3)
 
 
 def test_a_masked_pair_and_a_classifier_keep_their_attributes():

@@ -169,7 +169,7 @@ def test_an_adapter_is_fitted_on_the_swaps_and_weights(delex, saved, tiny_encode
     _, texts, allowed, weights, *_ = given
     assert len(texts) == len(allowed) == len(weights)
     other_place = ["snowed" in claim and claim.split()[3] not in evidence for claim, evidence in texts]
-    assert allowed[other_place].tolist() == [[False, True, True]] * 20
+    assert allowed[other_place].tolist() == [[False, True, True]] * 16  # the other swaps are of items
     assert weights[["surely" in claim for claim, _ in texts] & allowed[:, 1]].max() < 0.7
 
 

@@ -26,7 +26,12 @@ PEOPLE = [
     "Yusuf Demir",
 ]
 PLACES = ["Lisbon", "Nairobi", "Toronto", "Osaka", "Warsaw", "Cairo", "Denver"]
-ALIASES = [("Bombay", "Mumbai"), ("Peking", "Beijing"), ("Persia", "Iran"), ("Burma", "Myanmar")]
+ALIASES = [
+    ("Bombay", "Mumbai"),
+    ("Peking", "Beijing"),
+    ("Madras", "Chennai"),
+    ("Leningrad", "Petrograd"),
+]  # the masker links only countries' aliases
 VERBS = ["sold", "painted", "repaired", "bought"]
 
 

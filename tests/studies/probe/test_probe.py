@@ -161,6 +161,9 @@ def test_a_phrase_is_found_where_its_own_pairs_are_refuted_anyway(work, phrase):
     probe = probed(plan, work, lambda claim, evidence: float(phrase in claim or "shut" in evidence))
     found = {each.trial.target.wording: each.verdict for each in probe.findings}
     assert (found.pop(phrase), found.pop("in most respects")) == ("used", "not used")
+    assert (
+        found.pop("Gate", None) is None
+    )  # now and then the tagger takes it for a place, which gets no verdict
     assert set(found.values()) <= {"not used"}
     assert {pairs[edit.source].label for edit in plan.edited.edits} == {"supports"}
     assert any("all of that was put in" in note for note in probe_text.limits(probe)) == (
