@@ -30,7 +30,7 @@ def test_a_resumed_run_keeps_the_test_scores_on_its_card(tiny, monkeypatch):
     runs.carry_out(recipe, False, Work())
     assert before.keys() == {"dev", "test"}
     assert read_card(recipe.folder).scores == before
-    assert len(runs._stored(recipe)) == len(recipe.tests)
+    assert len(runs._stored(recipe).keys() - {runs._MASKS}) == len(recipe.tests)
 
 
 def test_a_run_on_other_rows_than_the_shipped_ones_says_so(tiny, delex, monkeypatch):

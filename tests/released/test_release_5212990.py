@@ -16,6 +16,7 @@ from delex.corpora.io.sources import Source
 from delex.corpora.loading import load_corpus
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.masking.corrections import Correction
 from delex.masking.masker import mask_pair
 from delex.masking.policy import policy_named
@@ -94,8 +95,10 @@ def test_predictions_open_whole_and_are_scored():
 
 @pytest.mark.parametrize(("name", "probabilities"), stored("models.json").items())
 def test_a_model_s_name_gives_that_model(name, probabilities):
-    """It is given the masks of that release, which took "first" for an ordinal."""
+    """It is given the masks of that release, which took "race" for a group and "first" for an ordinal."""
     model, pair = library.load_model(name), annotate(*PAIR)
+    tokens = (t._replace(supersense="noun.group") if t.text == "race" else t for t in pair.claim.tokens)
+    pair = AnnotatedPair(AnnotatedText(PAIR[0], tuple(tokens)), pair.evidence)
     masked = mask_pair(pair, model.policy, [Correction("type", "first", "ordinal")])
     assert model.verdict(model.tokenize(pair, masked)).probabilities == pytest.approx(probabilities, abs=1e-3)
 

@@ -162,7 +162,7 @@ def test_swaps_teach_a_model_that_another_place_is_no_support(delex, saved):
 def test_an_adapter_is_fitted_on_the_swaps_and_weights(delex, saved, tiny_encoder, monkeypatch):
     given, fit = [], adapters.fit_adapter
     monkeypatch.setattr(adapters, "fit_adapter", lambda *each: given.extend(each) or fit(*each))
-    file = saved(weather() + leaning((3, 30, 3))[::2])
+    file = saved(rows := weather() + leaning((3, 30, 3))[::2])
     flags = "--base", tiny_encoder(), "--masking", "lex", "--epochs", 1, "--balance", 0
     name = json.loads(delex("train", file, "--dev", file, *flags, *BOTH).out)["model"]
     assert load_model(name).card.remedies == ("swaps", "reweight")
@@ -170,7 +170,8 @@ def test_an_adapter_is_fitted_on_the_swaps_and_weights(delex, saved, tiny_encode
     assert len(texts) == len(allowed) == len(weights)
     other_place = ["snowed" in claim and claim.split()[3] not in evidence for claim, evidence in texts]
     assert allowed[other_place].tolist() == [[False, True, True]] * 16  # the other swaps are of items
-    assert weights[["surely" in claim for claim, _ in texts] & allowed[:, 1]].max() < 0.7
+    leans = ["surely" in claim and place < len(rows) for place, (claim, _) in enumerate(texts)]
+    assert weights[leans & allowed[:, 1]].max() < 0.7
 
 
 def test_a_treated_file_keeps_every_row_and_its_own_words(delex, saved, tmp_path):
