@@ -97,7 +97,7 @@ def test_predictions_open_whole_and_are_scored():
 def test_a_model_s_name_gives_that_model(name, probabilities):
     """It is given the masks of that release, which took "race" for a group and "first" for an ordinal."""
     model, pair = library.load_model(name), annotate(*PAIR)
-    tokens = (t._replace(supersense="noun.group") if t.text == "race" else t for t in pair.claim.tokens)
+    tokens = (t._replace(supersense="group") if t.text == "race" else t for t in pair.claim.tokens)
     pair = AnnotatedPair(AnnotatedText(PAIR[0], tuple(tokens)), pair.evidence)
     masked = mask_pair(pair, model.policy, [Correction("type", "first", "ordinal")])
     assert model.verdict(model.tokenize(pair, masked)).probabilities == pytest.approx(probabilities, abs=1e-3)
