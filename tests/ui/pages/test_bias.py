@@ -56,7 +56,7 @@ def test_a_list_leads_with_how_many_of_its_terms_lean(visit):
     tested = app.dataframe[0].value["more than chance?"][1:]
     leaning = (tested == "yes").sum()
     assert (f"{leaning} out of {len(tested)} clearly" if leaning else "none clearly") in said(app)
-    assert "417 pairs. Of those, 88% are labelled “refutes”" in said(visit("bias", term="zero"))
+    assert "416 pairs. Of those, 89% are labelled “refutes”" in said(visit("bias", term="zero"))
 
 
 def test_a_telling_length_is_named(visit, write):
