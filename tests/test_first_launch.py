@@ -181,7 +181,7 @@ def page():
 def test_a_first_launch_waits_behind_one_bar_and_then_loses_no_typing(server, launch, page, home, encoder):
     server.files = {name: (encoder / name).read_bytes() for name in pretrained._FILES}
     server.files[pipeline._PACKAGE] = conda_package(home / "pipelines" / pipeline.PIPELINE)
-    server.faults = [*[(None, None)] * 4, ("stall", 100 * 10**6)]
+    server.faults = [("stall", 100 * 10**6)] * 20  # only the weights are so long, whatever is asked first
     claim, evidence = (page.get_by_role("textbox", name=side) for side in ("Claim", "Evidence"))
     with launch() as app:
         for _ in ("the first visit", "a reload"):
@@ -190,6 +190,7 @@ def test_a_first_launch_waits_behind_one_bar_and_then_loses_no_typing(server, la
             expect(page.get_by_role("progressbar")).to_have_count(1)
             assert claim.count() == 0
         assert server.asked.count(("model.safetensors", 0)) == 1
+        server.faults.clear()
         server.closing.set()  # the stalled connection ends, and the download resumes
         expect(claim).to_be_visible()
         claim.fill("Lena Okafor lives")
