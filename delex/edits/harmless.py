@@ -15,7 +15,9 @@ from delex.edits.interface import Edit
 from delex.language.bulk import Work
 
 HARMLESS_EDITS = 3  # of each pair
-_LEAD_INS = (("Claim:", "Text:"), ("In short:", "For the record:"), ("Note:", "Background:"))
+# Each goes on both sides, as a new name does: words that the claim alone has are a cue to "not enough info". None ends in
+# a colon, which makes the next name read as the rest of a title.
+_LEAD_INS = "Indeed", "In fact", "In short"
 _READ_WHOLE = 60  # words and marks: every model reads so short a claim to its end
 _TOKEN = regex.compile(r"\w+|\S")
 _LACKS_A_STOP = regex.compile(r"""\w[%)\]"'’”]*\Z""")
@@ -36,17 +38,17 @@ class HarmlessEdit(NamedTuple):
 def harmless_edits(pair: Pair) -> list[HarmlessEdit]:
     """Edit a pair in three ways that should not change its verdict. The edited pairs have no label.
 
-    One adds or removes the last full stop, and two put a few words first. Where the claim is long, or ends in a
+    One adds or removes the last full stop, and two put a word or two first. Where the claim is long, or ends in a
     question mark or an abbreviation, all three put words first. A side that is empty or has no room is left alone, so
     a pair of two such sides gets no edit.
     """
     claim, evidence = pair.claim.strip(), pair.evidence.strip()
     found = [
         HarmlessEdit(
-            f"“{first}” put first",
-            Pair(_led_by(first, claim) or pair.claim, _led_by(second, evidence) or pair.evidence),
+            f"“{words}” put first",
+            Pair(_led_by(words, claim) or pair.claim, _led_by(words, evidence) or pair.evidence),
         )
-        for first, second in _LEAD_INS
+        for words in _LEAD_INS
     ]
     if len(_TOKEN.findall(claim)) <= _READ_WHOLE and (toggled := _with_stop_toggled(claim)):
         title = "Full stop added" if len(toggled) > len(claim) else "Full stop removed"
@@ -67,7 +69,7 @@ class HarmlessEdits:
 
 
 def _led_by(words: str, text: str) -> str | None:
-    return f"{words} {text}" if text and len(words) + len(text) < MAX_CHARACTERS else None
+    return led if text and len(led := f"{words}, {text}") <= MAX_CHARACTERS else None
 
 
 def _with_stop_toggled(text: str) -> str | None:

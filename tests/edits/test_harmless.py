@@ -29,7 +29,7 @@ def test_every_claim_gets_three_edits_of_both_sides_that_keep_its_words(claim, t
     assert all(pair.claim != claim and pair.evidence != EVIDENCE and not pair.label for _, pair in edits)
     if toggled:
         assert edits.pop(0).pair == Pair(toggled, EVIDENCE[:-1])
-    assert all(pair.claim.endswith(f": {claim.strip()}") for _, pair in edits)
+    assert all(pair.claim.endswith(f", {claim.strip()}") for _, pair in edits)
 
 
 @pytest.mark.parametrize("evidence", ["", "a" * MAX_CHARACTERS], ids=["empty", "full"])
