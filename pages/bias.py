@@ -31,8 +31,7 @@ choices = st.container(horizontal=True, vertical_alignment="bottom")
 view, tab = controls.tabs([*term_list.LISTS, ledger.TAB, probe.TAB], "terms", _TITLES)
 
 if view == probe.TAB:
-    with choices:
-        models = model_choice.choose_two()
+    models = model_choice.choose_two()
     with tab:
         probe.show(models)
     st.stop()

@@ -66,9 +66,7 @@ heading.show(
     ),
     *("FEVER", "FNC-1", "MNLI"),
 )
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    example = pair_input.example_picker()
-    offers = model_choice.choose_family()
+example, offers = pair_input.example(), model_choice.choose_family()
 policies = [offer.policy for offer in offers.values()]
 pair, fixes = pair_input.typed_pair(policies), corrections.in_force()
 
@@ -81,7 +79,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     corrections.add_entity(pair)
     tag_menu.attach(maskings.values())
-columns = dict(zip(maskings, st.columns(len(maskings), border=True), strict=True))
+columns = dict(zip(maskings, heading.result().columns(len(maskings), border=True), strict=True))
 linked = maskings["oaner-ss"]
 st.html(markup.linking_style(linked) + markup.linking_style(maskings.get("pseudonyms", linked)))
 for masking, masked in maskings.items():

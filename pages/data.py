@@ -45,16 +45,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     had_predictions = bool(workspace.kept.predictions)
     workspace.set_corpus(chosen)
     if had_predictions and not workspace.kept.predictions:
-        visit.current().notices.append(
-            "The predictions that you uploaded were for the previous corpus, so they are dropped."
-        )
+        visit.current().notices.append(current_corpus.PREDICTIONS_DROPPED)
         st.rerun()
     opened = current_corpus.sample_or_all(chosen, says_time=False)
 corpus = opened.corpus
 
 heading.answer(corpus_text.summary(chosen.corpus))
 understood, download = st.columns(2, border=True)
-with understood:
+with understood, heading.result():
     st.subheader("What was read", anchor=False)
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
     draw(charts.label_bars(dict(list(counts.items())[:_MOST_BARS]), "Pairs"))

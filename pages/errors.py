@@ -28,9 +28,7 @@ heading.show(
     *("pair", "label", "masking", "tag", "pseudonym", "encoder", "DA", "lean", "interval", "masking paper"),
 )
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
-file_options = st.container()
-with toolbar:
-    models = compared_models.choose(file_options)
+models = compared_models.choose()
 views = ["Cases", coding.TAB, weak_slices.TAB, "Confusions", "Pinned", "On the test sets"]
 summary = st.container()
 view, tab = controls.tabs(views, "errors")

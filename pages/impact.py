@@ -32,8 +32,7 @@ with tab:
         published.show()
         st.stop()
     answer = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        opened = current_corpus.current()
-        with st.popover("Resources and settings", icon=":material/tune:"):
-            choice = settings.choose(opened)
+    opened = current_corpus.current()
+    with st.popover("Resources and settings", icon=":material/tune:"):
+        choice = settings.choose(opened)
     _OF_CORPUS[view](choice, answer)

@@ -42,16 +42,13 @@ heading.show(
     "mattered to a model's verdict, as measured by three different methods.",
     *("verdict", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym", "encoder", "DA", "FEVER"),
 )
-with st.container(horizontal=True):
-    pair_input.example_picker()
-    models = model_choice.choose_two()
-    label_place = st.container(width=230)
+models = model_choice.choose_two()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 inputs = [model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models]
 predictions = [model.verdict(each) for model, each in zip(models, inputs, strict=True)]
 verdicts = [each.label for each in predictions]
 labels = dict.fromkeys(label for model in models for label in model.labels)
-chosen = controls.one_of(label_place.selectbox, "Label to explain", [_FIRST, _OWN, *labels], "label")
+chosen = controls.one_of(st.selectbox, "Label to explain", [_FIRST, _OWN, *labels], "label", width=230)
 
 targets = []
 with st.container():

@@ -44,9 +44,8 @@ heading.show(
     ),
 )
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
-file_options = st.container()
+models = compared_models.choose()
 with toolbar:
-    models = compared_models.choose(file_options)
     typed = controls.text(
         "Words or names to test, with ; between them",
         "probed",

@@ -17,7 +17,7 @@ heading.show(
 )
 parts = read_wording()
 
-for column, part in zip(st.columns(2, gap="large"), ("findings", "chart"), strict=True):
+for column, part in zip(heading.result().columns(2, gap="large"), ("findings", "chart"), strict=True):
     with column:
         stored.show(parts[part])
 stored.show(parts["method"])

@@ -48,9 +48,7 @@ heading.show(
     "name for others, and counts the flips: the verdicts that change.",
     *("pair", "verdict", "masking", "tag", "pseudonym", "recognizer", "encoder", "DA", "FEVER", "interval"),
 )
-with st.container(horizontal=True):
-    pair_input.example_picker()
-    models = model_choice.choose_two()
+models = model_choice.choose_two()
 pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
 with st.container(horizontal=True):
     typed = controls.text("Your own names, separated by commas", "names")

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -41,6 +42,7 @@ def run(pages: dict[str, list[Any]]) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Delex Explorer")
     st.html(markup.STYLE_SHEET)
+    st.html(Path(__file__).with_name("shell.css"))
     first_launch.stop_until_ready()
     visit.begin(page.url_path or "compare")
     model_choice.complete()

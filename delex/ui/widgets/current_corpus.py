@@ -1,4 +1,4 @@
-"""Say which corpus a page works on, and how much of it. The Data page chooses it."""
+"""Choose the corpus that a page works on, and how much of it. The Data page takes files and downloads."""
 
 import os
 from collections.abc import Sequence
@@ -10,11 +10,13 @@ from delex import paths
 from delex.corpora.catalogue import NAMES, TEACHING
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS, corpus_title
 from delex.corpora.loading import find_split, how_to_get
-from delex.display.text import plain
+from delex.display.text import plain, shortened
+from delex.errors import DelexError
 from delex.nli.interface import NLIModel
 from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import OpenCorpus, open_public
+from delex.ui.widgets import heading
 
 # The Data page's settings that name a corpus, and the sources that it offers.
 SOURCE, PUBLIC_NAME = "private.source", "private.public corpus"
@@ -25,7 +27,8 @@ FROM_TEACHING, FROM_PUBLIC, FROM_UPLOAD, FROM_LOCAL = (
     "Local file",
 )
 
-_WARNED, _ALL_ROWS = "private.warned", "private.all rows of {}"
+_WARNED = "private.warned"
+PREDICTIONS_DROPPED = "The predictions that you uploaded were for the previous corpus, so they are dropped."
 
 
 def started_with() -> str | None:
@@ -73,29 +76,41 @@ def whole() -> OpenCorpus:
 
 
 def current(models: Sequence[NLIModel] = (), says_time: bool = True) -> OpenCorpus:
-    """Return a page's corpus, and draw its title, "Use all rows" beside a sample, and a link to change it.
+    """Return a page's corpus, and draw the menu beside the title that changes it and offers "Use all rows".
 
     `models` are those that will run over it. The switch gives their time, unless a button of the page will.
     """
     opened = whole()
-    with st.container():
-        if wanted := visit.workspace().wanted:
+    if wanted := visit.workspace().wanted:
+        with heading.place("notes"):
             _offer(wanted.origin)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            opened = sample_or_all(opened, models, says_time)
-            controls.page_link("data", "Change", ":material/table:")
+    corpus, rows = opened.corpus, _sample_size(models)
+    is_sampled = len(corpus) > rows and not controls.chosen(_all_rows(opened, models), (True, False), False)
+    size = f"{rows:,} of {len(corpus):,}" if is_sampled else f"{len(corpus):,}"
+    name = shortened(corpus_title(corpus.name))
+    label = plain(f"Corpus: {name}, {size} {'pair' if len(corpus) == 1 else 'pairs'}")
+    with heading.place("corpus").popover(label, key=controls.key("corpus menu")), st.container(width=380):
+        here = [each for each in (TEACHING, *NAMES) if _is_here(each)]
+        now = opened.origin if opened.origin in here and not corpus.whole else None
+        st.selectbox(
+            "Corpora on this machine",
+            here,
+            format_func=lambda each: FROM_TEACHING if each == TEACHING else corpus_title(each),
+            placeholder="Choose another",
+            **controls.bound("corpus here", now, _switch),
+        )
+        opened = sample_or_all(opened, models, says_time)
+        controls.page_link("data", "Upload a file, or download a corpus", ":material/upload:")
     return opened
 
 
 def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = (), says_time: bool = True) -> OpenCorpus:
     """Draw a corpus's title, and return a sample of a large one unless the visitor asks for all rows."""
     title, size = st.empty(), len(opened.corpus)
-    is_slow = any(model.pairs_a_second for model in models)
-    if size > (rows := SLOW_SAMPLE_ROWS if is_slow else SAMPLE_ROWS):
+    if size > (rows := _sample_size(models)):
         seconds = opened.reading_time() + opened.judging_time(models, size) if says_time else 0
         label = waiting.with_time("Use all rows", seconds)
-        name = _ALL_ROWS.format(opened.corpus.name) + " for a slow model" * is_slow
-        if not controls.toggle(label, name, help=f"All {size:,} take longer."):
+        if not controls.toggle(label, _all_rows(opened, models), help=f"All {size:,} take longer."):
             opened = opened.sampled(rows)
     title.markdown(f"This page uses **{plain(opened.corpus.title)}**.", width="content")
     return opened
@@ -104,7 +119,7 @@ def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = (), says_time
 def for_counting() -> OpenCorpus:
     """The rows that `current` gives where no model runs. This draws nothing."""
     opened = whole()
-    wants_all = controls.chosen(_ALL_ROWS.format(opened.corpus.name), (True, False), False)
+    wants_all = controls.chosen(_all_rows(opened), (True, False), False)
     return opened if wants_all else opened.sampled(SAMPLE_ROWS)
 
 
@@ -115,6 +130,29 @@ def may_show_text(opened: OpenCorpus) -> bool:
     st.warning(opened.warning, icon=":material/warning:")
     st.button("Show the text", on_click=controls.put, args=(_WARNED, True))
     return False
+
+
+def _sample_size(models: Sequence[NLIModel]) -> int:
+    return SLOW_SAMPLE_ROWS if any(model.pairs_a_second for model in models) else SAMPLE_ROWS
+
+
+def _all_rows(opened: OpenCorpus, models: Sequence[NLIModel] = ()) -> str:
+    """The name of the setting behind "Use all rows". A slow model has its own."""
+    speed = " for a slow model" if any(model.pairs_a_second for model in models) else ""
+    return f"private.all rows of {opened.corpus.name}{speed}"
+
+
+def _switch(name: str | None) -> None:
+    if not name:
+        return
+    kept = visit.workspace().kept
+    had_predictions = bool(kept.predictions)
+    try:
+        choose_public(name)
+    except DelexError as error:  # a callback runs before the shell can show it
+        visit.current().notices.append(str(error))
+    if had_predictions and not kept.predictions:
+        visit.current().notices.append(PREDICTIONS_DROPPED)
 
 
 def _is_here(origin: str) -> bool:

@@ -1,18 +1,39 @@
-"""The top of a page: its question, what it does, and the meaning of its words."""
+"""The top of a page: one line with its question, its glossary, and the menus that choose models and corpus."""
+
+from contextvars import ContextVar
+from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from delex.display.text import plain
 from delex.vocabulary import GLOSSARY, GlossaryWord
 
+Place = Literal["models", "corpus", "notes"]
+
+_PLACES = ContextVar[dict[Place, DeltaGenerator]]("the places at the top of the page")
+
 
 def show(question: str, purpose: str, *words: GlossaryWord) -> None:
-    """Draw a page's title, a sentence or two on what it shows, and a button that explains these words."""
-    st.title(question, anchor=False)
-    with st.container(horizontal=True, vertical_alignment="top"):
-        st.markdown(plain(purpose))
-        with st.popover("What the words mean", icon=":material/help:", type="tertiary"):
+    """Draw a page's title, and a button that says what the page shows and explains these words."""
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        st.title(question, anchor=False, width="content")
+        with st.popover("About", icon=":material/help:", type="tertiary"):
+            st.markdown(plain(purpose))
             st.markdown("\n\n".join("**{}.** {}".format(*map(plain, GLOSSARY[word])) for word in words))
+        with st.container(horizontal=True, width="content", key="choices"):
+            models, corpus = (st.container(horizontal=True, width="content") for _ in range(2))
+    _PLACES.set({"models": models, "corpus": corpus, "notes": st.container()})
+
+
+def place(name: Place) -> DeltaGenerator:
+    """Where every page chooses its models or its corpus, or the space below that for a notice on either."""
+    return _PLACES.get()[name]
+
+
+def result() -> DeltaGenerator:
+    """Make the container of the page's main result, once in a run. It must start on the first screen."""
+    return st.container(key="result")
 
 
 def meaning(*words: GlossaryWord) -> str:

@@ -1,13 +1,14 @@
 """Choose the models that the pages compare: two of them, or on Compare the whole family of the first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from delex.corpora.corpus import corpus_title
-from delex.display.text import plain, shortened
+from delex.display.text import joined, plain, shortened
 from delex.errors import DelexError
 from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
@@ -16,8 +17,9 @@ from delex.nli.meanings import meant
 from delex.shipped.recipes import CORPORA, RECIPES
 from delex.ui.offers import Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
-from delex.ui.widgets import output_meanings
+from delex.ui.widgets import heading, output_meanings
 from delex.ui.widgets.heading import meaning
+from delex.vocabulary import NETWORK_NAMES
 from delex.workspace import PRIVATE
 
 _WANTED_NETWORK = f"{PRIVATE}wanted network"
@@ -74,48 +76,49 @@ def choose_family() -> dict[str, Offer]:
         use(family.first_two)
         controls.put(_WANTED_NETWORK, *(() if family.network == network else (network, family.first_two[0])))
 
-    st.selectbox(
+    menu = _menu([_group_title(now)])
+    menu.selectbox(
         "Models trained on",
         list(dict.fromkeys(family.trained_on for family in families)),
-        width=190,
         help=meaning("FEVER", "FNC-1", "MNLI"),
         **controls.bound("trained on", now.trained_on, lambda new: switch(new, wanted)),
     )
     networks: dict[str, OfferGroup] = {
         each.network: each for each in families if each.trained_on == now.trained_on
     }
-    st.selectbox(
+    menu.selectbox(
         "Network",
         list(networks),
         format_func=lambda network: networks[network].network_title,
-        width=230,
         help=meaning("encoder", "DA", "ESIM"),
         **controls.bound("family", now.network, partial(switch, now.trained_on)),
     )
     by_masking = {offer.policy.name: offer for offer in now.models}
     if PSEUDONYMS.name not in by_masking and (unmasked := by_masking.get(LEX.name)):
         hidden = unmasked.with_pseudonyms()
-        if controls.toggle(
-            "Pseudonyms too", "pseudonyms", hidden.name in visit.workspace().models, help=_PSEUDONYMS_HELP
-        ):
-            by_masking[PSEUDONYMS.name] = hidden
-    ask_for_meanings(now.models)
+        is_in_use = hidden.name in visit.workspace().models
+        with menu:
+            if controls.toggle("Pseudonyms too", "pseudonyms", is_in_use, help=_PSEUDONYMS_HELP):
+                by_masking[PSEUDONYMS.name] = hidden
+    with heading.place("models"):
+        ask_for_meanings(now.models)
     if missing := next((each for each in families if each.network == wanted != now.network), None):
-        st.caption(
+        heading.place("notes").caption(
             plain(
                 f"The network “{missing.network_title}” has no models trained on {now.trained_on}, so "
                 f"“{now.network_title}” stands in until you choose a corpus that has them."
-            ),
-            width=1000,
+            )
         )
     return by_masking
 
 
-def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIModel]:
-    """Choose two models, and load them.
+def choose_two(
+    replaced_by: Sequence[str | None] = (None, None), more: Callable[[], object] | None = None
+) -> list[NLIModel]:
+    """Choose two models, in the menu beside the title, and load them.
 
     Usually a lexicalized model and a masked one. One model, if it is chosen twice.
-    `replaced_by` names, for each, a file that the page uses in its place.
+    `replaced_by` names, for each, a file that the page uses in its place. `more` draws the rest of the menu.
     """
     offers = offered()
     names = _in_use(offers)
@@ -123,22 +126,28 @@ def choose_two(replaced_by: Sequence[str | None] = (None, None)) -> list[NLIMode
     def switch(index: int, name: str) -> None:
         use([*names[:index], name, *names[index + 1 :]])
 
+    menu = _menu(
+        file or _group_title(offers.family_of(name)) for name, file in zip(names, replaced_by, strict=True)
+    )
     for index, (place, file) in enumerate(zip(links.PLACES, replaced_by, strict=True)):
         label = f"{place.capitalize()} model"
         if file:
-            st.selectbox(label, [file], disabled=True, width=290)
+            menu.selectbox(label, [file], disabled=True)
         else:
             state = controls.bound(place, names[index], partial(switch, index))
-            st.selectbox(
+            menu.selectbox(
                 label,
                 list(offers.by_name),
                 format_func=offers.title,
-                width=290,
                 help=None if index else meaning("encoder", "DA", "masking"),
                 **state,
             )
+    if more:
+        with menu:
+            more()
     used = {name: offers.by_name[name] for name, file in zip(names, replaced_by, strict=True) if not file}
-    ask_for_meanings(used.values())
+    with heading.place("models"):
+        ask_for_meanings(used.values())
     return list(map(load, used.values()))
 
 
@@ -157,12 +166,25 @@ def model_note(model: NLIModel) -> str:
     return plain(f"{model.name} is right on {scores[split]['accuracy']:.1%} of {source}.")
 
 
+def _menu(titles: Iterable[str]) -> DeltaGenerator:
+    """Draw the button beside the page's title that names the models in use, and return its menu."""
+    label = f"Models: {plain(joined(map(shortened, dict.fromkeys(titles))))}"
+    return heading.place("models").popover(label, key=controls.key("models menu")).container(width=380)
+
+
+def _group_title(family: OfferGroup) -> str:
+    """What models that differ only in their masking are called together, such as "DA (FEVER)"."""
+    if not is_shipped(family.models[0].name):
+        return family.trained_on
+    return f"{NETWORK_NAMES[family.network]} ({family.trained_on})"
+
+
 def _in_use(offers: Offers) -> tuple[str, str]:
-    asked = visit.workspace().models
+    asked, notes = visit.workspace().models, heading.place("notes")
     for problem in offers.problems:
-        st.warning(plain(problem), icon=":material/warning:")
+        notes.warning(plain(problem), icon=":material/warning:")
     if missing := [name for name in asked if name and name not in offers.by_name]:
-        st.warning(
+        notes.warning(
             f"This link names models that this app does not have: {plain(', '.join(map(shortened, dict.fromkeys(missing))))}. Others are shown in their place. "
             "Whoever starts the app can add a model to the `delex app` command.",
             icon=":material/warning:",

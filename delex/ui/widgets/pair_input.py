@@ -14,23 +14,25 @@ from delex.ui.state import controls, links, visit
 from delex.workspace import TypedPair
 
 
-def example_picker() -> Example | None:
-    """Draw the list of examples. Returns the one that the boxes hold, if any."""
-    workspace, by_title = visit.workspace(), {example.title: example for example in EXAMPLES}
-    typed = workspace.pair.claim, workspace.pair.evidence
-    example = next((each for each in EXAMPLES if (each.claim, each.evidence) == typed), None)
+def example() -> Example | None:
+    """The example that the boxes hold, if any."""
+    pair = visit.workspace().pair
+    return next((each for each in EXAMPLES if (each.claim, each.evidence) == pair.texts), None)
+
+
+def _example_picker() -> None:
+    workspace, by_title, now = visit.workspace(), {each.title: each for each in EXAMPLES}, example()
 
     def fill(title: str | None) -> None:
         if title:
             workspace.set_pair(TypedPair(by_title[title].claim, by_title[title].evidence))
 
-    state = controls.bound("example", example.title if example else None, fill)
+    state = controls.bound("example", now.title if now else None, fill)
     st.selectbox("Example", list(by_title), placeholder="Your own pair", **state)
-    return example
 
 
 def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
-    """Draw the two boxes, and return their pair, annotated.
+    """Draw the list of examples and the two boxes in one row, and return their pair, annotated.
 
     Stops the page, with a note, while a box is empty. `policies` are those that will mask the pair.
     """
@@ -43,9 +45,12 @@ def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
         workspace.edit(at_once=bool(edited), **{side: text})
         edited.add(side)
 
-    for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
+    picker, *columns = st.container(key="pair").columns([3, 4, 6])
+    with picker:
+        _example_picker()
+    for side, column in zip(links.SIDES, columns, strict=True):
         state = controls.bound_text(side, getattr(pair, side), partial(edit, side))
-        column.text_area(side.capitalize(), height=100, **state)
+        column.text_area(side.capitalize(), height="content", **state)
     if workspace.kept.has_uploaded:
         st.caption(
             "Since you uploaded a file, the page's address brings this pair back only in this browser."

@@ -41,7 +41,6 @@ def show(policy: Policy) -> None:
     """Draw the tab for the dial's setting."""
     answer = st.container()
     left, right = st.columns([3, 2], border=True)
-    pair_input.example_picker()
     pair = pair_input.typed_pair()
     _pair(pair, policy, left)
     with right:

@@ -12,7 +12,7 @@ from delex.ui.widgets import conditions, current_corpus, heading, model_choice, 
 
 def score() -> None:
     """Draw a choice of models, and their scores on the current corpus."""
-    corpus_place, offers = st.container(), offered()
+    offers = offered()
     names = controls.some_of(
         st.multiselect,
         "Models to score, with the baseline first",
@@ -26,8 +26,7 @@ def score() -> None:
         return
     model_choice.ask_for_meanings(offers.by_name[name] for name in names)
     models = [model_choice.load(offers.by_name[name]) for name in names]
-    with corpus_place:
-        opened = current_corpus.current(models)
+    opened = current_corpus.current(models)
     board = opened.scoreboard(models)
     heading.answer(scores.answer(board))
     if opened.origin == TEACHING:

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from delex.corpora.io.columns import ColumnsError
 from delex.corpora.io.prediction_reader import AnswerTable, read_answers
@@ -21,30 +20,20 @@ from delex.studies.errors.shortcut_errors import shortcut_errors
 from delex.studies.errors.slices import slice_features
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import current_corpus, model_choice, output_meanings
+from delex.ui.widgets import current_corpus, heading, model_choice, output_meanings
 from delex.workspace import UploadedPredictions
 
 _AUTOMATIC, _BY_ORDER = "(find by name)", "(none: match by order)"
 
 
-def choose(file_options: DeltaGenerator) -> list[NLIModel]:
+def choose() -> list[NLIModel]:
     """Choose the models or files of predictions to compare.
 
     Two, which may be the same. A file of predictions takes the place of the model chosen.
-    `file_options` is where the columns of such files are shown and chosen.
     """
-    slots = st.container(horizontal=True, width="content")
-    with st.popover("Predictions from a file", icon=":material/upload:"):
-        st.caption(
-            "If your model runs elsewhere, upload a table with its prediction for each pair of the corpus. Give each "
-            "row the pair's id, or keep the corpus's order. Probabilities are optional."
-        )
-        for place in links.PLACES:
-            controls.upload(f"As the {place} model", f"{place} predictions", partial(_take, place))
-    with file_options:
+    with heading.place("notes"):
         files = [_predictions(place) for place in links.PLACES]
-    with slots:
-        models = model_choice.choose_two([file.name if file else None for file in files])
+    models = model_choice.choose_two([file.name if file else None for file in files], _uploaders)
     return with_distinct_names([file or models[index] for file, index in zip(files, (0, -1), strict=True)])
 
 
@@ -61,6 +50,16 @@ def casebook(opened: OpenCorpus, models: list[NLIModel]) -> Casebook:
         return Casebook(paired, models, shortcut_errors(paired, counts), Work(opened.store))
 
     return opened.result(("casebook", board), build, shared=all(model.runs for model in models))
+
+
+def _uploaders() -> None:
+    with st.expander("Predictions from a file", icon=":material/upload:"):
+        st.caption(
+            "If your model runs elsewhere, upload a table with its prediction for each pair of the corpus. Give each "
+            "row the pair's id, or keep the corpus's order. Probabilities are optional."
+        )
+        for place in links.PLACES:
+            controls.upload(f"As the {place} model", f"{place} predictions", partial(_take, place))
 
 
 def _take(place: str, source: Source) -> None:

@@ -19,9 +19,7 @@ from delex.ui.widgets.drawing import draw
 
 def show(choice: ImpactSettings, answer: DeltaGenerator) -> None:
     """Draw the matches and the edits that turn the evidence into the claim. The one sentence goes in `answer`."""
-    with st.container(horizontal=True):
-        pair_input.example_picker()
-        resource = choose_resource(choice)
+    resource = choose_resource(choice)
     typed = pair_input.typed_pair()
     if choice.language != "en":
         st.caption(
