@@ -98,6 +98,7 @@ class KeptWork:
     drafts: dict[CaseKey, CodedCase] = field(default_factory=dict)  # notes on cases that are not pinned
     codebook: Codebook = field(default_factory=Codebook)
     saved_codebook: Codebook = field(default_factory=Codebook)  # as a file of the visitor's has it
+    suggested: set[CaseKey] = field(default_factory=set)  # the cases for which a code has been suggested
     renaming: tuple[Codebook, Codebook] | None = None  # before and after the last one
     second_coder: tuple[str, Codebook] | None = None  # another person's codes, with their file's name
     planted: "Run | None" = None  # the last run of the lesson's experiment

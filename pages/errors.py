@@ -88,7 +88,7 @@ if listed:
 
 if coded:
     with tab:
-        coding.show(opened, book, outcomes, where)
+        coding.show(opened, book, rows, where)
 
 if sliced:
     with tab:

@@ -75,8 +75,7 @@ class Alignment:
             probabilities: (pairs, outputs), with NaN for one that is not known.
             stated: each pair's output, where a file names it. It stands, whatever the probabilities.
         """
-        names, choices = list(self.counts_as), np.array(self.choices)
-        summed = np.stack([probabilities[:, choices == name].sum(1) for name in names], 1)
+        names, summed = list(self.counts_as), self._by_choice(probabilities)
         chosen = (
             summed.argmax(1) if stated is None else np.array(list(map(names.index, self.choices)))[stated]
         )
@@ -87,6 +86,15 @@ class Alignment:
             is_forced = (answered == 2) & (abs(first - second) > 0)
             predicted = np.where(is_forced, second > first, answered)
         return Decisions(answered, predicted, summed[np.arange(len(chosen)), chosen])
+
+    def by_label(self, probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From (pairs, outputs), the probability of the likeliest choice that counts as each of `labels`."""
+        summed, counts_as = self._by_choice(probabilities), np.array(list(self.counts_as.values()))
+        return np.stack([summed[:, counts_as == label].max(1, initial=0) for label in self.labels], 1)
+
+    def _by_choice(self, probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
+        choices = np.array(self.choices)
+        return np.stack([probabilities[:, choices == name].sum(1) for name in self.counts_as], 1)
 
 
 def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment:

@@ -47,6 +47,7 @@ class Evaluation:
     is_cut: NDArray[np.bool_] | None = None  # as in `Answers`
     trained_on: int = 0  # how many of the rows the model was trained on
     notes: Sequence[str] = ()  # what else a reader of its scores must know
+    probabilities: NDArray[np.float32] | None = None  # (pairs, labels), from `Alignment.by_label`
 
     @classmethod
     def of(cls, model: NLIModel, corpus: Corpus, answers: Answers) -> "Evaluation":
@@ -62,6 +63,7 @@ class Evaluation:
             answers.is_cut,
             model.trained_on(corpus.pairs),
             notes,
+            alignment.by_label(answers.probabilities),
         )
 
     @property
@@ -175,6 +177,7 @@ class Evaluation:
             corpus=corpus,
             decisions=decisions,
             is_cut=None if self.is_cut is None else self.is_cut[kept],
+            probabilities=None if self.probabilities is None else self.probabilities[kept],
         )
 
     def scored_like(self, coarser: Alignment) -> "Evaluation":
@@ -191,7 +194,7 @@ class Evaluation:
         places = [alignment.labels.index(merged[self.labels[place]]) for place in self.decisions.answered]
         answered = np.array(places, np.uint8)
         decisions = Decisions(answered, answered, self.decisions.confidence)
-        return replace(self, alignment=alignment, decisions=decisions)
+        return replace(self, alignment=alignment, decisions=decisions, probabilities=None)
 
     def is_comparable(self, other: "Evaluation") -> bool:
         """Whether the two are scored against the same gold labels, so that their scores can be subtracted."""

@@ -26,6 +26,7 @@ from delex.statistics.leans import (
 )
 from delex.statistics.quarters import quarters
 from delex.statistics.shares import share, share_interval
+from delex.statistics.thresholds import best_weights, shifted_out_of_fold
 
 __all__ = [
     "CHANCE",
@@ -37,6 +38,7 @@ __all__ = [
     "Variance",
     "area_above_chance",
     "area_difference",
+    "best_weights",
     "contrast",
     "design_effects",
     "effective_size",
@@ -56,5 +58,6 @@ __all__ = [
     "ratio",
     "share",
     "share_interval",
+    "shifted_out_of_fold",
     "within_strata",
 ]

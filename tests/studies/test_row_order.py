@@ -24,6 +24,7 @@ from delex.studies.ablation import wording as ablation_text
 from delex.studies.ablation.reliance import ablate
 from delex.studies.bias.ledger import shortcuts
 from delex.studies.errors.cause_finder import CauseFinder
+from delex.studies.errors.model_errors import ModelErrors
 from delex.studies.impact.assessment import task_for
 from delex.studies.probe.findings import run_probe
 from delex.studies.probe.plan import plan_probe
@@ -95,6 +96,11 @@ def causes(corpus):
     return [finder.board.corpus.pairs[row] for row in finder.changes]
 
 
+def shifted(corpus):
+    found = ModelErrors.of(score_models(MODELS[:1], corpus, WORK), MODELS[0], WORK)
+    return [corpus.pairs[row] for row in found.rows], found.shift.weights, found.shift.removed
+
+
 def edits(perturbation):
     return lambda corpus: [(corpus.pairs[at], pair) for at, _, pair in perturbation.edits(corpus.pairs, WORK)]
 
@@ -112,6 +118,7 @@ STUDIES = {
     "hard subset": lambda corpus: bag(hard_subset(corpus).corpus),
     "impact": lambda corpus: [bag(corpus, held) for _, held in task_for(corpus).folds],
     "causes": causes,
+    "errors": shifted,
 }
 
 

@@ -1,4 +1,4 @@
-"""Explain single pairs on which two models are compared, as in Tables 5 and 8 of Panenghat et al. (2020)."""
+"""Explain the answers of one or two models to single pairs, as in Tables 5 and 8 of Panenghat et al. (2020)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,11 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from delex.corpora.corpus import whole_name
-from delex.corpora.pairs import texts_of
+from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
 from delex.language.tokens import AnnotatedPair
 from delex.nli.attribution.importance import Importance, explain
+from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel
 from delex.studies.errors.cause_finder import CauseFinder
 from delex.studies.errors.codebook import CaseOutcome, CodedCase
@@ -49,6 +50,14 @@ class ExplainedAnswer(NamedTuple):
         return cls(found.prediction.probabilities, found.top(), found)
 
 
+def inputs_of(models: Sequence[NLIModel], pair: Pair, work: Work) -> list[ModelInput | None]:
+    """A pair as each model reads it. That is not known of a file of predictions, which gets None."""
+    if not any(model.runs for model in models):
+        return [None] * len(models)
+    (annotated,) = each_pair(texts_of([pair]), work, "Masking", [model.policy.recognizer for model in models])
+    return [model.tokenize(annotated) if model.runs else None for model in models]
+
+
 class Case(NamedTuple):
     """One pair of a comparison, with each model's explanation."""
 
@@ -58,7 +67,7 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Casebook:
-    """Explains, pins and prepares for coding the single pairs on which two models are compared."""
+    """Explains, pins and prepares for coding the single pairs that one or two models answered."""
 
     paired: PairedPredictions
     models: Sequence[NLIModel]
@@ -67,7 +76,12 @@ class Casebook:
 
     @cached_property
     def causes(self) -> CauseFinder:
+        """The causes of fixed and broken pairs. Only two models have any."""
         return CauseFinder(self.paired.board, self.models, self.work)
+
+    def has_cause(self, row: int) -> bool:
+        """Whether a cause can be found for this row: two models run here, and only one of them is right."""
+        return len(self.models) > 1 and not self.causes.obstacle and row in self.causes.changes
 
     @cached_property
     def follows(self) -> list[NDArray[np.bool_]]:
@@ -126,7 +140,7 @@ class Casebook:
                 [
                     *(paired.corpus.ids[case.row], pair.claim, pair.label, *paired.answers(case.row)),
                     *((lean.entity, lean.shares) if lean and lean.is_significant else ("", "")),
-                    *(", ".join(each) for each in (followers, case.found[0].top, case.found[1].top)),
+                    *(", ".join(each) for each in (followers, *(found.top for found in case.found))),
                 ]
             )
         return pd.DataFrame(table, columns=columns)
@@ -156,7 +170,7 @@ class Casebook:
         paired, outcomes = self.paired, {rights: name for name, rights in OUTCOMES.items()}
         corpus, ids = paired.corpus, [model.identity.id for model in self.models]
         models = ids if len(set(ids)) > 1 else paired.names
-        first, second = (each.is_right.tolist() for each in paired.evaluations)
+        is_right = np.transpose([each.is_right for each in paired.evaluations])
         leaders = dict(zip(*np.unique(paired.groups, return_index=True), strict=True))
         return [
             CodedCase(
@@ -166,7 +180,7 @@ class Casebook:
                 corpus.pairs[row].evidence,
                 gold=str(corpus.pairs[row].label),
                 predictions=dict(zip(models, paired.answers(row), strict=True)),
-                outcome=cast(CaseOutcome, outcomes[first[row], second[row]]),
+                outcome=cast(CaseOutcome, outcomes[tuple(is_right[row].tolist())]),
                 group=corpus.ids[leaders[paired.groups[row]]],
             )
             for row in rows

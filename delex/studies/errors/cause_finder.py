@@ -145,7 +145,9 @@ class CauseFinder:
 def find_causes(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> CauseFinder:
     """Score two models on a corpus, and work out every pair that only one of them gets right."""
     if len(models) != 2:
-        raise DelexError("Causes are found between two models. Give two, the unmasked one first.")
+        raise DelexError(
+            "Give one model to analyse its errors, or two to compare them, the unmasked one first."
+        )
     finder = CauseFinder(score_models(models, corpus, work), models, work)
     finder.work_out(list(finder.changes))
     return finder

@@ -12,7 +12,7 @@ from delex.corpora.pairs import Pair
 from delex.statistics import Estimate, share
 
 CaseKey = tuple[str, ...]
-CaseOutcome = Literal["fixed", "broke", "both right", "both wrong"]
+CaseOutcome = Literal["fixed", "broke", "both right", "both wrong", "wrong", "right"]
 
 FEW_SHARED = 30  # with fewer shared cases than this, κ says little
 
@@ -31,6 +31,7 @@ class CodedCase:
     group: str  # the same for cases of a corpus that are not independent
     code: str = ""  # of a pin, the category that its user typed
     note: str = ""
+    suggestion_shown: bool | None = False  # to whoever coded it; None in a file that did not record this
 
     @property
     def key(self) -> CaseKey:
@@ -67,6 +68,9 @@ class Codebook:
     def with_code(self, case: CodedCase, code: str, offered: Sequence[str] = ()) -> "Codebook":
         """Give a case a code, or take its code away with "". `offered` are further codes whose spelling to follow."""
         others = tuple(each for each in self.cases if each.key != case.key)
+        if not case.suggestion_shown:  # a coder who changes their mind has still seen what they saw
+            shown = next((each.suggestion_shown for each in self.cases if each.key == case.key), False)
+            case = replace(case, suggestion_shown=shown)
         if not (code := self._spelt(code, offered)):
             return replace(self, cases=others)
         return replace(self, cases=(*others, case.coded(code)), names=_distinct([*self.names, code]))
@@ -143,6 +147,7 @@ class Agreement(NamedTuple):
     differing: list[tuple[CodedCase, str]]  # the first person's case, and the second's code
     codes_used: tuple[int, int]  # by each person, on the shared cases
     codes_in_common: int
+    suggestions: tuple[Counter[bool | None], ...]  # for each person, the shared cases by `suggestion_shown`
 
 
 def agreement(mine: Codebook, theirs: Codebook) -> Agreement | None:
@@ -160,6 +165,10 @@ def agreement(mine: Codebook, theirs: Codebook) -> Agreement | None:
         [(case, theirs.codes[case.key]) for case, same in zip(shared, is_same, strict=True) if not same],
         (len(set(first)), len(set(second))),
         len(set(first) & set(second)),
+        tuple(
+            Counter(case.suggestion_shown for case in book.cases if case.key in other.codes)
+            for book, other in ((mine, theirs), (theirs, mine))
+        ),
     )
 
 

@@ -1,10 +1,29 @@
 """Tables 6 and 7 of Panenghat et al. (2020), for any confusion matrix."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+
+class MainConfusion(NamedTuple):
+    """The error that a model makes most often."""
+
+    gold: str
+    predicted: str
+    pairs: int
+    ties: int  # other errors that are just as common
+
+
+def main_confusion(confusion: NDArray[np.intp], labels: Sequence[str]) -> MainConfusion | None:
+    """The commonest error of a (gold, predicted) matrix, or None if it has no error."""
+    errors = confusion * ~np.eye(len(labels), dtype=bool)
+    if not (most := int(errors.max())):
+        return None
+    gold, predicted = divmod(int(errors.argmax()), len(labels))
+    return MainConfusion(labels[gold], labels[predicted], most, int((errors == most).sum()) - 1)
 
 
 def table6(confusion: NDArray[np.intp], labels: Sequence[str]) -> pd.DataFrame:

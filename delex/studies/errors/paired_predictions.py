@@ -1,4 +1,4 @@
-"""Two models' answers on one corpus, to be sliced and compared. Nothing here runs a model."""
+"""The answers of two models, or of one alone, on one corpus, to be sliced and compared. Nothing here runs a model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,18 +16,22 @@ from delex.studies.errors.slices import SliceFeatures
 
 RowIndices = NDArray[np.intp]
 
-# By whether the first model is right, and then the second.
-OUTCOMES = {
+# By whether each model is right, the first before the second.
+OUTCOMES: dict[str, tuple[bool, ...]] = {
     "fixed": (False, True),
     "broke": (True, False),
     "both right": (True, True),
     "both wrong": (False, False),
+    "wrong": (False,),
+    "right": (True,),
 }
 OUTCOME_TITLES = {
     "broke": "Broken",
     "fixed": "Fixed",
     "both wrong": "Both wrong",
     "both right": "Both right",
+    "wrong": "Wrong",
+    "right": "Right",
 }
 BLANK = "(blank)"  # stands for an empty cell of a column
 
@@ -68,7 +72,7 @@ class Slice:
 class PairedOutcomes(NamedTuple):
     """The pairs that the second model fixed or broke, with a paired test of the difference."""
 
-    rows: dict[str, RowIndices]  # by each of OUTCOMES
+    rows: dict[str, RowIndices]  # by each outcome of two models
     accuracies: tuple[float, float]
     difference: Estimate  # the second's accuracy minus the first's
 
@@ -77,7 +81,7 @@ class PairedOutcomes(NamedTuple):
         """Compare the two models of a scoreboard on these rows, by their own verdicts on the labels that they share."""
         first, second = (each.as_answered.is_right[rows] for each in board.on_shared_labels.evaluations)
         return cls(
-            {name: rows[(first == a) & (second == b)] for name, (a, b) in OUTCOMES.items()},
+            _by_outcome(rows, [first, second]),
             (float(first.mean()), float(second.mean())),
             paired_difference(first, second, board.evaluations[0].groups[rows]),
         )
@@ -85,7 +89,7 @@ class PairedOutcomes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PairedPredictions:
-    """Two models' own verdicts on the same rows, so that a pair on which they agree is neither fixed nor broken."""
+    """One or two models' own verdicts on the same rows. A pair on which two agree is neither fixed nor broken."""
 
     board: Scoreboard
     features: SliceFeatures  # of all labelled rows
@@ -94,9 +98,9 @@ class PairedPredictions:
 
     @classmethod
     def of(cls, board: Scoreboard, labelled: Corpus, features: SliceFeatures) -> "PairedPredictions":
-        """Pair up a scoreboard's two models, on the labels that they share.
+        """Line up a scoreboard's models, on the labels that they share.
 
-        `features` are those of the `labelled` rows, of which the two models may have answered only some.
+        `features` are those of the `labelled` rows, of which the models may have answered only some.
         """
         answered = set(board.corpus.ids)
         return cls(
@@ -168,6 +172,11 @@ class PairedPredictions:
     def outcomes(self, rows: RowIndices) -> PairedOutcomes:
         return PairedOutcomes.of(self.board, rows)
 
+    def by_outcome(self, rows: RowIndices) -> dict[str, RowIndices]:
+        """These rows by each outcome that so many models can have, in the order of `OUTCOME_TITLES`."""
+        found = _by_outcome(rows, [each.is_right[rows] for each in self.evaluations])
+        return {outcome: found[outcome] for outcome in OUTCOME_TITLES if outcome in found}
+
     def cell(self, which: int, rows: RowIndices, gold: str, predicted: str) -> RowIndices:
         each = self.evaluations[which]
         labels = np.array(each.labels)
@@ -177,6 +186,14 @@ class PairedPredictions:
 
     def answers(self, row: int) -> list[str]:
         return [each.labels[each.predicted[row]] for each in self.evaluations]
+
+
+def _by_outcome(rows: RowIndices, is_right: Sequence[NDArray[np.bool_]]) -> dict[str, RowIndices]:
+    return {
+        outcome: rows[(np.transpose(is_right) == rights).all(1)]
+        for outcome, rights in OUTCOMES.items()
+        if len(rights) == len(is_right)
+    }
 
 
 def _span(bounds: tuple[float, float] | None) -> str:

@@ -15,7 +15,9 @@ from delex.corpora.io.sources import Source
 from delex.errors import DelexError, refuse_newer
 from delex.studies.errors.codebook import Codebook, CodedCase
 
-FORMAT_VERSION = 3  # version 1 has no codebook, and the pins of versions 1 and 2 have no outcome or group
+# Version 1 has no codebook, the pins of versions 1 and 2 have no outcome or group, and versions 1 to 3 do not say
+# whether a suggestion was shown.
+FORMAT_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,16 @@ def read_saved(source: Source) -> SavedCases:
         pins = stored["cases"]
         if stored["format_version"] < 3:
             pins = [{**pin, "outcome": "", "group": "", "code": pin.get("category", "")} for pin in pins]
+        if stored["format_version"] < 4 and "codebook" in stored:
+            coded = [{**case, "suggestion_shown": None} for case in stored["codebook"].get("cases", ())]
+            stored["codebook"]["cases"] = coded
         saved = _SAVED.validate_python(stored | {"cases": pins})
     except ValidationError as error:
         first = error.errors()[0]
         raise DelexError(
             f"{source.name} is damaged ({'.'.join(map(str, first['loc']))}: {first['msg']}). {remedy}"
         ) from error
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise DelexError(f"{source.name} is not a file of saved cases. {remedy}") from error
     if not all(case.outcome for case in saved.codebook.cases):
         raise DelexError(f"{source.name} is damaged (a coded case has no outcome). {remedy}")

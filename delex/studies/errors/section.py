@@ -1,4 +1,4 @@
-"""The report's section on the pairs that the second model fixed or broke. With one model there are none."""
+"""The report's section on one model's errors, or on the pairs that a second model fixed or broke."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,10 +10,12 @@ from delex.corpora.draws import random_order
 from delex.display.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.display.text import counted, joined
 from delex.scoring.evaluation import Scoreboard
+from delex.scoring.linear_classifier import FOLDS
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.cause_finder import CHANGES, CauseFinder
-from delex.studies.errors.display import case_markup, causes
-from delex.studies.errors.paired_predictions import PairedOutcomes, PairedPredictions
+from delex.studies.errors.display import case_markup, causes, model_errors, slices
+from delex.studies.errors.model_errors import ModelErrors
+from delex.studies.errors.paired_predictions import PairedOutcomes, PairedPredictions, Slice
 from delex.studies.errors.shortcut_errors import shortcut_errors
 from delex.studies.errors.slices import slice_features
 from delex.studies.subject import Subject
@@ -25,7 +27,7 @@ _DIAGNOSED, _SLOW_DIAGNOSED = 400, 100  # cases; each costs a model some six pas
 
 def section(subject: Subject) -> Section:
     if len(subject.models) < 2:
-        return Section(_TITLE)
+        return _of_one_model(subject)
     first, second = subject.names
     outcomes = PairedOutcomes.of(subject.board, random_order(subject.corpus.pairs, _SEED)).rows
     sizes = {name: len(rows) for name, rows in outcomes.items()}
@@ -52,6 +54,42 @@ def section(subject: Subject) -> Section:
             _TITLE, [finding], [_flag_note(book)], blocks, left_out=[finder.obstacle], record=record
         )
     return _with_causes(Section(_TITLE, [finding], causes.METHOD, blocks, record=record), finder)
+
+
+def _of_one_model(subject: Subject) -> Section:
+    work, title = subject.during("Analysing errors"), subject.corpus.title
+    found = ModelErrors.of(subject.board, subject.models[0], work)
+    name, wrong = found.model.name, counted(len(found.rows), "error")
+    findings = [model_errors.headline(found), *model_errors.details(found)]
+    blocks: list[PairCards | Table | Figure] = [
+        Figure(
+            "answers",
+            f"How often {name} gives each label, and how often it should. {title}",
+            model_errors.chart(found),
+        ),
+        Table(
+            "precision-recall",
+            f"Precision and recall of {name}, with 95% intervals. {title}",
+            model_errors.labels_table(found),
+        ),
+    ]
+    if shown := found.rows[:_SHOWN].tolist():
+        if found.slices:
+            about = f"Slices of pairs, by the error rate of {name}. {title}"
+            blocks.append(Figure("slices", about, slices.chart(found.slices, Slice())))
+            blocks.append(Table("slices", about, slices.table(found.slices, "first"), is_on_page=False))
+        cards = [PairCard(case_markup.as_read(found.paired, subject.models, row, work)) for row in shown]
+        cases = model_errors.cases_table(found, work).rename(columns=lambda column: column.replace("_", " "))
+        blocks.append(PairCards(f"A random {len(cards)} of {wrong}", cards))
+        blocks.append(Table("errors", f"All {wrong} of {name}. {title}", cases, is_on_page=False))
+    step = Step(
+        "We multiplied each label's probability by the weight that gave the best accuracy, and scored this shift of "
+        f"thresholds in {FOLDS}-fold cross-validation by group"
+    )
+    notes = [*model_errors.METHOD[1:], slices.KEY] if shown and found.slices else model_errors.METHOD[1:]
+    return Section(
+        "Errors", findings, notes, blocks, [step] if found.shift else [], record=model_errors.record(found)
+    )
 
 
 def outcomes_finding(board: Scoreboard, sizes: Mapping[str, int]) -> str:

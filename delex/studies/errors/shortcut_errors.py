@@ -38,8 +38,7 @@ class ShortcutErrors:
     tests: list[FollowRate | None]  # for each model; None where no name leans to a wrong label
 
     def followers_first(self, rows: RowIndices) -> RowIndices:
-        first, second = self.matches
-        return rows[np.argsort(~(first[rows] | second[rows]), kind="stable")]
+        return rows[np.argsort(~np.any(self.matches, 0)[rows], kind="stable")]
 
 
 def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors:

@@ -39,7 +39,7 @@ def rank_slices(paired: PairedPredictions, measure: SliceOrder) -> list[RankedSl
         by the end of their interval that is nearest to zero, so a small slice needs a larger difference. A slice
         is left out if it, or the rest of the corpus, has too few groups for a test.
     """
-    first, second = (1.0 - each.is_right for each in paired.evaluations)
+    first, second = (1.0 - paired.evaluations[which].is_right for which in (0, -1))
     values = {"first": first, "second": second, "gap": second - first}[measure]
     tested, seen = [], set[bytes]()
     for candidate in _candidates(paired):

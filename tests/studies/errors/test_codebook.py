@@ -81,6 +81,23 @@ def test_kappa_comes_with_a_word_where_it_says_little(mine, theirs, said):
     assert agreement(coded(mine), coded(theirs, CASES[10:])) is None
 
 
+def test_kappa_comes_with_how_often_each_person_saw_a_suggestion(write):
+    alone = coded("abab")
+    assert codes.suggestions_sentence(agreement(alone, alone)).startswith("Neither of you")
+    helped = alone.with_code(replace(CASES[0], suggestion_shown=True), "a").with_code(CASES[0], "b")
+    text = pins.SavedCases([], helped).to_json()
+    theirs = pins.read_saved(Source(write("new.json", text))).codebook
+    assert "for none of them, and they were shown a suggestion for 1 of them" in codes.suggestions_sentence(
+        agreement(alone, theirs)
+    )
+    stored = json.loads(text) | {"format_version": 3}
+    for case in stored["codebook"]["cases"]:
+        del case["suggestion_shown"]
+    old = pins.read_saved(Source(write("old.json", json.dumps(stored)))).codebook
+    assert old.codes == helped.codes
+    assert "not recorded whether they were shown" in codes.suggestions_sentence(agreement(alone, old))
+
+
 def test_codes_are_saved_with_the_pins_and_a_file_of_version_1_has_none(write):
     released = Source(next(Path(__file__).parents[2].glob("released/*/cases.json")))
     then, book = pins.read_saved(released), coded("aab").with_name("A name", "b")
@@ -88,7 +105,7 @@ def test_codes_are_saved_with_the_pins_and_a_file_of_version_1_has_none(write):
     assert (pin.code, pin.note, then.codebook) == ("negation", "Zoë’s note, with “quotes”", Codebook())
     text = pins.SavedCases([pin], book).to_json()
     assert pins.read_saved(Source(write("cases.json", text))) == pins.SavedCases([pin], book)
-    assert json.loads(text)["format_version"] == 3
+    assert json.loads(text)["format_version"] == 4
     with pytest.raises(DelexError, match="a coded case has no outcome"):
         pins.read_saved(Source(write("blank.json", text.replace('"broke"', '""'))))
     with pytest.raises(DelexError, match=r"damaged \(codebook.cases.0.code"):

@@ -186,7 +186,7 @@ def test_saved_cases_of_format_1_open_whole_and_merge_without_loss(write):
     (both,) = pins.merged(loaded.cases, [replace(loaded.cases[0], code="dates", note="second")])
     assert (both.code, both.note) == ("names / dates", "first / second")
     for text, cause in (
-        (json.dumps(saved | {"format_version": 4}), "newer"),
+        (json.dumps(saved | {"format_version": pins.FORMAT_VERSION + 1}), "newer"),
         ("[]", "not a file of saved cases"),
     ):
         with pytest.raises(DelexError, match=cause):

@@ -31,6 +31,13 @@ def test_from_a_suggestion_to_merged_codes_and_a_second_persons_file(visit):
     assert "holds no codes" in said(upload(app, "Load a second", "none.json", pins.SavedCases().to_json()))
 
 
+def test_without_suggestions_the_masked_text_stays_and_one_that_was_seen_is_recorded(visit):
+    app = change(visit("errors", errors="Coding", sample="3"), "Suggest causes", False)
+    assert "dx-chip" in html(app) and "dx-deciding" not in html(app)
+    give(give(app, "seen"), "unseen")
+    assert [case.suggestion_shown for case in tab_of(app).workspace.kept.codebook.cases] == [True, False]
+
+
 def test_of_thousands_of_codes_the_first_have_buttons_and_any_can_be_typed(visit):
     cases = [CodedCase("c", str(n), "A.", "B.", "yes", {}, "broke", "", f"code {n}") for n in range(3000)]
     app = visit("errors", errors="Coding", sample="3")

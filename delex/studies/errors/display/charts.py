@@ -8,20 +8,19 @@ from numpy.typing import NDArray
 
 from delex.display import charts
 from delex.display.colours import FOR
-from delex.studies.errors.confusion_tables import matrix_cells
+from delex.display.text import counted
+from delex.studies.errors.confusion_tables import main_confusion, matrix_cells
 
 
-def commonest_confusion(confusion: NDArray[np.intp], labels: Sequence[str]) -> str:
+def commonest_confusion(confusion: NDArray[np.intp], labels: Sequence[str], model: str = "this model") -> str:
     """One sentence on the error that a model makes most often. `confusion` is (gold, predicted)."""
-    errors = confusion * ~np.eye(len(labels), dtype=bool)
-    if not errors.any():
-        return "This model makes no error on these pairs."
-    gold, said = divmod(int(errors.argmax()), len(labels))
-    ties = int((errors == errors.max()).sum()) - 1
-    rank = {0: "That is its commonest error.", 1: "One other error is just as common."}
+    if (main := main_confusion(confusion, labels)) is None:
+        return f"On these pairs, {model} makes no error."
+    rank = {0: "which is its commonest error", 1: "and one other error is just as common"}
     return (
-        f"In {errors.max():,} of its {errors.sum():,} errors, this model says “{labels[said]}” where the right answer "
-        f"is “{labels[gold]}”. {rank.get(ties, f'{ties:,} other errors are just as common.')}"
+        f"In {main.pairs:,} of its {counted(int(confusion.sum() - confusion.trace()), 'error')}, {model} says "
+        f"“{main.predicted}” where the right answer is “{main.gold}”, "
+        f"{rank.get(main.ties, f'and {main.ties:,} other errors are just as common')}."
     )
 
 

@@ -21,6 +21,7 @@ METHOD = (
     "for an independent check.",
 )
 
+_SHOWN = {True: "yes", False: "no", None: "not recorded"}
 _EXAMPLE = 120  # characters
 _NAMED = 5  # of the codes that tie for the commonest
 
@@ -71,7 +72,9 @@ def by_comparison(cases: Sequence[CodedCase]) -> dict[str, list[CodedCase]]:
 def cases_table(cases: Sequence[CodedCase]) -> pd.DataFrame:
     """Every case with its code."""
     return pd.DataFrame(
-        {"code": case.code, "outcome": OUTCOME_TITLES[case.outcome].lower()} | _described(case)
+        {"code": case.code, "outcome": OUTCOME_TITLES[case.outcome].lower()}
+        | _described(case)
+        | {"suggestion shown": _SHOWN[case.suggestion_shown]}
         for case in cases
     )
 
@@ -95,6 +98,22 @@ def agreement_sentence(found: Agreement) -> str:
     if found.shared < FEW_SHARED:
         said += f" That is too few cases to trust it: code at least {FEW_SHARED} in common."
     return said
+
+
+def suggestions_sentence(found: Agreement) -> str:
+    """Sentences on how often each of two people was shown a suggested code, which can raise their κ."""
+    if all(each[False] == found.shared for each in found.suggestions):
+        return "Neither of you was shown a suggestion while coding these cases."
+    clauses = [
+        f"{who} shown a suggestion for {f'{each[True]:,}' if each[True] else 'none'} of them"
+        if each[None] < found.shared
+        else f"it was not recorded whether {who} shown suggestions"
+        for who, each in zip(("you were", "they were"), found.suggestions, strict=True)
+    ]
+    for place, each in enumerate(found.suggestions):
+        if 0 < each[None] < found.shared:
+            clauses[place] += f" (not recorded for {each[None]:,})"
+    return f"{', and '.join(clauses).capitalize()}. Suggestions can raise κ, so this may be no independent check."
 
 
 def differences_table(found: Agreement) -> pd.DataFrame:

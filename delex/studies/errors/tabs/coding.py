@@ -1,6 +1,7 @@
 """Coding: the visitor steps through cases, and confirms each one's suggested cause or gives a code of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -9,16 +10,14 @@ import streamlit as st
 
 from delex.corpora.draws import random_order
 from delex.corpora.io.sources import Source
-from delex.corpora.pairs import MAX_CHARACTERS
 from delex.display.text import counted, plain, shortened
 from delex.errors import DelexError
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.codebook import CodedCase, agreement
 from delex.studies.errors.display import case_markup, causes, codes
-from delex.studies.errors.paired_predictions import OUTCOME_TITLES, PairedOutcomes
+from delex.studies.errors.paired_predictions import OUTCOME_TITLES, OUTCOMES, RowIndices
 from delex.studies.errors.pins import read_saved
 from delex.studies.errors.tabs import pinboard
-from delex.ui import offers
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import tables
@@ -33,34 +32,29 @@ _SAMPLE, _LARGEST_SAMPLE = 50, 5000
 _AHEAD, _SLOW_AHEAD = 200, 8  # cases whose causes are found at once
 
 
-def show(opened: OpenCorpus, book: Casebook, outcomes: PairedOutcomes, where: str) -> None:
+def show(opened: OpenCorpus, book: Casebook, among: RowIndices, where: str) -> None:
     """Draw one case to code, the table of codes, and the ways to rename, save and compare them.
 
-    `outcomes` are those of the pairs that the filter selects, and `where` names those pairs.
+    `among` are the pairs that the filter selects, and `where` names them.
     """
-    st.write(
-        "Read the pairs one at a time, and give each a code: a few words for why it went wrong. The table below "
-        "counts your codes. The letter or digit on a button is its key on the keyboard."
-    )
-    rows, called, wants_suggestions = _choose_sample(book, outcomes)
-    finder, kept = book.causes, visit.workspace().kept
-    has_causes = bool(rows) and not finder.obstacle and rows[0] in finder.changes
+    rows, called, has_causes, is_suggesting = _choose_sample(book, among)
+    kept = visit.workspace().kept
     suggestible = map(kept.codebook.present_name, causes.TITLES.values()) if has_causes else ()
     offered = list(dict.fromkeys([*suggestible, *kept.codebook.names]))
     if not rows:
         st.info("No pair is in this group.")
     elif may_show_text(opened):
-        is_suggesting = has_causes and wants_suggestions
         cases = dict(zip(rows, book.to_code(rows), strict=True))
         _step(book, cases, offered, is_suggesting)
         _count(book, cases, is_suggesting, f"{called}, in {where}: {', '.join(book.paired.names)}")
     _codebook_tools(offered)
 
 
-def _choose_sample(book: Casebook, outcomes: PairedOutcomes) -> tuple[list[int], str, bool]:
-    """Returns the rows to code in their order, what to call them, and whether causes are to be suggested."""
-    sizes = {outcome: len(outcomes.rows[outcome]) for outcome in OUTCOME_TITLES if outcome != "both right"}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+def _choose_sample(book: Casebook, among: RowIndices) -> tuple[list[int], str, bool, bool]:
+    """Returns the rows to code in their order, what to call them, whether they have causes, and whether to suggest those."""
+    outcomes = book.paired.by_outcome(among)
+    sizes = {outcome: len(rows) for outcome, rows in outcomes.items() if not all(OUTCOMES[outcome])}
+    with st.container(horizontal=True, vertical_alignment="center"):
         outcome = controls.one_of(
             st.segmented_control,
             "Pairs to code",
@@ -68,16 +62,18 @@ def _choose_sample(book: Casebook, outcomes: PairedOutcomes) -> tuple[list[int],
             "coded",
             next((each for each in sizes if sizes[each]), None),
             lambda each: f"{OUTCOME_TITLES[each]}: {sizes[each]:,}",
+            label_visibility="collapsed",
         )
-        with st.container(width=170):
+        with st.popover("Sample", icon=":material/shuffle:"):
             size = controls.whole_number("A sample of at most", "sample", _SAMPLE, 1, _LARGEST_SAMPLE)
-        with st.container(width=170):
             seed = controls.whole_number("Seed of the sample", "seed", 0, 0, 10**6)
-        wants_suggestions = not book.causes.obstacle and controls.toggle("Suggest causes", "suggest", True)
-    order = random_order(book.paired.corpus.pairs, seed)
-    rows = order[np.isin(order, outcomes.rows[outcome])][:size].tolist()
+        order = random_order(book.paired.corpus.pairs, seed)
+        rows = order[np.isin(order, outcomes[outcome])][:size].tolist()
+        has_causes = bool(rows) and book.has_cause(rows[0])
+        is_suggesting = has_causes and controls.toggle("Suggest causes", "suggest", True)
     sample = f"a sample of {len(rows):,} (seed {seed}) of " if len(rows) < sizes[outcome] else ""
-    return rows, f"{OUTCOME_TITLES[outcome]}: {sample}{counted(sizes[outcome], 'pair')}", wants_suggestions
+    called = f"{OUTCOME_TITLES[outcome]}: {sample}{counted(sizes[outcome], 'pair')}"
+    return rows, called, has_causes, is_suggesting
 
 
 def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], is_suggesting: bool) -> None:
@@ -86,33 +82,39 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
     waiting = [place for place, case in enumerate(listed) if case.key not in kept.codebook.codes]
     asked = (place for place, case in enumerate(listed) if case.id == controls.get_one(_CASE))
     place = next(asked, waiting[0] if waiting else len(rows))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for label, step in (("Previous", place - 1), ("Next", place + 1)):
-            move = partial(controls.put, _CASE, listed[step % len(rows)].id)
-            st.button(label, shortcut=label[0], disabled=not 0 <= step < len(rows), on_click=move)
+    shown, keys = st.columns([5, 2], gap="medium")
+    with keys:
         position = f"Case {place + 1:,} of {len(rows):,}. " if place < len(rows) else ""
-        st.progress(
-            1 - len(waiting) / len(rows), f"{position}Coded: {len(rows) - len(waiting):,}.", width=320
-        )
+        st.progress(1 - len(waiting) / len(rows), f"{position}Coded: {len(rows) - len(waiting):,}.")
+        with st.container(horizontal=True):
+            for label, step in (("Previous", place - 1), ("Next", place + 1)):
+                move = partial(controls.put, _CASE, listed[step % len(rows)].id)
+                st.button(label, shortcut=label[0], disabled=not 0 <= step < len(rows), on_click=move)
     if place == len(rows):
-        st.success("Every one of these cases has a code. Save them below.", icon=":material/check:")
+        shown.success("Every one of these cases has a code. Save them below.", icon=":material/check:")
         return
+    case, row = listed[place], rows[place]
 
     def give(code: str) -> None:
-        kept.codebook = kept.codebook.with_code(listed[place], code, offered)
-        following = [listed[each].id for each in waiting if each > place] if code else [listed[place].id]
+        judged = replace(case, suggestion_shown=case.key in kept.suggested)
+        kept.codebook = kept.codebook.with_code(judged, code, offered)
+        following = [listed[each].id for each in waiting if each > place] if code else [case.id]
         controls.put(_CASE, *following[:1])
 
-    with st.container(border=True):
-        suggestion = _suggest(book, rows[place:]) if is_suggesting else ""
-        row = rows[place]
-        st.html(
-            causes.card(book.causes, row)
-            if suggestion
-            else case_markup.pinned(cases[row], MAX_CHARACTERS, offers.offered().title)
-        )
+    with shown, st.container(border=True):
+        if suggestion := _suggest(book, rows[place:]) if is_suggesting else "":
+            kept.suggested.add(case.key)
+        st.html(case_markup.to_code(book, row, suggestion))
+    with keys:
+        _offer_codes(case, offered, suggestion, give)
+
+
+def _offer_codes(
+    case: CodedCase, offered: Sequence[str], suggestion: str, give: Callable[[str], None]
+) -> None:
+    """Draw a button for each code, with its key on the keyboard, and a box for a new one."""
     # The buttons are this case's own, so a key that is pressed twice cannot code the next one unseen.
-    name, given = links.digest(listed[place].key), kept.codebook.codes.get(listed[place].key)
+    name, given = links.digest(case.key), visit.workspace().kept.codebook.codes.get(case.key)
 
     def offer(label: str, code: str, shortcut: str | None, is_primary: bool = False) -> None:
         st.button(
@@ -124,7 +126,7 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
             args=(code,),
         )
 
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         if suggestion and not given:
             offer(f"Confirm “{shortened(suggestion)}”", suggestion, "Y", is_primary=True)
         for number, code in enumerate(offered):
@@ -138,9 +140,8 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
             f"These are the first {_MOST_BUTTONS} of {len(offered):,} codes. To give another, type its name."
         )
     with st.form(controls.key(f"new code {name}"), clear_on_submit=True, border=False):
-        line = st.container(horizontal=True, vertical_alignment="bottom")
-        typed = line.text_input("A code of your own", placeholder="Such as: the label is wrong", width=320)
-        if line.form_submit_button("Give this code") and typed.strip():
+        typed = st.text_input("A code of your own", placeholder="Such as: the label is wrong")
+        if st.form_submit_button("Give this code") and typed.strip():
             give(typed)
             st.rerun()
 
@@ -156,7 +157,7 @@ def _suggest(book: Casebook, rows: Sequence[int]) -> str:
 
 def _count(book: Casebook, cases: dict[int, CodedCase], is_suggesting: bool, title: str) -> None:
     """Draw the table of these cases' codes."""
-    mine, found = visit.workspace().kept.codebook, book.causes.found
+    mine, found = visit.workspace().kept.codebook, book.causes.found if is_suggesting else {}
     confirmed = [case.coded(mine.codes[case.key]) for case in cases.values() if case.key in mine.codes]
     # Causes that a filter had worked out may lie further on, and are no random sample.
     uncoded = (row for row, case in cases.items() if is_suggesting and case.key not in mine.codes)
@@ -235,7 +236,7 @@ def _compare() -> None:
                 )
             )
             return
-        st.markdown(f"**{plain(codes.agreement_sentence(found))}**")
+        st.markdown(plain(f"{codes.agreement_sentence(found)} {codes.suggestions_sentence(found)}"))
         if found.differing:
             title = f"Cases that {name} codes differently: {len(found.differing):,} of {found.shared:,}"
             tables.show(codes.differences_table(found), title)

@@ -93,11 +93,16 @@ def _column(paired: PairedPredictions) -> tuple[str | None, list[str]]:
 
 
 def _confidence(paired: PairedPredictions) -> tuple[int, tuple[float, float] | None]:
-    known = [which for which in (1, 0) if not np.isnan(paired.evaluations[which].decisions.confidence).all()]
+    known = [
+        which
+        for which, each in enumerate(paired.evaluations)
+        if not np.isnan(each.decisions.confidence).all()
+    ]
     if not known:
         return 0, None
-    titles = "the first model", "the second model"
-    which = controls.one_of(st.selectbox, "Confidence of", known, "confidence of", title=titles.__getitem__)
-    return which, controls.between(
-        "Confidence", "corpus.confidence", 0.0, 1.0, step=0.05, label_visibility="collapsed"
-    )
+    which = known[-1]
+    if len(paired.names) > 1:
+        which = controls.one_of(
+            st.selectbox, "Confidence of", known, "confidence of", which, paired.names.__getitem__
+        )
+    return which, controls.between("Confidence", "corpus.confidence", 0.0, 1.0, step=0.05)
