@@ -248,6 +248,8 @@ def test_one_file_of_predictions_with_pins_and_a_training_file(delex, moods, wri
     assert "'=irony,1,100% (" in (out / "codes-1.csv").read_text("utf-8")
     assert not {"name-swaps", "fixed-and-broken-cases"} & set(page.ids)
     assert "minus first" not in page.text
+    assert "answers.csv answers “up” on 100% of pairs, where that is the right answer for 50%." in ran.out
+    assert (out / "errors.csv").read_text("utf-8").count(",down,up,") == 30
     assert "fine" in (out / "biases-1.csv").read_text("utf-8")
 
 

@@ -32,7 +32,7 @@ MENU = {
     "Dial": ("Probe a model", "How much"),
     "Data": ("Study a corpus", "Data"),
     "Bias": ("Study a corpus", "Which terms"),
-    "Errors": ("Study a corpus", "What did masking"),
+    "Errors": ("Study a corpus", "What goes wrong"),
     "Resource impact": ("Study a corpus", "Which word knowledge"),
     "Report": ("Study a corpus", "What does the audit"),
 }
@@ -262,12 +262,10 @@ def test_every_page_opens_after_every_other(visit):
 def test_from_a_cell_to_a_pinned_case_in_a_report(visit):
     page = visit("errors?errors=Confusions")
     cell = page.locator("path[aria-label*='Right answer: supports'][aria-label*='said: refutes']").first
-    expect(page.get_by_text("Click a cell")).to_be_visible()
+    expect(page.get_by_text("Click a cell").first).to_be_visible()
     settled(page)
     cell.click(position={"x": 5, "y": 5})
-    expect(
-        page.get_by_role("heading", name="called “refutes”, where the right answer is “supports”")
-    ).to_be_visible()
+    expect(page.get_by_text("called “refutes”, where the right answer is “supports”").first).to_be_visible()
     page.get_by_role("button", name="Read").first.click()
     type_in(page, "Note", "=a paraphrase", "Tab")
     settled(page)

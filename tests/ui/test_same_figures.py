@@ -84,6 +84,12 @@ def areas_in(record):
     return [each[part][end] for each in record["models"] for part in ("wording", "names") for end in ENDS]
 
 
+def precisions_in(record):
+    return [
+        100 * each[part][end] for each in record["labels"] for part in ("precision", "recall") for end in ENDS
+    ]
+
+
 def causes_in(counts):
     return [counts.get(cause, 0) for cause in TITLES]
 
@@ -156,6 +162,15 @@ STUDIES = {
         ),
         lambda sections, _: causes_in(sections["fixed-and-broken-cases"]["causes"]["fixed"]),
     ),
+    "errors": Study(
+        f"errors teaching --model {MODELS[0]}",
+        precisions_in,
+        "errors",
+        {"of": "first"},
+        lambda app: numbers(table_with(app, "recall")[["precision", "recall"]]),
+        1,
+        lambda: precisions_in(library.compare("teaching", MODELS[0]).attrs),
+    ),
     "ledger": Study(
         "ledger teaching",
         lambda record: [*leans_in(record["removed"]), 100 * record["shortcuts"]["names alone"]["lex"]],
@@ -205,5 +220,6 @@ def test_every_front_end_gives_the_same_figures(name, delex, visit, report):
     assert study.from_page(visit(study.page, **study.query)) == rounded
     if study.from_api:
         assert study.from_api() == pytest.approx(printed, abs=1e-4)
+    if study.from_report:
         # The report's leans are read from a table, and its other figures from the manifest.
         assert study.from_report(*report) == (rounded if name == "bias" else pytest.approx(printed, abs=1e-4))

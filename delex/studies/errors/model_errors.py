@@ -94,7 +94,7 @@ class ModelErrors:
 
     @cached_property
     def slices(self) -> list[RankedSlice]:
-        return rank_slices(self.paired, "first")
+        return rank_slices(self.paired)
 
     @cached_property
     def largest(self) -> LabelUse | RankedSlice | None:

@@ -77,7 +77,7 @@ def _of_one_model(subject: Subject) -> Section:
         if found.slices:
             about = f"Slices of pairs, by the error rate of {name}. {title}"
             blocks.append(Figure("slices", about, slices.chart(found.slices, Slice())))
-            blocks.append(Table("slices", about, slices.table(found.slices, "first"), is_on_page=False))
+            blocks.append(Table("slices", about, slices.table(found.slices, [name]), is_on_page=False))
         cards = [PairCard(case_markup.as_read(found.paired, subject.models, row, work)) for row in shown]
         cases = model_errors.cases_table(found, work).rename(columns=lambda column: column.replace("_", " "))
         blocks.append(PairCards(f"A random {len(cards)} of {wrong}", cards))

@@ -1,16 +1,13 @@
 """The slices of a corpus on which a model errs more than elsewhere, or falls further behind another model."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from delex.masking.policy import ENTITY_TYPES
 from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS, Estimate, contrast, q_values, quarters
 from delex.studies.errors.paired_predictions import PairedPredictions, Slice
-
-# One model's error rate, or the second's minus the first's.
-SliceOrder = Literal["first", "second", "gap"]
 
 MOST_VALUES = 30  # of one column; the commonest are tested
 
@@ -31,16 +28,18 @@ class RankedSlice(NamedTuple):
         return self.difference.sign if self.q <= FALSE_DISCOVERIES else 0
 
 
-def rank_slices(paired: PairedPredictions, measure: SliceOrder) -> list[RankedSlice]:
+def rank_slices(paired: PairedPredictions) -> list[RankedSlice]:
     """Test every slice that one filter can select against the other pairs. No model is run.
+
+    The measure is one model's error rate or, of two, the second's minus the first's.
 
     Returns:
         The slices that are clearly worse, then those that are clearly better, then the rest. Within each, they rank
         by the end of their interval that is nearest to zero, so a small slice needs a larger difference. A slice
         is left out if it, or the rest of the corpus, has too few groups for a test.
     """
-    first, second = (1.0 - paired.evaluations[which].is_right for which in (0, -1))
-    values = {"first": first, "second": second, "gap": second - first}[measure]
+    first, *second = (1.0 - each.is_right for each in paired.evaluations)
+    values = second[0] - first if second else first
     tested, seen = [], set[bytes]()
     for candidate in _candidates(paired):
         is_inside = np.zeros(len(values), bool)

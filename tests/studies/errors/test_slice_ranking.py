@@ -45,8 +45,10 @@ class Simulation:
         own, shared = self.random.random((2, len(self.groups)))
         return np.where(self.random.random(len(own)) < likeness, shared[self.groups], own) < rates
 
-    def paired(self, first, second):
-        scored = [SimpleNamespace(is_right=~wrong) for wrong in (first, second)]
+    def paired(self, first, second, measure="gap"):
+        """Both models, or for the measure "second" that one alone."""
+        errors = (first, second) if measure == "gap" else (second,)
+        scored = [SimpleNamespace(is_right=~wrong) for wrong in errors]
         evaluations = [SimpleNamespace(as_answered=each, groups=self.groups) for each in scored]
         board = SimpleNamespace(corpus=self.corpus, evaluations=evaluations)
         return PairedPredictions(board, self.features, np.arange(len(self.groups)))
@@ -59,7 +61,7 @@ class Simulation:
 def test_where_no_slice_differs_one_is_rarely_named(groups, rate, likeness, measure):
     study, runs = Simulation(groups), 60
     rankings = (
-        rank_slices(study.paired(study.errors(rate / 2, likeness), study.errors(rate, likeness)), measure)
+        rank_slices(study.paired(study.errors(rate / 2, likeness), study.errors(rate, likeness), measure))
         for _ in range(runs)
     )
     assert sum(bool(ranked[0].sign) for ranked in rankings) <= 0.05 * runs
@@ -72,7 +74,7 @@ def test_a_planted_slice_comes_first(planted, measure):
     is_weak = study.topics == 2 if planted.column else study.table["negation"] == NEGATIONS[1]
     for _ in range(10):
         ranked = rank_slices(
-            study.paired(study.errors(0.15, 0.7), study.errors(0.15 + 0.3 * is_weak, 0.7)), measure
+            study.paired(study.errors(0.15, 0.7), study.errors(0.15 + 0.3 * is_weak, 0.7), measure)
         )
         found += ranked[0].slice == planted and ranked[0].sign == 1
     assert found >= 9
@@ -81,14 +83,12 @@ def test_a_planted_slice_comes_first(planted, measure):
 def test_the_sentence_gives_the_slices_own_figures_and_no_slice_is_tested_twice():
     study = Simulation(200)
     paired = study.paired(np.zeros(len(study.groups), bool), is_weak := study.topics == 2)
-    ranked, names = rank_slices(paired, "second"), ["A", "B"]
-    said = slices.headline(ranked, "second", names)
+    ranked = rank_slices(study.paired(None, is_weak, "second"))
+    said = slices.headline(ranked, ["B"])
     assert f"B is wrong on 100.0% of the {is_weak.sum()} pairs whose topic is “t2”, against 0.0% of" in said
-    assert "is 100.0 points higher there, and the same on" in slices.headline(
-        rank_slices(paired, "gap"), "gap", names
-    )
+    assert "is 100.0 points higher there, and the same on" in slices.headline(rank_slices(paired), ["A", "B"])
     assert "and in none does the error rate of A" in slices.headline(
-        rank_slices(paired, "first"), "first", names
+        rank_slices(study.paired(None, is_weak & False, "second")), ["A"]
     )
     assert {each.slice.column for each in ranked} == {None, "topic", "row"}
     assert sum(each.slice.column == "row" for each in ranked) == 4, (
@@ -114,8 +114,8 @@ def test_errors_at_high_numbers_or_empty_cells_are_found(column):
     ]
     simulation.corpus = Corpus("simulated", list(map(Row, simulation.corpus.pairs, cells)))
     wrong = scores > 0.7 if column == "score" else notes < 0.2
-    paired = simulation.paired(wrong, wrong)
-    top = rank_slices(paired, "first")[0]
+    paired = simulation.paired(None, wrong, "second")
+    top = rank_slices(paired)[0]
     assert (top.slice.column, top.sign, top.inside) == (column, 1, 1)
     assert paired.rows(
         Slice(column="score", values=[cells[-1]["score"]])

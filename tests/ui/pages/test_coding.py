@@ -1,5 +1,6 @@
 """The Errors page's Coding and Where it fails."""
 
+from delex.display.text import plain
 from delex.studies.errors import pins
 from delex.studies.errors.codebook import Codebook, CodedCase
 from tests.ui.driving import change, html, link_of, open_tab, press, said, tab_of, upload, widget
@@ -53,15 +54,15 @@ def test_files_of_predictions_are_sliced_and_coded(visit, write):
         f"{n},Claim {n} holds.,Text {n}.,{('yes', 'no')[n % 2]},{('news', 'talk', 'law')[n % 3]}"
         for n in range(90)
     ]
-    app = visit(
-        "errors", write("mine.csv", "\n".join(["id,claim,evidence,label,genre", *rows])), errors="Pinned"
-    )
+    app = visit("errors", write("mine.csv", "\n".join(["id,claim,evidence,label,genre", *rows])))
     for place, is_weak in (("first", False), ("second", True)):
         answers = (f"{n},{('yes', 'no')[(n + (is_weak and n % 3 == 2)) % 2]}" for n in range(90))
         upload(app, f"As the {place}", f"{place}.csv", "\n".join(["id,prediction", *answers]))
-    assert "second.csv is wrong on 100.0% of the 30 pairs whose genre is “law”" in said(
+    assert "second.csv does worse on the 30 pairs whose genre is “law”" in said(
         open_tab(app, "Where it fails")
     )
+    change(app, "Errors of", "second")
+    assert "second.csv is wrong on 100.0% of the 30 pairs whose genre is “law”" in said(app)
     change(app, "Click a bar, or choose a slice here. It becomes the filter of every tab.", 0)
     assert tab_of(app).workspace.get("errors", "corpus.column") == ("genre",)
     assert "genre" not in str(link_of(app))  # since files were uploaded
@@ -70,3 +71,7 @@ def test_files_of_predictions_are_sliced_and_coded(visit, write):
     open_tab(app, "Coding")
     assert not [each for each in app.button if each.label.startswith("Confirm")]
     assert "Codes, 1 confirmed and 0 suggested" in said(give(app, "legal words"))
+    assert [case.outcome for case in tab_of(app).workspace.kept.codebook.cases] == ["wrong"]
+
+    press(app, plain("column genre: law (30 pairs)"))
+    assert tab_of(app).workspace.get("errors", "corpus.column") is None

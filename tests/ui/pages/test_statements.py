@@ -3,7 +3,7 @@
 import pytest
 
 from delex.shipped.recipes import DIAL
-from tests.ui.driving import change, go, html, link_of, open_tab, pieces, press, said, widget
+from tests.ui.driving import change, go, html, link_of, open_tab, pieces, press, said, upload, widget
 
 JORDAN = {
     "claim": "Jordan won.",
@@ -156,9 +156,16 @@ def test_controls_outlast_other_tabs_and_pages(visit):
     assert widget(go(app, "lesson"), "Name").value == "Quinn"
 
 
-def test_errors_opens_on_a_group_that_has_pairs_unless_a_link_names_one(visit):
-    same = {"first": "da-fever-lex", "second": "da-fever-lex"}
-    app = visit("errors", **same)
+def test_errors_opens_on_a_group_that_has_pairs_unless_another_is_chosen(visit, write):
+    corpus = write("same.csv", "claim,evidence,label\nIt rained.,It rained.,supports\n")
+    app = upload(visit("errors", corpus), "As the first", "a.csv", "prediction\nsupports\n")
+    upload(app, "As the second", "b.csv", "prediction\nsupports\n")
     assert widget(app, "Pairs to list").value == "both right"
     assert "No pair is in this group" not in said(app)
-    assert "No pair is in this group" in said(visit("errors", **same, outcome="fixed"))
+    assert "No pair is in this group" in said(change(app, "Pairs to list", "fixed"))
+
+
+def test_a_model_that_is_chosen_twice_is_analysed_alone(visit):
+    app = visit("errors", first="da-fever-lex", second="da-fever-lex")
+    assert "It is wrong on" in said(app) and "Masking broke" not in said(app)
+    assert html(app).count(">evidence</div>") == 5

@@ -11,6 +11,7 @@ from delex.studies.errors.codebook import FEW_SHARED, Agreement, CodedCase, tall
 from delex.studies.errors.paired_predictions import OUTCOME_TITLES
 
 METHOD = (
+    "The letter or digit on a button is its key on the keyboard. A code that you type gets a button too.",
     "The cases come in a random order that the seed fixes, so the first few are a fair sample, and a second person "
     "with the same corpus, models, filter and seed gets the same ones. The shares hold for the other cases only if you "
     "do not skip the hard ones.",

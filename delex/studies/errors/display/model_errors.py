@@ -36,7 +36,7 @@ def headline(found: ModelErrors) -> str:
     if top is None:
         return commonest_confusion(each.confusion(), each.labels, each.model)
     if not isinstance(top, LabelUse):
-        return slices.headline([top], "first", [each.model])
+        return slices.headline([top], [each.model])
     if top.label == NO_LABEL:
         return f"{each.model} names no label for {_share(top.answered, total)} of pairs."
     right = (

@@ -11,7 +11,7 @@ from delex.display.text import counted, shortened
 from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS
 from delex.studies.bias.tables import FALSE_DISCOVERY_RATE, OVERLAP_PHRASES
 from delex.studies.errors.paired_predictions import Slice
-from delex.studies.errors.slice_ranking import MOST_VALUES, RankedSlice, SliceOrder
+from delex.studies.errors.slice_ranking import MOST_VALUES, RankedSlice
 from delex.studies.errors.slices import NO_TAG
 
 PICKED = "slice"  # the chart's selection
@@ -50,33 +50,31 @@ def title(chosen: Slice) -> str:
     return f"whose {shortened(str(chosen.column))} is “{shortened(chosen.values[0])}”"
 
 
-def measure_title(measure: SliceOrder, names: Sequence[str]) -> str:
+def measure_title(names: Sequence[str]) -> str:
     """What is measured, such as “the error rate of da-fever-lex”."""
-    if measure == "gap":
+    if len(names) > 1:
         return f"the error rate of {names[1]} minus that of {names[0]}"
-    return f"the error rate of {names[measure == 'second']}"
+    return f"the error rate of {names[0]}"
 
 
-def headline(ranked: Sequence[RankedSlice], measure: SliceOrder, names: Sequence[str]) -> str:
+def headline(ranked: Sequence[RankedSlice], names: Sequence[str]) -> str:
     """A sentence on the slice that stands out most, or that none does so beyond chance."""
     if not ranked:
         return f"No slice can be tested: it and the other pairs each need {FEWEST_GROUPS} groups that share no text."
     top = ranked[0]
     if not top.sign:
-        what = "the gap between the two models" if measure == "gap" else measure_title(measure, names)
-        return (
-            f"A slice is a group of pairs with something in common. We tested {counted(len(ranked), 'slice')}, and in "
-            f"none does {what} differ from the rest beyond chance."
-        )
+        what = "the gap between the two models" if len(names) > 1 else measure_title(names)
+        tested = counted(len(ranked), "slice")
+        return f"We tested {tested} of similar pairs, and in none does {what} differ from the rest beyond chance."
     where = f"the {counted(top.pairs, 'pair')} {title(top.slice)}"
     difference = f"a difference of {signed(top.difference.value)} points ({interval_text(top.difference)})"
-    if measure == "gap":
+    if len(names) > 1:
         return (
             f"Beside {names[0]}, {names[1]} does {'worse' if top.sign > 0 else 'better'} on {where} than elsewhere: its "
             f"error rate is {_gap(top.inside)} there, and {_gap(top.outside)} on the rest, {difference}."
         )
     return (
-        f"{names[measure == 'second']} is wrong on {top.inside:.1%} of {where}, against {top.outside:.1%} of the "
+        f"{names[0]} is wrong on {top.inside:.1%} of {where}, against {top.outside:.1%} of the "
         f"rest: {difference}."
     )
 
@@ -96,15 +94,17 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
         }
         for place, each in enumerate(ranked[:_DRAWN])
     )
-    names = alt.Axis(labelLimit=320, labelFontSize=13, labelOverlap=False)
+    names = alt.Axis(labelLimit=250, labelFontSize=13, labelOverlap=False)
     base = alt.Chart(bars).encode(y=charts.rows("slice").axis(names), tooltip=["slice", "points", "verdict"])
     boxes = base.mark_bar(cursor="pointer", stroke=charts.INK).encode(
         x=alt.X(
             "value:Q",
-            title="← fewer errors than on the other pairs, or more → (points)",
-            axis=alt.Axis(tickCount=8),
+            title="← fewer errors, or more → (points)",
+            axis=alt.Axis(tickCount=5),
         ),
-        color=charts.colours("verdict", _COLOURS, alt.Legend(orient="top", title=None, symbolStrokeWidth=0)),
+        color=charts.colours(
+            "verdict", _COLOURS, alt.Legend(orient="top", title=None, symbolStrokeWidth=0, columns=2)
+        ),
         strokeWidth=alt.when(alt.datum.chosen).then(alt.value(2.5)).otherwise(alt.value(0)),
     )
     picking = alt.selection_point(PICKED, fields=["place"], empty=False)
@@ -113,9 +113,9 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
     return charts.titled(layers, f"How far slices of pairs differ from the rest, in points. {listed}")
 
 
-def table(ranked: Sequence[RankedSlice], measure: SliceOrder) -> pd.DataFrame:
+def table(ranked: Sequence[RankedSlice], names: Sequence[str]) -> pd.DataFrame:
     """Every slice that was tested, in the order of the ranking."""
-    unit, written = ("gap, points", signed) if measure == "gap" else ("% wrong", percent)
+    unit, written = ("gap, points", signed) if len(names) > 1 else ("% wrong", percent)
     return pd.DataFrame(
         {
             "slice": f"pairs {title(each.slice)}",

@@ -1,5 +1,6 @@
 """A list of cases (the paper's Table 5), any of which opens in full (its Table 8)."""
 
+from collections.abc import Callable
 from html import escape
 
 import streamlit as st
@@ -17,43 +18,60 @@ from delex.studies.errors.paired_predictions import RowIndices
 from delex.studies.errors.tabs import pinboard
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import pair_list, tables
+from delex.ui.widgets import heading, pair_list, tables
 from delex.ui.widgets.current_corpus import may_show_text
 from delex.ui.widgets.pair_input import open_link
 
 _CASE = "corpus.case"  # the id of the case that is open
 
 
-def browse(opened: OpenCorpus, book: Casebook, rows: RowIndices, title: str) -> None:
-    """Draw a page of these cases, or the one that is open.
+def browse(
+    opened: OpenCorpus,
+    book: Casebook,
+    rows: RowIndices,
+    title: str,
+    chart: Callable[[], None] | None = None,
+    lead: str = "",
+) -> None:
+    """Draw the tab's main result: a page of these cases beside a chart, or else the one case that is open.
 
-    `title` says which rows these are, and changes whenever they do.
+    `title` says which rows these are, and changes whenever they do. `lead` stands above the list.
     """
-    if not len(rows):
-        st.info("No pair is in this group.")
-        return
-    if not may_show_text(opened):
-        return
+    ids, asked = book.paired.corpus.ids, controls.get_one(_CASE)
+    place = next((p for p, row in enumerate(rows.tolist()) if ids[row] == asked), None) if asked else None
+    with heading.result():
+        if place is not None:
+            if may_show_text(opened):
+                _in_full(book, rows, place)
+            return
+        left, right = st.columns([2, 3], gap="medium") if chart else (None, st.container())
+    # The list comes first, so that a question about calls to a served model is not pushed below the chart.
+    with right:
+        if lead:
+            st.markdown(plain(lead))
+        if not len(rows):
+            st.info("No pair is in this group.")
+        elif may_show_text(opened):
+            _list(book, rows, title)
+    if chart and left:
+        with left:
+            chart()
+
+
+def _list(book: Casebook, rows: RowIndices, title: str) -> None:
     ids = book.paired.corpus.ids
-    if (asked := controls.get_one(_CASE)) and (
-        found := [p for p, row in enumerate(rows.tolist()) if ids[row] == asked]
-    ):
-        _in_full(book, rows, found[0])
-        return
     table, places = st.container(gap="xsmall"), tables.page_of(len(rows), title)
     shown, finder = rows[places].tolist(), book.causes
-    if is_changed := not finder.obstacle and all(row in finder.changes for row in rows.tolist()):
+    if is_changed := all(map(book.has_cause, rows.tolist())):
         with table, st.spinner("Finding the causes…"):
             finder.work_out(shown)
         cards = [causes.card(finder, row) for row in shown]
     else:
         cards = [case_markup.summary(book, case) for case in book.page_of_cases(tuple(shown))]
     for place, row, card in zip(places, shown, cards, strict=True):
-        summary, opener = table.container(border=True).columns([12, 1], vertical_alignment="center")
-        summary.html(card)
-        opener.button(
-            "Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[row])
-        )
+        box = table.container(border=True, horizontal=True, vertical_alignment="bottom", wrap=False)
+        box.html(card)
+        box.button("Read", key=controls.key(f"read {place}"), on_click=controls.put, args=(_CASE, ids[row]))
     if is_changed:
         tables.footer(lambda: causes.exported(finder, rows.tolist()), title, book.paired.board.conditions)
     which = f"The first {MOST_CASES} of these pairs" if len(rows) > MOST_CASES else "These pairs"
@@ -74,12 +92,12 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
         )
         open_link(pair)
     with st.container(border=True):
-        if case.row in book.causes.changes and not book.causes.obstacle:
+        if book.has_cause(case.row):
             book.causes.work_out([case.row])
             st.html(causes.card(book.causes, case.row))
         else:
             pair_list.maskings(map_pairs(mask_all, texts_of([pair]), book.work)[0], "case")
-    for which, column in enumerate(st.columns(2, border=True)):
+    for which, column in enumerate(st.columns(len(book.models), border=True)):
         model, found = book.models[which], case.found[which]
         with column:
             st.subheader(plain(model.name), anchor=False)

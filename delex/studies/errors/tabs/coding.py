@@ -18,12 +18,11 @@ from delex.studies.errors.display import case_markup, causes, codes
 from delex.studies.errors.paired_predictions import OUTCOME_TITLES, OUTCOMES, RowIndices
 from delex.studies.errors.pins import read_saved
 from delex.studies.errors.tabs import pinboard
+from delex.studies.errors.tabs.filters import Selected
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import tables
+from delex.ui.widgets import conditions, heading, tables
 from delex.ui.widgets.current_corpus import may_show_text
-
-TAB = "Coding"
 
 _CASE = "corpus.coding"  # the id of the case on show; without one, it is the first that has no code
 _KEYS = "1234567890ABDEFGHIJKLMOQSTUVWZ"  # of the codes, in order; Y, P, N and X have other uses
@@ -32,12 +31,9 @@ _SAMPLE, _LARGEST_SAMPLE = 50, 5000
 _AHEAD, _SLOW_AHEAD = 200, 8  # cases whose causes are found at once
 
 
-def show(opened: OpenCorpus, book: Casebook, among: RowIndices, where: str) -> None:
-    """Draw one case to code, the table of codes, and the ways to rename, save and compare them.
-
-    `among` are the pairs that the filter selects, and `where` names them.
-    """
-    rows, called, has_causes, is_suggesting = _choose_sample(book, among)
+def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
+    """Draw one case to code, the table of codes, and the ways to rename, save and compare them."""
+    rows, called, has_causes, is_suggesting = _choose_sample(book, selected.rows)
     kept = visit.workspace().kept
     suggestible = map(kept.codebook.present_name, causes.TITLES.values()) if has_causes else ()
     offered = list(dict.fromkeys([*suggestible, *kept.codebook.names]))
@@ -46,8 +42,9 @@ def show(opened: OpenCorpus, book: Casebook, among: RowIndices, where: str) -> N
     elif may_show_text(opened):
         cases = dict(zip(rows, book.to_code(rows), strict=True))
         _step(book, cases, offered, is_suggesting)
-        _count(book, cases, is_suggesting, f"{called}, in {where}: {', '.join(book.paired.names)}")
+        _count(book, cases, is_suggesting, f"{called}, in {selected.title}: {', '.join(book.paired.names)}")
     _codebook_tools(offered)
+    conditions.explain(book.paired.board.conditions, codes.METHOD)
 
 
 def _choose_sample(book: Casebook, among: RowIndices) -> tuple[list[int], str, bool, bool]:
@@ -82,7 +79,8 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
     waiting = [place for place, case in enumerate(listed) if case.key not in kept.codebook.codes]
     asked = (place for place, case in enumerate(listed) if case.id == controls.get_one(_CASE))
     place = next(asked, waiting[0] if waiting else len(rows))
-    shown, keys = st.columns([5, 2], gap="medium")
+    heading.answer("Give each pair a code: a few words for why it went wrong.")
+    shown, keys = heading.result().columns([5, 2], gap="medium")
     with keys:
         position = f"Case {place + 1:,} of {len(rows):,}. " if place < len(rows) else ""
         st.progress(1 - len(waiting) / len(rows), f"{position}Coded: {len(rows) - len(waiting):,}.")

@@ -8,7 +8,7 @@ import streamlit as st
 from delex.corpora.io.columns import ColumnsError
 from delex.corpora.io.prediction_reader import AnswerTable, read_answers
 from delex.corpora.io.sources import Source
-from delex.display.text import plain
+from delex.display.text import plain, shortened
 from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.nli.loading import with_distinct_names
@@ -37,8 +37,28 @@ def choose() -> list[NLIModel]:
     return with_distinct_names([file or models[index] for file, index in zip(files, (0, -1), strict=True)])
 
 
+def both_or_one(models: list[NLIModel]) -> list[NLIModel]:
+    """Draw the choice between comparing two models and analysing one. A model that was chosen twice is alone."""
+    first, second = models
+    if first.runs and first.identity.id == second.identity.id:
+        return [first]
+    choices = {"both": models, "first": [first], "second": [second]}
+    titles = {"both": "Compare both"} | {
+        place: plain(f"{shortened(choices[place][0].name, 45)} alone") for place in links.PLACES
+    }
+    chosen = controls.one_of(
+        st.segmented_control,
+        "Errors of",
+        choices,
+        "of",
+        title=titles.__getitem__,
+        label_visibility="collapsed",
+    )
+    return choices[chosen]
+
+
 def casebook(opened: OpenCorpus, models: list[NLIModel]) -> Casebook:
-    """Compare two models on a corpus's labelled rows. They run over it once, however it is then sliced."""
+    """Line up one or two models' answers to a corpus's labelled rows. They run over it once, however it is then sliced."""
     board, opened = opened.scoreboard(models), opened.labelled()
     features = opened.result("slices", partial(slice_features, opened.corpus.pairs), shared=True)
     counts = (

@@ -1,12 +1,15 @@
 """The Errors page's filters."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
+from numpy.typing import NDArray
 
+from delex.display.text import counted, plain, shortened
 from delex.masking.policy import ENTITY_TYPES
-from delex.studies.errors.paired_predictions import PairedPredictions, Slice
+from delex.studies.errors.paired_predictions import PairedPredictions, RowIndices, Slice
 from delex.studies.errors.slices import NEGATIONS, NO_TAG
 from delex.terms.extraction import OVERLAPS
 from delex.ui.state import controls
@@ -15,8 +18,38 @@ _NO_COLUMN = "(none)"
 _MOST_VALUES = 200  # of a column, to choose among; past that they are typed
 
 
-def choose(paired: PairedPredictions) -> Slice:
-    """Draw the filters, and return the slice of pairs that they select."""
+class Selected(NamedTuple):
+    """The pairs that the filters select."""
+
+    slice: Slice
+    rows: RowIndices
+    title: str  # what to call them, after "in"
+
+    def holds(self, rows: RowIndices) -> NDArray[np.bool_]:
+        """Flag those of these rows that are selected."""
+        return np.isin(rows, self.rows)
+
+
+def choose(paired: PairedPredictions) -> Selected:
+    """Draw the filters and, while any is set, a button that names and clears them."""
+    wanted, title = _draw_menu(paired), paired.corpus.title
+    rows = paired.rows(wanted)
+    if str(wanted):
+        title = f"the {len(rows):,} pairs that match the filter ({wanted}), out of {title}"
+        label = plain(f"{shortened(str(wanted))} ({counted(len(rows), 'pair')})")
+        st.button(
+            label,
+            key=controls.key("clear"),
+            help="Clear the filter",
+            icon=":material/close:",
+            type="primary",
+            on_click=set_to,
+            args=(Slice(),),
+        )
+    return Selected(wanted, rows, title)
+
+
+def _draw_menu(paired: PairedPredictions) -> Slice:
     with st.popover("Filter", icon=":material/filter_list:"):
         left, right = st.container(width=620).columns(2)
         with left:

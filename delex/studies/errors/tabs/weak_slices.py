@@ -1,59 +1,51 @@
 """Draw the slices on which a model fails most. Choosing one sets the page's filter."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from delex.display.text import counted, plain
+from delex.display.text import counted
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.display import slices
-from delex.studies.errors.paired_predictions import RowIndices, Slice
-from delex.studies.errors.slice_ranking import RankedSlice, SliceOrder, rank_slices
+from delex.studies.errors.paired_predictions import Slice
+from delex.studies.errors.slice_ranking import RankedSlice, rank_slices
 from delex.studies.errors.tabs import cases, filters
+from delex.studies.errors.tabs.filters import Selected
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import tables
-
-TAB = "Where it fails"
+from delex.ui.widgets import conditions, heading, tables
 
 _NONE = -1
 
 
-def show(opened: OpenCorpus, book: Casebook, wanted: Slice, rows: RowIndices) -> None:
-    """Draw the ranking of slices. If the filter selects one of them, its `rows` that went wrong are listed."""
+def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
+    """Draw the ranking of slices, beside the errors of the one that the filter selects, or else of the first."""
     paired, names = book.paired, book.paired.names
-    titles: dict[SliceOrder, str] = {
-        "first": plain(f"Errors of {names[0]}"),
-        "second": plain(f"Errors of {names[1]}"),
-        "gap": "The gap between them",
-    }
-    measure = controls.one_of(
-        st.segmented_control, "Rank slices by", titles, "measure", "second", titles.__getitem__
-    )
-    ranked = opened.result(("slice ranking", paired, measure), lambda _: rank_slices(paired, measure))
-    st.markdown(f"**{plain(slices.headline(ranked, measure, names))}**")
-    if not ranked:
-        return
-    title = f"Slices of {paired.corpus.title}, by {slices.measure_title(measure, names)}"
-    is_chosen = _choose(ranked, wanted, title)
-    with st.expander(f"All {counted(len(ranked), 'slice')}"):
-        tables.show(slices.table(ranked, measure), title, paired.board.conditions)
-    if not is_chosen:
-        return
-    if measure == "gap":
-        wrong, what = paired.outcomes(rows).rows["broke"], f"only {names[1]}"
-    else:
-        which = int(measure == "second")
-        wrong, what = rows[~paired.evaluations[which].is_right[rows]], names[which]
-    heading = f"{counted(len(wrong), 'pair')} {slices.title(wanted)} that {what} gets wrong"
-    st.subheader(plain(heading), anchor=False)
-    cases.browse(opened, book, wrong, f"{heading}, in {paired.corpus.title}")
+    ranked = opened.result(("slice ranking", paired), lambda _: rank_slices(paired))
+    heading.answer(slices.headline(ranked, names))
+    if ranked:
+        title = f"Slices of {paired.corpus.title}, by {slices.measure_title(names)}"
+        chosen = next(
+            (place for place, each in enumerate(ranked) if str(each.slice) == str(selected.slice)), _NONE
+        )
+        listed = ranked[max(chosen, 0)].slice
+        rows, which = paired.rows(listed), slices.title(listed)
+        if chosen == _NONE and str(selected.slice):
+            listed, rows, which = selected.slice, selected.rows, "in the filter"
+        outcome, what = ("broke", f"only {names[-1]}") if len(names) > 1 else ("wrong", names[0])
+        wrong = paired.by_outcome(rows)[outcome]
+        lead = f"{counted(len(wrong), 'pair')} {which} that {what} gets wrong"
+        chart = partial(_choose, ranked, listed, chosen, title)
+        cases.browse(opened, book, wrong, f"{lead}, in {selected.title}", chart, lead)
+        with st.expander(f"All {counted(len(ranked), 'slice')}"):
+            tables.show(slices.table(ranked, names), title, paired.board.conditions)
+    conditions.explain(paired.board.conditions, slices.METHOD)
 
 
-def _choose(ranked: Sequence[RankedSlice], wanted: Slice, title: str) -> bool:
-    """Draw the chart and a list, either of which sets the filter. Returns whether the filter is one of the slices."""
-    chosen = next((place for place, each in enumerate(ranked) if str(each.slice) == str(wanted)), _NONE)
+def _choose(ranked: Sequence[RankedSlice], listed: Slice, chosen: int, title: str) -> None:
+    """Draw the chart and a list, either of which sets the filter. `chosen` is the place of the slice that it selects now."""
 
     def choose(place: int) -> None:
         filters.set_to(Slice() if place == _NONE else ranked[place].slice)
@@ -63,7 +55,7 @@ def _choose(ranked: Sequence[RankedSlice], wanted: Slice, title: str) -> bool:
             choose(int(bar["place"]))
 
     st.altair_chart(
-        slices.chart(ranked, wanted), width="stretch", **controls.on_select(f"{title} {chosen}", pick)
+        slices.chart(ranked, listed), width="stretch", **controls.on_select(f"{title} {chosen}", pick)
     )
     st.caption(slices.KEY)
     st.selectbox(
@@ -72,7 +64,5 @@ def _choose(ranked: Sequence[RankedSlice], wanted: Slice, title: str) -> bool:
         format_func=lambda place: (
             "(none)" if place == _NONE else f"Pairs {slices.title(ranked[place].slice)}"
         ),
-        width=480,
         **controls.bound(f"slice of {title}", chosen, choose),
     )
-    return chosen != _NONE
