@@ -70,7 +70,7 @@ def _candidates(paired: PairedPredictions) -> Iterator[Slice]:
     yield from (Slice(negations=[each]) for each in table["negation"].unique())
     yield from (Slice(length=span) for span in quarters(table["length"]))
     yield from (Slice(types=[each]) for each in ENTITY_TYPES)
-    for name in paired.corpus.other_columns:
+    for name in (each for each in paired.corpus.other_columns if each != paired.corpus.columns.id):
         sizes = paired.column_groups(name).value_counts().nlargest(MOST_VALUES)
         common = sizes.index[sizes >= FEWEST_GROUPS]
         yield from (Slice(column=name, values=[each]) for each in common)

@@ -43,7 +43,7 @@ def confusion_matrix(
             "gold:N",
             title="Right answer",
             scale=golds,
-            axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False),
+            axis=alt.Axis(orient="top", labelAngle=0, labelOverlap=False, labelFlush=False),
         ),
         y=alt.Y("predicted:N", title="The model said", scale=alt.Scale(domain=list(labels))),
         tooltip=["predicted", "gold", "pairs"],

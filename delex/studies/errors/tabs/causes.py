@@ -85,7 +85,7 @@ def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, 
         outcome = controls.one_of(
             st.segmented_control,
             "Pairs to list",
-            OUTCOME_TITLES,
+            [each for each in OUTCOME_TITLES if each in sizes],
             OUTCOME,
             usual,
             lambda each: f"{OUTCOME_TITLES[each]}: {sizes[each]:,}",

@@ -44,7 +44,7 @@ def both_or_one(models: list[NLIModel]) -> list[NLIModel]:
         return [first]
     choices = {"both": models, "first": [first], "second": [second]}
     titles = {"both": "Compare both"} | {
-        place: plain(f"{shortened(choices[place][0].name, 45)} alone") for place in links.PLACES
+        place: plain(f"Errors of {shortened(choices[place][0].name, 45)}") for place in links.PLACES
     }
     chosen = controls.one_of(
         st.segmented_control,
