@@ -17,7 +17,7 @@ from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import conditions, heading, tables
 
-Cell = tuple[int, str, str]  # which model, the right answer, and the model's
+MatrixCell = tuple[int, str, str]  # which model, the right answer, and the model's
 
 _CELL = "corpus.cell"
 _METHOD = "A cell gives its share of the row, and its number of pairs. More pairs have a stronger colour."
@@ -47,7 +47,7 @@ def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
     conditions.explain(paired.board.conditions, [_METHOD])
 
 
-def _draw_matrices(paired: PairedPredictions, selected: Selected, cell: Cell | None) -> None:
+def _draw_matrices(paired: PairedPredictions, selected: Selected, cell: MatrixCell | None) -> None:
     """Draw a matrix for each model, the last first."""
 
     def pick(which: int, selection: Any) -> None:
