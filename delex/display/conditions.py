@@ -51,7 +51,7 @@ def no_labels(conditions: Conditions) -> list[str]:
 
 
 def description(conditions: Conditions) -> list[str]:
-    """All the conditions, as sentences for a methods paragraph or the caption of an exported table."""
+    """All the conditions, as sentences for a methods paragraph or the provenance of an exported table."""
     said = [f"The pairs are {rows_text(conditions.rows)}.", *_left_out(conditions.rows)]
     if renamed := conditions.rows.label_map:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
@@ -66,11 +66,6 @@ def description(conditions: Conditions) -> list[str]:
             *_no_label(run),
         )
     return [*said, *_label_rules(conditions)]
-
-
-def caption(title: str, conditions: Conditions | None) -> str:
-    """The caption of an exported table: its title, and then the conditions of the result that it shows."""
-    return " ".join([f"{title.rstrip('.')}.", *description(conditions)]) if conditions else title
 
 
 def record(conditions: Conditions) -> dict[str, Any]:

@@ -12,14 +12,17 @@ from delex.scoring.conditions import Conditions
 
 
 class Table(NamedTuple):
-    """A table, and the stem of its files' names."""
+    """A table, and the stem of its files' names. Its title is a caption of one or two sentences.
+
+    Put the columns that matter most first: LaTeX leaves out the last ones if they do not fit.
+    """
 
     stem: str
     title: str
     frame: pd.DataFrame
     is_on_page: bool = True  # or else the page only links to its files
     has_conditions: bool = (
-        True  # whether its caption repeats those of the scores; false if it is of other rows
+        True  # whether its CSV file repeats those of the scores; not if it is of other rows
     )
 
 

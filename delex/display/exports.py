@@ -1,8 +1,12 @@
-"""A table as CSV, Markdown or LaTeX, with a title that says what it was computed from."""
+"""A table as CSV, Markdown or LaTeX, with its caption.
+
+A table that is exported alone also takes its `provenance`: the sentences that a report has in its methods file.
+"""
 
 import csv
 import io
 import re
+import textwrap
 
 import pandas as pd
 
@@ -10,23 +14,34 @@ from delex.corpora.io.formulas import as_text
 from delex.display.latex import latex_table
 
 
-def to_csv(table: pd.DataFrame, title: str) -> str:
-    """A table as CSV. The title is a last column, so that the file stays one plain table."""
+def to_csv(table: pd.DataFrame, title: str, provenance: str = "") -> str:
+    """A table as CSV. The title and provenance are a last column, so that the file stays one plain table."""
     text = io.StringIO()
-    rows = cells(table.assign(source=title), "\n")
+    source = f"{title.rstrip('.')}. {provenance}" if provenance else title
+    rows = cells(table.assign(source=source), "\n")
     csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
     # Without a byte-order mark, Excel takes the system's code page.
     return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
 
 
-def to_markdown(table: pd.DataFrame, title: str) -> str:
-    header, *rows = ([_markdown(cell) for cell in row] for row in cells(table))
+def to_markdown(table: pd.DataFrame, title: str, provenance: str = "") -> str:
+    """A table as Markdown, between its title and its provenance."""
+    header, *rows = ([_markdown(cell) for cell in row] for row in cells(without_empty_columns(table)))
     lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-    return f"{_markdown(title)}\n\n" + "\n".join(lines) + "\n"
+    return "\n\n".join(filter(None, [_markdown(title), "\n".join(lines), _markdown(provenance)])) + "\n"
 
 
-def to_latex(table: pd.DataFrame, title: str) -> str:
-    return latex_table(cells(table), title)
+def to_latex(table: pd.DataFrame, title: str, provenance: str = "") -> str:
+    """A table for a paper, which has no use for the ids of rows. Its provenance is a comment above it."""
+    comment = "".join(f"% {line}\n" for line in textwrap.wrap(" ".join(provenance.split()), 100))
+    shown = without_empty_columns(table.drop(columns="id", errors="ignore"))
+    return comment + latex_table(cells(shown), f"{title.rstrip('.')}.")
+
+
+def without_empty_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """A table without the columns that hold nothing. One that holds nothing at all keeps its header."""
+    is_filled = [any(column[1:]) for column in zip(*cells(table), strict=True)]
+    return table.loc[:, is_filled] if any(is_filled) else table
 
 
 # By the ending of a file's name.

@@ -1,8 +1,11 @@
-"""A table as LaTeX that needs no package, and fits the full width of a two-column paper."""
+"""A table as LaTeX that needs no package, and is one float across a two-column paper."""
 
 import math
+import re
 import unicodedata
-from collections.abc import Iterator
+from itertools import accumulate
+
+from delex.display.text import joined
 
 _MATHS = {
     **dict(zip("≤≥≠≈→←↔↑↓×±·∞", "leq geq neq approx rightarrow leftarrow leftrightarrow uparrow downarrow times pm cdot infty".split(), strict=True)),
@@ -33,49 +36,83 @@ _ACCENTS = dict(
     )
 )
 
-# In points. Papers are 450 to 510 wide and over 600 high, and their largest fonts have these sizes.
-_WIDTH, _HEIGHT, _GAP = 440, 500, 6
-_SIZES = {r"\small": 10, r"\footnotesize": 9, r"\scriptsize": 8}
-_LONGEST_WORD = 9  # ems: a column need not be widened for a longer one, which is broken
-_FLOATS = 10  # parts of a table that may wait for a page at once
+_WIDTH, _GAP = 450, 7  # points. Papers are 450 to 510 wide.
+_SIZES = {r"\small": 10, r"\footnotesize": 9, r"\scriptsize": 8}  # in the largest font that papers use
+_LONGEST_WORD = 11  # ems: a column need not be widened for a longer one, such as an address, which is broken
+_PROSE = 8  # words: a column with a longer cell is prose
+_PROSE_NEEDS, _PROSE_WANTS = 8, 14  # ems of width
+_LONGEST_CELL = 200  # ems, or about 400 letters
+_PAGE, _HALF_PAGE = 44, 30  # lines of a table of figures, and of one with prose
+_FEW_ROWS = 5
+_SPACE = r"\noalign{\vskip2pt}"
+_NUMBER = re.compile(r"[<+−-]?[\d.,]+%?( \([\d,]+\))?|")
+
+Cell = list[str]  # its words
 
 
-def latex_table(cells: list[list[str]], title: str) -> str:
-    """Write rows of cells as a LaTeX table.
+def latex_table(cells: list[list[str]], caption: str) -> str:
+    """Write rows of cells as a LaTeX table. The first row is the header.
 
-    The first row is the header. Cells wrap, and a table too high for a page goes on in another float.
+    What does not fit is left to the CSV file, and a line under the table says so: the last columns of a wide
+    table, all but a few rows of a long list, and the end of a very long cell.
     """
-    rows = [[_settable(cell) for cell in row] for row in cells]
-    columns = list(zip(*rows, strict=True))
-    least = [min(max((_ems(w) for cell in each for w in cell), default=1), _LONGEST_WORD) for each in columns]
-    most = [max(1, *(_ems(" ".join(cell)) for cell in each)) for each in columns]
-    gap = min(_GAP, _WIDTH / len(columns) / 4)
-    room = _WIDTH - gap * len(columns)
-    size = next((name for name in _SIZES if sum(least) * _SIZES[name] <= room), r"\scriptsize")
-    points = _SIZES[size]
-    widths = _widths(least, most, room / points)
+    header, *body = ([_settable(cell) for cell in row] for row in cells)
+    shown = body if len(body) <= _PAGE else body[:_FEW_ROWS]
+    _, widths = _layout(header, shown)
+    is_prose = any(len(cell) > _PROSE for row in shown for cell in row)
+    if sum(heights := _heights(shown, widths)) > (_HALF_PAGE if is_prose else _PAGE):
+        shown = shown[: max(1, sum(total <= _HALF_PAGE for total in accumulate(heights[:_FEW_ROWS])))]
+    if filled := [n for n in range(len(header)) if any(row[n] for row in shown)]:
+        header, *shown = ([row[n] for n in filled] for row in (header, *shown))
+    size, widths = _layout(header, shown)
 
+    left_out = []
+    if len(shown) < len(body):
+        left_out.append(f"all {len(body):,} rows")
+    if len(widths) < len(cells[0]):
+        left_out.append(f"all {len(cells[0]):,} columns")
+    if any(_cut(cell) != cell for row in shown for cell in row[: len(widths)]):
+        left_out.append("the whole text")
     kinds = "".join(
-        rf"p{{\dimexpr{math.floor((width * points + gap) / _WIDTH * 1e4) / 1e4:.4f}\linewidth-2\tabcolsep}}"
+        rf"p{{\dimexpr{math.floor((width * _SIZES[size] + _GAP) / _WIDTH * 1e4) / 1e4:.4f}\linewidth-2\tabcolsep}}"
         for width in widths
     )
-    caption = _words(_settable(title), _WIDTH / 2 / points)
-    height = max(_HEIGHT / (1.2 * points) - len(_lines(title.split(), _WIDTH / 12)) * 1.5, 20)
-    height -= max(len(_lines(cell, width)) for cell, width in zip(rows[0], widths, strict=True))
-    lines = []
-    for number, part in enumerate(_parts(rows[1:], widths, max(int(height), 5))):
-        lines += [r"\clearpage"] * (number > 0 and number % _FLOATS == 0)
-        lines += r"\begin{table*}[tp]", rf"\centering{size}\setlength{{\tabcolsep}}{{{gap / 2:.2f}pt}}"
-        lines += [r"\addtocounter{table}{-1}"] * (number > 0)
-        lines += rf"\caption{{{caption}{' (continued)' * (number > 0)}}}", rf"\begin{{tabular}}{{{kinds}}}"
-        lines += r"\hline", _row(rows[0], widths), r"\hline", *(_row(row, widths) for row in part), r"\hline"
-        lines += r"\end{tabular}", r"\end{table*}"
-    return "\n".join([*lines, ""])
+    is_numeric = [all(_NUMBER.fullmatch(" ".join(row[n])) for row in shown) for n in range(len(widths))]
+    return "\n".join(
+        [
+            r"\begin{table*}[tp]",
+            rf"\centering{size}\setlength{{\tabcolsep}}{{{_GAP / 2}pt}}",
+            rf"\caption{{{latex_text(caption)}}}\smallskip",
+            rf"\begin{{tabular}}{{{kinds}}}\hline",
+            _SPACE + _row(header, widths, is_numeric) + rf"{_SPACE}\hline{_SPACE}",
+            *(_row(row, widths, is_numeric) + (_SPACE if is_prose else "") for row in shown),
+            rf"{_SPACE}\hline\end{{tabular}}",
+            *([rf"\par\smallskip The CSV file has {joined(left_out)}."] if left_out else []),
+            "\\end{table*}\n",
+        ]
+    )
 
 
 def latex_text(text: str) -> str:
     """Escape running text for LaTeX, so that no character is a command."""
     return _words(_settable(text), _WIDTH / 2 / max(_SIZES.values()))
+
+
+def _layout(header: list[Cell], rows: list[list[Cell]]) -> tuple[str, list[float]]:
+    """The largest font that leaves prose some width, and the widths in ems of as many columns as fit unbroken."""
+    least, wanted, most = [], [], []
+    for name, *cells in zip(header, *([_cut(cell) for cell in row] for row in rows), strict=True):
+        # A name such as "da-fever-lex" may break at a hyphen where it heads a column.
+        words = [*re.split(r"(?<=-)| ", " ".join(name)), *(word for cell in cells for word in cell)]
+        longest = min(max(1, *map(_ems, words)), _LONGEST_WORD)
+        is_prose = any(len(cell) > _PROSE for cell in cells)
+        least.append(max(longest, _PROSE_NEEDS) if is_prose else longest)
+        wanted.append(_PROSE_WANTS if is_prose else longest)
+        most.append(max(least[-1], *(_ems(" ".join(cell)) for cell in (name, *cells))))
+    room = _WIDTH - _GAP * len(header)
+    size = next((name for name, points in _SIZES.items() if sum(wanted) * points <= room), r"\scriptsize")
+    count = sum(total <= _WIDTH for total in accumulate(ems * _SIZES[size] + _GAP for ems in least))
+    return size, _widths(least[:count], most[:count], (_WIDTH - _GAP * count) / _SIZES[size])
 
 
 def _widths(least: list[float], most: list[float], room: float) -> list[float]:
@@ -85,46 +122,39 @@ def _widths(least: list[float], most: list[float], room: float) -> list[float]:
     """
     if sum(most) <= room:
         return most
-    if sum(least) >= room:
-        return [each * room / sum(least) for each in least]
     wants = [math.sqrt(max(high - low, 0)) for low, high in zip(least, most, strict=True)]
     return [low + (room - sum(least)) * want / sum(wants) for low, want in zip(least, wants, strict=True)]
 
 
-def _parts(rows: list[list[list[str]]], widths: list[float], height: int) -> Iterator[list[list[list[str]]]]:
-    """The rows, divided into parts of at most `height` lines. A higher row is itself divided."""
-    part: list[list[list[str]]] = []
-    used = 0
-    for row in rows:
-        cells = [_lines(cell, width) for cell, width in zip(row, widths, strict=True)]
-        for start in range(0, tallest := max(map(len, cells)), height):
-            if used + (needed := min(tallest - start, height)) > height:
-                yield part
-                part, used = [], 0
-            part.append([[word for line in cell[start : start + height] for word in line] for cell in cells])
-            used += needed
-    yield part
+def _cut(cell: Cell) -> Cell:
+    """A cell, or the start of one that is too long for a paper."""
+    text = " ".join(cell)
+    kept = sum(total <= _LONGEST_CELL for total in accumulate(map(_character_ems, text[: 3 * _LONGEST_CELL])))
+    return cell if kept == len(text) else [*text[:kept].rsplit(" ", 1)[0].split(), "…"]
 
 
-def _lines(words: list[str], width: float) -> list[list[str]]:
-    """The words that start on each line, roughly as LaTeX will wrap them."""
-    lines: list[list[str]] = [[]]
-    used = 0.0
+def _heights(rows: list[list[Cell]], widths: list[float]) -> list[int]:
+    return [max(map(_line_count, map(_cut, row), widths)) for row in rows]
+
+
+def _line_count(words: Cell, width: float) -> int:
+    """About how many lines LaTeX will wrap these words into."""
+    lines, used = 1, 0.0
     for word in words:
         if used and used + _ems(word) > width + 0.01:
-            lines.append([])
-            used = 0
-        lines[-1].append(word)
+            lines, used = lines + 1, 0
         used += _ems(word)
         while used > width + 0.01:
-            lines.append([])
-            used -= width
+            lines, used = lines + 1, used - width
         used += _ems(" ")
     return lines
 
 
-def _row(row: list[list[str]], widths: list[float]) -> str:
-    cells = (rf"\raggedright {_words(cell, width)}" for cell, width in zip(row, widths, strict=True))
+def _row(row: list[Cell], widths: list[float], is_numeric: list[bool]) -> str:
+    cells = (
+        rf"\ragged{'left' if is_number else 'right'} {_words(_cut(cell), width)}"
+        for cell, width, is_number in zip(row, widths, is_numeric, strict=False)
+    )
     return " & ".join(cells) + r" \tabularnewline"
 
 

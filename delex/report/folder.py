@@ -26,10 +26,15 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
     """The contents of all a report's files, by file name."""
     drawn, failed = _drawings(report, progress)
     texts = {INDEX: page.html(report, drawn, failed), **methods.files(report.methods)}
+    provenance = " ".join(conditions.description(report.conditions))
     for table in report.tables:
-        title = conditions.caption(table.title, report.conditions if table.has_conditions else None)
-        for ending, exported in exports.FORMATS.items():
-            texts[f"{table.stem}.{ending}"] = exported(table.frame, title)
+        texts |= {
+            f"{table.stem}.csv": exports.to_csv(
+                table.frame, table.title, provenance if table.has_conditions else ""
+            ),
+            f"{table.stem}.md": exports.to_markdown(table.frame, table.title),
+            f"{table.stem}.tex": exports.to_latex(table.frame, table.title),
+        }
     files = {name: _encoded(text) for name, text in texts.items()}
     files |= {f"{stem}.pdf": figures.to_pdf(svg) for stem, svg in drawn.items()}
     manifest = {

@@ -23,10 +23,10 @@ def section(subject: Subject) -> Section:
     table = scores.table(board)
     for name in table.select_dtypes("float"):
         table[name] = table[name].map("{:.2f}".format, na_action="ignore")
-    blocks: list[Table | Figure] = [Table("scores", f"Scores in percent. {title}", table)]
+    blocks: list[Table | Figure] = [Table("scores", f"Scores in percent, on {title}.", table)]
     for number, each in enumerate(board.evaluations, 1):
         counts = each.as_answered.confusion()
-        about = f"The answers of {each.model}, by gold label. Shares are of a row. {title}"
+        about = f"The answers of {each.model} on {title}, by gold label."
         chart, cells = confusion_matrix(counts, each.labels, False), table7(counts, each.labels, False)
         blocks.append(Figure(f"confusion-{number}", about, chart, cells))
     notes = [scores.hard_sentence(board)]

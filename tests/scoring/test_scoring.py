@@ -205,7 +205,7 @@ def test_tables_sample_the_test_rows_alone(delex, tmp_path):
     assert (manifest["train"]["rows"], manifest["corpus"]["rows"]) == (200, 10)
 
 
-def test_the_methods_and_every_table_give_the_conditions(delex, saved, tiny_encoder, tmp_path):
+def test_the_methods_and_every_csv_file_give_the_conditions(delex, saved, tiny_encoder, tmp_path):
     file, folder = saved("pairs.csv", corpus(["supports", "refutes"] * 10)), tiny_encoder("bert")
     models = "--model", f"hf:{folder}", "--model", "da-fever-oaner"
     assert delex("report", file, *models, "--rows", 12, "-o", tmp_path / "out", "--processes", 1).code == 0

@@ -11,7 +11,7 @@ from delex.display.estimates import q_text, share_interval_text, share_text
 from delex.display.text import counted
 from delex.statistics import Estimate, leaning_labels, share_interval
 from delex.studies.bias.training_counts import EntityCounts
-from delex.terms.bias_significance import MIN_CLAIMS, ranked, telling_length
+from delex.terms.bias_significance import MIN_CLAIMS, telling_length
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
 from delex.terms.extraction import OVERLAPS
 from delex.vocabulary import tag_type_meaning
@@ -25,7 +25,6 @@ OVERLAP_PHRASES = {
     for overlap, share in zip(OVERLAPS, ("none", "only some", "all"), strict=True)
 }
 _SIDE_MEANINGS = {"c": ", which the claim mentions", "e": ", which only the evidence mentions", "": ""}
-_TAGS = 12
 _GIVEAWAY = 0.1  # how far a share's interval must lie above the prior, for stronger words than "leans"
 
 
@@ -113,12 +112,6 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
             FALSE_DISCOVERY_RATE: ["", *("" if np.isnan(q) else q_text(q) for q in rows["q"])],
         }
     )
-
-
-def commonest_tags(counts: Counts) -> pd.DataFrame:
-    """The label shares of the commonest OA-NER tags, as in Table 9 of Panenghat et al. (2020)."""
-    tags = ranked(counts, ["tag"], "both", min_claims=1)
-    return shown(counts, tags.sort_values("pairs", ascending=False, kind="stable")[:_TAGS])
 
 
 def fields(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:

@@ -122,47 +122,35 @@ class Casebook:
         return lru_cache(_PAGES_KEPT)(self.cases)
 
     def table5(self, rows: Sequence[int]) -> pd.DataFrame:
-        names, paired = self.paired.names, self.paired
-        columns = [
-            "id",
-            "claim",
-            "gold",
-            *names,
-            "most biased entity",
-            f"its labels in {self.shortcuts.source}",
-        ]
-        columns += ["wrong answer follows it", *(f"top tokens: {name}" for name in names)]
-        table = []
-        for case in self.cases(rows):
-            pair, lean = paired.corpus.pairs[case.row], self.shortcuts.leans[case.row]
-            followers = [n for n, follows in zip(names, self.follows, strict=True) if follows[case.row]]
+        """These rows in the columns of the paper's Table 5, after their ids. Empty columns are left out."""
+        places = ["first model", "second model"] if len(self.models) > 1 else ["model"]
+        columns = ["id", "claim", "gold", *places, "a name's labels in training"]
+        columns += [f"top tokens, {place}" for place in places]
+        corpus, table = self.paired.corpus, []
+        for row, found in self.cases(rows):
+            pair, lean = corpus.pairs[row], self.shortcuts.leans[row]
+            shares = f"{lean.entity}: {lean.shares}" if lean else ""
+            tokens = (", ".join(each.top) for each in found)
             table.append(
-                [
-                    *(paired.corpus.ids[case.row], pair.claim, pair.label, *paired.answers(case.row)),
-                    *((lean.entity, lean.shares) if lean and lean.is_significant else ("", "")),
-                    *(", ".join(each) for each in (followers, *(found.top for found in case.found))),
-                ]
+                [corpus.ids[row], pair.claim, pair.label, *self.paired.answers(row), shares, *tokens]
             )
-        return pd.DataFrame(table, columns=columns)
+        frame = pd.DataFrame(table, columns=columns)
+        return frame.loc[:, frame.ne("").any()] if table else frame
 
     def table8(self, case: Case) -> pd.DataFrame:
+        """One pair as each model read and judged it, as in the paper's Table 8."""
         pair = self.paired.corpus.pairs[case.row]
-        lines = [("id", self.paired.corpus.ids[case.row]), ("claim", pair.claim), ("evidence", pair.evidence)]
-        lines.append(("gold", str(pair.label)))
-        for which, (name, each) in enumerate(zip(self.paired.names, case.found, strict=True)):
-            if (
-                each.importance
-                and (masked := each.importance.read.masked).claim.spans + masked.evidence.spans
-            ):
+        lines = [("claim", pair.claim), ("evidence", pair.evidence), ("gold", str(pair.label))]
+        for name, answer, each in zip(
+            self.paired.names, self.paired.answers(case.row), case.found, strict=True
+        ):
+            masked = each.importance.read.masked if each.importance else None
+            if masked and masked.claim.spans + masked.evidence.spans:
                 lines += (f"{name}: claim", masked.claim.text), (f"{name}: evidence", masked.evidence.text)
-            probabilities = ", ".join(
-                f"{label} {p:.0%}" for label, p in case.found[which].probabilities.items()
-            )
-            lines += [
-                (f"{name}: prediction", self.paired.answers(case.row)[which]),
-                (f"{name}: probabilities", probabilities),
-                (f"{name}: top tokens", ", ".join(case.found[which].top)),
-            ]
+            probabilities = ", ".join(f"{label} {p:.0%}" for label, p in each.probabilities.items())
+            lines.append((f"{name}: prediction", f"{answer} ({probabilities})" if probabilities else answer))
+            if each.top:
+                lines.append((f"{name}: top tokens", ", ".join(each.top)))
         return pd.DataFrame(lines, columns=["field", "value"])
 
     def to_code(self, rows: Sequence[int]) -> list[CodedCase]:

@@ -107,7 +107,7 @@ def outcomes_finding(board: Scoreboard, sizes: Mapping[str, int]) -> str:
 
 def cases_table(finder: CauseFinder) -> Table:
     """Every fixed and broken case as each model read it, with its cause if that has been found."""
-    about = f"Every pair that only one model got right, as each read it. {finder.board.corpus.title}"
+    about = f"The pairs that only one model got right, out of {finder.board.corpus.title}."
     return Table("cases", about, causes.exported(finder, list(finder.changes)), is_on_page=False)
 
 

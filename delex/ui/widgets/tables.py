@@ -8,7 +8,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from delex.display.conditions import caption
+from delex.display.conditions import description
 from delex.display.exports import FORMATS
 from delex.display.text import plain
 from delex.scoring.conditions import Conditions
@@ -57,7 +57,9 @@ def footer(
         frame = frame.rename(columns=with_ids).map(
             lambda cell: ids.get(cell, cell) if isinstance(cell, str) else cell
         )
-        return FORMATS[ending](frame, caption(with_ids(title), conditions))
+        return FORMATS[ending](
+            frame, with_ids(title), " ".join(description(conditions)) if conditions else ""
+        )
 
     with st.container(horizontal=True, vertical_alignment="top"):
         st.caption(plain(title))

@@ -238,6 +238,7 @@ def test_the_command_the_tables_and_python_agree(delex, tmp_path):
     assert found["second_read_claim"].str.contains("-c1").any()
     delex("tables", "--train", "teaching", "--test", "teaching", *words, "-o", tmp_path / "out")
     exported = pd.read_csv(tmp_path / "out" / "cases.csv")
+    cases["cause"] = cases["cause"].map(causes.TITLES)
     assert (
         exported[[each.replace("_", " ") for each in fields]].to_numpy().tolist()
         == cases[fields].to_numpy().tolist()

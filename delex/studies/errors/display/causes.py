@@ -214,11 +214,11 @@ def table(finder: CauseFinder, rows: Sequence[int]) -> pd.DataFrame:
 
 
 def exported(finder: CauseFinder, rows: Sequence[int]) -> pd.DataFrame:
-    """The `table` as people read it, in a spreadsheet or a paper."""
+    """The `table` as people read it, with the page's words for causes. What a paper has room for comes first."""
     cases = table(finder, rows).drop(columns="passes")
-    return cases.assign(deciding=cases["deciding"].map("; ".join)).rename(
-        columns=lambda name: name.replace("_", " ")
-    )
+    cases = cases.assign(cause=cases["cause"].map(TITLES), deciding=cases["deciding"].map("; ".join))
+    leading = ["id", "outcome", "cause", "deciding", "claim", "gold", "first_prediction", "second_prediction"]
+    return cases[[*leading, *cases.columns.drop(leading)]].rename(columns=lambda name: name.replace("_", " "))
 
 
 def record(finder: CauseFinder) -> dict[str, Any]:

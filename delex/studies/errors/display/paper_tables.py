@@ -1,9 +1,10 @@
-"""The section that `delex tables` writes: Tables 5 to 9 of the masking paper, and every fixed and broken case."""
+"""Tables 5 to 9 of the masking paper, and the section that `delex tables` writes of them."""
 
 import numpy as np
+import pandas as pd
 
-from delex.display.document import Section, Table
-from delex.studies.bias.tables import commonest_tags
+from delex.display.document import Section, Step, Table
+from delex.nli.attribution.importance import METHOD_TITLES
 from delex.studies.errors.casebook import MOST_CASES, Casebook
 from delex.studies.errors.confusion_tables import table6, table7
 from delex.studies.errors.display import causes
@@ -13,9 +14,12 @@ from delex.studies.errors.section import cases_table, outcomes_finding
 from delex.studies.errors.shortcut_errors import shortcut_errors
 from delex.studies.errors.slices import slice_features
 from delex.studies.subject import Subject
-from delex.terms.counts import count_terms
+from delex.terms.bias_significance import ranked
+from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import index_terms
 from delex.vocabulary import MASKING_PAPER
+
+_TAGS = 8  # in Table 9
 
 
 def section(subject: Subject) -> Section:
@@ -24,41 +28,84 @@ def section(subject: Subject) -> Section:
     paired = PairedPredictions.of(subject.board, corpus, slice_features(corpus.pairs, work))
     counts = count_terms(train, index_terms(train.pairs, work))
     book = Casebook(paired, subject.models, shortcut_errors(paired, counts), work)
-    outcomes, changed = paired.outcomes(np.arange(len(corpus))).rows, list(book.causes.changes)
-    if not book.causes.obstacle:
+    blocks, left_out = tables(book, counts)
+    changed = list(book.causes.changes)
+    if book.causes.obstacle:
+        left_out.append(book.causes.obstacle)
+    else:
         book.causes.work_out(changed)
-
-    fixed = book.shortcuts.followers_first(outcomes["fixed"]).tolist()
-    wrong = [*outcomes["broke"], *outcomes["both wrong"], 0]
-    (case,), second = book.cases([int(wrong[0])], in_full=True), paired.evaluations[1]
-    of_both, of_second = f"{corpus.title}: {', '.join(paired.names)}", f"{corpus.title}: {second.model}"
-    only_second = (
-        f"{min(len(fixed), MOST_CASES)} of the {len(fixed):,} pairs that only the second model got right"
-    )
-    confusion = second.confusion()
-    tables = [
-        Table("table5", f"{only_second}. {of_both}", book.table5(fixed[:MOST_CASES]), is_on_page=False),
-        Table("table6", f"Errors by predicted label. {of_second}", table6(confusion, second.labels)),
-        Table(
-            "table7",
-            f"Errors by predicted and gold label. {of_second}",
-            table7(confusion, second.labels, errors_only=True),
-        ),
-        Table("table8", f"One pair in full. {of_both}", book.table8(case)),
-        Table(
-            "table9",
-            f"Label shares of the commonest tags, in {counts.title}",
-            commonest_tags(counts),
-            is_on_page=False,
-            has_conditions=False,
-        ),
-        cases_table(book.causes),
-    ]
-    sizes = {name: len(rows) for name, rows in outcomes.items()}
+    if changed:
+        blocks.append(cases_table(book.causes))
+    sizes = {name: len(rows) for name, rows in paired.outcomes(np.arange(len(corpus))).rows.items()}
     findings = [outcomes_finding(subject.board, sizes), *shortcut_sentences(book)]
     findings += filter(None, [causes.headline(book.causes, changed)])
-    left_out = [book.causes.obstacle] if book.causes.obstacle else []
-    note = (
-        f"In order, these are laid out like Tables 5 to 9 of {MASKING_PAPER}. The wide ones are only linked."
-    )
-    return Section("Tables 5 to 9", findings, [note], tables, left_out=left_out, record={"outcomes": sizes})
+    note = f"These have the columns of Tables 5 to 9 of {MASKING_PAPER}. Long lists are only linked."
+    methods = [
+        Step(f"The labels of names and tags were counted in {counts.title}"),
+        Step(
+            "Among the pairs that the second model fixed, we list first those whose wrong answer is the label that a name leans to"
+        ),
+        *(
+            Step(f"The top tokens of {name} are by {METHOD_TITLES[model.methods[0]].lower()}")
+            for name, model in subject.running.items()
+        ),
+    ]
+    return Section("Tables 5 to 9", findings, [note], blocks, methods, left_out, {"outcomes": sizes})
+
+
+def tables(book: Casebook, counts: Counts, most_cases: int = MOST_CASES) -> tuple[list[Table], list[str]]:
+    """Those of Tables 5 to 9 that apply to two models, and a sentence on why any other is left out.
+
+    Args:
+        counts: of the training data, for Table 9.
+        most_cases: in Table 5. Each costs an explanation from both models.
+    """
+    paired, made, left_out = book.paired, list[Table](), []
+    (first, second), title, answers = paired.names, paired.corpus.title, paired.evaluations[1]
+    outcomes = paired.outcomes(np.arange(len(paired.corpus))).rows
+    if fixed := book.shortcuts.followers_first(outcomes["fixed"]).tolist():
+        which = "Pairs" if len(fixed) <= most_cases else f"{most_cases:,} of the {len(fixed):,} pairs"
+        about = f"{which} that the first model ({first}) got wrong and the second ({second}) got right, out of {title}."
+        made.append(Table("table5", about, book.table5(fixed[:most_cases]), is_on_page=False))
+    else:
+        left_out.append(f"Table 5 is left out, since {second} is right on no pair that {first} gets wrong.")
+
+    if wrong := [*outcomes["broke"].tolist(), *outcomes["both wrong"].tolist()]:
+        confusion, errors = answers.confusion(), f"The errors of {second} on {title}"
+        (case,) = book.cases(wrong[:1], in_full=True)
+        made += (
+            Table("table6", f"{errors}, by the label that it gave.", table6(confusion, answers.labels)),
+            Table(
+                "table7",
+                f"{errors}, by predicted and gold label. Shares are of a row.",
+                table7(confusion, answers.labels, errors_only=True),
+            ),
+            Table(
+                "table8",
+                f"One pair that {second} got wrong (id {paired.corpus.ids[case.row]}), out of {title}.",
+                book.table8(case),
+            ),
+        )
+    else:
+        left_out.append(f"Tables 6 to 8 are left out, since {second} makes no error here.")
+
+    # A file of predictions may come from a model that read tags.
+    if not any(model.policy.writes_tags or not model.runs for model in book.models):
+        left_out.append("Table 9 is left out, since it is about tags, which neither model reads.")
+    elif len(tags := table9(counts)) == 1:
+        left_out.append(f"Table 9 is left out, since nothing is masked in {counts.title}.")
+    else:
+        about = f"The labels of the training pairs that have each of the commonest OA-NER tags, out of {counts.title}."
+        made.append(Table("table9", about, tags, has_conditions=False))
+    return made, left_out
+
+
+def table9(counts: Counts) -> pd.DataFrame:
+    """Each label's share of all pairs, and of the pairs with each of the commonest tags."""
+    tags = ranked(counts, ["tag"], "both", min_claims=1).nlargest(_TAGS, "pairs")
+    by_label = np.vstack([list(counts.totals.values()), counts.by_label(tags)])
+    shares = {
+        f"“{label}”": [f"{row[place] / row.sum():.1%}" for row in by_label]
+        for place, label in enumerate(counts.totals)
+    }
+    return pd.DataFrame({"tag": ["(all pairs)", *tags["term"]], **shares, "pairs": by_label.sum(1)})
