@@ -42,7 +42,7 @@ _LONGEST_WORD = 11  # ems: a column need not be widened for a longer one, such a
 _PROSE = 8  # words: a column with a longer cell is prose
 _PROSE_NEEDS, _PROSE_WANTS = 8, 14  # ems of width
 _LONGEST_CELL = 200  # ems, or about 400 letters
-_PAGE, _HALF_PAGE = 44, 30  # lines of a table of figures, and of one with prose
+_PAGE, _HALF_PAGE = 44, 30  # the most lines of a table, and of a list with prose
 _FEW_ROWS = 5
 _SPACE = r"\noalign{\vskip2pt}"
 _NUMBER = re.compile(r"[<+−-]?[\d.,]+%?( \([\d,]+\))?|")
@@ -60,7 +60,8 @@ def latex_table(cells: list[list[str]], caption: str) -> str:
     shown = body if len(body) <= _PAGE else body[:_FEW_ROWS]
     _, widths = _layout(header, shown)
     is_prose = any(len(cell) > _PROSE for row in shown for cell in row)
-    if sum(heights := _heights(shown, widths)) > (_HALF_PAGE if is_prose else _PAGE):
+    is_list = is_prose and len(header) > 2  # two columns are the fields of one case, and their values
+    if sum(heights := _heights(shown, widths)) > (_HALF_PAGE if is_list else _PAGE):
         shown = shown[: max(1, sum(total <= _HALF_PAGE for total in accumulate(heights[:_FEW_ROWS])))]
     if filled := [n for n in range(len(header)) if any(row[n] for row in shown)]:
         header, *shown = ([row[n] for n in filled] for row in (header, *shown))
