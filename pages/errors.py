@@ -10,6 +10,7 @@ from delex.studies.errors.tabs import (
     confusions,
     filters,
     overview,
+    paper_analysis,
     pinboard,
     weak_slices,
 )
@@ -20,8 +21,21 @@ heading.show(
     "What goes wrong, and why?",
     "This page analyses all the errors of one model, or compares two. Masking hides names from a model behind tags such "
     "as person-c1. A pair is broken if only the first model gets it right, and fixed if only the second does.",
-    *("pair", "label", "masking", "tag", "pseudonym", "encoder", "DA", "lean", "interval", "masking paper"),
+    *(
+        "pair",
+        "label",
+        "masking",
+        "tag",
+        "pseudonym",
+        "encoder",
+        "DA",
+        "FNC-1",
+        "lean",
+        "interval",
+        "masking paper",
+    ),
 )
+paper_analysis.offer()
 views = {"Cases": overview, "Coding": coding, "Where it fails": weak_slices, "Confusions": confusions}
 view, tab = controls.tabs([*views, "Pinned"], "errors")
 

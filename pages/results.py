@@ -4,6 +4,7 @@ import streamlit as st
 
 from delex.guides.results.tabs import own_corpus, paper, stored
 from delex.shipped.wording import read_wording
+from delex.studies.errors.tabs import paper_analysis
 from delex.ui.state import controls
 from delex.ui.widgets import heading
 from delex.vocabulary import masking_title
@@ -15,6 +16,7 @@ heading.show(
     *("pair", "verdict", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym", "encoder", "DA", "ESIM"),
     *("corpus", "FEVER", "FNC-1", "MNLI", "interval", "seed", "masking paper"),
 )
+paper_analysis.offer()
 parts = read_wording()
 
 for column, part in zip(heading.result().columns(2, gap="large"), ("findings", "chart"), strict=True):

@@ -57,5 +57,5 @@ TAG_NOTE = (
 )
 
 
-def table(rows: Mapping[str, Mapping[str, float]], first_column: str) -> pd.DataFrame:
+def table(rows: Mapping[str, Mapping[str, object]], first_column: str) -> pd.DataFrame:
     return pd.DataFrame(rows).T.sort_index(axis="columns").loc[list(rows)].reset_index(names=first_column)
