@@ -38,7 +38,7 @@ def rank_slices(paired: PairedPredictions) -> list[RankedSlice]:
         by the end of their interval that is nearest to zero, so a small slice needs a larger difference. A slice
         is left out if it, or the rest of the corpus, has too few groups for a test.
     """
-    first, *second = (1.0 - each.is_right for each in paired.evaluations)
+    first, *second = ((~each.is_right).astype(np.float64) for each in paired.evaluations)
     values = second[0] - first if second else first
     tested, seen = [], set[bytes]()
     for candidate in _candidates(paired):

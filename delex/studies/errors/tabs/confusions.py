@@ -29,9 +29,9 @@ def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
     confusion = last.confusion(selected.rows)
     heading.answer(commonest_confusion(confusion, last.labels, last.model))
     cells = (
-        (which, *both)
+        (which, gold, said)
         for which, each in enumerate(paired.evaluations)
-        for both in product(each.labels, repeat=2)
+        for gold, said in product(each.labels, repeat=2)
     )
     main = main_confusion(confusion, last.labels)
     usual = (len(paired.names) - 1, main.gold, main.predicted) if main else None
