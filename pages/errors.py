@@ -21,19 +21,8 @@ heading.show(
     "What goes wrong, and why?",
     "This page analyses all the errors of one model, or compares two. Masking hides names from a model behind tags such "
     "as person-c1. A pair is broken if only the first model gets it right, and fixed if only the second does.",
-    *(
-        "pair",
-        "label",
-        "masking",
-        "tag",
-        "pseudonym",
-        "encoder",
-        "DA",
-        "FNC-1",
-        "lean",
-        "interval",
-        "masking paper",
-    ),
+    *("pair", "label", "masking", "tag", "pseudonym", "encoder", "DA", "FNC-1"),
+    *("lean", "interval", "masking paper"),
 )
 paper_analysis.offer()
 views = {"Cases": overview, "Coding": coding, "Where it fails": weak_slices, "Confusions": confusions}

@@ -68,18 +68,18 @@ def shift_sentence(found: ModelErrors) -> str:
             if found.has_probabilities
             else "a probability for each label of every pair."
         )
+    counts = f"removes {shift.removed:,} of the {counted(len(found.rows), 'error')} and adds {shift.added:,}"
     if shift.gain.sign <= 0:
         return (
-            "No shift of its thresholds clearly helps. On pairs that it was not fitted on, the best one changes "
-            f"accuracy by {points(shift.gain)} points."
+            f"No shift of its thresholds clearly helps. On pairs that it was not fitted on, the best one {counts}, "
+            f"which changes accuracy by {points(shift.gain)} points."
         )
     commonest = max(found.labels, key=lambda each: each.gold)
     verdict = "clearly better" if shift.over_constant.sign > 0 else "not clearly better"
     return (
-        f"On pairs that it was not fitted on, a shift of its thresholds removes {shift.removed:,} of the "
-        f"{counted(len(found.rows), 'error')} and adds {shift.added:,}. Accuracy becomes {shift.is_right.mean():.1%}, a gain of "
-        f"{points(shift.gain)} points. That is {verdict} than always answering “{shortened(commonest.label)}” "
-        f"({commonest.gold / len(shift.is_right):.1%})."
+        f"On pairs that it was not fitted on, a shift of its thresholds {counts}. Accuracy becomes "
+        f"{shift.is_right.mean():.1%}, a gain of {points(shift.gain)} points. That is {verdict} than always answering "
+        f"“{shortened(commonest.label)}” ({commonest.gold / len(shift.is_right):.1%})."
     )
 
 
