@@ -145,7 +145,9 @@ def test_italian_is_not_shown_masked(visit, write):
 
 
 def test_the_list_of_cases_has_the_evidence(visit):
-    assert html(visit("errors")).count(">evidence</div>") == 2 * 5  # as each model read it
+    app = visit("errors")
+    assert html(app).count(">evidence</div>") == 2 * 5  # as each model read it
+    assert "On made-up pairs:" in said(app) and "in accuracy" not in said(app)
 
 
 def test_controls_outlast_other_tabs_and_pages(visit):

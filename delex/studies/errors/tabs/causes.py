@@ -75,20 +75,22 @@ def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
 
 
 def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, str]:
-    """Draw the choice of an outcome and a cause. Returns the rows that have them, and what to call those."""
+    """Draw the choice of an outcome and a cause. Returns the rows that have them, and what to call those.
+
+    It opens on the broken pairs, or else on the next outcome that has any.
+    """
     finder, sizes = book.causes, {outcome: len(rows) for outcome, rows in outcomes.rows.items()}
     sample = finder.known_sample(finder.among(np.concatenate(list(outcomes.rows.values()))))
-    usual = max(
-        sizes, key=lambda outcome: (outcome in OUTCOME_OF.values() and sizes[outcome], sizes[outcome])
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    offered = [each for each in OUTCOME_TITLES if each in sizes]
+    with st.container(horizontal=True, vertical_alignment="center"):
         outcome = controls.one_of(
             st.segmented_control,
             "Pairs to list",
-            [each for each in OUTCOME_TITLES if each in sizes],
+            offered,
             OUTCOME,
-            usual,
+            next(filter(sizes.get, offered)),
             lambda each: f"{OUTCOME_TITLES[each]}: {sizes[each]:,}",
+            label_visibility="collapsed",
         )
         rows, called = book.shortcuts.followers_first(outcomes.rows[outcome]), OUTCOME_TITLES[outcome]
         known = {row: finder.found[row] for row in rows[np.isin(rows, sample)].tolist()}
@@ -97,7 +99,15 @@ def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, 
         titles = {_ANY: "Any cause"} | {
             str(each): f"{causes.TITLES[each]}: {n:,}" for each, n in counts.items()
         }
-        cause = controls.one_of(st.selectbox, "Cause", titles, CAUSE, title=titles.__getitem__, width=260)
+        cause = controls.one_of(
+            st.selectbox,
+            "Cause",
+            titles,
+            CAUSE,
+            title=titles.__getitem__,
+            width=260,
+            label_visibility="collapsed",
+        )
     order = {each: place for place, each in enumerate(CAUSES)}
     clearest = sorted(known, key=lambda row: (known[row].is_near_tie, order[known[row].cause]))
     if cause == _ANY:

@@ -17,8 +17,8 @@ from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import conditions, heading, tables
 
 _MADE_UP = (
-    "These pairs are made up, for practice, and eight were chosen because masking fixes them for the encoder. So the "
-    "counts say nothing on whether masking helps. For real pairs, press “The paper's analysis”."
+    "These pairs are for practice. Eight were chosen because masking fixes them for the encoder, so the counts say "
+    "nothing on whether masking helps. For real pairs, press “The paper's analysis”."
 )
 
 
@@ -57,14 +57,20 @@ def _one_model(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
 def _two_models(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
     paired, finder, lead = book.paired, book.causes, st.empty()
     outcomes, changed = paired.outcomes(selected.rows), finder.among(selected.rows)
-    lead.markdown(f"**{plain(headline(finder, changed))}**")
+
+    def answer() -> None:
+        said = headline(finder, changed)
+        with lead:
+            heading.answer(f"On made-up pairs: {said}" if opened.origin == TEACHING else said)
+
+    answer()
     if opened.origin == TEACHING:
         st.caption(f":material/info: {_MADE_UP}")
     else:
         st.caption(plain(f"In {selected.title}: {outcomes_sentence(paired.board, outcomes)}"))
     if not finder.obstacle:
         causes.work_out(opened, finder, changed, lead)
-        lead.markdown(f"**{plain(headline(finder, changed))}**")
+        answer()
     rows, group = causes.choose_cases(book, outcomes)
     title = f"{group}. They are from {selected.title}, as judged by {joined(paired.names)}"
     if finder.obstacle:
