@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from delex import paths
-from delex.display.estimates import share_text
+from delex.display.estimates import points, share_text
 from delex.display.exports import to_markdown
 from delex.display.figures import to_svg
 from delex.shipped.figures import read_figures
@@ -19,6 +19,7 @@ from delex.studies.errors.display import causes
 from delex.studies.impact import tables as impact_tables
 from delex.studies.impact import wording as impact_text
 from delex.studies.impact.published import EXPERIMENTS
+from delex.studies.swaps.swap_test import FlipRate
 from delex.studies.swaps.wording import skipped_text
 from delex.vocabulary import masking_title
 from rebuild.experiments import pseudonym_study
@@ -99,16 +100,19 @@ def faithfulness_conclusion(models: Mapping[str, Any]) -> str:
 
 
 def swaps() -> str:
-    def rows(name: str) -> pd.DataFrame:
-        rates = pd.DataFrame(read_figures(name)["rates"])
-        rates["text"] = [
-            f"{share_text(Estimate(r.rate, r.low, r.high))} of {r.swaps:,}" for r in rates.itertuples()
-        ]
-        return rates.pivot(index="model", columns="sides", values="text").reset_index()
-
-    whole = rows("swaps").assign(model=lambda table: table["model"] + ", all of dev")
-    table = pd.concat([rows("family-swaps"), whole]).set_axis(["model", "both sides", "claim alone"], axis=1)
     figures = read_figures("family-swaps")
+    rates = list(map(FlipRate.of, figures["rates"]))
+    table = pd.DataFrame(
+        {
+            "model": both.model,
+            "both sides": f"{share_text(both.share)} of {both.swaps:,}",
+            "harmless edits": share_text(both.control),
+            "excess in points": points(both.excess),
+            "claim alone": f"{share_text(claim.share)} of {claim.swaps:,}",
+        }
+        for both, claim in zip(rates[::2], rates[1::2], strict=True)
+        if both.share and both.control and both.excess and claim.share
+    )
     title = f"Verdicts that change, with 95% intervals, on {figures['corpus']}"
     return (
         f"{tables({title: table})}\nIn that sample, {skipped_text(Counter(figures['skipped']), 'person')}.\n"

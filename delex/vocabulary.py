@@ -48,6 +48,7 @@ GlossaryWord = Literal[
     "RID",
     "token",
     "flip",
+    "harmless edit",
     "interval",
     "seed",
     "masking paper",
@@ -152,6 +153,11 @@ GLOSSARY: dict[GlossaryWord, tuple[str, str]] = {
     ),
     "token": ("Token", "A token is one word, one punctuation mark or one tag."),
     "flip": ("Flip", "A flip is a verdict that changes when we edit the pair."),
+    "harmless edit": (
+        "Harmless edit",
+        "A harmless edit touches no name and keeps the meaning, as removing the last full stop does. A model depends on "
+        "names only if another name changes clearly more of its verdicts than such edits do.",
+    ),
     "interval": (
         "Interval",
         "A range in brackets is a 95% interval: the true value very likely lies within it. If the interval of a "

@@ -4,10 +4,13 @@ from itertools import pairwise
 
 import streamlit as st
 
+from delex.display.text import plain
+from delex.errors import DelexError
 from delex.guides.lesson.tabs import encoder_step, plant_a_bias, steps
 from delex.ui.state import controls
 from delex.ui.widgets import heading
 
+_TO_TOP = '<script data-step="{}">document.querySelector("[data-testid=stMain]").scrollTo(0, 0)</script>'
 _STEPS = {
     "1 A name leans": steps.a_name_leans,
     "2 A model follows it": steps.a_model_follows,
@@ -23,10 +26,22 @@ heading.show(
     "A model that checks claims can learn to go by the names in them, and not by the evidence. These seven steps "
     "show how that happens and what hiding the names does. They take about ten minutes.",
     *("pair", "label", "verdict", "corpus", "FEVER", "lean", "DA", "masking", "tag", "recognizer"),
-    *("OA-NER", "OA-NER+SS", "encoder", "interval"),
+    *("OA-NER", "OA-NER+SS", "harmless edit", "encoder", "interval"),
 )
 step, tab = controls.tabs(_STEPS, "step")
+with st.container(key="to-top"):  # the browser runs this script when its text changes, so once for each step
+    st.html(_TO_TOP.format(list(_STEPS).index(step)), unsafe_allow_javascript=True)
 with tab:
-    _STEPS[step]()
+    with st.container(key="lesson"):
+        try:
+            _STEPS[step]()
+        except DelexError as error:
+            st.error(plain(str(error)), icon=":material/error:")
     if following := dict(pairwise(_STEPS)).get(step):
-        st.button("Next", icon=":material/arrow_forward:", on_click=controls.put, args=("step", following))
+        st.button(
+            "Next",
+            icon=":material/arrow_forward:",
+            type="primary",
+            on_click=controls.put,
+            args=("step", following),
+        )

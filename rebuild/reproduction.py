@@ -50,7 +50,6 @@ _DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
     "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
-    "swaps": (partial(swaps, MODELS, None), _weights(MODELS)),
     **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),

@@ -55,6 +55,10 @@ class EditOutcomes:
             flags &= is_support[self._verdicts(self.before)]
         return np.asarray(flags)
 
+    def part(self, places: slice) -> "EditOutcomes":
+        """These outcomes for a run of the edits."""
+        return replace(self, edits=self.edits[places], before=self.before[places], after=self.after[places])
+
     def _verdicts(self, outputs: Probabilities) -> NDArray[np.intp]:
         return np.asarray(self.model.by_label(outputs).argmax(1))
 

@@ -117,7 +117,7 @@ ARMS = {
     "all together": (OANER, REMEDIES),
 }
 REMEDY_TESTS = {"FEVER test": "fever:test", "FEVER Symmetric": "symmetric:test"}
-BOTH_SIDES, CLAIM_ONLY = "two-sided swaps", "claim-only swaps"
+BOTH_SIDES, HARMLESS, CLAIM_ONLY = "two-sided swaps", "harmless edits", "claim-only swaps"
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ def read_wording() -> dict[str, list[PageBlock]]:
     return parts
 
 
-def names_followed() -> str:
-    """The sentences on how often DA and the encoder follow a name, which Name swaps and the lesson show."""
-    return read_wording()["names followed"][0]["text"]
+def names_followed() -> tuple[str, str]:
+    """One sentence on whether DA and the encoder depend on names, and then the figures behind it."""
+    answer, details = (block["text"] for block in read_wording()["names followed"])
+    return answer, details

@@ -56,17 +56,20 @@ def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]
     return figures
 
 
-def swaps(names: Sequence[str], rows: int | None, work: Work) -> dict[str, Any]:
-    """Measure these models' flip rates for swapped people, on FEVER dev or on a sample of `rows` rows.
+def swaps(names: Sequence[str], rows: int, work: Work) -> dict[str, Any]:
+    """Measure these models' flip rates for swapped people, with their controls, on `rows` rows of FEVER dev.
 
     A sample is of rows, since whole groups would be too few for rare flips.
     """
-    corpus = corpus_named("fever:dev")
-    corpus = corpus.sample(rows or len(corpus))
+    corpus = corpus_named("fever:dev").sample(rows)
     models = [load_model(RECIPES[name].folder if name in RECIPES else name) for name in names]
     found = flip_rates(corpus, models, "person", (), work)
-    rates = [rate._asdict() for rate in found.rates]
-    return {"corpus": corpus.title, "rates": rates, "skipped": dict(found.swapped.skipped)}
+    return {
+        "corpus": corpus.title,
+        "rates": [rate.record() for rate in found.rates],
+        "differences": [each.record() for each in found.differences],
+        "skipped": dict(found.swapped.skipped),
+    }
 
 
 def without_evidence(work: Work) -> dict[str, Any]:

@@ -19,9 +19,9 @@ from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.scoring.evaluation import Evaluation
-from delex.shipped.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, REMEDY_TESTS
+from delex.shipped.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, HARMLESS, REMEDY_TESTS
 from delex.statistics import mean_over_seeds, ratio
-from delex.studies.swaps.swap_test import swapped_corpus
+from delex.studies.swaps.swap_test import SwappedCorpus, SwapTest, swapped_corpus
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
 from rebuild.experiments.runs import corpus_named
@@ -42,9 +42,7 @@ def remedies(work: Work) -> dict[str, Any]:
     fever = CORPORA["fever"]
     corpus, dev = corpus_named(fever.train), corpus_named(str(fever.dev)).sample(DEV_ROWS)
     tested = sample_by_group(corpus_named(fever.test), SWAPPED_ROWS)
-    swapped = swapped_corpus(tested, "person", (), work).edited
-    sources = [edit.source for edit in swapped.edits]
-    groups = np.unique(groups_of(tested.pairs)[sources], return_inverse=True)[1]
+    swapped = swapped_corpus(tested, "person", (), work)
 
     @cache
     def encoded(encoder: InputFormat, pairs: tuple[Pair, ...]) -> list[Encoded]:
@@ -55,11 +53,7 @@ def remedies(work: Work) -> dict[str, Any]:
             return output_probabilities(model.network, encoded(model.card.encoder, tuple(pairs)))
 
         right = {title: _right(model, predict, corpus_named(name)) for title, name in REMEDY_TESTS.items()}
-        found = swapped.outcomes(model, Answers(predict(swapped.pairs), None))
-        return right | {
-            BOTH_SIDES: _by_group(found.flipped, found.counted("same"), groups),
-            CLAIM_ONLY: _by_group(found.flipped, found.counted("not supported"), groups),
-        }
+        return right | _flips(model, predict, swapped)
 
     runs: dict[str, list[dict[str, HitsByGroup]]] = {}
     for title, (masking, remedy) in ARMS.items():
@@ -74,7 +68,7 @@ def remedies(work: Work) -> dict[str, Any]:
     sizes = {title: len(corpus_named(name)) for title, name in REMEDY_TESTS.items()}
     return {
         "training_rows": len(training.train.pairs),
-        "pairs": sizes | {BOTH_SIDES: len(set(sources))},
+        "pairs": sizes | {BOTH_SIDES: len({swap.source for swap in swapped.swaps})},
         "arms": {title: summary(each, runs[BASELINE]) for title, each in runs.items()},
     }
 
@@ -106,5 +100,19 @@ def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> HitsByGroup:
     return _by_group(each.is_right, np.ones(len(corpus), bool), groups_of(corpus.pairs))
 
 
-def _by_group(hits: NDArray[np.bool_], trials: NDArray[np.bool_], groups: NDArray[np.intp]) -> HitsByGroup:
-    return np.stack([np.bincount(groups, hits & trials), np.bincount(groups, trials)], 1, dtype=float)
+def _flips(model: NLIModel, predict: Predict, swapped: SwappedCorpus) -> dict[str, HitsByGroup]:
+    test = SwapTest(swapped, [swapped.edited.outcomes(model, Answers(predict(swapped.edited.pairs), None))])
+    (found,), (control,), groups = (
+        test.outcomes,
+        test.controls,
+        np.unique(swapped.groups, return_inverse=True)[1],
+    )
+    return {
+        BOTH_SIDES: _by_group(found.flipped, found.counted("same"), groups),
+        HARMLESS: _by_group(control, found.counted("same"), groups),
+        CLAIM_ONLY: _by_group(found.flipped, found.counted("not supported"), groups),
+    }
+
+
+def _by_group(hits: NDArray[Any], trials: NDArray[np.bool_], groups: NDArray[np.intp]) -> HitsByGroup:
+    return np.stack([np.bincount(groups, hits * trials), np.bincount(groups, trials)], 1, dtype=float)

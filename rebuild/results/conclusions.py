@@ -1,7 +1,8 @@
 """Whether masking helps, in plain words, and only as far as the intervals bear out."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 from delex.display.estimates import points, share_text
@@ -16,13 +17,14 @@ from delex.studies.errors.cause_finder import CHANGES
 from delex.studies.errors.display.causes import causes_sentence
 from delex.vocabulary import MASKING_PHRASES
 from rebuild.experiments import pseudonym_study
-from rebuild.results.masking_costs import Swaps, flip_rate, on_both
+from rebuild.results.masking_costs import Swaps, control_rate, excess, flip_change, flip_rate, on_both
 
 CHART_KEY = (
-    "Each point is the encoder under one masking, and its lines are 95% intervals. The lower left is best: no "
-    "accuracy is lost there, and no verdict depends on a name. Masked models still change a few verdicts, since "
-    "the program that finds names may give the new name another tag."
+    "Each point is the encoder under one masking, and its lines are 95% intervals. The lower left is best. The ring "
+    "at the same height is its control: the verdicts that a harmless edit changes. Only a point that lies clearly to "
+    "the right of its ring shows dependence on names."
 )
+_NETWORKS = {"da": "DA", ENCODER: "the encoder"}
 _CHANCE = ", which could be chance"
 
 
@@ -42,21 +44,35 @@ def conclusions(results: Results) -> list[str]:
 
 def what_it_buys(swaps: Swaps) -> str:
     """The finding on how much less a masked model follows names, from the figures named `family-swaps`."""
-    (da, masked_da), (encoder, masked_encoder) = both = [
-        [flip_rate(swaps, f"{network}-fever-{policy.name}") for policy in (LEX, OANER)]
-        for network in ("da", ENCODER)
-    ]
-    falls = [_is_below(after, before) for before, after in both]
+    models = {title: [f"{net}-fever-{p.name}" for p in (LEX, OANER)] for net, title in _NETWORKS.items()}
+    falls = {title: flip_change(swaps, *both) for title, both in models.items()}
+    helped = [title for title, (lex, _) in models.items() if excess(swaps, lex).sign > 0 > falls[title].sign]
     lead = (
-        f"Masking makes {'verdicts' if all(falls) else 'a small model' if falls[0] else 'the encoder'} depend less on names."
-        if any(falls)
+        f"Masking makes {'verdicts' if len(helped) == 2 else 'a small model' if helped == ['DA'] else 'the encoder'} depend less on names."
+        if helped
         else "We cannot show that masking makes verdicts depend less on names."
     )
-    doubt = f" {'The encoder' if falls[0] else 'DA'}'s change could be chance." * (sum(falls) == 1)
+    (da, masked_da), (encoder, masked_encoder) = models.values()
+    unclear = [title for title, fall in falls.items() if fall.could_be_zero]
+    doubt = f"could be chance for {joined(unclear)}" if unclear else "is clear for both"
     return (
-        f"**{lead}** Giving a person another name throughout a pair should change nothing, yet it changes "
-        f"{da.value:.1%} of the verdicts of DA (Decomposable Attention), a tiny network, and {encoder.value:.1%} of those of a pretrained "
-        f"encoder. With names masked, that becomes {masked_da.value:.1%} for DA and {masked_encoder.value:.1%} for the encoder.{doubt}"
+        f"**{lead}** Another person's name changes {_against_control(swaps, da, 'DA, a tiny network')} "
+        f"It changes {_against_control(swaps, encoder, 'a pretrained encoder')} Masking takes the two rates for names to "
+        f"{flip_rate(swaps, masked_da).value:.1%} and {flip_rate(swaps, masked_encoder).value:.1%}, a change that {doubt}. "
+        f"Harmless edits then change {control_rate(swaps, masked_da).value:.1%} and {control_rate(swaps, masked_encoder).value:.1%}."
+    )
+
+
+def _against_control(swaps: Swaps, model: str, title: str) -> str:
+    """The end of a sentence on a model's flip rate, its control, and whether the excess is clear."""
+    reading = {
+        1: "a clear excess",
+        0: "a gap that could be chance",
+        -1: "so names matter less than other edits",
+    }
+    return (
+        f"{flip_rate(swaps, model).value:.1%} of the verdicts of {title}, and a harmless edit "
+        f"{control_rate(swaps, model).value:.1%}: {reading[excess(swaps, model).sign]}."
     )
 
 
@@ -77,7 +93,7 @@ def what_it_costs(gain: Estimate, causes: Mapping[str, Any]) -> str:
 
 def what_pseudonyms_cost(gains: Mapping[str, Estimate], swaps: Swaps) -> str:
     """The finding on pseudonyms. `gains` are the changes in the encoder's accuracy, by masking."""
-    gain, left = gains[PSEUDONYMS.name], flip_rate(swaps, pseudonym_study.OUR_MODELS[PSEUDONYMS.name])
+    gain, model = gains[PSEUDONYMS.name], pseudonym_study.OUR_MODELS[PSEUDONYMS.name]
     lead = (
         "Pseudonyms cost less than tags."
         if _is_below(gains[OANER.name], gain)
@@ -85,7 +101,8 @@ def what_pseudonyms_cost(gains: Mapping[str, Estimate], swaps: Swaps) -> str:
     )
     return (
         f"**{lead}** Given invented names in place of the real ones, the unmasked encoder {_moves(gain)}. "
-        f"Another name then changes {left.value:.1%} of its verdicts."
+        f"Another name then changes {flip_rate(swaps, model).value:.1%} of its verdicts, and a harmless edit "
+        f"{control_rate(swaps, model).value:.1%}."
     )
 
 
@@ -113,12 +130,20 @@ def method() -> list[str]:
     def rates(sides: str) -> str:
         return "; ".join(
             f"{share_text(flip_rate(swaps, f'{network}-fever-{masking}', sides))} for {title} {MASKING_PHRASES[masking]}"
-            for network, title in (("da", "DA"), (ENCODER, "the encoder"))
+            for network, title in _NETWORKS.items()
             for masking in (LEX.name, OANER.name)
         )
 
+    def for_each(difference: Callable[[str, str], Estimate]) -> str:
+        return joined(
+            f"{points(difference(f'{network}-fever-{LEX.name}', f'{network}-fever-{OANER.name}'))} points for {title}"
+            for network, title in _NETWORKS.items()
+        )
+
     return [
-        f"With another name on both sides, the verdicts that change are {rates('both')}.",
+        f"With another name on both sides, the verdicts that change are {rates('both')}. On unmasked text, the excess "
+        f"over harmless edits is {for_each(lambda unmasked, _: excess(swaps, unmasked))}. On the same swaps, masking "
+        f"moves the rate by {for_each(partial(flip_change, swaps))}.",
         "Another name in the claim alone should end a verdict of “supports”, and a masked model can miss that. The "
         f"verdicts that rightly change are {rates('claim')}. The encoder was trained on such swaps, and DA was not.",
         f"The errors were traced in {causes['corpus']}. A point is one percentage point.",
@@ -177,20 +202,20 @@ def plain_pairs_conclusion(results: Results) -> str:
     )
 
 
-def names_followed(swaps: Swaps) -> str:
-    """How often DA and the encoder follow a name in unmasked text, from the figures named `family-swaps`."""
-    small, encoder = (flip_rate(swaps, f"{network}-fever-{LEX.name}") for network in ("da", ENCODER))
+def names_followed(swaps: Swaps) -> tuple[str, str]:
+    """One sentence on whether DA and the encoder depend on names in unmasked text, and then the figures behind it."""
+    models = {title: f"{network}-fever-{LEX.name}" for network, title in _NETWORKS.items()}
+    dependent = [title for title, model in models.items() if excess(swaps, model).sign > 0]
+    others = " or ".join(title for title in models if title not in dependent)
     reading = (
-        "On unmasked text, the encoder follows names less than DA does."
-        if _is_below(encoder, small)
-        else "On unmasked text, the encoder follows names more than DA does."
-        if _is_below(small, encoder)
-        else "We cannot tell whether DA or the encoder follows names more."
+        f"there is no clear sign that {others} depends on names"
+        if not dependent
+        else f"{dependent[0]} depends on names, and there is no clear sign that {others} does"
+        if others
+        else "both DA and the encoder depend on names"
     )
-    return (
-        f"{reading} Another person's name on both sides changes {small.value:.1%} of DA's verdicts, and "
-        f"{encoder.value:.1%} of the encoder's."
-    )
+    small, encoder = (_against_control(swaps, model, title) for title, model in models.items())
+    return f"On unmasked text, {reading}.", f"Another person's name changes {small} It changes {encoder}"
 
 
 def _is_below(first: Estimate, second: Estimate) -> bool:

@@ -1,4 +1,4 @@
-"""How much to mask: for each masking, the accuracy lost against the dependence on names that is left."""
+"""How much to mask: for each masking, the accuracy lost against the verdicts that another name changes."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,11 +10,12 @@ from delex.display.estimates import judged, percent, points, share_text
 from delex.guides.results.charts import losses_against_flips
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
 from delex.statistics import Estimate
+from delex.studies.swaps.swap_test import FlipRate
 from delex.vocabulary import MASKING_TITLES
 from rebuild.experiments import pseudonym_study as study
 from rebuild.experiments.pseudonym_study import Accuracy
 
-TITLE = "Accuracy lost against the dependence on names that is left, for each masking"
+TITLE = "Accuracy lost against the verdicts that another name changes, for each masking"
 Swaps = Mapping[str, Any]  # the figures named `family-swaps`
 
 _CORPORA = {study.FEVER: "FEVER", study.SYMMETRIC: "FEVER Symmetric"}
@@ -25,14 +26,21 @@ def reading(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
     ours = on_both(accuracies, study.OURS)
     rates = {masking: flip_rate(swaps, study.OUR_MODELS[masking]) for masking in ours}
     flips = {masking: share_text(rate) for masking, rate in rates.items()}
-    least = rates[LEX.name].low or 0
-    overlap = any((rates[policy.name].high or 1) >= least for policy in (PSEUDONYMS, OANER))
-    caution = " The intervals of these shares overlap, so their order could be chance." if overlap else ""
+    falls = [
+        flip_change(swaps, study.OUR_MODELS[LEX.name], study.OUR_MODELS[p.name]) for p in (PSEUDONYMS, OANER)
+    ]
+    unclear = sum(fall.could_be_zero for fall in falls)
+    caution = (
+        "",
+        " One of the two changes in flips could be chance.",
+        " Both changes in flips could be chance.",
+    )
     return (
-        f"With no masking, another person's name changes {flips[LEX.name]} of the encoder's verdicts. "
+        f"With no masking, another person's name changes {flips[LEX.name]} of the encoder's verdicts, and a "
+        f"harmless edit {control_rate(swaps, study.OUR_MODELS[LEX.name]).value:.1%}. "
         f"Pseudonyms, which need no training, leave {flips[PSEUDONYMS.name]}, and change its accuracy, in points, by "
         f"{judged(ours[PSEUDONYMS.name].gain)}. OA-NER's tags, after training on them, leave {flips[OANER.name]}, "
-        f"and change it by {judged(ours[OANER.name].gain)}.{caution}"
+        f"and change it by {judged(ours[OANER.name].gain)}.{caution[unclear]}"
     )
 
 
@@ -40,9 +48,10 @@ def method(accuracies: Sequence[Accuracy], swaps: Swaps) -> str:
     rows = on_both(accuracies, study.OURS)[LEX.name].rows
     return (
         f"Accuracy is the pretrained encoder's, on {rows:,} pairs: a sample of FEVER test, and all of FEVER Symmetric "
-        "test. A loss is the difference from the unmasked model on the same pairs, in points. The dependence on "
-        "names is the share of verdicts that change when a person gets another name on both sides, measured on "
-        f"{swaps['corpus']}. Lines are 95% intervals. Each model has one seed, so they leave out the luck of training."
+        "test. A loss is the difference from the unmasked model on the same pairs, in points. A person gets another "
+        f"name on both sides in {swaps['corpus']}, and the same pairs get three harmless edits, such as adding or "
+        "removing the last full stop. "
+        "Lines are 95% intervals. Each model has one seed, so they leave out the luck of training."
     )
 
 
@@ -57,6 +66,7 @@ def chart_points(accuracies: Sequence[Accuracy], swaps: Swaps) -> pd.DataFrame:
         losses = {"lost": gain.value, "least lost": gain.high, "most lost": gain.low}
         rows.append(
             {"masking": MASKING_TITLES[masking], "flips": flips.value, "low": flips.low, "high": flips.high}
+            | {"control": control_rate(swaps, study.OUR_MODELS[masking]).value}
             | {name: None if value is None else -100 * value for name, value in losses.items()}
             | {"verdicts that change": share_text(flips), "change in accuracy": points(gain)}
         )
@@ -97,5 +107,30 @@ def on_both(accuracies: Sequence[Accuracy], model: str) -> dict[str, Accuracy]:
 
 def flip_rate(swaps: Swaps, model: str, sides: str = "both") -> Estimate:
     """The share of a model's verdicts that change when a name is swapped on these sides. `model` is its id."""
-    rate = next(r for r in swaps["rates"] if (r["model"], r["sides"]) == (model, sides))
-    return Estimate(rate["rate"], rate["low"], rate["high"])
+    share = _rate(swaps, model, sides).share
+    assert share
+    return share
+
+
+def control_rate(swaps: Swaps, model: str) -> Estimate:
+    """The share of a model's verdicts that a harmless edit of the same pairs changes."""
+    control = _rate(swaps, model).control
+    assert control
+    return control
+
+
+def excess(swaps: Swaps, model: str) -> Estimate:
+    """A model's flip rate less its control."""
+    found = _rate(swaps, model).excess
+    assert found
+    return found
+
+
+def flip_change(swaps: Swaps, first: str, second: str) -> Estimate:
+    """The second model's flip rate less the first's, on the same swaps. The first must be so in the figures too."""
+    found = next(each for each in swaps["differences"] if (each["first"], each["second"]) == (first, second))
+    return Estimate(**found["difference"])
+
+
+def _rate(swaps: Swaps, model: str, sides: str = "both") -> FlipRate:
+    return FlipRate.of(next(r for r in swaps["rates"] if (r["model"], r["sides"]) == (model, sides)))

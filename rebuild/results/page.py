@@ -47,7 +47,7 @@ def composed() -> dict[str, list[PageBlock]]:
         "checks": _checks(results),
         **{f"gains of {masking}": _gains(results, masking) for masking in ("oaner", "oaner-ss")},
         "remedies": [*_remedies(), *_open_questions(results)],
-        "names followed": [_words("text", conclusions.names_followed(swaps))],
+        "names followed": _paragraphs(conclusions.names_followed(swaps)),
     }
 
 
@@ -166,7 +166,8 @@ def _remedies() -> list[PageBlock]:
         "compared with DA trained with no remedy."
     )
     method = (
-        "A flip is a verdict that changes. Another person's name on both sides should cause none. Another name "
+        "A flip is a verdict that changes. Another person's name on both sides should cause none, and nor "
+        "should a harmless edit of the same pairs, such as removing the last full stop. Another name "
         "in the claim alone should end a verdict of “supports”, so there a flip is right. The names in this "
         "test are not those that were swapped in for training. The command `delex train` tries a remedy on "
         "your own corpus."

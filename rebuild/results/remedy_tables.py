@@ -6,12 +6,18 @@ import pandas as pd
 
 from delex.display.estimates import percent, points
 from delex.display.text import joined
-from delex.shipped.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY
+from delex.shipped.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY, HARMLESS
 from delex.statistics import Estimate
 
 _HEADINGS = {
-    BOTH_SIDES: "swayed by a name (lower is better)",
+    BOTH_SIDES: "changed by another name (lower is better)",
+    HARMLESS: "changed by a harmless edit (lower is better)",
     CLAIM_ONLY: "notices a wrong name (higher is better)",
+}
+_ACTS = {
+    BOTH_SIDES: "changes its verdict for another name",
+    HARMLESS: "changes its verdict for a harmless edit",
+    CLAIM_ONLY: "notices a wrong name in the claim",
 }
 _TITLES = {
     "masking": "Masking names",
@@ -66,15 +72,14 @@ def remedy_conclusions(figures: dict[str, Any]) -> list[str]:
 
 
 def _is_good(measure: str, change: Estimate) -> bool:
-    return (change.value > 0) != (measure == BOTH_SIDES)
+    return (change.value > 0) != (measure in (BOTH_SIDES, HARMLESS))
 
 
 def _effect(measure: str, change: Estimate) -> str:
     """What a clear change in one measure means, as in "loses 1.5 points of accuracy on FEVER test"."""
     size, rises = f"{percent(abs(change.value))} points", change.value > 0
-    if measure in _HEADINGS:
-        act = "is swayed by a name" if measure == BOTH_SIDES else "notices a wrong name in the claim"
-        return f"{act} {'more' if rises else 'less'} often (by {size})"
+    if measure in _ACTS:
+        return f"{_ACTS[measure]} {'more' if rises else 'less'} often (by {size})"
     return f"{'gains' if rises else 'loses'} {size} of accuracy on {measure}"
 
 

@@ -27,10 +27,20 @@ def costs():
     }
     rates = [
         {"model": name, "sides": sides, "rate": rate, "low": rate / 2, "high": rate * 1.1}
+        | {"swaps": 300, "control": {"value": 0.015, "low": 0.01, "high": 0.02}, "excess": None}
         for name, flips in zip(study.OUR_MODELS.values(), (0.08, 0.02, 0.03, 0.01), strict=True)
         for sides, rate in (("claim", 0.9), ("both", flips))
     ]
-    return list(_compared(study.OURS, "test", by_corpus)), {"corpus": "dev", "rates": rates}
+    unmasked, *masked = study.OUR_MODELS.values()
+    falls = [
+        {"first": unmasked, "second": name, "difference": {"value": -0.06, "low": -0.1, "high": -0.02}}
+        for name in masked
+    ]
+    return list(_compared(study.OURS, "test", by_corpus)), {
+        "corpus": "dev",
+        "rates": rates,
+        "differences": falls,
+    }
 
 
 def test_the_chart_sets_each_maskings_loss_against_its_two_sided_flips(costs):
@@ -48,6 +58,6 @@ def test_the_reading_claims_no_more_than_each_interval(costs):
     about_pseudonyms, about_tags = masking_costs.reading(*costs).split("OA-NER's tags")
     assert "by -1.0 (" in about_pseudonyms and "could be chance" in about_pseudonyms
     assert "by -20.0 (" in about_tags and "a clear loss" in about_tags
-    assert "overlap" not in about_tags
-    costs[1]["rates"][-1]["high"] = 0.05
-    assert "overlap" in masking_costs.reading(*costs)
+    assert "flips could be chance" not in about_tags
+    costs[1]["differences"][-1]["difference"]["high"] = 0.01
+    assert "One of the two changes in flips could be chance" in masking_costs.reading(*costs)

@@ -10,7 +10,7 @@ from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.scoring.evaluation import evaluate
-from delex.shipped.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA
+from delex.shipped.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA, HARMLESS
 from delex.studies.swaps.swap_test import flip_rates
 from delex.training.configuration import Settings
 from rebuild.experiments import remedy_runs
@@ -28,12 +28,12 @@ def runs(*hits):
         (
             (54, 65, 76),
             "65.0, +5.0 (+2.5 to +7.5)",
-            "The benefit is that the model gains 5.0 points of accuracy on FEVER test. The cost is that the model is swayed by a name more often (by 5.0 points)",
+            "The benefit is that the model gains 5.0 points of accuracy on FEVER test. The cost is that the model changes its verdict for another name more often (by 5.0 points)",
         ),
         (
             (46, 55, 64),
             "55.0, -5.0 (-7.5 to -2.5)",
-            "The benefit is that the model is swayed by a name less often (by 5.0 points). The cost is that the model loses 5.0 points of accuracy on FEVER test",
+            "The benefit is that the model changes its verdict for another name less often (by 5.0 points). The cost is that the model loses 5.0 points of accuracy on FEVER test",
         ),
         ((50, 65, 80), "65.0, +5.0 (-7.4 to +17.4)", "Every change could be chance"),
     ],
@@ -59,5 +59,6 @@ def test_the_figures_are_those_of_evaluate_and_swap_and_a_second_run_trains_noth
     assert found["FEVER test"]["seeds"][1] == evaluate(model, corpus, work).scores["accuracy"]
     rates = flip_rates(corpus, [model], "person", (), work).rates
     assert [found[kind]["seeds"][1] for kind in (BOTH_SIDES, CLAIM_ONLY)] == [round(r.rate, 4) for r in rates]
+    assert found[HARMLESS]["seeds"][1] == round(rates[0].control.value, 4)
     monkeypatch.delattr(remedy_runs, "train")
     assert remedy_runs.remedies(work) == figures

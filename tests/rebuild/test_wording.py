@@ -35,10 +35,10 @@ def test_wording_of_other_figures_is_refused_until_it_is_composed_again(sources)
     page.write_wording()
     swaps = read_figures("family-swaps")
     rates = [rate | {"rate": 0.4321} for rate in swaps["rates"]]
-    assert "43.2%" not in wording.names_followed()
+    assert "43.2%" not in wording.names_followed()[1]
 
     write_figures("family-swaps", swaps | {"rates": rates}, "another run")
     with pytest.raises(DelexError, match="delex reproduce wording"):
         wording.read_wording()
     page.write_wording()
-    assert "43.2% of DA's verdicts" in wording.names_followed()
+    assert "43.2% of the verdicts of DA" in wording.names_followed()[1]

@@ -91,7 +91,8 @@ def test_the_findings_say_what_was_planted(report):
     assert f"reader beats {NASTY} in accuracy, by 50.0 points" in said
     assert "fixes 24 pairs and breaks 0. Both are wrong on 0." in said
     assert re.search(r"the strongest is “(good|bad)”: 100% \(\d+% to 100%\) of its 24 pairs", said)
-    assert f"{NASTY} changes its verdict on 100.0% (92.6% to 100.0%) of 48 pairs." in said
+    assert "changes 100.0% (92.6% to 100.0%) of 48 verdicts, and a harmless edit 0.0%." in said
+    assert said.count("so it depends on names") == 1
     assert "reader changes its verdict on 0.0% (" in said
     assert re.search(r"reader uses .*“good” for <i>up", said)
     assert f"{NASTY} is not shown to use any" in said

@@ -106,27 +106,26 @@ def test_the_finding_on_the_published_gain_follows_the_figures(low, lead, ending
 
 
 @pytest.mark.parametrize(
-    ("da", "encoder", "lead", "has_doubt"),
+    ("excesses", "falls", "lead", "change"),
     [
-        (0.01, 0.01, "**Masking makes", False),
-        (0.01, 0.09, "**Masking makes", True),
-        (0.09, 0.2, "**We cannot", False),
+        ((0.05, 0.05), (0.05, 0.05), "**Masking makes verdicts", "is clear for both."),
+        ((0.05, 0.01), (0.05, 0.05), "**Masking makes a small model", "is clear for both."),
+        ((0.05, 0.05), (0.01, 0.05), "**Masking makes the encoder", "could be chance for DA."),
+        ((0.01, -0.05), (0.05, 0.05), "**We cannot", "is clear for both."),
     ],
 )
-def test_the_finding_on_names_claims_no_more_than_its_intervals(da, encoder, lead, has_doubt):
-    flips = {
-        "da-fever-lex": 0.1,
-        "deberta-fever-lex": 0.1,
-        "da-fever-oaner": da,
-        "deberta-fever-oaner": encoder,
-    }
-    rates = [
-        {"model": model, "sides": "both", "rate": rate, "low": rate - 0.01, "high": rate + 0.01}
-        for model, rate in flips.items()
-    ]
-    said = conclusions.what_it_buys({"rates": rates})
-    assert said.startswith(lead)
-    assert ("The encoder's change could be chance" in said) == has_doubt
+def test_the_finding_on_names_claims_no_more_than_its_intervals(excesses, falls, lead, change):
+    def around(value):
+        return {"value": value, "low": value - 0.02, "high": value + 0.02}
+
+    swaps = copy.deepcopy(read_figures("family-swaps"))
+    for network, excess, fall in zip(("da", "deberta"), excesses, falls, strict=True):
+        unmasked, masked = f"{network}-fever-lex", f"{network}-fever-oaner"
+        next(rate for rate in swaps["rates"] if rate["model"] == unmasked)["excess"] = around(excess)
+        swaps["differences"].insert(0, {"first": unmasked, "second": masked, "difference": around(-fall)})
+    said = conclusions.what_it_buys(swaps)
+    assert said.startswith(lead) and change in said
+    assert said.count("a clear excess") == excesses.count(0.05)
 
 
 def test_the_findings_on_costs_claim_no_more_than_their_intervals():

@@ -82,7 +82,7 @@ def ablated(corpus):
 def swapped(corpus):
     found = flip_rates(corpus, MODELS[:1], "person", (), WORK)
     return Counter(edit.pair for edit in found.swapped.edited.edits), [
-        np.round(rate[2:], 9).tolist() for rate in found.rates
+        np.round([*rate[2:6], *(rate.excess or ())], 9).tolist() for rate in found.rates
     ]
 
 
@@ -135,7 +135,7 @@ def test_a_report_swaps_and_ablates_the_rows_that_their_own_pages_do(pairs):
     corpus = corpus_of(replace(p, label=None) if at == blank else p for at, p in enumerate(pairs[:40]))
     records = {each.title: each.record for each in audit(corpus, MODELS[:1], WORK).sections}
     rates = flip_rates(corpus, MODELS[:1], "person", (), WORK).rates
-    assert records["Name swaps"]["rows"][:2] == [{"type": "person", **rate._asdict()} for rate in rates]
+    assert records["Name swaps"]["rows"][:2] == [{"type": "person", **rate.record()} for rate in rates]
     (alone,) = ablation_text.record(ablate(corpus, MODELS[:1], WORK))["models"]
     assert records["Without the evidence"]["models"][0].items() < alone.items()
 

@@ -77,7 +77,19 @@ def effects_in(record):
 
 def rates_in(rows):
     people = [row for row in rows if row.get("type", "person") == "person"]
-    return flat(pd.DataFrame(people)[["swaps", "rate", "low", "high"]], [1, 100, 100, 100])
+    shares = [
+        [
+            row["rate"],
+            row["low"],
+            row["high"],
+            *(row["control"] or {}).values(),
+            *(row["excess"] or {}).values(),
+        ]
+        for row in people
+    ]
+    return [
+        n for row, each in zip(people, shares, strict=True) for n in (row["swaps"], *(100 * x for x in each))
+    ]
 
 
 def areas_in(record):
@@ -135,7 +147,7 @@ STUDIES = {
         lambda record: rates_in(record["rows"]),
         "swaps",
         {"swaps": "Across the corpus"},
-        lambda app: numbers(table_with(app, "flipped")[["swaps", "flipped", "95% interval"]]),
+        lambda app: numbers(table_with(app, "flipped").loc[:, "swaps":]),
         0.1,
         lambda: rates_in(library.swap("teaching", MODELS).attrs["rates"]),
         lambda sections, _: rates_in(sections["name-swaps"]["rows"]),

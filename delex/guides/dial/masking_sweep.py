@@ -24,7 +24,7 @@ from delex.shipped.scores import Cell, Results
 from delex.training.configuration import Settings
 
 _SCORES = {"fever:test": "FEVER accuracy", "fnc1:test": "FNC-1 score"}
-FLIPS = "name-swap flips"
+FLIPS, CONTROL = "name-swap flips", "harmless-edit flips"
 
 # Fitted to the time that `delex train` takes on one core, with nothing cached, for a small file and a part of FEVER.
 _LEAST_SECONDS, _CHARACTERS_A_SECOND = 15, 12_000
@@ -91,17 +91,17 @@ def trade_offs() -> pd.DataFrame:
     """
     results = Results(read_figures("scores"))
     rates = read_figures("dial-swaps")["rates"]
-    flips = {rate["model"]: rate["rate"] for rate in rates if rate["sides"] == "both"}
+    flips = {rate["model"]: rate for rate in rates if rate["sides"] == "both"}
     table = pd.DataFrame(
         {
             name: results[Cell("da", "fever", test, "dial"), recipe.masking]["score"]
             for test, name in _SCORES.items()
         }
-        | {FLIPS: flips[recipe.name]}
+        | {FLIPS: flips[recipe.name]["rate"], CONTROL: flips[recipe.name]["control"]["value"]}
         for recipe in DIAL_RECIPES.values()
     )
     table = (100 * table).round(1)
-    merits = table.to_numpy() * [1, 1, -1]
+    merits = table.drop(columns=CONTROL).to_numpy() * [1, 1, -1]
     best = [not ((merits >= own).all(1) & (merits > own).any(1)).any() for own in merits]
     table.insert(0, "setting", list(DIAL_RECIPES))
     return table.assign(**{"best trade-off": best})

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from delex.display.text import counted, joined
-from delex.guides.dial.masking_sweep import FLIPS
+from delex.guides.dial.masking_sweep import CONTROL, FLIPS
 from delex.guides.dial.policy_effects import PolicyEffects
 from delex.masking.policy import NAME_TYPES, Policy
 from delex.shipped.recipes import SWEEP_ROWS
@@ -62,7 +62,8 @@ TRADE_OFF_METHOD = (
     "trained only once, so a small gap between two settings could be chance.",
     "Accuracy on FEVER test shows how well a model does on text like that of its training. The score on FNC-1 test "
     "shows how well it does on a corpus that it never saw. For the flips, we replace a name in both the claim and the "
-    "evidence, which should leave the verdict as it was, and count how often the verdict changes.",
+    "evidence, which should leave the verdict as it was, and count how often the verdict changes. The table sets "
+    "that beside harmless edits of the same pairs, which touch no name.",
 )
 
 
@@ -151,6 +152,7 @@ def trade_off_table(table: pd.DataFrame) -> pd.DataFrame:
             "accuracy on FEVER": table["FEVER accuracy"],
             "score on FNC-1": table["FNC-1 score"],
             "verdicts that a new name flips": table[FLIPS],
+            "that a harmless edit flips": table[CONTROL],
             "beaten by another?": table["best trade-off"].map({True: "no", False: "yes"}),
         }
     )

@@ -1,7 +1,4 @@
-"""The lesson's own charts: those of the plant-a-bias experiment, and how often a swapped name changes a verdict."""
-
-from collections.abc import Mapping
-from typing import Any
+"""The charts of the plant-a-bias experiment."""
 
 import altair as alt
 import pandas as pd
@@ -9,7 +6,6 @@ import pandas as pd
 from delex.display import charts
 from delex.display.charts import Chart
 from delex.display.colours import AGAINST, MASKINGS, NEUTRAL
-from delex.edits.swappable import Sides
 from delex.guides.lesson.planting import SCHEDULE, Outcome, Planting
 from delex.guides.lesson.planting_queue import Run
 from delex.masking.policy import LEX, OANER
@@ -59,28 +55,3 @@ def sureness(planting: Planting, outcome: Outcome) -> Chart:
     figures = base.mark_text(align="left", dx=6, fontSize=13, color=charts.INK).encode(text="written")
     listed = ", ".join(frame["pairs"] + ": " + frame["written"])
     return charts.titled((bars + figures).properties(height=alt.Step(32)), f"{title}. {listed}")
-
-
-def flips(figures: Mapping[str, Any], sides: Sides, titles: Mapping[str, str]) -> Chart:
-    """A chart of how often one kind of swap changes each model's verdict, with its interval.
-
-    Args:
-        figures: the figures named `family-swaps`.
-        sides: where the name was swapped.
-        titles: the title of each model to draw, by its id.
-    """
-    frame = pd.DataFrame(
-        rate | {"model": titles[rate["model"]], "written": f"{rate['rate']:.1%}"}
-        for rate in figures["rates"]
-        if rate["sides"] == sides and rate["model"] in titles
-    )
-    base, title = alt.Chart(frame).encode(y=charts.rows("model")), "Verdicts that change"
-    layers = (
-        base.mark_bar(color=MASKINGS[LEX.name]).encode(
-            x=alt.X("rate:Q", title=title, scale=_SHARES, axis=_PERCENT)
-        )
-        + charts.whiskers(base)
-        + base.mark_text(align="left", dx=6, fontSize=13, color=charts.INK).encode(x="high:Q", text="written")
-    )
-    listed = ", ".join(frame["model"] + ": " + frame["written"])
-    return charts.titled(layers.properties(height=alt.Step(32)), f"{title}. {listed}")

@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping
 
-from delex.corpora.labels import NO_LABEL
+import pandas as pd
+
 from delex.corpora.pairs import Pair
 from delex.display import markup
+from delex.display.text import joined
 from delex.guides.lesson.planting import MISLEADING, PAIRS, SCHEDULE, Outcome, Planting
+from delex.masking.masked import MaskedPair
 from delex.masking.policy import LEX, OANER
-from delex.nli.interface import Prediction
 
-SWAP_KEY = (
-    "Each mark is the pair with one name in it, and its colour is the model's verdict. The further right it lies, "
-    "the likelier the model finds “supports”, which is the right answer. The dashed line passes through the original "
-    "name, and a diamond is a name that changes the verdict."
-)
 PLANTING_METHOD = (
     f"We make {PAIRS} training pairs from templates, such as “Anna won the race” with the evidence “Anna finished "
     f"first in the race”. A quarter of them have your name. In {MISLEADING:.0%} of all pairs the evidence points to "
@@ -88,11 +85,24 @@ def planted_reading(planting: Planting, outcomes: Mapping[str, Outcome]) -> list
     ]
 
 
-def name_effect(before: Prediction, after: Prediction) -> str:
-    """One sentence on what another name did to a model's verdict."""
-    if NO_LABEL in (before.label, after.label):
-        return "A reply names no label, so this does not show whether the name matters. Try another."
-    if before.label != after.label:
-        return f"The name alone changes the verdict from “{before.label}” to “{after.label}”."
-    shares = " and ".join(f"{each.probabilities[before.label]:.0%}" for each in (before, after))
-    return f"With this name the verdict stays “{before.label}”, at {shares}. Try another."
+def name_effect(table: pd.DataFrame) -> str:
+    """One sentence on what another name did to a verdict, from the swap table of one model and that name."""
+    before, after = table["verdict"].iloc[:2]
+    if before == after:
+        shares = " and ".join(table["probability"].iloc[:2].map("{:.0%}".format))
+        return f"With this name the verdict stays “{before}”, at {shares}, so try another."
+    if table.loc[table["harmless"], "flipped"].any():
+        return (
+            f"This name changes the verdict from “{before}” to “{after}”, but a harmless edit changes it too."
+        )
+    return f"The name alone changes the verdict from “{before}” to “{after}”, and no harmless edit does."
+
+
+def shared_tags(masked: MaskedPair) -> str:
+    """One sentence on what a masked model can still tell: whether both sides speak of the same thing."""
+    claim, evidence = ([str(span.tag) for span in side.spans] for side in (masked.claim, masked.evidence))
+    if shared := [tag for tag in dict.fromkeys(claim) if tag in evidence]:
+        return f"Both sides have {joined(shared)}, so a model still sees what they share, but not its name."
+    if claim or evidence:
+        return "The two sides share no tag, so a model sees that they name different things."
+    return "The recognizer found no name, date or number here, so nothing is masked."

@@ -76,11 +76,11 @@ def accuracy_grid(table: pd.DataFrame, title: str) -> Chart:
 
 
 def losses_against_flips(table: pd.DataFrame, title: str) -> Chart:
-    """A point for each masking, with both intervals. The best place is the lower left."""
+    """A point for each masking, with both intervals, and a ring for its control. The best place is the lower left."""
     by_title = {MASKING_TITLES[masking]: colour for masking, colour in MASKINGS.items()}
     x = alt.X(
         "flips:Q",
-        title="Verdicts that another name changes",
+        title="Verdicts that another name (●) or a harmless edit (○) changes",
         axis=alt.Axis(format="%", tickCount=6),
         scale=alt.Scale(domainMin=0),
     )
@@ -91,6 +91,7 @@ def losses_against_flips(table: pd.DataFrame, title: str) -> Chart:
     coloured = base.encode(color=charts.colours("masking", by_title, None))
     layers = (
         coloured.mark_point(filled=True, opacity=1, size=170).encode(x=x, y=y)
+        + coloured.mark_point(filled=False, opacity=1, size=120).encode(x="control:Q", y=y)
         + coloured.mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q", y=y)
         + coloured.mark_rule(strokeWidth=1.5).encode(x=x, y="least lost:Q", y2="most lost:Q")
         + base.mark_text(align="left", dx=10, dy=-12, fontSize=13, color=charts.INK).encode(

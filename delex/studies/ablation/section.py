@@ -1,24 +1,15 @@
-"""The ablation as blocks: the summary that the tab and the report both show, and the report's whole section."""
+"""The report's section on what a model can tell without the evidence."""
 
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS
 from delex.display import conditions, references
 from delex.display.document import Figure, PairCard, PairCards, Section, Step, Table
 from delex.errors import NothingToTestError
 from delex.studies.ablation import charts, wording
-from delex.studies.ablation.reliance import Ablation, ablate, can_support
+from delex.studies.ablation.reliance import ablate, can_support
 from delex.studies.subject import Subject
 
 _TITLE, _SEED = "Without the evidence", 0
 _SHOWN = 5  # claims on the page, for each model
-
-
-def summary(found: Ablation, source: str) -> Section:
-    """Each model's finding, the chart and the table. `source` ends their titles, and says what was tested."""
-    blocks = (
-        Figure("evidence-areas", f"{charts.TITLE}. {source}", charts.areas_chart(found), charts.areas(found)),
-        Table("without-evidence", f"{wording.TABLE_TITLE}. {source}", wording.table(found)),
-    )
-    return Section(_TITLE, list(map(wording.conclusion, found.models)), blocks=blocks)
 
 
 def section(subject: Subject) -> Section:
@@ -40,8 +31,15 @@ def section(subject: Subject) -> Section:
         return Section(_TITLE, left_out=[f"No model was tested without the evidence. {error}", *left_out])
 
     rows = subject.sample_text(len(sample), _SEED)
-    shown = summary(found, sample.title)
-    blocks = list(shown.blocks)
+    blocks: list[Figure | Table | PairCards] = [
+        Figure(
+            "evidence-areas",
+            f"{charts.TITLE}. {sample.title}",
+            charts.areas_chart(found),
+            charts.areas(found),
+        ),
+        Table("without-evidence", f"{wording.TABLE_TITLE}. {sample.title}", wording.table(found)),
+    ]
     for each in found.models:
         if cards := [PairCard(wording.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
             part = f": the surest {_SHOWN} of {len(each.recalled):,}" if len(each.recalled) > _SHOWN else ""
@@ -65,4 +63,6 @@ def section(subject: Subject) -> Section:
         {name: value for name, value in each.items() if name != "recalled"} for each in record["models"]
     ]
     settings = {"sample": {"rows": len(sample), "seed": _SEED}, "claims": record["claims"], "models": listed}
-    return Section(_TITLE, shown.findings, notes, blocks, [method], left_out, settings)
+    return Section(
+        _TITLE, list(map(wording.conclusion, found.models)), notes, blocks, [method], left_out, settings
+    )

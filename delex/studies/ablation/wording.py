@@ -7,12 +7,16 @@ import pandas as pd
 
 from delex.display import conditions, markup
 from delex.display.estimates import TOO_FEW, share_text
-from delex.display.text import counted, shortened
+from delex.display.text import counted, joined, shortened
 from delex.statistics import CHANCE, Estimate
 from delex.studies.ablation.reliance import AblatedCorpus, Ablation, RecalledClaim, Reliance
 
 TABLE_TITLE = "What wording and real names add to the area under the ROC curve, with 95% intervals"
 RECALLED_TITLE = "Claims that a model got right only with real names"
+INTRODUCTION = (
+    "Each claim gets the evidence of an unrelated pair. A model that still tells true claims from false ones goes by "
+    "their wording, or by what it remembers of their names."
+)
 METHOD = (
     "Each claim that the corpus supports counts as true, and each that it refutes as false. It gets the evidence of "
     "another pair that has none of its names, so nothing there decides it. The model judges that pair with its real "
@@ -41,6 +45,18 @@ def area_text(found: Estimate, sign: str = "") -> str:
     digits = 3 if sign and 0 < min(abs(found.low), abs(found.high)) < 0.005 else 2
     value, low, high = (f"{each:{sign}z.{digits}f}" for each in (found.value, found.low, found.high))
     return f"{value} ({low} to {high})"
+
+
+def answer(ablation: Ablation) -> str:
+    """One sentence on which models can tell true claims from false ones without their evidence."""
+    if all(each.real.low is None for each in ablation.models):
+        return "There are too few claims to say what a model can tell without the evidence."
+    able = [
+        each.model for each in ablation.models if max(each.real.sign, each.wording.sign, each.names.sign) > 0
+    ]
+    if not able:
+        return "Without the right evidence, there is no clear sign that a model tells true claims from false ones."
+    return f"Even without the right evidence, {joined(able)} {'rates' if len(able) == 1 else 'rate'} true claims above false ones."
 
 
 def conclusion(found: Reliance) -> str:

@@ -46,8 +46,9 @@ def swap(
         A row for each model and swap, with the index of its pair. `sides` is "both", where the verdict should stay, or "claim", where support
         should end. `claim` and `evidence` are the edited texts, and `read_claim` and `read_evidence` are what the model
         read of them. `before` and `after` are its verdicts. A flip rate is the mean of `flipped` where `counted` is
-        true. The table's `attrs` hold the `rates` with their intervals, the pairs `skipped` by reason, and the
-        `conditions`.
+        true. `control` is the share of the pair's harmless edits that change the verdict. The table's `attrs` hold the
+        `rates` with their intervals, controls and excesses, the `differences` between models, the `names` that were
+        put in, the pairs `skipped` by reason, and the `conditions`.
     """
     require_choice("type", type, list(REPLACEMENT_NAMES))
     for name in text_list(names) if hasattr(names, "__iter__") else [names]:
@@ -57,7 +58,9 @@ def swap(
         found = swap_test_of(read, models_from(models, read), work, type, own)
         frame, record = wording.frame(found, work), wording.record(found)
     warn([wording.coverage_sentence(found.swapped)])
-    frame.attrs |= {"rates": record["rows"], "skipped": record["skipped"], "conditions": record["conditions"]}
+    frame.attrs |= {"rates": record["rows"]} | {
+        key: record[key] for key in ("differences", "names", "skipped", "conditions")
+    }
     return indexed_like(frame, read)
 
 

@@ -44,7 +44,7 @@ def swap(
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
-    """Replace a name with others: each verdict for one pair, or flip rates for a file."""
+    """Replace a name with others: each verdict for one pair, or flip rates for a file, beside harmless edits."""
     from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import Pair
     from delex.display import conditions
@@ -69,10 +69,15 @@ def swap(
         elsewhere = external.answering(None, swap_test.swapped_pair(chosen, names, sides).pairs)
         table = swap_test.swap_table(chosen, names, sides, [*models, *elsewhere], own)
         warn(cut_notes({each.name: each.tokenize(pair) for each in models}))
-        shown = table.drop(columns=["probability", "claim", "evidence", "under OA-NER"]).to_string(
-            index=False
-        )
-        print(json_text({"entity": chosen.name, "rows": table.to_dict("records")}) if as_json else shown)
+        if as_json:
+            rows, harmless = (
+                table[table["harmless"] == each].drop(columns="harmless").to_dict("records")
+                for each in (False, True)
+            )
+            print(json_text({"entity": chosen.name, "rows": rows, "harmless": harmless}))
+        else:
+            shown = table.drop(columns=["probability", "claim", "evidence", "under OA-NER"])
+            print(shown.to_string(index=False))
         return
     if file is None or claim is not None or evidence is not None:
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
@@ -83,7 +88,9 @@ def swap(
         print(json_text(wording.record(found)))
     else:
         print(f"{corpus.title}\n{wording.rates_table(found.rates).to_string(index=False)}\n")
-        say(wording.coverage_sentence(found.swapped), *conditions.description(found.conditions))
+        say(wording.answer(found.rates), *map(wording.difference_sentence, found.differences))
+        say(wording.coverage_sentence(found.swapped), wording.names_sentence(found.swapped))
+        say(*conditions.description(found.conditions))
         warn(["With --json, each flip is listed with its edited text."] * bool(found.faults("both")))
 
 

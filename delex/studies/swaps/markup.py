@@ -7,6 +7,7 @@ from delex.display import markup
 from delex.edits.interface import Replacement
 from delex.studies.swaps.swap_test import SwapFailure
 
+_UNSTABLE = "<br>A harmless edit changes this verdict too."
 _AROUND = 250  # characters that are shown on each side of a change
 _MOST_CHANGES = 8  # that are shown of one text
 
@@ -17,6 +18,7 @@ def fault(found: SwapFailure, is_rejected: bool = False) -> str:
     claim, evidence = map(_edited, swap.entity.texts, swap.entity.changes(swap.name, swap.sides))
     verdicts = "<br>".join(
         f"{escape(model)}<br>{markup.short_verdict(before)} → {markup.short_verdict(after)}"
+        + (_UNSTABLE if swap.sides == "both" and found.controls[model] > 0 else "")
         for model, (before, after) in found.verdicts.items()
     )
     html = markup.fields([(f"claim, id {found.row}", claim), ("evidence", evidence), ("verdict", verdicts)])

@@ -36,30 +36,43 @@ def section(subject: Subject) -> Section:
 
     commonest = max(by_type, key=lambda type_: by_type[type_].rates[0].swaps)
     findings = wording.conclusions(by_type[commonest])
-    listed = [{"type": type_, **rate._asdict()} for type_, found in by_type.items() for rate in found.rates]
+    listed = [{"type": type_, **rate.record()} for type_, found in by_type.items() for rate in found.rates]
     cuts = [
         f"With {type_}s swapped, {cut}"
         for type_, found in by_type.items()
         for cut in (*conditions.cuts(found.conditions), *conditions.no_labels(found.conditions))
     ]
-    frame = pd.DataFrame(listed)
     table = wording.rates_table([rate for found in by_type.values() for rate in found.rates])
-    table.insert(0, "name of", frame["type"])
-    title = f"Verdicts that a swapped name changes, with 95% intervals. {sample.title}"
+    table.insert(0, "name of", [row["type"] for row in listed])
+    title = f"Verdicts that a swapped name and a harmless edit change, with 95% intervals. {sample.title}"
     note = f"Names were swapped in {rows}. " + wording.METHOD.format(
         kind="a person, a location or an organization"
     )
-    coverage = [wording.coverage_sentence(found.swapped) for found in by_type.values()]
+    coverage = [
+        f"{wording.coverage_sentence(found.swapped)} {wording.names_sentence(found.swapped)}"
+        for found in by_type.values()
+    ]
     method = Step(
         f"In {rows}, we replaced a name that is on both sides of a pair with another of its type, on both sides "
-        "and in the claim alone, and counted the verdicts that changed",
+        "and in the claim alone, and counted the verdicts that changed, beside those that three "
+        "harmless edits of the same pairs changed",
         [references.CHECKLIST],
     )
     record: dict[str, object] = {"sample": {"rows": len(sample), "seed": _SEED}, "rows": listed}
     record["skipped"] = {type_: dict(found.swapped.skipped) for type_, found in by_type.items()}
+    record["names"] = {type_: found.swapped.names for type_, found in by_type.items()}
+    record["differences"] = [
+        {"type": type_, **each.record()} for type_, found in by_type.items() for each in found.differences
+    ]
     blocks: list[Figure | Table | PairCards] = [Table("swaps", title, table)]
-    if len(measured := frame[frame["swaps"] > 0]):
-        blocks.insert(0, Figure("swaps", title, charts.flip_rates(measured, "type", "model")))
+    measured = {
+        f"{type_}: {rate.model}": rate
+        for type_, found in by_type.items()
+        for rate in found.rates
+        if rate.sides == "both" and rate.swaps
+    }
+    if measured:
+        blocks.insert(0, Figure("swaps", title, charts.flip_rates(measured)))
     blocks += _flips(by_type, sample.title)
     return Section(_TITLE, findings, [note, *coverage, *cuts], blocks, [method], left_out, record)
 

@@ -1,26 +1,28 @@
 """The sentences and tables of name swaps."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
 from delex.display import conditions
-from delex.display.estimates import share_interval_text, share_text
-from delex.display.text import counted, shortened
+from delex.display.estimates import interval_text, points, share_interval_text, share_text, signed
+from delex.display.text import counted, joined, shortened
 from delex.edits.swappable import Doubt, Sides, Swappable
 from delex.language.bulk import Work
 from delex.nli.names import split_masking
 from delex.shipped.recipes import ENCODER, RECIPES
-from delex.studies.swaps.swap_test import FlipRate, SwappedCorpus, SwapTest
-from delex.vocabulary import MASKING_TITLES
+from delex.studies.swaps.swap_test import AS_TYPED, FlipRate, RateDifference, SwappedCorpus, SwapTest
+from delex.vocabulary import MASKING_PHRASES
 
 _KINDS = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
 MARKS = (
-    "Each mark is the pair with another name, in the colour of the model's verdict. A diamond is a verdict that "
-    "changed. The dashed line shows the pair as you typed it."
+    "Each mark is the pair with another name or, in the grey band, a harmless edit, in the colour of the model's verdict. A diamond is a "
+    "verdict that changed. The dashed line shows the pair as typed."
 )
 _DOUBTS: dict[Doubt, str] = {
     "type": "the name may not be that of {kind}",
@@ -29,24 +31,31 @@ _DOUBTS: dict[Doubt, str] = {
     "no name fits": "no new name fits the pronouns and the other names",
     "too long": "the text would become too long",
 }
+BARS = (
+    "A harmless edit, such as removing the last full stop, touches no name. A model depends on names only if another "
+    "name changes clearly more of its verdicts. The lines are 95% intervals."
+)
 METHOD = (
     "Each pair that names {kind} on both sides gets one other name. A person’s name is replaced word by word, so "
     "a bare surname becomes the new surname, and our names agree with the pair’s pronouns. A pair is skipped where "
     "the swap might change more than a name. A swap in the claim alone is counted where the model said that the "
-    "claim was supported. A new name may still not fit the facts. Intervals allow for pairs that share a text."
+    "claim was supported. A new name may still not fit the facts. The same pairs also get three harmless edits, "
+    "which touch no name: the last full stop is added or removed, or “Indeed” or “In fact” is put first. The excess is "
+    "the share of swaps that change the verdict less the share of those edits that do, and only a clear excess shows "
+    "dependence on names. Intervals allow for pairs that share a text."
 )
 # Each kind of swap, with how to read its chart.
 KINDS_OF_SWAP: dict[Sides, tuple[str, str]] = {
     "both": (
         "Another name on both sides",
-        "The meaning stays, so a change is a fault. A shorter bar is better.",
+        "The verdict should stay, so a shorter bar is better.",
     ),
     "claim": (
         "Another name in the claim alone",
-        "The evidence is now about someone else, so a verdict of “supports” should change. A longer bar is better.",
+        "A verdict of “supports” should change, so a longer bar is better.",
     ),
 }
-_FAMILY_TITLES = {ENCODER: "Pretrained encoder", "da": "DA", "esim": "ESIM"}
+_FAMILY_TITLES = {ENCODER: "Encoder", "da": "DA", "esim": "ESIM"}
 FAULT_TITLES: dict[Sides, str] = {
     "both": "Verdict changed, but should not",
     "claim": "Still “supports”, but should not",
@@ -58,21 +67,65 @@ def a_kind(type_: str) -> str:
     return f"{'an' if type_[0] in 'aeiou' else 'a'} {type_}"
 
 
+def answer(rates: Sequence[FlipRate]) -> str:
+    """One sentence on which models depend on names: those whose excess over harmless edits is clear."""
+    measured = [rate for rate in rates if rate.excess]
+    dependent = [rate.model for rate in measured if rate.depends_on_names]
+    others = [rate.model for rate in measured if not rate.depends_on_names]
+    if not any(rate.excess and rate.excess.low is not None for rate in measured):
+        return "Too few pairs were judged to tell whether a verdict depends on names."
+    if not dependent:
+        return f"There is no clear sign that {' or '.join(others)} depends on names."
+    rest = f", and there is no clear sign that {' or '.join(others)} does" if others else ""
+    return f"{joined(dependent)} {'depends' if len(dependent) == 1 else 'depend'} on names{rest}."
+
+
+def excess_sentence(rate: FlipRate, kind: str) -> str:
+    """A model's flip rate on both sides beside its control, and whether that shows dependence on names."""
+    assert rate.share
+    said = f"For {rate.model}, another {kind}’s name on both sides changes {share_text(rate.share)} of {counted(rate.swaps, 'verdict')}"
+    if not (rate.control and rate.excess):
+        return f"{said}. Its replies to harmless edits name no label, so this has no control."
+    reading = {
+        1: "so it depends on names",
+        0: "which could be chance",
+        -1: "so a name moves it less than other edits do",
+    }[rate.excess.sign]
+    return (
+        f"{said}, and a harmless edit {rate.control.value:.1%}. The excess is {signed(rate.excess.value)} points "
+        f"({interval_text(rate.excess)}), {reading}."
+    )
+
+
+def difference_sentence(found: RateDifference) -> str:
+    """A sentence on which of two models another name changes less often, by their paired difference."""
+    gap = found.difference
+    reading = "a clear difference" if gap.sign else "which could be chance"
+    return (
+        f"On the same swaps, the flip rate moves by {signed(gap.value)} points ({interval_text(gap)}) from "
+        f"{found.first} to {found.second}, {reading}."
+    )
+
+
 def conclusions(test: SwapTest) -> list[str]:
-    """Sentences on what the swaps on both sides showed, and then on those in the claim alone."""
+    """Paragraphs on what the swaps on both sides showed, and then on those in the claim alone."""
     can_support = [o.model.name for o in test.outcomes if Meaning.SUPPORTS in map(meaning_of, o.model.labels)]
     both = [rate for rate in test.rates if rate.sides == "both" and rate.swaps]
     claim = [rate for rate in test.rates if rate.sides == "claim" and rate.model in can_support]
     lead, said = f"another {test.swapped.type}’s name", []
     if both:
-        said.append(
-            f"Putting {lead} into both the claim and the evidence should change no verdict. "
-            + _rates(both, "changes its verdict on")
-        )
+        compared = [each for each in test.differences if each.first == both[0].model]
+        sentences = [excess_sentence(rate, test.swapped.type) for rate in both]
+        said.append(" ".join([*sentences, *map(difference_sentence, compared)]))
     if any(rate.swaps for rate in claim):
         said.append(
             f"Putting {lead} into the claim only should change a verdict of “supports”. "
-            + _rates(claim, "rightly changes its verdict on", " that it had called supported")
+            + " ".join(
+                f"{rate.model} rightly changes its verdict on {share_text(rate.share)} of "
+                f"{counted(rate.swaps, 'pair')} that it had called supported."
+                for rate in claim
+                if rate.share
+            )
         )
     unjudged = {found.model.name for found in test.outcomes if not found.is_judged.all()}
     return said + [
@@ -84,12 +137,10 @@ def conclusions(test: SwapTest) -> list[str]:
     ]
 
 
-def _rates(rates: Sequence[FlipRate], does: str, which: str = "") -> str:
-    return " ".join(
-        f"{rate.model} {does} {share_text(rate.share)} of {counted(rate.swaps, 'pair')}{which}."
-        for rate in rates
-        if rate.share
-    )
+def names_sentence(swapped: SwappedCorpus) -> str:
+    """A sentence on which names were put in, since a rate holds for those names alone."""
+    source = "your own list" if swapped.has_own_names else "our built-in list"
+    return f"The new names, from {source}, were {'; '.join(swapped.names)}. Other names may give other rates."
 
 
 def coverage_sentence(swapped: SwappedCorpus) -> str:
@@ -149,6 +200,7 @@ def faults_table(test: SwapTest, sides: Sides) -> pd.DataFrame:
             "new name": fault.swap.name,
             "before": before.label,
             "after": after.label,
+            "harmless flips": None if math.isnan(fault.controls[model]) else round(fault.controls[model], 3),
             "claim": fault.swap.edit.pair.claim,
             "evidence": fault.swap.edit.pair.evidence,
         }
@@ -156,14 +208,17 @@ def faults_table(test: SwapTest, sides: Sides) -> pd.DataFrame:
         if fault.id not in test.rejected
         for model, (before, after) in fault.verdicts.items()
     ]
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, dtype=object)
 
 
 def record(test: SwapTest) -> dict[str, Any]:
     """The swap test as the record that `delex swap --json` prints."""
     return {
         "corpus": test.swapped.corpus.name,
-        "rows": [rate._asdict() for rate in test.rates],
+        "rows": [rate.record() for rate in test.rates],
+        "differences": [each.record() for each in test.differences],
+        "names": test.swapped.names,
+        "own_names": test.swapped.has_own_names,
         "skipped": dict(test.swapped.skipped),
         "flips": faults_table(test, "both")
         .rename(columns=lambda name: name.replace(" ", "_"))
@@ -175,9 +230,9 @@ def record(test: SwapTest) -> dict[str, Any]:
 def frame(test: SwapTest, work: Work) -> pd.DataFrame:
     """A row for each model and swap, for the public API, with the text that the model read."""
     swapped, rows = test.swapped, []
-    for found in test.outcomes:
+    for found, control in zip(test.outcomes, test.controls, strict=True):
         model, is_counted = found.model, found.counted("same") | found.counted("not supported")
-        read = swapped.edited.texts_read(model, work)
+        read = replace(swapped.edited, edits=found.edits).texts_read(model, work)
         for place, (swap, edit) in enumerate(zip(swapped.swaps, found.edits, strict=True)):
             before, after = map(model.prediction, (found.before[place], found.after[place]))
             rows.append(
@@ -194,6 +249,7 @@ def frame(test: SwapTest, work: Work) -> pd.DataFrame:
                     "after": after.label,
                     "probability_after": after.probabilities[after.label],
                     "flipped": bool(found.flipped[place]),
+                    "control": control[place],
                     "counted": bool(is_counted[place]),
                     "read_claim": read[place][0],
                     "read_evidence": read[place][1],
@@ -213,6 +269,8 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
             if rate.share
             else "no support to lose" * (rate.sides == "claim"),
             "95% interval": share_interval_text(rate.share) if rate.share else "",
+            "harmless edits": share_text(rate.control) if rate.control else "",
+            "excess in points": points(rate.excess) if rate.excess else "",
         }
         for rate in rates
     ]
@@ -222,22 +280,53 @@ def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
 def flips_table(table: pd.DataFrame) -> pd.DataFrame:
     """The rows of a swap table that flipped, each verdict with its own probability."""
     said = table["verdict"] + table["verdict probability"].map(" ({:.0%})".format)
-    verdicts = {"as typed": said.groupby(table["model"]).transform("first"), "with this name": said}
+    verdicts = {"as typed": said.groupby(table["model"]).transform("first"), "after": said}
     flips = table.assign(**verdicts)[table["flipped"]]
     shown = flips[["model", "name", *verdicts, "claim", "evidence", "under OA-NER"]]
-    return shown.rename(columns={"under OA-NER": "with names masked"})
+    return shown.rename(columns={"name": "name or edit", "under OA-NER": "with names masked"})
 
 
 def flips_sentence(rows: pd.DataFrame) -> str:
-    """How many names change one model's verdict, in words, from its rows of a swap table."""
-    if rows["verdict"].iloc[0] == NO_LABEL:
+    """How many names and harmless edits change one model's verdict, in words, from its rows of a swap table."""
+    typed, edited = rows["verdict"].iloc[0], rows.iloc[1:]
+    if typed == NO_LABEL:
         return "Its reply to the pair as typed names no label, so there is no verdict for a name to change."
-    unjudged = int((rows["verdict"] == NO_LABEL).sum())
-    flips, names = int(rows["flipped"].sum()), len(rows) - 1 - unjudged
-    return (
-        f"It says “{rows['verdict'].iloc[0]}” of the original pair, and {flips} of {names} {'name' if names == 1 else 'names'} "
-        f"{'changes' if 1 in (flips, names) else 'change'} that verdict."
-    ) + f" With {unjudged} more, its reply names no label." * bool(unjudged)
+    judged = edited[edited["verdict"] != NO_LABEL]
+    names, harmless = (judged.loc[judged["harmless"] == each, "flipped"] for each in (False, True))
+    said = (
+        f"Its “{typed}” changes with {names.sum()} of {counted(len(names), 'name')}, and "
+        f"{harmless.sum()} of {counted(len(harmless), 'harmless edit')}."
+    )
+    unjudged = len(edited) - len(judged)
+    return f"{said} With {unjudged} more, its reply names no label." if unjudged else said
+
+
+def pair_answer(table: pd.DataFrame) -> str:
+    """One sentence on whether names change a verdict that harmless edits leave alone, from a swap table."""
+    flips = table[table["flipped"]]
+    swayed, unstable = (
+        flips.loc[~flips["harmless"], "model"].unique(),
+        set(flips.loc[flips["harmless"], "model"]),
+    )
+    if steady := [model for model in swayed if model not in unstable]:
+        return f"Another name changes the verdict of {joined(steady)}, and no harmless edit does."
+    if len(swayed):
+        return f"Another name changes the verdict of {joined(swayed)}, but so does a harmless edit, so the name may not be the cause."
+    return "None of these names changes a verdict."
+
+
+def support_answer(table: pd.DataFrame) -> str:
+    """One sentence on which models keep “supports” though only the claim has a new name, from a swap table."""
+    supporting = table[table["verdict"].map(meaning_of) == Meaning.SUPPORTS]
+    had_support = supporting.loc[supporting["name"] == AS_TYPED, "model"]
+    kept = supporting[
+        supporting["model"].isin(had_support) & ~supporting["harmless"] & (supporting["name"] != AS_TYPED)
+    ]
+    if len(kept):
+        return f"Another name in the claim alone should end “supports”, but with some names it does not for {joined(kept['model'].unique())}."
+    if len(had_support):
+        return f"Every other name in the claim alone rightly ends the “supports” of {joined(had_support)}."
+    return "No model says “supports” of this pair, so another name in the claim has no support to end."
 
 
 def support_sentence(rows: pd.DataFrame, labels: Sequence[str]) -> str:
@@ -250,7 +339,7 @@ def support_sentence(rows: pd.DataFrame, labels: Sequence[str]) -> str:
 
 def masking_sentence(rows: pd.DataFrame) -> str:
     """A sentence on whether masking hid every name from an OA-NER model, given its rows of a swap on both sides."""
-    unlike = rows[~rows["masked alike"]]
+    unlike = rows[~(rows["masked alike"] | rows["harmless"])]
     if unlike.empty:
         return "Every name here becomes the same tag, so the masked model reads one text and cannot follow the name."
     flipped = unlike.loc[unlike["flipped"], "name"]
@@ -258,18 +347,13 @@ def masking_sentence(rows: pd.DataFrame) -> str:
         f"its verdict changes with {', '.join(flipped)}" if len(flipped) else "its verdict holds all the same"
     )
     return (
-        f"Masking hides a name only if the recognizer reads it as it did the old one. It does not with "
-        f"{', '.join(unlike['name'])}, so the masked model gets another text, and {effect}."
+        f"Masking does not hide {joined(unlike['name'])}: the recognizer reads the pair differently, so the masked model "
+        f"gets another text, and {effect}."
     )
 
 
-def family_rates(figures: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
-    """The figures named `family-swaps`, with a row for each family, masking and kind of swap."""
-    rows = []
-    for rate in figures["rates"]:
-        name, in_front = split_masking(str(rate["model"]))
-        masking = in_front.name if in_front else RECIPES[name].masking
-        rows.append(
-            {"family": _FAMILY_TITLES[RECIPES[name].network], "masking": MASKING_TITLES[masking], **rate}
-        )
-    return pd.DataFrame(rows)
+def shipped_title(model: str) -> str:
+    """The family and the masking of a shipped model, such as "DA with names masked"."""
+    name, in_front = split_masking(model)
+    masking = in_front.name if in_front else RECIPES[name].masking
+    return f"{_FAMILY_TITLES[RECIPES[name].network]} {MASKING_PHRASES[masking]}"

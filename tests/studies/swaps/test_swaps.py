@@ -1,5 +1,7 @@
+import hashlib
 import json
 
+import numpy as np
 import pytest
 
 from delex import Classifier, DelexError, load_model, swap
@@ -41,8 +43,8 @@ def races(count=10):
 
 def test_swapped_text_meets_the_recognizer_again():
     table = swap_test.swap_table(lena(), ["Wei Zhang", "somebody"], "both", MODELS[1:2])
-    assert table["flipped"].tolist() == [False, False, True]
-    assert table["masked alike"].tolist() == [True, True, False]
+    assert table["flipped"].tolist() == [False, False, True, False, False, False]
+    assert table["masked alike"].tolist()[:3] == [True, True, False]
 
 
 def test_flip_rates_tell_three_kinds_of_model_apart():
@@ -52,12 +54,82 @@ def test_flip_rates_tell_three_kinds_of_model_apart():
     assert 0.2 < rates[2].high < 0.35
 
 
+@pytest.fixture(scope="module")
+def swapped():
+    return swap_test.swapped_corpus(races(60), "person", (), Work())
+
+
+def tipped(salt, chance, follows=lambda claim: False):
+    """A model that any edit tips, by a hash of all that it reads. It supports what it `follows`, whatever the hash."""
+
+    def condition(*pair):
+        return follows(pair[0]) or hashlib.sha256(repr((salt, pair)).encode()).digest()[0] < 256 * chance
+
+    return supporting(f"tipped {salt}", condition)
+
+
+@pytest.mark.parametrize("chance", [0.05, 0.5])
+def test_a_model_that_any_edit_can_tip_shows_no_excess(swapped, chance):
+    rates = swapped.run([tipped(salt, chance) for salt in range(100)], Work()).rates[::2]
+    assert np.mean([rate.rate for rate in rates]) == pytest.approx(2 * chance * (1 - chance), abs=0.02)
+    assert np.mean([rate.excess.value for rate in rates]) == pytest.approx(0, abs=0.02)
+    assert sum(not rate.excess.could_be_zero for rate in rates) <= 8  # 5 are expected
+    assert all(rate.excess.value == pytest.approx(rate.rate - rate.control.value) for rate in rates)
+
+
+def test_only_a_model_that_follows_a_name_is_said_to_depend_on_names(swapped):
+    models = [
+        tipped("follower", 0.5, lambda claim: "Okafor" in claim and "Lena" in claim),
+        tipped("coin", 0.5),
+    ]
+    found = swapped.run([*models, supporting("stickler", lambda claim, _: claim.endswith("."))], Work())
+    follower, coin, stickler = found.rates[::2]
+    assert follower.control.value == 0 and follower.excess.low < 0.5 < follower.excess.high
+    assert coin.low > 0.25 and coin.excess.could_be_zero
+    assert stickler.excess.value == pytest.approx(-1 / 3)
+    assert swap_text.answer(found.rates) == (
+        "tipped follower depends on names, and there is no clear sign that tipped coin or stickler does."
+    )
+    assert swap_text.conclusions(found)[0].count("so it depends on names") == 1
+    assert all(rate.control is rate.excess is None for rate in found.rates[1::2])
+
+
+def test_two_models_are_compared_swap_by_swap(swapped):
+    def swayed_below(count):
+        return supporting(f"{count}", lambda claim, _: "Lena" in claim or int(claim.split()[-2]) >= count + 2)
+
+    found = swapped.run([swayed_below(30), swayed_below(22)], Work())
+    (first, second), (gap,) = found.rates[::2], found.differences
+    assert second.high > first.low  # the two intervals overlap
+    assert gap.difference.value == pytest.approx(-8 / 60) and gap.difference.sign == -1
+
+
+def test_a_result_says_which_names_were_used(swapped):
+    own = swap_test.flip_rates(races(6), MODELS[:1], "person", ["Wei Zhang", "Lena Okafor"], Work())
+    assert (swap_text.record(own)["names"], swap_text.record(own)["own_names"]) == (["Wei Zhang"], True)
+    assert "your own list, were Wei Zhang." in swap_text.names_sentence(own.swapped)
+    assert "built-in" in swap_text.names_sentence(swapped)
+
+
+@pytest.mark.parametrize(
+    ("condition", "counts", "said"),
+    [
+        (lambda claim, _: "Okafor" in claim, "1 of 1 name, and 0 of 3", "no harmless edit does"),
+        (lambda claim, _: claim == PAIR[0], "1 of 1 name, and 3 of 3", "may not be the cause"),
+        (lambda claim, _: claim.endswith("."), "0 of 1 name, and 1 of 3", "None of these names"),
+    ],
+)
+def test_a_typed_pair_has_its_harmless_edits_beside_the_names(condition, counts, said):
+    table = swap_test.swap_table(lena(), ["Wei Zhang"], "both", [supporting("m", condition)])
+    assert counts in swap_text.flips_sentence(table) and said in swap_text.pair_answer(table)
+
+
 @pytest.mark.parametrize(("sides", "verdict"), [("both", "supports"), ("claim", "refutes")])
-def test_corrections_hold_for_the_pair_as_typed_and_for_each_swap(sides, verdict):
+def test_corrections_hold_for_the_pair_as_typed_and_for_each_edit(sides, verdict):
     fixes = [Correction("type", "gaffer", "person"), Correction("link", "gaffer", "Lena Okafor")]
     (entity,) = entities_of(annotate("Lena Okafor won.", "The gaffer won."), fixes)
     table = swap_test.swap_table(entity, ["somebody"], sides, MODELS[1:2])
-    assert table["verdict"].tolist() == ["supports", verdict]
+    assert table["verdict"].tolist() == ["supports", verdict, *["supports"] * 3]
 
 
 def test_a_flip_shows_each_verdict_with_its_own_probability():
@@ -71,7 +143,7 @@ def test_a_flip_shows_each_verdict_with_its_own_probability():
     (flip,) = swap_text.flips_table(swap_test.swap_table(entity, ["Wei Zhang"], "both", [model])).to_dict(
         "records"
     )
-    assert (flip["as typed"], flip["with this name"]) == ("supports (90%)", "refutes (70%)")
+    assert (flip["as typed"], flip["after"]) == ("supports (90%)", "refutes (70%)")
 
 
 @pytest.mark.parametrize(
@@ -86,7 +158,7 @@ def test_the_sentence_on_masking_follows_the_result(name, place, said):
 @pytest.mark.parametrize("name", ["Zendaya", "somebody", "April Rain", "Martin Luther King, Jr."])
 def test_a_typed_name_has_the_type_that_the_user_gave_it(name):
     table = swap_test.swap_table(lena(), [name], "both", MODELS[1:2], own=[name])
-    assert table["masked alike"].all() and not table["flipped"].any()
+    assert table["masked alike"][:2].all() and not table["flipped"].any()
     both, claim = swap_test.flip_rates(races(3), MODELS[1:2], "person", [name], Work()).rates
     assert (both.rate, claim.rate) == (0, 1)
 
@@ -142,7 +214,9 @@ def test_the_command(delex):
     words = "swap", "--model", "da-fever-oaner", "--json", "--processes", 1
     one = json.loads(delex(*words, "--claim", PAIR[0], "--evidence", PAIR[1], "--name", "Wei Zhang").out)
     assert [row["claim"] for row in one["rows"]] == [PAIR[0], "Wei Zhang won in Lagos."]
+    assert [row["claim"] for row in one["harmless"]][:2] == [PAIR[0][:-1], f"Indeed, {PAIR[0]}"]
     both, claim = json.loads(delex(*words, "teaching").out)["rows"]
+    assert list(both["control"]) == list(both["excess"]) == ["value", "low", "high"]
     assert both["rate"] < 0.1 < claim["rate"]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from delex import paths
 from delex.corpora.examples import LEANING
-from tests.ui.driving import go, html, link_of, said
+from tests.ui.driving import go, html, link_of, press, said
 
 IN_THE_MANUAL = re.findall(
     r"localhost:8501/(\w+)\??([^)]*)", (paths.ROOT / "docs" / "teaching.md").read_text("utf-8")
@@ -54,8 +54,22 @@ def test_the_manual_s_links_name_their_tab(page, query):
 
 def test_the_last_step_says_which_way_is_better_and_what_help_the_encoder_had(visit):
     text = said(visit("lesson", step="7 A pretrained encoder"))
-    assert text.index("both sides.**") < text.index("shorter bar is better") < text.index("claim alone.**")
+    assert (
+        text.index("name on both sides")
+        < text.index("shorter bar is better")
+        < text.index("name in the claim alone")
+    )
     assert "its training included pairs with another name in the claim alone" in text
+
+
+@pytest.mark.parametrize(
+    ("step", "name", "typed"),
+    [("3 Masking", "masked claim", " "), ("4 What it fixes", "own name", "A" * 101)],
+)
+def test_bad_input_leaves_the_way_on(visit, step, name, typed):
+    app = visit("lesson", step=step, **{name: typed})
+    assert app.error
+    assert not press(app, "Next").error
 
 
 def test_step_4_shows_its_pair_as_each_model_reads_it(visit):

@@ -65,7 +65,7 @@ def test_typed_names_replace_only_their_own_type(visit):
         names="Bo Li",
         ours="False",
     )
-    assert "of 1 name changes" in said(app)
+    assert "of 1 name," in said(app)
     change(app, "Replace", "location-c1")
     assert "of 1 name" not in said(app)
     assert "none replaces a location" in said(app)
@@ -79,9 +79,11 @@ def test_typed_names_replace_only_their_own_type(visit):
         ("1 A name leans", "look up", "Zanthe Quirrel", "No pair"),
         ("2 A model follows it", "other name", "David Oyelowo", "alone changes the verdict"),
         ("2 A model follows it", "other name", "Will Ferrell", "verdict stays"),
+        ("3 Masking", "masked claim", "Will Ferrell acts.", "Both sides have person-c1"),
+        ("3 Masking", "masked claim", "Ann Lee works in film.", "share no tag"),
         ("4 What it fixes", "own name", "Amara Okafor", "cannot follow the name"),
         ("4 What it fixes", "own name", "April", "cannot follow the name"),
-        ("4 What it fixes", "own name", "Chelsea", "It does not with Chelsea"),
+        ("4 What it fixes", "own name", "Chelsea", "does not hide Chelsea"),
         ("4 What it fixes", "own name", "will ferrell", "skipped “will ferrell”"),
         ("4 What it fixes", "own name", "Nguyen Van An", "of 10 names"),
     ],

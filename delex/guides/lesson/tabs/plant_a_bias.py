@@ -7,6 +7,7 @@ from delex.guides.lesson import charts, wording
 from delex.guides.lesson.planting import LABELS, Planting
 from delex.guides.lesson.planting_queue import Queue, Run
 from delex.ui.state import controls, visit
+from delex.ui.widgets import heading
 from delex.ui.widgets.drawing import draw
 
 _QUEUE = Queue()  # one for all visitors
@@ -39,8 +40,11 @@ def experiment() -> None:
         kept.planted = _QUEUE.submit(Planting(" ".join(name.split()), label, strength))
     run = kept.planted
     is_done = bool(run and run.outcomes.done())
-    if run:
-        (_result if is_done else _while_training)(run)
+    with heading.result():
+        if run:
+            (_result if is_done else _while_training)(run)
+        else:
+            heading.answer("Choose a name, and train both models to see whether it misleads them.")
     with st.expander("How this is measured"):
         for paragraph in wording.PLANTING_METHOD:
             st.markdown(plain(paragraph))
@@ -62,13 +66,13 @@ def _while_training(run: Run) -> None:
 
 def _result(run: Run) -> None:
     planting, outcomes = run.planting, run.outcomes.result()
-    st.markdown(plain(wording.planted_setting(planting)))
-    answer, *details = map(plain, wording.planted_reading(planting, outcomes))
-    st.markdown(f"**{answer}** {' '.join(details)}")
+    answer, *details = wording.planted_reading(planting, outcomes)
+    heading.answer(answer)
     for (masking, outcome), column in zip(outcomes.items(), st.columns(2, border=True), strict=True):
         with column:
-            st.markdown(f"**{charts.MODEL_TITLES[masking]}**")
+            st.markdown(f"###### {charts.MODEL_TITLES[masking]}", anchors=False)
             with st.container(horizontal=True):
                 st.metric(f"Right about {plain(planting.name)}", f"{outcome.planted.accuracy:.0%}")
                 st.metric("Right with other names", f"{outcome.others.accuracy:.0%}")
             draw(charts.sureness(planting, outcome))
+    st.markdown(plain(" ".join([wording.planted_setting(planting), *details])))

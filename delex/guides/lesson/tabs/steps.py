@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-import pandas as pd
 import streamlit as st
 
 from delex.corpora.catalogue import TEACHING
@@ -29,6 +28,7 @@ from delex.studies.swaps import swap_test
 from delex.studies.swaps import wording as swap_text
 from delex.ui.offers import PAPER_MODELS, offered
 from delex.ui.state import controls, links
+from delex.ui.widgets import heading
 from delex.ui.widgets.drawing import draw
 from delex.vocabulary import masking_title
 from delex.workspace import TypedPair
@@ -41,7 +41,7 @@ _ON_DA = {"first": PAPER_MODELS[0], "second": PAPER_MODELS[1]}
 def a_name_leans() -> None:
     """Step 1: what a pair and its label are, and the labels of a few names in FEVER."""
     st.write(
-        "A **pair** is a claim together with its evidence. Its **label** is the right answer to one question: "
+        "A *pair* is a claim together with its evidence. Its *label* is the right answer to one question: "
         "does this evidence show that this claim is true?"
     )
     for pair, column in zip(LABELLED, st.columns(len(LABELLED), border=True), strict=True):
@@ -49,15 +49,14 @@ def a_name_leans() -> None:
 
     counts = shipped_counts("fever")
     st.write(
-        f"FEVER is a public collection of such pairs, and models learn from {sum(counts.totals.values()):,} of them. "
-        "A name should say nothing about the label. Yet some names **lean** to one label: their pairs have that "
-        "label more often than other pairs do, even if it is not their commonest."
+        f"Models learn from FEVER, which has {sum(counts.totals.values()):,} such pairs. A name should say nothing about the label, "
+        "yet some names *lean*: their pairs have one label more often than others do."
     )
-    shown = st.container(border=True)
+    shown = heading.result()
     name = controls.text("Try: look up a person, a place or a film", "look up", width=420).strip()
     seen = look_up(counts, filter(None, [*LEANING, name]))
     with shown:
-        st.markdown(f"**{plain(lean_sentence(counts, *look_up(counts, [name or LEANING[0]])))}**")
+        heading.answer(lean_sentence(counts, *look_up(counts, [name or LEANING[0]])))
         st.html(markup.label_shares([*seen, ("All pairs", counts.totals)], is_large=True))
         st.caption(
             "Each bar shows the labels of the pairs that have the name in their claim or their evidence. "
@@ -69,40 +68,46 @@ def a_name_leans() -> None:
 def a_model_follows() -> None:
     """Step 2: a verdict that changes with the name."""
     st.write(
-        "We trained a tiny network, called DA (Decomposable Attention), on FEVER. The label that it gives a pair is its **verdict**. "
+        "We trained a tiny network, called DA (Decomposable Attention), on FEVER. The label that it gives a pair is its *verdict*. "
         "These two pairs differ only in the name, and in both the evidence supports the claim."
     )
-    reading, columns, predictions = st.container(), st.columns(2, border=True), []
-    st.caption(
-        "The bars show how likely the model finds each label. We chose this pair because it shows the "
-        "effect. On most pairs, another name leaves the verdict as it was."
+    shown = heading.result()
+    name = (
+        controls.text("Try: put another name in", "other name", OTHER_NAME, width=420).strip() or OTHER_NAME
     )
-    name = controls.text("Try: put another name in", "other name", OTHER_NAME, width=420).strip()
-    pairs = FOLLOWED.pair, _followed().swapped(name or OTHER_NAME, "both")
-    for pair, column in zip(pairs, columns, strict=True):
-        comparison = _compared(pair, {LEX.name: load_model(PAPER_MODELS[0])})
-        prediction = comparison.predictions[LEX.name]
-        predictions.append(prediction)
-        with column:
-            st.html(markup.masked_pair(comparison.masked[LEX.name], comparison.masked[OANER.name]))
-            st.html(markup.verdict(prediction))
-            st.html(markup.probability_bars(prediction.probabilities))
-    reading.markdown(f"**{plain(wording.name_effect(*predictions))}**")
+    model = load_model(PAPER_MODELS[0])
+    table = swap_test.swap_table(_followed(), [name], "both", [model])
+    with shown:
+        heading.answer(wording.name_effect(table))
+        pairs = FOLLOWED.pair, _followed().swapped(name, "both")
+        for pair, column in zip(pairs, st.columns(2, border=True), strict=True):
+            comparison = _compared(pair, {LEX.name: model})
+            prediction = comparison.predictions[LEX.name]
+            column.html(markup.masked_pair(comparison.masked[LEX.name], comparison.masked[OANER.name]))
+            column.html(markup.verdict(prediction))
+            column.html(markup.probability_bars(prediction.probabilities))
+        st.caption(
+            "A harmless edit, such as removing the full stop, touches no name. We chose this pair because it shows the "
+            "effect: on most pairs, another name leaves the verdict as it was."
+        )
     _link("importance", "See which words it relied on", FOLLOWED.pair, importance="Tokens", **_ON_DA)
 
 
 def masking() -> None:
     """Step 3: a pair before and after masking."""
     st.write(
-        "**Masking** hides the names from a model. A program called the recognizer finds each name, date and "
-        "number, and a **tag** takes its place. The tag keeps what matters to the label: what kind of thing it is, "
-        "and whether the claim and the evidence speak of the same one. Researchers call this masking OA-NER, for "
-        "overlap-aware named entity recognition, and call unmasked text lexicalized."
+        "*Masking* hides the names from a model. A program called the recognizer finds each name, date and number, and a "
+        "*tag* takes its place. A tag keeps only the kind of thing, and whether the claim and the evidence speak of the "
+        "same one. Researchers call this masking OA-NER, for overlap-aware named entity recognition."
     )
-    shown = st.container()
-    pair = _boxes("masked", FOLLOWED.pair, "Try: change the name in the claim only, and watch its tag")
+    shown = heading.result()
+    pair = _boxes(
+        "masked", FOLLOWED.pair, "Try: change the name in the claim only, and watch the tag in the evidence"
+    )
+    comparison = _compared(pair)
     with shown:
-        _side_by_side(_compared(pair), [LEX.name, OANER.name])
+        heading.answer(wording.shared_tags(comparison.masked[OANER.name]))
+        _side_by_side(comparison, [LEX.name, OANER.name])
     _link(
         "dial",
         "Mask more or less on the Dial page",
@@ -116,13 +121,30 @@ def masking() -> None:
 def what_it_fixes() -> None:
     """Step 4: name swaps, for a model that reads names and for one that reads tags."""
     st.write(
-        "We trained DA a second time, on masked text. Here both models judge the pair from step 2 again and again, "
-        "each time with another name in both the claim and the evidence. The meaning stays, so the verdict should."
+        "We trained DA a second time, on masked text. Both models now judge the pair from step 2 with other names in it, "
+        "and with three harmless edits. The meaning stays, so the verdict should."
     )
-    reading = st.container()
-    table = swap_names_for(PAPER_MODELS[:2])
-    masked = table[table["model"] == PAPER_MODELS[1]]
-    reading.markdown(f"**{plain(swap_text.masking_sentence(masked))}**")
+    shown = heading.result()
+    own = controls.text("Try: add your own name", "own name", width=420).strip()
+    entity, models = _followed(), list(map(load_model, PAPER_MODELS[:2]))
+    names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
+    if own and own not in names:
+        st.info(f"We skipped “{plain(own)}”, because the pair already mentions that name.")
+    table, masked = (
+        swap_test.swap_table(entity, names, "both", models, label=_RIGHT),
+        _compared(FOLLOWED.pair).masked,
+    )
+    with shown:
+        heading.answer(swap_text.masking_sentence(table[table["model"] == PAPER_MODELS[1]]))
+        for model, column in zip(models, st.columns(len(models), border=True), strict=True):
+            rows, title = table[table["model"] == model.name], offered().title(model.name)
+            rows = rows.assign(model=title, name=[entity.name, *rows["name"].iloc[1:]])
+            with column:
+                st.markdown(f"###### {plain(title)}", anchors=False)
+                st.html(markup.masked_pair(masked[model.policy.name], masked[OANER.name]))
+                st.markdown(plain(swap_text.flips_sentence(rows)))
+                draw(swap_charts.swapped_names(rows, model.labels, _RIGHT))
+        st.caption(swap_text.MARKS)
     _link(
         "swaps",
         "Swap names across a whole corpus",
@@ -133,52 +155,23 @@ def what_it_fixes() -> None:
     )
 
 
-def swap_names_for(ids: Sequence[str]) -> pd.DataFrame:
-    """Draw the lesson's pair as each of these models reads it, and the model's verdicts with other names in it.
-
-    Returns:
-        The models' swap table, which has a row for each model and name.
-    """
-    columns = st.columns(len(ids), border=True)
-    st.caption(wording.SWAP_KEY)
-    own = controls.text("Try: add your own name", "own name", width=420).strip()
-    entity, models = _followed(), list(map(load_model, ids))
-    names = entity.usable(list(filter(None, [own, OTHER_NAME, *REPLACEMENT_NAMES["person"][:_SWAPPED_IN]])))
-    if own and own not in names:
-        st.info(f"We skipped “{plain(own)}”, because the pair already mentions that name.")
-    table = swap_test.swap_table(entity, names, "both", models, label=_RIGHT)
-    masked = _compared(FOLLOWED.pair).masked
-    for model, column in zip(models, columns, strict=True):
-        rows, title = table[table["model"] == model.name], offered().title(model.name)
-        with column:
-            st.markdown(f"**{plain(title)}**")
-            st.html(markup.masked_pair(masked[model.policy.name], masked[OANER.name]))
-            st.markdown(plain(swap_text.flips_sentence(rows)))
-            draw(
-                swap_charts.swapped_names(
-                    rows.assign(model=title, name=[entity.name, *names]), model.labels, _RIGHT
-                )
-            )
-    return table
-
-
 def what_it_breaks() -> None:
     """Step 5: pairs that masking makes impossible to judge."""
+    with heading.result():
+        heading.answer("Masking also hides things that a reader needs.")
+        st.write(
+            "These two pairs have opposite labels. Masked, they are the same text, so no model can get both right."
+        )
+        for pair, column in zip(YEARS, st.columns(len(YEARS), border=True), strict=True):
+            masked, (typed, read) = _compared(pair).masked, column.columns(2)
+            typed.caption("A reader sees")
+            read.caption("A masked model sees")
+            typed.html(markup.masked_pair(masked[LEX.name], masked[OANER.name]))
+            read.html(markup.masked_pair(masked[OANER.name]))
+            column.html(wording.label_line(pair))
     st.write(
-        "**Masking also hides things that a reader needs.** These two pairs have opposite labels. Once the years "
-        "are masked, they are the same text, so no model can get both right."
-    )
-    for pair, column in zip(YEARS, st.columns(len(YEARS), border=True), strict=True):
-        masked = _compared(pair).masked
-        column.html(markup.masked_pair(masked[LEX.name], masked[OANER.name]) + wording.label_line(pair))
-        column.markdown("**A masked model reads only this:**")
-        column.html(markup.masked_pair(masked[OANER.name]))
-    st.html(markup.legend(masked[OANER.name]))
-
-    st.write(
-        "**Masking more hides more.** A stronger masking also turns each noun and verb into a tag for its broad "
-        "class, so words of opposite meaning can look alike. Each column has the verdict of a DA that was trained "
-        "on that kind of text."
+        "A stronger masking also turns each noun and verb into a tag for its broad class, so words of opposite meaning "
+        "can look alike. Each column has the verdict of a DA that was trained on that kind of text."
     )
     shown = st.container()
     pair = _boxes(
@@ -187,7 +180,7 @@ def what_it_breaks() -> None:
     comparison = _compared(pair, {model.policy.name: model for model in map(load_model, PAPER_MODELS)})
     with shown:
         _side_by_side(comparison, list(PRESETS))
-        st.markdown(f"**{plain(agreement(comparison))}**")
+        st.markdown(plain(agreement(comparison)))
     _link(
         "errors",
         "Count what masking fixed and broke on the Errors page",
@@ -208,7 +201,7 @@ def _followed() -> Swappable:
 
 def _boxes(key: str, start: Pair, task: str) -> Pair:
     """Draw a task, and a box for each side of a pair. Returns the pair in the boxes."""
-    st.markdown(f"**{task}.**")
+    st.markdown(f"{task}.")
     texts = []
     for side, column in zip(links.SIDES, st.columns([2, 3]), strict=True):
         with column:
@@ -227,7 +220,7 @@ def _side_by_side(comparison: Comparison, maskings: Sequence[str]) -> None:
     st.html(markup.linking_style(fullest))
     for name, column in zip(maskings, st.columns(len(maskings), border=True), strict=True):
         with column:
-            st.markdown(f"**{plain(masking_title(name))}**")
+            st.markdown(f"###### {plain(masking_title(name))}", anchors=False)
             verdict = markup.verdict(comparison.predictions[name]) if comparison.predictions else ""
             st.html(markup.masked_pair(comparison.masked[name], fullest) + verdict)
     st.html(markup.legend(*map(comparison.masked.__getitem__, maskings)))
