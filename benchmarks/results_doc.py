@@ -145,7 +145,7 @@ def without_evidence() -> str:
 
 def error_causes() -> str:
     figures = read_figures("causes")
-    title = f"Pairs by cause. {figures['near_ties']} were near ties, and a pair took {figures['passes_a_case']} passes"
+    title = f"Pairs by cause. A pair took {figures['passes_a_case']} passes on average"
     return f"{conclusions.causes_conclusion(figures)}\n\n{tables({title: causes.counts_table(figures['counts'])})}"
 
 

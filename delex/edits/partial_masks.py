@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from delex.language.lexicon import lexicon
 from delex.language.tokens import AnnotatedPair
 from delex.language.wordnet.relations import relations
 from delex.masking.corrections import Correction
@@ -19,6 +20,9 @@ UnitKind = Literal["name", "value", "word"]
 
 _VALUES = frozenset({"date", "time", "number", "ordinal", "money", "percent"})
 _STEM = 5  # letters that "Tanzania" and "Tanzanian" share, and "Mars" and "Marsh" do not
+_LONG_WORD = 6  # letters: "Mary" and "Mark" are no spellings of one name
+_NAMED_KINDS = "structure organization institution award language mountain".split()
+_STEPS = 3  # from a word in WordNet up to one of those
 
 
 class Unit(NamedTuple):
@@ -32,12 +36,16 @@ class Unit(NamedTuple):
     def first(self) -> Span:
         return (*self.spans[0], *self.spans[1])[0]
 
+    @property
+    def sides(self) -> Literal["claim", "evidence", "both"]:
+        return "both" if all(self.spans) else "claim" if self.spans[0] else "evidence"
+
 
 UnitLink = tuple[Unit, Unit]  # the second takes the tag of the first
 
 
 def units_of(pair: AnnotatedPair, masked: MaskedPair, corrections: Sequence[Correction] = ()) -> list[Unit]:
-    """The units that a masking hides in a pair: first those that only the evidence has, and then the rest.
+    """The units that a masking hides in a pair. Those come last that are most like something on the other side.
 
     Pseudonyms replace a name word by word, and the words of one name make one unit.
     """
@@ -54,7 +62,14 @@ def units_of(pair: AnnotatedPair, masked: MaskedPair, corrections: Sequence[Corr
         Unit(max(mentions[referent], key=len), _kind([*claim, *evidence][0]), (tuple(claim), tuple(evidence)))
         for referent, (claim, evidence) in spans.items()
     ]
-    return sorted(units, key=lambda unit: bool(unit.spans[0]))
+    stems = [_stems(text.original) for text in (masked.claim, masked.evidence)]
+    types = [{span.entity_type for span in text.spans} for text in (masked.claim, masked.evidence)]
+
+    def bearing(unit: Unit) -> tuple[float, bool]:
+        other, own = int(unit.sides == "claim"), _stems(unit.words)
+        return len(own & stems[other]) / (len(own) or 1), unit.first.entity_type in types[other]
+
+    return sorted(units, key=bearing)
 
 
 def hiding(masked: MaskedPair, units: Sequence[Unit]) -> MaskedPair:
@@ -69,6 +84,22 @@ def showing(masked: MaskedPair, units: Sequence[Unit]) -> MaskedPair:
     return _with_spans(masked, lambda span: None if span.referent in shown else span)
 
 
+def overlaid(masked: MaskedPair, further: MaskedPair) -> MaskedPair:
+    """The masked pair with the masks of `further` too, wherever it has none of its own."""
+    claim, evidence = (
+        replace(
+            text, spans=tuple(sorted([*text.spans, *(s for s in more.spans if not overlaps(s, text.spans))]))
+        )
+        for text, more in ((masked.claim, further.claim), (masked.evidence, further.evidence))
+    )
+    return MaskedPair(claim, evidence)
+
+
+def overlaps(stretch: tuple[int, int, *tuple[object, ...]], spans: Sequence[Span]) -> bool:
+    """Whether the characters from `stretch[0]` to `stretch[1]` meet any of these spans."""
+    return any(stretch[0] < span.end and span.start < stretch[1] for span in spans)
+
+
 def linking(masked: MaskedPair, links: Sequence[UnitLink]) -> MaskedPair:
     """The masked pair with one tag for the two units of each link."""
     tags = {second.first.referent: first.first.tag for first, second in links}
@@ -76,59 +107,71 @@ def linking(masked: MaskedPair, links: Sequence[UnitLink]) -> MaskedPair:
 
 
 def possible_links(needed: Sequence[Unit], units: Sequence[Unit]) -> list[UnitLink]:
-    """List the claim's and the evidence's entities that may be one thing, in pairs of which one is `needed`.
+    """List the claim's and the evidence's entities that can be one thing, in pairs of which one is `needed`.
 
-    Any two tags could be given one spelling, and a model would often call that support. So the two must share a
-    word, or else be the only two that are needed, and names of one type that WordNet does not know as different things.
-    The likeliest link comes last.
+    Any two tags could be given one spelling, and a model would often call that support. So that is no test by itself.
     """
-
-    def may_be_one(first: Unit, second: Unit) -> bool:
-        if first.kind != second.kind or first.first.tag.pseudonym:
-            return False
-        if first.kind == "value":
-            return _parts(first.words) <= _parts(second.words)
-        types = {first.first.entity_type, second.first.entity_type}
-        if "person" in types and (shared := _parts(first.words) & _parts(second.words)):
-            return shared in (_parts(first.words), _parts(second.words))  # relatives share only a surname
-        if {first, second} == set(needed) and len(types) == 1:
-            return first.kind == "name" and not _are_known_apart(first.words, second.words)
-        return (
-            first.kind == "name"
-            and "person" not in types
-            and bool(_stems(first.words) & _stems(second.words))
-        )
-
-    links = [
+    return [
         (first, second)
         for first in units
         for second in units
         if first.spans[0]
         and not second.spans[0]
         and (first in needed or second in needed)
-        and may_be_one(first, second)
+        and _can_be_one(first, second, first in needed and second in needed)
     ]
-    return sorted(links, key=lambda link: len(_stems(link[0].words) & _stems(link[1].words)))
 
 
-def _are_known_apart(first: str, second: str) -> bool:
-    """Whether WordNet has both names, and as different things: Paris and France, but not Bombay and Mumbai."""
-    one, other = (relations("en").synsets(" ".join(_words(name)), "n") for name in (first, second))
-    return bool(one and other) and one.isdisjoint(other)
+def _can_be_one(first: Unit, second: Unit, are_both_needed: bool) -> bool:
+    """Whether one is a shorter form of the other, its initials, another spelling, or a needed synonym in WordNet.
+
+    Sharing a word is not enough: relatives do, and so do the Empire State Building and the Chrysler Building.
+    """
+    short, long = sorted((_words(first.words), _words(second.words)), key=len)
+    if first.kind != second.kind or first.kind == "word" or first.first.tag.pseudonym or not short:
+        return False
+    if first.kind == "value":
+        return set(_words(first.words)) <= set(_words(second.words))
+    types = {first.first.entity_type, second.first.entity_type}
+    if short == ["".join(word[0] for word in long)]:
+        return True
+    if len(types - {"misc"}) > 1:
+        return False
+    one, other = (relations("en").synsets(" ".join(words), "n") for words in (short, long))
+    if one and other:
+        return are_both_needed and not one.isdisjoint(other)
+    is_same = _is_spelt_like if len(types) == 1 else str.__eq__  # a people is no spelling of its place
+    extra = [word for word in long if not any(is_same(word, each) for each in short)]
+    if len(long) - len(extra) < len(short):
+        return False
+    if types == {"person"} or not extra:
+        return True
+    is_known_place = lexicon().kinds.get(" ".join(short)) == "location"  # Mexico is not New Mexico
+    return not is_known_place and all(map(_says_what_it_is, extra))
+
+
+def _says_what_it_is(word: str) -> bool:
+    """Whether a word of a name is a noun for a building, a place, a body or a prize, as in "Pharos Lighthouse"."""
+    wordnet = relations("en")
+    kinds = frozenset().union(*(wordnet.synsets(kind, "n") for kind in _NAMED_KINDS))
+    senses = wordnet.synsets(word, "n")
+    return lexicon().usage(word) != "name" and not kinds.isdisjoint(senses | wordnet.above(senses, _STEPS))
+
+
+def _is_spelt_like(first: str, second: str) -> bool:
+    """Whether two words are the same, or long ones that differ by a letter: "Mendes" and "Mendez"."""
+    is_long = first.isalpha() and min(len(first), len(second)) >= _LONG_WORD
+    return first == second or (
+        is_long and bool(regex.compile(f"(?:{first}){{e<=1}}", cache_pattern=False).fullmatch(second))
+    )
 
 
 def _kind(span: Span) -> UnitKind:
     return "word" if not span.entity_type else "value" if span.entity_type in _VALUES else "name"
 
 
-def _parts(words: str) -> set[str]:
-    return set(_words(words))
-
-
-def _stems(words: str) -> set[str]:
-    """The start of each word of a name, and its initials."""
-    initials = "".join(word[0] for word in _words(words) if word.isalpha())
-    return {word[:_STEM] for word in (*_words(words), *[initials] * (len(initials) > 1))}
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in _words(text)}
 
 
 def _words(text: str) -> list[str]:

@@ -98,7 +98,6 @@ def causes(work: Work) -> dict[str, Any]:
         "rows": len(finder.board.corpus),
         "gain": gain(unmasked, masked, "accuracy")[:3],
         "counts": {change: finder.counts(rows, change) for change in CHANGES},
-        "near_ties": sum(each.is_near_tie for each in found),
         "passes_a_case": round(sum(each.passes for each in found) / len(rows), 1),
     }
 

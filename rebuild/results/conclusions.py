@@ -13,8 +13,7 @@ from delex.shipped.figures import read_figures
 from delex.shipped.recipes import CORPORA, ENCODER, PLAIN_PAIRS, TESTS
 from delex.shipped.scores import ACROSS, Cell, Results, gain_of
 from delex.statistics import Estimate
-from delex.studies.errors.cause_finder import CHANGES
-from delex.studies.errors.display.causes import causes_sentence
+from delex.studies.errors.display.causes import causes_sentence, traced
 from delex.vocabulary import MASKING_PHRASES
 from rebuild.experiments import pseudonym_study
 from rebuild.results.masking_costs import Swaps, control_rate, excess, flip_change, flip_rate, on_both
@@ -79,15 +78,15 @@ def _against_control(swaps: Swaps, model: str, title: str) -> str:
 def what_it_costs(gain: Estimate, causes: Mapping[str, Any]) -> str:
     """The finding on what OA-NER does to the encoder's accuracy, and why, from the figures named `causes`."""
     broken = causes["counts"]["broken"]
-    needed, total = broken.get("name", 0) + broken.get("value", 0), sum(broken.values())
     lead = {
         -1: "Masking costs the encoder accuracy.",
         0: "Masking has no clear cost for the encoder.",
         1: "Masking also makes the encoder more accurate.",
     }
     return (
-        f"**{lead[gain.sign]}** It {_moves(gain, '')} on test pairs from FEVER and FEVER Symmetric. In a separate sample we traced {total:,} "
-        f"pairs that only the unmasked encoder got right: in {needed:,} of them, the masked one needed a name, date or number that was hidden from it."
+        f"**{lead[gain.sign]}** It {_moves(gain, '')} on test pairs from FEVER and FEVER Symmetric. Of {sum(broken.values()):,} "
+        f"pairs in a separate sample that only the unmasked encoder got right, we traced {traced(broken):,} to the words that were masked. "
+        f"In {broken.get('unstable', 0):,}, a harmless edit undoes the difference."
     )
 
 
@@ -251,10 +250,9 @@ def _trained_once(results: Results, cells: Collection[Cell], masking: str) -> st
 
 def causes_conclusion(figures: Mapping[str, Any]) -> str:
     """Sentences on what OA-NER costs the pretrained encoder on FEVER dev, and why, from the figures `causes`."""
-    counts = figures["counts"]
-    broken, fixed = (sum(counts[change].values()) for change in CHANGES)
+    broken = figures["counts"]["broken"]
     return (
-        f"On a random {figures['rows']:,} pairs of FEVER dev, masking names, dates and numbers broke {broken:,} "
-        f"and fixed {fixed:,}, which changes the pretrained encoder's accuracy by {points(Estimate(*figures['gain']))} "
-        f"points. {causes_sentence(counts['broken'], 'broken', broken)}"
+        f"On a random {figures['rows']:,} pairs of FEVER dev, the encoder that reads tags for names, dates and numbers differs "
+        f"in accuracy from the unmasked one by {points(Estimate(*figures['gain']))} points. "
+        f"{causes_sentence(broken, 'broken', sum(broken.values()))}"
     )

@@ -61,8 +61,8 @@ def _causes() -> list[PageBlock]:
         {"kind": "causes", "text": title, "data": figures["counts"]},
         _words(
             "caption",
-            "A pair is broken if only the unmasked encoder gets it right, and fixed if only the masked one does. These "
-            "are not the test pairs of the chart at the top, so the loss is not quite the same.",
+            "A pair is broken if only the unmasked encoder gets it right, and fixed if only the masked one does. Pale bars "
+            "have no deciding words. These are not the test pairs of the chart at the top, so the loss is not quite the same.",
         ),
         _table("footer", causes.counts_table(figures["counts"]), title),
         _folded(_METHOD, *_paragraphs(causes.METHOD)),

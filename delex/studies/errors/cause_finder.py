@@ -20,14 +20,14 @@ from delex.nli.interface import NLIModel
 from delex.nli.prompting.calls import Job
 from delex.progress import silent
 from delex.scoring.evaluation import Scoreboard, score_models
-from delex.studies.errors.causes import CAUSES, Cause, Diagnosis, Disagreement, diagnose, most_passes
+from delex.studies.errors.causes import CAUSES, MOST_PASSES, Cause, Diagnosis, Disagreement, diagnose
 from delex.studies.errors.shortcut_errors import Lean, name_leans
 
 Change = Literal["broken", "fixed"]
 
 CHANGES: tuple[Change, ...] = ("broken", "fixed")
 _AT_ONCE = 8  # pairs
-_AT_FIRST, _SLOW_AT_FIRST = 400, 60  # pairs that are worked out unasked
+_AT_FIRST, _SLOW_AT_FIRST = 120, 60  # pairs that are worked out unasked
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +61,11 @@ class CauseFinder:
 
     @property
     def is_masking(self) -> bool:
-        """Whether the first model reads unmasked text and the second masked text, as they usually do."""
+        """Whether the first model reads unmasked text, the second masked text, and they differ in nothing else."""
         first, second = self.models
-        return first.runs and first.policy.masks_nothing and not second.policy.masks_nothing
+        if self.obstacle or not first.policy.masks_nothing or second.policy.masks_nothing:
+            return False
+        return _making(first) == _making(second)
 
     @cached_property
     def changes(self) -> dict[int, Change]:
@@ -93,12 +95,12 @@ class CauseFinder:
         """Find the causes of these rows of `changes`, and yield before each step how many of them are known."""
         if self.obstacle:
             raise DelexError(self.obstacle)
-        job = Job(lambda: sum(map(most_passes, self._cases([row for row in rows if row not in self.found]))))
+        job = Job(MOST_PASSES * sum(row not in self.found for row in rows))
         while missing := [row for row in rows if row not in self.found]:
             yield len(rows) - len(missing)
             with self._lock, job:
                 batch = [row for row in missing[:_AT_ONCE] if row not in self.found]
-                causes = diagnose(self._cases(batch), in_order(self._gold.values()))
+                causes = diagnose(self._cases(batch), in_order(self._gold.values()), work=self.work)
                 self.found.update(zip(batch, causes, strict=True))
 
     def work_out(self, rows: Sequence[int]) -> None:
@@ -140,6 +142,16 @@ class CauseFinder:
             )
             for row, pair, each in zip(rows, pairs, annotated, strict=True)
         ]
+
+
+def _making(model: NLIModel) -> object:
+    """All that is known of how a model was made, apart from its masking."""
+    if card := model.card:
+        text_read = card.encoder.claim_tokens, card.encoder.evidence_tokens
+        training = card.data.checksum, card.schedule, card.teaching, card.mixture, card.remedies
+        return card.architecture, card.adapter, card.outputs, text_read, training
+    known = model.identity
+    return known.series, known.revision, known.prompt, known.host
 
 
 def find_causes(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> CauseFinder:

@@ -134,8 +134,8 @@ def _with_causes(section: Section, finder: CauseFinder) -> Section:
             )
     blocks += cases_table(finder), *section.blocks
     method = Step(
-        f"For {len(sample):,} of the pairs that only one model got right, drawn with seed {_SEED}, we searched for a "
-        "minimal set of names, numbers or words whose masking decides the verdict"
+        f"For {len(sample):,} of the pairs that only one model got right, drawn with seed {_SEED}, we tried three "
+        "harmless edits, and where the difference survived those we searched for a minimal set of names, numbers or words whose masking decides the verdict"
     )
     return replace(
         section,

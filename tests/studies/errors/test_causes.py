@@ -9,6 +9,7 @@ import pytest
 
 import delex as api
 from delex import Classifier, DelexError
+from delex.edits.replacement_names import NATIONALITIES
 from delex.language.bulk import Work
 from delex.scoring.evaluation import score_models
 from delex.studies.errors import cause_finder
@@ -70,11 +71,11 @@ def after(word, text):
 
 
 def sees_person(claim, evidence):
-    return any(claim.startswith(person) for person in PEOPLE)
+    return any(person in claim for person in PEOPLE)
 
 
 def sees_year(claim, evidence):
-    return after("In", evidence).isdigit()
+    return bool(re.search(r"In \d", evidence))
 
 
 def sees_both_places(claim, evidence):
@@ -152,7 +153,7 @@ def test_a_planted_cause_is_found_with_its_words(first, second, outcome, cause, 
         set(a) == set(b) for a, b in zip(found["deciding"], expected, strict=True)
     ]
     assert is_right.mean() >= 0.95
-    assert found["passes"].mean() <= 10
+    assert found["passes"].max() <= 16
     assert not found["near_tie"].any()
 
 
@@ -173,7 +174,7 @@ def test_two_things_are_not_linked_just_because_that_would_help():
 @pytest.mark.parametrize(("other", "cause"), [("Peter Okafor", "name"), ("Lena Okafor II", "link")])
 def test_relatives_are_not_taken_for_one_person(other, cause):
     def is_right(claim, evidence):
-        return "-" not in claim or claim.split()[0] in evidence
+        return "-" not in claim or claim.split()[-2] in evidence
 
     corpus = pairs(1).assign(claim="Lena Okafor won.", evidence=f"The winner was {other} in the end.")
     assert api.compare(corpus, [READER, planted("m", "oaner", is_right)])["cause"].tolist() == [cause]
@@ -201,6 +202,118 @@ def test_a_near_tie_is_marked():
     found = api.compare(pairs(2), [READER, planted("m", "oaner", sees_year, 0.52)])
     assert found["near_tie"].all()
     assert "near tie" in found["explanation"][0]
+    assert found["deciding"].tolist() == [[], []]
+
+
+@pytest.mark.parametrize("fickle", [0, 1])
+def test_a_difference_that_a_harmless_edit_undoes_is_unstable(fickle):
+    """Without that edit, the person would be blamed."""
+    models = [
+        planted("a", "lex", lambda claim, _: fickle == 1 or claim.endswith(".")),
+        planted("b", "oaner", lambda claim, _: sees_person(claim, _) or (fickle == 1 and "," in claim)),
+    ]
+    found = api.compare(pairs(4), models)
+    assert found[["cause", "deciding", "near_tie"]].to_numpy().tolist() == [["unstable", [], True]] * 4
+    assert f"the {'masked' if fickle else 'unmasked'} model says" in found["explanation"][0]
+
+
+def cause_of(claim, evidence, first, second):
+    found = api.compare(pairs(1).assign(claim=claim, evidence=evidence), [first, second])
+    return found["cause"][0], found["deciding"][0], found["explanation"][0]
+
+
+@pytest.mark.parametrize(
+    ("claim", "mended_by", "said"),
+    [
+        (
+            "It docked with the Russian Mir space station.",
+            "with the location-c1(?! space)",
+            "“Russian Mir space station” read as one name",
+        ),
+        (
+            "David Spade starred in something.",
+            "person-c1 starred in something",
+            "“something” read as ordinary words",
+        ),
+        ("Barings was sold.", "organization-c1", "“Barings” read as an organization"),
+    ],
+)
+def test_a_case_that_another_reading_mends_is_the_maskers(claim, mended_by, said):
+    model = planted("m", "oaner", lambda claim, _: bool(re.search(mended_by, claim)))
+    cause, deciding, explanation = cause_of(claim, "It is so.", READER, model)
+    assert (cause, bool(deciding)) == ("masker", True)
+    assert said in explanation
+
+
+def test_a_reading_that_is_not_plausible_is_not_tried():
+    model = planted("m", "oaner", lambda claim, _: "person" not in claim)
+    assert cause_of("Lena Okafor was born in June.", "She was.", READER, model)[:2] == (
+        "name",
+        ["Lena Okafor"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("misleading", "cause"), [({"Mexico"}, "name"), ({"Mexico", *NATIONALITIES}, "unknown")]
+)
+def test_a_name_misled_only_if_other_real_names_bring_the_right_verdict(misleading, cause):
+    """The second model is misled by every real country, and by no invented one."""
+
+    def is_right(claim, evidence):
+        return after("in", claim) not in misleading
+
+    models = (planted("m", masking, is_right) for masking in ("lex", "oaner"))
+    found = cause_of("The film was shot in Mexico.", "They filmed it in Mexico.", *models)
+    assert found[:2] == (cause, ["Mexico"] if cause == "name" else [])
+
+
+def test_a_name_on_both_sides_is_not_blamed_if_an_invented_one_does_as_well():
+    model = planted("m", "oaner", lambda claim, _: "person" not in claim)
+    assert cause_of("Lena Okafor won.", "Lena Okafor came top.", READER, model)[:2] == ("unknown", [])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_one"),
+    [
+        ("Empire State Building", "Chrysler Building", False),
+        ("Toy Story", "Toy Story 2", False),
+        ("Harlow Bank", "Denby Bank", False),
+        ("Pharos Lighthouse", "Pharos", True),
+    ],
+)
+def test_only_mentions_that_can_be_one_thing_are_linked(one, other, is_one):
+    def is_right(claim, evidence):
+        tags = re.findall(r"\w+-[ce]\d", f"{claim} {evidence}")
+        return not tags or (len(tags) == 2 and tags[0] == tags[1])
+
+    found = cause_of(
+        f"We saw the {one}.", f"We went to see the {other}.", READER, planted("m", "oaner", is_right)
+    )
+    assert found[0] == ("link" if is_one else "name")
+
+
+def test_masking_is_blamed_only_between_models_that_differ_in_nothing_else():
+    def headline(*models):
+        finder = find_causes(models, api.read_corpus(pairs(2)), Work())
+        return causes.headline(finder, list(finder.changes))
+
+    assert (
+        headline(READER, planted("m", "oaner", sees_year))
+        == "Only reader is right on 2 pairs, and only m on 0."
+    )
+    assert "Masking broke" not in headline(READER, planted("reader-oaner", "oaner", lambda *_: False))
+    board = score_models([READER, READER], api.read_corpus(pairs(1)), Work())
+    for first, second, is_masking in [
+        ("da-fever-lex", "da-fever-oaner", True),
+        ("da-fever-lex", "da-fever-lex@pseudonyms", True),
+        ("da-fever-lex", "da-fever-oaner-distilled", False),
+        ("da-fever-lex", "da-mnli-oaner", False),
+        ("esim-fever-lex", "da-fever-oaner", False),
+    ]:
+        assert (
+            CauseFinder(board, [api.load_model(first), api.load_model(second)], Work()).is_masking
+            == is_masking
+        )
 
 
 def test_a_case_marks_its_words_and_keeps_text_as_text():
@@ -213,9 +326,6 @@ def test_a_case_marks_its_words_and_keeps_text_as_text():
     assert "With “Mumbai” linked to “Bombay”, the masked model says supports (90%) instead." in card
     assert "<i>" not in card
     assert "<b>house" not in card
-    assert causes.headline(finder, [0]) == (
-        "Masking broke 1 pair and fixed 0. In the 1 broken pair, one thing got two different tags."
-    )
 
 
 def test_a_file_of_predictions_says_that_it_cannot():
@@ -257,13 +367,13 @@ def test_predictions_hold_the_text_that_was_read_and_can_be_scored():
 
 def test_causes_that_a_filter_worked_out_are_not_counted_as_a_random_sample(monkeypatch):
     monkeypatch.setattr(cause_finder, "_AT_FIRST", 3)
-    models = [READER, planted("m", "oaner", sees_year)]
+    models = [READER, planted("reader-oaner", "oaner", sees_year)]
     finder = CauseFinder(score_models(models, api.read_corpus(pairs(8)), Work()), models, Work())
     rows = list(finder.changes)
     finder.work_out(rows[-2:])
-    assert causes.headline(finder, rows) == "Masking broke 8 pairs and fixed 0."
-    assert "In the 2 broken pairs" in causes.headline(finder, rows[-2:])
+    assert causes.headline(finder, rows) == "Only reader is right on 8 pairs, and only reader-oaner on 0."
+    assert "Masking broke 2 and fixed 0 of the 2 pairs" in causes.headline(finder, rows[-2:])
     finder.work_out(finder.first_sample(rows))
-    assert "In a random 3 of the broken pairs" in causes.headline(finder, rows)
+    assert "broke 3 and fixed 0 of a random 3 of the 8 pairs" in causes.headline(finder, rows)
     finder.work_out(rows)
-    assert "In the 8 broken pairs" in causes.headline(finder, rows)
+    assert "broke 8 and fixed 0 of the 8 pairs" in causes.headline(finder, rows)

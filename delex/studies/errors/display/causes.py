@@ -9,84 +9,106 @@ import pandas as pd
 
 from delex.display import charts, colours, conditions, markup
 from delex.display.text import counted, joined, shortened
-from delex.masking.masked import MaskedPair, MaskedText, Span
+from delex.edits.partial_masks import overlaps
+from delex.masking.masked import MaskedText, Span
 from delex.studies.errors.cause_finder import CHANGES, CauseFinder, Change
-from delex.studies.errors.causes import CAUSES, MOST_DECIDING, NEAR_TIE, Cause, Diagnosis
+from delex.studies.errors.causes import CAUSES, MOST_DECIDING, MOST_PASSES, TRACED, Cause, Diagnosis
 from delex.studies.errors.shortcut_errors import Lean
 
 TITLES: dict[Cause, str] = {
     "link": "Two tags for one thing",
+    "masker": "A misread name",
     "name": "A name",
     "value": "A date or number",
     "word": "A noun or verb",
+    "unstable": "An unstable verdict",
     "model": "Not the masking",
     "unknown": "No clear cause",
 }
 PICKED = "bar"  # the chart's selection
 METHOD = (
     "A pair is broken if only the first model gets it right, and fixed if only the second does. Each cause comes "
-    "from experiments on the models themselves.",
-    "A masked model that is wrong is first shown the original text. If it is still wrong, the masking is not the "
-    "cause. Otherwise the names, numbers and words are masked again, and each that it can do without stays masked. "
-    "Those that remain are the deciding words. If it is enough to give one of them the tag of another mention, the "
-    "cause is that one thing got two tags.",
-    "An unmasked model that is wrong is given pseudonyms, to find the names without which it is right. If "
-    "no name does that, the masked model is shown the original text, to find what must be hidden from it.",
+    f"from at most {MOST_PASSES} experiments on the models themselves. First both get three harmless edits, such as a "
+    "full stop removed. If one of those undoes the difference, the verdict is unstable and no words are blamed.",
+    "A masked model that is wrong is shown the original text. If that mends it, all that it can do without is masked "
+    "again, and the deciding words remain. The masker is blamed instead if it is enough to give one tag to two "
+    "mentions that can be one thing, or to read a name in another plausible way: as another type, as a whole, or as "
+    "no name.",
+    "An unmasked model that is wrong was misled by a name only if two other real names in its place both bring the "
+    "right verdict. It was misled by a number or a word if a tag in its place does.",
     f"The deciding words are a minimal set, though not always the only one. More than {MOST_DECIDING} count as no "
-    f"clear cause. A near tie is a verdict, before or after the experiment, that led by less than {100 * NEAR_TIE:.0f} points: any edit can tip "
-    "it, so trust its words less.",
+    "clear cause.",
 )
 
-_NEAR_TIE_NOTE = " Its verdict before or after this edit was a near tie, which any edit can tip."
-_CLAUSES: dict[Change, dict[Cause, str]] = {
-    "broken": {
-        "link": "one thing got two different tags",
-        "name": "the model needed to see a name",
-        "value": "the model needed to see a date or number",
-        "word": "the model needed to see a noun or verb",
-    },
-    "fixed": {
-        "link": "one thing got two different tags",
-        "name": "a name misled the model that saw it",
-        "value": "a date or number misled the model that saw it",
-        "word": "a noun or verb misled the model that saw it",
-    },
+_MISREAD: dict[Cause, str] = {
+    "link": "one thing got two different tags",
+    "masker": "the masker misread a name",
 }
+_THINGS: tuple[Cause, ...] = ("name", "value", "word")
+_CLAUSES: dict[Change, dict[Cause, str]] = {
+    "broken": _MISREAD | {each: f"the model needed to see {TITLES[each].lower()}" for each in _THINGS},
+    "fixed": _MISREAD | {each: f"{TITLES[each].lower()} misled the model that saw it" for each in _THINGS},
+}
+_UNTRACED: dict[Cause, str] = {
+    "unstable": "a harmless edit undoes the difference",
+    "model": "the models differ on unmasked text too",
+    "unknown": "no clear cause was found",
+}
+_TYPES = {"person": "a person", "location": "a place", "organization": "an organization"}
 
 
 def headline(finder: CauseFinder, rows: Sequence[int]) -> str:
-    """Sentences on how many of these rows are fixed and broken, and the commonest causes in their known sample."""
-    sizes = {change: sum(finder.changes[row] == change for row in rows) for change in CHANGES}
-    subject = "Masking" if finder.is_masking else "The second model"
-    said = [f"{subject} broke {counted(sizes['broken'], 'pair')} and fixed {sizes['fixed']:,}."]
-    for change in CHANGES:
-        if counts := finder.counts(finder.known_sample(rows), change):
-            said.append(causes_sentence(counts, change, sizes[change], finder.is_masking))
-    return " ".join(said)
+    """One sentence on how many of these rows masking broke and fixed, or else on how many each model alone gets right.
+
+    Masking is blamed only between two models that differ in nothing else, and only for pairs with deciding words.
+    """
+    if not rows:
+        return "There is no pair that only one of the two models gets right."
+    known = finder.known_sample(rows)
+    if not (finder.is_masking and known):
+        first, second = (sum(finder.changes[row] == change for row in rows) for change in CHANGES)
+        names = finder.board.names
+        return f"Only {names[0]} is right on {counted(first, 'pair')}, and only {names[1]} on {second:,}."
+    broke, fixed = (traced(finder.counts(known, change)) for change in CHANGES)
+    which = "the" if len(known) == len(rows) else f"a random {len(known):,} of the"
+    among = f"{which} {counted(len(rows), 'pair')} that only one model gets right"
+    if not broke + fixed:
+        return f"We could trace none of {among} to the masking."
+    return f"Masking broke {broke:,} and fixed {fixed:,} of {among}."
+
+
+def traced(counts: Mapping[Cause, int]) -> int:
+    """How many of the counted pairs have deciding words."""
+    return sum(counts.get(cause, 0) for cause in TRACED)
 
 
 def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_masking: bool = True) -> str:
-    """A sentence on the three commonest causes of `total` broken or fixed pairs. `counts` may cover only a sample."""
-    known, clauses = sum(counts.values()), _CLAUSES[change]
-    if not is_masking:
-        clauses = {cause: f"the cause was {TITLES[cause].lower()}" for cause in clauses}
-    clauses = clauses | {
-        "model": "the two models disagree even when nothing is masked",
-        "unknown": "no few words decide",
-    }
-    (first, most), *others = named = sorted(counts.items(), key=lambda item: -item[1])[:3]
-    unnamed = known - sum(count for _, count in named)
-    which = (
-        f"the {counted(total, f'{change} pair')}"
-        if known == total
-        else f"a random {known:,} of the {change} pairs"
+    """Sentences on the causes of `total` broken or fixed pairs, those with deciding words first.
+
+    `counts` may cover only a sample.
+    """
+    known, model = sum(counts.values()), "first" if change == "broken" else "second"
+    clauses = _CLAUSES[change]
+    if is_masking:
+        model = "unmasked" if change == "broken" else "masked"
+    else:
+        clauses = clauses | {each: f"{TITLES[each].lower()} decided" for each in _THINGS}
+
+    def listed(clauses: Mapping[Cause, str]) -> str:
+        found = sorted(filter(counts.get, clauses), key=lambda cause: -counts[cause])
+        return joined([f"in {counts[cause]:,} {clauses[cause]}" for cause in found])
+
+    which = "the" if known == total else f"a random {known:,} of the"
+    among = f"Of {which} {counted(total, 'pair')} that only the {model} model gets right"
+    if not (number := traced(counts)):
+        return f"{among}, {listed(_UNTRACED)}."
+    lead = (
+        f"masking {'broke' if change == 'broken' else 'fixed'}"
+        if is_masking
+        else "we found deciding words in"
     )
-    rest = "".join(
-        f", {'and ' * (cause == others[-1][0])}in {count:,} {clauses[cause]}" for cause, count in others
-    )
-    lead = f"In {which}" if most == known else f"In {most:,} of {which}"
-    more = {0: "", 1: " One has another cause."}.get(unnamed, f" The other {unnamed:,} have other causes.")
-    return f"{lead}, {clauses[first]}{rest}.{more}"
+    rest = f" Of the rest, {listed(_UNTRACED)}." if number < known else ""
+    return f"{among}, {lead} {number:,}: {listed(clauses)}.{rest}"
 
 
 def counts_table(counts: Mapping[Change, Mapping[Cause, int]]) -> pd.DataFrame:
@@ -98,33 +120,55 @@ def counts_table(counts: Mapping[Change, Mapping[Cause, int]]) -> pd.DataFrame:
 
 
 def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> str:
-    """A sentence on what the deciding words do: “With “Everest” linked to “Mount Everest”, … says supports (97%).”"""
-    quoted = [f"“{shortened(unit.words)}”" for unit in found.deciding]
-    words = joined(quoted) if len(quoted) <= MOST_DECIDING else f"{len(quoted)} different names and words"
-    model = model or f"the {'unmasked' if found.experiment == 'renamed' else 'masked'} model"
+    """A sentence on the experiment that shows a cause: “With “Everest” linked to “Mount Everest”, … says supports (97%).”
+
+    `model` is what to call the model that was experimented on.
+    """
+    is_masked = any(each.claim.spans or each.evidence.spans for each in found.read.values())
+    if found.experiment == "same text" and not is_masked:
+        return "Nothing in this pair is masked, so the two models differ on the very same text."
+    if not found.verdict:
+        tie = " A harmless edit leaves one of the verdicts a near tie." if found.is_near_tie else ""
+        return f"No experiment traced the difference to a few words.{tie}"
+    model = model or f"the {'masked' if found.is_masked else 'unmasked'} model"
     says = f"{model} says {found.verdict.label} ({found.verdict.probability:.0%})"
-    links = (f"{second} linked to {first}" for first, second in zip(quoted[::2], quoted[1::2], strict=False))
-    said = {
-        "shown": f"With {words} left unmasked, {says} instead.",
-        "linked": f"With {joined(links)}, {says} instead.",
-        "renamed": f"With {'an invented name' if len(quoted) == 1 else 'invented names'} in place of {words}, {says} instead.",
-        "hidden": f"With only {words} masked, {says}. With nothing masked, it gives another verdict.",
-        "same text": f"The masking is not the cause: shown the original text, {says} all the same.",
-        "none": "The verdict did not come back when the pair was judged alone, so no words can be blamed.",
-    }[found.experiment]
-    if found.experiment == "same text" and not (found.masked.claim.spans or found.masked.evidence.spans):
-        said = "Nothing in this pair is masked, so the two models differ on the very same text."
+    if found.experiment == "harmless":
+        return f"After a harmless edit ({found.edit[0].lower()}{found.edit[1:]}), {says} instead."
+    if found.experiment == "same text":
+        return f"Shown the original text, {says} all the same."
     learnt = (
         f" In training, claims that name “{shortened(x.entity)}” lean to {x.label}: {x.shares}."
         for x in leans
     )
-    return said + "".join(learnt) + _NEAR_TIE_NOTE * found.is_near_tie
+    return f"With {_change(found)}, {says} instead.{''.join(learnt)}"
+
+
+def _change(found: Diagnosis) -> str:
+    """What was done to the deciding words."""
+    quoted = [f"“{shortened(unit.words)}”" for unit in found.deciding]
+    if found.reading:
+        fix, kind = found.reading.correction, found.reading.kind
+        read_as = {
+            "type": _TYPES.get(fix.target, "a title or other name"),
+            "whole name": "one name",
+            "no name": "ordinary words",
+        }
+        return f"“{shortened(fix.words)}” read as {read_as[kind]}"
+    if found.experiment == "linked":
+        return f"{quoted[1]} linked to {quoted[0]}"
+    if found.experiment == "renamed":
+        others = (joined([f"“{name}”" for name in names]) for names in found.names)
+        return f"{(' or ' if len(quoted) == 1 else ', or ').join(others)} in place of {joined(quoted)}"
+    return f"{joined(quoted)} {'left unmasked' if found.experiment == 'shown' else 'masked'}"
 
 
 def chart(
     counts: Mapping[Change, Mapping[Cause, int]], chosen: tuple[str, str] | None = None
 ) -> charts.Chart:
-    """A bar for each cause of broken pairs and of fixed ones. `chosen` is the change and cause of one to outline."""
+    """A bar for each cause of broken pairs and of fixed ones. Causes without deciding words come last, and are pale.
+
+    `chosen` is the change and cause of a bar to outline.
+    """
     bars = pd.DataFrame(
         {
             "change": change,
@@ -133,8 +177,10 @@ def chart(
             "pairs": count,
             "written": f"{count:,} {change}",
         }
-        | {"chosen": (change, cause) == chosen}
-        for cause in sorted(CAUSES, key=lambda cause: -sum(each.get(cause, 0) for each in counts.values()))
+        | {"chosen": (change, cause) == chosen, "traced": cause in TRACED}
+        for cause in sorted(
+            CAUSES, key=lambda c: (c not in TRACED, -sum(each.get(c, 0) for each in counts.values()))
+        )
         for change, by_cause in counts.items()
         if (count := by_cause.get(cause))
     )
@@ -147,6 +193,7 @@ def chart(
     )
     boxes = base.mark_bar(cornerRadiusEnd=3, cursor="pointer", stroke=charts.INK).encode(
         color=charts.colours("change", {"broken": colours.AGAINST, "fixed": colours.FOR}, None),
+        opacity=alt.when(alt.datum.traced).then(alt.value(1)).otherwise(alt.value(0.4)),
         strokeWidth=alt.when(alt.datum.chosen).then(alt.value(2.5)).otherwise(alt.value(0)),
     )
     words = base.mark_text(align="left", dx=6, fontSize=13, color=charts.INK, cursor="pointer").encode(
@@ -169,22 +216,15 @@ def chart_of(finder: CauseFinder, rows: Sequence[int], chosen: tuple[str, str] |
 def card(finder: CauseFinder, row: int) -> str:
     """A case as HTML: its cause, the original and the masked text with the deciding words marked, and the verdicts."""
     found, board = finder.found[row], finder.board
-    original = MaskedPair(
-        *(MaskedText(text.original, ()) for text in (found.masked.claim, found.masked.evidence))
-    )
     sides = [[span for unit in found.deciding for span in unit.spans[side]] for side in (0, 1)]
     columns = []
     for model, each in zip(finder.models, board.evaluations, strict=True):
-        is_shown_masked = not model.policy.masks_nothing and all(
-            other is model or other.policy.masks_nothing or model.name == found.model
-            for other in finder.models
-        )
-        shown, verdict = found.masked if is_shown_masked else original, each.as_answered
+        shown, verdict = found.read[model], each.as_answered
         texts = markup.sides(_marked(shown.claim, sides[0]), _marked(shown.evidence, sides[1]), shown)
         mark = "right" if verdict.is_right[row] else f"wrong: it should be {board.corpus.pairs[row].label}"
         said = f"{escape(model.name)} says {markup.label(verdict.labels[verdict.predicted[row]])} ({escape(mark)})"
         columns.append(f"<div>{texts}<div>{said}</div></div>")
-    lead = f"<b>{TITLES[found.cause]}.</b> Our experiment: {escape(sentence(found, finder.leans(row)))}"
+    lead = f"<b>{TITLES[found.cause]}.</b> {escape(sentence(found, finder.leans(row)))}"
     return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
 
 
@@ -236,10 +276,6 @@ def record(finder: CauseFinder) -> dict[str, Any]:
 
 def _marked(text: MaskedText, deciding: Sequence[Span]) -> str:
     """A text with its tags, and a mark around whatever stands where deciding words do."""
-
-    def overlaps(span: Span, others: Sequence[Span]) -> bool:
-        return any(span.start < other.end and other.start < span.end for other in others)
-
     parts, position = list[str](), 0
     for span in sorted({*text.spans, *(each for each in deciding if not overlaps(each, text.spans))}):
         piece = markup.chip(span.tag, text.words(span)) if span in text.spans else escape(text.words(span))

@@ -16,7 +16,7 @@ def shortcut_sentences(book: Casebook) -> list[str]:
     for model, test, follows in zip(book.paired.names, book.shortcuts.tests, book.follows, strict=True):
         if test is None:
             sentences.append(
-                f"No claim here has a name that leans to a wrong label in {source}, so no name can mislead."
+                f"No claim here has a name that leans to a wrong label in {source}, so this could not be tested."
             )
             continue
         said = (

@@ -71,7 +71,9 @@ def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
     st.altair_chart(
         causes.chart_of(finder, rows, chosen), width="stretch", **controls.on_select(f"causes {chosen}", pick)
     )
-    st.caption("Click a bar to list its pairs. In each, the words that decide the verdict are marked.")
+    st.caption(
+        "Click a bar to list its pairs. The pale ones have no deciding words, so masking is not blamed for them."
+    )
 
 
 def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, str]:
@@ -109,7 +111,9 @@ def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, 
             label_visibility="collapsed",
         )
     order = {each: place for place, each in enumerate(CAUSES)}
-    clearest = sorted(known, key=lambda row: (known[row].is_near_tie, order[known[row].cause]))
+    clearest = sorted(
+        known, key=lambda row: (not known[row].deciding, known[row].is_near_tie, order[known[row].cause])
+    )
     if cause == _ANY:
         return np.array(
             [*clearest, *(row for row in rows if row not in known)]
