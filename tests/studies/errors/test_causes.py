@@ -235,7 +235,7 @@ def cause_of(claim, evidence, first, second):
             "person-c1 starred in something",
             "“something” read as ordinary words",
         ),
-        ("Barings was sold.", "organization-c1", "“Barings” read as an organization"),
+        ("They say that Victoria is lovely.", "person-c1", "“Victoria” read as a person"),
     ],
 )
 def test_a_case_that_another_reading_mends_is_the_maskers(claim, mended_by, said):
