@@ -275,7 +275,9 @@ def test_models_with_different_labels_are_compared_on_those_that_they_share(gold
 
     def model(name, labels, first):
         said = [first, *(-1 if n >= len(coarse) - 1 else n for n in range(1, len(gold)))]
-        return Classifier(name, labels, lambda ps: np.eye(len(labels))[[said[int(c[-1])] for c, _ in ps]])
+        return Classifier(
+            name, labels, lambda ps: np.eye(len(labels))[[said[int(c.rstrip(".")[-1])] for c, _ in ps]]
+        )
 
     found = api.compare(corpus(gold), [model("fine", fine, -1), model("coarse", coarse, 0)][::order])
     outcome = "fixed" if order == 1 else "broken"

@@ -134,7 +134,7 @@ def test_the_findings_on_costs_claim_no_more_than_their_intervals():
     said = conclusions.what_it_costs(loss, causes)
     assert all(
         words in said
-        for words in ("costs the encoder accuracy", "loses 5.0 points", "10 pairs", "in 7 of them")
+        for words in ("costs the encoder accuracy", "loses 5.0 points", "10 pairs", "traced 7 to")
     )
     assert "no clear cost" in conclusions.what_it_costs(unclear, causes)
     for pseudonyms, is_cheaper in ((unclear, True), (Estimate(-0.02, -0.04, -0.01), False)):
