@@ -23,7 +23,7 @@ from delex.arguments import (
     text_list,
 )
 from delex.corpora.corpus import Corpus
-from delex.corpora.io.columns import Columns
+from delex.corpora.io.columns import AND, Columns
 from delex.corpora.io.copies import left_out_sentence
 from delex.corpora.io.frames import index_of
 from delex.corpora.io.pair_reader import ReadOptions, lined_up
@@ -63,7 +63,7 @@ def read_corpus(
     source: str | Path | pd.DataFrame,
     *,
     claim_column: str | None = None,
-    evidence_column: str | None = None,
+    evidence_column: str | Sequence[str] | None = None,
     label_column: str | None = None,
     id_column: str | None = None,
     group_column: str | None = None,
@@ -80,7 +80,7 @@ def read_corpus(
     Args:
         source: a file's path, a name from `delex data list` such as "fever:dev", or a DataFrame.
         claim_column: the column of claims (hypotheses).
-        evidence_column: the column of evidence (premises).
+        evidence_column: the column of evidence (premises), or a list of the columns or nested fields that make it up.
         label_column: the column of gold labels.
         id_column: the column that identifies each row.
         group_column: a column whose value is shared by pairs that belong together, and so are not independent.
@@ -95,7 +95,8 @@ def read_corpus(
     """
     if rows is not None and rows < 1:
         raise DelexError("Give `rows` as 1 or more, or leave it out for all.")
-    columns = Columns(claim_column, evidence_column, label_column, None, id_column, group_column)
+    evidence = None if evidence_column is None else AND.join(text_list(evidence_column))
+    columns = Columns(claim_column, evidence, label_column, None, id_column, group_column)
     mapping = label_map_of((old, own_label(new) or "") for old, new in (label_map or {}).items())
     return all_rows(source, ReadOptions(columns, mapping, None, skip_bad_rows, encoding, sheet, rows))
 
@@ -122,7 +123,7 @@ def mask_corpus(
         left_out_columns(rows, read.columns, policy, text_list(keep_columns)),
     )
     levels = [str(name) for name in index.names if name is not None]
-    if shown := [name for name in levels if name in (read.columns.claim, read.columns.evidence, *left_out)]:
+    if shown := [name for name in levels if name in (*read.columns.text_paths(levels), *left_out)]:
         raise DelexError(
             f"The index {shown[0]} holds the text, and would stay unmasked. Call reset_index() first."
         )

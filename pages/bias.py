@@ -1,18 +1,14 @@
-"""The terms that lean to a label, what masking does to them, and whether a model uses them."""
+"""What gives the label away: the terms that lean, what masking does to them, and whether a model uses them."""
 
-import streamlit as st
-
-from delex.studies.bias.tabs import ledger, source, term_list
+from delex.studies.bias.tabs import leaks, ledger, source, term_list
 from delex.studies.probe import tab as probe
 from delex.ui.state import controls
 from delex.ui.widgets import heading, model_choice
 
-_TITLES = {term_list.NAMES: "Names and numbers", ledger.TAB: "What masking changes"}
-
 heading.show(
-    "Which terms give the label away?",
-    "If the pairs with some name or word have a label more often than other pairs do, we say that it leans to that "
-    "label. A model can then guess from it, without reading the evidence.",
+    "What gives the label away?",
+    "A model may guess the label from the claim alone, or from the evidence alone. If the pairs with some name or word have a label more often than other pairs do, we say that it leans to that "
+    "label.",
     "pair",
     "label",
     "term",
@@ -27,19 +23,20 @@ heading.show(
     "DA",
     "interval",
 )
-choices = st.container(horizontal=True, vertical_alignment="bottom")
-view, tab = controls.tabs([*term_list.LISTS, ledger.TAB, probe.TAB], "terms", _TITLES)
-
-if view == probe.TAB:
-    models = model_choice.choose_two()
-    with tab:
-        probe.show(models)
-    st.stop()
-
-with choices:
-    counts_source = source.choose()
+kind = controls.chosen("terms", term_list.LISTS, term_list.NAMES)  # a link names the list, which is one tab
+titles = {
+    leaks.TAB: "Claim, evidence or column",
+    kind: "Terms that lean",
+    ledger.TAB: "What masking changes",
+    probe.TAB: "Does a model use them?",
+}
+view, tab = controls.tabs(titles, "terms", titles)
 with tab:
-    if view == ledger.TAB:
-        ledger.show(counts_source)
+    if view == probe.TAB:
+        probe.show(model_choice.choose_two())
+    elif view == leaks.TAB:
+        leaks.show(source.choose())
+    elif view == ledger.TAB:
+        ledger.show(source.choose())
     else:
-        term_list.show(counts_source, view)
+        term_list.show(source.choose(), view)

@@ -52,6 +52,7 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
     **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
+    **{f"sources-{key}": (partial(corpus_figures.source_figures, key), []) for key in CORPORA},
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
     "family-swaps": (partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS), _weights(FAMILIES)),
     "without-evidence": (without_evidence, _weights(ABLATED)),

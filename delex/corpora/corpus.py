@@ -133,15 +133,14 @@ class Corpus:
     @cached_property
     def other_columns(self) -> list[str]:
         """The names of the file's columns, without those of the claim and the evidence."""
-        texts = self.columns.claim, self.columns.evidence
-        return [
-            name for name in {name: None for row in self.rows for name in row.fields} if name not in texts
-        ]
+        names = {name: None for row in self.rows for name in row.fields}
+        texts = self.columns.text_paths(names)
+        return [name for name in names if name not in texts]
 
     @property
     def column_names(self) -> list[str]:
         """The columns that can be chosen as the claim, label and so on, including the paths of nested fields."""
-        texts = str(self.columns.claim), str(self.columns.evidence)
+        texts = self.columns.text_paths(self.rows[0].fields if self.rows else ())
         paths = text_paths(row.fields for row in self.rows[:100])
         return list(dict.fromkeys([*texts, *self.other_columns, *paths]))
 

@@ -27,7 +27,7 @@ class Meaning(Enum):
 _NAMES = {
     Meaning.SUPPORTS: "supports support supported agree agrees entailment entails entailed yes",
     Meaning.REFUTES: "refutes refute refuted disagree disagrees contradiction contradicts contradict",
-    Meaning.NEITHER: "notenoughinfo notenoughinformation nei neutral unknown",
+    Meaning.NEITHER: "notenoughinfo notenoughinformation notenoughevidence nei neutral unknown",
     Meaning.DISCUSS: "discuss discusses",
     Meaning.UNRELATED: "unrelated",
     Meaning.NOT_SUPPORTS: "nonentailment notentailment noentailment notentails notentailed no",

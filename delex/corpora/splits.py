@@ -40,14 +40,27 @@ def groups_of(pairs: Sequence[Pair]) -> NDArray[np.intp]:
     the side that repeats more makes the groups alone. Pairs with the same `group` are never parted.
     """
     claims, evidence = numbered(p.claim for p in pairs), numbered(p.evidence for p in pairs)
+    return groups_sharing(pairs, claims, evidence, sorted((claims, evidence), key=np.max))
+
+
+def groups_sharing(
+    pairs: Sequence[Pair],
+    first: NDArray[np.intp],
+    second: NDArray[np.intp],
+    alone: Sequence[NDArray[np.intp]],
+) -> NDArray[np.intp]:
+    """The groups of `groups_of`, from any numbering of the two texts.
+
+    An `unrelated` pair goes with its text in `first`. `alone` has the two numberings in the order in which they are
+    tried by themselves, where one group would hold most pairs.
+    """
     unrelated = {
         label for label in {p.label for p in pairs} if label and meaning_of(label) is Meaning.UNRELATED
     }
     linking = np.array([pair.label not in unrelated for pair in pairs])
-    groups = _joined(claims, evidence, linking)
+    groups = _joined(first, second, linking)
     if np.bincount(groups).max() > len(pairs) / 2:
-        repeating, other = sorted((claims, evidence), key=np.max)
-        groups = repeating if np.bincount(repeating).max() <= len(pairs) / 2 else other
+        groups = alone[0] if np.bincount(alone[0]).max() <= len(pairs) / 2 else alone[1]
     if (has_group := np.array([pair.group is not None for pair in pairs])).any():
         given = np.unique([pair.group or "" for pair in pairs], return_inverse=True)[1]
         groups = np.unique(groups, return_inverse=True)[1]

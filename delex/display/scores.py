@@ -44,7 +44,7 @@ def record(board: Scoreboard) -> dict[str, Any]:
         subset = {
             "rows": len(hard.corpus),
             "claim_only_accuracy": accuracy,
-            "beats_chance": hard.beats_chance,
+            "beats_chance": hard.score.is_clear,
         }
     about = {"corpus": board.corpus.name, "rows": len(board.corpus), "hard_subset": subset}
     return about | {"models": models, "conditions": conditions.record(board.conditions)}
@@ -95,19 +95,15 @@ def answer(board: Scoreboard) -> str:
 def hard_rows(board: Scoreboard) -> Corpus | None:
     """The hard subset, where it has rows and means something."""
     hard = board.hard_subset
-    return hard.corpus if hard and hard.beats_chance and hard.corpus else None
+    return hard.corpus if hard and hard.score.is_clear and hard.corpus else None
 
 
 def hard_sentence(board: Scoreboard) -> str:
     """A sentence on what the table's hard subset is, or why it has none."""
     if (hard := board.hard_subset) is None:
-        return (
-            f"There is no hard subset: that needs two labels, and {FOLDS} groups of pairs that share no text."
-        )
-    figures = (
-        f"is right on {hard.claim_only_accuracy:.1%}, and the commonest label on {hard.commonest_share:.1%}"
-    )
-    if not hard.beats_chance:
+        return f"There is no hard subset: that needs two labels, each in {FOLDS} groups of pairs that share no text."
+    figures = f"has a balanced accuracy of {hard.score.accuracy.value:.0%}, where guessing gives {hard.score.chance:.0%}"
+    if not hard.score.is_clear:
         return (
             "No hard subset is shown, since the claims alone are not shown to give the label away: a classifier "
             f"that reads only them {figures}."

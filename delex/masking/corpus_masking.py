@@ -18,7 +18,7 @@ import spacy
 from delex import __version__, paths
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.draws import random_order
-from delex.corpora.io.columns import Columns, column_key, steps_of
+from delex.corpora.io.columns import Columns, column_key, paths_in, steps_of
 from delex.corpora.io.copies import copies_of_text, left_out_sentence
 from delex.corpora.io.formats import declared_types
 from delex.corpora.io.nested import value_at, without
@@ -86,7 +86,7 @@ def masked_layout(
     `declared` are the input's column types, which all but the columns of the texts keep.
     """
     texts = {"claim": str(columns.claim), "evidence": str(columns.evidence)}
-    changed = {name if name in declared else steps_of(name)[0] for name in texts.values()}
+    changed = {name if name in declared else steps_of(name)[0] for name in columns.text_paths(declared)}
     types = {_output_name(name): type_ for name, type_ in declared.items() if name not in changed}
     types |= {side: declared[name] for side, name in texts.items() if declared.get(name) == pa.large_string()}
     return Layout.of(
@@ -227,14 +227,15 @@ def _with_texts(
     A nested text is taken out of its column, and what else the column holds is kept. If that column is `left_out`,
     a label, an id and the like in it become columns of their own.
     """
-    texts = (str(columns.claim), "claim", claim), (str(columns.evidence), "evidence", evidence)
+    texts = [(str(columns.claim), "claim", claim)]
+    texts += [(path, "evidence", evidence) for path in paths_in(columns.evidence, fields)]
     row: Fields = {}
     for name, value in fields.items():
         is_spent = False
         for path, side, text in texts:
             column, *steps = [path] if path in fields else steps_of(path)
             if column == name:
-                row[side], value = None if value is None else text, without(value, steps)
+                row[side], value = row.get(side) if value is None else text, without(value, steps)
                 is_spent = value is None
         if name in left_out:
             roles = filter(None, (columns.label, columns.split, columns.id, columns.group))

@@ -28,12 +28,11 @@ from delex.nli.identity import Identity
 from delex.nli.interface import Answers, NLIModel
 from delex.nli.prompting.calls import Job
 from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
-from delex.scoring.linear_classifier import CrossValidation
+from delex.scoring.linear_classifier import CrossValidation, ShortcutScore, text_features
 from delex.statistics import Estimate, estimate, mean_over_seeds, paired_difference, share
 
 _FAR_BELOW = 2 / 3  # of the accuracy that chance would give
 _MERGING = LabelRule.NON_ENTAILMENT, LabelRule.STANCES_JOINED  # the first merges more gold labels
-_MOST_FITTED = 20_000  # rows in a fold's fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,28 +205,15 @@ class HardSubset(NamedTuple):
 
     corpus: Corpus
     claim_only_accuracy: float
-    commonest_share: float  # the accuracy of always answering the commonest label
-    beats_chance: bool  # whether the classifier clearly beats that; if not, its errors say nothing
+    score: ShortcutScore  # unless it is clear, the classifier's errors say nothing
 
 
 def hard_subset(corpus: Corpus) -> HardSubset | None:
-    """Find the hard subset of a labelled corpus, with a linear SVM over a claim's words and pairs of words.
-
-    There is none with one label, or with fewer groups than folds.
-    """
-    from sklearn.feature_extraction.text import CountVectorizer  # slow to import
-
+    """Find the hard subset of a labelled corpus. There is none unless two labels each have a group for every fold."""
     if not (folds := CrossValidation(corpus.pairs)).is_possible:
         return None
-    vectorizer = CountVectorizer(token_pattern=r"\w+|\S", ngram_range=(1, 2), binary=True, dtype=float)
-    features = vectorizer.fit_transform(pair.claim for pair in corpus.pairs).sorted_indices()
-    is_right = folds.is_right(features, most_fitted=_MOST_FITTED)
-    is_commonest = folds.gold == np.bincount(folds.gold).argmax()
-    lead = paired_difference(is_commonest, is_right, folds.groups)
-    shares = float(is_right.mean()), float(is_commonest.mean())
-    return HardSubset(
-        corpus.part(np.flatnonzero(~is_right)), *shares, lead.value > 0 and not lead.could_be_zero
-    )
+    is_right = folds.is_right(text_features([pair.claim for pair in corpus.pairs]))
+    return HardSubset(corpus.part(np.flatnonzero(~is_right)), float(is_right.mean()), folds.score(is_right))
 
 
 @dataclass(frozen=True, eq=False)

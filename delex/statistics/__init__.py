@@ -4,6 +4,7 @@ from delex.statistics.areas import CHANCE, area_above_chance, area_difference
 from delex.statistics.contrasts import contrast
 from delex.statistics.estimates import FALSE_ALARMS, FEWEST_GROUPS, Estimate, Variance, from_variances
 from delex.statistics.jackknife import (
+    balanced_accuracy,
     effective_size,
     estimate,
     group_variance,
@@ -38,6 +39,7 @@ __all__ = [
     "Variance",
     "area_above_chance",
     "area_difference",
+    "balanced_accuracy",
     "best_weights",
     "contrast",
     "design_effects",

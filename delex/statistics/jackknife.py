@@ -46,6 +46,21 @@ def paired_difference(first_right: ArrayLike, second_right: ArrayLike, groups: A
     return mean(np.asarray(second_right, float) - np.asarray(first_right, float), groups)
 
 
+def balanced_accuracy(is_right: ArrayLike, gold: ArrayLike, groups: ArrayLike, tests: int = 1) -> Estimate:
+    """The recall of a cross-validated classifier, averaged over the gold labels. `tests` is as in `from_variances`.
+
+    Any two folds each help to predict the other, so luck counts twice, and the variance is doubled for it.
+    """
+    labels, places = (np.unique(np.asarray(each), return_inverse=True)[1] for each in (gold, groups))
+    counts = np.zeros((places.max() + 1, labels.max() + 1, 2))
+    np.add.at(counts, (places, labels), np.stack([np.asarray(is_right, float), np.ones(len(labels))], 1))
+    value, weights = float(ratio(counts.sum(0)).mean()), counts[..., 1] @ (1 / counts[..., 1].sum(0))
+    if not (variance := group_variance(counts, lambda totals: ratio(totals).mean(-1), weights)):
+        return Estimate(value, None, None)
+    _, low, high, _ = from_variances(value, [variance._replace(value=2 * variance.value)], tests=tests)
+    return Estimate(value, max(low or 0, 0), high)
+
+
 def mean_over_seeds(counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None) -> Estimate:
     """The mean of a statistic over seeds of training, with an interval for both the seeds and the test set.
 

@@ -10,7 +10,7 @@ from delex.nli.interface import NLIModel
 from delex.scoring.evaluation import Scoreboard
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import TermIndex, index_terms
-from delex.terms.phrases import index_phrases
+from delex.terms.phrases import count_phrases
 
 KINDS = {"entity": "entities", "word": "words", "phrase": "phrases"}  # those that are counted
 
@@ -84,4 +84,5 @@ class Subject:
         }
 
     def _counted(self, corpus: Corpus) -> Counts:
-        return count_terms(corpus, self.indexes[corpus] + index_phrases(corpus.pairs, self.work), ["claim"])
+        terms = count_terms(corpus, self.indexes[corpus], ["claim"])
+        return terms.with_table(terms.table, count_phrases(corpus, "claim").table)

@@ -42,7 +42,10 @@ PredictionId = Annotated[str | None, Option(help='Their id column; "" matches th
 @dataclass(frozen=True)
 class ReadFlags:
     claim_column: Annotated[str | None, Option(help="Where its name is not a usual one.")] = None
-    evidence_column: Annotated[str | None, Option(help="Likewise; or a path, as in passages[].text.")] = None
+    evidence_column: Annotated[
+        list[str] | None,
+        Option(help="Likewise; or a path, as in passages[].text. Repeat it to join several."),
+    ] = None
     label_column: Annotated[str | None, Option(help='Likewise; "" for none.')] = None
     split_column: Annotated[str | None, Option(help='Likewise; "" for none.')] = None
     id_column: Annotated[str | None, Option(help='Likewise; "" numbers the rows.')] = None
@@ -55,14 +58,14 @@ class ReadFlags:
     rows: SampleSize = None
 
     def options(self) -> "ReadOptions":
-        from delex.corpora.io.columns import Columns
+        from delex.corpora.io.columns import AND, Columns
         from delex.corpora.io.pair_reader import ReadOptions
         from delex.corpora.io.sources import Source
         from delex.corpora.labels import parse_label_map
 
         columns = Columns(
             self.claim_column,
-            self.evidence_column,
+            AND.join(self.evidence_column) if self.evidence_column else None,
             self.label_column,
             self.split_column,
             self.id_column,

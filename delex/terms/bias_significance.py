@@ -1,6 +1,6 @@
 """Which terms lean to a label, how far, and whether chance could explain it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,7 @@ from delex.terms.extraction import Side, lowered
 Order = Literal["lmi", "significance"]
 
 MIN_CLAIMS = 5  # a claim that is repeated is no more evidence of a lean
+PHRASE_LENGTHS = (2, 3)  # in words
 
 
 def leanings(counts: Counts, rows: pd.DataFrame, min_claims: int = MIN_CLAIMS) -> pd.DataFrame:
@@ -73,7 +74,7 @@ def ranked(
     """Terms ranked by their bias, with a correction for false discoveries.
 
     `q` is corrected for its kind's terms in `min_claims` distinct claims. A search also finds rarer ones, which have none.
-    Terms that lean only as the length of their claims does come last.
+    The clear leans come first, and those that only go with the length of their claims come last.
     """
     rows, search = counts.rows(kinds, side), " ".join(search.lower().split())
     is_common = rows["claims"] >= min_claims
@@ -82,7 +83,9 @@ def ranked(
     table = table[~_is_part_of_longer_phrase(table) | (table["term"] == search)]
     keys = ["lmi", "p"] if order == "lmi" else ["p", "lmi"]
     table = table.sort_values(
-        ["by_length", *keys], ascending=[True, *(key == "p" for key in keys)], kind="stable"
+        ["significant", "by_length", *keys],
+        ascending=[False, True, *(key == "p" for key in keys)],
+        kind="stable",
     )
     if not search:
         return table[~_repeats_full_name(table)]
@@ -100,8 +103,10 @@ def _corrected(tested: pd.DataFrame) -> pd.Series:
     """The q-values of the tested terms. Each kind is corrected by itself, so a term's q is the same in every list.
 
     A phrase that only occurs inside a longer one is no further test, and has that one's p and q.
+    Nor is a phrase that was joined from overlapping ones.
     """
-    distinct, keys = tested[~_is_part_of_longer_phrase(tested)], ["kind", "p"]
+    counted = tested[(tested["kind"] != "phrase") | (tested["term"].str.count(" ") < max(PHRASE_LENGTHS))]
+    distinct, keys = counted[~_is_part_of_longer_phrase(counted)], ["kind", "p"]
     q = distinct.groupby("kind", observed=True)["p"].transform(q_values).astype(float)
     return tested[keys].join(distinct.assign(q=q).groupby(keys, observed=True)["q"].first(), on=keys)["q"]
 
@@ -110,12 +115,16 @@ def _is_part_of_longer_phrase(table: pd.DataFrame) -> pd.Series:
     """Flag each phrase that has no pairs beyond those of a longer phrase that contains it."""
     phrases = table[table["kind"] == "phrase"]
     keys = list(zip(phrases["term"], phrases["pairs"], strict=True))
-    parts = {
-        (part, pairs) for text, pairs in keys for part in (text.partition(" ")[2], text.rpartition(" ")[0])
-    }
+    parts = {(part, pairs) for text, pairs in keys for part in _parts(text.split())}
     return pd.Series([key in parts for key in keys], phrases.index, bool).reindex(
         table.index, fill_value=False
     )
+
+
+def _parts(words: list[str]) -> Iterator[str]:
+    """Yield the shorter phrases inside a phrase."""
+    for length in range(2, len(words)):
+        yield from (" ".join(words[start : start + length]) for start in range(len(words) - length + 1))
 
 
 def _repeats_full_name(table: pd.DataFrame) -> pd.Series:

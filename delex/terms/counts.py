@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 
 from delex import paths
 from delex.corpora.corpus import Corpus, corpus_title
-from delex.corpora.splits import groups_of, numbered
+from delex.corpora.repeats import Repeats, near_repeats
 from delex.errors import DelexError, refuse_newer
 from delex.statistics import design_effects, membership, within_strata
 from delex.terms.extraction import SIDES, Side, TermIndex, lowered
@@ -79,16 +79,18 @@ class Counts:
         return dict(self.table.groupby(["kind", "side"], observed=True).indices)
 
 
-def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES) -> Counts:
+def count_terms(
+    corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES, repeats: Repeats | None = None
+) -> Counts:
     """Count each term's pairs by label.
 
     `index` is of `corpus`, every row of which is labelled. Pairs are counted, not mentions.
+    `repeats` says which pairs are not independent. By default, near-duplicate claims count as one.
     """
     totals = {label: count for label, count in corpus.label_counts.items() if label}
     gold = pd.Categorical([pair.label for pair in corpus.pairs], list(totals)).codes
     is_label = (gold == np.arange(len(totals))[:, None]).astype(np.float64)  # (labels, pairs)
-    claims = numbered(pair.claim for pair in corpus.pairs)
-    groupings = groups_of(corpus.pairs), claims, numbered(pair.evidence for pair in corpus.pairs)
+    groupings = repeats or near_repeats(corpus.pairs)
     lengths = claim_lengths(corpus.pairs)
     strata = length_strata(lengths)
 
@@ -97,7 +99,7 @@ def count_terms(corpus: Corpus, index: TermIndex, sides: Sequence[Side] = SIDES)
         inflation = np.max([design_effects(present, is_label, groups) for groups in groupings], 0)
         rows = terms.assign(
             side=side,
-            claims=((membership(claims) @ present) > 0).sum(0).astype(np.int32),
+            claims=((membership(groupings.claims) @ present) > 0).sum(0).astype(np.int32),
             **{EFFECTIVE_SIZE: (counts.sum(0) / inflation).round(1).astype(np.float32)},
             **{str(place): column.astype(np.int32) for place, column in enumerate(counts)},
         )

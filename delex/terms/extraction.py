@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -73,6 +74,12 @@ class TermIndex:
     def pairs_with(self, term: Term, side: Side) -> NDArray[np.intp]:
         is_it = (self.terms["kind"] == term.kind) & (self.terms["term"] == term.text)
         return np.flatnonzero(self.on(side)[:, np.flatnonzero(is_it)].sum(1))
+
+    def pairs_with_each(self, rows: pd.DataFrame, side: Side) -> list[NDArray[np.int32]]:
+        """The pairs that hold each of these terms, which are given by their `kind` and `term`."""
+        columns = rows[["kind", "term"]].astype(str).merge(self.terms.reset_index(), "left")["index"]
+        present = self.on(side)[:, columns.to_numpy(int)].tocsc()
+        return [present.indices[start:end] for start, end in pairwise(present.indptr)]
 
     def only(self, kinds: Sequence[str]) -> "TermIndex":
         kept = self.of_kinds(kinds)

@@ -91,7 +91,7 @@ def _with_label(swap: Edit, allowed: tuple[str, ...]) -> Edit:
 
 
 def _weights(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> NDArray[np.float64]:
-    found = reweight(pairs, added, work)
+    found = reweight(pairs, added)
     if not (count := len(found.phrases)):
         logger.warning("No phrase in the claims leans to a label beyond chance, so every weight is 1.")
         return found.weights

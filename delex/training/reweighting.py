@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
-from delex.language.bulk import Work
+from delex.corpora.repeats import exact_repeats
 from delex.statistics import effective_size
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import count_terms
@@ -38,17 +38,17 @@ class Reweighting(NamedTuple):
         return effective_size(self.weights)
 
 
-def reweight(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> Reweighting:
+def reweight(pairs: Sequence[Pair], added: Sequence[Pair]) -> Reweighting:
     """Weights for labelled pairs, and then for those `added` to them, which have no say in the choice of phrases.
 
     The phrases are those in claims that lean significantly, by LMI. The weights come from raking: each
     phrase's rows in turn are scaled to the labels' shares in the whole, and then each label to its own total.
     """
-    corpus, index = Corpus("", [Row(pair, {}) for pair in pairs]), index_phrases([*pairs, *added], work)
+    corpus, index = Corpus("", [Row(pair, {}) for pair in pairs]), index_phrases([*pairs, *added])
     own = replace(index, claim=index.claim[: len(pairs)], evidence=index.evidence[: len(pairs)])
-    # A model can learn a phrase that leans only because its claims are long, so length is not allowed for.
-    counts = replace(count_terms(corpus, own, ["claim"]), lengths=()) if own.claim.nnz else None
-    table = ranked(counts, ["phrase"], "claim") if counts else None
+    # A model can learn a phrase that leans only because its claims are long or reworded, so neither is allowed for.
+    counts = count_terms(corpus, own, ["claim"], exact_repeats(pairs)) if own.claim.nnz else None
+    table = ranked(replace(counts, lengths=()), ["phrase"], "claim") if counts else None
     phrases = [] if table is None else list(table["term"][table["significant"]][:MOST_PHRASES])
     holders = [index.pairs_with(Term("phrase", phrase), "claim") for phrase in phrases]
 

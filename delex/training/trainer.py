@@ -163,7 +163,7 @@ def training_counts(split: Split, work: Work) -> Counts:
         count_terms(corpus, index.only(["entity"])),
         count_terms(corpus, index.only(["word"]), ["claim"]),
     )
-    return entities.with_table(entities.table, words.table, common_phrases(corpus, work).table)
+    return entities.with_table(entities.table, words.table, common_phrases(corpus).table)
 
 
 def _is_cut(encoder: InputFormat, is_adapter: bool, pair: AnnotatedPair) -> bool:

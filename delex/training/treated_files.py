@@ -125,7 +125,7 @@ def _rows(corpus: Corpus, train: Corpus, treatment: Treatment) -> Iterator[Row]:
     label, by_id = _renamed(str(columns.label)), dict(zip(train.ids, weights, strict=False))
     cells = {row.pair.label: value_at(row.fields, columns.label) for row in reversed(train.rows)}
     supports = next((cells[each] for each in cells if meaning_of(str(each)) is Meaning.SUPPORTS), None)
-    roles = columns.claim, columns.evidence, columns.split, columns.group
+    roles = *columns.text_paths(train.rows[0].fields), columns.split, columns.group
     kept = {_renamed(name) for role in roles if role for name in (role, steps_of(role)[0])}
 
     def fields_of(row: Row) -> Fields:

@@ -43,7 +43,7 @@ def test_evidence_that_is_a_list_of_objects(write, name, column):
     assert corpus.notes == [f"{name}: the evidence is read from {column}[].text."]
 
 
-@pytest.mark.parametrize("column", ["questions", "evidence"])
+@pytest.mark.parametrize("column", ["interview", "evidence"])
 def test_an_unclear_nested_field_is_asked_for(write, column):
     questions = [{"question": "Is Oslo a port?", "answers": [{"answer": each["text"]} for each in PASSAGES]}]
     file = write("a.json", json.dumps([{"claim": OSLO.claim, column: questions, "label": "supports"}]))

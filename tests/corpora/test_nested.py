@@ -157,3 +157,42 @@ def test_objects_may_begin_in_a_late_row(write):
     rows = [{"claim": "A.", "evidence": each} for each in [["It is two."]] * 150 + [[{"text": "It is so."}]]]
     pairs = library.read_corpus(write("a.jsonl", "\n".join(map(json.dumps, rows)))).pairs
     assert [pair.evidence for pair in pairs[-2:]] == ["It is two.", "It is so."]
+
+
+QUESTIONS = [
+    {
+        "question": "Is Oslo a port?",
+        "answers": [{"answer": True, "boolean_explanation": "Ships call.", "url": "a.b"}],
+    },
+    {
+        "answers": [{"answer": "No answer could be found."}, {"answer": "Try again."}],
+        "question": "Who built it?",
+    },
+]
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+def test_each_question_is_followed_by_its_own_answers(write, container):
+    source = CONTAINERS[container](pd.DataFrame({"claim": ["One."], "questions": [QUESTIONS]}), write)
+    text = "Is Oslo a port? True\nShips call. Who built it? No answer could be found. Try again."
+    for column in (None, "questions"):
+        assert library.read_corpus(source, evidence_column=column).pairs[0].evidence == text
+    chosen = library.read_corpus(source, evidence_column=["questions.answers.answer", "questions[].question"])
+    assert (
+        chosen.pairs[0].evidence == "True\nIs Oslo a port? No answer could be found. Try again. Who built it?"
+    )
+    assert library.mask_corpus(source, "oaner").columns.tolist() == ["claim", "evidence"]
+
+
+def test_evidence_may_be_several_columns_and_none_of_them_stays_unmasked(delex, write):
+    file = write("a.csv", "claim,title,text,a + b\nSo.,Nora Quill,She left.,x\nNo.,Oslo,,y\n")
+    printed = delex(
+        "mask", file, "--evidence-column", "Title", "--evidence-column", "text", "--processes", 1
+    ).out
+    assert [json.loads(line) for line in printed.splitlines()] == [
+        {"claim": "So.", "evidence": "person-e1\nShe left.", "a + b": "x"},
+        {"claim": "No.", "evidence": "location-e1", "a + b": "y"},
+    ]
+    assert library.read_corpus(file, evidence_column="a + b").pairs[0].evidence == "x"
+    with pytest.raises(DelexError, match="no free column named 'body'"):
+        library.read_corpus(file, evidence_column=["title", "body"])

@@ -17,12 +17,13 @@ from delex.corpora.splits import groups_of, seeded_splits, training_rows
 from delex.edits.negations import Negations
 from delex.edits.training_swaps import TrainingSwaps
 from delex.language.bulk import Work
-from delex.progress import silent
 from delex.report.audit import audit
 from delex.scoring.evaluation import hard_subset, score_models
 from delex.studies.ablation import wording as ablation_text
 from delex.studies.ablation.reliance import ablate
 from delex.studies.bias.ledger import shortcuts
+from delex.studies.bias.sources import find_leaks
+from delex.studies.bias.tables import sources_table
 from delex.studies.errors.cause_finder import CauseFinder
 from delex.studies.errors.model_errors import ModelErrors
 from delex.studies.impact.assessment import task_for
@@ -88,7 +89,8 @@ def swapped(corpus):
 
 def biases(corpus):
     index = index_terms(corpus.pairs, WORK)
-    return count_terms(corpus, index).table.to_csv(float_format="%.4g"), shortcuts(corpus, index, silent)
+    leaks = sources_table(find_leaks(corpus, WORK)).to_csv()
+    return count_terms(corpus, index).table.to_csv(float_format="%.4g"), shortcuts(corpus, index, WORK), leaks
 
 
 def causes(corpus):

@@ -56,7 +56,7 @@ def saved(tmp_path):
 
 def test_weights_flatten_a_phrase_and_keep_each_label_s_total():
     pairs = leaning((5, 50, 5))
-    found, labels = reweight(pairs, [], WORK), np.array([pair.label for pair in pairs])
+    found, labels = reweight(pairs, []), np.array([pair.label for pair in pairs])
     holds = np.array(["surely" in pair.claim for pair in pairs])
     assert found.phrases == ["surely so"]
     for label, count in Counter(labels).items():
@@ -68,7 +68,7 @@ def test_weights_flatten_a_phrase_and_keep_each_label_s_total():
 
 
 def test_no_row_stands_for_a_whole_label():
-    assert reweight(leaning((1, 900, 1)), [], WORK).weights.max() == MOST_WEIGHT
+    assert reweight(leaning((1, 900, 1)), []).weights.max() == MOST_WEIGHT
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ MENU = {
     "Name swaps": ("Probe a model", "Does another name"),
     "Dial": ("Probe a model", "How much"),
     "Data": ("Study a corpus", "Data"),
-    "Bias": ("Study a corpus", "Which terms"),
+    "Bias": ("Study a corpus", "What gives"),
     "Errors": ("Study a corpus", "What goes wrong"),
     "Resource impact": ("Study a corpus", "Which word knowledge"),
     "Report": ("Study a corpus", "What does the audit"),

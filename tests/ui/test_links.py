@@ -20,8 +20,8 @@ TAUGHT = {
     "results?view=Gain+from+masking": ("Gain from masking", {}),
     "bias?terms=Ledger&counted=FEVER": ("What masking changes", {"Corpus": "FEVER"}),
     "bias?terms=Entities&counted=Current+corpus&corpus=teaching": (
-        "Names and numbers",
-        {"Corpus": "Current corpus"},
+        "Terms that lean",
+        {"Corpus": "Current corpus", "Kind": "Entities"},
     ),
     "swaps?swaps=This+pair&first=da-fever-lex": ("This pair", ON_DA),
     "importance?importance=Faithfulness&first=da-fever-lex": ("Faithfulness", ON_DA),
@@ -82,7 +82,7 @@ def test_a_click_on_a_tab_puts_its_id_in_the_link(visit):
         ("swaps?claim=Ada+Lovelace+left+Paris.&names=Lima&type=location", {"Replace": "location-c1"}),
         (f"impact?impact=One+pair&{PAIR}", TYPED),
         (
-            "bias?counted=MNLI&side=evidence&term=vega",
+            "bias?terms=Entities&counted=MNLI&side=evidence&term=vega",
             {"Corpus": "MNLI", "Count terms": "evidence", "Search": "vega"},
         ),
         ("bias?terms=Probe&probed=Marisol+Vega&leans=This+corpus", {PROBED: "Marisol Vega"}),

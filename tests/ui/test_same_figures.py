@@ -13,7 +13,7 @@ import pytest
 
 import delex as library
 from delex.studies.errors.display.causes import TITLES
-from tests.ui.driving import widget
+from tests.ui.driving import said, widget
 
 MODELS = ["da-fever-lex", "da-fever-oaner"]
 TWO = f"--model {MODELS[0]} --model {MODELS[1]}"
@@ -69,6 +69,16 @@ def leans_in(rows):
 
 def leans_shown(table):
     return flat(table[table["term"] != "(all pairs)"][["pairs", "weight of lean"]][:3])
+
+
+def leaks_in(sources):
+    """The claim's and the evidence's scores, and the pairs of the claim's first term."""
+    return [*(100 * each["score"]["value"] for each in sources[:2]), sources[0]["terms"][0]["pairs"]]
+
+
+def leaks_on(app):
+    scores = re.search(r"claim \((\d+)% right\) and the evidence \((\d+)%", said(app)).groups()
+    return [*map(int, scores), table_with(app, "found in")["pairs"].iloc[0]]
 
 
 def effects_in(record):
@@ -130,7 +140,16 @@ STUDIES = {
         lambda app: leans_shown(table_with(app, "weight of lean")),
         0.1,
         lambda: leans_in(library.count_bias("teaching", kind="entity")),
-        lambda _, folder: leans_shown(pd.read_csv(folder / "biases-2.csv").query("kind == 'entity'")),
+    ),
+    "sources": Study(
+        "bias teaching",
+        lambda record: leaks_in(record["sources"]),
+        "bias",
+        {"counted": "Current corpus"},
+        leaks_on,
+        1,
+        lambda: leaks_in(library.count_bias("teaching").attrs["sources"]),
+        lambda sections, _: leaks_in(sections["biases"]["sources"]),
     ),
     "probe": Study(
         f"probe teaching {TWO} --term not",
@@ -233,5 +252,4 @@ def test_every_front_end_gives_the_same_figures(name, delex, visit, report):
     if study.from_api:
         assert study.from_api() == pytest.approx(printed, abs=1e-4)
     if study.from_report:
-        # The report's leans are read from a table, and its other figures from the manifest.
-        assert study.from_report(*report) == (rounded if name == "bias" else pytest.approx(printed, abs=1e-4))
+        assert study.from_report(*report) == pytest.approx(printed, abs=1e-4)

@@ -1,7 +1,7 @@
 """Find the columns that hold the claim, the evidence, the label, the split, the id and the group."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from delex.errors import ChoiceError
@@ -22,11 +22,14 @@ _COUPLES = {
     *(("headline", "articlebody"), ("h", "t"), ("text2", "text1")),
 }
 _TEXT_FIELDS = {"text", "evidence", "evidencetext", "sentence", "sentences", "passage", "content", "snippet"}
+# AVeriTeC's evidence, which is each question with its answers. Only some answers have an explanation.
+_QUESTIONS = "questions.question", "questions.answers.answer", "questions.answers.boolean_explanation"
 _TEXT_ROLES = ("claim", "evidence")
 _LISTED = 20
 _PROSE = re.compile(r"\S +\S|\w[.!?]$")  # not an id, a link or a pointer
 _STEP = re.compile(r"(?:\[\])*\.|(?:\[\])+$")
 
+AND = " + "  # between the fields of evidence that has several
 SENTENCE = 2  # the highest `prose_rank`
 ID_KEYS = ("id", "pairid", "uid", "guid", "idx", "index")
 CLAIM_KEYS, LABEL_KEYS = (tuple(_USUAL[role].split()) for role in ("claim", "label"))
@@ -47,12 +50,16 @@ class Columns:
     id: str | None = None
     group: str | None = None  # rows with one value here belong together; it has no usual name
 
+    def text_paths(self, names: Container[str]) -> list[str]:
+        """The columns or paths of the claim and of the evidence. `names` are the file's own columns."""
+        return [*paths_in(self.claim, names), *paths_in(self.evidence, names)]
+
     def is_header(self, cells: Iterable[str]) -> bool:
         """Whether these cells name a claim and its evidence, or are those of FNC-1's files."""
         keys = set(map(column_key, cells))
         has_claim, has_evidence = (
             not keys.isdisjoint(_wanted(role, self))
-            or bool((path := getattr(self, role)) and column_key(steps_of(path)[0]) in keys)
+            or bool((path := getattr(self, role)) and column_key(steps_of(path.split(AND)[0])[0]) in keys)
             for role in _TEXT_ROLES
         )
         return has_claim + has_evidence + (BODY_ID in keys) >= 2
@@ -73,6 +80,11 @@ def column_key(name: str) -> str:
 def steps_of(path: str) -> list[str]:
     """Split a path such as `passages[].text` into its column and its nested fields. The brackets are optional."""
     return [step for step in _STEP.split(path) if step] or [path]
+
+
+def paths_in(role: str | None, names: Container[str]) -> list[str]:
+    """The columns or paths that make up a role. Evidence may have several. `names` are the file's own columns."""
+    return [] if not role else [role] if role in names else role.split(AND)
 
 
 def words_of(name: str) -> list[str]:
@@ -102,12 +114,15 @@ def find_columns(
     # Roles that the user named go first, so that no usual name takes their column.
     for role in sorted((f.name for f in fields(Columns)), key=lambda role: getattr(asked, role) is None):
         wish = getattr(asked, role)
-        taken = [] if role in ("id", "group") else [found[r] for r in found if r not in ("id", "group")]
+        others = [] if role in ("id", "group") else [found[r] for r in found if r not in ("id", "group")]
+        taken = [path for other in others for path in paths_in(other, names)]
         free = [name for name in (choices if wish else names) if name not in taken]
         matches = ([name for name in free if column_key(name) == key] for key in _wanted(role, asked))
         best = [wish] if wish in free else next(filter(None, matches), [])
         if len(best) > 1:
             raise _ambiguous(file, role, best, choices)
+        if role == "evidence" and (several := _several_fields(file, wish, best, free, paths)):
+            best = [AND.join(several)]
         if best:
             found[role] = best[0]
         elif wish or role in _TEXT_ROLES:
@@ -118,21 +133,49 @@ def find_columns(
         if not is_couple and (others := rivals(names, role, asked, Columns(**found))):
             raise _ambiguous(file, role, [found[role], *others], choices)
     for role in _TEXT_ROLES:
-        if inside := {p: t for p, t in paths.items() if p.startswith((f"{found[role]}.", f"{found[role]}["))}:
-            found[role] = _text_field(file, role, found[role], inside, choices)
+        found[role] = _text_field(file, role, found[role], paths, choices)
     return Columns(**found)
+
+
+def _several_fields(
+    file: str, wish: str | None, best: list[str], free: list[str], paths: Mapping[str, str]
+) -> list[str]:
+    """The fields of evidence that has several: those that were asked for, or else questions with their answers.
+
+    `best` has the one column that would be the evidence otherwise, if there is one.
+    """
+    choices = list(dict.fromkeys([*free, *paths]))
+    by_key = {column_key(name): name for name in choices} | {name: name for name in choices}
+    if wish and not best and "+" in wish:
+        asked = [part.strip() for part in wish.split(AND if AND in wish else "+")]
+        for part in asked:
+            if part not in by_key and column_key(part) not in by_key:
+                cause = f"{file} has no free column named {part!r}. Its columns are: {listed(choices)}."
+                raise ColumnsError(cause, "evidence", choices)
+        named = dict.fromkeys(by_key.get(part) or by_key[column_key(part)] for part in asked)
+        return [_text_field(file, "evidence", name, paths, choices) for name in named]
+    keys = list(map(column_key, _QUESTIONS))
+    if list(map(column_key, best)) == (["questions"] if wish else []) and {*keys[:2]} <= by_key.keys():
+        return [by_key[key] for key in keys if key in by_key]
+    return []
 
 
 def rivals(names: Sequence[str], role: str, asked: Columns, found: Columns) -> list[str]:
     """The columns that were passed over, though they have a usual name for this role."""
-    used = {each for name in vars(found).values() if name for each in (name, steps_of(name)[0])}
+    used = {
+        each
+        for name in vars(found).values()
+        for path in paths_in(name, names)
+        for each in (path, steps_of(path)[0])
+    }
     usual = _USUAL[role].split() if getattr(asked, role) is None else []
     return [name for name in names if column_key(name) in usual and name not in used]
 
 
-def _text_field(file: str, role: str, column: str, inside: dict[str, str], choices: list[str]) -> str:
-    """Choose the nested field of a column that clearly holds its text. Raises if several could."""
-    if list(inside) == [column]:
+def _text_field(file: str, role: str, column: str, paths: Mapping[str, str], choices: list[str]) -> str:
+    """The column itself, or its nested field that clearly holds its text. Raises if several could."""
+    inside = {path: text for path, text in paths.items() if path.startswith((f"{column}.", f"{column}["))}
+    if not inside:
         return column
     prose = [path for path, text in inside.items() if prose_rank(text)]
     named = [path for path in prose if column_key(steps_of(path)[-1]) in _TEXT_FIELDS]
@@ -140,6 +183,8 @@ def _text_field(file: str, role: str, column: str, inside: dict[str, str], choic
     if len(named) == 1 or (len(prose) == 1 and sentences):
         return (named or prose)[0]
     cause = f"In {file}, {column} holds objects, and the {role} could be any of: {listed(list(inside))}."
+    if role == "evidence":
+        cause += f" It may be several, as in “{AND.join(list(inside)[:2])}”."
     raise ColumnsError(cause, role, choices)
 
 

@@ -19,9 +19,9 @@ def copies_of_text(rows: Iterable[Row], columns: Columns, keep: Collection[str] 
     Such a column has the words of the claim or the evidence, as a parse or a prompt does, or a passage from one. Or it
     is named after one and holds a sentence, as claim_de does. Or it is the rest of a nested column that a text is from.
     """
-    paths = str(columns.claim), str(columns.evidence)
     names: dict[str, bool] = {}
     for pair, fields, _ in rows:
+        paths = columns.text_paths(fields)
         texts: list[list[str]] = []  # the words of each, once they are needed
         for name, value in fields.items():
             if names.setdefault(name, False) or name in (*paths, columns.label, columns.split):

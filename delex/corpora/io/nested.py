@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from delex.corpora.io.columns import SENTENCE, column_key, prose_rank, steps_of
+from delex.corpora.io.columns import AND, SENTENCE, column_key, prose_rank, steps_of
 from delex.corpora.io.treebank import detokenize, is_tokenized
 from delex.errors import DelexError
 
@@ -33,6 +33,10 @@ def value_at(fields: Mapping[str, Any], path: str | None) -> Any:
     """A column's value, or what a path leads to: one value, a list of several, or None."""
     if path is None or path in fields:
         return None if path is None else fields[path]
+    if AND in path:
+        return list(
+            _in_turn(dict(fields), [[each] if each in fields else steps_of(each) for each in path.split(AND)])
+        )
     column, *steps = steps_of(path)
     found = list(_follow(_parsed(fields.get(column)), steps))
     return found if len(found) > 1 else next(iter(found), None)
@@ -178,6 +182,23 @@ def _follow(value: Any, steps: list[str]) -> Iterator[Any]:
         yield from _follow(value.get(_key_for(steps[0], value)), steps[1:])
     elif value is not None and (not steps or isinstance(value, str)):  # some rows hold the text itself
         yield value
+
+
+def _in_turn(value: Any, paths: list[list[str]]) -> Iterator[Any]:
+    """Yield the texts at several paths, each given as its steps, so that those of one object stay together.
+
+    A question is thus followed by its own answers, and only then by the next question.
+    """
+    if isinstance(value := _parsed(value), list) and all(paths):
+        for item in value:
+            yield from _in_turn(item, paths)
+    elif isinstance(value, dict) and all(paths):
+        for step in dict.fromkeys(steps[0] for steps in paths):
+            inner = [steps[1:] for steps in paths if steps[0] == step]
+            yield from _in_turn(value.get(_key_for(step, value)), inner)
+    else:
+        for item in value if isinstance(value, list) else [value]:
+            yield item if isinstance(item, dict | list | bytes | None) else str(item)
 
 
 def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:

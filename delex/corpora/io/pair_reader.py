@@ -14,6 +14,7 @@ from delex.corpora.io.columns import (
     column_key,
     find_columns,
     listed,
+    paths_in,
     rivals,
     steps_of,
 )
@@ -80,7 +81,8 @@ class PairReader:
         self._is_symmetric = not _SYMMETRIC_FIELDS.isdisjoint(names)
         self._is_fever = _FEVER_FIELDS.issubset(names)
         self.columns = find_columns(names, options.columns, source.name, paths)
-        used = (name if name in names else steps_of(name)[0] for name in vars(self.columns).values() if name)
+        chosen_paths = (path for role in vars(self.columns).values() for path in paths_in(role, names))
+        used = (path if path in names else steps_of(path)[0] for path in chosen_paths)
         self._keys = {column_key(name): name for name in used}
         self._found_paths = [  # those that the user did not ask for
             steps_of(path)
@@ -91,7 +93,7 @@ class PairReader:
         self.notes = [note for file in self.files for note in file.notes]  # the choices that were made
         for role in ("claim", "evidence"):
             chosen, others = getattr(self.columns, role), rivals(names, role, options.columns, self.columns)
-            if others or (chosen in paths and chosen != getattr(options.columns, role)):
+            if others or (chosen not in names and chosen != getattr(options.columns, role)):
                 passed = f", not from {listed(others)}" if others else ""
                 self.notes.append(f"{source.name}: the {role} is read from {chosen}{passed}.")
 

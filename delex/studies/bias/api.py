@@ -7,8 +7,9 @@ import pandas as pd
 from delex.arguments import Pairs, corpus_from, in_this_process, require_choice
 from delex.masking.policy import policy_named
 from delex.progress import warn
-from delex.studies.bias import tables
-from delex.studies.bias.leaning_terms import TermKind, leaning_terms
+from delex.studies.bias import tables, wording
+from delex.studies.bias.leaning_terms import TermKind, counted_rows, leaning_terms
+from delex.studies.bias.sources import find_leaks
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import SIDES, Side
 
@@ -23,7 +24,7 @@ def count_bias(
     rank: Literal["lmi", "significance"] = "lmi",
     search: str = "",
 ) -> pd.DataFrame:
-    """List the terms of a corpus that occur with one label more often than that label's share would suggest.
+    """Find what gives a corpus's label away, and list the terms that occur with one label more often than others do.
 
     Args:
         corpus: labelled pairs, as a path, a public corpus's name, a DataFrame, or what `read_corpus` returned.
@@ -37,14 +38,19 @@ def count_bias(
 
     Returns:
         A row for each term, the strongest first. The columns are the fields of `delex bias --json`, and the term's
-        number of pairs with each label, as "pairs: LABEL".
+        number of pairs with each label, as "pairs: LABEL". `attrs["sources"]` has how well the claim alone, the
+        evidence alone and each other column tell the label, with the terms behind each leak. That is also logged.
     """
     require_choice("side", side, SIDES)
     require_choice("rank", rank, ("lmi", "significance"))
-    policy, read = policy_named(masking), corpus_from(corpus)
+    policy, read = policy_named(masking), counted_rows(corpus_from(corpus))
     with in_this_process() as work:
         counts, rows = leaning_terms(read, policy, work, side, kind, min_claims, rank, search)
-    if length := tables.length_sentence(counts):
-        warn([length])
+        leaks = find_leaks(read, work, policy)
+    warn(
+        [f"{wording.leaks_answer(leaks)} {wording.clearest_term(leaks)}".strip(), *wording.leaks_notes(leaks)]
+    )
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
-    return tables.fields(counts, rows).drop(columns="counts").join(by_label)
+    frame = tables.fields(counts, rows).drop(columns="counts").join(by_label)
+    frame.attrs["sources"] = tables.sources_record(leaks)
+    return frame

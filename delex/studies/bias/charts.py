@@ -8,9 +8,43 @@ import pandas as pd
 from delex.display import charts
 from delex.display.charts import Chart
 from delex.display.colours import AGAINST, FOR, NEUTRAL
+from delex.display.text import shortened
 from delex.statistics import share_interval
+from delex.studies.bias.sources import Leaks
 from delex.studies.bias.wording import FATES
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
+
+_MOST_SOURCES = 8
+_LEAKS, _NO_LEAK = "gives the label away", "could be chance"
+
+
+def sources_chart(leaks: Leaks) -> Chart:
+    """A bar for each of the first few sources, with its interval and a line at guessing. They must have scores."""
+    rows = [
+        {
+            "written": f"{shortened(name, 30)}  {score.accuracy.value:.0%}",
+            "source": name,
+            "finding": _LEAKS if score.is_clear else _NO_LEAK,
+            "chance": score.chance,
+            **score.accuracy._asdict(),
+        }
+        for name, score, _ in leaks.sources[:_MOST_SOURCES]
+        if score
+    ]
+    titles = {"value": "balanced accuracy", "low": "interval from", "high": "interval to"}
+    percent = [alt.Tooltip(name, title=title, format=".1%") for name, title in titles.items()]
+    frame = pd.DataFrame(rows).drop(columns="p")
+    base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["source", "finding", *percent])
+    title = "Labels told rightly from this alone (dashed line: guessing)"
+    x = alt.X("value:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=5))
+    layers = (
+        base.mark_bar(cornerRadiusEnd=3).encode(
+            x=x, color=charts.colours("finding", {_LEAKS: FOR, _NO_LEAK: NEUTRAL})
+        )
+        + charts.whiskers(base)
+        + alt.Chart(frame[:1]).mark_rule(color=charts.INK, strokeDash=[4, 3]).encode(x="chance:Q")
+    )
+    return charts.titled(layers.properties(height=alt.Step(26)), title)
 
 
 def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:

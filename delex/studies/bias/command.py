@@ -6,14 +6,18 @@ from typing import Annotated, Literal
 from typer import Option
 
 from delex.errors import DelexError
+from delex.terminal.messages import say
 from delex.terminal.options import File, Json, Masking, Processes, ReadFlags, reads_pairs, working
 
 logger = logging.getLogger(__name__)
 
-_PRINTED = 30
+Side = Literal["claim", "evidence", "both"]
 
-SideOption = Annotated[Literal["claim", "evidence", "both"], Option(help="both: anywhere in the pair.")]
-MinClaims = Annotated[int, Option(min=1, help="Leave out terms that are in fewer distinct claims.")]
+_PRINTED, _MIN_CLAIMS = 30, 5
+_SIDE_HELP, _MIN_CLAIMS_HELP = (
+    "both: anywhere in the pair.",
+    "Leave out terms that are in fewer distinct claims.",
+)
 
 
 @reads_pairs
@@ -21,34 +25,52 @@ def bias(
     reading: ReadFlags,
     file: File,
     masking: Masking = "lex",
-    side: SideOption = "claim",
+    side: Annotated[Side | None, Option(help=_SIDE_HELP, show_default="claim")] = None,
     kind: Annotated[
         Literal["entity", "word", "phrase", "tag", "supersense", "overlap"] | None,
         Option(help="Only this kind of term. Phrases are listed only so."),
     ] = None,
-    min_claims: MinClaims = 5,
-    rank: Annotated[Literal["lmi", "significance"], Option()] = "lmi",
+    min_claims: Annotated[
+        int | None, Option(min=1, help=_MIN_CLAIMS_HELP, show_default=str(_MIN_CLAIMS))
+    ] = None,
+    rank: Annotated[Literal["lmi", "significance"] | None, Option(show_default="lmi")] = None,
     search: Annotated[str, Option(help="Only terms that hold this text, however rare.")] = "",
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
-    """List the terms that lean to a label."""
+    """Find what gives the label away: the claim, the evidence or another column, and by which terms.
+
+    Any flag on terms, such as --side or --kind, adds the full ranked list of those terms.
+    """
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
-    from delex.studies.bias import tables
-    from delex.studies.bias.leaning_terms import leaning_terms
+    from delex.studies.bias import tables, wording
+    from delex.studies.bias.leaning_terms import counted_rows, leaning_terms
+    from delex.studies.bias.sources import find_leaks
 
-    policy, corpus = policy_named(masking), reading.load(file)
+    policy, corpus = policy_named(masking), counted_rows(reading.load(file))
+    is_listed = as_json or any((side, kind, min_claims, rank, search))
     with working(processes) as work:
-        counts, rows = leaning_terms(corpus, policy, work, side, kind, min_claims, rank, search)
+        if is_listed:
+            counts, rows = leaning_terms(
+                corpus, policy, work, side or "claim", kind, min_claims or _MIN_CLAIMS, rank or "lmi", search
+            )
+        leaks = find_leaks(corpus, work, policy)
     if as_json:
-        print(json_text(tables.record(counts, rows)))
+        print(json_text({"sources": tables.sources_record(leaks), **tables.record(counts, rows)}))
+        return
+    say(wording.leaks_answer(leaks))
+    if len(scores := tables.sources_table(leaks)):
+        print(f"\n{scores.to_string(index=False)}\n")
+    print(*wording.leaks_notes(leaks), sep="\n", end="\n\n" if wording.leaks_notes(leaks) else "")
+    if not is_listed:
+        if len(terms := tables.leak_terms_table(leaks)):
+            print(terms[list(tables.MAIN_COLUMNS)].to_string(index=False))
+        logger.info("For a full list of terms, add --side claim, --side evidence or --kind.")
         return
     print(
         f"In {counts.title}, {rows['significant'].sum():,} of {len(rows):,} terms lean more than chance would."
     )
-    if length := tables.length_sentence(counts):
-        print(length)
     print(tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
     if len(rows) > _PRINTED:
         logger.info("These are the first %d. --json prints all.", _PRINTED)
@@ -59,8 +81,8 @@ def ledger(
     reading: ReadFlags,
     file: File,
     masking: Masking = "oaner",
-    side: SideOption = "claim",
-    min_claims: MinClaims = 5,
+    side: Annotated[Side, Option(help=_SIDE_HELP)] = "claim",
+    min_claims: Annotated[int, Option(min=1, help=_MIN_CLAIMS_HELP)] = _MIN_CLAIMS,
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
@@ -86,7 +108,7 @@ def ledger(
                 for each, score in scores.items()
                 if each in ("lex", slot)
             }
-            for seen, scores in ledgers.shortcuts(corpus, index, work.progress).items()
+            for seen, scores in ledgers.shortcuts(corpus, index, work, indexed).items()
         }
     counts = count_terms(corpus, index, [side])
     fates = ledgers.ledger(counts, slot, side, min_claims)
@@ -99,7 +121,11 @@ def ledger(
         print(length)
     if shortcuts:
         print("Balanced accuracy of a linear classifier, percent, cross-validated by group:")
-        print(ledgers.shortcuts_table(shortcuts, len(counts.totals)).to_string(index=False, na_rep=""))
+        print(
+            ledgers.shortcuts_table(shortcuts, ledgers.scored_labels(corpus)).to_string(
+                index=False, na_rep=""
+            )
+        )
     for fate, rows in fates.items():
         more = f" (the first {_PRINTED} follow; --json prints all)" if len(rows) > _PRINTED else ""
         print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}{more}")

@@ -9,10 +9,11 @@ from delex.corpora.corpus import Corpus
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.masking.policy import Policy
+from delex.studies.bias.sources import masked_pairs
 from delex.terms.bias_significance import Order, ranked
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import KINDS, Side, index_terms, slot_of
-from delex.terms.phrases import index_phrases
+from delex.terms.phrases import count_phrases
 
 TermKind = Literal["entity", "word", "phrase", "tag", "supersense", "overlap"]
 
@@ -26,7 +27,7 @@ def counted_rows(whole: Corpus) -> Corpus:
 
 
 def leaning_terms(
-    whole: Corpus,
+    corpus: Corpus,
     policy: Policy,
     work: Work,
     side: Side,
@@ -35,17 +36,15 @@ def leaning_terms(
     order: Order,
     search: str,
 ) -> tuple[Counts, pd.DataFrame]:
-    """Count the terms of a corpus's labelled rows, and return the counts with the ranked terms.
+    """Count the terms of a labelled corpus, and return the counts with the ranked terms.
 
     With no `kind`, phrases are left out.
     """
-    corpus = counted_rows(whole)
     slot, indexed = slot_of(policy)
     if kind == "phrase":
-        kinds, index = ["phrase"], index_phrases(corpus.pairs, work, side, policy)
+        kinds, counts = ["phrase"], count_phrases(corpus, side, masked_pairs(corpus, policy, work))
     elif kinds := [each for each in KINDS[slot] if kind in (None, each.removeprefix("ss "))]:
-        index = index_terms(corpus.pairs, work, indexed)
+        counts = count_terms(corpus, index_terms(corpus.pairs, work, indexed), [side])
     else:
         raise DelexError(f"Under {policy.name} there is no {kind}. Choose another masking or kind.")
-    counts = count_terms(corpus, index, [side])
     return counts, ranked(counts, kinds, side, min_claims, order, search)

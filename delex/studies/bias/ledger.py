@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import hstack
+from scipy.sparse import csr_array, hstack
 
 from delex.corpora.corpus import Corpus
-from delex.progress import Progress
-from delex.scoring.linear_classifier import CrossValidation
+from delex.language.bulk import Work
+from delex.masking.policy import LEX, OANER, OANER_SS, Policy
+from delex.scoring.linear_classifier import MOST_FITTED, CrossValidation, text_features
+from delex.studies.bias.sources import masked_pairs
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts
 from delex.terms.extraction import KINDS, Side, TermIndex, lowered
@@ -18,16 +20,12 @@ from delex.vocabulary import masking_title
 Shortcuts = dict[str, dict[str, float]]
 
 _WORDS = ("word", "ss word", "ss entity")  # what a masking leaves as text
-_SEEN: dict[str, tuple[dict[str, Sequence[str]], tuple[Side, ...]]] = {
-    "names alone": ({"lex": ["entity"]}, ("claim", "evidence")),
-    "tags alone": (
-        {masking: [k for k in KINDS[masking] if k not in _WORDS] for masking in ("oaner", "oaner-ss")},
-        ("claim", "evidence"),
-    ),
-    "the claim alone": (
-        {masking: [k for k in kinds if "overlap" not in k] for masking, kinds in KINDS.items()},
-        ("claim",),
-    ),
+CLAIM_ALONE = "the claim alone"
+_SEEN: dict[str, dict[str, Sequence[str]]] = {
+    "names alone": {"lex": ["entity"]},
+    "tags alone": {
+        masking: [k for k in KINDS[masking] if k not in _WORDS] for masking in ("oaner", "oaner-ss")
+    },
 }
 
 
@@ -53,22 +51,36 @@ def _keys(rows: pd.DataFrame) -> pd.Series:
     return rows["kind"].astype(str).str.removeprefix("ss ") + " " + lowered(rows["term"])
 
 
-def shortcuts(corpus: Corpus, index: TermIndex, progress: Progress) -> Shortcuts:
+def shortcuts(corpus: Corpus, index: TermIndex, work: Work, policy: Policy = OANER_SS) -> Shortcuts:
     """How well a linear classifier predicts the label from a part of each pair, cross-validated by group.
 
-    It is empty for a corpus with one label or too few groups.
+    `index` was made for `policy`. The result is empty unless two labels are each in enough groups.
     """
-    if not (folds := CrossValidation(corpus.pairs)).is_possible:
+    sample = corpus.sample(MOST_FITTED)
+    if not (folds := CrossValidation(sample.pairs)).is_possible:
         return {}
-    found: Shortcuts = {seen: {} for seen in _SEEN}
-    tasks = [(seen, masking) for seen, (maskings, _) in _SEEN.items() for masking in maskings]
-    for done, (seen, masking) in enumerate(tasks, 1):
-        kinds, sides = _SEEN[seen]
-        features = hstack([index.on(side)[:, index.of_kinds(kinds[masking])] for side in sides], "csr", float)
-        right = np.bincount(folds.gold, folds.is_right(features, balanced=True))
-        found[seen][masking] = round(float(np.mean(right / np.bincount(folds.gold))), 4)
-        progress("Fitting simple classifiers", done, len(tasks))
+    places = np.flatnonzero(np.isin(corpus.ids, sample.ids))
+
+    def score(features: csr_array) -> float:
+        return round(folds.score(folds.is_right(features)).accuracy.value, 4)
+
+    found: Shortcuts = {}
+    for done, (seen, maskings) in enumerate(_SEEN.items()):
+        work.progress("Fitting simple classifiers", done, len(_SEEN))
+        found[seen] = {
+            masking: score(hstack([part.claim[places], part.evidence[places]], "csr", float))
+            for masking, part in zip(maskings, map(index.only, maskings.values()), strict=True)
+        }
+    found[CLAIM_ALONE] = {
+        masking: score(text_features([pair.claim for pair in masked_pairs(sample, each, work)]))
+        for masking, each in zip(KINDS, (LEX, OANER, policy), strict=True)
+    }
     return found
+
+
+def scored_labels(corpus: Corpus) -> int:
+    """How many of a corpus's labels are common enough to count in its `shortcuts`."""
+    return len(CrossValidation(corpus.sample(MOST_FITTED).pairs).labels)
 
 
 def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The report's section on the terms of claims that lean to a label, in the training data and in the scored pairs."""
+"""The report's section on what gives the label away in the scored pairs, and on the leans of the training data."""
 
 import pandas as pd
 
@@ -7,9 +7,11 @@ from delex.display import references
 from delex.display.document import Figure, Section, Step, Table
 from delex.display.estimates import share_text
 from delex.display.text import counted, shortened
+from delex.scoring.linear_classifier import FOLDS
 from delex.statistics import FALSE_DISCOVERIES
-from delex.studies.bias import tables
-from delex.studies.bias.charts import share_chart
+from delex.studies.bias import tables, wording
+from delex.studies.bias.charts import sources_chart
+from delex.studies.bias.sources import find_leaks
 from delex.studies.subject import KINDS, Subject
 from delex.terms.bias_significance import MIN_CLAIMS, ranked
 from delex.terms.counts import Counts
@@ -19,13 +21,20 @@ _OF_EACH_KIND = 5
 
 
 def section(subject: Subject) -> Section:
-    sources = {each.checksum: each for each in (*subject.training_counts, subject.counts) if each}
-    findings: list[str] = []
+    leaks = find_leaks(subject.corpus, subject.during("Testing what gives the label away"))
+    findings = [f"{wording.leaks_answer(leaks)} {wording.clearest_term(leaks)}".strip()]
     blocks: list[Table | Figure] = []
-    for number, counts in enumerate(sources.values(), 1):
+    if len(scores := tables.sources_table(leaks)):
+        title = f"How well each part of a row alone tells the label, in {leaks.title}"
+        blocks.append(Figure("sources", title, sources_chart(leaks), scores))
+    if len(terms := tables.leak_terms_table(leaks)):
+        title = f"The terms that give the label away, in {leaks.title}"
+        blocks.append(
+            Table("leaks", title, terms[[*tables.MAIN_COLUMNS, tables.WEIGHT, tables.FALSE_DISCOVERY_RATE]])
+        )
+    trained = {each.checksum: each for each in subject.training_counts if each}
+    for number, counts in enumerate(trained.values(), 1):
         where = _role(counts, subject)
-        if length := tables.length_sentence(counts):
-            findings.append(f"In {where}, {length[0].lower()}{length[1:]}")
         by_kind = {kind: ranked(counts, [kind], "claim") for kind in KINDS if counts.has(kind, "claim")}
         if not (tested := {kind: rows for kind, rows in by_kind.items() if len(rows)}):
             findings.append(f"In {where}, no term is in the {MIN_CLAIMS} distinct claims that a test needs.")
@@ -33,13 +42,9 @@ def section(subject: Subject) -> Section:
         title = f"The terms of claims that lean most, by kind, in {counts.title}"
         blocks.append(Table(f"biases-{number}", title, _table(counts, tested)))
         findings.append(_tally(where, tested))
-        leaning = pd.concat(tested.values()).query("significant").nlargest(1, "lmi")
-        if len(leaning):
+        if len(leaning := pd.concat(tested.values()).query("significant").nlargest(1, "lmi")):
             findings[-1] += f" {_strongest(leaning)}"
-            title = (
-                f"The labels of claims that hold “{shortened(leaning['term'].iloc[0])}”, in {counts.title}"
-            )
-            blocks.append(Figure(f"biases-{number}", title, share_chart(counts, leaning)))
+    counted_in = [leaks.sources[0].counts, *trained.values()]
     note = (
         "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by the "
         "weight of their lean, which is its local mutual information times 10,000. A lean is more than chance if its "
@@ -47,7 +52,11 @@ def section(subject: Subject) -> Section:
     )
     methods = [
         Step(
-            f"In {' and '.join(corpus_title(each.corpus) for each in sources.values())}, we ranked the terms that are in at "
+            "We measured the balanced accuracy of a linear classifier of the claim alone, of the evidence alone and of each "
+            f"other column, in {FOLDS}-fold cross-validation by group, with near-duplicate claims as one group"
+        ),
+        Step(
+            f"In {' and '.join(dict.fromkeys(corpus_title(each.corpus) for each in counted_in))}, we ranked the terms that are in at "
             f"least {MIN_CLAIMS} distinct claims by their local mutual information with each label",
             [references.GIVEAWAY_PHRASES],
         ),
@@ -57,21 +66,21 @@ def section(subject: Subject) -> Section:
             [references.FALSE_DISCOVERY_RATE],
         ),
     ]
-    if any(map(tables.length_sentence, sources.values())):
+    if any(map(tables.length_sentence, counted_in)):
         methods.append(
             Step(
                 "Where the length of claims leaned to a label, a term also had to pass the Mantel–Haenszel test within claims of the same length"
             )
         )
-    record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in sources.values()]}
-    return Section("Biases", findings, [note], blocks, methods, record=record)
+    record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in counted_in]}
+    record["sources"] = tables.sources_record(leaks)
+    notes = [*wording.leaks_notes(leaks), wording.LEAKS_METHOD, note]
+    return Section("Biases", findings, notes, blocks, methods, record=record)
 
 
 def _role(counts: Counts, subject: Subject) -> str:
     trained = zip(subject.names, subject.training_counts, strict=True)
     learners = [name for name, own in trained if own and own.checksum == counts.checksum]
-    if not learners:
-        return "the pairs that were scored"
     whose = "" if len(learners) == len(subject.names) else f" of {learners[0]}"
     return f"the training data{whose} ({corpus_title(counts.corpus)})"
 

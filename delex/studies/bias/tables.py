@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from delex.corpora.corpus import corpus_title
-from delex.display.estimates import q_text, share_interval_text, share_text
-from delex.display.text import counted
+from delex.display.estimates import q_text, share_text
+from delex.display.text import counted, shortened
 from delex.statistics import Estimate, leaning_labels, share_interval
+from delex.studies.bias.cells import TEXTS
+from delex.studies.bias.sources import Leaks, Source
 from delex.studies.bias.training_counts import EntityCounts
 from delex.terms.bias_significance import MIN_CLAIMS, telling_length
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
@@ -18,7 +20,8 @@ from delex.vocabulary import tag_type_meaning
 
 BEYOND_CHANCE, WEIGHT, FALSE_DISCOVERY_RATE = "more than chance?", "weight of lean", "false discovery rate"
 MEANING, CLAIMS = "stands for", "different claims"
-TEST_COLUMNS = CLAIMS, WEIGHT, FALSE_DISCOVERY_RATE
+LEAN, FOUND_IN = "leans to (95% interval)", "found in"
+MAIN_COLUMNS = "term", FOUND_IN, LEAN, "pairs", BEYOND_CHANCE  # those that fit beside a chart
 
 OVERLAP_PHRASES = {
     overlap: f"whose evidence has {share} of the claim's tags"
@@ -92,15 +95,14 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked terms as a table for people to read. The first row has the labels of all pairs."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
     intervals = (
-        f"{lean} ({share_interval_text(share, 0)})"
-        for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
+        f"{lean}: {share_text(share, 0)}" for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
     )
     meanings = list(map(term_meaning, rows["kind"], rows["term"]))
     return pd.DataFrame(
         {
             "term": ["(all pairs)", *rows["term"]],
             **({MEANING: ["", *meanings]} if any(meanings) else {}),
-            "leans to (95% interval)": ["", *intervals],
+            LEAN: ["", *intervals],
             BEYOND_CHANCE: ["", *map(_beyond_chance, rows["q"], rows["significant"], rows["by_length"])],
             "pairs": by_label.sum(1),
             **{
@@ -139,6 +141,57 @@ def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
         "length": length,
         "rows": listed.to_dict("records"),
     }
+
+
+def source_title(source: Source) -> str:
+    """What a source is called in a sentence, such as "the claim" or "the column “speaker”"."""
+    return f"the {source.name}" if source.name in TEXTS else f"the column “{shortened(source.name)}”"
+
+
+def sources_table(leaks: Leaks) -> pd.DataFrame:
+    """How well each source alone tells the label, for people to read."""
+    rows = [
+        (
+            name,
+            share_text(score.accuracy, 0),
+            f"{score.chance:.0%}",
+            "yes" if score.is_clear else "not shown to",
+        )
+        for name, score, _ in leaks.sources
+        if score
+    ]
+    columns = ["read alone", "balanced accuracy (95% interval)", "guessing", "gives the label away?"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def leak_terms(leaks: Leaks) -> list[tuple[Source, pd.DataFrame]]:
+    """Each term behind a leak, as one ranked row with its source. The clear ones come first, and then the texts'."""
+    found = [(each, each.terms.iloc[[place]]) for each in leaks.sources for place in range(len(each.terms))]
+    return sorted(found, key=lambda term: not term[1]["significant"].iloc[0])
+
+
+def leak_terms_table(leaks: Leaks) -> pd.DataFrame:
+    """The rows of `leak_terms` for people to read, with the main columns first."""
+    rows = [shown(each.counts, row)[1:].assign(**{FOUND_IN: each.name}) for each, row in leak_terms(leaks)]
+    table = pd.concat(rows, ignore_index=True) if rows else pd.DataFrame(columns=MAIN_COLUMNS)
+    return table[[*MAIN_COLUMNS, *table.columns.drop(list(MAIN_COLUMNS))]]
+
+
+def sources_record(leaks: Leaks) -> list[dict[str, Any]]:
+    """The sources as `delex bias --json` prints them."""
+    return [
+        {
+            "source": each.name,
+            "score": {
+                end: each.score and getattr(each.score.accuracy, end) for end in ("value", "low", "high")
+            },
+            "chance": each.score and each.score.chance,
+            "leaks": each.leaks,
+            "pairs": sum(each.counts.totals.values()),
+            "terms": fields(each.counts, each.terms).to_dict("records"),
+        }
+        for each in leaks.sources
+    ]
 
 
 def _beyond_chance(q: float, is_significant: bool, by_length: bool) -> str:

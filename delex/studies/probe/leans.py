@@ -65,7 +65,7 @@ def probed_index(
 
     `known` is the pairs' `index_terms`, if the caller has it.
     """
-    index = (known or index_terms(pairs, work)).only(KINDS) + index_phrases(pairs, work, side)
+    index = (known or index_terms(pairs, work)).only(KINDS) + index_phrases(pairs, side)
     held = set(lowered(index.terms["term"][index.on(side).sum(0) > 0]))
     patterns = {text: pattern_for(text) for text in asked if text not in held}
     if not patterns:

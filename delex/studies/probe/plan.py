@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.draws import random_order
+from delex.corpora.label_alignment import align
 from delex.corpora.labels import agrees
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of
@@ -96,6 +98,11 @@ def plan_probe(
         indexes: The corpora's `index_terms`, if the caller has them.
     """
     asked, has_labels = _cleaned(terms), any(pair.label for pair in corpus.pairs)
+    for model, labelled in product(models, (corpus, train)):
+        if model.runs and isinstance(labelled, Corpus) and labelled.labels:
+            align(
+                model.outputs, labelled.labels
+            )  # which asks for the meaning of a label that the model lacks
     rows = RowsUsed.of(corpus.labelled(), corpus) if has_labels else RowsUsed.of(corpus)
     corpus = corpus.labelled() if has_labels else corpus
     side = side or ("both" if any(_is_only_in_evidence(text, corpus) for text in asked) else "claim")

@@ -18,11 +18,11 @@ from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import conditions, current_corpus, heading, long_job, tables
-from delex.vocabulary import GLOSSARY
 
 TAB = "Probe"
 
 _SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it usually is"), *source.SIDES.items()])
+_WIDTHS = {"term": 130, "model": 250}  # pixels, so that the results fit a laptop's screen
 
 
 def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
@@ -36,7 +36,6 @@ def open_on(term: Term, side: Side, listed: source.CountsSource) -> None:
 def show(models: Sequence[NLIModel]) -> None:
     """Draw the controls, run the probe on the current corpus, and draw what it finds."""
     answer = st.container()
-    st.write(f"A term can lean without a model ever learning it. {GLOSSARY['probe'][1]}")
     opened = current_corpus.current(models)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = controls.text(
@@ -80,11 +79,12 @@ def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
         controls.put("opened", *(point["term"] for point in selection[PICKED][:1]))
 
     if any(each.effect for each in probe.findings):
-        st.altair_chart(
-            probe_chart(probe), width="stretch", **controls.on_select(f"{title} {list(trials)}", pick)
-        )
-        st.caption(plain(f"{KEY} Click a mark to read the pairs that its term was put into."))
-        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in wording.conclusions(probe)))
+        chart, words = heading.result().columns([3, 2])
+        selecting = controls.on_select(f"{title} {list(trials)}", pick)
+        chart.altair_chart(probe_chart(probe), width="stretch", **selecting)
+        for sentence in wording.conclusions(probe):
+            words.markdown(plain(sentence))
+        words.caption(plain(f"{wording.source_sentence(probe)} {KEY} Click a mark to read its pairs below."))
         with st.container(border=True):
             term = controls.one_of(
                 st.selectbox, "Read the pairs that were given", trials, "opened", used, width=280
@@ -95,6 +95,12 @@ def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
                 about = f"The pairs that “{shortened(term)}” was put into. {title}"
                 st.dataframe(pairs, hide_index=True, height=min(35 * len(pairs) + 38, 283), alt=about)
                 tables.footer(pairs, about, probe.conditions)
-    tables.show(wording.table(probe), title, probe.conditions)
-    method = wording.source_sentence(probe), wording.METHOD, *wording.limits(probe)
+    table = wording.table(probe)
+    widths = {name: st.column_config.TextColumn(width=width) for name, width in _WIDTHS.items()}
+    shown = [
+        name for name in table if name not in ("leans to", "pairs")
+    ]  # the chart and the export have these
+    st.dataframe(table, hide_index=True, column_order=shown, column_config=widths, alt=title)
+    tables.footer(table, title, probe.conditions)
+    method = wording.METHOD, *wording.limits(probe)
     conditions.show(probe.conditions, method)

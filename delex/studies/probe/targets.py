@@ -14,8 +14,8 @@ from delex.corpora.corpus import Corpus, corpus_title
 from delex.edits.term_edits import Position, usual_place
 from delex.errors import DelexError
 from delex.studies.probe.leans import KINDS, Leans, keys_of
+from delex.terms.bias_significance import PHRASE_LENGTHS
 from delex.terms.extraction import Side, Term, TermIndex, texts_on
-from delex.terms.phrases import LENGTHS
 
 STRONGEST = 12
 _LOOKED_AT = 3 * STRONGEST  # of each kind
@@ -70,7 +70,7 @@ class Occurrences:
             return Target(term, leans, places, term.text, "verb")
         pairs = (self.corpus.pairs[place] for place in places)
         texts = [text for pair in pairs for text in texts_on(self.side, pair.claim, pair.evidence)]
-        extends = may_extend and len(term.text.split()) == max(LENGTHS)
+        extends = may_extend and len(term.text.split()) == max(PHRASE_LENGTHS)
         return Target(term, leans, places, *usual_place(term.text, texts, extends))
 
     @cached_property

@@ -134,10 +134,7 @@ def summary(probe: Probe) -> str:
         )
         said.append(f"{model} clearly follows {counted(used, 'term') if used else 'none'}")
     terms = counted(len({each.trial.target.term for each in tested}), "term")
-    answer = f"We put {terms} into other pairs, and found that {joined(said)}."
-    if fair := [each for each in tested if each.verdict == "used" and each.changes_meaning]:
-        answer += f" That can be right, where a term such as {_terms(fair[:1])} changes the meaning."
-    return answer
+    return f"We put {terms} into other pairs, and found that {joined(said)}."
 
 
 def conclusions(probe: Probe) -> list[str]:
@@ -233,7 +230,9 @@ def _conclusion(model: str, probe: Probe) -> str:
     if cleared := [each for each in tested if each.verdict == "not used" and not each.is_masked]:
         ends = (end for each in cleared if each.effect for end in (each.effect.low, each.effect.high) if end)
         most = counted(math.floor(100 * max(map(abs, ends))) + 1, "point")
-        parts.append(f"It hardly moved with {_terms(cleared)}: any effect is under {most}.")
+        parts.append(
+            f"We found no effect of {_terms(cleared)}, though these pairs rule out only one of {most} or more."
+        )
     if hidden := [each for each in tested if each.is_masked and each.verdict != "used"]:
         parts.append(f"Its masking hides {_terms(hidden)}.")
     if unclear := sum(each.verdict == "unclear" and not each.is_masked for each in tested):

@@ -6,6 +6,7 @@ import streamlit as st
 
 from delex.corpora.pairs import texts_of
 from delex.display import markup
+from delex.display.text import plain, shortened
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masked import MaskedPair, MaskedText
 from delex.masking.masker import mask_pair
@@ -51,6 +52,7 @@ def browse(
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.html(markup.label(pair.label or "unlabelled"))
+                st.caption(plain(f"Id: {shortened(opened.corpus.ids[index])}"), width="content")
                 if is_english:
                     open_link(pair)
             maskings(each, f"p{index}")

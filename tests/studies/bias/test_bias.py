@@ -9,7 +9,6 @@ from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
 from delex.nli.persistence import shipped_counts
-from delex.progress import silent
 from delex.shipped.recipes import CORPORA
 from delex.studies.bias import ledger
 from delex.studies.bias.training_counts import seen_in
@@ -95,7 +94,7 @@ def test_the_ledger(planted):
     assert fates["removed"] == {"Clinton", "Obama"}
     assert "not" in fates["left"]
     assert fates["created"] == {"all claim tags recur", "no claim tag recurs"}
-    scores = ledger.shortcuts(corpus, index, silent)
+    scores = ledger.shortcuts(corpus, index, Work())
     assert scores["names alone"]["lex"] == scores["tags alone"]["oaner"] == 1
 
 
@@ -132,8 +131,7 @@ def test_phrases_stop_at_punctuation_and_fold_into_longer_ones(delex, write):
         return {row["term"]: (row["pairs"], row["lean"]) for row in json.loads(ran.out)["rows"]}
 
     assert found() == {
-        "won at least": (6, "agree"),
-        "at least one": (6, "agree"),
+        "won at least one": (6, "agree"),
         "it did not": (7, "disagree"),
     }
     assert found("--search", "Did not") == {"did not": (7, "disagree"), "it did not": (7, "disagree")} | {

@@ -1,10 +1,12 @@
 import json
 from unittest import mock
 
+import pytest
+
 from delex.display.estimates import points
 from delex.statistics import Estimate
 from delex.studies.probe.charts import probe_chart
-from tests.ui.driving import change, link_of, press, ran, said
+from tests.ui.driving import change, link_of, press, ran, said, widget
 
 
 def test_a_phrase_leads_to_its_probe(visit):
@@ -53,10 +55,12 @@ def test_the_current_corpus_has_phrases_with_their_pairs(visit):
 
 def test_a_list_leads_with_how_many_of_its_terms_lean(visit):
     app = visit("bias", terms="Words", counted="Current corpus", side="evidence", fewest="10")
-    tested = app.dataframe[0].value["more than chance?"][1:]
+    tested = app.dataframe[0].value["more than chance?"]
     leaning = (tested == "yes").sum()
     assert (f"{leaning} out of {len(tested)} clearly" if leaning else "none clearly") in said(app)
-    assert "416 pairs. Of those, 89% are labelled “refutes”" in said(visit("bias", term="zero"))
+    assert "416 pairs. Of those, 89% are labelled “refutes”" in said(
+        visit("bias", terms="Entities", term="zero")
+    )
 
 
 def test_a_telling_length_is_named(visit, write):
@@ -65,3 +69,37 @@ def test_a_telling_length_is_named(visit, write):
         "bias", write("long.csv", "\n".join(["claim,evidence,label", *rows])), counted="Current corpus"
     )
     assert "length gives the label away: of the 20 pairs whose claim has 4 words, 100%" in said(app)
+
+
+def test_the_page_opens_on_the_leaks_and_a_term_s_pairs_have_ids(visit, write):
+    file = write("own.csv", "\n".join(["id,claim,evidence,label", *own_rows(("supports", "refutes"))]))
+    app = visit("bias", file, reading="True")
+    assert "the evidence (100% right) alone gives the label away" in said(app)
+    assert app.dataframe[0].value[["term", "found in", "pairs"]].iloc[0].tolist() == [
+        "Quite so",
+        "evidence",
+        20,
+    ]
+    assert "Id: k0" in said(app)
+    assert "the claim (" in said(visit("bias", counted="MNLI"))
+
+
+@pytest.mark.parametrize(("page", "query"), [("bias", {"terms": "Probe"}), ("report", {})])
+def test_an_own_corpus_gives_the_leans_and_is_asked_what_its_labels_mean(visit, write, page, query):
+    def opened(name, labels):
+        file = write(name, "\n".join(["id,claim,evidence,label", *own_rows(labels)]))
+        return visit(page, file, first="da-fever-lex", **query)
+
+    assert (
+        widget(opened("own.csv", ("supports", "refutes")), "Find each term's lean in").value == "This corpus"
+    )
+    text = said(opened("numbered.csv", (0, 1)))
+    assert "Say what each means" in text
+    assert "clearly leans" not in text
+
+
+def own_rows(labels):
+    return [
+        f"k{n},Claim {n} holds.,{('Quite so', 'Sadly no')[n % 2]}; see {n}.,{labels[n % 2]}"
+        for n in range(40)
+    ]

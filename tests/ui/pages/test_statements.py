@@ -153,7 +153,7 @@ def test_the_list_of_cases_has_the_evidence(visit):
 
 
 def test_controls_outlast_other_tabs_and_pages(visit):
-    app = change(visit("bias"), "Count terms", "evidence")
+    app = change(visit("bias", terms="Words"), "Count terms", "evidence")
     open_tab(open_tab(app, "Tags"), "Words")
     change(open_tab(go(app, "lesson"), "6 Plant a bias"), "Name", "Quinn")
     assert widget(go(app, "bias"), "Count terms").value == "evidence"

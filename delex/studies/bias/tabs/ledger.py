@@ -36,20 +36,22 @@ def show(source: CountsSource) -> None:
     with answer:
         heading.answer(wording.ledger_answer(counts, fates, SIDES[side]))
     if any(map(len, fates.values())):
-        draw(ledger_chart(fates))
-    term_list.warn_of_length(counts)
+        with heading.result():
+            draw(ledger_chart(fates))
     term_list.fates(counts, fates, f"{masking_title(masking)}, counted {SIDES[side]} of {counts.title}")
 
     st.subheader("How often can shortcuts alone give the right label?", anchor=False)
     if scores := source.shortcuts():
-        st.markdown(plain(wording.shortcut_answer(scores, masking, len(counts.totals))))
+        labels = source.scored_labels()
+        st.markdown(plain(wording.shortcut_answer(scores, masking, labels)))
         tables.show(
-            ledger.shortcuts_table(scores, len(counts.totals)),
-            f"The percentage of pairs that the classifier gets right, averaged over the labels, in {counts.title}. "
-            "A cell is blank where the text has none of what the classifier sees",
+            ledger.shortcuts_table(scores, labels),
+            f"The percentage of pairs that the classifier gets right, averaged over the labels, in {source.leaks().title}",
         )
     else:
         st.info(
-            "This needs two labels, and at least five pairs that share no claim or evidence. Choose a larger corpus."
+            "This needs two labels, each in five groups of pairs that share no claim or evidence. Choose a larger corpus."
         )
-    conditions.explain_method(wording.LEDGER_METHOD, *wording.lean_method(fewest), wording.SHORTCUT_METHOD)
+    conditions.explain_method(
+        wording.LEDGER_METHOD, *wording.lean_method(fewest), f"{wording.SHORTCUT_METHOD} {wording.TAGS_NOTE}"
+    )

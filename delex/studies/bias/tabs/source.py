@@ -5,21 +5,26 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
+import pandas as pd
 import streamlit as st
 
-from delex.corpora.corpus import Corpus
+from delex.corpora.corpus import Corpus, corpus_title
+from delex.corpora.label_alignment import align
+from delex.display.text import plain, shortened
+from delex.errors import DelexError
 from delex.nli.interface import NLIModel
 from delex.nli.persistence import shipped_counts
 from delex.shipped.figures import read_figures
 from delex.shipped.recipes import CORPORA
-from delex.studies.bias.ledger import Shortcuts, shortcuts
+from delex.studies.bias.ledger import Shortcuts, scored_labels, shortcuts
+from delex.studies.bias.sources import Leaks, find_leaks
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import Side, Term, TermIndex, first_pairs_with, index_terms
-from delex.terms.phrases import index_phrases, pairs_with_phrase
+from delex.terms.phrases import count_phrases, pairs_with_phrase
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import corpus_picker, current_corpus, pair_list
+from delex.ui.widgets import corpus_picker, current_corpus, heading, pair_list, tables
 
 SIDES: dict[Side, str] = {"claim": "in the claim", "evidence": "in the evidence", "both": "on either side"}
 LEANS = "leans"  # the setting that says where a probe counts its leans
@@ -54,22 +59,33 @@ class ShippedCounts:
     def shortcuts(self) -> Shortcuts:
         return dict(read_figures(f"bias-{self.key}"))
 
-    def show_pairs(self, term: Term, side: Side) -> None:
+    def scored_labels(self) -> int:
+        return len(self.counts.totals)
+
+    def leaks(self) -> Leaks:
+        return Leaks.from_stored(read_figures(f"sources-{self.key}"))
+
+    def rows(self) -> OpenCorpus | None:
+        """The rows that were counted, or else None, and an offer to fetch them or to count this machine's."""
         name = CORPORA[self.key].train
         if not (whole := corpus_picker.fetched(name)):
-            return
+            return None
         opened = whole.labelled()
         if opened.corpus.checksum != self.counts.checksum:
             st.info("Your copy of this corpus differs from the one that these figures were counted in.")
             st.button("Count this copy", on_click=_count_this_copy, args=(name,))
+            return None
+        return opened
+
+    def show_pairs(self, term: Term, side: Side) -> None:
+        if not (opened := self.rows()):
             return
         if term.kind == "phrase":
             found = list(islice(pairs_with_phrase(opened.corpus, term.text, side), _FOUND))
         else:
             search = partial(first_pairs_with, opened.corpus, term, side, _FOUND)
             found = opened.result(("pairs", term, side), search, shared=True)
-        st.caption(f"We list at most the first {_FOUND} pairs that contain it.")
-        pair_list.browse(opened, found, f"pairs of {term.text}")
+        browse(opened, found, term.text, SIDES[side], f"The first {_FOUND} pairs, at most,")
 
 
 @dataclass(frozen=True)
@@ -89,22 +105,31 @@ class CorpusCounts:
         corpus = self.opened.corpus
         return self.opened.result(
             ("phrases", side),
-            lambda work: count_terms(corpus, index_phrases(corpus.pairs, work, side), [side]),
+            lambda _: count_phrases(corpus, side),
             shared=True,
         )
 
     def shortcuts(self) -> Shortcuts:
         index = self._index
         return self.opened.result(
-            "shortcuts", lambda work: shortcuts(self.opened.corpus, index, work.progress), shared=True
+            "shortcuts", lambda work: shortcuts(self.opened.corpus, index, work), shared=True
         )
+
+    def scored_labels(self) -> int:
+        return self.opened.result("scored labels", lambda _: scored_labels(self.opened.corpus), shared=True)
+
+    def leaks(self) -> Leaks:
+        return self.opened.result("leaks", partial(find_leaks, self.opened.corpus), shared=True)
+
+    def rows(self) -> OpenCorpus:
+        return self.opened
 
     def show_pairs(self, term: Term, side: Side) -> None:
         if term.kind == "phrase":
             found = list(pairs_with_phrase(self.opened.corpus, term.text, side))
         else:
             found = self._index.pairs_with(term, side).tolist()
-        pair_list.browse(self.opened, found, f"pairs of {term.text}")
+        browse(self.opened, found, term.text, SIDES[side])
 
     @property
     def _index(self) -> TermIndex:
@@ -116,14 +141,15 @@ CountsSource = ShippedCounts | CorpusCounts
 
 def choose() -> CountsSource:
     """Choose whose counts to show. It starts on the visitor's own corpus, if they have chosen one."""
-    title = controls.one_of(
-        st.segmented_control,
-        "Corpus",
-        [*_SHIPPED, _CURRENT],
-        "counted",
-        _CURRENT if current_corpus.is_own() else None,
-        help=f"{_SHIPPED_NOTE} The current corpus is the one that you choose on the Data page.",
-    )
+    with heading.place("corpus"):
+        title = controls.one_of(
+            st.segmented_control,
+            "Corpus",
+            [*_SHIPPED, _CURRENT],
+            "counted",
+            _CURRENT if current_corpus.is_own() else None,
+            label_visibility="collapsed",
+        )
     return (
         ShippedCounts(_SHIPPED[title])
         if title in _SHIPPED
@@ -134,13 +160,24 @@ def choose() -> CountsSource:
 def choose_leans(models: Sequence[NLIModel], opened: OpenCorpus) -> Corpus | Counts | None:
     """Choose where a probe of the open corpus counts its leans. None leaves that to the models' training data.
 
-    The current corpus is counted on the rows that the Bias page lists, even if a slow model runs on fewer.
+    It starts on the visitor's own corpus, if they have chosen one with labels. That is counted on the rows that the
+    Bias page lists, even if a slow model runs on fewer. The page stops here while a label's meaning is not known.
     """
+    try:
+        for model in models:
+            if model.runs and opened.corpus.labels:
+                align(model.outputs, opened.corpus.labels)
+    except DelexError as error:
+        with heading.place("notes"):
+            st.info(plain(str(error)), icon=":material/label:")
+            controls.page_link("data", "Say what the labels mean", ":material/table:")
+        st.stop()
     title = controls.one_of(
         st.selectbox,
         "Find each term's lean in",
         [*[_TRAINING_DATA] * any(model.training_counts for model in models), _THIS_CORPUS, *_SHIPPED],
         LEANS,
+        _THIS_CORPUS if current_corpus.is_own() and opened.corpus.labels else None,
         help="The probe needs to know which label each term leans to, and counts that in these pairs. “Training data” "
         f"means what the first model was trained on, or the second if that is not known. {_SHIPPED_NOTE}",
         width=210,
@@ -148,6 +185,23 @@ def choose_leans(models: Sequence[NLIModel], opened: OpenCorpus) -> Corpus | Cou
     if title == _THIS_CORPUS:
         return max(opened.corpus, current_corpus.for_counting().corpus, key=len)
     return shipped_counts(_SHIPPED[title]) if title in _SHIPPED else None
+
+
+def browse(
+    opened: OpenCorpus, places: Sequence[int], term: str, where: str, which: str = "The pairs"
+) -> None:
+    """Draw a term's pairs, and an export of them with their ids."""
+    corpus = opened.corpus
+
+    def table() -> pd.DataFrame:
+        rows = [
+            (corpus.ids[at], (pair := corpus.pairs[at]).label, pair.claim, pair.evidence) for at in places
+        ]
+        return pd.DataFrame(rows, columns=["id", "label", "claim", "evidence"])
+
+    if current_corpus.may_show_text(opened):
+        tables.footer(table, f"{which} with “{shortened(term)}” {where}, in {corpus_title(corpus.name)}")
+        pair_list.browse(opened, places, f"pairs of {term}")
 
 
 def _count_this_copy(name: str) -> None:

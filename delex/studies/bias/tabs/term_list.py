@@ -1,10 +1,12 @@
-"""The tabs that list terms by their lean. One term can be picked, to see its labels and its pairs."""
+"""The tab that lists terms by their lean, with the chosen term beside the list and its pairs below."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from delex.display.text import plain, shortened
 from delex.edits.replacement_names import REPLACEMENT_NAMES
@@ -24,9 +26,10 @@ from delex.ui.widgets.drawing import draw
 from delex.vocabulary import GLOSSARY, MASKING_PAPER
 
 
-class TermTab(NamedTuple):
-    """The kind of term that one tab lists."""
+class TermList(NamedTuple):
+    """The kind of term that one list has."""
 
+    title: str
     kinds: list[str]  # as the counts name them
     plural: str
     meaning: str = ""
@@ -34,11 +37,12 @@ class TermTab(NamedTuple):
 
 NAMES, PHRASES, TAGS = "Entities", "Phrases", "Tags"
 LISTS = {
-    NAMES: TermTab(["entity"], "names, dates and numbers"),
-    "Words": TermTab(["word"], "words"),
-    PHRASES: TermTab(["phrase"], "phrases", "A phrase has two or three words."),
-    TAGS: TermTab(["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
-    "Supersenses": TermTab(
+    NAMES: TermList("Names and numbers", ["entity"], "names, dates and numbers"),
+    "Words": TermList("Words", ["word"], "words"),
+    PHRASES: TermList("Phrases", ["phrase"], "phrases"),
+    TAGS: TermList("Tags", ["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
+    "Supersenses": TermList(
+        "Supersenses",
         ["supersense"],
         "supersenses",
         "A supersense is a broad class of words from the WordNet dictionary, such as “motion” or “food”. When words "
@@ -54,9 +58,11 @@ _LISTED = 200
 
 
 def show(source: CountsSource, view: str) -> None:
-    """Draw one of the tabs in LISTS, for one corpus's counts."""
+    """Draw one of the LISTS, for one corpus's counts."""
     listed, answer = LISTS[view], st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = controls.bound("kind", view, partial(controls.put, "terms"))
+        st.selectbox("Kind", LISTS, format_func=lambda each: LISTS[each].title, width=210, **kind)
         search = controls.text("Search", "term", icon=":material/search:", width=240)
         side = choose_side("tag_side", "both") if view == TAGS else choose_side("side", "claim")
         with st.popover("More settings", icon=":material/tune:"):
@@ -67,12 +73,10 @@ def show(source: CountsSource, view: str) -> None:
     if len(rows):
         with answer:
             heading.answer(wording.list_answer(counts, rows, listed.plural, SIDES[side], search))
-    if notes := f"{listed.meaning} {source.phrases_note * (view == PHRASES)}".strip():
-        answer.caption(plain(notes))
     which = f"contain “{search}”" if search.strip() else f"are in {fewest:,} or more different claims"
     title = f"{listed.plural.capitalize()} {SIDES[side]} that {which}, in {counts.title}. {_ORDERS[order]} come first"
     _explore(source, counts, rows, side, title)
-    warn_of_length(counts)
+    conditions.warn(list(filter(None, [listed.meaning, source.phrases_note if view == PHRASES else ""])))
     if view == TAGS:
         with st.expander(f"The figures that {MASKING_PAPER} published for tags"):
             st.markdown(plain(f"{GLOSSARY['masking paper'][1]} {published.TAG_NOTE}"))
@@ -80,7 +84,7 @@ def show(source: CountsSource, view: str) -> None:
                 published.table(published.TAG_SHARES, "term"),
                 f"Table 9 of {MASKING_PAPER}: the percentage of each tag's pairs that have each label",
             )
-    conditions.explain_method(*wording.lean_method(fewest))
+    conditions.explain_method(*wording.lean_method(fewest), bias_tables.length_sentence(counts))
 
 
 def choose_side(name: str, default: Side) -> Side:
@@ -94,71 +98,60 @@ def choose_fewest() -> int:
     return controls.whole_number(label, "fewest", bias_significance.MIN_CLAIMS, 1, 10**6)
 
 
-def warn_of_length(counts: Counts) -> None:
-    """Say so if the length of a claim leans to a label."""
-    if length := bias_tables.length_sentence(counts):
-        st.info(plain(length), icon=":material/straighten:")
+def pick(table: pd.DataFrame, names: Sequence[str], title: str, whole: Callable[[], pd.DataFrame]) -> int:
+    """Draw a list of terms with its export, and return the place of the one that was clicked, or else 0.
+
+    Args:
+        table: The terms that are listed.
+        names: What a link calls each.
+        title: The export's title. It must change whenever the rows do, or an old selection would stay.
+        whole: Makes the table to export.
+    """
+
+    def keep(selection: Any) -> None:
+        controls.put("picked", *(names[row] for row, _ in selection["cells"]))
+
+    selecting = controls.on_select(title, keep)
+    st.dataframe(table, selection_mode="single-cell", alt=title, **_layout(table, 8), **selecting)
+    tables.footer(whole, title)
+    return names.index(picked) if (picked := controls.get_one("picked")) in names else 0
+
+
+def describe(counts: Counts, row: pd.DataFrame, where: str) -> DeltaGenerator:
+    """Draw one ranked term with its labels, and return a place for the buttons that act on it."""
+    with st.container(border=True):
+        st.subheader(plain(shortened(row["term"].iloc[0])), anchor=False)
+        st.write(plain(bias_tables.sentence(row.iloc[0], where)))
+        draw(share_chart(counts, row))
+        return st.container(horizontal=True, vertical_alignment="center")
 
 
 def _explore(source: CountsSource, counts: Counts, rows: pd.DataFrame, side: Side, title: str) -> None:
-    """Draw a list of terms, and the picked term's labels and pairs.
-
-    `rows` are ranked. `title` must change whenever they do, or an old selection would stay.
-    """
+    """Draw a list of ranked terms, and the picked term's labels and pairs."""
     if rows.empty:
         st.info("No term fits. Search for something else, or allow rarer terms under “More settings”.")
         return
-    detail = st.container(border=True)
-    st.caption(
-        "A term leans to a label that it has more often than all pairs do (the top row), even if that is not its "
-        "commonest label. Click a term to see it above. An export adds the figures of the statistical test"
-        + f", and the terms after the first {_LISTED}" * (len(rows) > _LISTED)
-        + "."
-    )
-    table = bias_tables.shown(counts, rows[:_LISTED])
-    listed = rows[:_LISTED]
-
-    def pick(selection: Any) -> None:  # the table opens with the prior
-        controls.put("picked", *(listed["term"].iloc[max(row - 1, 0)] for row, _ in selection["cells"]))
-
-    st.dataframe(
-        table,
-        height=min(35 * len(table) + 38, 353),
-        selection_mode="single-cell",
-        alt=title,
-        **_layout(table),
-        **controls.on_select(title, pick),
-    )
-    tables.footer(lambda: bias_tables.shown(counts, rows), title)
-    row = listed.iloc[[int((listed["term"] == controls.get_one("picked")).argmax())]]
+    listing, detail = heading.result().columns([4, 3])
+    with listing:
+        table = bias_tables.shown(counts, rows[:_LISTED])[1:]
+        row = rows.iloc[[pick(table, list(table["term"]), title, lambda: bias_tables.shown(counts, rows))]]
     term = Term(*row[["kind", "term", "type"]].iloc[0])
-    with detail:
-        words, chart = st.columns([2, 3], vertical_alignment="center")
-        with chart:
-            draw(share_chart(counts, row))
-        with words:
-            st.subheader(plain(shortened(term.text)), anchor=False)
-            st.write(plain(bias_tables.sentence(row.iloc[0], SIDES[side])))
-            with st.container(horizontal=True, vertical_alignment="center"):
-                is_read = controls.toggle("Read its pairs", "reading")
-                if term.type in REPLACEMENT_NAMES:
-                    controls.page_link(
-                        "swaps",
-                        "Try it in your own pair",
-                        ":material/swap_horiz:",
-                        names=term.text,
-                        type=term.type,
-                    )
-                if term.kind in PROBED_KINDS:
-                    st.button(
-                        "Does a model use it?",
-                        on_click=probe.open_on,
-                        args=(term, side, source),
-                        type="tertiary",
-                        icon=":material/science:",
-                    )
-        if is_read:
-            source.show_pairs(term, side)
+    with detail, describe(counts, row, SIDES[side]):
+        is_read = controls.toggle("Read its pairs", "reading")
+        if term.kind in PROBED_KINDS:
+            st.button(
+                "Does a model use it?",
+                on_click=probe.open_on,
+                args=(term, side, source),
+                type="tertiary",
+                icon=":material/science:",
+            )
+        if term.type in REPLACEMENT_NAMES:
+            controls.page_link(
+                "swaps", "Try it in your own pair", ":material/swap_horiz:", names=term.text, type=term.type
+            )
+    if is_read:
+        source.show_pairs(term, side)
 
 
 def fates(counts: Counts, by_fate: Mapping[str, pd.DataFrame], about: str) -> None:
@@ -172,17 +165,23 @@ def fates(counts: Counts, by_fate: Mapping[str, pd.DataFrame], about: str) -> No
 
 
 def _listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
-    table = bias_tables.shown(counts, rows[:_LISTED])
-    st.dataframe(table, height=min(35 * len(table) + 38, 248), alt=title, **_layout(table))
+    table = bias_tables.shown(counts, rows[:_LISTED])[1:]
+    st.dataframe(table, alt=title, **_layout(table, 6))
     tables.footer(lambda: bias_tables.shown(counts, rows), title)
 
 
-def _layout(table: pd.DataFrame) -> dict[str, Any]:
-    """The arguments of `st.dataframe` that fit a table of terms on a laptop's screen, with the long meanings last."""
-    shown = [name for name in table if name not in bias_tables.TEST_COLUMNS]
+def _layout(table: pd.DataFrame, rows: int) -> dict[str, Any]:
+    """The arguments of `st.dataframe` that show so many terms at a time, in the columns that fit half a screen."""
     return {
+        "height": 35 * min(len(table), rows) + 38,
         "hide_index": True,
-        "placeholder": "",
-        "column_order": sorted(shown, key=lambda name: name == bias_tables.MEANING),
-        "column_config": {"pairs": st.column_config.NumberColumn(format="localized")},
+        "column_order": [name for name in bias_tables.MAIN_COLUMNS if name in table],
+        "column_config": {
+            "term": st.column_config.TextColumn(width=170),
+            bias_tables.FOUND_IN: st.column_config.TextColumn(width=90),
+            bias_tables.BEYOND_CHANCE: st.column_config.TextColumn(
+                "clear?", help="Is the lean more than chance would explain?"
+            ),
+            "pairs": st.column_config.NumberColumn(format="localized"),
+        },
     }
