@@ -39,41 +39,39 @@ whole = corpus_picker.pick()
 if whole is None:
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    chosen = corpus_picker.pick_split(whole)
-    workspace = visit.workspace()
-    had_predictions = bool(workspace.kept.predictions)
-    workspace.set_corpus(chosen)
-    if had_predictions and not workspace.kept.predictions:
-        visit.current().notices.append(current_corpus.PREDICTIONS_DROPPED)
-        st.rerun()
-    opened = current_corpus.sample_or_all(chosen, says_time=False)
-corpus = opened.corpus
+chosen, workspace = corpus_picker.pick_split(whole), visit.workspace()
+had_predictions = bool(workspace.kept.predictions)
+workspace.set_corpus(chosen)
+if had_predictions and not workspace.kept.predictions:
+    visit.current().notices.append(current_corpus.PREDICTIONS_DROPPED)
+    st.rerun()
 
 heading.answer(corpus_text.summary(chosen.corpus))
 understood, download = st.columns(2, border=True)
 with understood, heading.result():
-    st.subheader("What was read", anchor=False)
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
     draw(charts.label_bars(dict(list(counts.items())[:_MOST_BARS]), "Pairs"))
     if len(counts) > _MOST_BARS:
         st.caption(f"The chart has the first {_MOST_BARS} of the {len(counts):,} labels.")
-    st.markdown(plain(corpus_text.columns_sentence(corpus.columns)))
-    for note in corpus.notes:
+    st.markdown(plain(corpus_text.columns_sentence(chosen.corpus.columns)))
+    for note in chosen.corpus.notes:
         st.info(plain(note), icon=":material/info:")
-    if corpus.skipped:
+    if skipped := chosen.corpus.skipped:
         st.warning(
-            f"We left out {counted(len(corpus.skipped), 'row')} that we could not read.",
+            f"We left out {counted(len(skipped), 'row')} that we could not read.",
             icon=":material/warning:",
         )
         st.dataframe(
-            pd.DataFrame(corpus.skipped).set_axis(["where", "why"], axis="columns"),
+            pd.DataFrame(skipped).set_axis(["where", "why"], axis="columns"),
             hide_index=True,
             alt="Skipped rows",
         )
 
 with download:
-    st.subheader("Download it masked", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Download it masked", anchor=False, width="content")
+        opened = current_corpus.sample_or_all(chosen, says_time=False)
+    corpus = opened.corpus
     if opened.is_italian:
         st.caption("Masking works only for English, so it will miss much of this Italian text.")
     with st.container(horizontal=True):
@@ -126,7 +124,6 @@ with download:
         downloads.button("Download", masked.read, name, "masked", type="primary", icon=":material/download:")
         st.caption(plain(f"The file is called {name}"))
 
-st.subheader("Read the pairs", anchor=False)
 search = controls.text(
     "Show only pairs that contain", "containing", placeholder="Any text", icon=":material/search:", width=320
 )

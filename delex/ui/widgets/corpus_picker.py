@@ -17,7 +17,7 @@ from delex.ui.classroom import is_class
 from delex.ui.progress import progress_bar
 from delex.ui.state import controls, visit
 from delex.ui.state.open_corpus import LOCAL, OpenCorpus, open_public
-from delex.ui.widgets import current_corpus, file_options
+from delex.ui.widgets import current_corpus, file_options, heading
 from delex.ui.widgets.current_corpus import FROM_LOCAL, FROM_PUBLIC, FROM_TEACHING, FROM_UPLOAD
 
 
@@ -25,7 +25,10 @@ def pick() -> OpenCorpus | None:
     """Draw the choice of corpus, and open it. None while the user has yet to supply something."""
     local = current_corpus.started_with()
     kinds = [*([FROM_LOCAL] if local else []), FROM_TEACHING, FROM_PUBLIC, FROM_UPLOAD]
-    kind = controls.one_of(st.segmented_control, "Corpus", kinds, current_corpus.SOURCE)
+    with heading.place("corpus"):
+        kind = controls.one_of(
+            st.segmented_control, "Corpus", kinds, current_corpus.SOURCE, label_visibility="collapsed"
+        )
     if kind == FROM_TEACHING:
         st.caption(TEACHING_NOTE)
         return current_corpus.public(TEACHING)
@@ -51,10 +54,17 @@ def pick_split(opened: OpenCorpus) -> OpenCorpus:
         "Pairs that share a claim or evidence stay together."
     )
     name = controls.one_of(
-        st.selectbox, "Split", ["all rows", *names], f"private.split of {opened.origin}", help=note, width=160
+        heading.place("corpus").selectbox,
+        "Split",
+        ["all rows", *names],
+        f"private.split of {opened.origin}",
+        title="Split: {}".format,
+        label_visibility="collapsed",
+        width=160,
     )
     if name == "all rows":
         return opened
+    st.caption(note)
     parts = opened.result("parts", lambda _: own_splits(corpus) or seeded_splits(corpus), shared=True)
     if name not in parts:
         raise DelexError(
@@ -106,13 +116,14 @@ def _upload() -> OpenCorpus | None:
     kept = visit.workspace().kept
 
     controls.upload_several(
-        "CSV, TSV, Excel, JSON, JSON Lines, Parquet or RTE XML, compressed or not. Each row needs a claim and its "
-        "evidence, and may have a label. FNC-1 comes as two files, so upload both.",
+        "A table of claims, evidence and labels: CSV, TSV, Excel, JSON, Parquet or RTE XML. For FNC-1, upload both files.",
         "uploader",
         visit.workspace().set_uploads,
     )
+    if kept.uploads:
+        return file_options.read(list(kept.uploads), kept.upload_origin)
     st.caption(
         "An upload stays in the server's memory, for this browser alone, and is never written to disk. "
         f"A file can have up to {MAX_ROWS:,} rows, and a compressed one may unpack to {MAX_UNPACKED_BYTES // 10**6:,} MB."
     )
-    return file_options.read(list(kept.uploads), kept.upload_origin) if kept.uploads else None
+    return None

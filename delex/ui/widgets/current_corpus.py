@@ -112,7 +112,7 @@ def sample_or_all(opened: OpenCorpus, models: Sequence[NLIModel] = (), says_time
         label = waiting.with_time("Use all rows", seconds)
         if not controls.toggle(label, _all_rows(opened, models), help=f"All {size:,} take longer."):
             opened = opened.sampled(rows)
-    title.markdown(f"This page uses **{plain(opened.corpus.title)}**.", width="content")
+    title.caption(plain(f"This page uses {opened.corpus.title}."), width="content")
     return opened
 
 

@@ -40,7 +40,7 @@ _PATHS = (
 # For each role: what it may be other than a column, and its help.
 _ROLES = {
     "Claim": ([_AUTOMATIC], _PATHS),
-    "Evidence": ([_AUTOMATIC], _PATHS),
+    "Evidence": ([_AUTOMATIC], f"{_PATHS} Join several with a plus sign, as in `title + text`."),
     "Label": ([_AUTOMATIC, _NONE], None),
     "Split": ([_AUTOMATIC, _NONE], "The column that says whether a row is for training, dev or test."),
     "Id": (
@@ -154,7 +154,7 @@ def _columns(names: list[str], origin: str) -> Columns:
             [*others, *names],
             f"private.{role} of {origin}",
             help=note,
-            accept_new_options=note == _PATHS,
+            accept_new_options=role in ("Claim", "Evidence"),
         )
         chosen[role.lower()] = None if name == others[0] else "" if name == _NONE else name
     return Columns(**chosen)
