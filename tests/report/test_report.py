@@ -93,7 +93,7 @@ def test_the_findings_say_what_was_planted(report):
     assert re.search(r"the strongest is “(good|bad)”: 100% \(\d+% to 100%\) of its 24 pairs", said)
     assert "changes 100.0% (92.6% to 100.0%) of 48 verdicts, and a harmless edit 0.0%." in said
     assert said.count("so it depends on names") == 1
-    assert "reader changes its verdict on 0.0% (" in said
+    assert "For reader, another person’s name on both sides changes 0.0% (" in said
     assert re.search(r"reader uses .*“good” for <i>up", said)
     assert f"{NASTY} is not shown to use any" in said
     assert report.cautions == ["Unlabelled rows left out of the scores: 1."]

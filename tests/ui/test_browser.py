@@ -190,6 +190,16 @@ def test_a_missed_entity_is_added_and_its_words_stay_text_in_the_menu(visit):
     expect(page.get_by_text("person-c1 left.").first).to_be_visible()
 
 
+def test_next_opens_each_step_of_the_lesson_at_its_top(visit):
+    page = visit("lesson?step=4+What+it+fixes")
+    page.set_viewport_size({"width": 1366, "height": 680})
+    expect(page.get_by_role("button", name="Next")).to_be_visible()
+    settled(page)
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("tab", name="5 What it breaks", selected=True)).to_be_in_viewport()
+    expect(page.get_by_text("Masking also hides things")).to_be_in_viewport()
+
+
 def test_one_back_undoes_one_step(visit):
     page = visit("?claim=Jordan%20won.&evidence=Jordan+came+first.&first=esim-fever-lex")
     claim = page.get_by_role("textbox", name="Claim")

@@ -20,7 +20,7 @@ _REJECTED = "corpus.rejected"  # the ids of edited pairs
 def show() -> None:
     """Draw the test for one type of name, with the choice of names beside it."""
     models = model_choice.choose_two()
-    opened = current_corpus.current(models, says_time=False)
+    opened = current_corpus.current(models)
     result, settings = st.columns([4, 1], gap="medium")
     with settings:
         top, typed = st.container(), own_names.ask()
