@@ -19,7 +19,7 @@ MASKING_PHRASES = {
     "oaner-ss": "with names and words masked",
     "pseudonyms": "with pseudonyms",
 }
-NETWORK_NAMES = {"adapter": "Encoder", "da": "DA", "esim": "ESIM"}
+NETWORK_NAMES = {"adapter": "Encoder", "da": "DA", "da-plain": "Plain DA", "esim": "ESIM"}
 
 MASKING_PAPER = "Panenghat et al. (2020)"
 IMPACT_PAPER = "Magnolini and Magnini"
@@ -237,7 +237,7 @@ def model_title(network: str, corpus: str, masking: str) -> str:
     """What a shipped model is called, such as "Encoder with names masked" or "DA (FEVER) on unmasked text".
 
     Args:
-        network: "adapter", "da" or "esim".
+        network: a key of `NETWORK_NAMES`.
         corpus: the title of what it was trained on. The encoder has only one, so its title leaves that out.
     """
     trained = NETWORK_NAMES[network] + f" ({corpus})" * (network != "adapter")

@@ -32,25 +32,37 @@ def train(
     ] = None,
     dev: Annotated[str | None, Option(help="Pairs to pick the epoch on. Default: split off FILE.")] = None,
     masking: Masking = "oaner",
-    network: Annotated[Literal["da", "esim"], Option(help="Decomposable Attention or ESIM.")] = "da",
+    network: Annotated[
+        Literal["da", "da-plain", "esim"], Option(help="Our Decomposable Attention, the paper's, or ESIM.")
+    ] = "da",
     base: Annotated[
         str | None,
         Option(metavar="NAME_OR_FOLDER", help="Fit an adapter on this Hugging Face encoder instead."),
     ] = None,
     fine_labels: Annotated[str | None, Option(metavar="COLUMN", help="Learn these finer labels.")] = None,
     width: Annotated[int, Option(min=2, max=2048, help="Of every layer; an even number.")] = 64,
-    overlap_feature: Annotated[bool, Option(help="Tell a token if it is also on the other side.")] = True,
+    overlap_feature: Annotated[
+        bool | None,
+        Option(help="Tell a token if it is also on the other side. Default: yes, but not for da-plain."),
+    ] = None,
     evidence_tokens: Annotated[int, Option(min=0, help="Cut the evidence here; 0 for claim-only.")] = 200,
-    balance: Annotated[float, Option(min=0, max=1, help="1 weights all labels equally, 0 not at all.")] = 1.0,
+    balance: Annotated[
+        float | None,
+        Option(min=0, max=1, help="1 weights all labels equally, 0 not at all. Default: 1; 0 for da-plain."),
+    ] = None,
     epochs: Annotated[
-        int | None, Option(min=1, help="Default: 4, or 1 with --base; more for a small file.")
+        int | None,
+        Option(
+            min=1,
+            help="Default: 4, or 1 with --base; more for a small file. da-plain stops when dev stops improving.",
+        ),
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
     seeds: Annotated[
         int, Option(min=1, max=100, help="Train so many models; the later ones end in -seedN.")
     ] = 1,
     learning_rate: Annotated[
-        float | None, Option(min=1e-6, max=1, help="Default: 0.003; 0.0006 with --base.")
+        float | None, Option(min=1e-6, max=1, help="Default: 0.003; 0.1 for da-plain; 0.0006 with --base.")
     ] = None,
     rows: Annotated[int | None, Option(min=1, help="Train on a seeded sample of this size.")] = None,
     teacher: Annotated[

@@ -1,12 +1,22 @@
 """A model's card: everything, beside the weights, that is needed to run it and to judge it."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from delex.nli.networks.encoding import InputFormat
 
-FORMAT_VERSION = 3  # version 1 has no adapter, and version 2 no pseudonyms
+FORMAT_VERSION = 4  # version 1 has no adapter, version 2 no pseudonyms, and version 3 no plain DA
 ADAPTER = "adapter"  # the network of a card that has one
-NETWORK_TITLES = {"da": "Decomposable Attention", "esim": "ESIM", ADAPTER: "Pretrained encoder"}
+PLAIN_DA = "da-plain"  # Decomposable Attention as the paper has it
+NETWORK_TITLES = {
+    "da": "Decomposable Attention",
+    PLAIN_DA: "Plain DA, as in the paper",
+    "esim": "ESIM",
+    ADAPTER: "Pretrained encoder",
+}
+
+# What our DA has and the plain one lacks, beside the overlap feature.
+Addition = Literal["our training", "every vector", "means and maxima", "product", "learnt vectors"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,10 @@ class Architecture:
     network: str = "da"  # one that a family lists
     width: int = 64
     overlap_feature: bool = True  # tells a token whether it is also on the other side
+    additions: tuple[Addition, ...] = ()  # those that a plain DA is given
+
+    def has(self, addition: Addition) -> bool:
+        return self.network != PLAIN_DA or addition in self.additions
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,8 @@ class Schedule:
     batch_size: int = 64
     learning_rate: float = 0.003
     balance: float = 1.0  # 0 leaves the labels as skewed as they come; 1 weights them equally
+    # With patience, training is the paper's: Adagrad at one rate, until so many epochs bring no better dev score.
+    patience: int = 0
 
 
 @dataclass(frozen=True)

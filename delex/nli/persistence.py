@@ -197,12 +197,17 @@ def check_replaceable(folder: Path) -> None:
         raise DelexError(f"{folder} holds something other than a model. Choose a new folder.")
 
 
+def as_stored(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Weights rounded to half precision. Whole numbers, such as a vocabulary, stay as they are."""
+    return {name: (t.half() if t.is_floating_point() else t).cpu() for name, t in weights.items()}
+
+
 def save_model(card: Card, weights: Mapping[str, Tensor], trained_on: Iterable[Pair], folder: Path) -> None:
     """Write a model's folder, all at once or not at all. It gets no text of the rows, so that it can be shared."""
     with paths.staged(folder) as draft:
         draft.mkdir()
         # Not `save_file`, whose files only their owner may read.
-        (draft / WEIGHTS).write_bytes(save({name: tensor.half().cpu() for name, tensor in weights.items()}))
+        (draft / WEIGHTS).write_bytes(save(as_stored(weights)))
         (draft / ROWS).write_bytes(numpy_tensors.save({"digests": np.unique(_row_digests(trained_on))}))
         write_card(card, draft)
 

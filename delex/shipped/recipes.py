@@ -1,7 +1,9 @@
 """Every model behind a shipped figure: what it is trained on, how, and where it is tested."""
 
+import re
 import shlex
 from dataclasses import dataclass, replace
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +11,7 @@ from delex import paths
 from delex.language.encoder import pretrained
 from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS, Policy
 from delex.masking.term_lists import TermList
+from delex.nli.card import PLAIN_DA, Addition, Architecture
 from delex.training.configuration import Settings
 from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 from delex.vocabulary import model_title
@@ -28,10 +31,17 @@ class TrainingCorpus:
 
 CORPORA = {
     "fever": TrainingCorpus(
-        "FEVER", "fever:train", "fever:dev", "fever:test", Settings(fine_labels="stance", epochs=4), 3
+        "FEVER",
+        "fever:train",
+        "fever:dev",
+        "fever:test",
+        Settings(fine_labels="stance", balance=1.0, epochs=4),
+        3,
     ),
     "fnc": TrainingCorpus("FNC-1", "fnc1:train", None, "fnc1:test", Settings(balance=0.75, epochs=2)),
-    "mnli": TrainingCorpus("MNLI", "mnli:train", None, "mnli:dev_matched", Settings(epochs=4), 5),
+    "mnli": TrainingCorpus(
+        "MNLI", "mnli:train", None, "mnli:dev_matched", Settings(balance=1.0, epochs=4), 5
+    ),
 }
 
 # The settings of the masking dial that have a model, from least masked to most.
@@ -49,8 +59,19 @@ SWEEP_ROWS = 30_000  # of FEVER, on which each of those is trained
 MEDICAL = replace(OANER, name="medical", terms=TermList(medical=True))
 _POLICIES = {policy.name: policy for policy in (*DIAL.values(), MEDICAL)}
 
-SEEDS = ("", "seed1", "seed2")
-DISTILLED = ("distilled", "distilled-seed1", "distilled-seed2")
+_COMPARED = ("lex", "oaner")
+DISTILLED = "distilled"
+
+# The walk from the plain DA to ours, by variant. Each step keeps the changes of those before it, and "learnt vectors"
+# then makes it ours. The steps and their training were fixed before any was tested.
+_ADDED: tuple[Addition, ...] = ("our training", "every vector", "means and maxima", "product")
+STEPS = {
+    "our-training": Architecture(PLAIN_DA, overlap_feature=False, additions=_ADDED[:1]),
+    "every-vector": Architecture(PLAIN_DA, overlap_feature=False, additions=_ADDED[:2]),
+    "overlap": Architecture(PLAIN_DA, additions=_ADDED[:2]),
+    "means-and-maxima": Architecture(PLAIN_DA, additions=_ADDED[:3]),
+    "product": Architecture(PLAIN_DA, additions=_ADDED),
+}
 
 # The ways to teach that each student tries. It keeps the one with the best mean accuracy on the dev sets.
 TUNING_SETS = ("fever:dev", "symmetric:dev")
@@ -64,7 +85,7 @@ BEST_TUNING = {"lex": "by-esims-90", "oaner": "by-lex-50"}
 
 # The models on the pretrained encoder. The variants put the paper's question at a small budget, with no swaps.
 ENCODER = "deberta"
-SMALL = ("small", "small-seed1", "small-seed2")
+SMALL = "small"
 PLAIN_PAIRS = "plain"  # the name of that suite among a recipe's tests
 SAMPLED_ROWS = 1000  # at most so many pairs of a test set are scored
 ENCODER_TESTS = ("fever:test", "symmetric:test", "fnc1:test", "healthver:test", "scitail:test", "hans:test")
@@ -83,12 +104,9 @@ class Budget(NamedTuple):
 
 # What each variant changes in its corpus's settings.
 _VARIANTS: dict[str, dict[str, Any]] = {
-    **{name: {"seed": seed} for names in (SEEDS, DISTILLED, SMALL) for seed, name in enumerate(names)},
     **TUNINGS,
-    "plain": {"overlap_feature": False},
     "claim-only": {"evidence_tokens": 0},
     "dial": {"rows": SWEEP_ROWS},
-    "terms": {},
 }
 
 # MedNLI needs an agreement, so it is scored only where a user has supplied it.
@@ -127,7 +145,25 @@ class Recipe:
     network: str
     corpus: str
     masking: str
-    variant: str = ""
+    variant: str = ""  # ends in the seed, if that is not 0
+
+    @property
+    def seed(self) -> int:
+        return int(self.variant.partition("seed")[2] or 0)
+
+    def with_seed(self, seed: int) -> "Recipe":
+        parts = re.sub(r"-?seed\d+", "", self.variant), f"seed{seed}" * bool(seed)
+        return replace(self, variant="-".join(filter(None, parts)))
+
+    @property
+    def seeds(self) -> list["Recipe"]:
+        """The shipped runs that differ from this one in their seed alone, with the first seed first."""
+        return list(takewhile(lambda each: each.name in RECIPES, map(self.with_seed, count())))
+
+    @property
+    def step(self) -> Architecture | None:
+        """Its network, if this is a step between the plain DA and ours."""
+        return STEPS.get(self.with_seed(0).variant)
 
     @property
     def name(self) -> str:
@@ -142,7 +178,9 @@ class Recipe:
     @property
     def is_listed(self) -> bool:
         """Whether its model is among those that pages and commands offer by name."""
-        return self.variant in ("", "distilled")
+        if self.network == PLAIN_DA:
+            return not self.variant and self.masking in _COMPARED
+        return self.variant in ("", DISTILLED)
 
     @property
     def ships_weights(self) -> bool:
@@ -165,20 +203,21 @@ class Recipe:
 
     @property
     def settings(self) -> Settings:
+        variant, ours = self.with_seed(0).variant, CORPORA[self.corpus].settings
         if self.network == ENCODER:
-            tuning = _VARIANTS[self.variant] if self.variant else _TUNED_ADAPTER
-            return replace(_ON_ENCODER, masking=_POLICIES[self.masking], **tuning)
-        corpus = CORPORA[self.corpus]
-        epochs = corpus.esim_epochs if self.network == "esim" else corpus.settings.epochs
-        settings = replace(
-            corpus.settings, network=self.network, masking=_POLICIES[self.masking], epochs=epochs
-        )
-        teaching = TUNINGS[BEST_TUNING[self.masking]] if self.variant in DISTILLED else {}
-        return replace(settings, **_VARIANTS[self.variant], **teaching)
+            settings = _ON_ENCODER if variant else replace(_ON_ENCODER, **_TUNED_ADAPTER)
+        elif self.network == PLAIN_DA:
+            settings = ours if self.step else Settings(network=PLAIN_DA, fine_labels=ours.fine_labels)
+        elif self.network == "esim":
+            settings = replace(ours, network="esim", epochs=CORPORA[self.corpus].esim_epochs)
+        else:
+            settings = ours
+        changes = _VARIANTS.get(BEST_TUNING[self.masking] if variant == DISTILLED else variant, {})
+        return replace(settings, masking=_POLICIES[self.masking], seed=self.seed, **changes)
 
     @property
     def command(self) -> str:
-        if self.budget:  # its mixture of rows has no flags
+        if self.budget or self.step:  # no flags give its mixture of rows, or its network
             return f"delex reproduce {self.name}"
         return training_command(self.corpus, self.settings, self.name)
 
@@ -195,14 +234,11 @@ class Recipe:
             return corpus.test, "healthver:test", *OPTIONAL_TESTS
         if self.variant in TUNINGS:
             return TUNING_SETS
+        if self.network == PLAIN_DA:
+            return CROSS_TESTS[:2]
         if self.variant:
             return CROSS_TESTS
         return (*(TUNING_SETS if self.corpus == "fever" else ()), *TESTS, PLAIN_PAIRS)
-
-
-def seeds_of(variant: str) -> tuple[str, ...]:
-    """The variants that repeat this one with each seed, itself first. Most have no other."""
-    return next((names for names in (SEEDS, DISTILLED, SMALL) if names[0] == variant), (variant,))
 
 
 def training_command(key: str, settings: Settings, name: str) -> str:
@@ -211,29 +247,33 @@ def training_command(key: str, settings: Settings, name: str) -> str:
     return shlex.join(["delex", "train", corpus.train, *dev, *settings.flags(), "--name", name])
 
 
+def _both_maskings(network: str, corpus: str, seeds: int, variant: str = "") -> list[Recipe]:
+    """An unmasked run and one under OA-NER, for each of so many seeds."""
+    return [
+        Recipe(network, corpus, masking, variant).with_seed(seed)
+        for seed in range(seeds)
+        for masking in _COMPARED
+    ]
+
+
 DIAL_RECIPES = {title: Recipe("da", "fever", policy.name, "dial") for title, policy in DIAL.items()}
-_COMPARED = ("lex", "oaner")
 RECIPES = {
     recipe.name: recipe
     for recipe in (
         *(Recipe(ENCODER, "fever", masking) for masking in PRESETS),
         *(Recipe("da", corpus, masking) for corpus in CORPORA for masking in PRESETS),
         *(Recipe("esim", corpus, masking) for corpus in ("fever", "mnli") for masking in PRESETS),
-        *(Recipe("da", "fever", masking, "plain") for masking in _COMPARED),
+        *_both_maskings(PLAIN_DA, "fever", 5),
+        *_both_maskings(PLAIN_DA, "fnc", 3),
+        *(Recipe(PLAIN_DA, corpus, OANER_SS.name) for corpus in ("fever", "fnc")),
+        *(recipe for step in STEPS for recipe in _both_maskings(PLAIN_DA, "fever", 3, step)),
         *(Recipe("da", corpus, "lex", "claim-only") for corpus in CORPORA),
-        *(
-            Recipe("da", c, masking, seed)
-            for c in ("fever", "fnc")
-            for seed in SEEDS[1:]
-            for masking in _COMPARED
-        ),
+        *_both_maskings("da", "fever", 3),
+        *_both_maskings("da", "fnc", 3),
         *DIAL_RECIPES.values(),
         Recipe("da", "mnli", MEDICAL.name, "terms"),
-        *(
-            Recipe("da", "fever", masking, variant)
-            for variant in (*TUNINGS, *DISTILLED)
-            for masking in _COMPARED
-        ),
-        *(Recipe(ENCODER, "fever", masking, variant) for variant in SMALL for masking in _COMPARED),
+        *(recipe for tuning in TUNINGS for recipe in _both_maskings("da", "fever", 1, tuning)),
+        *_both_maskings("da", "fever", 3, DISTILLED),
+        *_both_maskings(ENCODER, "fever", 3, SMALL),
     )
 }

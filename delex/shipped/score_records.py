@@ -8,7 +8,7 @@ from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.scoring.evaluation import Evaluation, evaluate, gain, gain_over_seeds
-from delex.shipped.recipes import CORPORA, PLAIN_PAIRS, RECIPES, Recipe, seeds_of
+from delex.shipped.recipes import CORPORA, PLAIN_PAIRS, RECIPES, Recipe
 from delex.shipped.scores import ScoreRecord
 
 
@@ -60,9 +60,9 @@ def _seed_runs(
 
     Empty unless all have been run.
     """
-    seeds = seeds_of(recipe.variant)
+    seeds = [] if recipe.seed else recipe.seeds
     lex, masked = (
-        [evaluations.get(replace(recipe, masking=masking, variant=seed), {}).get(test) for seed in seeds]
+        [evaluations.get(replace(each, masking=masking), {}).get(test) for each in seeds]
         for masking in ("lex", recipe.masking)
     )
     whole = [(first, second) for first, second in zip(lex, masked, strict=True) if first and second]

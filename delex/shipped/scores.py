@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS, seeds_of
+from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS, Recipe
 from delex.statistics import Estimate
 
 ScoreRecord = dict[str, Any]
@@ -21,6 +21,11 @@ class Cell(NamedTuple):
     @property
     def is_in_domain(self) -> bool:
         return self.test.partition(":")[0] == CORPORA[self.corpus].test.partition(":")[0]
+
+    def seeds(self, masking: str) -> list["Cell"]:
+        """This cell for each seed that a masking was trained with."""
+        recipe = Recipe(self.network, self.corpus, masking, self.variant)
+        return [self._replace(variant=each.variant) for each in recipe.seeds]
 
     def __str__(self) -> str:
         return f"{CORPORA[self.corpus].title} → {TESTS[self.test]}"
@@ -50,7 +55,7 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
         return {
             cell: self.gain(cell, masking)
             for cell, its in self
-            if its == masking and not cell.variant and cell.test in TESTS and cell.network != ENCODER
+            if its == masking and not cell.variant and cell.test in TESTS and cell.network in ("da", "esim")
         }
 
     def gain_over_seeds(self, cell: Cell, masking: str = "oaner") -> Estimate | None:
@@ -60,18 +65,16 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
 
     def seeds(self, cell: Cell, masking: str = "oaner") -> int:
         """The number of seeds that `gain` is the mean of."""
-        return len(seeds_of(cell.variant)) if self.gain_over_seeds(cell, masking) else 1
+        return len(cell.seeds(masking)) if self.gain_over_seeds(cell, masking) else 1
 
     def by_seed(self, cell: Cell, masking: str, field: str = "score") -> list[float]:
         """One field of each seed's record. `cell` is the first seed's."""
-        return [self[cell._replace(variant=seed), masking][field] for seed in seeds_of(cell.variant)]
+        return [self[each, masking][field] for each in cell.seeds(masking)]
 
     @property
     def encoder_cells(self) -> list[Cell]:
         """The cells in which the pretrained encoder was trained with several seeds, at the small budget."""
-        return [
-            cell for test in ENCODER_TESTS if self.seeds(cell := Cell(ENCODER, "fever", test, SMALL[0])) > 1
-        ]
+        return [cell for test in ENCODER_TESTS if self.seeds(cell := Cell(ENCODER, "fever", test, SMALL)) > 1]
 
     def dev_accuracy(self, masking: str, tuning: str) -> float:
         """The mean accuracy on the dev sets, by which a student chooses its teachers."""

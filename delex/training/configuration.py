@@ -13,7 +13,7 @@ from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.language.encoder import pretrained
 from delex.masking.policy import ALL_PRESETS, OANER, Policy
-from delex.nli.card import ADAPTER, Architecture, Distillation, Schedule
+from delex.nli.card import ADAPTER, PLAIN_DA, Architecture, Distillation, Schedule
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import InputFormat
@@ -25,6 +25,7 @@ from delex.training.treated_files import refuse_treated, stored_treatment, train
 _DEV_SHARE, _MOST_DEV_ROWS = 0.12, 6000
 _FEWEST_STEPS, _MOST_EPOCHS = 600, 40
 _FEWEST_BATCHES, _SMALLEST_BATCH = 32, 8  # a small file needs more steps than full batches give
+_PLAIN = Schedule(epochs=75, batch_size=128, learning_rate=0.1, balance=0.0, patience=3)
 _ADAPTER = Schedule(epochs=1, batch_size=16, learning_rate=6e-4)
 _FEWEST_ADAPTER_STEPS, _MOST_ADAPTER_EPOCHS, _MOST_ADAPTER_DEV_ROWS = 100, 10, 1000
 _RARE = ("learning_rate", "teacher_weight")  # written out only where they are not the default
@@ -41,9 +42,9 @@ class Settings:
     base: str | None = None  # a Hugging Face encoder to adapt, in place of the network
     fine_labels: str | None = None  # a column that divides the labels, to be learnt in their place
     width: int = Architecture.width
-    overlap_feature: bool = True
+    overlap_feature: bool | None = None  # None gives it to every network but the plain DA
     evidence_tokens: int = InputFormat.evidence_tokens  # 0 makes a claim-only model
-    balance: float = Schedule.balance
+    balance: float | None = None  # None suits the network
     epochs: int | None = None  # None gives a small file more
     seed: int = 0
     learning_rate: float | None = None  # None suits the network or the base
@@ -93,7 +94,9 @@ def training_for(
 
 
 def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
-    balance = settings.balance
+    is_plain = settings.network == PLAIN_DA and not settings.base
+    usual = _PLAIN if is_plain else Schedule()
+    balance = usual.balance if settings.balance is None else settings.balance
     if settings.base:
         if settings.teacher:
             raise DelexError(
@@ -117,15 +120,21 @@ def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
         )
     teachers = list(map(_teacher, settings.teacher))
     digest = hashlib.sha256(b"".join(map(_fingerprint, settings.teacher, teachers))).hexdigest()
-    batch = min(max(len(train) // _FEWEST_BATCHES, _SMALLEST_BATCH), Schedule.batch_size)
-    steps = math.ceil(len(train) / batch)
-    epochs = settings.epochs or min(max(Schedule.epochs, _FEWEST_STEPS // steps), _MOST_EPOCHS)
+    batch = min(max(len(train) // _FEWEST_BATCHES, _SMALLEST_BATCH), usual.batch_size)
+    fewest = min(_FEWEST_STEPS // math.ceil(len(train) / batch), _MOST_EPOCHS)
+    epochs, patience = (
+        settings.epochs or max(usual.epochs, fewest),
+        usual.patience and max(usual.patience, fewest),
+    )
+    overlap_feature = not is_plain if settings.overlap_feature is None else settings.overlap_feature
     return Training(
         _split(train, settings.fine_labels),
         _split(dev, None),
         settings.encoder,
-        Architecture(settings.network, settings.width, settings.overlap_feature),
-        Schedule(settings.seed, epochs, batch, settings.learning_rate or Schedule.learning_rate, balance),
+        Architecture(settings.network, settings.width, overlap_feature),
+        Schedule(
+            settings.seed, epochs, batch, settings.learning_rate or usual.learning_rate, balance, patience
+        ),
         Distillation(tuple(each.name for each in teachers), digest, settings.teacher_weight)
         if teachers
         else None,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from delex.nli.card import Schedule
 from delex.nli.networks.encoding import Batch, Column, Encoded, batches_by_length
 from delex.nli.networks.layers import Network
+from delex.nli.persistence import as_stored
 from delex.nli.pretrained.transformer import has_bfloat16
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
@@ -39,6 +40,11 @@ class _State:
     best_epoch: int = 0
     best_score: float = -1.0
 
+    def is_over(self, schedule: Schedule) -> bool:
+        return (
+            self.epochs_done >= schedule.epochs or 0 < schedule.patience <= self.epochs_done - self.best_epoch
+        )
+
 
 def fit(
     network: Network,
@@ -54,14 +60,14 @@ def fit(
     """
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device)
-    optimizer = optimizer_for(network)
+    optimizer = optimizer_for(network, schedule)
     state, best = _State(), {}
     if stored := load_checkpoint(checkpoint, optimizer):
         network.load_state_dict(stored["now"])
         epochs_done, best_epoch, best_score = stored["run"]["state"].tolist()
         state, best = _State(int(epochs_done), int(best_epoch), best_score), stored["best"]
         logger.info("Resuming after epoch %d.", state.epochs_done)
-    while state.epochs_done < schedule.epochs:
+    while not state.is_over(schedule):
         train_epoch(network, optimizer, examples, schedule, state.epochs_done, device, progress)
         state.epochs_done += 1
         score = dev_score(network.eval())
@@ -72,12 +78,16 @@ def fit(
         run = {"state": torch.tensor(astuple(state), dtype=torch.float64)}
         save_checkpoint(checkpoint, optimizer, now=network.state_dict(), best=best, run=run)
     # Rounded as they will be stored, so that the scores in the card are the stored model's.
-    network.load_state_dict({name: tensor.half() for name, tensor in best.items()})
+    network.load_state_dict(as_stored(best))
     network.eval().cpu()
     return state.best_epoch
 
 
-def optimizer_for(network: Network) -> torch.optim.Optimizer:
+def optimizer_for(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
+    if schedule.patience:
+        return torch.optim.Adagrad(
+            network.parameters(), schedule.learning_rate, initial_accumulator_value=0.1, fused=True
+        )
     return torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
 
 
@@ -103,13 +113,14 @@ def train_epoch(
     network.train()
     total = 0.0
     for step, number in enumerate(random.permutation(len(batches))):
-        elapsed = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
-        for group in optimizer.param_groups:
-            group["lr"] = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))
         indices = batches[number]
         batch = Batch.of([examples.pairs[index] for index in indices], device)
-        for tokens in batch:
-            tokens[..., : Column.SHAPE] *= torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
+        if not schedule.patience:
+            _set_rate(optimizer, schedule, (epoch + (step + 0.5) / len(batches)) / schedule.epochs)
+            for tokens in batch:
+                tokens[..., : Column.SHAPE] *= (
+                    torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
+                )
         with torch.autocast(device, torch.bfloat16, enabled=halves):
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
@@ -124,3 +135,8 @@ def train_epoch(
         optimizer.step()
         progress(f"Epoch {epoch + 1} of {schedule.epochs}", step + 1, len(batches))
     return total / max(len(batches), 1)
+
+
+def _set_rate(optimizer: torch.optim.Optimizer, schedule: Schedule, elapsed: float) -> None:
+    for group in optimizer.param_groups:
+        group["lr"] = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))

@@ -12,7 +12,7 @@ from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.families.word_vectors import build_network, output_probabilities
 from delex.nli.interface import NLIModel, Probabilities, label_matrix
-from delex.nli.networks.encoding import Encoded, InputFormat
+from delex.nli.networks.encoding import Encoded, InputFormat, vocabulary_of
 from delex.nli.networks.layers import Network
 from delex.training.loop import Examples, fit
 from delex.training.plan import Split, Training, TrainingResult
@@ -37,7 +37,8 @@ def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Enc
         return training.dev_scores(output_probabilities(network, dev_pairs))
 
     torch.manual_seed(training.schedule.seed)
-    network = build_network(training.architecture, training.encoder, len(classes))
+    vocabulary = None if training.architecture.has("every vector") else vocabulary_of(pairs)
+    network = build_network(training.architecture, training.encoder, len(classes), vocabulary)
     epoch = fit(
         network, examples, lambda n: dev_scores(n)["macro_f1"], training.schedule, checkpoint, work.progress
     )

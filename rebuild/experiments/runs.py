@@ -40,7 +40,8 @@ def training_of(recipe: Recipe) -> Training:
     source = CORPORA[recipe.corpus]
     corpus, dev = corpus_named(source.train), corpus_named(source.dev) if source.dev else None
     if not (budget := recipe.budget):
-        return training_for(corpus, dev, recipe.settings)
+        training = training_for(corpus, dev, recipe.settings)
+        return replace(training, architecture=recipe.step or training.architecture)
     mnli = corpus_named(CORPORA["mnli"].train).balanced(budget.mnli_per_label)
     training = training_for(
         corpus.balanced(budget.fever_per_label), dev and training_rows(dev, _CARD_ROWS), recipe.settings

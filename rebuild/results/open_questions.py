@@ -38,7 +38,7 @@ class QuestionAnswer(NamedTuple):
 
 def distillation(results: Results) -> QuestionAnswer:
     """The answer to whether distillation from teachers helps a masked model."""
-    taught, untaught = DISTILLED[0], ""
+    taught, untaught = DISTILLED, ""
 
     def scores(test: str, masking: str, variant: str) -> list[float]:
         return results.by_seed(Cell("da", "fever", test, variant), masking)
@@ -75,7 +75,7 @@ def distillation(results: Results) -> QuestionAnswer:
         f"{len(CROSS_TESTS)} test sets, and the unmasked one's on {wins['lex'] or 'none'}.** We call it reliable where "
         "every run with teachers beats every run without. The changes below are in points, and small ones could be chance.\n"
     )
-    caption = f"The mean of {len(DISTILLED)} training runs on test pairs, in percent, with the lowest and highest in brackets"
+    caption = f"The mean of {len(scores(CROSS_TESTS[0], 'lex', taught))} training runs on test pairs, in percent, with the lowest and highest in brackets"
     return QuestionAnswer("\n".join([lead, *(f"- {line}" for line in lines)]), table, caption)
 
 

@@ -1,13 +1,17 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import torch
 
 from delex.corpora.loading import load_corpus
 from delex.language.annotation import annotate
-from delex.masking.policy import OANER, PRESETS
-from delex.nli.card import Architecture
+from delex.masking.policy import LEX, OANER, PRESETS
+from delex.nli.card import PLAIN_DA, Architecture
 from delex.nli.families.word_vectors import build_network, output_probabilities
-from delex.nli.networks.encoding import Batch, Column
+from delex.nli.networks.encoding import Batch, Column, vocabulary_of, word_ids
+from delex.shipped.recipes import STEPS
 from delex.training.plan import input_format_for
 
 
@@ -20,16 +24,60 @@ def encoded():
     return [input_format_for(OANER).encode(annotate(*pair)) for pair in pairs]
 
 
-@pytest.fixture(params=["da", "esim"])
-def network(request):
+PLAIN = Architecture(PLAIN_DA, 16, overlap_feature=False)
+
+
+@pytest.fixture(params=[Architecture("da", 16), Architecture("esim", 16), PLAIN, STEPS["overlap"]])
+def network(request, encoded):
+    return built(request.param, None if request.param.has("every vector") else vocabulary_of(encoded[:6]))
+
+
+def built(architecture, vocabulary=None):
     torch.manual_seed(0)
-    return build_network(Architecture(request.param, 16), input_format_for(OANER), 3).eval()
+    return build_network(architecture, input_format_for(OANER), 3, vocabulary).eval()
+
+
+def batch(claim, evidence="It is so.", policy=LEX):
+    return Batch.of([input_format_for(policy).encode(annotate(claim, evidence))])
+
+
+def test_the_plain_network_reads_lower_case_and_has_one_word_for_all_that_training_lacked():
+    seen = batch("the cat sat on a dog, zqxv and wkjp")
+    vocabulary = word_ids(seen.claim).unique().int()
+    tokens = batch("Cat cat dog zqxv wkjp horse piano vvvq").claim
+    cat, lower, *known, horse, piano, strange = built(PLAIN, vocabulary).embed(tokens)[0, 1:]
+    assert torch.equal(cat, lower)
+    assert torch.equal(horse, piano)
+    assert torch.equal(horse, strange)
+    assert len(torch.stack([cat, *known, horse]).unique(dim=0)) == 5
+    assert len(built(STEPS["every-vector"]).embed(tokens)[0, 1:].unique(dim=0)) == 7
+
+
+def test_the_plain_network_gives_each_tag_a_vector_unlike_the_others():
+    claim = batch(" and ".join(map(str, range(100, 112))), policy=OANER).claim[:, 1::2]
+    vectors = torch.nn.functional.normalize(built(STEPS["every-vector"]).embed(claim)[0])
+    assert len(vectors) == 12
+    assert (vectors @ vectors.T).triu(1).abs().max() < 0.6
+
+
+@pytest.mark.parametrize(("step", "is_told"), [("every-vector", False), ("overlap", True)])
+def test_only_the_overlap_feature_tells_a_word_what_the_other_side_holds(step, is_told):
+    embed = built(STEPS[step]).embed
+    assert torch.equal(embed(batch("a cat", "a cat").claim), embed(batch("a cat", "no dog").claim)) != is_told
+
+
+def test_the_steps_from_the_plain_network_change_one_thing_each_and_end_on_ours(encoded):
+    last = replace(STEPS["product"], additions=(*STEPS["product"].additions, "learnt vectors"))
+    walk = [{*each.additions, *["overlap"] * each.overlap_feature} for each in (PLAIN, *STEPS.values(), last)]
+    assert all(before < after and len(after - before) == 1 for before, after in pairwise(walk))
+    walked, ours = (built(each).train()(Batch.of(encoded)).logits for each in (last, Architecture("da")))
+    assert torch.equal(walked, ours)
 
 
 def test_padded_equals_unpadded(network, encoded):
-    batch = Batch.of(encoded[:1])
-    padded = Batch(*(torch.nn.functional.pad(side, (0, 0, 0, 7)) for side in batch))
-    plain, other = network(batch), network(padded)
+    one = Batch.of(encoded[:1])
+    padded = Batch(*(torch.nn.functional.pad(side, (0, 0, 0, 7)) for side in one))
+    plain, other = network(one), network(padded)
     torch.testing.assert_close(other.logits, plain.logits)
     claim, evidence = plain.claim_attention.shape[1:]
     torch.testing.assert_close(other.claim_attention[:, :claim, :evidence], plain.claim_attention)

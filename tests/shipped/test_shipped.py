@@ -21,7 +21,9 @@ from rebuild.experiments import runs
 from rebuild.experiments.staleness import digest
 from rebuild.results import conclusions, open_questions, score_tables
 
-PAPERS = [recipe for recipe in RECIPES.values() if not recipe.variant and not recipe.budget]
+PAPERS = [
+    recipe for recipe in RECIPES.values() if recipe.is_listed and not recipe.variant and not recipe.budget
+]
 WORK = Work()
 
 
@@ -62,7 +64,7 @@ def test_a_model_s_predictions_reach_its_target_and_give_its_card_s_score(
 @pytest.mark.parametrize("recipe", PAPERS, ids=lambda recipe: recipe.name)
 def test_the_masker_costs_no_model_a_point(public, recipe):
     """Against the answers that it gave under the masker that it was trained with."""
-    split = "fever:dev" if recipe.corpus == "fever" else "mnli:dev_matched"
+    split = next(name for name in ("fever:dev", "mnli:dev_matched", "fever:test") if name in recipe.tests)
     sample = public(split).labelled().sample(800)
     then = runs.stored_evaluations(recipe)[split]
     rows = np.isin(then.corpus.ids, sample.ids)
@@ -189,7 +191,7 @@ def test_the_reading_of_distillation_follows_the_figures():
     records = copy.deepcopy(read_figures("scores"))
     for record in records:
         record["score"] = (
-            0.7 + 0.02 * (record["masking"] == "oaner") if record["variant"] in DISTILLED else 0.6
+            0.7 + 0.02 * (record["masking"] == "oaner") if record["variant"].startswith(DISTILLED) else 0.6
         )
     said = open_questions.distillation(Results(records)).reading
     assert "masking changes the score by +2.0 on FEVER," in said

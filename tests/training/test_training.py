@@ -7,9 +7,16 @@ from safetensors.numpy import load_file
 
 from delex import DelexError, load_model, paths
 from delex.corpora.loading import load_corpus
+from delex.language.annotation import annotate
 from delex.language.bulk import Work
+from delex.masking.policy import LEX
+from delex.nli.card import PLAIN_DA, Architecture, Schedule
+from delex.nli.families.word_vectors import build_network
 from delex.nli.persistence import model_folders
+from delex.progress import silent
 from delex.training.configuration import Settings, training_for
+from delex.training.loop import Examples, fit
+from delex.training.plan import input_format_for
 from delex.training.trainer import train
 from delex.training.word_vectors import _taught
 
@@ -18,7 +25,7 @@ def verdicts(model):
     return [model.predict(f"The wine was {w}.", f"The wine was {w}.").label for w in ("good", "bad")]
 
 
-@pytest.mark.parametrize("network", ["da", "esim"])
+@pytest.mark.parametrize("network", ["da", "da-plain", "esim"])
 def test_a_model_learns_any_labels_and_is_listed(delex, moods, network):
     ran = delex("train", moods, "--network", network, "--width", 16, "--processes", 1)
     name = f"{network}-moods-oaner"
@@ -31,6 +38,15 @@ def test_a_model_learns_any_labels_and_is_listed(delex, moods, network):
     assert len({file.stat().st_mode for file in model.folder.iterdir()}) == 1, "some files cannot be shared"
     scored = delex("evaluate", moods, "--model", name, "--processes", 1)
     assert f"was trained on {model.card.data.rows} of these 60 rows" in scored.err
+
+
+def test_the_plain_network_trains_until_dev_stops_improving(tmp_path):
+    encoder = input_format_for(LEX)
+    examples = Examples([encoder.encode(annotate("a", "b"))] * 2, np.eye(2, dtype="f"), np.ones(2, "f"))
+    scores = iter([0.3, 0.5, 0.4, 0.6, 0.5, 0.55, 0.9])
+    network, schedule = build_network(Architecture(PLAIN_DA, 4), encoder, 2), Schedule(epochs=75, patience=2)
+    assert fit(network, examples, lambda _: next(scores), schedule, tmp_path / "checkpoint", silent) == 4
+    assert list(scores) == [0.9]
 
 
 @pytest.mark.parametrize(("weight", "expected"), [(0.1, ["down", "up"]), (0.9, ["up", "down"])])

@@ -137,7 +137,7 @@ def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str,
         torch.manual_seed(SCHEDULE.seed)
         network = build_network(Architecture(width=32), encoder, len(LABELS))
         optimizer, examples = (
-            optimizer_for(network),
+            optimizer_for(network, SCHEDULE),
             Examples(train, np.eye(2, dtype=np.float32)[gold], np.ones(len(train), np.float32)),
         )
         for epoch in range(SCHEDULE.epochs):

@@ -15,17 +15,16 @@ from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.language.vectors import word_vectors
 from delex.masking.masked import MaskedPair
-from delex.nli.card import Architecture, Card
+from delex.nli.card import PLAIN_DA, Architecture, Card
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import METHODS, Answers, Attention, Embedded, Family, Probabilities
 from delex.nli.networks.decomposable import DecomposableAttention
 from delex.nli.networks.encoding import Batch, Encoded, InputFormat, batches_by_length
 from delex.nli.networks.esim import ESIM
-from delex.nli.networks.layers import Embedding, Network
-from delex.nli.persistence import StoredModel, read_weights
+from delex.nli.networks.layers import VECTOR_LENGTH, FrozenEmbedding, LearntEmbedding, Network
+from delex.nli.persistence import StoredModel, check_weights, read_weights
 from delex.progress import Progress, silent
 
-_NETWORKS = {"da": DecomposableAttention, "esim": ESIM}
 _BATCH = 128
 
 
@@ -100,12 +99,20 @@ def output_probabilities(
     return np.concatenate(parts)[np.concatenate(batches).argsort()]
 
 
-def build_network(architecture: Architecture, encoder: InputFormat, outputs: int) -> Network:
+def build_network(
+    architecture: Architecture, encoder: InputFormat, outputs: int, vocabulary: Tensor | None = None
+) -> Network:
+    """An untrained network. A `vocabulary` is for a plain DA that lacks the addition “every vector”."""
     torch.set_flush_denormal(True)  # attention makes tiny numbers, which slow a CPU many times over
-    embedding = Embedding(
-        _unit_vectors(), len(encoder.tag_types), architecture.width, architecture.overlap_feature
+    settings = architecture.width, architecture.overlap_feature
+    embedding = (
+        LearntEmbedding(_unit_vectors(), len(encoder.tag_types), *settings)
+        if architecture.has("learnt vectors")
+        else FrozenEmbedding(_unit_vectors(), vocabulary, *settings)
     )
-    return _NETWORKS[architecture.network](embedding, architecture.width, outputs)
+    if architecture.network == "esim":
+        return ESIM(embedding, architecture.width, outputs)
+    return DecomposableAttention(embedding, architecture, outputs)
 
 
 def _encoded(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Encoded, bool]:
@@ -121,18 +128,20 @@ def _received(given: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _load(card: Card, folder: Path) -> WordVectorModel:
-    network = build_network(card.architecture, card.encoder, len(card.outputs))
-    network.load_state_dict(read_weights(folder, network.state_dict()))
+    weights = read_weights(folder)
+    vocabulary = (
+        None if card.architecture.has("every vector") else weights.get("embed.vocabulary", torch.zeros(1))
+    )
+    network = build_network(card.architecture, card.encoder, len(card.outputs), vocabulary)
+    check_weights(folder, weights, network.state_dict())
+    network.load_state_dict(weights)
     return WordVectorModel(card, folder, network.eval().requires_grad_(False))
 
 
 @cache
 def _unit_vectors() -> Tensor:
-    """The normalized word vectors, as one table that all models share.
-
-    Vectors have a length of 3, near that of a token's features.
-    """
-    return 3 * torch.nn.functional.normalize(torch.from_numpy(word_vectors().table))
+    """The normalized word vectors, as one table that all models share."""
+    return VECTOR_LENGTH * torch.nn.functional.normalize(torch.from_numpy(word_vectors().table))
 
 
-FAMILY = Family(list(_NETWORKS), _load)
+FAMILY = Family(["da", PLAIN_DA, "esim"], _load)

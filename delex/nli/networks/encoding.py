@@ -20,6 +20,7 @@ from delex.masking.words import Word
 from delex.nli.inputs import ModelInput, model_input
 
 SPELLINGS = 4096
+CHECKS = 32_750  # one more than a prime, so that a check says nothing about the spelling
 TAG_NUMBERS = 12  # numbers share embeddings modulo this, so that person-e37 is never unknown
 
 EncodedText = NDArray[np.int16]  # (length, len(Column)); row 0 is the null token
@@ -31,11 +32,13 @@ class Column(IntEnum):
 
     VECTOR = 0  # row in the word vectors; 0 for a tag or an unknown word
     SPELLING = 1  # a hash of the word in lower case; 0 for a tag
-    SHAPE = 2
-    OVERLAP = 3  # 0, 1 if the other side has its lemma, 2 if it has this very word or tag
-    TAG_TYPE = 4  # 0 for a word, 1 for a type that the model never saw, then the card's types
-    TAG_SIDE = 5
-    TAG_NUMBER = 6
+    LOWER_VECTOR = 2  # row of the word in lower case, as the paper's network reads it
+    CHECK = 3  # more of that hash, or a tag's own. With SPELLING it tells every word and tag from the others
+    SHAPE = 4
+    OVERLAP = 5  # 0, 1 if the other side has its lemma, 2 if it has this very word or tag
+    TAG_TYPE = 6  # 0 for a word, 1 for a type that the model never saw, then the card's types
+    TAG_SIDE = 7
+    TAG_NUMBER = 8
 
 
 class Shape(IntEnum):
@@ -88,8 +91,13 @@ class InputFormat:
                 features += Shape.TAG, 2 * (word.lemma in lemmas), type_id, *place
         encoded, spelt = np.zeros((1 + len(words), len(Column)), np.int16), list(map(self._looked_up, words))
         encoded[:, Column.SHAPE :] = np.fromiter(features, np.int16).reshape(len(encoded), -1)
+        lower = list(map(str.lower, spelt))
         encoded[1:, Column.VECTOR] = word_vectors().rows(spelt)
-        encoded[1:, Column.SPELLING] = list(map(_spelling, spelt))
+        encoded[1:, Column.SPELLING] = [1 + _hash(each) % (SPELLINGS - 1) if each else 0 for each in lower]
+        encoded[1:, Column.LOWER_VECTOR] = word_vectors().rows(lower)
+        encoded[1:, Column.CHECK] = [
+            1 + _hash(each or word.text) % (CHECKS - 1) for each, word in zip(lower, words, strict=True)
+        ]
         return encoded
 
     def _looked_up(self, word: Word) -> str:
@@ -102,8 +110,8 @@ class InputFormat:
         return word.form
 
 
-def _spelling(word: str) -> int:
-    return 1 + zlib.crc32(word.lower().encode(errors="replace")) % (SPELLINGS - 1) if word else 0
+def _hash(word: str) -> int:
+    return zlib.crc32(word.encode(errors="replace"))
 
 
 def _shape(first: str) -> int:
@@ -132,6 +140,18 @@ class Batch(NamedTuple):
 def mask_of(tokens: Tensor) -> Tensor:
     """The padding mask, (batch, length): true where a token is not padding."""
     return tokens[..., Column.SHAPE] != Shape.PADDING
+
+
+def word_ids(tokens: Tensor) -> Tensor:
+    """One number for each word in lower case, and for each tag. The null token and padding have 0."""
+    return tokens[..., Column.SPELLING].long() * CHECKS + tokens[..., Column.CHECK]
+
+
+def vocabulary_of(pairs: Sequence[Encoded]) -> Tensor:
+    """The sorted `word_ids` of all that these pairs hold."""
+    return (
+        word_ids(torch.from_numpy(np.concatenate([side for pair in pairs for side in pair]))).unique().int()
+    )
 
 
 def batches_by_length(pairs: Sequence[Encoded], order: NDArray[np.intp], size: int) -> list[NDArray[np.intp]]:

@@ -1,12 +1,17 @@
 """What the networks share: the embedding of words and tags, and masked attention and pooling."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from delex.nli.networks.encoding import SPELLINGS, TAG_NUMBERS, Batch, Column, Shape, mask_of
+from delex.nli.networks.encoding import SPELLINGS, TAG_NUMBERS, Batch, Column, Shape, mask_of, word_ids
+
+VECTOR_LENGTH = 3  # of every word's vector, which is near that of a token's features
+_MASK_STARTS = 2**17
+_UNKNOWN = -1  # the id of every word outside a vocabulary
 
 
 class Output(NamedTuple):
@@ -18,29 +23,76 @@ class Output(NamedTuple):
 
 
 class Embedding(nn.Module):
+    """The base class of the layers that embed tokens, (batch, length, len(Column)), as (batch, length, width)."""
+
+    vectors: Tensor
+
+    def __init__(self, vectors: Tensor, width: int) -> None:
+        super().__init__()
+        self.register_buffer("vectors", vectors, persistent=False)
+        self.project = nn.Linear(vectors.shape[1], width, bias=False)
+
+
+class FrozenEmbedding(Embedding):
+    """The paper's embedding: the frozen vector of a word in lower case, projected.
+
+    A tag, or a word that has no vector, gets a fixed one that is as good as random. With a `vocabulary`, which holds
+    sorted `word_ids`, all other words and tags are one unknown word.
+    """
+
+    vocabulary: Tensor | None
+
+    def __init__(self, vectors: Tensor, vocabulary: Tensor | None, width: int, overlap_feature: bool) -> None:
+        super().__init__(vectors, width)
+        self.register_buffer("vocabulary", vocabulary)
+        self.overlap = nn.Parameter(torch.randn(3, width) * 0.2) if overlap_feature else None
+        # A word starts about twice as long as its vector, as GloVe's are, so that it attends to its like at once.
+        nn.init.normal_(self.project.weight, std=2 / width**0.5)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        ids, places = word_ids(tokens).unique(return_inverse=True)
+        rows = torch.zeros_like(ids).scatter_(0, places.flatten(), tokens[..., Column.LOWER_VECTOR].flatten())
+        if self.vocabulary is not None:
+            nearest = torch.searchsorted(self.vocabulary, ids).clamp(max=len(self.vocabulary) - 1)
+            is_known = self.vocabulary[nearest] == ids
+            ids, rows = torch.where(is_known, ids, _UNKNOWN), rows * is_known
+        vectors = self.vectors[rows]
+        vectors[rows == 0] = self._arbitrary(ids[rows == 0])
+        words = self.project(vectors)
+        if self.overlap is not None:
+            words = (words[:, None] + self.overlap.to(words.dtype)).flatten(0, 1)
+            places = places * len(self.overlap) + tokens[..., Column.OVERLAP]
+        return nn.functional.embedding(places, words)
+
+    def _arbitrary(self, ids: Tensor) -> Tensor:
+        """A vector for each id, nearly at right angles to the others. No random generator has a say, so it never changes."""
+        frequencies = (
+            torch.arange(self.vectors.shape[1], dtype=torch.float64, device=ids.device).add(0.5).sqrt()
+        )
+        turns = ((ids[:, None] + 2) * frequencies * 1000).frac().float()
+        return VECTOR_LENGTH * nn.functional.normalize(turns - 0.5)
+
+
+class LearntEmbedding(Embedding):
     """A frozen word vector, projected, plus a learnt vector for each of a token's features.
 
     The pipeline folds even common words onto one vector ("bad" and "not", "man" and "after"), so a
     learnt vector for the spelling tells them apart. A tag is the sum of its type, side and number, so no tag is unknown.
     """
 
-    vectors: Tensor
     offsets: Tensor
 
     def __init__(self, vectors: Tensor, tag_types: int, width: int, overlap_feature: bool) -> None:
-        super().__init__()
+        super().__init__(vectors, width)
         sizes = torch.tensor([len(Shape), 3, tag_types + 2, 3, TAG_NUMBERS + 1])
-        self.register_buffer("vectors", vectors, persistent=False)
         self.register_buffer("offsets", sizes.cumsum(0) - sizes, persistent=False)
         self.overlap_feature = overlap_feature
-        self.project = nn.Linear(vectors.shape[1], width, bias=False)
         self.features = nn.Parameter(torch.randn(int(sizes.sum()), width) * 0.2)
         self.spellings = nn.Embedding(SPELLINGS, width, padding_idx=0)
         nn.init.zeros_(self.spellings.weight)
         nn.init.normal_(self.project.weight, std=0.1)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        """Embed tokens of shape (batch, length, len(Column)) as vectors of shape (batch, length, width)."""
         rows, places = tokens[..., Column.VECTOR].unique(return_inverse=True)
         words = nn.functional.embedding(places, self.project(self.vectors[rows]))
         present = words.new_zeros(*places.shape, len(self.features))
@@ -49,6 +101,23 @@ class Embedding(nn.Module):
             present[..., len(Shape) : len(Shape) + 3] = 0
         spellings: Tensor = self.spellings(tokens[..., Column.SPELLING])
         return words + spellings + present @ self.features
+
+
+class Dropout(nn.Dropout):
+    """Dropout that cuts its mask out of a long one, at a random place. Drawing each anew would slow training by a third."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training:
+            return input
+        size, start = input.numel(), int(torch.randint(_MASK_STARTS, ()))
+        mask = _long_mask(2 ** (size + _MASK_STARTS).bit_length(), self.p, input.dtype, input.device)
+        return input * mask[start : start + size].view(input.shape)
+
+
+@lru_cache(maxsize=8)
+def _long_mask(length: int, share: float, dtype: torch.dtype, device: torch.device) -> Tensor:
+    is_kept = torch.rand(length, generator=torch.Generator().manual_seed(0)) >= share
+    return (is_kept / (1 - share)).to(device, dtype)
 
 
 class Network(nn.Module, ABC):
