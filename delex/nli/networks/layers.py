@@ -10,6 +10,9 @@ from torch import Tensor, nn
 from delex.nli.networks.encoding import SPELLINGS, TAG_NUMBERS, Batch, Column, Shape, mask_of, word_ids
 
 VECTOR_LENGTH = 3  # of every word's vector, which is near that of a token's features
+_OWN_PART = (
+    0.5  # the length of the part of a frozen vector that is a word's own, against that of the shared part
+)
 _MASK_STARTS = 2**17
 _UNKNOWN = -1  # the id of every word outside a vocabulary
 
@@ -36,7 +39,8 @@ class Embedding(nn.Module):
 class FrozenEmbedding(Embedding):
     """The paper's embedding: the frozen vector of a word in lower case, projected.
 
-    A tag, or a word that has no vector, gets a fixed one that is as good as random. With a `vocabulary`, which holds
+    GloVe has a vector for each word, but the pipeline gives "cat" and "dog" one between them. So each word also gets
+    a fixed part of its own, as good as random, and that is all that a tag has. With a `vocabulary`, which holds
     sorted `word_ids`, all other words and tags are one unknown word.
     """
 
@@ -56,9 +60,8 @@ class FrozenEmbedding(Embedding):
             nearest = torch.searchsorted(self.vocabulary, ids).clamp(max=len(self.vocabulary) - 1)
             is_known = self.vocabulary[nearest] == ids
             ids, rows = torch.where(is_known, ids, _UNKNOWN), rows * is_known
-        vectors = self.vectors[rows]
-        vectors[rows == 0] = self._arbitrary(ids[rows == 0])
-        words = self.project(vectors)
+        vectors = self.vectors[rows] + _OWN_PART * self._arbitrary(ids)
+        words = self.project(VECTOR_LENGTH * nn.functional.normalize(vectors))
         if self.overlap is not None:
             words = (words[:, None] + self.overlap.to(words.dtype)).flatten(0, 1)
             places = places * len(self.overlap) + tokens[..., Column.OVERLAP]
