@@ -12,6 +12,7 @@ from delex.display.estimates import judged, percent
 from delex.display.text import plain
 from delex.errors import DelexError
 from delex.language.bulk import Work
+from delex.nli.card import PLAIN_DA
 from delex.nli.persistence import shipped_counts
 from delex.scoring.conditions import Conditions
 from delex.scoring.evaluation import score_models
@@ -32,7 +33,7 @@ from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import conditions, corpus_picker, current_corpus, heading, model_choice, tables
 
 _OPEN = "paper"  # the setting that shows the analysis; a link gives it as paper=True
-_CELL = Cell("da", "fever", "fnc1:test")
+_CELL = Cell(PLAIN_DA, "fever", "fnc1:test")
 _MODELS = [Recipe(_CELL.network, _CELL.corpus, masking).name for masking in ("lex", "oaner")]
 _READ, _LISTED = 100, 5  # pairs that the models run on here, and those of them in Table 5
 _METHOD = (
