@@ -38,28 +38,19 @@ def mask(
     scheduler: Scheduler = None,
 ) -> None:
     """Mask one pair, or every pair of a file."""
-    if file is None and out is None and claim is not None and evidence is not None:
-        from delex.masking import masker
+    from delex import api
+    from delex.corpora.io.writers import json_text
 
-        masked = masker.mask(claim, evidence, masking)
+    if file is None and out is None and claim is not None and evidence is not None:
+        masked = api.mask(claim, evidence, masking)
         for side in (masked.claim, masked.evidence):
             print(" ".join(side.text.splitlines()))
         return
     if file is None or claim is not None or evidence is not None:
         raise DelexError("Give either a FILE, or both --claim and --evidence. -o goes with a FILE.")
-
-    from delex.corpora.io.writers import json_text
-    from delex.corpora.loading import source_of
-    from delex.masking.corpus_masking import CheckedFile, mask_file
-    from delex.masking.policy import policy_named
-
     if keep_empty and reading.rows:
         raise DelexError("A sample cannot line up with its file. Leave out --rows or --keep-empty.")
-    policy, source = policy_named(masking), source_of(file)
     options = replace(reading.options(), keep_empty=keep_empty)
     with working(processes, scheduler) as work:
-        if out:
-            mask_file(source, options, policy, work, out, [Path(masking).expanduser()], keep_column or ())
-            return
-        for row in CheckedFile(source, options, policy, keep_column or ()).masked(work):
+        for row in api.masked_file_of(file, options, masking, work, out, keep_column or ()):
             print(json_text(row))

@@ -51,6 +51,13 @@ BROKEN = Example(
 # tests/guides/lesson/test_examples.py holds each caption against the models that it speaks of.
 EXAMPLES = [
     Example(
+        "A verdict that rests on a name",
+        "Mozart played music.",
+        "Mozart died in Vienna in 1791.",
+        "The evidence says nothing about music. The unmasked model goes by the name, and the masked ones cannot.",
+        network="adapter",
+    ),
+    Example(
         "Airbus: one thing with two names",
         "With Singapore Airlines, the Airbus A380 entered commercial service.",
         "The A380 made its first flight on 27 April 2005 and entered commercial service on 25 October 2007 "

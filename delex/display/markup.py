@@ -18,19 +18,26 @@ _LONG = 700  # characters past which a text scrolls in its own box
 _PAGE = ":is(.stMain, .dx-alone)"  # what holds the texts that light up together
 _LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.25em;"
 
+_Shades = Sequence[tuple[int, int, float]]  # each token's start and end, and its strength from 0 to 1
+
 
 def masked_pair(
-    masked: MaskedPair, linked: MaskedPair | None = None, group: str = "", has_menu: bool = False
+    masked: MaskedPair,
+    linked: MaskedPair | None = None,
+    group: str = "",
+    has_menu: bool = False,
+    attention: Importance | None = None,
 ) -> str:
     """A masked pair as HTML, with its tags as chips.
 
     `linked` is the fullest masking on show. Its spans light up together in every text of a `group`.
     With `has_menu`, each chip is a button that says where its words stand, for the menu of corrections.
+    `attention` is that of a model which read this pair, and shades its words and tags.
     """
-    linked = linked or masked
+    linked, shades = linked or masked, _shades(attention) if attention else ([], [])
     return sides(
-        _masked(masked.claim, linked.claim, group, 0 if has_menu else None),
-        _masked(masked.evidence, linked.evidence, group, 1 if has_menu else None),
+        _masked(masked.claim, linked.claim, group, 0 if has_menu else None, shades[0]),
+        _masked(masked.evidence, linked.evidence, group, 1 if has_menu else None, shades[1]),
         masked,
     )
 
@@ -104,10 +111,16 @@ def probability_bars(probabilities: Mapping[str, float]) -> str:
 
 
 def change(before: Prediction, after: Prediction) -> str:
-    """An HTML table of each label's probability before an edit and after it."""
+    """An HTML table of each label's probability before an edit and after it, or a sentence if none moved."""
+    moves = {
+        name: round(100 * now) - round(100 * before.probabilities[name])
+        for name, now in after.probabilities.items()
+    }
+    if before.label == after.label and not any(moves.values()):
+        return '<div class="dx-small dx-change">Your edit moved no probability.</div>'
     rows = "".join(
         f"<tr><td>{escape(name)}</td><td>{before.probabilities[name]:.0%}</td><td>{now:.0%}</td>"
-        f"<td>{round(100 * now) - round(100 * before.probabilities[name]):+}</td></tr>"
+        f"<td>{moves[name]:+}</td></tr>"
         for name, now in after.probabilities.items()
     )
     said = (
@@ -183,26 +196,52 @@ def sides(claim: str, evidence: str, pair: MaskedPair) -> str:
     )
 
 
-def _masked(masked: MaskedText, linked: MaskedText, group: str, menu_side: int | None) -> str:
-    own = {span.start: span for span in masked.spans}
+def _shades(attention: Importance) -> list[_Shades]:
+    strongest = float(attention.scores.max(initial=0)) or 1
+    return [
+        [(word.start, word.end, score / strongest) for word, score in zip(words, scores, strict=True)]
+        for words, scores in zip(attention.read.words, attention.sides, strict=True)
+    ]
+
+
+def _masked(
+    masked: MaskedText, linked: MaskedText, group: str, menu_side: int | None, shades: _Shades
+) -> str:
+    own, at = {span.start: span for span in masked.spans}, {start: strength for start, _, strength in shades}
     parts: list[str] = []
     position = 0
     for span in linked.spans:
         words, link = masked.words(span), f"dx-{group}r{span.referent}"
         if replaced := own.get(span.start):
             place = "" if menu_side is None else f"{menu_side}:{span.start}"
-            parts += escape(masked.before(replaced, position)), chip(replaced.tag, words, link, place)
+            parts.append(_with_shades(masked.before(replaced, position), position, shades))
+            parts.append(_attended(chip(replaced.tag, words, link, place), at.get(span.start, 0)))
         else:
-            parts += escape(masked.original[position : span.start]), _unmasked(span, words, link)
+            parts.append(_with_shades(masked.original[position : span.start], position, shades))
+            parts.append(_unmasked(span, _with_shades(words, span.start, shades), link))
         position = span.end
-    return "".join(parts) + escape(masked.original[position:])
+    return "".join(parts) + _with_shades(masked.original[position:], position, shades)
 
 
-def _unmasked(span: Span, words: str, link: str) -> str:
+def _with_shades(text: str, offset: int, shades: _Shades) -> str:
+    """A slice of a side's text as HTML. `offset` is where it starts in that side."""
+    parts, position = list[str](), 0
+    for start, end, strength in shades:
+        start, end = max(start - offset, position), min(end - offset, len(text))
+        if start < end:
+            parts += escape(text[position:start]), _attended(escape(text[start:end]), strength)
+            position = end
+    return "".join(parts) + escape(text[position:])
+
+
+def _attended(html: str, strength: float) -> str:
+    shade = f"{colours.FOR}{round(140 * strength):02x}"
+    return f'<span class="dx-attended" style="--shade: {shade}">{html}</span>' if strength else html
+
+
+def _unmasked(span: Span, html: str, link: str) -> str:
     style = f"--colour: {colours.tag_colour(span.entity_type)}"
-    return (
-        f'<span class="{link}{" dx-name" if span.entity_type else ""}" style="{style}">{escape(words)}</span>'
-    )
+    return f'<span class="{link}{" dx-name" if span.entity_type else ""}" style="{style}">{html}</span>'
 
 
 def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], strongest: float) -> str:

@@ -77,6 +77,26 @@ def shown_ranges(
     return shown
 
 
+def broken_links(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correction]) -> list[Correction]:
+    """The links among these corrections whose two ends are no longer one entity, once all have been made."""
+    sides, texts = find_entities(pair, policy, corrections), (pair.claim.text, pair.evidence.text)
+
+    def entities_spelt(words: str, place: Place | None) -> set[Key]:
+        return {
+            entity.key
+            for side in (0, 1)
+            for mention, entity in sides[side]
+            if texts[side][mention.start : mention.end] == words and place in (None, (side, mention.start))
+        }
+
+    return [
+        each
+        for each in corrections
+        if each.action == "link"
+        and entities_spelt(each.words, each.place).isdisjoint(entities_spelt(each.target, each.target_place))
+    ]
+
+
 def _weight(mention: Mention) -> tuple[float, int]:
     """How much a mention counts in deciding its entity's type: the surest does, and of those the fullest."""
     return (mention.confidence, len(mention.key)) if isinstance(mention, Name) else (0, 0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
+from delex.language.bulk import Work
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
@@ -15,7 +16,7 @@ from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Prediction
 from delex.nli.prompting.calls import Job
 from delex.progress import Progress, silent
-from delex.studies.errors.causes import Diagnosis, Disagreement, diagnose
+from delex.studies.errors.causes import MOST_PASSES, Diagnosis, Disagreement, diagnose
 
 _QUANTITIES = frozenset({"number", "money", "percent", "date", "time"})
 _BOUND = regex.compile(
@@ -54,15 +55,21 @@ def first_disagreement(
     labels: Mapping[str, str],
     corrections: Sequence[Correction],
     progress: Progress = silent,
-) -> tuple[str, Diagnosis]:
-    """Return the first masking whose verdict differs from the first model's, and its diagnosis. One must differ.
+) -> Diagnosis:
+    """Find why the first model's verdict differs from the next that is not the same. One must differ.
 
-    `models` and their verdicts' `labels` are by masking.
+    `models` and their verdicts' `labels` are by masking. Nobody has said which verdict is right, so this asks what
+    swayed the first model, and if nothing did, what the other lacked.
     """
     first, *others = models
     other = next(masking for masking in others if labels[masking] != labels[first])
-    case = Disagreement(pair, labels[first], models[other], models[first], corrections)
-    return other, diagnose([case], models[first].labels, progress)[0]
+    with Job(2 * MOST_PASSES):
+        for wrong, right in ((first, other), (other, first)):
+            case = Disagreement(pair, labels[right], models[wrong], models[right], corrections)
+            (found,) = diagnose([case], models[first].labels, Work(), progress)
+            if found.deciding or found.cause == "unstable":
+                break
+    return found
 
 
 def compares_numbers(masked: MaskedPair) -> bool:

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from delex.corpora.labels import NO_LABEL
 from delex.display.conditions import cut_notes
-from delex.display.text import joined
+from delex.display.text import joined, shortened
 from delex.guides.compare.comparison import Comparison
+from delex.studies.errors.causes import Diagnosis
 from delex.vocabulary import MASKING_PHRASES
 
 _ALL = {1: "The model says", 2: "Both models say", 3: "All three models say", 4: "All four models say"}
@@ -27,6 +28,31 @@ def agreement(comparison: Comparison) -> str:
         return f"{_ALL.get(len(comparison.predictions), 'All the models say')} “{next(iter(voters))}”."
     clauses = (f"“{label}” {joined(readings)}" for label, readings in voters.items())
     return f"The models disagree. The verdict is {', but '.join(clauses)}."
+
+
+def dependence(found: Diagnosis, model: str) -> tuple[str, str]:
+    """A sentence on what a disagreement depends on, and the experiment that shows it.
+
+    `model` is what to call the model that was experimented on.
+    """
+    from delex.studies.errors.display.causes import sentence  # the first verdicts need not wait for Altair
+
+    words, experiment = joined(f"“{shortened(each)}”" for each in found.words), sentence(found, model=model)
+    if found.cause == "unstable":
+        return "The models disagree, but their verdicts are too unstable to blame any words.", experiment
+    if found.cause == "model":
+        return (
+            "The models disagree, but not because of the masking.",
+            "They still do when both read the original text.",
+        )
+    if not found.deciding:
+        return "The models disagree, and no few words explain it.", ""
+    what = (
+        f"how {words} {'is' if len(found.words) == 1 else 'are'} masked"
+        if found.cause in ("link", "masker")
+        else words
+    )
+    return f"The verdict depends on {what}.", f"{experiment} Harmless edits do not undo the disagreement."
 
 
 def notes(comparison: Comparison) -> list[str]:

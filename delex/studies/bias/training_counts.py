@@ -1,12 +1,10 @@
 """What a model's training data says about each entity of a typed pair."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from delex.masking.detection.mentions import ARTICLES
-from delex.masking.masked import MaskedPair
 from delex.terms.counts import Counts
-from delex.terms.extraction import entity_terms
 
 
 class EntityCounts(NamedTuple):
@@ -16,11 +14,10 @@ class EntityCounts(NamedTuple):
     pairs: dict[str, int]  # by label; empty for an entity that was never seen
 
 
-def seen_in(counts: Counts, named: MaskedPair) -> list[EntityCounts]:
-    """The training counts of each entity in a pair that is masked under OA-NER."""
-    return look_up(
-        counts, [term.text for term in (*entity_terms(named.claim), *entity_terms(named.evidence))]
-    )
+def labels_of(counts: Counts, names: Sequence[str]) -> list[dict[str, int]]:
+    """For each of these names, which may repeat, its training pairs by label."""
+    found = {_key(entity): pairs for entity, pairs in look_up(counts, names)}
+    return [found[_key(name)] for name in names]
 
 
 def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
@@ -30,7 +27,7 @@ def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
     """
     names: dict[str, str] = {}
     for name in entities:
-        names.setdefault(" ".join(name.lower().split()), name)
+        names.setdefault(_key(name), name)
     rows = counts.entities([form for key in names for form in _forms(key)], "both")
     found = dict(zip(map(str.lower, rows["term"]), counts.by_label(rows).tolist(), strict=True))
     commonest = (max((found.get(form, []) for form in _forms(key)), key=sum) for key in names)
@@ -38,6 +35,10 @@ def look_up(counts: Counts, entities: Iterable[str]) -> list[EntityCounts]:
         EntityCounts(name, dict(zip(counts.totals, pairs, strict=False)))
         for name, pairs in zip(names.values(), commonest, strict=True)
     ]
+
+
+def _key(name: str) -> str:
+    return " ".join(name.lower().split())
 
 
 def _forms(name: str) -> list[str]:

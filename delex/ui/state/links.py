@@ -65,9 +65,8 @@ def withheld(kept: KeptWork, view: Query) -> Query:
 def with_pair(view: Query, pair: TypedPair) -> Query:
     """The view with this pair in it."""
     view = {name: values for name, values in view.items() if name not in _PAIR}
-    for side, text, usual in zip(SIDES, pair.texts, TypedPair().texts, strict=True):
-        if text != usual:
-            view[side] = [text]
+    if pair.texts != TypedPair().texts:
+        view |= {side: [text] for side, text in zip(SIDES, pair.texts, strict=True)}
     if pair.corrections:
         view["fix"] = [json.dumps(astuple(each), ensure_ascii=False) for each in pair.corrections]
     return view

@@ -7,6 +7,7 @@ import streamlit as st
 from delex.display.text import plain, shortened
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction, spellings_of
+from delex.masking.entities import broken_links
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.ui.state import controls, links, visit
@@ -29,9 +30,7 @@ def in_force() -> Sequence[Correction]:
         lead = (
             "A correction was" if len(workspace.lapsed) == 1 else f"{len(workspace.lapsed)} corrections were"
         )
-        place.info(
-            plain(f"{lead} removed, because the edit took away the words: {gone}."), icon=":material/info:"
-        )
+        place.info(plain(f"{lead} removed by your last change: {gone}."), icon=":material/info:")
     if not corrections:
         return corrections
     with place, st.container(horizontal=True, vertical_alignment="center", border=True):
@@ -48,6 +47,15 @@ def in_force() -> Sequence[Correction]:
             )
         st.button("Clear all", type="tertiary", on_click=workspace.set_corrections, args=((),))
     return corrections
+
+
+def add(pair: AnnotatedPair, correction: Correction) -> None:
+    """Put a correction in force, and remove any earlier link that it breaks."""
+    workspace = visit.workspace()
+    earlier = workspace.pair.corrections
+    broken = broken_links(pair, OANER, [*earlier, correction])
+    workspace.set_corrections([*(each for each in earlier if each not in broken), correction])
+    workspace.lapsed = tuple(each for each in earlier if each in broken)
 
 
 def add_entity(pair: AnnotatedPair) -> None:
@@ -73,7 +81,7 @@ def add_entity(pair: AnnotatedPair) -> None:
         if mask_pair(pair, OANER, [*so_far, added]) == mask_pair(pair, OANER, so_far):
             st.warning("That changes nothing: these words have this type already, or you chose to show them.")
             return
-        workspace.set_corrections([*so_far, added])
+        add(pair, added)
         st.rerun()
 
 

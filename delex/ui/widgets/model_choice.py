@@ -152,18 +152,20 @@ def choose_two(
 
 
 def model_note(model: NLIModel) -> str:
-    """A sentence on how good a model is known to be, as Markdown."""
+    """A sentence on how good a model is known to be."""
     id_ = model.identity.id
     if model.policy.pseudonyms and (offer := offered().by_name.get(id_)) and offer.in_front_of:
-        return "This is the model on unmasked text, given invented names. It had no further training."
+        return (
+            f"{model.name} is the model on unmasked text, given invented names. It had no further training."
+        )
     scores = model.card.scores if model.card else {}
     split = "test" if "test" in scores else "dev"
     if "accuracy" not in scores.get(split, {}):
-        return f"{plain(model.name)} has no recorded accuracy. Score it on the Results page."
+        return f"{model.name} has no recorded accuracy. Score it on the Results page."
     recipe = RECIPES[id_] if is_shipped(id_) else None
     source = corpus_title(CORPORA[recipe.corpus].test) if split == "test" and recipe else f"its {split} pairs"
     source = f"a sample of {source}" if recipe and recipe.budget else source
-    return plain(f"{model.name} is right on {scores[split]['accuracy']:.1%} of {source}.")
+    return f"{model.name} is right on {scores[split]['accuracy']:.1%} of {source}."
 
 
 def _menu(titles: Iterable[str]) -> DeltaGenerator:

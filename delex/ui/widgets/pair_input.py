@@ -9,6 +9,7 @@ from delex.corpora.examples import EXAMPLES, Example
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair
+from delex.masking.corrections import Correction
 from delex.masking.policy import Policy
 from delex.ui.state import controls, links, visit
 from delex.workspace import TypedPair
@@ -72,6 +73,8 @@ def annotated(typed: TypedPair, policies: Iterable[Policy] = ()) -> AnnotatedPai
     return visit.remembered((pair, recognizers), lambda: annotate(pair.claim, pair.evidence, recognizers))
 
 
-def open_link(pair: Pair) -> None:
-    """Draw a link that opens this pair on Compare."""
-    controls.page_link("compare", "Open in Compare", pair=TypedPair(pair.claim, pair.evidence))
+def open_link(pair: Pair, corrections: Iterable[Correction] = ()) -> None:
+    """Draw a link that opens this pair on Compare, with these corrections."""
+    controls.page_link(
+        "compare", "Open in Compare", pair=TypedPair(pair.claim, pair.evidence, tuple(corrections))
+    )

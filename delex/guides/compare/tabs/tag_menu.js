@@ -12,30 +12,50 @@ function element(name, properties, ...children) {
 const shortened = (words) => ([...words].length > 40 ? [...words].slice(0, 39).join("") + "…" : words)
 const quoted = (mention) => element("bdi", {}, `“${shortened(mention.words)}”`)
 
-// Each scope that reaches more mentions than the one before it, with their number and its label.
+// The scopes that reach different mentions, each with its label, and the one that reaches the whole entity.
 function scopesOf(mention, mentions) {
-  const spelt = mentions.filter((each) => each.words === mention.words).length
-  const linked = mentions.filter((each) => each.entity === mention.entity)
-  const scopes = []
-  if (spelt > 1) scopes.push(["mention", 1, "This mention alone"])
-  scopes.push(["spelling", spelt, spelt > 1 ? `All ${spelt} spelt like this` : "This mention alone"])
-  if (mention.type && linked.some((each) => each.words !== mention.words))
-    scopes.push(["entity", linked.length, `All ${linked.length} with this tag`])
-  return scopes
+  const spelt = mentions.filter((each) => each.words === mention.words)
+  const linked = mention.type ? mentions.filter((each) => each.entity === mention.entity) : spelt
+  const isSpelling = linked.length === spelt.length && linked.every((each) => spelt.includes(each))
+  const scopes = spelt.length > 1 ? [["mention", "This mention alone"]] : []
+  scopes.push(["spelling", spelt.length > 1 ? `All ${spelt.length} spelt like this` : "This mention alone"])
+  if (!isSpelling && linked.length > 1) scopes.push(["entity", `All ${linked.length} with this tag`])
+  return [scopes, isSpelling ? "spelling" : linked.length > 1 ? "entity" : "mention"]
 }
 
-function fill(menu, mention, { mentions, types }, send) {
-  const scopes = scopesOf(mention, mentions)
-  const choices = scopes.map(([value, , label]) =>
-    element("label", {}, element("input", { type: "radio", name: "scope", value, checked: value === "spelling" }), label),
+// How the training pairs that hold this name were labelled, beside all pairs.
+function labelShares(pairs, { title, labels }) {
+  const total = pairs.reduce((sum, count) => sum + count, 0)
+  if (!total) return element("p", {}, `No pair of ${title} has it.`)
+  const percent = (share) => `${Math.round(100 * share)}%`
+  const row = (kind, ...cells) => element("tr", {}, ...cells.map((cell) => element(kind, {}, ...[cell].flat())))
+  const rows = labels.map(([label, colour, usual], place) => {
+    const bar = element("i", { style: `width: ${(3 * pairs[place]) / total}rem; background: ${colour}` })
+    return row("td", label, [bar, percent(pairs[place] / total)], percent(usual))
+  })
+  const head = row("th", title, `its ${total.toLocaleString("en")} ${total === 1 ? "pair" : "pairs"}`, "all")
+  return element("table", {}, head, ...rows)
+}
+
+function fill(menu, mention, { mentions, types, training }, send) {
+  const [scopes, whole] = scopesOf(mention, mentions)
+  const choices = scopes.map(([value, label]) =>
+    element("label", {}, element("input", { type: "radio", name: "scope", value, checked: value === whole }), label),
   )
-  const scope = () => menu.querySelector("input:checked")?.value ?? "spelling"
+  const linked = mentions.filter((each) => each.entity === mention.entity)
+  // An entity cannot leave itself, so this spelling of it leaves, or this mention if there is no other spelling.
+  const part = linked.some((each) => each.words !== mention.words) ? "spelling" : "mention"
+  const scope = (kind) => {
+    const chosen = menu.querySelector("input:checked")?.value ?? whole
+    return kind === "unlink" && chosen !== "mention" ? part : chosen
+  }
   const action = (label, kind, target = "", targetPlace = null) =>
-    element("button", { onclick: () => send([kind, mention.words, target, scope(), mention.place, targetPlace]) }, ...label)
+    element("button", { onclick: () => send([kind, mention.words, target, scope(kind), mention.place, targetPlace]) }, ...label)
   const list = (label, actions) =>
     element("details", { name: "list" }, element("summary", {}, label), element("div", {}, ...actions))
 
   const parts = [element("header", {}, quoted(mention))]
+  if (mention.pairs) parts.push(labelShares(mention.pairs, training))
   if (scopes.length > 1) parts.push(element("fieldset", {}, element("legend", {}, "Apply to"), ...choices))
   const show = action(["Show its words to the model"], "show")
   const otherTypes = types.filter((type) => type !== mention.type).map((type) => action([type], "type", type))
@@ -47,16 +67,7 @@ function fill(menu, mention, { mentions, types }, send) {
       if (each.type && each.entity !== mention.entity && !others.has(each.entity)) others.set(each.entity, each)
     const links = [...others.values()].map((to) => action([quoted(to), ` ${to.tag}`], "link", to.words, to.place))
     if (links.length) parts.push(list("Link it to another entity", links))
-
-    // Mentions can leave their entity only while some other mention stays in it.
-    const linked = mentions.filter((each) => each.entity === mention.entity)
-    const unlink = action(["Unlink it: give it a tag of its own"], "unlink")
-    menu.onchange = () => {
-      const isOneSpelling = linked.every((each) => each.words === mention.words)
-      unlink.disabled = scope() === "entity" || (scope() === "spelling" && isOneSpelling)
-    }
-    menu.onchange()
-    if (linked.length > 1) parts.push(unlink)
+    if (linked.length > 1) parts.push(action(["Unlink it: give it a tag of its own"], "unlink"))
     parts.push(action(["Drop it: it is no entity"], "drop"))
   }
   menu.replaceChildren(...parts)
@@ -81,14 +92,13 @@ function moveFocus(menu, event) {
 }
 
 // The page is drawn again after a correction. Keep the keyboard's place, and the column's verdict in view.
-function follow(tag) {
-  const column = tag.closest(".stColumn")
+function follow(tag, column) {
   const watch = new MutationObserver(() => {
     if (document.activeElement === document.body) {
       const same = column.querySelector(`[data-mention="${tag.dataset.mention}"]`)
       ;(same ?? column.querySelector(TAG))?.focus({ preventScroll: true })
     }
-    for (const part of [".dx-change", ".dx-verdict"]) column.querySelector(part)?.scrollIntoView({ block: "nearest" })
+    column.querySelector(".dx-verdict")?.scrollIntoView({ block: "nearest" })
   })
   watch.observe(column, { childList: true, subtree: true })
   for (const type of ["pointerdown", "keydown", "wheel"])
@@ -107,11 +117,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const mention = data.mentions.find((m) => m.place[0] === side && m.place[1] <= start && start < m.end)
     if (!mention) return
     event.preventDefault()
+    const column = tag.closest(".stColumn")
     const close = () => (menu.hidePopover(), tag.focus())
     menu.onkeydown = (key) => (key.key === "Escape" ? (key.stopPropagation(), close()) : moveFocus(menu, key))
     const first = fill(menu, mention, data, (fields) => {
       close()
-      follow(tag)
+      follow(tag, column)
       setTriggerValue("chosen", fields)
     })
     menu.showPopover()
