@@ -5,16 +5,18 @@ from functools import partial
 import streamlit as st
 
 from delex.display.document import Report
-from delex.display.text import counted, plain
+from delex.display.text import counted, joined, plain
 from delex.language.bulk import Work
 from delex.report import folder
 from delex.report.audit import audit, calls_note, edited_pairs, with_pins
+from delex.report.page import RANKING
 from delex.studies.bias.tabs.source import choose_leans
 from delex.studies.errors.pins import SavedCases
 from delex.studies.errors.tabs import compared_models
 from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.widgets import conditions, current_corpus, downloads, heading, tables
+from delex.ui.widgets.drawing import draw
 from delex.workspace import KeptWork
 
 
@@ -43,20 +45,21 @@ heading.show(
         "interval",
     ),
 )
-toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 models = compared_models.choose()
-with toolbar:
-    typed = controls.text(
-        "Words or names to test, with ; between them",
-        "probed",
-        placeholder="Those that lean most to a label",
-        width=280,
-    )
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+offer, handover = (
+    toolbar.empty(),
+    toolbar.container(horizontal=True, vertical_alignment="center", width="content"),
+)
+settings = toolbar.popover("What to test", icon=":material/tune:", type="tertiary")
+with settings:
     if controls.toggle("First model alone", "alone") or models[0].renamed(models[1].name) is models[1]:
         models = models[:1]
-terms = tuple(filter(str.strip, typed.split(";")))
-opened = current_corpus.current(models, says_time=False)
-with toolbar:
+    typed = controls.text(
+        "Words or names to test, with ; between them", "probed", placeholder="Those that lean most to a label"
+    )
+    terms = tuple(filter(str.strip, typed.split(";")))
+    opened = current_corpus.current(models, says_time=False)
     leans = choose_leans(models, opened)
 key, kept = ("report", *models, terms, leans and leans.title), visit.workspace().kept
 
@@ -64,20 +67,28 @@ edited = edited_pairs(len(opened.corpus), len(terms)) * any(model.runs for model
 seconds = (
     opened.reading_time() + waiting.editing(edited) + opened.judging_time(models, len(opened.corpus) + edited)
 )
-offer = st.empty()
+result = heading.result()
+outlook = result.empty()
 if not opened.has(key):
-    with offer.container():
+    is_pressed = offer.button(
+        waiting.with_time("Write the report", seconds),
+        key=controls.key("write"),
+        type="primary",
+        icon=":material/description:",
+    )
+    with outlook.container():
+        st.markdown(
+            plain(
+                f"The report tests {joined(model.name for model in models)} on {opened.corpus.title}: how often each "
+                "is right, which shortcuts it uses, and why it errs. Its three largest findings will appear here."
+            )
+        )
         if note := calls_note(models, len(opened.corpus), len(terms)):
             st.info(plain(note), icon=":material/info:")
-        is_pressed = st.button(
-            waiting.with_time("Write the report", seconds),
-            key=controls.key("write"),
-            type="primary",
-            icon=":material/description:",
-        )
     if not visit.has_started(key, is_pressed):
         st.stop()
     offer.empty()
+    outlook.empty()
 board = opened.scoreboard(models)
 
 
@@ -86,7 +97,7 @@ def written(work: Work) -> Report:
 
 
 report = opened.result(key, written)
-with st.container(horizontal=True, vertical_alignment="center"):
+with handover:
     downloads.button(
         "Download the report",
         partial(archive, report, kept),
@@ -101,12 +112,18 @@ with st.container(horizontal=True, vertical_alignment="center"):
         pins += f" It counts the codes of your {counted(len(kept.codebook.cases), 'coded case')}."
     st.caption(f"Unpack it, and open index.html. {pins}", width="content")
     controls.page_link("errors", "Pin cases", ":material/keep:")
+findings, picture = result.columns([2, 3], gap="large")
+largest, *others = map(plain, report.leading)
+findings.markdown("\n\n".join(f"1. {line}" for line in (f"**{largest}**", *others)))
+findings.caption(f"{RANKING} Brackets hold 95% intervals, and a point is one percentage point.")
+with picture:
+    if figure := report.leading_figure:
+        draw(figure.chart)
+        st.caption(plain(figure.title))
 conditions.warn(report.cautions)
-for section in report.sections:
-    if lines := [*section.findings, *section.left_out]:
-        st.subheader(section.title, anchor=False)
-        st.markdown("\n".join(f"- {plain(line)}" for line in lines))
-st.caption(
-    "A range in brackets is a 95% interval, which very likely holds the true value. A point is one percentage point."
-)
+with st.expander("All the findings"):
+    for section in report.sections:
+        if lines := [*section.findings, *section.left_out]:
+            st.subheader(section.title, anchor=False)
+            st.markdown("\n".join(f"- {plain(line)}" for line in lines))
 conditions.explain(report.conditions)

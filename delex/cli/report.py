@@ -103,5 +103,9 @@ def _write(found: "Report", corpus: "Corpus", out: Path, progress: Progress) -> 
 
     record = {"command": shlex.join(["delex", *sys.argv[1:]]), **found.record}
     folder.write(replace(found, record=record), out, progress, already_said=corpus.notes)
-    print("\n".join(found.findings))
+    print(
+        "\n".join(found.leading),
+        "\n".join(each for each in found.findings if each not in found.leading),
+        sep="\n\n",
+    )
     logger.info("Wrote the report. Open %s.", out / folder.INDEX)

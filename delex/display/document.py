@@ -9,6 +9,9 @@ import pandas as pd
 from delex.display.charts import Chart
 from delex.display.references import Reference
 from delex.scoring.conditions import Conditions
+from delex.statistics import Estimate
+
+_LEADING = 3  # findings
 
 
 class Table(NamedTuple):
@@ -56,17 +59,32 @@ class Step(NamedTuple):
     cites: Sequence[Reference] = ()
 
 
+class Effect(NamedTuple):
+    """A measured difference in one sentence that stands alone. The largest of them lead a report."""
+
+    sentence: str
+    difference: Estimate  # between two shares or probabilities, so that those of all sections can be ranked
+    figure: str = ""  # the stem of the figure that shows it
+
+    @property
+    def size(self) -> float:
+        """The least size that its interval allows, which is 0 if chance could explain it."""
+        ends = self.difference.low or 0, self.difference.high or 0
+        return 0 if self.difference.could_be_zero else min(map(abs, ends))
+
+
 @dataclass(frozen=True)
 class Section:
     """A section of a report, which answers one question. A section that could not be computed has only `left_out`."""
 
     title: str
-    findings: Sequence[str] = ()  # they open the report
+    findings: Sequence[str] = ()
     notes: Sequence[str] = ()  # how to read the section, and what it cannot tell
     blocks: Sequence[Table | Figure | PairCards] = ()
     methods: Sequence[Step] = ()
     left_out: Sequence[str] = ()  # what is missing, and why
     record: Mapping[str, Any] = field(default_factory=dict)  # its samples and settings, for the manifest
+    effects: Sequence[Effect] = ()  # of these, its largest may lead the report
 
     @property
     def anchor(self) -> str:
@@ -87,6 +105,24 @@ class Report:
     @property
     def findings(self) -> list[str]:
         return [finding for section in self.sections for finding in section.findings]
+
+    @property
+    def largest(self) -> list[Effect]:
+        """Each section's largest effect that chance cannot explain, the largest first."""
+        own = (max(each.effects, key=lambda effect: effect.size) for each in self.sections if each.effects)
+        return sorted((effect for effect in own if effect.size), key=lambda effect: -effect.size)
+
+    @property
+    def leading(self) -> list[str]:
+        """The three findings that lead the report: its largest effects, and where those are too few, its first findings."""
+        return list(dict.fromkeys([*(effect.sentence for effect in self.largest), *self.findings]))[:_LEADING]
+
+    @property
+    def leading_figure(self) -> Figure | None:
+        """The figure of the largest leading effect that has one, or else the first figure."""
+        by_stem = {figure.stem: figure for figure in self.figures}
+        stems = [*(effect.figure for effect in self.largest[:_LEADING]), *by_stem]
+        return next((by_stem[stem] for stem in stems if stem in by_stem), None)
 
     @property
     def left_out(self) -> list[str]:

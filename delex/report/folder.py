@@ -41,6 +41,7 @@ def files_of(report: Report, progress: Progress = silent) -> dict[str, bytes]:
         "format_version": FORMAT_VERSION,
         **report.record,
         "cautions": report.cautions,
+        "main_findings": report.leading,
         "findings": report.findings,
         "left_out": [*report.left_out, *failed.values()],
         "sections": {section.anchor: section.record for section in report.sections if section.record},

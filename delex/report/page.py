@@ -14,6 +14,8 @@ from delex.display.document import Figure, Report, Table
 from delex.display.exports import cells
 from delex.report import methods
 
+RANKING = "Findings that chance cannot explain come first, by the least size that their interval allows."
+
 _HERE = Path(__file__).parent
 _ASIDE = re.compile(r"\([+-]?\d[^()]{0,22}\)$")
 _NUMBER = re.compile(r"[<+-]? ?\d.*|")
@@ -42,6 +44,7 @@ def html(report: Report, drawn: Mapping[str, str], failed: Mapping[str, str]) ->
         report=report,
         drawn=drawn,
         failed=failed,
+        ranking=RANKING,
         grid=_grid,
         style=markup.STYLE_SHEET.read_text("utf-8") + (_HERE / "page.css").read_text("utf-8"),
         methods=methods.paragraph(report.methods),

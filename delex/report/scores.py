@@ -6,11 +6,12 @@ from delex import __version__
 from delex.corpora.catalogue import NAMES, entry_of
 from delex.corpora.metrics import MEASURE_TITLES
 from delex.display import conditions, references, scores
-from delex.display.document import Figure, Section, Step, Table
+from delex.display.document import Effect, Figure, Section, Step, Table
 from delex.display.estimates import share_text
 from delex.display.text import counted
 from delex.scoring.evaluation import Evaluation, Scoreboard, gain
 from delex.scoring.linear_classifier import FOLDS
+from delex.statistics import Estimate
 from delex.studies.errors.confusion_tables import table7
 from delex.studies.errors.display.charts import confusion_matrix
 from delex.studies.subject import Subject
@@ -30,15 +31,41 @@ def section(subject: Subject) -> Section:
         chart, cells = confusion_matrix(counts, each.labels, False), table7(counts, each.labels, False)
         blocks.append(Figure(f"confusion-{number}", about, chart, cells))
     notes = [scores.hard_sentence(board)]
-    return Section("Scores", findings, notes, blocks, _methods(subject), record=scores.record(board))
+    return Section(
+        "Scores",
+        findings,
+        notes,
+        blocks,
+        _methods(subject),
+        record=scores.record(board),
+        effects=_effects(board),
+    )
+
+
+def _effects(board: Scoreboard) -> list[Effect]:
+    """The gap between two models, and any shortfall from a constant answer. To beat that is no news."""
+    found = []
+    for number, each in enumerate(board.evaluations, 1):
+        said, difference = _against_constant(each, each.model)
+        if difference.sign < 0:
+            found.append(Effect(said, difference, f"confusion-{number}"))
+    if len(board.evaluations) == 2 and board.evaluations[0].is_comparable(board.evaluations[1]):
+        first, second = board.evaluations
+        found.append(Effect(_together(board)[0], gain(first, second, first.measure), "causes"))
+    return found
+
+
+def _against_constant(each: Evaluation, subject: str) -> tuple[str, Estimate]:
+    label = max(each.baselines, key=lambda label: each.baselines[label][each.measure])
+    constant = each.predicting(np.full_like(each.predicted, each.labels.index(label)))
+    difference = gain(constant, each, each.measure)
+    return scores.comparison(
+        subject, f"always answering “{label}”", MEASURE_TITLES[each.measure], difference
+    ), difference
 
 
 def _alone(each: Evaluation) -> str:
-    label = max(each.baselines, key=lambda label: each.baselines[label][each.measure])
-    constant = each.predicting(np.full_like(each.predicted, each.labels.index(label)))
-    against = scores.comparison(
-        "It", f"always answering “{label}”", MEASURE_TITLES[each.measure], gain(constant, each, each.measure)
-    )
+    against, _ = _against_constant(each, "It")
     found = f"{each.model} is right on {share_text(each.accuracy)} of {counted(len(each.corpus), 'pair')}"
     if each.sets_aside:
         found += (

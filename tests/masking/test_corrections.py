@@ -2,6 +2,7 @@ import pytest
 
 from delex.language.annotation import annotate
 from delex.masking.corrections import Correction, Place, after_edit
+from delex.masking.entities import broken_links
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER, PRESETS
 
@@ -107,3 +108,19 @@ def test_a_correction_follows_a_name_that_was_replaced():
     assert after_edit([fix], JORDAN, after, {"Jordan": "Byron"}) == [
         Correction("drop", "Byron", scope="mention", place=Place(1, after[1].index("Byron played")))
     ]
+
+
+@pytest.mark.parametrize(
+    ("later", "is_broken"),
+    [
+        (Correction("type", "Lena Okafor", "organization", "entity"), False),
+        (Correction("show", "Peter Novak"), False),
+        (Correction("type", "Lena Okafor", "organization", "spelling"), True),
+        (Correction("unlink", "Peter Novak", scope="spelling"), True),
+        (Correction("drop", "Peter Novak", scope="spelling"), True),
+    ],
+)
+def test_a_link_is_broken_only_by_what_parts_its_two_ends(later, is_broken):
+    link = Correction("link", "Peter Novak", "Lena Okafor", "spelling")
+    pair = annotate("Lena Okafor won.", "Peter Novak won.")
+    assert broken_links(pair, OANER, [link, later]) == ([link] if is_broken else [])

@@ -7,12 +7,14 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
 
 from delex import Classifier, DelexError, paths
 from delex.corpora.loading import load_corpus
+from delex.display.document import Effect, Section
 from delex.display.scores import comparison
 from delex.language.bulk import Work
 from delex.nli.loading import load_models
@@ -97,6 +99,35 @@ def test_the_findings_say_what_was_planted(report):
     assert re.search(r"reader uses .*“good” for <i>up", said)
     assert f"{NASTY} is not shown to use any" in said
     assert report.cautions == ["Unlabelled rows left out of the scores: 1."]
+
+
+def test_the_largest_clear_effects_of_different_sections_lead(report):
+    def section(*effects):
+        return Section(
+            "Any", ["First finding."], effects=[Effect(str(each), Estimate(*each)) for each in effects]
+        )
+
+    unclear, wide, loss, narrow, small = (
+        (0.9, -0.1, 1),
+        (0.5, 0.1, 0.9),
+        (-0.4, -0.5, -0.3),
+        (0.25, 0.2, 0.3),
+        (0.02, 0.01, 0.03),
+    )
+    sections = [
+        section(small),
+        section(unclear),
+        section(wide),
+        section(narrow, (0.2, 0.15, 0.25)),
+        section(loss),
+    ]
+    assert replace(report, sections=sections).leading == [str(loss), str(narrow), str(wide)]
+    assert replace(report, sections=sections[:2]).leading == [str(small), "First finding."]
+
+
+def test_what_was_planted_leads_with_its_chart(report):
+    assert f"Another person’s name changes 100% of the verdicts of {NASTY}" in report.leading[0]
+    assert (len(report.leading), report.leading_figure.stem) == (3, "swaps")
 
 
 @pytest.mark.parametrize(

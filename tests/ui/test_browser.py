@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import os
 import re
 import shutil
@@ -137,6 +138,26 @@ def test_a_typed_pair_is_masked_and_judged_and_follows_the_visitor(visit):
     expect(page.get_by_role("textbox", name="Claim")).to_have_value(claim)
 
 
+FIRST_SCREEN = {"width": 1366, "height": 680}
+
+
+def top_of_result(page):
+    """How far down the window the page's main result starts, once all above it is drawn."""
+    settled(page)
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    result = page.locator(".st-key-result:visible")
+    return result.bounding_box()["y"] if result.count() else math.inf
+
+
+def test_each_page_s_main_result_starts_on_the_first_screen(visit):
+    page, tops = visit(), {}
+    page.set_viewport_size(FIRST_SCREEN)
+    for title in MENU:
+        by_menu(page, title)
+        tops[title] = top_of_result(page)
+    assert {title: top for title, top in tops.items() if top > 480} == {}
+
+
 def has_menus(page):
     arrived(page, "Compare")
     expect(page.locator("[popover][data-pair]")).to_be_attached()
@@ -146,7 +167,7 @@ def test_a_tag_s_menu_corrects_one_mention_and_the_link_keeps_that(visit):
     page = visit("?claim=Michael+Jordan+won.&evidence=Jordan+flew+to+Jordan.")
     has_menus(page)
     page.locator(".dx-chip[data-tip=Jordan]").nth(1).click()
-    page.get_by_role("radio", name="This mention alone").click()
+    page.get_by_text("This mention alone").click()  # its words, and not its button
     page.get_by_text("Change its type").click()
     page.get_by_role("button", name="money").click()
     undo = page.get_by_role("button", name="One “Jordan” in the evidence is of type money")
@@ -188,6 +209,13 @@ def test_a_missed_entity_is_added_and_its_words_stay_text_in_the_menu(visit):
     page.get_by_text("Link it to another entity").click()
     page.get_by_role("button", name="“<i>gaffer</i>” person-c1").click()
     expect(page.get_by_text("person-c1 left.").first).to_be_visible()
+    settled(page)
+    page.locator(".dx-chip[data-tip=Okafor]").first.click()
+    expect(page.get_by_text("No pair of FEVER train has it.")).to_be_visible()
+    page.get_by_text("Change its type").click()
+    page.get_by_role("button", name="organization").click()
+    expect(page.get_by_text("The organization-c1 met organization-c1.").first).to_be_visible()
+    expect(page.get_by_text("organization-c1 left.").first).to_be_visible()
 
 
 def test_next_opens_each_step_of_the_lesson_at_its_top(visit):

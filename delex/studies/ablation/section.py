@@ -2,7 +2,7 @@
 
 from delex.corpora.corpus import SAMPLE_ROWS, SLOW_SAMPLE_ROWS
 from delex.display import conditions, references
-from delex.display.document import Figure, PairCard, PairCards, Section, Step, Table
+from delex.display.document import Effect, Figure, PairCard, PairCards, Section, Step, Table
 from delex.errors import NothingToTestError
 from delex.studies.ablation import charts, wording
 from delex.studies.ablation.reliance import ablate, can_support
@@ -63,6 +63,18 @@ def section(subject: Subject) -> Section:
         {name: value for name, value in each.items() if name != "recalled"} for each in record["models"]
     ]
     settings = {"sample": {"rows": len(sample), "seed": _SEED}, "claims": record["claims"], "models": listed}
+    effects = [
+        Effect(wording.headline(each), each.real, "evidence-areas")
+        for each in found.models
+        if each.real.sign > 0
+    ]
     return Section(
-        _TITLE, list(map(wording.conclusion, found.models)), notes, blocks, [method], left_out, settings
+        _TITLE,
+        list(map(wording.conclusion, found.models)),
+        notes,
+        blocks,
+        [method],
+        left_out,
+        settings,
+        effects,
     )

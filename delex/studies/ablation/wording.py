@@ -59,6 +59,14 @@ def answer(ablation: Ablation) -> str:
     return f"Even without the right evidence, {joined(able)} {'rates' if len(able) == 1 else 'rate'} true claims above false ones."
 
 
+def headline(found: Reliance) -> str:
+    """One sentence on a model that clearly tells true claims from false ones without their evidence."""
+    return (
+        f"Given unrelated evidence, {found.model} still ranks a true claim above a false one "
+        f"{share_text(area(found.real), 0)} of the time, where guessing gives {CHANCE:.0%}."
+    )
+
+
 def conclusion(found: Reliance) -> str:
     """Sentences on what one model can tell without the evidence, which claim no more than the intervals do."""
     sources = [

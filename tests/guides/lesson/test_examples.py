@@ -3,7 +3,8 @@
 import pytest
 
 from delex.corpora.examples import EXAMPLES, FOLLOWED, LEANING, OTHER_NAME, YEARS
-from delex.guides.compare.comparison import compare
+from delex.edits.harmless import harmless_edits
+from delex.guides.compare.comparison import compare, first_disagreement
 from delex.language.annotation import annotate
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
@@ -15,6 +16,7 @@ BY_TITLE = {example.title: example for example in EXAMPLES}
 
 # The verdicts of lex, OA-NER and OA-NER+SS (None: the caption names none), and the words under each tag.
 SAID = {
+    "A verdict that rests on a name": ((S, N, N), {"person-c1": {"Mozart"}}),
     "Airbus: one thing with two names": ((S, S, S), {"artifact-c1": {"Airbus A380", "A380"}}),
     "A name that sways the verdict": ((N, S, None), {}),
     "One person, two ways to write it": ((R, S, S), {"person-c1": {"Barack Obama", "Obama"}}),
@@ -67,6 +69,21 @@ def test_the_verdicts_and_tags_are_as_the_caption_says(title, request):
     sides = comparison.masked["oaner-ss"].claim, comparison.masked["oaner-ss"].evidence
     for tag, words in tags.items():
         assert {t.original[s.start : s.end] for t in sides for s in t.spans if str(s.tag) == tag} == words
+
+
+def test_the_opening_pairs_verdict_follows_its_name_and_no_harmless_edit(encoder):
+    opening, models = EXAMPLES[0], {m.policy.name: m for m in map(load_model, ENCODER_MODELS[:2])}
+
+    def verdicts(claim, evidence):
+        return {
+            name: each.label for name, each in compare(annotate(claim, evidence), models).predictions.items()
+        }
+
+    edited = [verdicts(each.pair.claim, each.pair.evidence) for each in harmless_edits(opening.pair)]
+    assert edited == [{"lex": S, "oaner": N}] * 3
+    found = first_disagreement(annotate(opening.claim, opening.evidence), models, edited[0], ())
+    assert (found.cause, found.experiment, found.words) == ("name", "renamed", ["Mozart"])
+    assert EXAMPLES[1].title.startswith("Airbus")
 
 
 def test_the_models_are_as_sure_as_the_captions_say():

@@ -4,14 +4,13 @@ import math
 import numpy as np
 import pytest
 
-from delex import mask
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
 from delex.nli.persistence import shipped_counts
 from delex.shipped.recipes import CORPORA
 from delex.studies.bias import ledger
-from delex.studies.bias.training_counts import seen_in
+from delex.studies.bias.training_counts import labels_of
 from delex.studies.probe.leans import Leans
 from delex.terms import bias_significance
 from delex.terms.counts import count_terms, read_counts, write_counts
@@ -104,8 +103,8 @@ def test_a_term_leads_to_its_pairs_and_to_a_typed_pair(planted, tmp_path):
     assert index.pairs_with(merkel, "evidence").tolist() == list(range(15, 30))
     assert first_pairs_with(corpus, merkel, "both", 2, Work()) == [15, 16]
     write_counts(counts, tmp_path / "counts.parquet")
-    seen = seen_in(read_counts(tmp_path / "counts.parquet", ""), mask("Merkel left.", "Okafor stayed."))
-    assert dict(seen) == {"Merkel": {"agree": 0, "disagree": 15}, "Okafor": {}}
+    seen = labels_of(read_counts(tmp_path / "counts.parquet", ""), ["Merkel", "Okafor", "MERKEL"])
+    assert seen == [{"agree": 0, "disagree": 15}, {}, {"agree": 0, "disagree": 15}]
 
 
 @pytest.mark.parametrize("key", CORPORA)

@@ -25,10 +25,18 @@ def test_an_edit_shows_the_probabilities_before_it_and_a_way_back(visit):
     assert widget(press(app, "Back to the previous pair"), "Claim").value == "Paris is in France."
 
 
+def test_an_edit_that_moves_nothing_gets_no_table(visit):
+    app = visit(claim="Lena Okafor won.", evidence="Ann Lee came first.")
+    change(app, "Claim", "Lena Okafor won. ")
+    assert [("<table>" in each, "moved no probability" in each) for each in pieces(app, "dx-change")] == [
+        (False, True)
+    ] * 3
+
+
 def test_a_newcomer_s_first_pair_is_compared_with_no_other(visit):
     app = change(change(visit(), "Claim", "Oslo is in Norway."), "Evidence", "Oslo is Norway's capital.")
     assert "dx-change" not in html(app)
-    assert "Airbus" in widget(press(app, "Back to the previous pair"), "Claim").value
+    assert "Mozart" in widget(press(app, "Back to the previous pair"), "Claim").value
 
 
 def test_a_network_comes_back_after_a_corpus_that_lacks_it(visit):
