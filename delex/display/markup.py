@@ -197,11 +197,13 @@ def sides(claim: str, evidence: str, pair: MaskedPair) -> str:
 
 
 def _shades(attention: Importance) -> list[_Shades]:
-    strongest = float(attention.scores.max(initial=0)) or 1
-    return [
-        [(word.start, word.end, score / strongest) for word, score in zip(words, scores, strict=True)]
+    """Each side's shades. Punctuation gets none, and squaring leaves the many weak words nearly clear."""
+    scored = [
+        [(word, score) for word, score in zip(words, scores, strict=True) if any(map(str.isalnum, word.text))]
         for words, scores in zip(attention.read.words, attention.sides, strict=True)
     ]
+    strongest = max((score for side in scored for _, score in side), default=0) or 1
+    return [[(word.start, word.end, (score / strongest) ** 2) for word, score in side] for side in scored]
 
 
 def _masked(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import regex
 
-from delex.language.bulk import Work
 from delex.language.tokens import AnnotatedPair
 from delex.masking.corrections import Correction
 from delex.masking.masked import MaskedPair
@@ -66,7 +65,7 @@ def first_disagreement(
     with Job(2 * MOST_PASSES):
         for wrong, right in ((first, other), (other, first)):
             case = Disagreement(pair, labels[right], models[wrong], models[right], corrections)
-            (found,) = diagnose([case], models[first].labels, Work(), progress)
+            (found,) = diagnose([case], models[first].labels, progress)
             if found.deciding or found.cause == "unstable":
                 break
     return found
