@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from delex.corpora.catalogue import TEACHING, TEACHING_CAUTION
 from delex.display.document import Report
 from delex.display.text import counted, joined, plain
 from delex.language.bulk import Work
@@ -120,7 +121,7 @@ with picture:
     if figure := report.leading_figure:
         draw(figure.chart)
         st.caption(plain(figure.title))
-conditions.warn(report.cautions)
+conditions.warn([*report.cautions, TEACHING_CAUTION] if opened.origin == TEACHING else report.cautions)
 with st.expander("All the findings"):
     for section in report.sections:
         if lines := [*section.findings, *section.left_out]:

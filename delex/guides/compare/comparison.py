@@ -15,7 +15,7 @@ from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel, Prediction
 from delex.nli.prompting.calls import Job
 from delex.progress import Progress, silent
-from delex.studies.errors.causes import MOST_PASSES, Diagnosis, Disagreement, diagnose
+from delex.studies.errors.causes import Diagnosis, Disagreement, diagnose
 
 _QUANTITIES = frozenset({"number", "money", "percent", "date", "time"})
 _BOUND = regex.compile(
@@ -62,12 +62,11 @@ def first_disagreement(
     """
     first, *others = models
     other = next(masking for masking in others if labels[masking] != labels[first])
-    with Job(2 * MOST_PASSES):
-        for wrong, right in ((first, other), (other, first)):
-            case = Disagreement(pair, labels[right], models[wrong], models[right], corrections)
-            (found,) = diagnose([case], models[first].labels, progress)
-            if found.deciding or found.cause == "unstable":
-                break
+    for wrong, right in ((first, other), (other, first)):
+        case = Disagreement(pair, labels[right], models[wrong], models[right], corrections)
+        (found,) = diagnose([case], models[first].labels, progress)
+        if found.deciding or found.cause == "unstable":
+            break
     return found
 
 
