@@ -126,7 +126,7 @@ def test_the_largest_clear_effects_of_different_sections_lead(report):
 
 
 def test_what_was_planted_leads_with_its_chart(report):
-    assert f"Another person’s name changes 100% of the verdicts of {NASTY}" in report.leading[0]
+    assert report.leading[0].startswith(f"For {NASTY}, another person’s name on both sides changes 100.0%")
     assert (len(report.leading), report.leading_figure.stem) == (3, "swaps")
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.draws import random_order
-from delex.display.document import Figure, PairCard, PairCards, Section, Step, Table
+from delex.display.document import Effect, Figure, PairCard, PairCards, Section, Step, Table
 from delex.display.text import counted, joined
 from delex.scoring.evaluation import Scoreboard
 from delex.scoring.linear_classifier import FOLDS
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.cause_finder import CHANGES, CauseFinder
 from delex.studies.errors.display import case_markup, causes, model_errors, slices
-from delex.studies.errors.model_errors import ModelErrors
+from delex.studies.errors.model_errors import LabelUse, ModelErrors
 from delex.studies.errors.paired_predictions import PairedOutcomes, PairedPredictions, Slice
 from delex.studies.errors.shortcut_errors import shortcut_errors
 from delex.studies.errors.slices import slice_features
@@ -87,8 +87,14 @@ def _of_one_model(subject: Subject) -> Section:
         f"thresholds in {FOLDS}-fold cross-validation by group"
     )
     notes = [*model_errors.METHOD[1:], slices.KEY] if shown and found.slices else model_errors.METHOD[1:]
+    effects = []
+    if isinstance(top := found.largest, LabelUse):
+        effects.append(Effect(findings[0], top.excess, "answers"))
+    elif top:
+        effects.append(Effect(findings[0], top.difference, "slices"))
+    methods = [step] if found.shift else []
     return Section(
-        "Errors", findings, notes, blocks, [step] if found.shift else [], record=model_errors.record(found)
+        "Errors", findings, notes, blocks, methods, record=model_errors.record(found), effects=effects
     )
 
 

@@ -1,7 +1,7 @@
 """The report's section on whether the models use the terms that lean to a label."""
 
 from delex.display import conditions
-from delex.display.document import Figure, Section, Step, Table
+from delex.display.document import Effect, Figure, Section, Step, Table
 from delex.display.text import counted
 from delex.studies.probe import wording
 from delex.studies.probe.charts import TITLE, probe_chart
@@ -49,4 +49,9 @@ def section(subject: Subject) -> Section:
         notes.insert(0, source)
     left_out = subject.needs_a_model("the probe gives its accuracies and no effects")
     record = {"sample": {"pairs_per_term": MOST_PAIRS, "seed": 0}, **wording.record(probe)}
-    return Section(_TITLE, findings, notes, blocks, methods, left_out, record)
+    effects = [
+        Effect(wording.use_sentence(each, each.effect), each.effect, "probe")
+        for each in probe.findings
+        if each.effect and each.verdict == "used" and not each.changes_meaning
+    ]
+    return Section(_TITLE, findings, notes, blocks, methods, left_out, record, effects)

@@ -240,6 +240,15 @@ def _conclusion(model: str, probe: Probe) -> str:
     return " ".join(parts)
 
 
+def use_sentence(finding: Finding, effect: Estimate) -> str:
+    """One sentence on a term that a model uses."""
+    target = finding.trial.target
+    return (
+        f"{finding.model} uses “{target.term.text}” as a shortcut: put into other pairs, it raises the probability of "
+        f"“{target.label}” by {points(effect)} points."
+    )
+
+
 def _row(finding: Finding) -> dict[str, Any]:
     target = finding.trial.target
     accuracies = {"points_right": finding.points_right, "points_wrong": finding.points_wrong}

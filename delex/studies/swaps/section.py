@@ -9,7 +9,7 @@ import pandas as pd
 
 from delex.corpora.corpus import SAMPLE_ROWS
 from delex.display import conditions, references
-from delex.display.document import Figure, PairCard, PairCards, Section, Step, Table
+from delex.display.document import Effect, Figure, PairCard, PairCards, Section, Step, Table
 from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.errors import NothingToTestError
 from delex.studies.subject import Subject
@@ -74,7 +74,13 @@ def section(subject: Subject) -> Section:
     if measured:
         blocks.insert(0, Figure("swaps", title, charts.flip_rates(measured)))
     blocks += _flips(by_type, sample.title)
-    return Section(_TITLE, findings, [note, *coverage, *cuts], blocks, [method], left_out, record)
+    # Only the commonest type competes: the largest of three would be clear too often by chance.
+    effects = [
+        Effect(wording.excess_sentence(rate, commonest), rate.excess, "swaps")
+        for rate in by_type[commonest].rates
+        if rate.excess and rate.depends_on_names
+    ]
+    return Section(_TITLE, findings, [note, *coverage, *cuts], blocks, [method], left_out, record, effects)
 
 
 def _flips(by_type: dict[str, SwapTest], corpus: str) -> list[Table | PairCards]:

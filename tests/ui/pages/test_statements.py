@@ -15,7 +15,7 @@ LONG = {"claim": "Lena Okafor won.", "evidence": "Lena Okafor won. " + "It was w
 
 def test_an_edit_shows_the_probabilities_before_it_and_a_way_back(visit):
     app = visit(claim="Paris is in France.", evidence="Paris is the capital of France.")
-    shares = [each.split()[-2] for each in pieces(app, "dx-verdict")]
+    shares = [each.partition(" sure")[0].split()[-1] for each in pieces(app, "dx-verdict")]
     assert "dx-change" not in html(app)
     change(app, "Claim", "Paris is not in France.")
     tables = pieces(app, "dx-change")

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs
+
 from tests.ui.driving import go, html, press, said
 
 DA = {"first": "da-fever-lex", "second": "da-fever-oaner"}
@@ -23,3 +25,9 @@ def test_a_name_with_a_comma_is_one_name(visit):
         "ours": "False",
     }
     assert "of 1 name" in said(visit("swaps", models=DA, **typed))
+
+
+def test_a_swap_opens_in_compare_with_its_type(visit):
+    link = next(each for each in visit("swaps", models=DA, swaps="Across the corpus").get("page_link") if each.proto.label == "Open in Compare")
+    opened = visit(models=DA | parse_qs(link.proto.query_string))
+    assert any("is of type person" in button.label for button in opened.button)

@@ -85,5 +85,6 @@ def _faults(found: SwapTest, title: str) -> None:
                 on_click=controls.put,
                 args=(_REJECTED, *sorted(rejected ^ {fault.id})),
             )
-            open_link(fault.swap.edit.pair)
+            swap = fault.swap
+            open_link(swap.edit.pair, swap.entity.corrections_with(swap.name, swap.sides, is_typed=True))
     tables.footer(partial(wording.faults_table, found, sides), title, found.conditions)
