@@ -242,12 +242,14 @@ def test_a_corpus_too_small_to_probe_says_so(corpus):
 def test_two_models_of_one_name_are_told_apart(corpus):
     report = audit(corpus.sample(16), [spotter("model", "Lena"), spotter("model", "good")], Work())
     assert re.search(
-        r"model changes its verdict on 100.0%.* model \(2\) changes its verdict on 0.0%",
+        r"For model, [^.]* changes 100.0%.* For model \(2\), [^.]* changes 0.0%",
         " ".join(report.findings),
     )
 
 
-def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus):
+def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus, monkeypatch):
+    draw = swaps.charts.flip_rates  # Vega fails where a whole label is "constructor"
+    monkeypatch.setattr(swaps.charts, "flip_rates", lambda rates: draw({r.model: r for r in rates.values()}))
     files = folder.files_of(audit(corpus.sample(8), [spotter("constructor", "good")], Work()))
     assert {"swaps.pdf", "swaps.csv", "confusion-1.pdf"} - set(files) == {"swaps.pdf"}
     assert "is left out. One of its labels cannot be drawn" in files["index.html"].decode()

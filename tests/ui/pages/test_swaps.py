@@ -28,6 +28,10 @@ def test_a_name_with_a_comma_is_one_name(visit):
 
 
 def test_a_swap_opens_in_compare_with_its_type(visit):
-    link = next(each for each in visit("swaps", models=DA, swaps="Across the corpus").get("page_link") if each.proto.label == "Open in Compare")
+    link = next(
+        each
+        for each in visit("swaps", models=DA, swaps="Across the corpus").get("page_link")
+        if each.proto.label == "Open in Compare"
+    )
     opened = visit(models=DA | parse_qs(link.proto.query_string))
     assert any("is of type person" in button.label for button in opened.button)
