@@ -260,9 +260,8 @@ class SwapTest:
         ]
 
     def _counted(self, found: EditOutcomes, sides: Sides) -> NDArray[np.bool_]:
-        return found.counted(EXPECTED[sides]) & np.array(
-            [id_ not in self.rejected for id_ in self.swapped.ids]
-        )
+        is_kept = np.array([id_ not in self.rejected for id_ in self.swapped.ids], bool)
+        return np.asarray(found.counted(EXPECTED[sides]) & is_kept)
 
     @property
     def conditions(self) -> Conditions:
