@@ -1,5 +1,7 @@
 """The button “The paper's analysis”, with a made-up file in the place of FNC-1."""
 
+import re
+
 import pandas as pd
 import pytest
 import streamlit as st
@@ -8,6 +10,7 @@ from delex import DelexError
 from delex.corpora.catalogue import CATALOGUE
 from delex.corpora.loading import load_corpus
 from delex.shipped.figures import read_figures
+from delex.shipped.scores import Results
 from delex.studies.errors.tabs import paper_analysis
 from delex.ui.widgets import corpus_picker
 from tests.ui.driving import html, link_of, press, said
@@ -44,13 +47,7 @@ def test_the_button_fetches_the_corpus_warns_and_shows_five_tables(visit, downlo
     assert (downloads, link_of(app)["paper"]) == (["fnc1:test"], ["True"])
     assert CATALOGUE["fnc1"].warning in said(app) and "dx-table" not in html(app)
     ours, theirs, _, seven, _, nine = (each.value for each in app.dataframe)
-    network, corpus, test, _ = paper_analysis._CELL
-    (record,) = (
-        each
-        for each in read_figures("scores")
-        if [each[key] for key in ("network", "corpus", "masking", "variant", "test")]
-        == [network, corpus, "oaner", "", test]
-    )
+    record, unmasked = (Results(read_figures("scores"))[paper_analysis._CELL, m] for m in ("oaner", "lex"))
     assert ours["errors"].sum() / record["rows"] == pytest.approx(1 - record["accuracy"], abs=1e-4)
     assert ours["predicted"].tolist() == theirs["predicted"].tolist() == seven["predicted"].tolist()
     assert (theirs.iloc[0, 1], seven["gold: discuss"][0], nine["“agree”"][1]) == (
@@ -58,6 +55,9 @@ def test_the_button_fetches_the_corpus_warns_and_shows_five_tables(visit, downlo
         "84.44%",
         "62.39%",
     )
+
+    gains = [int(each.replace(",", "")) for each in re.findall(r"([+-][\d,]+) among the", said(app))]
+    assert sum(gains) / record["rows"] == pytest.approx(record["accuracy"] - unmasked["accuracy"], abs=2e-4)
 
     shown = html(press(app, "Show the text"))
     assert "<td>evidence</td>" in shown and "&lt;i&gt;" in shown and "<i>" not in shown

@@ -21,6 +21,8 @@ from delex.ui.state.open_corpus import OpenCorpus
 OUTCOME, CAUSE = "outcome", "corpus.cause"  # the settings that say which cases are listed
 OUTCOME_OF = {"broken": "broke", "fixed": "fixed"}  # as links spell them
 
+# Masking is blamed for only some of these pairs, so their count must not read as that of the headline.
+_WHO_IS_RIGHT = {"broke": "Only the first right", "fixed": "Only the second right"}
 _ANY, _ALL = "any", "private.all causes"
 _PASSES_A_CASE = 6
 _SHOWN_MEANWHILE = 5
@@ -79,19 +81,20 @@ def draw_chart(finder: CauseFinder, rows: Sequence[int]) -> None:
 def choose_cases(book: Casebook, outcomes: PairedOutcomes) -> tuple[RowIndices, str]:
     """Draw the choice of an outcome and a cause. Returns the rows that have them, and what to call those.
 
-    It opens on the broken pairs, or else on the next outcome that has any.
+    It opens on the first outcome that has a pair with deciding words, or else any pair.
     """
     finder, sizes = book.causes, {outcome: len(rows) for outcome, rows in outcomes.rows.items()}
     sample = finder.known_sample(finder.among(np.concatenate(list(outcomes.rows.values()))))
     offered = [each for each in OUTCOME_TITLES if each in sizes]
+    traced = {OUTCOME_OF[finder.changes[row]] for row in sample if finder.found[row].deciding}
     with st.container(horizontal=True, vertical_alignment="center"):
         outcome = controls.one_of(
             st.segmented_control,
             "Pairs to list",
             offered,
             OUTCOME,
-            next(filter(sizes.get, offered)),
-            lambda each: f"{OUTCOME_TITLES[each]}: {sizes[each]:,}",
+            max(offered, key=lambda each: (each in traced, sizes[each] > 0)),
+            lambda each: f"{_WHO_IS_RIGHT.get(each, OUTCOME_TITLES[each])}: {sizes[each]:,}",
             label_visibility="collapsed",
         )
         rows, called = book.shortcuts.followers_first(outcomes.rows[outcome]), OUTCOME_TITLES[outcome]

@@ -9,7 +9,7 @@ import streamlit as st
 from delex.corpora.corpus import corpus_title
 from delex.display.document import Table
 from delex.display.estimates import judged, percent
-from delex.display.text import plain
+from delex.display.text import joined, plain
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.nli.card import PLAIN_DA
@@ -75,6 +75,7 @@ def _show() -> None:
 
     with heading.result():
         st.subheader("Table 5. Pairs that only the masked model gets right", anchor=False)
+        st.write(plain(_labels_sentence(results)))
         fixed = st.container()
     _beside(
         "Table 6. What the masked model says when it is wrong",
@@ -125,6 +126,15 @@ def _gain_sentences(results: Results) -> str:
     if over_seeds := results.gain_over_seeds(_CELL):
         return f"{said} Over {results.seeds(_CELL)} seeds of training, it changes it by {judged(over_seeds)}."
     return f"{said} That is one seed of training, and another may differ."
+
+
+def _labels_sentence(results: Results) -> str:
+    """A sentence on which labels the masked model gains or loses right answers on."""
+    unmasked, masked = (results[_CELL, masking] for masking in ("lex", "oaner"))
+    gains = np.diagonal(masked["confusion"]) - np.diagonal(unmasked["confusion"])
+    by_size = sorted(zip(masked["labels"], gains.tolist(), strict=True), key=lambda each: -abs(each[1]))
+    listed = joined(f"{gain:+,} among the “{label}” pairs" for label, gain in by_size)
+    return f"On the whole test set, masking changes the number of right answers by {listed}."
 
 
 def _examples(opened: OpenCorpus) -> tuple[dict[str, Table], Conditions]:
