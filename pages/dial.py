@@ -6,8 +6,8 @@ from delex.ui.widgets import heading
 
 heading.show(
     "How much should be masked?",
-    "Masking can take shortcuts away from a model, but it can also hide things that the model needs. Turn the dial "
-    "to see both.",
+    "Masking can take shortcuts away from a model, but it can also hide things that the model needs. The dial's stops "
+    "run from the least masking to the most.",
     "pair",
     "label",
     "masking",

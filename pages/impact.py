@@ -31,8 +31,8 @@ with tab:
     if view == "Published":
         published.show()
         st.stop()
-    answer = st.container()
     opened = current_corpus.current()
-    with st.popover("Resources and settings", icon=":material/tune:"):
+    toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+    with toolbar.popover("Resources and settings", icon=":material/tune:"):
         choice = settings.choose(opened)
-    _OF_CORPUS[view](choice, answer)
+    _OF_CORPUS[view](choice, toolbar)

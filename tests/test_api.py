@@ -94,7 +94,7 @@ def test_an_explanation_draws_itself_and_has_its_tokens():
         "good",
         pytest.approx(0.7),
     )
-    assert 'data-tip="0.70">good</span>' in found._repr_html_()
+    assert 'data-tip="0.70. Without it, “down” gains">good</span>' in found._repr_html_()
     assert "<i>" not in found._repr_html_()
 
 

@@ -7,6 +7,7 @@ from delex.corpora.labels import Meaning, meaning_of
 # From Okabe and Ito's palette for colour-blind readers.
 FOR, AGAINST = "#2185c5", "#d55e00"
 NEUTRAL = "#8b929c"
+AWAY = "#c9b400"  # of a token that counts against a label. No label has this colour
 
 _LABELS = {
     Meaning.SUPPORTS: "#009e73",

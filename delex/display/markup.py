@@ -8,12 +8,14 @@ from delex.display import colours
 from delex.display.text import joined, shortened
 from delex.masking.masked import MaskedPair, MaskedText, Span, Tag
 from delex.masking.words import Word
-from delex.nli.attribution.importance import Importance
+from delex.nli.attribution.importance import NOTICEABLE, Importance
 from delex.nli.interface import Prediction
 from delex.vocabulary import tag_type_meaning
 
 STYLE_SHEET = Path(__file__).with_name("style.css")
+NO_WORD_MOVES = "No single word moves the verdict, so none is shaded."
 
+_FULL_SHADE = 0.25  # of a probability: the least score that gets the deepest shade
 _LONG = 700  # characters past which a text scrolls in its own box
 _PAGE = ":is(.stMain, .dx-alone)"  # what holds the texts that light up together
 _LIT = "outline: 2px solid currentColor; outline-offset: 1px; border-radius: 0.25em;"
@@ -137,24 +139,26 @@ def signed_legend(targets: Iterable[str]) -> str:
     return (
         f'<div><span class="dx-token" style="--shade: {colours.FOR}99">Blue</span> tokens push the model toward '
         f'{joined(map(label, dict.fromkeys(targets)))}, and <span class="dx-token dx-against" style="--shade: '
-        f'{colours.AGAINST}99">orange</span> ones push it away. Point at a token to see its score.</div>'
+        f'{colours.AWAY}99">yellow</span> ones push it away. Point at a token to see its score.</div>'
     )
 
 
 def shaded_pair(importance: Importance) -> str:
     """A pair as HTML, with each token shaded by its importance.
 
-    Shades are relative to the pair's strongest token. A score against the label is also underlined.
+    A score against the label is also underlined. Small scores stay pale even if they are the largest, and if no word
+    moves the probability noticeably, a sentence says so and nothing is shaded.
     """
-    read = importance.read
-    strongest = float(abs(importance.scores).max(initial=0)) or 1
+    read, largest = importance.read, float(abs(importance.scores).max(initial=0))
+    full = (largest or 1) if importance.method == "attention" else max(largest, _FULL_SHADE)
     shaded = (
-        _shaded(text, words, scores, strongest)
-        for text, words, scores in zip(
-            (read.masked.claim, read.masked.evidence), read.words, importance.sides, strict=True
+        _shaded(text, words, first, importance, full)
+        for text, words, first in zip(
+            (read.masked.claim, read.masked.evidence), read.words, (0, len(read.words[0])), strict=True
         )
     )
-    return f'<div class="dx-small">{sides(next(shaded), next(shaded), read.masked)}</div>'
+    note = f'<div class="dx-top">{NO_WORD_MOVES}</div>' if importance.is_flat else ""
+    return f'<div class="dx-small">{sides(next(shaded), next(shaded), read.masked)}{note}</div>'
 
 
 def top_words(lead: str, words: Iterable[str]) -> str:
@@ -246,16 +250,20 @@ def _unmasked(span: Span, html: str, link: str) -> str:
     return f'<span class="{link}{" dx-name" if span.entity_type else ""}" style="{style}">{html}</span>'
 
 
-def _shaded(text: MaskedText, words: Sequence[Word], scores: Iterable[float], strongest: float) -> str:
+def _shaded(text: MaskedText, words: Sequence[Word], first: int, importance: Importance, full: float) -> str:
+    """One side's words, of which the first has the place `first` in the pair. A score of `full` has the deepest shade."""
     parts: list[str] = []
     position = 0
-    for word, score in zip(words, scores, strict=True):
-        colour = colours.FOR if score >= 0 else colours.AGAINST
-        shade = f"--shade: {colour}{round(165 * abs(score) / strongest):02x}"
+    for place, word in enumerate(words, first):
+        score = float(importance.scores[place])
+        strength = 0 if importance.is_flat else abs(score) / full
+        shade = f"--shade: {colours.FOR if score >= 0 else colours.AWAY}{round(165 * strength):02x}"
         kinds = "dx-token dx-tag" if word.span else "dx-token"
-        if score < -0.1 * strongest:
+        if score <= -NOTICEABLE:
             kinds += " dx-against"
-        tip = f"{shortened(text.words(word.span), 120)}: {score:.2f}" if word.span else f"{score:.2f}"
+        tip = f"{shortened(text.words(word.span), 120)}: {score:z.2f}" if word.span else f"{score:z.2f}"
+        if gainer := importance.gained_by(place):
+            tip += f". Without it, “{gainer}” gains"
         focus = ' tabindex="0"' if word.span else ""
         token = f'<span class="{kinds}" style="{shade}" data-tip="{escape(tip)}"{focus}>{escape(word.text)}</span>'
         gap = text.original[position : word.start]

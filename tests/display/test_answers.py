@@ -74,12 +74,12 @@ def test_what_a_setting_of_the_dial_buys_and_costs():
     before, after = PolicyEffects(90, []), PolicyEffects(70, [[0, 1], [2, 3, 4]])
     said = dial.setting_answer("it", before, after, fates(3, 2, 0))
     assert "removes 3 of the 5 leans" in said
-    assert "creates none. It also hides too much in 5 pairs" in said
+    assert "creates none, but makes 5 pairs with different labels read the same" in said
     assert "leaves 70 different words" in dial.setting_answer("it", before, after, {})
 
 
 @pytest.mark.parametrize(
-    ("flips", "said"), [([9, 1], "“All names” did best in all"), ([1, 9], "“Nothing” changed")]
+    ("flips", "said"), [([9, 1], "“All names” did best in all"), ([1, 9], "No setting was best")]
 )
 def test_the_best_trained_setting(flips, said):
     scores = {
@@ -89,18 +89,25 @@ def test_the_best_trained_setting(flips, said):
         FLIPS: flips,
     }
     assert said in dial.trade_off_answer(pd.DataFrame(scores))
+    assert ("“Nothing” changed" in dial.trade_off_winners(pd.DataFrame(scores))) == (flips[0] == 1)
 
 
 @pytest.mark.parametrize(
     ("rids", "said"),
     [
         ({"lemmas": 1, "synonyms": -1}, "None of these resources"),
-        ({"lemmas": 1, "synonyms": 3}, "only “Synonyms” clearly"),
-        ({"lemmas": 3, "antonyms": -9}, "“Opposites” has the widest gap"),
+        ({"lemmas": 1, "synonyms": 3}, "“Synonyms” clearly separates"),
+        ({"lemmas": 3, "antonyms": -9}, "“Same word” clearly separates"),
+        ({"lemmas": 1, "synonyms": -9}, "its RID is negative"),
     ],
 )
 def test_only_a_clear_resource_is_said_to_separate(rids, said):
     assert said in impact_text.ranking_answer(assessed(**rids), "supports")
+
+
+def test_a_negative_rid_is_called_negative():
+    said = impact_text.ranking_details(assessed(lemmas=3, synonyms=-9, antonyms=1), "supports")
+    assert "positive for “Same word”," in said and "negative for “Synonyms”," in said
 
 
 def test_sorted_resources_keep_their_own_published_figures():

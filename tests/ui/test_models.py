@@ -94,11 +94,11 @@ def test_visitors_share_the_explanations_of_an_example_and_of_no_typed_pair(visi
     monkeypatch.setattr(importance, "explain", lambda *given: asked.append(given) or explain(*given))
     visit("importance")
     asked.clear()
-    assert html(visit("importance")).count("Most important") == 6
+    assert html(visit("importance")).count("dx-verdict") == 2
     assert not asked
     for _ in range(2):
         visit("importance", claim="It rained.", evidence="It was wet.")
-    assert len(asked) == 12
+    assert len(asked) == 4
 
 
 def test_the_visitor_says_what_a_model_s_outputs_mean_once_for_all_pages(visit, tiny_encoder, monkeypatch):

@@ -77,7 +77,7 @@ def test_a_visitor_cannot_name_a_served_model(chat, visit):
 def test_an_allowance_spares_the_later_clicks(served, visit):
     app = press(visit("importance", models=SERVED, **PAIR), "Allow 1,000 calls without asking")
     assert agree(app, served) == 0 and len(served.requests) > 10
-    assert "Occlusion" in said(app)
+    assert "dx-token" in html(app)
 
 
 def test_work_that_a_button_started_goes_on_after_each_click(served, visit, write):

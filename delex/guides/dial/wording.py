@@ -22,8 +22,9 @@ STOP_TITLES = {
     "hypernyms": "OA-NER, with broader words for nouns and verbs",
     "OA-NER+SS": "Names and words (OA-NER+SS)",
 }
-# The same, short enough to stand beside a mark in a chart.
+# The same, short enough to stand on the dial and in a chart.
 STOP_LABELS = STOP_TITLES | {
+    "pseudonyms": "Pseudonyms",
     "OA-NER": "OA-NER",
     "no types": "Tags without kinds",
     "no numbers": "Unnumbered tags",
@@ -95,7 +96,7 @@ def description(policy: Policy) -> str:
 def setting_answer(
     corpus: str, before: PolicyEffects, after: PolicyEffects, fates: Mapping[str, pd.DataFrame]
 ) -> str:
-    """What a setting takes away from a corpus, and what that costs.
+    """One sentence on what a setting takes away from a corpus, and what that costs.
 
     Args:
         corpus: The title of the pairs.
@@ -117,30 +118,31 @@ def setting_answer(
     buys = (
         f"removes {removed or 'none'} of the {counted(leans, 'lean')}" if leans else "has no lean to remove"
     )
-    costs = (
-        f"It also hides too much in {identical:,} pairs: each now reads exactly like a pair with another label."
-        if identical
-        else "No two pairs with different labels come to read the same."
-    )
-    return (
-        f"A word or tag leans if it goes with one label unusually often. In {corpus}, this setting {buys}, and creates "
-        f"{created or 'none'}. {costs}"
-    )
+    costs = f", but makes {identical:,} pairs with different labels read the same" if identical else ""
+    return f"In {corpus}, this setting {buys} and creates {created or 'none'}{costs}."
 
 
 def trade_off_answer(table: pd.DataFrame) -> str:
-    """Which settings did best in each of the three measures. `table` is what `trade_offs` returns."""
-    by_setting = table.set_index("setting")
-    merits = by_setting["FEVER accuracy"], by_setting["FNC-1 score"], -by_setting[FLIPS]
-    winners = [list(each.index[each == each.max()]) for each in merits]
+    """One sentence on whether a setting did best in all three measures. `table` is what `trade_offs` returns."""
+    winners = _winners(table)
     if always := [stop for stop in winners[0] if all(stop in each for each in winners)]:
         return f"In these runs, {_quoted(always)} did best in all three measures."
-    home, abroad, steady = map(_quoted, winners)
+    return "No setting was best at everything."
+
+
+def trade_off_winners(table: pd.DataFrame) -> str:
+    """A sentence on the settings that did best in each of the three measures."""
+    home, abroad, steady = map(_quoted, _winners(table))
     return (
-        f"No setting was best at everything: in these runs {home} scored highest on FEVER, which the models were "
-        f"trained on, {abroad} scored highest on FNC-1, which they never saw, and {steady} changed the fewest "
-        "verdicts when a name was swapped."
+        f"In these runs {home} scored highest on FEVER, which the models were trained on, {abroad} on FNC-1, which "
+        f"they never saw, and {steady} changed the fewest verdicts when a name was swapped."
     )
+
+
+def _winners(table: pd.DataFrame) -> list[list[str]]:
+    by_setting = table.set_index("setting")
+    merits = by_setting["FEVER accuracy"], by_setting["FNC-1 score"], -by_setting[FLIPS]
+    return [list(each.index[each == each.max()]) for each in merits]
 
 
 def trade_off_table(table: pd.DataFrame) -> pd.DataFrame:

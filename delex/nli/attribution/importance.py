@@ -8,7 +8,6 @@ import numpy as np
 
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
-from delex.masking.words import Word
 from delex.nli.attribution.integrated_gradients import TOLERANCE, TokenScores, integrated_gradients
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Method, NLIModel, Prediction, Probabilities
@@ -22,6 +21,7 @@ METHOD_TITLES: dict[Method, str] = {
 }
 
 MAX_WORDS = 512  # each costs a pass through the model
+NOTICEABLE = 0.02  # of a probability: a word that moves it by less does not matter
 _DELETIONS_AT_ONCE = 16
 
 
@@ -29,27 +29,46 @@ _DELETIONS_AT_ONCE = 16
 class Importance:
     """A score for each word that a model read, by one method."""
 
+    method: Method
     read: ModelInput
     prediction: Prediction
     target: str
     scores: TokenScores  # for each of `read.all_words`
     error: float = 0  # for integrated gradients: their sum, minus the change in probability
+    gaining: Sequence[str] = ()  # for occlusion: the label that gains most when each word is deleted
 
     @property
     def has_converged(self) -> bool:
         return abs(self.error) <= TOLERANCE
 
     @property
+    def is_flat(self) -> bool:
+        """Whether no single word noticeably moves the probability. Attention does not measure that."""
+        return self.method != "attention" and bool(np.all(np.abs(self.scores) < NOTICEABLE))
+
+    @property
     def sides(self) -> list[TokenScores]:
         return np.split(self.scores, [len(self.read.words[0])])
 
+    def ranked(self) -> list[int]:
+        """The places of the words that noticeably count for the label, the highest score first, punctuation aside."""
+        words, least = self.read.all_words, 0 if self.method == "attention" else NOTICEABLE
+        return [
+            place
+            for place in np.argsort(-self.scores, kind="stable").tolist()
+            if self.scores[place] > least and any(map(str.isalnum, words[place].text))
+        ]
+
     def top(self, count: int = 3) -> list[str]:
-        """The highest-scoring different words, punctuation aside. A word that scores 0 did not matter."""
-        words, distinct = self.read.all_words, dict[tuple[str, bool], Word]()
-        for word in (words[index] for index in np.argsort(-self.scores, kind="stable") if self.scores[index]):
-            if any(map(str.isalnum, word.text)):
-                distinct.setdefault((word.text.casefold(), word.span is None), word)
-        return [word.text for word in distinct.values()][:count]
+        """The first few different words of `ranked`."""
+        words, distinct = self.read.all_words, dict[tuple[str, bool], str]()
+        for word in map(words.__getitem__, self.ranked()):
+            distinct.setdefault((word.text.casefold(), word.span is None), word.text)
+        return list(distinct.values())[:count]
+
+    def gained_by(self, place: int) -> str | None:
+        """The label that gains most when this word is deleted, if occlusion found a noticeable change."""
+        return self.gaining[place] if self.gaining and abs(self.scores[place]) >= NOTICEABLE else None
 
     def record(self) -> dict[str, Any]:
         """The scores as the record that `delex explain` prints. `words` are what a token stands for in the original."""
@@ -59,10 +78,13 @@ class Importance:
             for side, words, scores in zip(texts, self.read.words, self.sides, strict=True)
             for word, score in zip(words, scores.tolist(), strict=True)
         ]
+        if self.method == "occlusion":
+            tokens = [token | {"gains": self.gained_by(place)} for place, token in enumerate(tokens)]
         return {
             "target": self.target,
             "prediction": self.prediction.label,
             "converged": self.has_converged,
+            "flat": self.is_flat,
             "tokens": tokens,
         }
 
@@ -85,7 +107,7 @@ def explain(
     if method == "attention":
         outputs, received, _ = model.attention(read)
         prediction = model.prediction(outputs)
-        return Importance(read, prediction, model.label_like(target or prediction.label), received)
+        return Importance(method, read, prediction, model.label_like(target or prediction.label), received)
     if len(read.all_words) > MAX_WORDS:
         raise DelexError(
             f"Explaining {model.name} is limited to {MAX_WORDS} tokens, and this pair has {len(read.all_words):,}. Shorten it."
@@ -94,11 +116,15 @@ def explain(
         prediction = model.verdict(read)
         target = model.label_like(target or prediction.label)
         if not read.all_words or NO_LABEL in (prediction.label, target):
-            return Importance(read, prediction, target, np.zeros(len(read.all_words), np.float32))
+            return Importance(method, read, prediction, target, np.zeros(len(read.all_words), np.float32))
         if method == "occlusion":
-            return Importance(read, prediction, target, _occlusion(model, read, prediction, target, progress))
+            return _occlusion(model, read, prediction, target, progress)
     return Importance(
-        read, prediction, target, *integrated_gradients(model, read, model.labels.index(target), progress)
+        method,
+        read,
+        prediction,
+        target,
+        *integrated_gradients(model, read, model.labels.index(target), progress),
     )
 
 
@@ -120,13 +146,17 @@ def after_deletions(model: NLIModel, reads: Sequence[ModelInput], whole: Predict
 
 def _occlusion(
     model: NLIModel, read: ModelInput, whole: Prediction, target: str, progress: Progress
-) -> TokenScores:
-    words, after = len(read.all_words), list[float]()
+) -> Importance:
+    words, after = len(read.all_words), list[Probabilities]()
     for first in range(0, words, _DELETIONS_AT_ONCE):
         progress("Deleting words", first, words)
         some = [
             read.keeping(np.arange(words) != place)
             for place in range(words)[first : first + _DELETIONS_AT_ONCE]
         ]
-        after += after_deletions(model, some, whole)[:, model.labels.index(target)].tolist()
-    return np.asarray(whole.probabilities[target] - np.array(after), np.float32)
+        after.append(after_deletions(model, some, whole))
+    changes = np.concatenate(after) - np.array(list(whole.probabilities.values()), np.float32)
+    gaining = [model.labels[place] for place in changes.argmax(1)]
+    return Importance(
+        "occlusion", read, whole, target, 0 - changes[:, model.labels.index(target)], 0, gaining
+    )

@@ -79,19 +79,36 @@ def rid_method(normalization: Normalization) -> str:
 
 
 def ranking_answer(found: dict[str, Any], positive: str) -> str:
-    """Which resources clearly separate the pairs labelled `positive` from the others. `found` is a `record`."""
+    """One sentence on the resource that best separates the pairs labelled `positive` from the others. `found` is a `record`."""
     separates = f"the “{positive}” pairs from the others"
     if all(row["low"] is None for row in found["rows"]):
         return f"There are too few different pairs to tell whether any resource separates {separates}."
-    clear = [row for row in found["rows"] if row["low"] is not None and not row["low"] <= 0 <= row["high"]]
-    titles = [
-        f"“{resource_title(row['resource'])}”" for row in sorted(clear, key=lambda row: -abs(row["rid"]))
+    above, below = _clear(found)
+    if above:
+        return f"{above[0]} clearly separates {separates}{', with the highest RID' if above[1:] else ''}."
+    if below:
+        return f"{below[0]} separates {separates} only the wrong way round: its RID is negative."
+    return f"None of these resources clearly separates {separates}."
+
+
+def ranking_details(found: dict[str, Any], positive: str) -> str:
+    """Sentences on which RIDs are clearly above zero and which below, or "" if none is either."""
+    readings = ("positive", "higher"), ("negative", "lower")
+    return " ".join(
+        f"The RID is clearly {sign} for {joined(titles)}, so the “{positive}” pairs score {amount} on "
+        f"{'these' if titles[1:] else 'it'} than the other pairs do."
+        for titles, (sign, amount) in zip(_clear(found), readings, strict=True)
+        if titles
+    )
+
+
+def _clear(found: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """The titles of the resources whose interval lies above zero, and of those below it, the furthest first."""
+    rows = sorted((row for row in found["rows"] if row["low"] is not None), key=lambda row: -abs(row["rid"]))
+    titled = [(f"“{resource_title(row['resource'])}”", row) for row in rows]
+    return [title for title, row in titled if row["low"] > 0], [
+        title for title, row in titled if row["high"] < 0
     ]
-    if not titles:
-        return f"None of these resources clearly separates {separates}."
-    if len(titles) == 1:
-        return f"Of these resources, only {titles[0]} clearly separates {separates}."
-    return f"{joined(titles)} clearly separate {separates}, and {titles[0]} has the widest gap."
 
 
 def word_pairs_answer(resource: str, parts: Sequence[Contribution], positive: str) -> str:
@@ -127,8 +144,7 @@ def published_answer(figures: Figures) -> str:
             agreed.append(f"“{resource_title(ours)}”")
     which = "all" if len(agreed) == len(figures) else str(len(agreed) or "none")
     return (
-        f"We repeated the study in which {IMPACT_PAPER} proposed this measure, on {len(figures)} of their corpora, "
-        f"and on {which} of them the same resource comes first as in their paper"
+        f"We repeated their study on {len(figures)} corpora, and on {which} of them the same resource comes first"
         + f": {joined(dict.fromkeys(agreed))}" * bool(agreed)
         + "."
     )

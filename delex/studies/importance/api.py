@@ -1,4 +1,4 @@
-"""`delex.explain`, this study's function in the public API."""
+"""`delex.explain`, and the step that it shares with the command."""
 
 from delex.arguments import Model, model_from
 from delex.corpora.pairs import Pair
@@ -6,7 +6,8 @@ from delex.display.notebook import Explanation
 from delex.errors import DelexError
 from delex.language.annotation import annotate
 from delex.nli.attribution import importance
-from delex.nli.interface import Method
+from delex.nli.inputs import ModelInput
+from delex.nli.interface import Method, NLIModel
 
 
 def explain(
@@ -29,6 +30,14 @@ def explain(
     loaded, pair = model_from(model), Pair(claim, evidence)
     if not claim.strip():
         raise DelexError("The claim is empty, so there is nothing to explain. Give a claim and its evidence.")
-    method = method or importance.usual_method(loaded)
     tokenized = loaded.tokenize(annotate(pair.claim, pair.evidence, [loaded.policy.recognizer]))
-    return Explanation(loaded.name, method, importance.explain(loaded, tokenized, method, target))
+    return explanation_of(loaded, tokenized, method, target)
+
+
+def explanation_of(
+    model: NLIModel, read: ModelInput, method: Method | None, target: str | None
+) -> Explanation:
+    """Explain a pair as the model reads it, for `explain` and `delex explain`."""
+    return Explanation(
+        model.name, importance.explain(model, read, method or importance.usual_method(model), target)
+    )

@@ -26,18 +26,17 @@ def explain(
     from delex.corpora.pairs import texts_of
     from delex.display.conditions import cautions
     from delex.language.bulk import each_pair
-    from delex.nli.attribution import importance
     from delex.nli.loading import load_model
     from delex.scoring.conditions import Conditions
+    from delex.studies.importance.api import explanation_of
     from delex.studies.importance.corpus_importance import explaining
 
     loaded, corpus = load_model(model), reading.load(file, keep_swaps=True)
-    method = method or importance.usual_method(loaded)
     with working(processes) as work, explaining(loaded, corpus, work):
         pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
         is_cut = []
         for id_, tokenized in zip(corpus.ids, map(loaded.tokenize, pairs), strict=True):
-            print(json_text({"id": id_} | importance.explain(loaded, tokenized, method, target).record()))
+            print(json_text({"id": id_} | explanation_of(loaded, tokenized, method, target).record()))
             is_cut.append(bool(tokenized.cuts))
     warn(cautions(Conditions.of(corpus, loaded, is_cut)))
 

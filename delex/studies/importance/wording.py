@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from delex.display.text import joined, shortened
-from delex.nli.attribution.importance import METHOD_TITLES, Importance
+from delex.display.text import shortened
+from delex.nli.attribution.importance import METHOD_TITLES, NOTICEABLE, Importance
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import METHODS, Method
 from delex.studies.importance.faithfulness import RANDOM, mean_fall
 
+Curves = Mapping[str, NDArray[np.float64]]  # what `deletion_curves` returns
+
 DEFINITIONS: dict[Method, str] = {
-    "occlusion": "Occlusion deletes one token at a time, and measures how far the probability of the label falls.",
+    "occlusion": "Occlusion deletes one token at a time, and measures how far the probability of the label falls, and which label gains.",
     "integrated-gradients": "Integrated gradients fade the whole pair in from blank words, and credit each token "
     "with its share of the change in the probability of the label.",
     "attention": "Attention shows which tokens the model looked at while it read the other text. It does not say "
@@ -22,16 +24,36 @@ DEFINITIONS: dict[Method, str] = {
 }
 
 
-def most_important(found: Importance, method: Method) -> str:
-    """One sentence on the tokens that mattered most to a model."""
-    words = joined(f"“{shortened(word, 30)}”" for word in found.top())
-    if not words:
-        return "This model read no words of this pair."
-    if method == "attention":
-        return f"This model looked most at {words}."
-    if found.scores.max() < 0.005:
-        return f"No single token makes “{found.target}” more likely."
-    return f"The tokens that count most toward “{found.target}” are {words}."
+def answer(found: Mapping[str, Importance]) -> str:
+    """One sentence on the token that mattered most to each model, which are by name."""
+    if all(each.is_flat for each in found.values()):
+        return f"No single word moves the verdict of {'either' if len(found) > 1 else 'this'} model."
+
+    def clause(name: str, each: Importance) -> str:
+        if each.is_flat:
+            return f"no single word moves the verdict of {name}"
+        if not (top := each.top(1)):
+            return f"no word counts toward “{each.target}” for {name}"
+        word = f"“{shortened(top[0], 30)}”"
+        return (
+            f"{name} looked most at {word}"
+            if each.method == "attention"
+            else f"{word} counts most toward “{each.target}” for {name}"
+        )
+
+    said = ", and ".join(clause(name, each) for name, each in found.items())
+    return f"N{said[1:]}." if said.startswith("no ") else f"{said}."
+
+
+def without_top_word(found: Importance) -> str:
+    """A sentence on what deleting the most important word does, or "" unless occlusion found one."""
+    if not (found.gaining and (ranked := found.ranked())):
+        return ""
+    before, place = found.prediction.probabilities[found.target], ranked[0]
+    return (
+        f"Without “{shortened(found.read.all_words[place].text, 30)}”, “{found.target}” falls from {before:.0%} to "
+        f"{before - found.scores[place]:z.0%}, and “{found.gaining[place]}” gains most."
+    )
 
 
 def which_to_believe(figures: Mapping[str, Any]) -> str:
@@ -40,39 +62,62 @@ def which_to_believe(figures: Mapping[str, Any]) -> str:
     best = max(METHODS, key=lambda method: sum(each[method][0] for each in falls))
     wins = sum(all(each[best][1] > each[other][2] for other in METHODS if other != best) for each in falls)
     return (
-        f"There are several methods to find the tokens that matter. Where they disagree, believe {METHOD_TITLES[best].lower()} first. {DEFINITIONS[best]} We tested the "
+        f"Where the methods disagree, believe {METHOD_TITLES[best].lower()} first. We tested the "
         "methods on FEVER dev by deleting the tokens that each ranks highest, and it clearly won for "
         f"{wins} of {len(falls)} models that we tried. Such a test favours occlusion, so trust a token more if another method marks it too."
     )
 
 
-def most_faithful(curves: Mapping[str, NDArray[np.float64]], target: str) -> str:
-    """One sentence on the method whose top tokens matter most in this pair."""
-    falls = {method: mean_fall(curves[method]) for method in METHODS if method in curves}
-    best, by_chance = max(falls, key=falls.__getitem__), mean_fall(curves[RANDOM])
-    if falls[best] <= by_chance:
+def most_faithful(curves: Mapping[str, Curves]) -> str:
+    """One sentence on the method whose top tokens matter most in this pair, for each model by name."""
+    best = {name: _best_method(each) for name, each in curves.items()}
+    if not any(best.values()):
         return "For this pair, no method does better than deleting tokens at random."
+    titles = {name: METHOD_TITLES[method].lower() if method else "none" for name, method in best.items()}
+    if len(set(titles.values())) == 1:
+        return f"For this pair, the most faithful method is {titles.popitem()[1]}."
+    return f"For this pair, the most faithful method is {', and '.join(f'{title} for {name}' for name, title in titles.items())}."
+
+
+def deletion_effect(curves: Curves, target: str) -> str:
+    """A sentence on how far the best method's top tokens move the probability, beside random ones."""
+    if not (best := _best_method(curves)):
+        return (
+            f"No method's top tokens lower the probability of “{target}” noticeably more than random ones do."
+        )
+    by_chance = round(100 * mean_fall(curves[RANDOM]))
+    moved = (
+        f"{'lower' if by_chance > 0 else 'raise'} it by {abs(by_chance)}"
+        if by_chance
+        else "leave it as it is"
+    )
     return (
-        f"For this pair, the best method is {METHOD_TITLES[best].lower()}. Deleting its top tokens lowers the "
-        f"probability of “{target}” by {100 * falls[best]:.0f} points on average, and deleting random ones by "
-        f"{100 * by_chance:z.0f}."
+        f"Deleting the top tokens by {METHOD_TITLES[best].lower()} lowers the probability of “{target}” by "
+        f"{100 * mean_fall(curves[best]):.0f} points on average. Random ones {moved}."
     )
 
 
-def strongest_alignment(tokenized: ModelInput, attention: NDArray[np.float32]) -> str:
-    """One sentence on the claim's token and the evidence's that attention joins most strongly."""
+def _best_method(curves: Curves) -> Method | None:
+    """The method whose deletions lower the probability most, unless they hardly lower it or random ones do as well."""
+    falls = {method: mean_fall(curves[method]) for method in METHODS if method in curves}
+    best = max(falls, key=falls.__getitem__)
+    return best if falls[best] >= max(mean_fall(curves[RANDOM]), 0) + NOTICEABLE else None
+
+
+def strongest_alignment(name: str, tokenized: ModelInput, attention: NDArray[np.float32]) -> str:
+    """One sentence on the claim's token and the evidence's that a model's attention joins most strongly."""
     row, column = np.unravel_index(attention.argmax(), attention.shape)
     claim, evidence = (
         shortened(words[place].text, 30) for words, place in zip(tokenized.words, (row, column), strict=True)
     )
-    return f"The strongest link is from “{claim}” in the claim to “{evidence}” in the evidence."
+    return f"For {name}, the strongest link is from “{claim}” in the claim to “{evidence}” in the evidence."
 
 
-def share_of_names(kinds: pd.DataFrame) -> str:
-    """One sentence on how much of a model's importance goes to names and tags, beside their share of the tokens."""
-    shares = kinds.set_index("kind").loc[["names", "tags"]]
-    what = (
-        "Tags" if shares.loc["tags", "tokens"] > shares.loc["names", "tokens"] else "Names, dates and numbers"
+def share_of_names(kinds: Mapping[str, pd.DataFrame]) -> str:
+    """One sentence on how much of each model's importance goes to names and tags, beside its share of the tokens."""
+    shares = {name: each.set_index("kind").loc[["names", "tags"]].sum() for name, each in kinds.items()}
+    clauses = (
+        f"{each['importance']:.0%} of the importance for {name} ({each['tokens']:.0%} of its tokens)"
+        for name, each in shares.items()
     )
-    importance, tokens = shares.loc["tags" if what == "Tags" else "names"]
-    return f"{what} make up {tokens:.0%} of the tokens, and get {importance:.0%} of the importance."
+    return f"Names, numbers and tags get {', and '.join(clauses)}."

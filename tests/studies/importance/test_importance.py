@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import torch
 from delex import Classifier, DelexError, load_model
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
+from delex.display import markup
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
 from delex.language.vectors import word_vectors
@@ -16,7 +18,7 @@ from delex.nli.attribution import integrated_gradients
 from delex.nli.attribution.importance import explain
 from delex.nli.interface import METHODS
 from delex.nli.networks.layers import Network, Output, align
-from delex.studies.importance import faithfulness
+from delex.studies.importance import faithfulness, wording
 from delex.studies.importance.corpus_importance import corpus_importance
 
 PAIR = "Lena Okafor won the race in 2019.", "Okafor did not win the 2019 race, which was held in Lagos."
@@ -62,6 +64,30 @@ def test_each_method_finds_the_one_word_that_a_model_hears(known, method):
         change = float(torch.sigmoid(torch.tensor(2.0)) - torch.sigmoid(torch.tensor(-2.0)))
         assert sorted(found.scores) == pytest.approx([0] * (len(found.scores) - 1) + [change], abs=1e-3)
         assert explained(known, method, "agree").scores == pytest.approx(-found.scores, abs=1e-3)
+
+
+@pytest.mark.parametrize(("effect", "deepest"), [(0.004, 0), (0.05, 33), (0.5, 165)])
+def test_a_word_is_shaded_by_how_far_it_moves_the_verdict_and_occlusion_says_what_gains(effect, deepest):
+    def function(pairs):
+        return [
+            [0.9, 0.05, 0.05] if "not" in text else [0.9 - effect, 0.05, 0.05 + effect] for _, text in pairs
+        ]
+
+    found = explained(Classifier("m", ["refutes", "supports", "neutral"], function), "occlusion")
+    html, is_flat = markup.shaded_pair(found), not deepest
+    assert max(int(each, 16) for each in re.findall(r"--shade: #\w{6}(\w\w)", html)) == deepest
+    assert ("No single word" in html, "No single word" in wording.answer({"m": found})) == (is_flat, is_flat)
+    gains = {token["text"]: token["gains"] for token in found.record()["tokens"] if token["gains"]}
+    assert (gains, found.top()) == (({}, []) if is_flat else ({"not": "neutral"}, ["not"]))
+    assert ("“neutral” gains most" in wording.without_top_word(found)) != is_flat
+
+
+@pytest.mark.parametrize(
+    ("best", "said"), [(0.6, "No method's top tokens"), (0.2, "Random ones raise it by 23.")]
+)
+def test_a_rise_is_never_called_a_negative_fall(best, said):
+    curves = {"occlusion": np.array([0.5, best]), faithfulness.RANDOM: np.array([0.5, 0.73])}
+    assert said in wording.deletion_effect(curves, "supports")
 
 
 def test_even_attention_is_one_whatever_the_lengths(known):

@@ -125,6 +125,8 @@ def test_the_dial_shows_the_setting_in_force_and_its_link_holds_it(visit):
         "Your own setting",
         ["date"],
     ]
+    stops = widget(again, "What is masked").options
+    assert stops[:5] == ["Nothing", "People's names", "Your own setting", "Pseudonyms", "All names"]
     assert widget(change(again, "Things to mask", ["person"]), "What is masked").value == "people"
     assert widget(change(again, "What is masked", "names"), "Things to mask").value == list(
         DIAL["names"].entity_types

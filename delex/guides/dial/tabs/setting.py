@@ -5,16 +5,16 @@ from typing import Any
 import streamlit as st
 
 from delex.corpora.io.sources import Source
-from delex.display.text import counted, plain
+from delex.display.text import counted
 from delex.guides.dial import masking_sweep
-from delex.guides.dial.wording import ENTITY_TITLES, STOP_TITLES, TAG_PARTS, description
+from delex.guides.dial.wording import ENTITY_TITLES, STOP_LABELS, TAG_PARTS
 from delex.masking.policy import DEEPEST, ENTITY_TYPES, LEX, PSEUDONYMS, Policy
 from delex.masking.term_lists import TermList, read_terms
 from delex.shipped.recipes import DIAL
 from delex.ui.state import controls, visit
 
 _CUSTOM = "Your own setting"
-# Pseudonyms need no training, so the sweep has no model for them. They hide least, and come first.
+# Pseudonyms need no training, so the sweep has no model for them.
 _STOPS = {"nothing": LEX, PSEUDONYMS.name: PSEUDONYMS} | DIAL
 _FINER = (
     "types",
@@ -32,19 +32,33 @@ _LIFTS: dict[str, tuple[Any, int]] = {
 
 
 def choose() -> Policy:
-    """Draw the dial, and return its policy. The slider always shows the setting that is in force."""
-    slider = st.container()
-    with st.expander("Set each part yourself", icon=":material/tune:", key=controls.key("parts")):
-        policy = masking_sweep.named(_each_part(_STOPS[controls.chosen("dial", _STOPS, "OA-NER")]))
+    """Draw the dial, and return its policy. A setting of the visitor's own takes its place among the stops."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        dial = st.container(width="content")
+        with (
+            st.popover("Each part", icon=":material/tune:", key=controls.key("parts")),
+            st.container(width=520),
+        ):
+            policy = masking_sweep.named(_each_part(_STOPS[controls.chosen("dial", _STOPS, "OA-NER")]))
     stop = next((name for name, each in _STOPS.items() if each.is_like(policy)), _CUSTOM)
-    slider.select_slider(
+    stops = _STOPS | {stop: policy}
+    dial.segmented_control(
         "What is masked",
-        list(dict.fromkeys([*_STOPS, stop])),
-        format_func=lambda each: STOP_TITLES.get(each, each),
+        sorted(stops, key=lambda name: _amount(stops[name])),
+        format_func=lambda each: STOP_LABELS.get(each, each),
+        required=True,
         **controls.bound("dial", stop, _turn),
     )
-    slider.caption(plain(description(policy)))
     return policy
+
+
+def _amount(policy: Policy) -> tuple[object, ...]:
+    """How much a policy hides, to sort by: first of nouns and verbs, then of kinds of thing, and then within a tag."""
+    if policy.masks_nothing:
+        return ()
+    lifted = list(_LIFTS.values()).index((policy.lift, policy.depth))
+    kinds = len(policy.entity_types), bool(policy.terms), not policy.pseudonyms
+    return lifted, *kinds, not policy.keeps_number, not policy.keeps_type, not policy.keeps_side
 
 
 def _turn(stop: str) -> None:

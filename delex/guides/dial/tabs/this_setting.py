@@ -39,9 +39,9 @@ from delex.ui.widgets import (
 
 def show(policy: Policy) -> None:
     """Draw the tab for the dial's setting."""
-    answer = st.container()
-    left, right = st.columns([3, 2], border=True)
     pair = pair_input.typed_pair()
+    answer = st.container()
+    left, right = heading.result().columns([3, 2], border=True)
     _pair(pair, policy, left)
     with right:
         opened = current_corpus.current()
@@ -68,10 +68,7 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
     """Draw the masked pair in `place`, with the verdict of a model that suits the setting, or how to train one."""
     masked = mask_pair(pair, policy, corrections.in_force())
     with place:
-        st.markdown("**The pair in the boxes below, under this setting**")
         st.html(markup.masked_pair(masked))
-        st.html(markup.linking_style(masked))
-        st.html(markup.legend(masked))
         given = (
             model_choice.load(each) for each in offered().by_name.values() if each.policy.is_like(policy)
         )
@@ -86,6 +83,9 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
             st.caption(plain(" ".join([f"This is the verdict of {model.name}.", *notes])))
         else:
             _how_to_train(policy)
+        st.caption(plain(wording.description(policy)))
+        st.html(markup.linking_style(masked))
+        st.html(markup.legend(masked))
         name = f"{policy.name}.json"
         downloads.button(
             "Save this setting",
@@ -140,6 +140,9 @@ def _figures(words_before: int, words: int, identical: int, fates: dict[str, pd.
             f"{len(rows):,}",
             help=plain(bias_text.FATES[fate][1]),
         )
+    st.caption(
+        "A word or tag leans if it goes with one label unusually often, so a model can use it as a shortcut."
+    )
 
 
 def _effects(opened: OpenCorpus, policy: Policy) -> PolicyEffects:

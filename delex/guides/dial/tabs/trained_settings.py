@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from delex.display.text import plain
 from delex.guides.dial import masking_sweep, wording
 from delex.guides.dial.charts import trade_off
 from delex.masking.policy import Policy
@@ -13,7 +14,8 @@ def show(policy: Policy) -> None:
     """Draw what each trained setting costs and gains, and mark the one that the dial is on."""
     table, current = masking_sweep.trade_offs(), masking_sweep.stop_of(policy)
     heading.answer(wording.trade_off_answer(table))
-    for against, column in zip(wording.AXES, st.columns(2, border=True), strict=True):
+    st.caption(plain(wording.trade_off_winners(table)))
+    for against, column in zip(wording.AXES, heading.result().columns(2, border=True), strict=True):
         with column:
             draw(trade_off(table, against, current))
     st.caption(

@@ -105,9 +105,9 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
             if probabilities := case.found[which].probabilities:
                 st.html(markup.probability_bars(probabilities))
             if found.importance:
-                st.caption(
-                    f"The bluer a token, the more it mattered, by {METHOD_TITLES[model.methods[0]].lower()}."
-                )
+                if not found.importance.is_flat:
+                    method = METHOD_TITLES[found.importance.method].lower()
+                    st.caption(f"The bluer a token, the more it mattered, by {method}.")
                 st.html(markup.shaded_pair(found.importance))
                 for note in cut_notes({model.name: found.importance.read}):
                     st.caption(plain(note))

@@ -1,4 +1,4 @@
-"""The tabs that assess resources on the current corpus. Each writes its one sentence into `answer`."""
+"""The tabs that assess resources on the current corpus. Each adds its own controls to the page's `toolbar`."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,22 +16,24 @@ from delex.vocabulary import masking_title
 _MOST_LISTED = 100
 
 
-def ranking(choice: ImpactSettings, answer: DeltaGenerator) -> None:
+def ranking(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
     """Draw each resource's RID, and the scores of the classifiers that use it."""
-    left, right = st.columns(2, border=True)
-    st.caption(plain(wording.meanings(resource.name for resource in choice.resources)))
     after = []
     if choice.language == "en":
-        after = controls.some_of(
-            st.pills,
-            "Also measure it after masking",
-            ["oaner", "oaner-ss"],
-            "after",
-            format_func=masking_title,
-        )
-    task, assessed = choice.task, {masking: choice.assessed(masking) for masking in ("lex", *after)}
-    with answer:
-        heading.answer(wording.ranking_answer(assessed["lex"], task.positive))
+        with toolbar:
+            after = controls.some_of(
+                st.pills,
+                "Also measure it after masking",
+                ["oaner", "oaner-ss"],
+                "after",
+                format_func=masking_title,
+            )
+    with st.container():
+        task, assessed = choice.task, {masking: choice.assessed(masking) for masking in ("lex", *after)}
+    heading.answer(wording.ranking_answer(assessed["lex"], task.positive))
+    st.caption(plain(wording.ranking_details(assessed["lex"], task.positive)))
+    left, right = heading.result().columns(2, border=True)
+    st.caption(plain(wording.meanings(resource.name for resource in choice.resources)))
     with left:
         st.markdown("How well does each resource separate the labels?")
         draw(charts.rid_bars(assessed))
@@ -57,12 +59,12 @@ def ranking(choice: ImpactSettings, answer: DeltaGenerator) -> None:
     )
 
 
-def word_pairs(choice: ImpactSettings, answer: DeltaGenerator) -> None:
+def word_pairs(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
     """Draw the pairs of words that make up one resource's RID, and the pairs of the corpus that hold one of them."""
-    resource = choose_resource(choice)
+    with toolbar:
+        resource = choose_resource(choice)
     parts, positive = choice.contributions(resource)[:_MOST_LISTED], choice.task.positive
-    with answer:
-        heading.answer(wording.word_pairs_answer(resource.name, parts, positive))
+    heading.answer(wording.word_pairs_answer(resource.name, parts, positive))
     if not parts:
         return
     title = (
@@ -77,7 +79,9 @@ def word_pairs(choice: ImpactSettings, answer: DeltaGenerator) -> None:
     st.caption(
         "Below the table are the pairs that have the first row's match. Tick another row to read its pairs."
     )
-    st.dataframe(table, hide_index=True, height=250, selection_mode="single-row", alt=title, **picking)
+    heading.result().dataframe(
+        table, hide_index=True, height=250, selection_mode="single-row", alt=title, **picking
+    )
     tables.footer(table, title)
     part = by_words[controls.chosen("corpus.words", words, words[0])]
     st.subheader(

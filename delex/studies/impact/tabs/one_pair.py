@@ -17,9 +17,10 @@ from delex.ui.widgets import conditions, heading, pair_input, tables
 from delex.ui.widgets.drawing import draw
 
 
-def show(choice: ImpactSettings, answer: DeltaGenerator) -> None:
-    """Draw the matches and the edits that turn the evidence into the claim. The one sentence goes in `answer`."""
-    resource = choose_resource(choice)
+def show(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
+    """Draw the matches and the edits that turn the evidence into the claim. Its own control goes in `toolbar`."""
+    with toolbar:
+        resource = choose_resource(choice)
     typed = pair_input.typed_pair()
     if choice.language != "en":
         st.caption(
@@ -33,10 +34,9 @@ def show(choice: ImpactSettings, answer: DeltaGenerator) -> None:
         )
         return
     links = resource.links(pair)
-    with answer:
-        heading.answer(wording.pair_answer(resource.name, pair, links))
+    heading.answer(wording.pair_answer(resource.name, pair, links))
     costs, fitted = _costs(choice, resource.name)
-    left, right = st.columns(2, border=True)
+    left, right = heading.result().columns(2, border=True)
     with left:
         st.subheader("The matched words", anchor=False)
         draw(charts.alignments(pair, links))

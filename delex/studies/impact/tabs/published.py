@@ -31,7 +31,9 @@ def show() -> None:
         "The labels of these corpora say whether a claim follows from its evidence (“yes”, or “entailment”). We did not "
         "use their programs, so our figures differ from theirs. Compare the order of the resources."
     )
-    for (title, found), column in zip(figures.items(), st.columns(len(figures), border=True), strict=True):
+    for (title, found), column in zip(
+        figures.items(), heading.result().columns(len(figures), border=True), strict=True
+    ):
         with column:
             st.markdown(plain(title))
             draw(charts.rid_beside_paper(title, found))
