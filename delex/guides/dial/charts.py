@@ -42,4 +42,4 @@ def trade_off(table: pd.DataFrame, against: str, current: str | None) -> Chart:
         size=alt.when(alt.datum.current).then(alt.value(320)).otherwise(alt.value(110)),
     )
     names = base.mark_text(dy=alt.expr("datum.shift"), color=charts.INK).encode(text="setting")
-    return charts.titled((points + names).properties(height=340), f"Accuracy on FEVER against {against}")
+    return charts.titled((points + names).properties(height=440), f"Accuracy on FEVER against {against}")

@@ -51,7 +51,8 @@ def tokens(models: Sequence[NLIModel]) -> None:
     for model, column in _columns(models).items():
         with column:
             each = found[model]
-            st.html(markup.verdict(each.prediction) + markup.shaded_pair(each))
+            st.html(markup.verdict(each.prediction))
+            st.html(markup.shaded_pair(each))
             if each.method != method:
                 st.caption(
                     f"This model does not offer {METHOD_TITLES[method].lower()}, so these shades are by occlusion."

@@ -29,6 +29,13 @@ def answer(found: Mapping[str, Importance]) -> str:
     if all(each.is_flat for each in found.values()):
         return f"No single word moves the verdict of {'either' if len(found) > 1 else 'this'} model."
 
+    (first, one), *others = found.items()
+    if one.method != "attention" and all(
+        each.top() and (each.method, each.target) == (one.method, one.target) for each in found.values()
+    ):
+        rest = "".join(f", and “{shortened(each.top()[0], 30)}” for {name}" for name, each in others)
+        return f"“{shortened(one.top()[0], 30)}” counts most toward “{one.target}” for {first}{rest}."
+
     def clause(name: str, each: Importance) -> str:
         if each.is_flat:
             return f"no single word moves the verdict of {name}"

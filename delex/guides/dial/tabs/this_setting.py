@@ -68,6 +68,7 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
     """Draw the masked pair in `place`, with the verdict of a model that suits the setting, or how to train one."""
     masked = mask_pair(pair, policy, corrections.in_force())
     with place:
+        st.caption(plain(wording.description(policy)))
         st.html(markup.masked_pair(masked))
         given = (
             model_choice.load(each) for each in offered().by_name.values() if each.policy.is_like(policy)
@@ -83,7 +84,6 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
             st.caption(plain(" ".join([f"This is the verdict of {model.name}.", *notes])))
         else:
             _how_to_train(policy)
-        st.caption(plain(wording.description(policy)))
         st.html(markup.linking_style(masked))
         st.html(markup.legend(masked))
         name = f"{policy.name}.json"
