@@ -49,6 +49,7 @@ Experiment = Literal[
     "renamed",  # the model that was wrong saw other real names in their place
     "hidden",  # it saw tags in their place
     "same text",  # both models read the original
+    "unmasked",  # the masked model, which was right, saw the original and was wrong
     "none",  # no experiment showed a cause
 ]
 
@@ -182,7 +183,7 @@ class _Investigation:
             return found
         if (verdict := (yield from self._ask(right, self._original))).is_right:
             return self._found("model", "same text", right, verdict)
-        return (yield from self._misled_by_words())
+        return (yield from self._misled_by_words()) or self._found("unknown", "unmasked", right, verdict)
 
     def _lacked(self) -> _Search[Diagnosis | None]:
         """Find what a masked model needs to see, and whether better masks would do as well."""

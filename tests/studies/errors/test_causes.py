@@ -265,6 +265,7 @@ def test_a_name_misled_only_if_other_real_names_bring_the_right_verdict(misleadi
     models = (planted("m", masking, is_right) for masking in ("lex", "oaner"))
     found = cause_of("The film was shot in Mexico.", "They filmed it in Mexico.", *models)
     assert found[:2] == (cause, ["Mexico"] if cause == "name" else [])
+    assert ("in place of “Mexico”" if cause == "name" else "The masks help") in found[2]
 
 
 def test_a_name_on_both_sides_is_not_blamed_if_an_invented_one_does_as_well():

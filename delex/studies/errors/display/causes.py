@@ -136,6 +136,10 @@ def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> s
         return f"After a harmless edit ({found.edit[0].lower()}{found.edit[1:]}), {says} instead."
     if found.experiment == "same text":
         return f"Shown the original text, {says} all the same."
+    if found.experiment == "unmasked":
+        return (
+            f"The masks help: shown the original text, {says}. But no experiment traced that to a few words."
+        )
     learnt = (
         f" In training, claims that name “{shortened(x.entity)}” lean to {x.label}: {x.shares}."
         for x in leans
