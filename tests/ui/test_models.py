@@ -8,7 +8,7 @@ import pytest
 from delex import paths
 from delex.guides.dial import masking_sweep
 from delex.masking.policy import Policy, policy_json
-from delex.nli.attribution import importance
+from delex.studies.importance import tab as importance
 from delex.ui import offers
 from tests.ui.driving import change, go, html, open_tab, said, upload, widget
 
