@@ -10,6 +10,16 @@ from delex import cli, mask, paths
 
 PAGES = [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").glob("*.md"))]
 
+# Something that docs/audit.md tells its reader to look for in each command's output.
+AUDIT_SHOWS = {
+    "bias": "gives the label away?",
+    "evaluate": "always supports",
+    "errors": "precision",
+    "swap": "claim only",
+    "probe": "Lena Okafor",
+    "report": "label away",
+}
+
 
 def blocks(language):
     found = [
@@ -23,13 +33,27 @@ def commands(block):
     return [shlex.split(line, comments=True)[1:] for line in block.splitlines() if line.startswith("delex ")]
 
 
+def write_pairs(file):
+    """The rows that docs/audit.md shows, each retold about other things, so that its name leans to its label."""
+    header, *rows = blocks("csv")[0].splitlines()
+    things = "cup prize match shop boat house spring summer autumn medal garden month".split()
+    retold = [re.sub("race|farm|winter|trams", thing, row) for row in rows for thing in things]
+    file.write_text("\n".join([header, *rows, *retold]))
+
+
 @pytest.mark.parametrize("block", list(filter(commands, blocks("sh"))), ids=lambda block: block[:24])
-def test_commands_run(delex, block, tmp_path, monkeypatch, no_corpora):
+def test_commands_run(delex, block, tmp_path, monkeypatch, no_corpora, tiny_encoder):
+    """A tiny network stands in for a Hugging Face model, and a made-up file for the reader's own."""
     monkeypatch.chdir(tmp_path)
+    write_pairs(tmp_path / "pairs.csv")
+    if named := re.search(r"hf:[^@\s]+", block):
+        block = block.replace(named[0], shlex.quote(f"hf:{tiny_encoder('bert')}"))
     for words in commands(block):
-        ran = delex(*words, *["--processes", 1] * ("teaching" in words))
+        ran = delex(*words, *["--processes", 1] * ("teaching" in words or "pairs.csv" in words))
         assert ran.code == 0, ran.err
         assert ran.out or (tmp_path / words[words.index("-o") + 1]).exists()
+        if "pairs.csv" in words:
+            assert AUDIT_SHOWS[words[0]] in ran.out
 
 
 @pytest.mark.parametrize("words", [c for block in blocks("console") for c in commands(block)], ids=" ".join)

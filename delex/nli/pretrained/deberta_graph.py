@@ -1,7 +1,8 @@
 """A DeBERTa v3 classifier as a graph for ONNX Runtime.
 
 What differs between models on one encoder (an adapter's low-rank weights, and the head) is an input of the graph,
-so they all share one copy of the rest. A pass takes no lock.
+so they all share one copy of the rest. A pass takes no lock. The graph is exported once, without weights, to `graphs`
+in DELEX_HOME. PyTorch serves gradients, training, other architectures, a GPU, and batches on a CPU with bfloat16.
 """
 
 from collections.abc import Mapping, Sequence

@@ -53,7 +53,8 @@ def _with_missed_pairs(found: Estimate, groups: NDArray[np.intp], terms: int) ->
     """Widen an interval to allow for the largest share of pairs that a sample of this size could have missed.
 
     The term may flip those pairs wholly, either way. If it is clearly used in the sample, they are taken at
-    worst not to move.
+    worst not to move. That share is 0.26 of 10 independent pairs, 0.10 of 30 and 0.03 of 100, and more for several
+    terms. So "not used" takes at least 14 such pairs for one term, and 25 for twelve.
     """
     if found.low is None or found.high is None:
         return found
