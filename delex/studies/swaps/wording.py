@@ -31,9 +31,9 @@ _DOUBTS: dict[Doubt, str] = {
     "no name fits": "no new name fits the pronouns and the other names",
     "too long": "the text would become too long",
 }
-BARS = (
-    "A harmless edit, such as removing the last full stop, touches no name. A model depends on names only if another "
-    "name changes clearly more of its verdicts. The lines are 95% intervals."
+INTRODUCTION = (
+    "Each pair gets another name, and three harmless edits that touch no name, such as removing the last full stop. A "
+    "model depends on names only if the name changes clearly more of its verdicts."
 )
 METHOD = (
     "Each pair that names {kind} on both sides gets one other name. A person’s name is replaced word by word, so "
@@ -293,8 +293,10 @@ def flips_sentence(rows: pd.DataFrame) -> str:
         return "Its reply to the pair as typed names no label, so there is no verdict for a name to change."
     judged = edited[edited["verdict"] != NO_LABEL]
     names, harmless = (judged.loc[judged["harmless"] == each, "flipped"] for each in (False, True))
+    others = judged.loc[judged["flipped"], "verdict"].unique()
+    change = f"turns to “{others[0]}”" if len(others) == 1 else "changes"
     said = (
-        f"Its “{typed}” changes with {names.sum()} of {counted(len(names), 'name')}, and "
+        f"Its “{typed}” {change} with {names.sum()} of {counted(len(names), 'name')}, and "
         f"{harmless.sum()} of {counted(len(harmless), 'harmless edit')}."
     )
     unjudged = len(edited) - len(judged)

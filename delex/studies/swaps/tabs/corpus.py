@@ -37,13 +37,24 @@ def show() -> None:
         )
         label = f"Swap the name in {counted(len(swapped.swaps) // 2, 'pair')}"
         if not long_job.may_start(opened, key, label, len(swapped.edited.pairs), models):
+            st.markdown(wording.INTRODUCTION)
             return
         found = opened.result(key, partial(swapped.run, models), shared=not own)
         found = found.without(controls.get(_REJECTED) or ())
         heading.answer(wording.answer(found.rates))
         if measured := {rate.model: rate for rate in found.rates if rate.sides == "both" and rate.swaps}:
             draw(charts.flip_rates(measured))
-        st.markdown(plain(" ".join([wording.BARS, *map(wording.difference_sentence, found.differences)])))
+        st.markdown(
+            plain(
+                " ".join(
+                    [
+                        wording.INTRODUCTION,
+                        "The lines are 95% intervals.",
+                        *map(wording.difference_sentence, found.differences),
+                    ]
+                )
+            )
+        )
     names, rejected = wording.names_sentence(swapped), wording.rejection_note(found)
     title = f"Swaps of the name of {wording.a_kind(type_)} in {opened.corpus.title}"
     tables.show(wording.rates_table(found.rates), f"{title}. {names} {rejected}".strip(), found.conditions)
