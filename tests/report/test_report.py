@@ -92,7 +92,8 @@ def test_the_findings_say_what_was_planted(report):
     assert "reader is right on 100.0% (92.6% to 100.0%) of 48 pairs. It beats always answering" in said
     assert f"reader beats {NASTY} in accuracy, by 50.0 points" in said
     assert "fixes 24 pairs and breaks 0. Both are wrong on 0." in said
-    assert re.search(r"the strongest is “(good|bad)”: 100% \(\d+% to 100%\) of its 24 pairs", said)
+    assert "the claim (100% right) and the evidence (100%) each give the label away" in said
+    assert re.search(r"Of the 24 pairs with “(good|bad)” in the claim, 100% \(\d+% to 100%\) are", said)
     assert "changes 100.0% (92.6% to 100.0%) of 48 verdicts, and a harmless edit 0.0%." in said
     assert said.count("so it depends on names") == 1
     assert "For reader, another person’s name on both sides changes 0.0% (" in said

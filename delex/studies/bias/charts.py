@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import altair as alt
 import pandas as pd
 
+from delex.corpora.io.columns import steps_of
 from delex.display import charts
 from delex.display.charts import Chart
 from delex.display.colours import AGAINST, FOR, NEUTRAL
@@ -14,7 +15,7 @@ from delex.studies.bias.sources import Leaks
 from delex.studies.bias.wording import FATES
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
 
-_MOST_SOURCES = 8
+_MOST_SOURCES, _LONGEST_NAME = 8, 24
 _LEAKS, _NO_LEAK = "gives the label away", "could be chance"
 
 
@@ -22,20 +23,21 @@ def sources_chart(leaks: Leaks) -> Chart:
     """A bar for each of the first few sources, with its interval and a line at guessing. They must have scores."""
     rows = [
         {
-            "written": f"{shortened(name, 30)}  {score.accuracy.value:.0%}",
+            "written": f"{_short_name(name)}  {score.accuracy.value:.0%}"
+            + "\u200b" * place,  # no two rows may be alike
             "source": name,
             "finding": _LEAKS if score.is_clear else _NO_LEAK,
             "chance": score.chance,
             **score.accuracy._asdict(),
         }
-        for name, score, _ in leaks.sources[:_MOST_SOURCES]
+        for place, (name, score, _) in enumerate(leaks.sources[:_MOST_SOURCES])
         if score
     ]
     titles = {"value": "balanced accuracy", "low": "interval from", "high": "interval to"}
     percent = [alt.Tooltip(name, title=title, format=".1%") for name, title in titles.items()]
     frame = pd.DataFrame(rows).drop(columns="p")
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["source", "finding", *percent])
-    title = "Labels told rightly from this alone (dashed line: guessing)"
+    title = "Balanced accuracy from this alone (dashed: guessing)"
     x = alt.X("value:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=5))
     layers = (
         base.mark_bar(cornerRadiusEnd=3).encode(
@@ -95,3 +97,8 @@ def ledger_chart(fates: Mapping[str, pd.DataFrame]) -> Chart:
         )
     )
     return charts.titled(bars.properties(height=alt.Step(30)), ". ".join(written))
+
+
+def _short_name(name: str) -> str:
+    """A column's name for an axis. Of a long path, that is its last field."""
+    return shortened(steps_of(name)[-1] if len(name) > _LONGEST_NAME else name, _LONGEST_NAME)

@@ -1,17 +1,20 @@
 """The report's section on what gives the label away in the scored pairs, and on the leans of the training data."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from delex.corpora.corpus import corpus_title
 from delex.display import references
-from delex.display.document import Figure, Section, Step, Table
+from delex.display.document import Effect, Figure, Section, Step, Table
 from delex.display.estimates import share_text
 from delex.display.text import counted, shortened
 from delex.scoring.linear_classifier import FOLDS
-from delex.statistics import FALSE_DISCOVERIES
+from delex.statistics import FALSE_DISCOVERIES, Estimate
 from delex.studies.bias import tables, wording
+from delex.studies.bias.cells import TEXTS
 from delex.studies.bias.charts import sources_chart
-from delex.studies.bias.sources import find_leaks
+from delex.studies.bias.sources import Leaks, find_leaks
 from delex.studies.subject import KINDS, Subject
 from delex.terms.bias_significance import MIN_CLAIMS, ranked
 from delex.terms.counts import Counts
@@ -75,7 +78,19 @@ def section(subject: Subject) -> Section:
     record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in counted_in]}
     record["sources"] = tables.sources_record(leaks)
     notes = [*wording.leaks_notes(leaks), wording.LEAKS_METHOD, note]
-    return Section("Biases", findings, notes, blocks, methods, record=record)
+    return Section("Biases", findings, notes, blocks, methods, record=record, effects=list(_effects(leaks)))
+
+
+def _effects(leaks: Leaks) -> Iterator[Effect]:
+    """How far above guessing each text that leaks is. No model reads the other columns, so they lead no report."""
+    for name, score, _ in leaks.sources[: len(TEXTS)]:
+        if score and score.is_clear:
+            sentence = (
+                f"The {name} alone gives the label away: a simple classifier has a balanced accuracy of "
+                f"{share_text(score.accuracy, 0)}, where guessing gets {score.chance:.0%}."
+            )
+            value, low, high = ((end or 0) - score.chance for end in score.accuracy[:3])
+            yield Effect(sentence, Estimate(value, low, high), "sources")
 
 
 def _role(counts: Counts, subject: Subject) -> str:

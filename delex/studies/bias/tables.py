@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from delex.corpora.corpus import corpus_title
-from delex.display.estimates import q_text, share_text
+from delex.display.estimates import q_text, share_interval_text, share_text
 from delex.display.text import counted, shortened
 from delex.statistics import Estimate, leaning_labels, share_interval
 from delex.studies.bias.cells import TEXTS
@@ -95,7 +95,8 @@ def shown(counts: Counts, rows: pd.DataFrame) -> pd.DataFrame:
     """Ranked terms as a table for people to read. The first row has the labels of all pairs."""
     by_label = np.vstack([list(counts.totals.values()), counts.by_label(rows)])
     intervals = (
-        f"{lean}: {share_text(share, 0)}" for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
+        f"{share.value:.0%} {lean} ({share_interval_text(share, 0)})"
+        for lean, share in zip(rows["lean"], lean_shares(rows), strict=True)
     )
     meanings = list(map(term_meaning, rows["kind"], rows["term"]))
     return pd.DataFrame(

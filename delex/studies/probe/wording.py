@@ -231,7 +231,7 @@ def _conclusion(model: str, probe: Probe) -> str:
         ends = (end for each in cleared if each.effect for end in (each.effect.low, each.effect.high) if end)
         most = counted(math.floor(100 * max(map(abs, ends))) + 1, "point")
         parts.append(
-            f"We found no effect of {_terms(cleared)}, though these pairs rule out only one of {most} or more."
+            f"We found no effect of {_terms(cleared)}, but one of up to {most} could have been missed."
         )
     if hidden := [each for each in tested if each.is_masked and each.verdict != "used"]:
         parts.append(f"Its masking hides {_terms(hidden)}.")

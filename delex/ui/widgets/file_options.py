@@ -21,7 +21,7 @@ from delex.ui.state.open_corpus import OpenCorpus
 T = TypeVar("T")
 
 _AUTOMATIC, _NONE, _KEEP = "(find by name)", "(none)", "(keep)"
-_DETECTED, _WITH_PAIRS = "(detect)", "(the one with pairs)"
+_DETECTED, _WITH_PAIRS = "(detect the encoding)", "(the one with pairs)"
 _ENCODINGS = (
     "utf-8",
     "utf-16",
@@ -61,7 +61,8 @@ def read(sources: list[Source], origin: str) -> OpenCorpus | None:
     None while the user has a choice to make. A new file has a new origin, and so fresh controls.
     """
     source, bodies = stances_and_bodies(sources)
-    options = _sheet_or_encoding(source, origin, ReadOptions(bodies=bodies, skip_bad_rows=True))
+    with (row := st.container(horizontal=True)):
+        options = _sheet_or_encoding(source, origin, ReadOptions(bodies=bodies, skip_bad_rows=True))
     if options.sheet:  # each sheet is a corpus of its own
         origin = f"{origin}-{links.digest(options.sheet)}"
     found = _read("as found", origin, source, options)
@@ -70,7 +71,7 @@ def read(sources: list[Source], origin: str) -> OpenCorpus | None:
         return None
     names = found.names if isinstance(found, ChoiceError) else found.corpus.column_names
     needs_help = isinstance(found, ChoiceError) or not all(map(meaning_of, found.corpus.own_labels))
-    with st.expander("Columns and labels", expanded=needs_help, icon=":material/tune:"):
+    with row.expander("Columns and labels", expanded=needs_help, icon=":material/tune:"):
         options = replace(options, columns=_columns(list(names), origin))
         opened = found if options.columns == Columns() else _read("as asked", origin, source, options)
         if isinstance(opened, ChoiceError):
@@ -92,7 +93,13 @@ def _sheet_or_encoding(source: Source, origin: str, options: ReadOptions) -> Rea
         if len(sheets) < 2:
             return options
         sheet = controls.one_of(
-            st.selectbox, "Sheet", [_WITH_PAIRS, *sheets], f"private.sheet of {origin}", width=320
+            st.selectbox,
+            "Sheet",
+            [_WITH_PAIRS, *sheets],
+            f"private.sheet of {origin}",
+            title="Sheet: {}".format,
+            label_visibility="collapsed",
+            width=260,
         )
         return replace(options, sheet=sheet if sheet in sheets else None)
     if source.suffix in (".parquet", ".xml"):  # each declares its own
@@ -103,7 +110,7 @@ def _sheet_or_encoding(source: Source, origin: str, options: ReadOptions) -> Rea
         [_DETECTED, *_ENCODINGS],
         f"private.encoding of {origin}",
         accept_new_options=True,
-        help="The encoding is how a file stores its letters. If some look wrong, choose another, or type its name.",
+        label_visibility="collapsed",
         width=190,
     )
     return replace(options, encoding=None if encoding == _DETECTED else encoding)

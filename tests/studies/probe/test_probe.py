@@ -103,7 +103,7 @@ def test_of_terms_that_lean_alike_it_names_the_used_and_clears_the_others(plan, 
     assert row["effect"]["low"] < 0.4 < row["effect"]["high"]
     assert [(each["pairs"], each["value"]) for each in row["accuracy"].values()] == [(15, 1), (1, 0)]
     assert set(row["controls"]) == set(ADVERBS)
-    said = "no effect of “allegedly” and “Angela Merkel”, though these pairs rule out only one of 14 points or more."
+    said = "no effect of “allegedly” and “Angela Merkel”, but one of up to 14 points could have been missed."
     assert said in probe_text.conclusions(probe)[0]
     assert 0.13 < probe.findings[1].effect.high < 0.14
 

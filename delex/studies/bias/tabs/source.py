@@ -1,7 +1,7 @@
 """The counts that the Bias page shows, with the pairs behind them. Both always come from one corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -63,7 +63,12 @@ class ShippedCounts:
         return len(self.counts.totals)
 
     def leaks(self) -> Leaks:
-        return Leaks.from_stored(read_figures(f"sources-{self.key}"))
+        """The corpus's leaks, without the column that only gives the label again, more finely."""
+        leaks, finer = (
+            Leaks.from_stored(read_figures(f"sources-{self.key}")),
+            CORPORA[self.key].settings.fine_labels,
+        )
+        return replace(leaks, sources=[each for each in leaks.sources if each.name != finer])
 
     def rows(self) -> OpenCorpus | None:
         """The rows that were counted, or else None, and an offer to fetch them or to count this machine's."""

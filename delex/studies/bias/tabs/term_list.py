@@ -120,7 +120,9 @@ def pick(table: pd.DataFrame, names: Sequence[str], title: str, whole: Callable[
 def describe(counts: Counts, row: pd.DataFrame, where: str) -> DeltaGenerator:
     """Draw one ranked term with its labels, and return a place for the buttons that act on it."""
     with st.container(border=True):
-        st.subheader(plain(shortened(row["term"].iloc[0])), anchor=False)
+        st.subheader(
+            plain(shortened(row["term"].iloc[0])), anchor=False, help="Click another term in the list."
+        )
         st.write(plain(bias_tables.sentence(row.iloc[0], where)))
         draw(share_chart(counts, row))
         return st.container(horizontal=True, vertical_alignment="center")
@@ -182,6 +184,7 @@ def _layout(table: pd.DataFrame, rows: int) -> dict[str, Any]:
             bias_tables.BEYOND_CHANCE: st.column_config.TextColumn(
                 "clear?", help="Is the lean more than chance would explain?"
             ),
+            bias_tables.LEAN: st.column_config.TextColumn(width=260),
             "pairs": st.column_config.NumberColumn(format="localized"),
         },
     }
