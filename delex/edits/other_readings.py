@@ -1,6 +1,6 @@
 """Other ways in which the masker could well have read a pair's names, each as a correction."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -99,7 +99,7 @@ def _whole_names(
 
 def _types(labels: Array) -> list[tuple[str, float]]:
     """The types that these words could have as one name, with their probabilities, the likeliest first."""
-    shares: dict[str, float] = Counter()
+    shares = defaultdict[str, float](float)
     for label, share in zip(LABELS, softmax(labels.mean(0)).tolist(), strict=True):
         shares[type_of(label)[0]] += share
     return sorted(shares.items(), key=lambda item: -item[1])
