@@ -40,6 +40,7 @@ def setting(name: str) -> str:
 
     `name` is the command's flag as an identifier, such as "label_map". The result is a flag in a command, a
     control on a page, and otherwise an argument of the Python API. Each of those reads well after "with".
+    Call it when the message is made, and not at import or in a worker process.
     """
     return _spelling.get(_as_argument)(name)
 

@@ -1,4 +1,8 @@
-"""The top of a page: one line with its question, its glossary, and the menus that choose models and corpus."""
+"""The top of a page: one line with its question, its glossary, and the menus that choose models and corpus.
+
+`model_choice.choose_two` and `current_corpus.current` draw their menus on that line, from wherever they are called.
+Other controls sit beside what they change, or are folded, and a tab draws only those that it uses.
+"""
 
 from contextvars import ContextVar
 from typing import Literal
