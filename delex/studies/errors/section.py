@@ -76,8 +76,8 @@ def _of_one_model(subject: Subject) -> Section:
     if shown := found.rows[:_SHOWN].tolist():
         if found.slices:
             about = f"Slices of pairs, by the error rate of {name}. {title}"
-            blocks.append(Figure("slices", about, slices.chart(found.slices, Slice())))
-            blocks.append(Table("slices", about, slices.table(found.slices, [name]), is_on_page=False))
+            chart, table = slices.chart(found.slices, Slice()), slices.table(found.slices, [name])
+            blocks.append(Figure("slices", about, chart, table))
         cards = [PairCard(case_markup.as_read(found.paired, subject.models, row, work)) for row in shown]
         cases = model_errors.cases_table(found, work).rename(columns=lambda column: column.replace("_", " "))
         blocks.append(PairCards(f"A random {len(cards)} of {wrong}", cards))

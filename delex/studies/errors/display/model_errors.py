@@ -56,7 +56,7 @@ def details(found: ModelErrors) -> list[str]:
     each = found.evaluation
     if not len(found.rows):
         return []
-    confusion = [commonest_confusion(each.confusion(), each.labels, "it")] if found.largest else []
+    confusion = [commonest_confusion(each.confusion(), each.labels, each.model)] if found.largest else []
     return [*confusion, shift_sentence(found)]
 
 
