@@ -10,6 +10,8 @@ import subprocess
 from dataclasses import replace
 from html.parser import HTMLParser
 
+import altair as alt
+import pandas as pd
 import pytest
 
 from delex import Classifier, DelexError, paths
@@ -249,8 +251,10 @@ def test_two_models_of_one_name_are_told_apart(corpus):
 
 
 def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus, monkeypatch):
-    draw = swaps.charts.flip_rates  # Vega fails where a whole label is "constructor"
-    monkeypatch.setattr(swaps.charts, "flip_rates", lambda rates: draw({r.model: r for r in rates.values()}))
+    # Vega fails where rows are sorted by a list that has the label "constructor".
+    rows = alt.Y("model", sort=["constructor"])
+    chart = alt.Chart(pd.DataFrame({"model": ["constructor"]})).mark_point().encode(y=rows)
+    monkeypatch.setattr(swaps.charts, "flip_rates", lambda _: chart)
     files = folder.files_of(audit(corpus.sample(8), [spotter("constructor", "good")], Work()))
     assert {"swaps.pdf", "swaps.csv", "confusion-1.pdf"} - set(files) == {"swaps.pdf"}
     assert "is left out. One of its labels cannot be drawn" in files["index.html"].decode()
