@@ -1,6 +1,7 @@
 """A chart as SVG or PDF, drawn with no browser and no network."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import vl_convert
@@ -28,10 +29,11 @@ _UNDRAWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\u2028\u2029\ud800-\udfff\u
 def to_svg(chart: Chart) -> str:
     """Draw a chart as SVG. Its text and lines take the colour of the text around it. Alone, they are black."""
     spec = _drawable(chart.to_dict(validate=False)) | {"config": _THEME}
-    try:
-        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    except ValueError as error:  # Vega fails on a few labels, such as "constructor"
-        raise DelexError("One of its labels cannot be drawn. Rename that label.") from error
+    # On a few labels, such as "constructor", Vega fails or gives a blank picture.
+    with suppress(ValueError):
+        if "role-mark" in (svg := vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])):
+            return svg
+    raise DelexError("One of its labels cannot be drawn. Rename that label.")
 
 
 def to_pdf(svg: str) -> bytes:

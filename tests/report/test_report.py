@@ -250,10 +250,10 @@ def test_two_models_of_one_name_are_told_apart(corpus):
     )
 
 
-def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus, monkeypatch):
-    # Vega fails where rows are sorted by a list that has the label "constructor".
-    rows = alt.Y("model", sort=["constructor"])
-    chart = alt.Chart(pd.DataFrame({"model": ["constructor"]})).mark_point().encode(y=rows)
+@pytest.mark.parametrize("order", [["constructor"], None], ids=["Vega fails", "Vega draws nothing"])
+def test_a_figure_that_cannot_be_drawn_costs_only_itself(corpus, monkeypatch, order):
+    bars = alt.Chart(pd.DataFrame({"model": ["constructor"], "rate": [1]})).mark_bar()
+    chart = bars.encode(x="rate", y=alt.Y("model", sort=order))
     monkeypatch.setattr(swaps.charts, "flip_rates", lambda _: chart)
     files = folder.files_of(audit(corpus.sample(8), [spotter("constructor", "good")], Work()))
     assert {"swaps.pdf", "swaps.csv", "confusion-1.pdf"} - set(files) == {"swaps.pdf"}
