@@ -66,7 +66,9 @@ class Cells:
 
     def spelt(self, term: str) -> str:
         """A term in the letter case in which the rows mostly write it."""
-        texts = sorted({self.texts[place] for place in np.flatnonzero(self.holding(term))})[:_SPELLINGS_READ]
+        texts = sorted({self.texts[place] for place in np.flatnonzero(self.holding(term)).tolist()})[
+            :_SPELLINGS_READ
+        ]
         spellings = Counter(
             " ".join(found[0].split()) for found in map(pattern_for(term).search, texts) if found
         )
@@ -125,7 +127,7 @@ def _ranges(texts: list[str]) -> dict[str, str]:
     numbers = pd.to_numeric(pd.Series(texts).str.replace(",", "."), errors="coerce")
     if (numbers := numbers[np.isfinite(numbers)].sort_values(kind="stable")).size < 0.9 * len(texts):
         return {}
-    ranges = {}
+    ranges: dict[str, str] = {}
     for _, part in numbers.groupby((numbers.rank(method="min") - 1) * _RANGES // len(numbers)):
         own = [texts[place] for place in part.index]
         ranges |= dict.fromkeys(own, own[0] if own[0] == own[-1] else f"{own[0]} to {own[-1]}")

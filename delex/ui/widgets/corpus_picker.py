@@ -116,7 +116,7 @@ def _upload() -> OpenCorpus | None:
     kept = visit.workspace().kept
 
     controls.upload_several(
-        "A table of claims, evidence and labels: CSV, TSV, Excel, JSON, Parquet or RTE XML. For FNC-1, upload both files.",
+        "CSV, TSV, Excel, JSON, Parquet or RTE XML, with claims, their evidence and any labels. For FNC-1, upload both files.",
         "uploader",
         visit.workspace().set_uploads,
     )
