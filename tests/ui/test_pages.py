@@ -39,7 +39,7 @@ def test_a_page_works_with_no_download_and_keeps_its_layout_once_its_results_are
         ("report", {}, "Write the report"),
         ("importance", {"importance": "Across the corpus"}, "Explain"),
         ("swaps", {"swaps": "Does it read the evidence?"}, "Test"),
-        ("bias", {"terms": "Probe"}, "Probe"),
+        ("bias", {"terms": "Probe", "leans": "Training data"}, "Probe"),
     ],
 )
 def test_a_result_stays_in_its_place_when_the_button_that_started_it_goes(
