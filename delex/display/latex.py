@@ -47,7 +47,7 @@ _FEW_ROWS = 5
 _SPACE = r"\noalign{\vskip2pt}"
 _NUMBER = re.compile(r"[<+−-]?[\d.,]+%?( \([\d,]+\))?|")
 
-Cell = list[str]  # its words
+CellWords = list[str]  # its words
 
 
 def latex_table(cells: list[list[str]], caption: str) -> str:
@@ -99,7 +99,7 @@ def latex_text(text: str) -> str:
     return _words(_settable(text), _WIDTH / 2 / max(_SIZES.values()))
 
 
-def _layout(header: list[Cell], rows: list[list[Cell]]) -> tuple[str, list[float]]:
+def _layout(header: list[CellWords], rows: list[list[CellWords]]) -> tuple[str, list[float]]:
     """The largest font that leaves prose some width, and the widths in ems of as many columns as fit unbroken."""
     least, wanted, most = [], [], []
     for name, *cells in zip(header, *([_cut(cell) for cell in row] for row in rows), strict=True):
@@ -127,18 +127,18 @@ def _widths(least: list[float], most: list[float], room: float) -> list[float]:
     return [low + (room - sum(least)) * want / sum(wants) for low, want in zip(least, wants, strict=True)]
 
 
-def _cut(cell: Cell) -> Cell:
+def _cut(cell: CellWords) -> CellWords:
     """A cell, or the start of one that is too long for a paper."""
     text = " ".join(cell)
     kept = sum(total <= _LONGEST_CELL for total in accumulate(map(_character_ems, text[: 3 * _LONGEST_CELL])))
     return cell if kept == len(text) else [*text[:kept].rsplit(" ", 1)[0].split(), "…"]
 
 
-def _heights(rows: list[list[Cell]], widths: list[float]) -> list[int]:
+def _heights(rows: list[list[CellWords]], widths: list[float]) -> list[int]:
     return [max(map(_line_count, map(_cut, row), widths)) for row in rows]
 
 
-def _line_count(words: Cell, width: float) -> int:
+def _line_count(words: CellWords, width: float) -> int:
     """About how many lines LaTeX will wrap these words into."""
     lines, used = 1, 0.0
     for word in words:
@@ -151,7 +151,7 @@ def _line_count(words: Cell, width: float) -> int:
     return lines
 
 
-def _row(row: list[Cell], widths: list[float], is_numeric: list[bool]) -> str:
+def _row(row: list[CellWords], widths: list[float], is_numeric: list[bool]) -> str:
     cells = (
         rf"\ragged{'left' if is_number else 'right'} {_words(_cut(cell), width)}"
         for cell, width, is_number in zip(row, widths, is_numeric, strict=False)

@@ -30,7 +30,7 @@ _SPELLINGS_READ = 25
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class ColumnCells:
     """A text for each row. Its terms are its words and phrases, unless the texts `are_values`, such as speakers."""
 
     texts: Sequence[str]
@@ -79,7 +79,7 @@ class Cells:
         return {text: text.lower() if self.are_values else spaced(text) for text in set(self.texts)}
 
 
-def cells_of(corpus: Corpus) -> dict[str, Cells]:
+def cells_of(corpus: Corpus) -> dict[str, ColumnCells]:
     """A corpus's claims, its evidence, and each other column but the label, by name.
 
     Of a nested column that a text or the label is taken from, each other field counts as a column.
@@ -92,7 +92,7 @@ def cells_of(corpus: Corpus) -> dict[str, Cells]:
     names = known - parents - set(used) - set(TREATMENT_COLUMNS if corpus.is_treated else ())
     nested = text_paths({name: row.fields.get(name) for name in parents} for row in corpus.rows)
     names |= {path for path in nested if steps_of(path) not in list(map(steps_of, used))}
-    found = {side: Cells([getattr(pair, side) for pair in corpus.pairs]) for side in TEXTS}
+    found = {side: ColumnCells([getattr(pair, side) for pair in corpus.pairs]) for side in TEXTS}
     for name in sorted(names):
         is_id = name == columns.id or not {*ID_KEYS, "unnamed", "row"}.isdisjoint(words_of(name) or ["row"])
         texts = [_text(value_at(row.fields, name)) for row in corpus.rows]
@@ -105,21 +105,21 @@ def _text(value: object) -> str:
     return plain_cell("; ".join(sorted(set(texts))) or value)[:MAX_CHARACTERS]
 
 
-def _column(texts: list[str], is_id: bool) -> Cells:
+def _column(texts: list[str], is_id: bool) -> ColumnCells:
     """A column as ranges of numbers, as categories, or as text.
 
     Ids are not cut into ranges, which would only tell that the file is sorted by label.
     """
     filled = [text for text in texts if text]
     if not is_id and len(set(filled)) > 2 * _RANGES and (ranges := _ranges(sorted(filled))):
-        return Cells([ranges.get(text, text or _BLANK) for text in texts], are_values=True)
+        return ColumnCells([ranges.get(text, text or _BLANK) for text in texts], are_values=True)
     if not filled or (
         2 * len(set(filled)) <= len(filled)
         and np.median([len(text.split()) for text in filled]) <= _VALUE_WORDS
     ):
         spellings = {text.lower(): text for text in sorted(set(filled), reverse=True)}
-        return Cells([spellings.get(text.lower(), _BLANK) for text in texts], are_values=True)
-    return Cells(texts)
+        return ColumnCells([spellings.get(text.lower(), _BLANK) for text in texts], are_values=True)
+    return ColumnCells(texts)
 
 
 def _ranges(texts: list[str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from delex.terminal.options import File, Json, Masking, Processes, ReadFlags, re
 
 logger = logging.getLogger(__name__)
 
-Side = Literal["claim", "evidence", "both"]
+_SideFlag = Literal["claim", "evidence", "both"]
 
 _PRINTED, _MIN_CLAIMS = 30, 5
 _SIDE_HELP, _MIN_CLAIMS_HELP = (
@@ -25,7 +25,7 @@ def bias(
     reading: ReadFlags,
     file: File,
     masking: Masking = "lex",
-    side: Annotated[Side | None, Option(help=_SIDE_HELP, show_default="claim")] = None,
+    side: Annotated[_SideFlag | None, Option(help=_SIDE_HELP, show_default="claim")] = None,
     kind: Annotated[
         Literal["entity", "word", "phrase", "tag", "supersense", "overlap"] | None,
         Option(help="Only this kind of term. Phrases are listed only so."),
@@ -81,7 +81,7 @@ def ledger(
     reading: ReadFlags,
     file: File,
     masking: Masking = "oaner",
-    side: Annotated[Side, Option(help=_SIDE_HELP)] = "claim",
+    side: Annotated[_SideFlag, Option(help=_SIDE_HELP)] = "claim",
     min_claims: Annotated[int, Option(min=1, help=_MIN_CLAIMS_HELP)] = _MIN_CLAIMS,
     as_json: Json = False,
     processes: Processes = None,

@@ -16,7 +16,7 @@ from delex.masking.corpus_masking import masked_texts
 from delex.masking.policy import LEX, Policy
 from delex.scoring.linear_classifier import MOST_FITTED, CrossValidation, ShortcutScore
 from delex.statistics import FALSE_ALARMS, FALSE_DISCOVERIES, Estimate, lean_p_values
-from delex.studies.bias.cells import TEXTS, Cells, cells_of
+from delex.studies.bias.cells import TEXTS, ColumnCells, cells_of
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import EFFECTIVE_SIZE, Counts, count_terms
 from delex.terms.extraction import Side
@@ -30,7 +30,7 @@ _LEAST_LEFT = 0.2  # the share of a term's rows that must have no stronger term
 _FOR_EACH_WORD = 1.1  # a longer phrase stands for those that it overlaps, unless they weigh this much more
 
 
-class Source(NamedTuple):
+class LabelSource(NamedTuple):
     """One part of a row, with how well it alone tells the label. There is no score where the groups are too few."""
 
     name: str  # one of TEXTS, or a column's
@@ -51,7 +51,7 @@ class Leaks:
     """The sources of a corpus: the claim, the evidence, and then the other columns, the most telling first."""
 
     title: str  # which pairs were read
-    sources: Sequence[Source]
+    sources: Sequence[LabelSource]
     rare_labels: Sequence[str]  # in too few groups to be scored
 
     def stored(self) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class Leaks:
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Leaks":
         sources = [
-            Source(
+            LabelSource(
                 name,
                 ShortcutScore(Estimate(*accuracy), chance),
                 Counts(**counts | {"table": pd.DataFrame(counts["table"])}),
@@ -79,9 +79,9 @@ def find_leaks(labelled: Corpus, work: Work, policy: Policy = LEX) -> Leaks:
     """Test each source of a corpus, or of a sample of a large one, with its texts as `policy` shows them."""
     corpus = labelled.sample(MOST_FITTED)
     shown = masked_pairs(corpus, policy, work)
-    parts = cells_of(corpus) | {side: Cells([getattr(pair, side) for pair in shown]) for side in TEXTS}
+    parts = cells_of(corpus) | {side: ColumnCells([getattr(pair, side) for pair in shown]) for side in TEXTS}
     by_claim, by_evidence = CrossValidation(corpus.pairs), CrossValidation(corpus.pairs, by_evidence=True)
-    sources: list[Source] = []
+    sources: list[LabelSource] = []
     for name, cells in parts.items():
         work.progress("Fitting simple classifiers", len(sources), len(parts))
         folds, score = by_evidence if name == "evidence" else by_claim, None
@@ -90,7 +90,7 @@ def find_leaks(labelled: Corpus, work: Work, policy: Policy = LEX) -> Leaks:
                 folds.is_right(cells.features()), 1 if name in TEXTS else len(parts) - len(TEXTS)
             )
         counts = _terms_behind(name, cells, bool(score and score.is_clear), corpus, by_claim.repeats)
-        sources.append(Source(name, score, counts))
+        sources.append(LabelSource(name, score, counts))
     sources[len(TEXTS) :] = sorted(
         sources[len(TEXTS) :],
         key=lambda each: (not each.leaks, -each.score.accuracy.value if each.score else 0),
@@ -110,13 +110,13 @@ def rows_behind(labelled: Corpus, source: str, term: str) -> Corpus:
     return corpus.part(np.flatnonzero(cells_of(corpus)[source].holding(term)))
 
 
-def _terms_behind(name: str, cells: Cells, leaks: bool, corpus: Corpus, repeats: Repeats) -> Counts:
+def _terms_behind(name: str, cells: ColumnCells, leaks: bool, corpus: Corpus, repeats: Repeats) -> Counts:
     """Count a source's terms, and keep the few to show.
 
     A text's clear terms are kept even if it does not leak as a whole, since a rare one hardly moves the score.
     """
     if not leaks and name not in TEXTS:
-        cells = Cells([""] * len(corpus))
+        cells = ColumnCells([""] * len(corpus))
     side: Side = (
         "claim" if name == "claim" else "evidence"
     )  # only the claim's terms are tested against its length
@@ -136,7 +136,7 @@ def _terms_behind(name: str, cells: Cells, leaks: bool, corpus: Corpus, repeats:
     return replace(counts, table=rows.assign(term=terms).reset_index(drop=True))
 
 
-def _folded(rows: pd.DataFrame, cells: Cells, corpus: Corpus, tested: int) -> pd.DataFrame:
+def _folded(rows: pd.DataFrame, cells: ColumnCells, corpus: Corpus, tested: int) -> pd.DataFrame:
     """The strongest of these ranked terms, without those that owe their lean to a stronger one.
 
     A term stays if it leans at least half as far among the rows that have none of the stronger terms. It is clear only

@@ -11,7 +11,7 @@ from delex.display.estimates import q_text, share_interval_text, share_text
 from delex.display.text import counted, shortened
 from delex.statistics import Estimate, leaning_labels, share_interval
 from delex.studies.bias.cells import TEXTS
-from delex.studies.bias.sources import Leaks, Source
+from delex.studies.bias.sources import LabelSource, Leaks
 from delex.studies.bias.training_counts import EntityCounts
 from delex.terms.bias_significance import MIN_CLAIMS, telling_length
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
@@ -144,7 +144,7 @@ def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def source_title(source: Source) -> str:
+def source_title(source: LabelSource) -> str:
     """What a source is called in a sentence, such as "the claim" or "the column “speaker”"."""
     return f"the {source.name}" if source.name in TEXTS else f"the column “{shortened(source.name)}”"
 
@@ -165,7 +165,7 @@ def sources_table(leaks: Leaks) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def leak_terms(leaks: Leaks) -> list[tuple[Source, pd.DataFrame]]:
+def leak_terms(leaks: Leaks) -> list[tuple[LabelSource, pd.DataFrame]]:
     """Each term behind a leak, as one ranked row with its source. The clear ones come first, and then the texts'."""
     found = [(each, each.terms.iloc[[place]]) for each in leaks.sources for place in range(len(each.terms))]
     return sorted(found, key=lambda term: not term[1]["significant"].iloc[0])

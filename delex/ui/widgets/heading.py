@@ -13,9 +13,9 @@ from streamlit.delta_generator import DeltaGenerator
 from delex.display.text import plain
 from delex.vocabulary import GLOSSARY, GlossaryWord
 
-Place = Literal["models", "corpus", "notes"]
+HeadingPlace = Literal["models", "corpus", "notes"]
 
-_PLACES = ContextVar[dict[Place, DeltaGenerator]]("the places at the top of the page")
+_PLACES = ContextVar[dict[HeadingPlace, DeltaGenerator]]("the places at the top of the page")
 
 
 def show(question: str, purpose: str, *words: GlossaryWord) -> None:

@@ -26,7 +26,7 @@ from delex.ui.widgets.drawing import draw
 from delex.vocabulary import GLOSSARY, MASKING_PAPER
 
 
-class TermList(NamedTuple):
+class ListOfTerms(NamedTuple):
     """The kind of term that one list has."""
 
     title: str
@@ -37,11 +37,11 @@ class TermList(NamedTuple):
 
 NAMES, PHRASES, TAGS = "Entities", "Phrases", "Tags"
 LISTS = {
-    NAMES: TermList("Names and numbers", ["entity"], "names, dates and numbers"),
-    "Words": TermList("Words", ["word"], "words"),
-    PHRASES: TermList("Phrases", ["phrase"], "phrases"),
-    TAGS: TermList("Tags", ["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
-    "Supersenses": TermList(
+    NAMES: ListOfTerms("Names and numbers", ["entity"], "names, dates and numbers"),
+    "Words": ListOfTerms("Words", ["word"], "words"),
+    PHRASES: ListOfTerms("Phrases", ["phrase"], "phrases"),
+    TAGS: ListOfTerms("Tags", ["tag", "overlap"], "tags and patterns of tags", GLOSSARY["tag"][1]),
+    "Supersenses": ListOfTerms(
         "Supersenses",
         ["supersense"],
         "supersenses",
