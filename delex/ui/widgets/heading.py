@@ -30,7 +30,7 @@ def show(question: str, purpose: str, *words: GlossaryWord) -> None:
     _PLACES.set({"models": models, "corpus": corpus, "notes": st.container()})
 
 
-def place(name: Place) -> DeltaGenerator:
+def place(name: HeadingPlace) -> DeltaGenerator:
     """Where every page chooses its models or its corpus, or the space below that for a notice on either."""
     return _PLACES.get()[name]
 
