@@ -8,11 +8,13 @@ from typing import Any
 import pandas as pd
 
 from delex import paths
+from delex.display.charts import Chart
 from delex.display.estimates import points, share_text
 from delex.display.exports import to_markdown
 from delex.display.figures import to_svg
+from delex.guides.results.charts import scores_by_step
 from delex.shipped.figures import read_figures
-from delex.shipped.scores import ACROSS, WITHIN, Results
+from delex.shipped.scores import Results
 from delex.statistics import Estimate
 from delex.studies.ablation.wording import area, area_text
 from delex.studies.errors.display import causes
@@ -23,10 +25,10 @@ from delex.studies.swaps.swap_test import FlipRate
 from delex.studies.swaps.wording import skipped_text
 from delex.vocabulary import masking_title
 from rebuild.experiments import pseudonym_study
-from rebuild.results import conclusions, masking_costs, remedy_tables, score_tables
+from rebuild.results import conclusions, masking_costs, masking_gain, remedy_tables, score_tables
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
-CHART = paths.ROOT / "docs" / "images" / "masking-costs.svg"
+IMAGES = paths.ROOT / "docs" / "images"
 
 
 def results() -> Results:
@@ -38,13 +40,29 @@ def tables(by_title: Mapping[str, pd.DataFrame]) -> str:
 
 
 def reading() -> str:
-    return "".join(f"- {line}\n" for line in conclusions.conclusions(results()))
+    return "".join(f"- {line}\n" for line in conclusions.conclusions())
 
 
-def chart() -> str:
-    """The chart that stands beside the findings, as SVG. It has a white ground, so that a dark page can show it."""
-    drawn = masking_costs.chart(pseudonym_study.accuracies(), read_figures("family-swaps"))
-    return to_svg(drawn.properties(background="white", width=560, height=300, padding=16))
+def charts() -> dict[str, Chart]:
+    """The charts of the manual, by the name of their file."""
+    return {
+        "masking-costs": masking_costs.chart(pseudonym_study.accuracies(), read_figures("family-swaps")),
+        "masking-gain": scores_by_step(
+            masking_gain.chart_points(read_figures("masking-gain")), masking_gain.TITLE
+        ),
+    }
+
+
+def gain() -> str:
+    figures = read_figures("masking-gain")
+    return f"**{masking_gain.lead(figures)}** {masking_gain.reading(figures)}\n"
+
+
+def steps() -> str:
+    figures = read_figures("masking-gain")
+    return "\n\n".join(
+        [*masking_gain.method(figures), tables({masking_gain.TITLE: masking_gain.table(figures)})]
+    )
 
 
 def encoder() -> str:
@@ -61,16 +79,15 @@ def paper() -> str:
         subset=["ours: runs", "paper: gain"]
     )
     by_title = {
-        "The paper's Tables 2 to 4 beside ours, in percent": table,
-        "Each of DA's runs, of which the first is the shipped model": score_tables.seed_scores(
-            results(), (*ACROSS, *WITHIN)
-        ),
+        "The paper's Tables 2 to 4 beside ours, in percent": table.drop(
+            columns=["ours: result", "ours: pairs"]
+        )
     }
     tallies = (
         f"- **{masking_title(masking)}.** {conclusions.small_networks_conclusion(results(), masking)}\n"
         for masking in ("oaner", "oaner-ss")
     )
-    return f"{conclusions.paper_conclusion(results())}\n\n{score_tables.KEY}\n\n{tables(by_title)}\n{''.join(tallies)}"
+    return f"{conclusions.whether_the_gain_appears(results())}\n\n{tables(by_title)}\n{''.join(tallies)}"
 
 
 def faithfulness() -> str:
@@ -175,6 +192,8 @@ def impact() -> str:
 
 BLOCKS: dict[str, Callable[[], str]] = {
     "reading": reading,
+    "gain": gain,
+    "steps": steps,
     "swaps": swaps,
     "without_evidence": without_evidence,
     "causes": error_causes,
@@ -194,6 +213,8 @@ def filled(text: str) -> str:
 
 
 if __name__ == "__main__":
-    CHART.write_text(chart(), "utf-8")
+    for name, drawn in charts().items():  # on a white ground, so that a dark page can show them
+        sized = drawn.properties(background="white", width=520, height=320, padding=16)
+        (IMAGES / f"{name}.svg").write_text(to_svg(sized), "utf-8")
     for file in FILES:
         file.write_text(filled(file.read_text("utf-8")), "utf-8")

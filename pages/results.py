@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from delex.guides.results.tabs import own_corpus, paper, stored
+from delex.guides.results.tabs import masking_gain, own_corpus, paper, stored
 from delex.shipped.wording import read_wording
 from delex.studies.errors.tabs import paper_analysis
 from delex.ui.state import controls
@@ -10,7 +10,7 @@ from delex.ui.widgets import heading
 from delex.vocabulary import masking_title
 
 heading.show(
-    "Does masking help?",
+    "When does masking help?",
     "We trained the same networks to check claims, once on ordinary text and once with its names, dates and numbers "
     "hidden behind tags. This is what we found.",
     *("pair", "verdict", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym", "encoder", "DA", "ESIM"),
@@ -19,22 +19,28 @@ heading.show(
 paper_analysis.offer()
 parts = read_wording()
 
-for column, part in zip(heading.result().columns(2, gap="large"), ("findings", "chart"), strict=True):
-    with column:
-        stored.show(parts[part])
-stored.show(parts["method"])
+views = [
+    "When it helps",
+    "What masking costs",
+    "The paper's tables",
+    "Gain from masking",
+    "Other remedies",
+    "Score a corpus",
+]
+view, tab = controls.tabs(views, "view", {"Gain from masking": "Every corpus"})
+helps, costs, beside_paper, gains, remedies, scoring = (view == each for each in views)
 
-views = ["What masking costs", "The paper's tables", "Gain from masking", "Other remedies", "Score a corpus"]
-view, tab = controls.tabs(views, "view")
-costs, beside_paper, gains, remedies, scoring = (view == each for each in views)
-
-with tab:
+with tab, heading.result():
+    if helps:
+        masking_gain.show()
     if costs:
-        stored.show(parts["costs"])
+        for column, part in zip(st.columns(2, gap="large"), ("findings", "chart"), strict=True):
+            with column:
+                stored.show(parts[part])
+        stored.show([*parts["method"], *parts["costs"]])
     if beside_paper:
         paper.show(parts)
     if gains:
-        st.subheader("Does masking help the paper's networks on any corpus?", anchor=False)
         masking = controls.one_of(
             st.segmented_control, "Masking", ["oaner", "oaner-ss"], "masking", title=masking_title
         )

@@ -20,6 +20,7 @@ from delex.shipped import wording
 from delex.shipped.figures import is_current, write_figures
 from delex.shipped.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 from rebuild.experiments import corpus_figures, remedy_runs, runs, score_records
+from rebuild.experiments.masking_gain import masking_gain
 from rebuild.experiments.model_figures import (
     ABLATED,
     ENCODERS,
@@ -49,6 +50,7 @@ _DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
 # Each with what computes it, and the files in models/ that it depends on.
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
+    "masking-gain": (lambda work: masking_gain(), ["results/predictions/*"]),
     "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
     **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},

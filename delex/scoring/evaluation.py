@@ -285,16 +285,18 @@ def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
     """One model's score minus another's, with its interval. They must be comparable, and have the same rows."""
     if measure == "accuracy":
         return paired_difference(base.is_right, other.is_right, base.groups)
-    return estimate(_by_group([base, other]), lambda totals: _difference(totals, measure, [base, other]))
+    return estimate(
+        counts_by_group([base, other]), lambda totals: _difference(totals, measure, [base, other])
+    )
 
 
 def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Measure) -> Estimate:
     """The mean `gain` of several seeds' pairs of models, all scored on the same rows."""
-    counts = np.stack(list(map(_by_group, runs)), 1)
+    counts = np.stack(list(map(counts_by_group, runs)), 1)
     return mean_over_seeds(counts, lambda totals: _difference(totals, measure, runs[0]))
 
 
-def _by_group(evaluations: Sequence[Evaluation]) -> Confusion:
+def counts_by_group(evaluations: Sequence[Evaluation]) -> Confusion:
     """Confusion counts for each group of pairs and each model, of shape (groups, models, gold, predicted)."""
     groups, size = evaluations[0].groups, max(len(each.labels) for each in evaluations)
     return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)

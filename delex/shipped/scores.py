@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from delex.nli.card import PLAIN_DA
 from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS, Recipe
 from delex.statistics import Estimate
 
@@ -31,8 +32,9 @@ class Cell(NamedTuple):
         return f"{CORPORA[self.corpus].title} → {TESTS[self.test]}"
 
 
-ACROSS = (Cell("da", "fever", "fnc1:test"), Cell("da", "fnc", "fever:test"))
-WITHIN = (Cell("da", "fnc", "fnc1:test"), Cell("da", "fever", "fever:test"))
+# The cells of the paper's Tables 3 and 4 that its own network is run on.
+ACROSS = (Cell(PLAIN_DA, "fever", "fnc1:test"), Cell(PLAIN_DA, "fnc", "fever:test"))
+WITHIN = (Cell(PLAIN_DA, "fnc", "fnc1:test"), Cell(PLAIN_DA, "fever", "fever:test"))
 
 
 class Results(dict[tuple[Cell, str], ScoreRecord]):

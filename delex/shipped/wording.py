@@ -10,19 +10,20 @@ from delex.shipped.figures import is_current, read_figures
 NAME = "wording"  # of the step, and of its file in models/results
 SOURCES = (
     "scores",
+    "masking-gain",
     "family-swaps",
     "causes",
     "pseudonyms",
     "remedies",
 )  # the figures that it is composed from
 
-ChartKind = Literal["causes", "accuracy grid", "gain grid", "losses against flips"]
+ChartKind = Literal["causes", "accuracy grid", "gain grid", "losses against flips", "scores by step"]
 
 
 class PageBlock(TypedDict):
     """One thing that the page draws. A "footer" is a table that is only offered for export."""
 
-    kind: Literal["heading", "text", "markdown", "caption", "table", "footer", "folded"] | ChartKind
+    kind: Literal["answer", "heading", "text", "markdown", "caption", "table", "footer", "folded"] | ChartKind
     text: str  # its words, or else its title. Only that of the kind "markdown" is read as Markdown.
     data: NotRequired[dict[Any, Any]]  # a table or a chart's values, by column
     blocks: NotRequired[list["PageBlock"]]  # what is folded away

@@ -14,6 +14,7 @@ from delex.statistics.contrasts import contrast
 from delex.statistics.estimates import FALSE_ALARMS, FEWEST_GROUPS, Estimate, Variance, from_variances
 from delex.statistics.jackknife import (
     balanced_accuracy,
+    difference_over_seeds,
     effective_size,
     estimate,
     group_variance,
@@ -52,6 +53,7 @@ __all__ = [
     "best_weights",
     "contrast",
     "design_effects",
+    "difference_over_seeds",
     "effective_size",
     "estimate",
     "following",

@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any
 
 from delex.display.estimates import points, share_text
-from delex.display.text import joined
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
 from delex.shipped import published
 from delex.shipped.figures import read_figures
 from delex.shipped.recipes import CORPORA, ENCODER, PLAIN_PAIRS, TESTS
-from delex.shipped.scores import ACROSS, Cell, Results, gain_of
+from delex.shipped.scores import ACROSS, Cell, Results
 from delex.statistics import Estimate
 from delex.studies.errors.display.causes import causes_sentence, traced
 from delex.vocabulary import MASKING_PHRASES
@@ -27,8 +26,8 @@ _NETWORKS = {"da": "DA", ENCODER: "the encoder"}
 _CHANCE = ", which could be chance"
 
 
-def conclusions(results: Results) -> list[str]:
-    """What the shipped figures say about masking: four findings in Markdown, each led by one bold sentence."""
+def conclusions() -> list[str]:
+    """What the shipped figures say about masking: three findings in Markdown, each led by one bold sentence."""
     swaps = read_figures("family-swaps")
     gains = {
         name: each.gain for name, each in on_both(pseudonym_study.accuracies(), pseudonym_study.OURS).items()
@@ -37,7 +36,6 @@ def conclusions(results: Results) -> list[str]:
         what_it_buys(swaps),
         what_it_costs(gains[OANER.name], read_figures("causes")),
         what_pseudonyms_cost(gains, swaps),
-        whether_the_gain_appears(results),
     ]
 
 
@@ -106,20 +104,10 @@ def what_pseudonyms_cost(gains: Mapping[str, Estimate], swaps: Swaps) -> str:
 
 
 def whether_the_gain_appears(results: Results) -> str:
-    """The finding on the masking paper's main result: a gain on a corpus that the model was not trained on."""
-    ours = [results.gain(cell, OANER.name) for cell in ACROSS]
-    found = [gain.sign > 0 for gain in ours]
-    lead = "appears" if all(found) else "appears in part" if any(found) else "does not appear"
-    theirs = joined(f"{_published_gain(cell):.1f}" for cell in ACROSS)
-    changes = joined(f"{100 * gain.value:+z.1f}" for gain in ours)
-    unclear = sum(gain.could_be_zero for gain in ours)
-    doubt = (
-        ", and both could be chance" if unclear == len(ours) else ", and one could be chance" * bool(unclear)
-    )
-    return (
-        f"**The published gain {lead} in our runs.** {published.PAPER} found that masking helps DA on a corpus that "
-        f"it was not trained on, by {theirs} points in two tests. Our own build of DA gets {changes} points{doubt}."
-    )
+    """Whether the paper's own network gains clearly from masking in its two tests on another corpus."""
+    found = sum(results.gain(cell, OANER.name).sign > 0 for cell in ACROSS)
+    tests = ("neither of its two tests", "one of its two tests", "both of its tests")[found]
+    return f"With the paper's own network, we get a clear gain in {tests} on another corpus."
 
 
 def method() -> list[str]:
@@ -158,13 +146,8 @@ def paper_conclusion(results: Results) -> str:
         gain = results.gain(cell, OANER.name)
         said.append(
             f"Trained on {CORPORA[cell.corpus].title} and tested on {TESTS[cell.test]}, its DA gains "
-            f"{_published_gain(cell):.1f} points from masking. Ours, as the mean of {results.seeds(cell)} training "
+            f"{_published_gain(cell):.1f} points from masking. Our plain DA, as the mean of {results.seeds(cell)} training "
             f"runs, {_moves(gain, '')}."
-        )
-    if plain := results.get((ACROSS[0]._replace(variant="plain"), OANER.name)):
-        said.append(
-            "Our DA is told which words the two sides share, and the paper's was not. In one run of the first test "
-            f"without that cue, ours {_moves(gain_of(plain), '')}."
         )
     return " ".join(said)
 
@@ -230,7 +213,7 @@ def _moves(gain: Estimate, of: str = " of accuracy") -> str:
 
 
 def _published_gain(cell: Cell) -> float:
-    scores = published.SCORES[cell[:3]]
+    scores = published.scores_of(cell)
     return scores[OANER.name] - scores[LEX.name]
 
 

@@ -12,7 +12,14 @@ from delex.shipped.wording import ChartKind, PageBlock
 from delex.studies.errors.display import causes
 from delex.vocabulary import MASKING_PHRASES
 from rebuild.experiments import plain_pairs, pseudonym_study
-from rebuild.results import conclusions, masking_costs, open_questions, remedy_tables, score_tables
+from rebuild.results import (
+    conclusions,
+    masking_costs,
+    masking_gain,
+    open_questions,
+    remedy_tables,
+    score_tables,
+)
 
 _METHOD = "How this is measured"
 
@@ -25,11 +32,11 @@ def write_wording() -> None:
 def composed() -> dict[str, list[PageBlock]]:
     """The blocks of each part of the page. They may read only the figures that `wording.SOURCES` lists."""
     results, swaps = Results(read_figures("scores")), read_figures("family-swaps")
-    accuracies = pseudonym_study.accuracies()
+    accuracies, (first, *others) = pseudonym_study.accuracies(), conclusions.conclusions()
     return {
-        "findings": [_words("markdown", "\n\n".join(conclusions.conclusions(results)))],
+        "masking gain": _masking_gain(),
+        "findings": [_words("markdown", "\n\n".join([first, *(each.replace("**", "") for each in others)]))],
         "chart": [
-            _words("markdown", "**What each masking costs the encoder, and what it buys**"),
             _table(
                 "losses against flips", masking_costs.chart_points(accuracies, swaps), masking_costs.TITLE
             ),
@@ -49,6 +56,22 @@ def composed() -> dict[str, list[PageBlock]]:
         "remedies": [*_remedies(), *_open_questions(results)],
         "names followed": _paragraphs(conclusions.names_followed(swaps)),
     }
+
+
+def _masking_gain() -> list[PageBlock]:
+    """When masking helps on another corpus, from the paper's network to ours."""
+    figures = read_figures("masking-gain")
+    return [
+        _words("answer", masking_gain.lead(figures)),
+        _words("text", masking_gain.reading(figures)),
+        _table("scores by step", masking_gain.chart_points(figures), masking_gain.TITLE),
+        _words("caption", masking_gain.key(figures)),
+        _folded(
+            _METHOD,
+            *_paragraphs(masking_gain.method(figures)),
+            _table("table", masking_gain.table(figures), masking_gain.TITLE),
+        ),
+    ]
 
 
 def _causes() -> list[PageBlock]:
@@ -107,28 +130,26 @@ def _plain_pairs(results: Results) -> list[PageBlock]:
 def _paper(results: Results) -> list[PageBlock]:
     """The paper's Tables 2 to 4 with our figures in them."""
     blocks = [
-        _words("heading", "Do we get the masking paper's results?"),
+        _words("answer", conclusions.whether_the_gain_appears(results)),
         _words("text", conclusions.paper_conclusion(results)),
-        _words("caption", score_tables.KEY),
     ]
     for title, table in score_tables.paper_tables(results).items():
         caption = f"{title}. Scores in percent, ours beside those of {published.PAPER}"
-        blocks += _words("markdown", f"**{title}**"), _table("table", table, caption)
-    return blocks
+        blocks += _words("heading", title), _table("table", table, caption)
+    return [*blocks, _words("caption", score_tables.KEY)]
 
 
 def _checks(results: Results) -> list[PageBlock]:
-    """How our runs differ from the paper's, and the tables that test whether our scores can be trusted."""
+    """How our runs differ from the paper's, and the scores that ours must beat."""
     return [
         _folded("How our runs differ from the paper's", _bullets(published.DIFFERENCES)),
-        _words("heading", "Checks on these scores"),
-        *(
-            _folded(
-                title,
-                _words("text", purpose),
-                _table("table", table, f"{title} Scores on test pairs, in percent"),
-            )
-            for title, (purpose, table) in score_tables.checks(results).items()
+        _folded(
+            "How far does a model get without the evidence?",
+            _words(
+                "text",
+                "A score means little until it beats that of one fixed answer, and that of a model that reads only the claim.",
+            ),
+            _table("table", score_tables.baselines(results), "Scores on test pairs, in percent"),
         ),
     ]
 
@@ -199,7 +220,7 @@ def _open_questions(results: Results) -> list[PageBlock]:
     return [*blocks, _folded("How the teachers were chosen", _words("text", open_questions.TUNING), tuning)]
 
 
-def _words(kind: Literal["heading", "text", "markdown", "caption"], text: str) -> PageBlock:
+def _words(kind: Literal["answer", "heading", "text", "markdown", "caption"], text: str) -> PageBlock:
     return {"kind": kind, "text": text}
 
 

@@ -1,4 +1,4 @@
-"""The shipped scores as tables: the paper's, the checks on them, the grid of gains and the encoder's."""
+"""The shipped scores as tables: the paper's, the baselines, the grid of gains and the encoder's."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from delex.masking.policy import PRESETS
 from delex.shipped import published
 from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, TESTS
 from delex.shipped.scores import ACROSS, WITHIN, Cell, Results, gain_of
-from delex.vocabulary import MASKING_TITLES
+from delex.vocabulary import MASKING_TITLES, NETWORK_NAMES
 
 KEY = (
     "Columns marked “ours” are our runs, and those marked “paper” are the paper's. Scores read unmasked → masked. A gain is the masked model's score "
@@ -49,38 +49,6 @@ def paper_tables(results: Results) -> dict[str, pd.DataFrame]:
     }
 
 
-def checks(results: Results) -> dict[str, tuple[str, pd.DataFrame]]:
-    """The checks on our scores, by the question that each asks. Each has a sentence on what it is, and a table."""
-    plain = [
-        Cell("da", "fever", test, variant)
-        for test in ("fnc1:test", "fever:test", "symmetric:test")
-        for variant in ("plain", "")
-    ]
-    stress = [
-        Cell(network, corpus, test)
-        for corpus, test in (("fever", "symmetric:test"), ("mnli", "hans:test"))
-        for network in _NETWORKS
-    ]
-    return {
-        "How much do training runs differ?": (
-            "Each run has another seed. The first is the model that comes with the app.",
-            seed_scores(results, (*ACROSS, *WITHIN)),
-        ),
-        "Does it matter that our models are told which words the two sides share?": (
-            "Tags give a model that cue, and the paper's unmasked models did not have it. “DA plain” is not told.",
-            _table(results, plain),
-        ),
-        "What happens where the usual shortcuts fail?": (
-            "In FEVER Symmetric, the claim alone cannot give the label away. In HANS, shared words cannot.",
-            _table(results, stress),
-        ),
-        "How far does a model get without the evidence?": (
-            "A score means little until it beats that of one fixed answer, and that of a model that reads only the claim.",
-            _baselines(results),
-        ),
-    }
-
-
 def seed_scores(results: Results, cells: Sequence[Cell]) -> pd.DataFrame:
     """Each seed's scores with and without OA-NER, and the mean gain, for cells that have several seeds."""
     return pd.DataFrame(
@@ -101,7 +69,7 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
     """The gain over lex for each shipped model and test set, in points."""
     return pd.DataFrame(
         {
-            "model": f"{cell.network.upper()} on {CORPORA[cell.corpus].title}",
+            "model": f"{NETWORK_NAMES[cell.network]} on {CORPORA[cell.corpus].title}",
             "test": TESTS[cell.test],
             "rows": record["rows"],
             "measure": MEASURE_TITLES[record["measure"]],
@@ -147,11 +115,14 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
     """A row for each cell and masking: our gain, the paper's if it has one, and then the scores behind both."""
     rows = [
         {
-            "model": f"{cell.network.upper()} {cell.variant}".strip(),
+            "model": NETWORK_NAMES[cell.network],
             ROW_HEADING: str(cell),
             "masked": _MASKED[masking],
             **our_columns(results, cell, masking),
             **_theirs(cell, masking),
+            "best fixed answer": percent(results[cell, masking]["constant"])
+            if (cell, masking) in results
+            else None,
         }
         for cell in cells
         for masking in maskings
@@ -165,13 +136,13 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
         "ours: runs",
         "paper: gain",
     ]
-    columns += [OUR_SCORES, _THEIRS, "ours: pairs"]
+    columns += [OUR_SCORES, _THEIRS, "best fixed answer", "ours: pairs"]
     return pd.DataFrame(rows, columns=columns).dropna(axis="columns", how="all")
 
 
 def _theirs(cell: Cell, masking: str) -> dict[str, str]:
     """The paper's columns of one row, if it has that row."""
-    if not (scores := published.SCORES.get(cell[:3])):
+    if not (scores := published.scores_of(cell)):
         return {}
     return {
         "paper: gain": f"{scores[masking] - scores['lex']:+.1f}",
@@ -179,7 +150,8 @@ def _theirs(cell: Cell, masking: str) -> dict[str, str]:
     }
 
 
-def _baselines(results: Results) -> pd.DataFrame:
+def baselines(results: Results) -> pd.DataFrame:
+    """The scores of one fixed answer, and of DA with and without the evidence."""
     return pd.DataFrame(
         {
             ROW_HEADING: str(cell),

@@ -91,20 +91,12 @@ def test_the_manual_shows_the_shipped_figures(file):
     assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
 
 
-@pytest.mark.parametrize(
-    ("low", "lead", "ending"),
-    [
-        (0.01, "gain appears in our runs", "+2.0 and +2.0 points."),
-        (-0.01, "gain does not appear", "+2.0 and +2.0 points, and both could be chance."),
-    ],
-)
-def test_the_finding_on_the_published_gain_follows_the_figures(low, lead, ending):
+@pytest.mark.parametrize(("low", "tests"), [(0.01, "both of its tests"), (-0.01, "neither of its two tests")])
+def test_the_finding_on_the_published_gain_follows_the_figures(low, tests):
     records = copy.deepcopy(read_figures("scores"))
     for record in records:
         record.update(over_seeds=[0.02, low, 0.03])
-    said = conclusions.conclusions(Results(records))[-1]
-    assert lead in said
-    assert said.endswith(ending)
+    assert f"a clear gain in {tests}" in conclusions.whether_the_gain_appears(Results(records))
 
 
 @pytest.mark.parametrize(
@@ -162,7 +154,7 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
     assert [first[f"ours: {name}"] for name in ("gain", "result", "runs")] == [
         "+1.0 (-4.0 to +6.0)",
         "could be chance",
-        "3",
+        "5",
     ]
 
 

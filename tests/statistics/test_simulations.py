@@ -11,6 +11,7 @@ from delex.statistics import (
     area_above_chance,
     area_difference,
     design_effects,
+    difference_over_seeds,
     estimate,
     following,
     lean_p_values,
@@ -19,6 +20,7 @@ from delex.statistics import (
     mean_over_seeds,
     paired_difference,
     q_values,
+    ratio,
     share,
     share_interval,
 )
@@ -124,6 +126,25 @@ def test_a_mean_over_three_seeds(count, between_seeds):
         return mean_over_seeds(counts, lambda totals: totals[..., 0] / totals[..., 1], sizes[:, 0])
 
     check(simulate(measure, count), 0, count)
+
+
+@pytest.mark.parametrize(("count", "between_seeds"), [(10, 0.02), (50, 0), (50, 0.1)])
+def test_a_difference_between_five_seeds_and_three(count, between_seeds):
+    def measure(random, groups):
+        sizes, shared = np.bincount(groups)[:, None], random.normal(0, 0.1, (count, 1))
+
+        def counts(truth, seeds):
+            gains = (
+                truth + shared + random.normal(0, between_seeds, seeds) + random.normal(0, 0.05, (count, 1))
+            )
+            gains += random.normal(0, 0.2, (count, seeds)) / np.sqrt(sizes)
+            return np.stack(np.broadcast_arrays(gains * sizes, sizes), -1)
+
+        return difference_over_seeds(counts(0.4, 5), counts(0.1, 3), ratio, sizes[:, 0])
+
+    found = simulate(measure, count)
+    check(found, -0.3, count)
+    assert np.mean([each.sign < 0 for each in found]) > 0.8
 
 
 @pytest.mark.parametrize(("count", "fixed"), [(5, 0.8), (10, 0.45), (50, 0.2)])

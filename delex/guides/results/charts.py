@@ -99,3 +99,34 @@ def losses_against_flips(table: pd.DataFrame, title: str) -> Chart:
         )
     )
     return charts.titled(layers.properties(height=400), title)
+
+
+def scores_by_step(table: pd.DataFrame, title: str) -> Chart:
+    """A row for each step from the paper's network to ours, with its unmasked and masked scores and the gain."""
+    by_title = {MASKING_TITLES[masking]: MASKINGS[masking] for masking in ("lex", "oaner")}
+    x = alt.X(
+        "score:Q",
+        title="Score on FNC-1, after training on FEVER",
+        scale=alt.Scale(zero=False, nice=False, padding=12),
+    )
+    base = alt.Chart(table).encode(y=charts.rows("step"), tooltip=["step", "masking", "score", "gain"])
+    coloured = base.encode(
+        color=charts.colours("masking", by_title),
+        yOffset=alt.YOffset("masking:N", sort=list(by_title), scale=alt.Scale(paddingOuter=0.6)),
+    )
+    gains = base.transform_filter(alt.datum.masking == MASKING_TITLES["oaner"]).mark_text(
+        align="left", x=alt.expr("width + 12"), fontSize=13, color=charts.INK
+    )
+    heading = alt.Chart(table[:1]).mark_text(
+        align="left", x=alt.expr("width + 12"), y=-10, fontSize=13, color=charts.INK, text="Gain from masking"
+    )
+    layers = (
+        alt.Chart(table[:1])
+        .mark_rule(color=charts.INK, strokeDash=[4, 4], opacity=0.6)
+        .encode(x="constant:Q")
+        + coloured.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q")
+        + coloured.mark_point(filled=True, opacity=1, size=110).encode(x=x)
+        + gains.encode(text="gain")
+        + heading
+    )
+    return charts.titled(layers.properties(height=400), title)

@@ -10,7 +10,7 @@ from delex.display.text import plain
 from delex.guides.results import charts
 from delex.shipped.wording import PageBlock
 from delex.studies.errors.display import causes
-from delex.ui.widgets import tables
+from delex.ui.widgets import heading, tables
 from delex.ui.widgets.drawing import draw
 
 
@@ -19,6 +19,8 @@ def show(blocks: Iterable[PageBlock]) -> None:
     for block in blocks:
         text, data = block["text"], block.get("data", {})
         match kind := block["kind"]:
+            case "answer":
+                heading.answer(text)
             case "heading":
                 st.subheader(text, anchor=False)
             case "text":
@@ -44,5 +46,7 @@ def show(blocks: Iterable[PageBlock]) -> None:
                     draw(charts.gain_grid(pd.DataFrame(data), text))
             case "losses against flips":
                 draw(charts.losses_against_flips(pd.DataFrame(data), text))
+            case "scores by step":
+                draw(charts.scores_by_step(pd.DataFrame(data), text))
             case _:
                 assert_never(kind)
