@@ -143,7 +143,8 @@ def test_a_difference_between_five_seeds_and_three(count, between_seeds):
         return difference_over_seeds(counts(0.4, 5), counts(0.1, 3), ratio, sizes[:, 0])
 
     found = simulate(measure, count)
-    check(found, -0.3, count)
+    # Noise of one seed on one group counts in both variances, so the interval errs wide where seeds hardly differ.
+    assert 0.92 <= np.mean([each.low <= -0.3 <= each.high for each in found]) <= 0.99
     assert np.mean([each.sign < 0 for each in found]) > 0.8
 
 
