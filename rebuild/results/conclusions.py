@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from delex.display.estimates import points, share_text
+from delex.display.text import joined
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
 from delex.shipped import published
 from delex.shipped.figures import read_figures
