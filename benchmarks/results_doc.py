@@ -13,13 +13,13 @@ from delex.display.estimates import points, share_text
 from delex.display.exports import to_markdown
 from delex.display.figures import to_svg
 from delex.guides.results.charts import scores_by_step
+from delex.shipped import published
 from delex.shipped.figures import read_figures
 from delex.shipped.scores import Results
 from delex.statistics import Estimate
 from delex.studies.ablation.wording import area, area_text
 from delex.studies.errors.display import causes
 from delex.studies.impact import tables as impact_tables
-from delex.studies.impact import wording as impact_text
 from delex.studies.impact.published import EXPERIMENTS
 from delex.studies.swaps.swap_test import FlipRate
 from delex.studies.swaps.wording import skipped_text
@@ -70,8 +70,7 @@ def encoder() -> str:
 
 
 def encoder_seeds() -> str:
-    table = score_tables.seed_scores(results(), results().encoder_cells)
-    return f"{conclusions.encoder_conclusion(results())}\n\n{tables({'Each run, in percent': table})}"
+    return f"{conclusions.encoder_conclusion(results())} The Results page has each run.\n"
 
 
 def paper() -> str:
@@ -169,13 +168,16 @@ def error_causes() -> str:
 def pseudonyms() -> str:
     found = pseudonym_study.accuracies()
     by_title = {masking_costs.caption(split): masking_costs.table(found, split) for split in ("test", "dev")}
-    return f"{masking_costs.reading(found, read_figures('family-swaps'))}\n\n{tables(by_title)}"
+    return tables(by_title)
 
 
 def remedies() -> str:
     figures = read_figures("remedies")
-    lines = "".join(f"- {line}\n" for line in remedy_tables.remedy_conclusions(figures))
-    return f"{lines}\n{tables({remedy_tables.remedy_caption(figures): remedy_tables.remedy_table(figures)})}"
+    return "".join(f"- {line}\n" for line in remedy_tables.remedy_conclusions(figures))
+
+
+def differences() -> str:
+    return "".join(f"- {line}\n" for line in published.DIFFERENCES)
 
 
 def impact() -> str:
@@ -184,8 +186,7 @@ def impact() -> str:
         theirs = EXPERIMENTS[title]
         lemmas = impact_tables.beside_paper(title, found).set_index("resource").loc["lemmas"]
         columns = "our RID", "their RID", "our score by edit distance", "their score"
-        reading = impact_text.correlations_beside_paper(title, found)
-        rows.append({"corpus": title, **lemmas[list(columns)], "all five resources": reading})
+        rows.append({"corpus": title, **lemmas[list(columns)]})
         caveats += [f"\n{theirs.caveat}\n"] * bool(theirs.caveat)
     return "".join([tables({"The figures are for lemmas": pd.DataFrame(rows)}), *caveats])
 
@@ -202,6 +203,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "encoder": encoder,
     "encoder_seeds": encoder_seeds,
     "paper": paper,
+    "differences": differences,
     "faithfulness": faithfulness,
     "impact": impact,
 }

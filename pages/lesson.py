@@ -1,4 +1,4 @@
-"""The idea in ten minutes: five steps on a tiny model, an experiment, and a pretrained encoder."""
+"""The idea in ten minutes: five steps on a tiny model, an experiment, a pretrained encoder, and when masking helps."""
 
 from itertools import pairwise
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from delex.display.text import plain
 from delex.errors import DelexError
-from delex.guides.lesson.tabs import encoder_step, plant_a_bias, steps
+from delex.guides.lesson.tabs import encoder_step, last_step, plant_a_bias, steps
 from delex.ui.state import controls
 from delex.ui.widgets import heading
 
@@ -19,13 +19,14 @@ _STEPS = {
     "5 What it breaks": steps.what_it_breaks,
     "6 Plant a bias": plant_a_bias.experiment,
     "7 A pretrained encoder": encoder_step.does_an_encoder_follow,
+    "8 When masking helps": last_step.when_masking_helps,
 }
 
 heading.show(
     "How a model learns to judge by names",
-    "A model that checks claims can learn to go by the names in them, and not by the evidence. These seven steps "
+    "A model that checks claims can learn to go by the names in them, and not by the evidence. These eight steps "
     "show how that happens and what hiding the names does. They take about ten minutes.",
-    *("pair", "label", "verdict", "corpus", "FEVER", "lean", "DA", "masking", "tag", "recognizer"),
+    *("pair", "label", "verdict", "corpus", "FEVER", "FNC-1", "lean", "DA", "masking", "tag", "recognizer"),
     *("OA-NER", "OA-NER+SS", "harmless edit", "encoder", "interval"),
 )
 step, tab = controls.tabs(_STEPS, "step")

@@ -87,7 +87,7 @@ def test_reproduce_skips_what_is_up_to_date(delex, no_corpora):
 @pytest.mark.parametrize("file", results_doc.FILES, ids=lambda file: file.name)
 def test_the_manual_shows_the_shipped_figures(file):
     text = file.read_text("utf-8")
-    assert "<!-- reading -->" in text
+    assert "<!-- gain -->" in text
     assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
 
 

@@ -6,7 +6,6 @@ from delex.display.text import plain
 from delex.shipped.wording import names_followed
 from delex.studies.swaps.tabs import shipped
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
-from delex.ui.state import controls
 from delex.ui.widgets import heading
 
 
@@ -23,11 +22,4 @@ def does_an_encoder_follow() -> None:
     st.write(
         f"{plain(details)} The encoder had help: its training included pairs with another name in the claim alone, and "
         "DA's did not."
-    )
-    st.write(
-        "To sum up: a model can learn a name as a shortcut to the label. Masking takes that shortcut away, and "
-        "also hides things that a reader needs. Whether it is worth its cost depends on the model."
-    )
-    controls.page_link(
-        "results", "See what masking buys and costs on the Results page", ":material/leaderboard:"
     )
