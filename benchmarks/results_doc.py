@@ -168,7 +168,7 @@ def error_causes() -> str:
 def pseudonyms() -> str:
     found = pseudonym_study.accuracies()
     by_title = {masking_costs.caption(split): masking_costs.table(found, split) for split in ("test", "dev")}
-    return tables(by_title)
+    return f"{masking_costs.reading(found, read_figures('family-swaps'))}\n\n{tables(by_title)}"
 
 
 def remedies() -> str:

@@ -149,9 +149,8 @@ def word_ids(tokens: Tensor) -> Tensor:
 
 def vocabulary_of(pairs: Sequence[Encoded]) -> Tensor:
     """The sorted `word_ids` of all that these pairs hold."""
-    return (
-        word_ids(torch.from_numpy(np.concatenate([side for pair in pairs for side in pair]))).unique().int()
-    )
+    tokens = torch.from_numpy(np.concatenate([side for pair in pairs for side in pair]))
+    return torch.from_numpy(np.unique(word_ids(tokens))).int()
 
 
 def batches_by_length(pairs: Sequence[Encoded], order: NDArray[np.intp], size: int) -> list[NDArray[np.intp]]:
