@@ -107,9 +107,11 @@ def scores_by_step(table: pd.DataFrame, title: str) -> Chart:
     x = alt.X(
         "score:Q",
         title="Score on FNC-1, after training on FEVER",
+        axis=alt.Axis(tickCount=8),
         scale=alt.Scale(zero=False, nice=False, padding=12),
     )
-    base = alt.Chart(table).encode(y=charts.rows("step"), tooltip=["step", "masking", "score", "gain"])
+    y = charts.rows("step").sort(list(table["step"].unique()))
+    base = alt.Chart(table).encode(y=y, tooltip=["step", "masking", "score", "gain"])
     coloured = base.encode(
         color=charts.colours("masking", by_title),
         yOffset=alt.YOffset("masking:N", sort=list(by_title), scale=alt.Scale(paddingOuter=0.6)),
