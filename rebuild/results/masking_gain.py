@@ -55,13 +55,15 @@ def reading(figures: Figures) -> str:
         for step, change in changes.items()
         if change.sign
     ]
-    where = (
-        f"it clearly {joined(clear)}, and the seeds cannot separate the other steps"
-        if 0 < len(clear) < len(changes)
-        else f"it clearly {joined(clear)}"
-        if clear
-        else "the seeds cannot separate any step from the one before it"
-    )
+    if clear:
+        where = f"it clearly {joined(clear)}" + ", and the seeds cannot separate the other steps" * (
+            len(clear) < len(changes)
+        )
+    else:
+        whole = {1: "that is a clear rise, but ", 0: "", -1: "that is a clear fall, but "}[
+            Estimate(*figures["change"]).sign
+        ]
+        where = f"{whole}the seeds cannot separate any step from the one before it"
     return (
         f"From FEVER to FNC-1, the gain is {points(_gain(figures, PLAIN_DA))} points for the plain DA and "
         f"{points(_gain(figures, OUR_DA))} for ours; {where}."
