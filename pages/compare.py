@@ -97,7 +97,8 @@ with tools:
 
 comparison = visit.of_pair(("verdicts", *models.items()), partial(compare, pair, models, fixes))
 labels = {masking: each.label for masking, each in comparison.predictions.items()}
-is_disputed = len(set(labels.values())) > 1 and NO_LABEL not in labels.values()
+is_served = any(model.identity.host for model in models.values())  # looking for a cause would cost calls
+is_disputed = len(set(labels.values())) > 1 and NO_LABEL not in labels.values() and not is_served
 is_fitting = example is not None and all(
     (model.identity.family, model.identity.corpus) == (example.network, "fever:train")
     for model in models.values()

@@ -144,11 +144,11 @@ def paper_conclusion(results: Results) -> str:
         f"{published.PAPER}, the masking paper, proposed these tags and tested them on two tiny networks, DA and ESIM."
     ]
     for cell in ACROSS:
-        gain = results.gain(cell, OANER.name)
+        gain, seeds = results.gain(cell, OANER.name), results.seeds(cell)
+        runs = f"as the mean of {seeds} training runs" if seeds > 1 else "in one training run"
         said.append(
             f"Trained on {CORPORA[cell.corpus].title} and tested on {TESTS[cell.test]}, its DA gains "
-            f"{_published_gain(cell):.1f} points from masking. Our plain DA, as the mean of {results.seeds(cell)} training "
-            f"runs, {_moves(gain, '')}."
+            f"{_published_gain(cell):.1f} points from masking. Our plain DA, {runs}, {_moves(gain, '')}."
         )
     return " ".join(said)
 

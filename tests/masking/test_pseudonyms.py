@@ -180,7 +180,7 @@ def test_a_model_s_card_says_whether_it_was_trained_on_them(delex, moods, policy
     delex("train", moods, "--masking", policy.name, "--width", 16, "--epochs", 1, "--processes", 1)
     model = load_model(f"da-moods-{policy.name}")
     card = json.loads((model.folder / "card.json").read_text())
-    assert (model.policy, card["format_version"]) == (policy, 3)
+    assert (model.policy, card["format_version"]) == (policy, 4)
     assert card["encoder"]["policy"]["pseudonyms"] == (policy is PSEUDONYMS)
 
 

@@ -44,7 +44,7 @@ def test_only_a_step_that_the_seeds_separate_is_named():
 def test_a_step_shows_the_mean_of_its_runs(step):
     results, found = Results(read_figures("scores")), read_figures("masking-gain")["steps"][step]
     cell = Cell(WALK[step].network, "fever", ACROSS, WALK[step].variant)
-    assert len(found["by_seed"]) == (5 if step == "da-plain" else 3)
+    assert len(found["by_seed"]) == len(WALK[step].seeds) > 1
     for masking in ("lex", "oaner"):
         assert found[masking][0] == pytest.approx(fmean(results.by_seed(cell, masking)), abs=2e-4)
     assert found["gain"] == pytest.approx(results.gain(cell, "oaner")[:3], abs=2e-4)

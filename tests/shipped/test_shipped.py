@@ -154,7 +154,7 @@ def test_a_gain_is_the_mean_over_seeds_wherever_there_are_seeds():
     assert [first[f"ours: {name}"] for name in ("gain", "result", "runs")] == [
         "+1.0 (-4.0 to +6.0)",
         "could be chance",
-        "5",
+        str(len(RECIPES["da-plain-fever-lex"].seeds)),
     ]
 
 

@@ -40,7 +40,7 @@ def test_an_adapter_learns_any_labels_with_or_without_a_head(delex, moods, tiny_
     rows.assign(split=np.where(is_dev, "dev", "train")).to_csv(moods, index=False)
     ran = delex("train", moods, "--base", tiny_encoder(kind, labels), "--epochs", 15, *QUICK)
     model = load_model(json.loads(ran.out)["model"])
-    assert (model.name, model.card.format_version) == ("tiny-moods-oaner", 3)
+    assert (model.name, model.card.format_version) == ("tiny-moods-oaner", 4)
     assert verdicts(model) == ["up", "down"]
     assert model.card.scores["dev"]["accuracy"] == 1
 

@@ -170,7 +170,7 @@ def changed_card(**changes):
         ),
         (lambda folder: (folder / "card.json").write_text("{"), "damaged"),
         (lambda folder: (folder / "weights.safetensors").write_bytes(b"\x80\x04pickle"), "damaged"),
-        (changed_card(format_version=4), "newer Delex Explorer"),
+        (changed_card(format_version=5), "newer Delex Explorer"),
         (changed_card(outputs={"a": "a"}), "damaged"),
         (changed_card(architecture={"network": "os.system"}), "damaged"),
         (changed_card(architecture={"network": "da", "width": 10**9}), "damaged"),

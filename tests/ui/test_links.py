@@ -17,7 +17,7 @@ TAUGHT = {
     "lesson?step=1+A+name+leans": ("1 A name leans", {}),
     "lesson?step=4+What+it+fixes": ("4 What it fixes", {}),
     "lesson?step=6+Plant+a+bias": ("6 Plant a bias", {}),
-    "results?view=Gain+from+masking": ("Gain from masking", {}),
+    "results?view=Gain+from+masking": ("Every corpus", {}),
     "bias?terms=Ledger&counted=FEVER": ("What masking changes", {"Corpus": "FEVER"}),
     "bias?terms=Entities&counted=Current+corpus&corpus=teaching": (
         "Terms that lean",

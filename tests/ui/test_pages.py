@@ -1,5 +1,7 @@
 """Every page and tab, in every state, without a browser."""
 
+import re
+
 import pytest
 import streamlit as st
 
@@ -95,6 +97,7 @@ def test_odd_text_gets_a_note(visit, claim, evidence, note):
 
 def test_markup_stays_text(visit):
     shown = html(visit(claim="It costs <b>more</b> *now*", evidence="From $5 to $9"))
+    shown = re.sub(r"</?span[^>]*>", "", shown)  # each word is shaded in a span of its own
     assert "&lt;b&gt;more&lt;/b&gt; *now*" in shown
     assert "<b>more</b> *now*" not in shown
 

@@ -42,6 +42,7 @@ def test_a_slow_model_is_timed_on_a_few_of_the_pairs(monkeypatch):
 
 def test_a_report_s_time_counts_its_edited_pairs(visit, moods, monkeypatch):
     monkeypatch.setattr(waiting, "speed_of", lambda *_: 10)
+    moods.write_text(moods.read_text().replace(",up", ",supports").replace(",down", ",refutes"))
     label = widget(visit("report", moods), "Write the report").label
     assert label.endswith("(about 9 min)"), "the 60 rows alone would take 12 s"
 

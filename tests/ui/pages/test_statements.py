@@ -105,11 +105,11 @@ def test_each_model_can_explain_its_own_verdict(visit):
         "importance", second="da-fnc-lex", claim="It rained.", evidence="Cats purr.", label="unrelated"
     )
     assert not app.error
-    assert "for *unrelated*" in said(app)
+    assert "toward “unrelated”" in said(app)
     change(app, "Label to explain", "Each model's own verdict")
     verdicts = [each.split("</span>")[0].split(">")[-1] for each in pieces(app, "dx-verdict")]
     assert len(set(verdicts)) == 2
-    assert all(f"for *{verdict}*" in said(app) for verdict in verdicts)
+    assert all(f"toward “{verdict}”" in said(app) for verdict in verdicts)
 
 
 @pytest.mark.parametrize("page", ["importance", "swaps", "dial"])
@@ -164,7 +164,7 @@ def test_the_list_of_cases_has_the_evidence(visit):
 
 def test_controls_outlast_other_tabs_and_pages(visit):
     app = change(visit("bias", terms="Words"), "Count terms", "evidence")
-    open_tab(open_tab(app, "Tags"), "Words")
+    open_tab(open_tab(app, "What masking changes"), "Terms that lean")
     change(open_tab(go(app, "lesson"), "6 Plant a bias"), "Name", "Quinn")
     assert widget(go(app, "bias"), "Count terms").value == "evidence"
     assert widget(go(app, "lesson"), "Name").value == "Quinn"
