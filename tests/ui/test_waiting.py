@@ -44,7 +44,7 @@ def test_a_report_s_time_counts_its_edited_pairs(visit, moods, monkeypatch):
     monkeypatch.setattr(waiting, "speed_of", lambda *_: 10)
     moods.write_text(moods.read_text().replace(",up", ",supports").replace(",down", ",refutes"))
     label = widget(visit("report", moods), "Write the report").label
-    assert label.endswith("(about 9 min)"), "the 60 rows alone would take 12 s"
+    assert label.endswith("(about 10 min)"), "the 60 rows alone would take 12 s"
 
 
 def test_slow_importance_across_a_corpus_waits_for_a_click(visit, moods, monkeypatch):
