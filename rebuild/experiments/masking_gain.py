@@ -73,9 +73,10 @@ def _summary(runs: Runs) -> dict[str, Any]:
 
 def _change(before: Runs, after: Runs, tests: int = 1) -> list[float | None]:
     first = before[0][0]
-    counts = (np.stack(list(map(counts_by_group, runs)), 1) for runs in (before, after))
+    earlier, later = (np.stack(list(map(counts_by_group, runs)), 1) for runs in (before, after))
     change = difference_over_seeds(
-        *counts,
+        earlier,
+        later,
         statistic=lambda totals: np.diff(score(first.measure, totals, first.labels))[..., 0],
         tests=tests,
     )
