@@ -40,7 +40,10 @@ def tables(by_title: Mapping[str, pd.DataFrame]) -> str:
 
 
 def reading() -> str:
-    return "".join(f"- {line}\n" for line in conclusions.conclusions())
+    both_ways = (
+        f"**{conclusions.whether_the_gain_appears(results())}** {conclusions.paper_conclusion(results())}"
+    )
+    return "".join(f"- {line}\n" for line in (both_ways, *conclusions.conclusions()))
 
 
 def charts() -> dict[str, Chart]:

@@ -140,14 +140,12 @@ def method() -> list[str]:
 
 def paper_conclusion(results: Results) -> str:
     """The masking paper's two gains on another corpus, each beside ours."""
-    said = [
-        f"{published.PAPER}, the masking paper, proposed these tags and tested them on two tiny networks, DA and ESIM."
-    ]
+    said = []
     for cell in ACROSS:
         gain, seeds = results.gain(cell, OANER.name), results.seeds(cell)
         runs = f"as the mean of {seeds} training runs" if seeds > 1 else "in one training run"
         said.append(
-            f"Trained on {CORPORA[cell.corpus].title} and tested on {TESTS[cell.test]}, its DA gains "
+            f"Trained on {CORPORA[cell.corpus].title} and tested on {TESTS[cell.test]}, the paper's DA gains "
             f"{_published_gain(cell):.1f} points from masking. Our plain DA, {runs}, {_moves(gain, '')}."
         )
     return " ".join(said)

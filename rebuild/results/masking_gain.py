@@ -43,8 +43,8 @@ def lead(figures: Figures) -> str:
     """The answer in one short sentence."""
     plain, ours = (_gain(figures, step).sign for step in (PLAIN_DA, OUR_DA))
     if plain == ours:
-        return f"On another corpus, masking {_VERBS[plain]} {'both' if plain else 'either'} the paper's network {'and' if plain else 'or'} our own."
-    return f"On another corpus, masking {_VERBS[plain]} the paper's network, and {_VERBS[ours]} our own."
+        return f"From FEVER to FNC-1, masking {_VERBS[plain]} {'both' if plain else 'either'} the paper's network {'and' if plain else 'or'} our own."
+    return f"From FEVER to FNC-1, masking {_VERBS[plain]} the paper's network, and {_VERBS[ours]} our own."
 
 
 def reading(figures: Figures) -> str:
@@ -65,7 +65,7 @@ def reading(figures: Figures) -> str:
         ]
         where = f"{whole}the seeds cannot separate any step from the one before it"
     return (
-        f"From FEVER to FNC-1, the gain is {points(_gain(figures, PLAIN_DA))} points for the plain DA and "
+        f"The gain is {points(_gain(figures, PLAIN_DA))} points for the plain DA and "
         f"{points(_gain(figures, OUR_DA))} for ours; {where}."
     )
 
