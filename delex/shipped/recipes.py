@@ -261,7 +261,7 @@ RECIPES = {
         *(Recipe(ENCODER, "fever", masking) for masking in PRESETS),
         *(Recipe("da", corpus, masking) for corpus in CORPORA for masking in PRESETS),
         *(Recipe("esim", corpus, masking) for corpus in ("fever", "mnli") for masking in PRESETS),
-        *_both_maskings(PLAIN_DA, "fever", 2),
+        *_both_maskings(PLAIN_DA, "fever", 3),
         *_both_maskings(PLAIN_DA, "fnc", 1),
         *(recipe for step in STEPS for recipe in _both_maskings(PLAIN_DA, "fever", 3, step)),
         *(Recipe("da", corpus, "lex", "claim-only") for corpus in CORPORA),
