@@ -34,10 +34,12 @@ def is_formed_from(nationality: str, place: str) -> bool:
 
 def country_named(place: str) -> str | None:
     """WordNet's synset for the country that a name means. None if it has many meanings, as "Georgia" does."""
-    wordnet, meanings = relations("en"), meanings_of(place)
+    if not 1 <= len(meanings := meanings_of(place)) <= 2:
+        return None
+    wordnet = relations("en")
     kinds = wordnet.synsets("nation", "n") | wordnet.synsets("kingdom", "n") | wordnet.synsets("country", "n")
     countries = [each for each in meanings if kinds & wordnet.above(frozenset({each}), 2)]
-    return countries[0] if len(countries) == 1 and len(meanings) <= 2 else None
+    return countries[0] if len(countries) == 1 else None
 
 
 def meanings_of(place: str) -> list[str]:

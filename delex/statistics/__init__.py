@@ -11,7 +11,15 @@ simulated runs, with these exceptions, which err on the wide side:
 
 from delex.statistics.areas import CHANCE, area_above_chance, area_difference
 from delex.statistics.contrasts import contrast
-from delex.statistics.estimates import FALSE_ALARMS, FEWEST_GROUPS, Estimate, Variance, from_variances
+from delex.statistics.estimates import (
+    ENDS,
+    FALSE_ALARMS,
+    FEWEST_GROUPS,
+    Estimate,
+    Variance,
+    ends,
+    from_variances,
+)
 from delex.statistics.jackknife import (
     balanced_accuracy,
     difference_over_seeds,
@@ -41,6 +49,7 @@ from delex.statistics.thresholds import best_weights, shifted_out_of_fold
 
 __all__ = [
     "CHANCE",
+    "ENDS",
     "FALSE_ALARMS",
     "FALSE_DISCOVERIES",
     "FEWEST_GROUPS",
@@ -55,6 +64,7 @@ __all__ = [
     "design_effects",
     "difference_over_seeds",
     "effective_size",
+    "ends",
     "estimate",
     "following",
     "from_variances",

@@ -9,6 +9,7 @@ from scipy.special import stdtr, stdtrit
 
 Floats = NDArray[np.float64]
 
+ENDS = "value", "low", "high"
 FALSE_ALARMS = 0.05  # the chance that an interval misses the truth
 FEWEST_GROUPS = 5  # for an interval of a mean or a difference; four can all lean one way by chance
 
@@ -34,6 +35,11 @@ class Estimate(NamedTuple):
     def sign(self) -> int:
         """1 if the value is clearly above zero, -1 if it is clearly below, and 0 if it could be zero."""
         return 0 if self.could_be_zero else int(np.sign(self.value))
+
+
+def ends(estimate: Estimate | None) -> dict[str, float | None]:
+    """A value and its interval as JSON holds them. All three are None where there is no estimate."""
+    return {name: getattr(estimate, name, None) for name in ENDS}
 
 
 class Variance(NamedTuple):

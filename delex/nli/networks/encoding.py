@@ -92,12 +92,12 @@ class InputFormat:
         encoded, spelt = np.zeros((1 + len(words), len(Column)), np.int16), list(map(self._looked_up, words))
         encoded[:, Column.SHAPE :] = np.fromiter(features, np.int16).reshape(len(encoded), -1)
         lower = list(map(str.lower, spelt))
+        texts = (each or word.text for each, word in zip(lower, words, strict=True))  # a tag has no spelling
+        hashes = np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.int64)
         encoded[1:, Column.VECTOR] = word_vectors().rows(spelt)
-        encoded[1:, Column.SPELLING] = [1 + _hash(each) % (SPELLINGS - 1) if each else 0 for each in lower]
+        encoded[1:, Column.SPELLING] = np.where(list(map(bool, lower)), 1 + hashes % (SPELLINGS - 1), 0)
         encoded[1:, Column.LOWER_VECTOR] = word_vectors().rows(lower)
-        encoded[1:, Column.CHECK] = [
-            1 + _hash(each or word.text) % (CHECKS - 1) for each, word in zip(lower, words, strict=True)
-        ]
+        encoded[1:, Column.CHECK] = 1 + hashes % (CHECKS - 1)
         return encoded
 
     def _looked_up(self, word: Word) -> str:
@@ -108,10 +108,6 @@ class InputFormat:
         if word.span and self.policy.lift == "hypernym" and not word.span.entity_type:
             return word.span.tag.type.rpartition("_")[2]
         return word.form
-
-
-def _hash(word: str) -> int:
-    return zlib.crc32(word.encode(errors="replace"))
 
 
 def _shape(first: str) -> int:

@@ -8,7 +8,7 @@ import pandas as pd
 from delex.display import conditions, markup
 from delex.display.estimates import TOO_FEW, share_text
 from delex.display.text import counted, joined, shortened
-from delex.statistics import CHANCE, Estimate
+from delex.statistics import CHANCE, Estimate, ends
 from delex.studies.ablation.reliance import AblatedCorpus, Ablation, RecalledClaim, Reliance
 
 TABLE_TITLE = "What wording and real names add to the area under the ROC curve, with 95% intervals"
@@ -185,22 +185,18 @@ def record(ablation: Ablation) -> dict[str, Any]:
             {
                 "model": each.model,
                 "claims": each.claims,
-                "wording": _ends(each.wording),
-                "names": _ends(each.names),
-                "decided": _ends(each.decided),
-                "area_own_evidence": _ends(area(each.own)),
-                "area_real_names": _ends(area(each.real)),
-                "area_pseudonyms": _ends(area(each.wording)),
+                "wording": ends(each.wording),
+                "names": ends(each.names),
+                "decided": ends(each.decided),
+                "area_own_evidence": ends(area(each.own)),
+                "area_real_names": ends(area(each.real)),
+                "area_pseudonyms": ends(area(each.wording)),
                 "recalled": list(map(_recalled, each.recalled)),
             }
             for each in ablation.models
         ],
         "conditions": conditions.record(ablation.conditions),
     }
-
-
-def _ends(found: Estimate) -> dict[str, float | None]:
-    return {"value": found.value, "low": found.low, "high": found.high}
 
 
 def _recalled(claim: RecalledClaim) -> dict[str, object]:

@@ -9,7 +9,7 @@ import pandas as pd
 from delex.corpora.corpus import corpus_title
 from delex.display.estimates import q_text, share_interval_text, share_text
 from delex.display.text import counted, shortened
-from delex.statistics import Estimate, leaning_labels, share_interval
+from delex.statistics import Estimate, ends, leaning_labels, share_interval
 from delex.studies.bias.cells import TEXTS
 from delex.studies.bias.sources import LabelSource, Leaks
 from delex.studies.bias.training_counts import EntityCounts
@@ -183,9 +183,7 @@ def sources_record(leaks: Leaks) -> list[dict[str, Any]]:
     return [
         {
             "source": each.name,
-            "score": {
-                end: each.score and getattr(each.score.accuracy, end) for end in ("value", "low", "high")
-            },
+            "score": ends(each.score and each.score.accuracy),
             "chance": each.score and each.score.chance,
             "leaks": each.leaks,
             "pairs": sum(each.counts.totals.values()),

@@ -9,7 +9,7 @@ import pandas as pd
 from delex.display import conditions
 from delex.display.estimates import points, share_interval_text
 from delex.display.text import counted, joined
-from delex.statistics import FALSE_ALARMS, FEWEST_GROUPS, Estimate
+from delex.statistics import ENDS, FALSE_ALARMS, FEWEST_GROUPS, Estimate, ends
 from delex.studies.probe.controls import CONTROLS
 from delex.studies.probe.effects import LARGE_EFFECT, SMALL_EFFECT
 from delex.studies.probe.findings import Finding, Probe, SubsetAccuracy
@@ -17,12 +17,11 @@ from delex.studies.probe.leans import Leans
 from delex.studies.probe.plan import Trial
 
 _WHEN = {"before": "before", "with term": "with the term", "with controls": "with neutral terms"}
-_ENDS = "value", "low", "high"
 _COLUMNS = (
     *"model term kind label pairs edited_pairs verdict changes_meaning masked controls".split(),
     *(f"lean_{name}" for name in ("share", "prior", "significant", "source")),
-    *(f"effect_{name}" for name in _ENDS),
-    *(f"accuracy_points_{way}_{name}" for way in ("right", "wrong") for name in ("pairs", *_ENDS)),
+    *(f"effect_{name}" for name in ENDS),
+    *(f"accuracy_points_{way}_{name}" for way in ("right", "wrong") for name in ("pairs", *ENDS)),
 )
 METHOD = (
     "Each term is put into a random sample of the pairs that lack it, and whose label is not the one that it "
@@ -228,8 +227,10 @@ def _conclusion(model: str, probe: Probe) -> str:
             f"{model} is not shown to use {_terms(tested) if len(tested) == 1 else 'any of these terms'}."
         )
     if cleared := [each for each in tested if each.verdict == "not used" and not each.is_masked]:
-        ends = (end for each in cleared if each.effect for end in (each.effect.low, each.effect.high) if end)
-        most = counted(math.floor(100 * max(map(abs, ends))) + 1, "point")
+        limits = (
+            end for each in cleared if each.effect for end in (each.effect.low, each.effect.high) if end
+        )
+        most = counted(math.floor(100 * max(map(abs, limits))) + 1, "point")
         parts.append(
             f"We found no effect of {_terms(cleared)}, but one of up to {most} could have been missed."
         )
@@ -265,17 +266,13 @@ def _row(finding: Finding) -> dict[str, Any]:
             "significant": bool(target.lean["significant"]),
             "source": target.leans.source,
         },
-        "effect": _ends(finding.effect),
+        "effect": ends(finding.effect),
         "verdict": finding.verdict,
         "changes_meaning": finding.changes_meaning,
         "masked": finding.is_masked,
         "controls": list(finding.trial.controls),
-        "accuracy": {name: {"pairs": pairs, **_ends(share)} for name, (pairs, share) in accuracies.items()},
+        "accuracy": {name: {"pairs": pairs, **ends(share)} for name, (pairs, share) in accuracies.items()},
     }
-
-
-def _ends(found: Estimate | None) -> dict[str, float | None]:
-    return {name: getattr(found, name, None) for name in _ENDS}
 
 
 def _title(leans: Leans) -> str:

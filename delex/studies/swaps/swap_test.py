@@ -28,7 +28,7 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.nli.interface import NLIModel, Prediction
 from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
-from delex.statistics import Estimate, mean, paired_difference, share
+from delex.statistics import Estimate, ends, mean, paired_difference, share
 
 MAX_NAMES, MAX_NAME_LENGTH = 100, 100
 MAX_SWAPPED_CHARACTERS = 300_000  # over all the names for one pair
@@ -138,7 +138,10 @@ class FlipRate(NamedTuple):
 
     def record(self) -> dict[str, Any]:
         """This rate as JSON holds it."""
-        return self._asdict() | {"control": _ends(self.control), "excess": _ends(self.excess)}
+        return self._asdict() | {
+            "control": self.control and ends(self.control),
+            "excess": self.excess and ends(self.excess),
+        }
 
 
 class RateDifference(NamedTuple):
@@ -151,7 +154,7 @@ class RateDifference(NamedTuple):
 
     def record(self) -> dict[str, Any]:
         """This difference as JSON holds it."""
-        return self._asdict() | {"difference": _ends(self.difference)}
+        return self._asdict() | {"difference": ends(self.difference)}
 
 
 class SwapFailure(NamedTuple):
@@ -235,8 +238,8 @@ class SwapTest:
         for found, control in zip(self.outcomes, self.controls, strict=True):
             for sides in EXPECTED:
                 counted = self._counted(found, sides)
-                ends = share(found.flipped[counted], groups[counted])[:3] if counted.any() else ()
-                rate = FlipRate(found.model.name, sides, int(counted.sum()), *ends)
+                interval = share(found.flipped[counted], groups[counted])[:3] if counted.any() else ()
+                rate = FlipRate(found.model.name, sides, int(counted.sum()), *interval)
                 if sides == "both" and (paired := counted & ~np.isnan(control)).any():
                     rate = rate._replace(
                         control=share(control[paired], groups[paired]),
@@ -318,10 +321,6 @@ def flip_rates(
 ) -> SwapTest:
     """Make the swaps of `swapped_corpus`, and count the verdicts that change."""
     return swapped_corpus(corpus, type_, own, work).run(models, work)
-
-
-def _ends(estimate: Estimate | None) -> dict[str, float | None] | None:
-    return estimate and {"value": estimate.value, "low": estimate.low, "high": estimate.high}
 
 
 def _check_names(names: Sequence[str]) -> None:
