@@ -13,7 +13,6 @@ from delex.display.estimates import points, share_text
 from delex.display.exports import to_markdown
 from delex.display.figures import to_svg
 from delex.guides.results.charts import scores_by_step
-from delex.shipped import published
 from delex.shipped.figures import read_figures
 from delex.shipped.scores import Results
 from delex.statistics import Estimate
@@ -26,6 +25,7 @@ from delex.studies.swaps.wording import skipped_text
 from delex.vocabulary import masking_title
 from rebuild.experiments import pseudonym_study
 from rebuild.results import conclusions, masking_costs, masking_gain, remedy_tables, score_tables
+from rebuild.results.cells import DIFFERENCES
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
 IMAGES = paths.ROOT / "docs" / "images"
@@ -180,7 +180,7 @@ def remedies() -> str:
 
 
 def differences() -> str:
-    return "".join(f"- {line}\n" for line in published.DIFFERENCES)
+    return "".join(f"- {line}\n" for line in DIFFERENCES)
 
 
 def impact() -> str:

@@ -17,7 +17,7 @@ import pandas as pd
 from delex.corpora.corpus import Corpus
 from delex.corpora.io.frames import frame_source, index_of
 from delex.corpora.io.pair_reader import ReadOptions, read_file, real_rows
-from delex.corpora.io.records import report_skipped
+from delex.corpora.io.sources import report_skipped
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, require_text

@@ -17,7 +17,7 @@ from delex.language.wordnet.relations import LANGUAGES, relations_file
 from delex.language.wordnet.supersenses import SENSES_FILE
 from delex.masking.term_lists import MEDICAL_FILE
 from delex.shipped import wording
-from delex.shipped.figures import is_current, write_figures
+from delex.shipped.figures import is_current
 from delex.shipped.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
 from rebuild.experiments import corpus_figures, remedy_runs, runs, score_records
 from rebuild.experiments.masking_gain import masking_gain
@@ -34,7 +34,7 @@ from rebuild.experiments.model_figures import (
     without_evidence,
 )
 from rebuild.experiments.pseudonym_figures import pseudonym_accuracies
-from rebuild.experiments.staleness import digest
+from rebuild.experiments.staleness import digest, write_figures
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
 from rebuild.results.page import write_wording
 from rebuild.tagger.recipe import rebuild_tagger

@@ -16,7 +16,7 @@ from delex.corpora.catalogue import NAMES, entry_of
 from delex.corpora.draws import random_order
 from delex.corpora.io.columns import ID_KEYS, Columns, column_key, listed
 from delex.corpora.io.nested import text_paths, value_at
-from delex.corpora.io.records import BadRow
+from delex.corpora.io.sources import BadRow
 from delex.corpora.labels import MINUS_ONE, in_order, mapped_label, own_label, plain_cell, require_few_labels
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError
@@ -215,16 +215,6 @@ class Corpus:
         """Return a corpus of the rows at `places`, which records that they were drawn at random with `seed`."""
         part = self.part(places, f"{self.name}, sample of {len(self):,} with seed {seed}")
         return replace(part, drawn=Sample(self.name, len(places), len(self), seed))
-
-    def balanced(self, per_label: int) -> "Corpus":
-        """Return a sample with at most `per_label` rows of each label. A larger sample holds a smaller one.
-
-        It draws by place, since it gives the shipped encoders their training rows.
-        """
-        order = np.random.default_rng(0).permutation(len(self))
-        labels = np.array([str(pair.label) for pair in self.pairs])[order]
-        chosen = np.concatenate([order[labels == label][:per_label] for label in self.labels])
-        return self.part(np.sort(chosen), f"{self.name}, {per_label:,} rows of each label")
 
     def labelled(self) -> "Corpus":
         """Return a corpus of the rows that have a label. Raises if none has, or if there are too many labels."""

@@ -20,7 +20,6 @@ from delex.corpora.pairs import Pair
 SHARES = {"train": 0.8, "dev": 0.1, "test": 0.1}
 BETWEEN = "between splits"  # pairs whose claim and evidence fell into different splits
 
-_SAMPLED_GROUPS = 100
 _SPELLINGS = {
     "training": "train",
     "validation": "dev",
@@ -116,22 +115,6 @@ def training_rows(corpus: Corpus, size: int | None) -> Corpus:
 
 def _is_in_catalogue(corpus: Corpus) -> bool:
     return whole_name(corpus.name) in NAMES
-
-
-def sample_by_group(corpus: Corpus, size: int) -> Corpus:
-    """A sample of one of the catalogue's test sets that keeps groups together, for the shipped predictions.
-
-    At most `size` rows, as whole groups drawn with a seed. Groups so large that fewer than a hundred
-    would fit, such as FNC-1's stories, are first thinned alike.
-    """
-    if size >= len(corpus):
-        return corpus
-    random, groups = np.random.default_rng(0), groups_of(corpus.pairs)
-    rate = size * (groups.max() + 1) / (min(_SAMPLED_GROUPS, groups.max() + 1) * len(corpus))
-    thinned = np.flatnonzero(random.random(len(corpus)) < rate)
-    ranks = random.permutation(groups.max() + 1)[groups[thinned]]
-    is_kept = np.bincount(ranks).cumsum()[ranks] <= size
-    return corpus.part(thinned[is_kept], f"{corpus.name}, sample by group")
 
 
 def own_splits(corpus: Corpus) -> dict[str, Corpus]:

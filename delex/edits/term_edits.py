@@ -11,10 +11,9 @@ import regex
 from delex.corpora.draws import lot
 from delex.corpora.pairs import MAX_CHARACTERS, Pair, texts_of
 from delex.edits.interface import Edit, replaced
-from delex.edits.negations import main_verb
 from delex.edits.swap_targets import entities_of
 from delex.language.bulk import Work, each_pair
-from delex.language.tokens import AnnotatedPair, AnnotatedText
+from delex.language.tokens import AnnotatedPair, AnnotatedText, Token
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.extraction import Side
 from delex.terms.phrases import pattern_for
@@ -114,3 +113,11 @@ class EntityInsertion:
                 fits = entity.is_new(self.name) and entity.has_room_for(self.name)
                 return entity.swapped(self.name, "both") if fits else None
         return None
+
+
+def main_verb(tokens: Sequence[Token]) -> Token | None:
+    """The verb of the first sentence that "not" would stand beside: its first auxiliary, or else its root."""
+    root = next((place for place, token in enumerate(tokens) if token.dep == "ROOT"), None)
+    if root is None:
+        return None
+    return next((t for t in tokens[:root] if t.head == root and t.dep in ("aux", "auxpass")), tokens[root])

@@ -23,8 +23,7 @@ from delex.corpora.io.copies import copies_of_text, left_out_sentence
 from delex.corpora.io.formats import declared_types
 from delex.corpora.io.nested import value_at, without
 from delex.corpora.io.pair_reader import PairReader, ReadOptions, lined_up
-from delex.corpora.io.records import report_skipped
-from delex.corpora.io.sources import Source
+from delex.corpora.io.sources import Source, report_skipped
 from delex.corpora.io.writers import Fields, Layout, writer_for
 from delex.corpora.pairs import texts_of
 from delex.errors import DelexError, refuse_overwriting

@@ -12,7 +12,7 @@ from functools import cache, cached_property
 import regex
 
 from delex import paths
-from delex.corpora.io.lists import two_columns
+from delex.corpora.io.grids import two_columns
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError
 from delex.language.tokens import AnnotatedText

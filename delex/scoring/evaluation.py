@@ -29,7 +29,8 @@ from delex.nli.interface import Answers, NLIModel
 from delex.nli.prompting.calls import Job
 from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
 from delex.scoring.linear_classifier import CrossValidation, ShortcutScore, text_features
-from delex.statistics import Estimate, estimate, mean_over_seeds, paired_difference, share
+from delex.statistics import Estimate, estimate, paired_difference, share
+from delex.statistics.jackknife import Statistic
 
 _FAR_BELOW = 2 / 3  # of the accuracy that chance would give
 _MERGING = LabelRule.NON_ENTAILMENT, LabelRule.STANCES_JOINED  # the first merges more gold labels
@@ -285,15 +286,7 @@ def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
     """One model's score minus another's, with its interval. They must be comparable, and have the same rows."""
     if measure == "accuracy":
         return paired_difference(base.is_right, other.is_right, base.groups)
-    return estimate(
-        counts_by_group([base, other]), lambda totals: _difference(totals, measure, [base, other])
-    )
-
-
-def gain_over_seeds(runs: Sequence[tuple[Evaluation, Evaluation]], measure: Measure) -> Estimate:
-    """The mean `gain` of several seeds' pairs of models, all scored on the same rows."""
-    counts = np.stack(list(map(counts_by_group, runs)), 1)
-    return mean_over_seeds(counts, lambda totals: _difference(totals, measure, runs[0]))
+    return estimate(counts_by_group([base, other]), score_difference(base, other, measure))
 
 
 def counts_by_group(evaluations: Sequence[Evaluation]) -> Confusion:
@@ -302,5 +295,7 @@ def counts_by_group(evaluations: Sequence[Evaluation]) -> Confusion:
     return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)
 
 
-def _difference(totals: Confusion, measure: Measure, both: Sequence[Evaluation]) -> NDArray[np.float64]:
-    return np.diff(score(measure, totals, max((each.labels for each in both), key=len)))[..., 0]
+def score_difference(base: Evaluation, other: Evaluation, measure: Measure) -> Statistic:
+    """The statistic that gives the other model's score minus the base's, from sums of their `counts_by_group`."""
+    labels = max(base.labels, other.labels, key=len)
+    return lambda totals: np.diff(score(measure, totals, labels))[..., 0]

@@ -9,12 +9,6 @@ from delex import paths
 from delex.errors import DelexError
 
 
-def write_figures(name: str, figures: object, made_from: str) -> None:
-    with paths.staged(_file(name)) as draft:
-        text = json.dumps({"made_from": made_from, "figures": figures}, indent=1, ensure_ascii=False)
-        draft.write_text(text + "\n", "utf-8")
-
-
 def read_figures(name: str) -> Any:
     return _stored(name)["figures"]
 
@@ -26,12 +20,12 @@ def is_current(name: str, made_from: str) -> bool:
         return False
 
 
-def _file(name: str) -> Path:
+def figures_file(name: str) -> Path:
     return paths.SHIPPED / "results" / f"{name}.json"
 
 
 def _stored(name: str) -> Any:
-    file = _file(name)
+    file = figures_file(name)
     try:
         return _read(file, file.stat().st_mtime_ns)
     except (OSError, ValueError) as error:

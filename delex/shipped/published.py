@@ -4,9 +4,6 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from delex.nli.card import PLAIN_DA
-from delex.shipped.scores import Cell
-
 PAPER = "Panenghat et al. (2020)"
 
 # (network, training corpus, test set) -> masking -> score
@@ -22,22 +19,6 @@ SCORES = {
     ("da", "fever", "fever:test"): {"lex": 83.43, "oaner": 82.31, "oaner-ss": 75.26},
 }
 
-DIFFERENCES = (
-    "We find names with a small tagger that we trained, and the paper with CoreNLP.",
-    "The plain DA is 64 wide where the paper's is 200, and so has a dropout of 0.05 for 0.2. It trains with Adagrad in "
-    "batches of 128, not 32, and stops after three passes without a better dev score, not ten. Its sums are divided by 16.",
-    "The paper has GloVe's vector for each word. We have spaCy's 20,000, which words share, so the plain DA adds a fixed "
-    "part of its own to each word's.",
-    "“DA” and “ESIM” are our own builds. They learn a vector for each spelling, are told whether a word occurs on the "
-    "other side of the pair, and train for a few passes.",
-    "All our small networks read the first 200 words of the evidence.",
-    "Our MNLI models train on about a quarter of its training set.",
-    "FEVER gives no evidence for *not enough info*. We borrow it from other claims, so our FEVER scores are not for "
-    "quite the same task as the paper's.",
-    "To test on FNC-1, *not enough info* must be divided into *discuss* and *unrelated*. The paper gives no rule for "
-    "that, and our models learn one.",
-    "The paper's captions say accuracy and its text says each corpus's official measure. We follow the text.",
-)
 
 # Table 6: each predicted label's share of the OA-NER model's errors.
 ERROR_SHARES = {"agree": 46.23, "disagree": 11.64, "discuss": 31.84, "unrelated": 10.27}
@@ -62,11 +43,6 @@ TAG_NOTE = (
     "discuss and unrelated are 12.3% each, shown together as not enough info, and unrelated evidence shares no "
     "name with its claim, which strengthens the overlap cue."
 )
-
-
-def scores_of(cell: Cell) -> dict[str, float]:
-    """The paper's score under each masking, if it has this cell. Its DA stands beside both ours and the plain one."""
-    return SCORES.get(("da" if cell.network == PLAIN_DA else cell.network, cell.corpus, cell.test), {})
 
 
 def table(rows: Mapping[str, Mapping[str, object]], first_column: str) -> pd.DataFrame:

@@ -1,11 +1,14 @@
-"""The scores that `delex reproduce` wrote, looked up by model and test set."""
+"""The scores that `delex reproduce` wrote, looked up by model and test set, and those that a user adds."""
 
 from collections.abc import Iterable
-from statistics import fmean
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from delex.nli.card import PLAIN_DA
-from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS, Recipe
+from delex.corpora.loading import load_corpus
+from delex.language.bulk import Work
+from delex.nli.loading import load_model
+from delex.scoring.evaluation import Evaluation, evaluate, gain
+from delex.shipped.recipes import CORPORA, RECIPES, TESTS, Recipe
 from delex.statistics import Estimate
 
 ScoreRecord = dict[str, Any]
@@ -19,10 +22,6 @@ class Cell(NamedTuple):
     test: str
     variant: str = ""
 
-    @property
-    def is_in_domain(self) -> bool:
-        return self.test.partition(":")[0] == CORPORA[self.corpus].test.partition(":")[0]
-
     def seeds(self, masking: str) -> list["Cell"]:
         """This cell for each seed that a masking was trained with."""
         recipe = Recipe(self.network, self.corpus, masking, self.variant)
@@ -30,11 +29,6 @@ class Cell(NamedTuple):
 
     def __str__(self) -> str:
         return f"{CORPORA[self.corpus].title} → {TESTS[self.test]}"
-
-
-# The cells of the paper's Tables 3 and 4 that its own network is run on.
-ACROSS = (Cell(PLAIN_DA, "fever", "fnc1:test"), Cell(PLAIN_DA, "fnc", "fever:test"))
-WITHIN = (Cell(PLAIN_DA, "fnc", "fnc1:test"), Cell(PLAIN_DA, "fever", "fever:test"))
 
 
 class Results(dict[tuple[Cell, str], ScoreRecord]):
@@ -52,14 +46,6 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
         """A masking's gain over the unmasked model: the mean over seeds if there are several, or the one seed's."""
         return self.gain_over_seeds(cell, masking) or gain_of(self[cell, masking])
 
-    def gains(self, masking: str) -> dict[Cell, Estimate]:
-        """A masking's gain over the unmasked model, for each of the paper's models on each test set."""
-        return {
-            cell: self.gain(cell, masking)
-            for cell, its in self
-            if its == masking and not cell.variant and cell.test in TESTS and cell.network in ("da", "esim")
-        }
-
     def gain_over_seeds(self, cell: Cell, masking: str = "oaner") -> Estimate | None:
         """The mean gain over lex, where several seeds were trained. `cell` is the first seed's."""
         found = self.get((cell, masking), {}).get("over_seeds")
@@ -73,16 +59,31 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
         """One field of each seed's record. `cell` is the first seed's."""
         return [self[each, masking][field] for each in cell.seeds(masking)]
 
-    @property
-    def encoder_cells(self) -> list[Cell]:
-        """The cells in which the pretrained encoder was trained with several seeds, at the small budget."""
-        return [cell for test in ENCODER_TESTS if self.seeds(cell := Cell(ENCODER, "fever", test, SMALL)) > 1]
-
-    def dev_accuracy(self, masking: str, tuning: str) -> float:
-        """The mean accuracy on the dev sets, by which a student chooses its teachers."""
-        return fmean(self[Cell("da", "fever", dev, tuning), masking]["accuracy"] for dev in TUNING_SETS)
-
 
 def gain_of(record: ScoreRecord) -> Estimate:
     """One seed's gain over lex."""
     return Estimate(record["gain"], record["low"], record["high"])
+
+
+def score_record(recipe: Recipe, test: str, own: Evaluation, unmasked: Evaluation | None) -> ScoreRecord:
+    """A model's scores on a test set, with its gain over the `unmasked` model if one is given."""
+    measure = own.measure
+    record = asdict(recipe) | {"test": test, "rows": len(own.corpus), "measure": measure, **own.scores}
+    record["score"] = record[measure]
+    record["constant"] = max(baseline[measure] for baseline in own.baselines.values())
+    if not recipe.variant and test in (corpus.test for corpus in CORPORA.values()):
+        record |= {"labels": own.labels, "confusion": own.confusion().tolist()}
+    if unmasked:
+        value, low, high = (None if x is None else round(x, 4) for x in gain(unmasked, own, measure)[:3])
+        record |= {"gain": value, "low": low, "high": high}
+    return record
+
+
+def mednli_records(work: Work) -> list[ScoreRecord]:
+    """The scores on MedNLI, for a user who has supplied it. They need no other corpus."""
+    corpus, lex, oaner = load_corpus("mednli:test"), RECIPES["da-mnli-lex"], RECIPES["da-mnli-oaner"]
+    unmasked, masked = (evaluate(load_model(recipe.name), corpus, work) for recipe in (lex, oaner))
+    return [
+        score_record(lex, corpus.name, unmasked, None),
+        score_record(oaner, corpus.name, masked, unmasked),
+    ]

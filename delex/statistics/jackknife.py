@@ -61,40 +61,6 @@ def balanced_accuracy(is_right: ArrayLike, gold: ArrayLike, groups: ArrayLike, t
     return Estimate(value, max(low or 0, 0), high)
 
 
-def mean_over_seeds(counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None) -> Estimate:
-    """The mean of a statistic over seeds of training, with an interval for both the seeds and the test set.
-
-    The arguments are those of `estimate`, but the last dimension of what `statistic` gives is the seed.
-    """
-    by_seed = statistic(counts.sum(0))
-    seeds = len(by_seed)
-    between_seeds = Variance(by_seed.var(ddof=1) / seeds, seeds - 1) if seeds > 1 else None
-    between_groups = group_variance(counts, lambda totals: statistic(totals).mean(-1), sizes)
-    return from_variances(float(by_seed.mean()), [between_seeds, between_groups])
-
-
-def difference_over_seeds(
-    first: Floats, second: Floats, statistic: Statistic, sizes: ArrayLike | None = None, tests: int = 1
-) -> Estimate:
-    """The `mean_over_seeds` of the second way to train, less that of the first.
-
-    Both are (groups, seeds, ...), over the same groups. Each has two seeds or more, and their seeds are unrelated.
-    `tests` is as in `from_variances`.
-    """
-    counts, split = np.concatenate([first, second], 1), [first.shape[1]]
-
-    def difference(totals: Floats) -> Floats:
-        before, after = np.split(statistic(totals), split, -1)
-        return np.asarray(after.mean(-1) - before.mean(-1))
-
-    between_seeds = [
-        Variance(each.var(ddof=1) / len(each), len(each) - 1)
-        for each in np.split(statistic(counts.sum(0)), split)
-    ]
-    variances = [*between_seeds, group_variance(counts, difference, sizes)]
-    return from_variances(float(difference(counts.sum(0))), variances, tests=tests)
-
-
 def group_variance(
     counts: Floats, statistic: Statistic, sizes: ArrayLike | None = None, limit: float = 1
 ) -> Variance | None:

@@ -83,7 +83,7 @@ class ReadFlags:
         )
 
     def load(self, file: str, keep_swaps: bool = False) -> "Corpus":
-        from delex.corpora.io.records import report_skipped
+        from delex.corpora.io.sources import report_skipped
         from delex.corpora.loading import load_corpus
 
         corpus = load_corpus(file, replace(self.options(), keep_swaps=keep_swaps))

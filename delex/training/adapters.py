@@ -6,8 +6,6 @@ import numpy as np
 import torch
 
 from delex.corpora.labels import agrees
-from delex.edits.negations import Negations
-from delex.edits.training_swaps import TrainingSwaps
 from delex.language.bulk import Work
 from delex.nli.families.lora_encoder import input_texts, load_base
 from delex.nli.interface import checked_probabilities
@@ -31,13 +29,7 @@ def fit_on_base(training: Training, checkpoint: Path, work: Work) -> TrainingRes
 
     # A row from elsewhere allows every output that its label agrees with.
     more = [*training.mixed.pairs] if training.mixed else []
-    edits = (
-        TrainingSwaps(claim_only=training.claim_swaps).edits(split.pairs, work)
-        if training.claim_swaps
-        else []
-    )
-    edits += Negations(training.negations).edits(split.pairs, work) if training.negations else []
-    more += [edit.pair for edit in edits]
+    more += [edit.pair for kind in training.perturbations for edit in kind.edits(split.pairs, work)]
     allowed = [[name == label for name in classes] for label in split.finer or split.labels]
     allowed += training.swap_outputs()
     allowed += [[agrees(name, str(pair.label)) for name in classes] for pair in more]

@@ -15,6 +15,7 @@ from torch import Tensor
 from delex.corpora.labels import MAX_LABELS, in_order
 from delex.corpora.metrics import scores_of
 from delex.corpora.pairs import Pair, texts_of
+from delex.edits.interface import Perturbation
 from delex.errors import DelexError, setting
 from delex.language.other_recognizers import labels_of
 from delex.language.wordnet.supersenses import senses
@@ -59,19 +60,13 @@ class Training:
     # For an adapter alone:
     base: tuple[str, str | None] | None = None  # the encoder's name or folder, and its revision
     mixed: Split | None = None  # rows of another corpus, so that what the base knows is not forgotten
-    claim_swaps: int = 0  # how many to make of the training rows
-    negations: int = 0  # likewise
+    perturbations: Sequence[Perturbation] = ()  # whose edits of the training rows are learnt too
+    mixture: Mixture | None = None  # those two, as the card records them
 
     @cached_property
     def outputs(self) -> dict[str, str]:
         """The classes to learn, in order, each with the label that it is shown as."""
         return _outputs(self.train)
-
-    @property
-    def mixture(self) -> Mixture | None:
-        if self.mixed is None:
-            return None
-        return Mixture(self.mixed.name, len(self.mixed.pairs), self.claim_swaps, self.negations)
 
     @cached_property
     def identity(self) -> tuple[object, ...]:

@@ -10,10 +10,11 @@ import numpy as np
 from delex.corpora.metrics import score
 from delex.errors import DelexError
 from delex.nli.card import PLAIN_DA
-from delex.scoring.evaluation import Evaluation, counts_by_group, gain_over_seeds
+from delex.scoring.evaluation import Evaluation, counts_by_group
 from delex.shipped.recipes import ENCODER, SMALL, STEPS, Recipe
-from delex.statistics import Estimate, difference_over_seeds, mean_over_seeds
+from delex.statistics import Estimate
 from rebuild.experiments.runs import stored_evaluations
+from rebuild.experiments.seeds import difference_over_seeds, gain_over_seeds, mean_over_seeds
 
 ACROSS, WITHIN = "fnc1:test", "fever:test"
 OUR_DA = "da"

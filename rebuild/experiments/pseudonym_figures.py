@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from delex.corpora.corpus import Corpus
-from delex.corpora.splits import groups_of, sample_by_group
+from delex.corpora.splits import groups_of
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.masking.policy import LEX, OANER, PRESETS, PSEUDONYMS
@@ -16,6 +16,7 @@ from delex.shipped.recipes import RECIPES
 from delex.statistics import paired_difference
 from rebuild.experiments import pseudonym_study as study
 from rebuild.experiments.runs import corpus_named, stored_evaluations
+from rebuild.experiments.samples import sample_by_group
 
 _CORPORA = study.FEVER, study.SYMMETRIC
 _ByMasking = dict[str, Evaluation]  # all on the same rows

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from delex import paths
 from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import Pair
-from delex.corpora.splits import groups_of, sample_by_group
+from delex.corpora.splits import groups_of
 from delex.language.bulk import Work
 from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, output_probabilities
 from delex.nli.interface import Answers, NLIModel, Probabilities
@@ -20,11 +20,13 @@ from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.scoring.evaluation import Evaluation
 from delex.shipped.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, HARMLESS, REMEDY_TESTS
-from delex.statistics import mean_over_seeds, ratio
+from delex.statistics import ratio
 from delex.studies.swaps.swap_test import SwappedCorpus, SwapTest, swapped_corpus
 from delex.training.configuration import training_for
 from delex.training.trainer import is_made_by, train
 from rebuild.experiments.runs import corpus_named
+from rebuild.experiments.samples import sample_by_group
+from rebuild.experiments.seeds import mean_over_seeds
 
 ROWS, DEV_ROWS, SWAPPED_ROWS, SEEDS = 20_000, 2000, 4000, 3
 

@@ -13,10 +13,13 @@ from delex import paths
 from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
-from delex.corpora.splits import sample_by_group, training_rows
+from delex.corpora.splits import training_rows
+from delex.edits.interface import Perturbation
+from delex.edits.training_swaps import TrainingSwaps
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION
+from delex.nli.card import Mixture
 from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
@@ -27,7 +30,9 @@ from delex.training.configuration import training_for
 from delex.training.plan import Split, Training
 from delex.training.trainer import train, training_counts
 from rebuild.experiments.encodings import cached_encodings
+from rebuild.experiments.negations import Negations
 from rebuild.experiments.plain_pairs import plain_pairs
+from rebuild.experiments.samples import balanced, sample_by_group
 from rebuild.experiments.staleness import masker_digest
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
@@ -42,16 +47,17 @@ def training_of(recipe: Recipe) -> Training:
     if not (budget := recipe.budget):
         training = training_for(corpus, dev, recipe.settings)
         return replace(training, architecture=recipe.step or training.architecture)
-    mnli = corpus_named(CORPORA["mnli"].train).balanced(budget.mnli_per_label)
+    mnli = balanced(corpus_named(CORPORA["mnli"].train), budget.mnli_per_label)
     training = training_for(
-        corpus.balanced(budget.fever_per_label), dev and training_rows(dev, _CARD_ROWS), recipe.settings
+        balanced(corpus, budget.fever_per_label), dev and training_rows(dev, _CARD_ROWS), recipe.settings
     )
-    return replace(
-        training,
-        mixed=Split(mnli.name, mnli.pairs),
-        claim_swaps=budget.claim_swaps,
-        negations=budget.negations,
-    )
+    perturbations: list[Perturbation] = []
+    if budget.claim_swaps:
+        perturbations.append(TrainingSwaps(claim_only=budget.claim_swaps))
+    if budget.negations:
+        perturbations.append(Negations(budget.negations))
+    mixture = Mixture(mnli.name, len(mnli), budget.claim_swaps, budget.negations)
+    return replace(training, mixed=Split(mnli.name, mnli.pairs), perturbations=perturbations, mixture=mixture)
 
 
 def carry_out(recipe: Recipe, again: bool, work: Work) -> None:

@@ -1,6 +1,7 @@
 """Digests of what the shipped figures and predictions were made from, by which one knows that they are stale."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from delex.language.bulk import Work, map_pairs
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ALL_PRESETS
+from delex.shipped.figures import figures_file
 
 
 def digest(patterns: Sequence[str]) -> str:
@@ -38,3 +40,10 @@ def masker_digest() -> bytes:
 def _masked_texts(pair: AnnotatedPair) -> list[tuple[str, str]]:
     maskings = (mask_pair(pair, policy) for policy in ALL_PRESETS.values())
     return [(each.claim.text, each.evidence.text) for each in maskings]
+
+
+def write_figures(name: str, figures: object, made_from: str) -> None:
+    """Store figures in models/results, with the digest of what they were made from."""
+    with paths.staged(figures_file(name)) as draft:
+        text = json.dumps({"made_from": made_from, "figures": figures}, indent=1, ensure_ascii=False)
+        draft.write_text(text + "\n", "utf-8")

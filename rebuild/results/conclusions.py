@@ -8,14 +8,14 @@ from typing import Any
 from delex.display.estimates import points, share_text
 from delex.display.text import joined
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
-from delex.shipped import published
 from delex.shipped.figures import read_figures
 from delex.shipped.recipes import CORPORA, ENCODER, PLAIN_PAIRS, TESTS
-from delex.shipped.scores import ACROSS, Cell, Results
+from delex.shipped.scores import Cell, Results
 from delex.statistics import Estimate
 from delex.studies.errors.display.causes import causes_sentence, traced
 from delex.vocabulary import MASKING_PHRASES
 from rebuild.experiments import pseudonym_study
+from rebuild.results.cells import ACROSS, encoder_cells, is_in_domain, published_scores, small_network_gains
 from rebuild.results.masking_costs import Swaps, control_rate, excess, flip_change, flip_rate, on_both
 
 CHART_KEY = (
@@ -153,8 +153,8 @@ def paper_conclusion(results: Results) -> str:
 
 def small_networks_conclusion(results: Results, masking: str) -> str:
     """How often a masking helps and hurts DA and ESIM, on their own corpus and on others."""
-    cells = results.gains(masking)
-    within, across = ([cell for cell in cells if cell.is_in_domain == own] for own in (True, False))
+    cells = small_network_gains(results, masking)
+    within, across = ([cell for cell in cells if is_in_domain(cell) == own] for own in (True, False))
     return (
         f"We ran {len(across)} tests on a corpus that the model was not trained on, and {_tally(results, across, masking)}. "
         f"We ran {len(within)} on its own corpus, and {_tally(results, within, masking)}.{_trained_once(results, cells, masking)}"
@@ -163,7 +163,7 @@ def small_networks_conclusion(results: Results, masking: str) -> str:
 
 def encoder_conclusion(results: Results) -> str:
     """Whether OA-NER helps the pretrained encoder on the corpora that it was tested on."""
-    cells = results.encoder_cells
+    cells = encoder_cells(results)
     return (
         f"We trained the encoder {results.seeds(cells[0])} times with names masked, and as many times without. We "
         f"tested the runs on {len(cells)} corpora, and {_tally(results, cells, OANER.name)}."
@@ -212,7 +212,7 @@ def _moves(gain: Estimate, of: str = " of accuracy") -> str:
 
 
 def _published_gain(cell: Cell) -> float:
-    scores = published.scores_of(cell)
+    scores = published_scores(cell)
     return scores[OANER.name] - scores[LEX.name]
 
 

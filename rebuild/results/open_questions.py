@@ -19,6 +19,7 @@ from delex.shipped.recipes import (
     TUNINGS,
 )
 from delex.shipped.scores import Cell, Results, gain_of
+from rebuild.results.cells import dev_accuracy
 
 TUNING = (
     "Each student tried two sets of teachers at two weights, and kept whichever did best on the dev pairs. The weight "
@@ -91,7 +92,7 @@ def tuning_table(results: Results) -> pd.DataFrame:
                 corpus_title(dev): percent(results[Cell("da", "fever", dev, name), masking]["score"])
                 for dev in TUNING_SETS
             },
-            "mean": percent(results.dev_accuracy(masking, name)),
+            "mean": percent(dev_accuracy(results, masking, name)),
             "chosen": "yes" if name == best else "",
         }
         for masking, best in BEST_TUNING.items()

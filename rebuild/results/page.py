@@ -6,12 +6,13 @@ from typing import Literal
 import pandas as pd
 
 from delex.shipped import published, wording
-from delex.shipped.figures import read_figures, write_figures
+from delex.shipped.figures import read_figures
 from delex.shipped.scores import Results
 from delex.shipped.wording import ChartKind, PageBlock
 from delex.studies.errors.display import causes
 from delex.vocabulary import MASKING_PHRASES
 from rebuild.experiments import plain_pairs, pseudonym_study
+from rebuild.experiments.staleness import write_figures
 from rebuild.results import (
     conclusions,
     masking_costs,
@@ -20,6 +21,7 @@ from rebuild.results import (
     remedy_tables,
     score_tables,
 )
+from rebuild.results.cells import DIFFERENCES, encoder_cells
 
 _METHOD = "How this is measured"
 
@@ -97,7 +99,9 @@ def _encoder(results: Results) -> list[PageBlock]:
     return [
         _words("heading", "Does it pay off on other corpora?"),
         _words("text", conclusions.encoder_conclusion(results)),
-        _table("table", score_tables.seed_scores(results, results.encoder_cells), score_tables.ENCODER_SEEDS),
+        _table(
+            "table", score_tables.seed_scores(results, encoder_cells(results)), score_tables.ENCODER_SEEDS
+        ),
         _words("caption", score_tables.OTHER_CORPORA),
         _folded(
             "The scores of the three encoders that come with this app",
@@ -142,7 +146,7 @@ def _paper(results: Results) -> list[PageBlock]:
 def _checks(results: Results) -> list[PageBlock]:
     """How our runs differ from the paper's, and the scores that ours must beat."""
     return [
-        _folded("How our runs differ from the paper's", _bullets(published.DIFFERENCES)),
+        _folded("How our runs differ from the paper's", _bullets(DIFFERENCES)),
         _folded(
             "How far does a model get without the evidence?",
             _words(

@@ -8,10 +8,10 @@ from delex.corpora.metrics import MEASURE_TITLES
 from delex.display.estimates import percent, points, signed
 from delex.guides.results.wording import OUR_SCORES, READINGS, ROW_HEADING, our_columns
 from delex.masking.policy import PRESETS
-from delex.shipped import published
 from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, TESTS
-from delex.shipped.scores import ACROSS, WITHIN, Cell, Results, gain_of
+from delex.shipped.scores import Cell, Results, gain_of
 from delex.vocabulary import MASKING_TITLES, NETWORK_NAMES
+from rebuild.results.cells import ACROSS, WITHIN, published_scores, small_network_gains
 
 KEY = (
     "Columns marked “ours” are our runs, and those marked “paper” are the paper's. Scores read unmasked → masked. A gain is the masked model's score "
@@ -79,7 +79,7 @@ def grid(results: Results, masking: str) -> pd.DataFrame:
             "high": gain.high and float(signed(gain.high, 2)),
             "could be chance": gain.could_be_zero,
         }
-        for cell, gain in results.gains(masking).items()
+        for cell, gain in small_network_gains(results, masking).items()
         for record in [results[cell, masking]]
     )
 
@@ -142,7 +142,7 @@ def _table(results: Results, cells: Sequence[Cell], maskings: Sequence[str] = ("
 
 def _theirs(cell: Cell, masking: str) -> dict[str, str]:
     """The paper's columns of one row, if it has that row."""
-    if not (scores := published.scores_of(cell)):
+    if not (scores := published_scores(cell)):
         return {}
     return {
         "paper: gain": f"{scores[masking] - scores['lex']:+.1f}",

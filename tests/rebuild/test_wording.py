@@ -8,7 +8,8 @@ import pytest
 from delex import paths
 from delex.errors import DelexError
 from delex.shipped import wording
-from delex.shipped.figures import read_figures, write_figures
+from delex.shipped.figures import read_figures
+from rebuild.experiments.staleness import write_figures
 from rebuild.results import page
 
 

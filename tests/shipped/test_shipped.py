@@ -20,6 +20,7 @@ from rebuild import reproduction
 from rebuild.experiments import runs
 from rebuild.experiments.staleness import digest
 from rebuild.results import conclusions, open_questions, score_tables
+from rebuild.results.cells import dev_accuracy
 
 PAPERS = [
     recipe for recipe in RECIPES.values() if recipe.is_listed and not recipe.variant and not recipe.budget
@@ -174,7 +175,7 @@ def test_the_dial_offers_a_model_only_for_its_own_policy():
 @pytest.mark.parametrize("masking", BEST_TUNING)
 def test_a_student_keeps_the_teaching_that_is_best_on_dev(masking):
     results = Results(read_figures("scores"))
-    best = max(TUNINGS, key=lambda name: results.dev_accuracy(masking, name))
+    best = max(TUNINGS, key=lambda name: dev_accuracy(results, masking, name))
     assert BEST_TUNING[masking] == best
     assert {cell.test for cell, _ in results if cell.variant in TUNINGS} == {"fever:dev", "symmetric:dev"}
 

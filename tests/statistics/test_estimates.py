@@ -4,15 +4,8 @@ from scipy.stats import binomtest
 
 from delex.corpora.metrics import score
 from delex.display.estimates import interval_text, p_text, points, share_text
-from delex.statistics import (
-    Estimate,
-    Variance,
-    estimate,
-    from_variances,
-    mean_over_seeds,
-    paired_difference,
-    share,
-)
+from delex.statistics import Estimate, Variance, estimate, from_variances, paired_difference, share
+from rebuild.experiments.seeds import mean_over_seeds
 
 
 def fixed_of_200(fixed):

@@ -11,13 +11,11 @@ from delex.statistics import (
     area_above_chance,
     area_difference,
     design_effects,
-    difference_over_seeds,
     estimate,
     following,
     lean_p_values,
     leaning_labels,
     mean,
-    mean_over_seeds,
     paired_difference,
     q_values,
     ratio,
@@ -25,6 +23,7 @@ from delex.statistics import (
     share_interval,
 )
 from delex.studies.impact.differential import differential
+from rebuild.experiments.seeds import difference_over_seeds, mean_over_seeds
 
 RUNS = 600
 TERMS = 5000

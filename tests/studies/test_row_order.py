@@ -14,7 +14,6 @@ from delex.corpora.draws import group_ranks
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, seeded_splits, training_rows
-from delex.edits.negations import Negations
 from delex.edits.training_swaps import TrainingSwaps
 from delex.language.bulk import Work
 from delex.report.audit import audit
@@ -32,6 +31,7 @@ from delex.studies.probe.plan import plan_probe
 from delex.studies.swaps.swap_test import flip_rates
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
+from rebuild.experiments.negations import Negations
 
 WORK = Work()
 

@@ -5,9 +5,9 @@ import pytest
 from delex import mask
 from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
-from delex.corpora.splits import sample_by_group
 from delex.guides.compare.comparison import compares_numbers
 from rebuild.experiments.plain_pairs import plain_pairs
+from rebuild.experiments.samples import sample_by_group
 
 
 @pytest.mark.parametrize(("groups", "size", "drawn"), [(1000, 4, {4}), (110, 200, None)])

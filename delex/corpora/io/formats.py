@@ -14,8 +14,7 @@ from pyarrow import parquet
 from delex.corpora.io import grids
 from delex.corpora.io.columns import Columns
 from delex.corpora.io.nested import MAX_DEPTH, is_too_deep
-from delex.corpora.io.records import FENCE, BadRow, HeaderMatcher, Record
-from delex.corpora.io.sources import Source
+from delex.corpora.io.sources import FENCE, BadRow, HeaderMatcher, Record, Source
 from delex.errors import DelexError
 
 MAX_ROWS = 1_000_000  # MNLI has 392,702 training rows and SNLI 550,152

@@ -20,8 +20,7 @@ from delex.corpora.io.columns import (
 )
 from delex.corpora.io.formats import check_limits, declared_types, records
 from delex.corpora.io.nested import passed_over, text_of, text_paths, value_at
-from delex.corpora.io.records import BadRow, Record
-from delex.corpora.io.sources import Source
+from delex.corpora.io.sources import BadRow, Record, Source
 from delex.corpora.io.treebank import detokenize, is_tokenized
 from delex.corpora.labels import check_label_map, clean_label, mapped_label, meaning_of, plain_cell
 from delex.corpora.pairs import Pair

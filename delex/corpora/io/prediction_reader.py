@@ -21,8 +21,7 @@ from delex.corpora.io.columns import (
 )
 from delex.corpora.io.formats import records
 from delex.corpora.io.frames import FrameSource
-from delex.corpora.io.records import BadRow, Record
-from delex.corpora.io.sources import Source
+from delex.corpora.io.sources import BadRow, Record, Source
 from delex.corpora.labels import own_label, plain_cell
 from delex.errors import DelexError
 

@@ -1,18 +1,20 @@
-"""A file's bytes or text, on disk or in memory, unpacked if it is compressed."""
+"""A file's bytes or text, on disk or in memory and unpacked if need be, and the records that its rows become."""
 
 import bz2
 import gzip
 import hashlib
 import io
+import logging
 import lzma
+import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, TextIO
+from typing import IO, Any, NamedTuple, Protocol, TextIO
 
 import chardet
 
@@ -25,6 +27,7 @@ _SKIPS_MARK = {"utf-8": "utf-8-sig", "utf8": "utf-8-sig"}
 _CHUNK = 1 << 20
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+FENCE = re.compile(r"```\w*\s*")  # a line that comes along when rows are copied from a chat
 
 
 @dataclass(frozen=True)
@@ -152,3 +155,37 @@ class Source:
             )
         self.check_size(files[0].file_size)
         return files[0]
+
+
+class HeaderMatcher(Protocol):
+    """A protocol for telling the row of column names from a title above it."""
+
+    def is_header(self, cells: Iterable[str]) -> bool: ...
+
+
+class Record(NamedTuple):
+    """One row of a file, by column name."""
+
+    place: str  # "line 7", or "row 7" where the format has no lines
+    fields: dict[str, Any]  # tidied: a cell has no spaces around it, and NaN is None
+    verbatim: dict[str, Any] | None = None  # the same fields as the file has them, where that differs
+
+    @property
+    def is_empty(self) -> bool:
+        return all(value in (None, "") for value in self.fields.values())
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    """A row that could not be read, and why."""
+
+    place: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
+
+def report_skipped(rows: Iterable[BadRow]) -> None:
+    for row in rows:
+        logging.getLogger(__name__).warning("Skipped %s.", row)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from delex.corpora.io.lists import two_columns
+from delex.corpora.io.grids import two_columns
 from delex.corpora.io.sources import Source
 from delex.errors import DelexError, setting
 from delex.language.wordnet.relations import Language, relations

@@ -10,8 +10,7 @@ from delex.display.text import plain
 from delex.guides.results.tabs import stored
 from delex.guides.results.wording import ROW_HEADING, our_columns
 from delex.shipped.figures import read_figures
-from delex.shipped.score_records import mednli_records
-from delex.shipped.scores import Cell, Results
+from delex.shipped.scores import Cell, Results, mednli_records
 from delex.shipped.wording import PageBlock
 from delex.ui import waiting
 from delex.ui.state import visit

@@ -7,8 +7,9 @@ from delex.corpora.draws import random_order
 from delex.corpora.labels import Meaning, meaning_of
 from delex.corpora.pairs import Pair, texts_of
 from delex.edits.interface import Edit, Expected
+from delex.edits.term_edits import main_verb
 from delex.language.bulk import Work, map_pairs
-from delex.language.tokens import AnnotatedPair, Token
+from delex.language.tokens import AnnotatedPair
 from delex.masking.detection.mentions import NEGATION
 
 # With one of these, "not" gives a double negation, or may not give the opposite claim.
@@ -44,14 +45,6 @@ class Negations:
             *sample(Meaning.REFUTES, Meaning.SUPPORTS, self.most - self.most // 3),
             *sample(Meaning.NEITHER, Meaning.NEITHER, self.most // 3),
         ]
-
-
-def main_verb(tokens: Sequence[Token]) -> Token | None:
-    """The verb of the first sentence that "not" would stand beside: its first auxiliary, or else its root."""
-    root = next((place for place, token in enumerate(tokens) if token.dep == "ROOT"), None)
-    if root is None:
-        return None
-    return next((t for t in tokens[:root] if t.head == root and t.dep in ("aux", "auxpass")), tokens[root])
 
 
 def _negated_claim(pair: AnnotatedPair) -> str | None:

@@ -1,8 +1,8 @@
 import pytest
 
 from delex.corpora.pairs import Pair
-from delex.edits.negations import Negations
 from delex.language.bulk import Work
+from rebuild.experiments.negations import Negations
 
 
 def negated(claim, label="refutes"):
