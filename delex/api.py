@@ -4,7 +4,7 @@ The functions named `…_of`, here and in a study's `api.py`, are not exported. 
 cautions, for the public function that turns the result into a DataFrame and for the command that prints it.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -27,15 +27,13 @@ from delex.corpora.io.columns import AND, Columns
 from delex.corpora.io.copies import left_out_sentence
 from delex.corpora.io.frames import index_of
 from delex.corpora.io.pair_reader import ReadOptions, lined_up
-from delex.corpora.io.writers import Fields
 from delex.corpora.labels import label_map_of, own_label
-from delex.corpora.loading import source_of
 from delex.display import conditions, scores
 from delex.display.notebook import RichMaskedPair
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.masking import masker
-from delex.masking.corpus_masking import CheckedFile, left_out_columns, mask_file, masked_rows
+from delex.masking.corpus_masking import left_out_columns, masked_rows
 from delex.masking.policy import policy_named
 from delex.nli.interface import NLIModel, Probabilities
 from delex.progress import warn
@@ -134,25 +132,6 @@ def mask_corpus(
     with in_this_process() as work:
         frame = pd.DataFrame(masked_rows(rows, read.columns, policy, work, left_out), index=index)
     return frame.drop(columns=frame.columns.intersection(levels))
-
-
-def masked_file_of(
-    file: str,
-    options: ReadOptions,
-    masking: str,
-    work: Work,
-    out: Path | None,
-    keep_columns: Sequence[str] = (),
-) -> Iterable[Fields]:
-    """Mask a file of any size a chunk at a time, for `delex mask`.
-
-    It is written to `out`, with a manifest. Without `out`, its rows are returned.
-    """
-    policy, source = policy_named(masking), source_of(file)
-    if not out:
-        return CheckedFile(source, options, policy, keep_columns).masked(work)
-    mask_file(source, options, policy, work, out, [Path(masking).expanduser()], keep_columns)
-    return ()
 
 
 def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredictions]) -> pd.DataFrame:

@@ -4,15 +4,17 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 import typer
 
-from delex.cli import data, masking, models, policy, report, serving, training
+from delex.cli import data, masking, models, serving, training
 from delex.errors import DelexError, as_flag, settings_spelt
 from delex.nli.prompting import calls
 from delex.progress import warn
 from delex.studies import modules_named
 from delex.terminal.messages import Messages
+from delex.terminal.options import with_flag_groups
 
 app = typer.Typer(
     help="Mask the names in claims and evidence, and study what models learn from them.",
@@ -22,19 +24,20 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(serving.serve)
-for command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     masking.mask,
-    policy.policy,
+    masking.policy,
     models.predict,
     training.train,
     training.debias,
     models.evaluate,
-    *(each for module in modules_named("command") for each in module.COMMANDS),
-    report.tables,
-    report.report,
+    *(command for module in modules_named("command") for command in module.COMMANDS),
+    models.tables,
+    models.report,
     training.reproduce,
-):
-    app.command()(command)
+)
+for command in _COMMANDS:
+    app.command()(with_flag_groups(command))
 app.add_typer(data.app, name="data")
 
 
@@ -59,11 +62,8 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         place = os.fsdecode(error.filename) if error.filename else "the output"
-        logger.error(
-            "Error: cannot use %s (%s). Check the path, its permissions and the free space.",
-            place,
-            error.strerror or error,
-        )
+        remedy = "Check the path, its permissions and the free space."
+        logger.error("Error: cannot use %s (%s). %s", place, error.strerror or error, remedy)
         try:
             sys.stdout.flush()
         except OSError:  # Python would try again as it exits, and print a second message

@@ -90,13 +90,7 @@ def mask(
     if download:
         get(names)
     sources = {name: source_of(name) for name in files}
+    options = ReadOptions(skip_bad_rows=True, rows=rows)
     with working(processes, scheduler) as work:
         for name, source in sources.items():
-            mask_file(
-                source,
-                ReadOptions(skip_bad_rows=True, rows=rows),
-                policy,
-                work,
-                files[name],
-                [Path(masking).expanduser()],
-            )
+            mask_file(source, options, policy, work, files[name], [Path(masking).expanduser()])

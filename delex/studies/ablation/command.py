@@ -5,30 +5,25 @@ from typing import Annotated
 
 from typer import Option
 
-from delex.terminal.external_models import ExternalModelFlags, ReadPredictions, WritePairs
 from delex.terminal.messages import say
 from delex.terminal.options import (
     SEVERAL_MODELS_HELP,
+    ExternalFlags,
     File,
     Json,
-    PredictionColumns,
     Processes,
     ReadFlags,
-    reads_pairs,
     working,
 )
 
 _RECALLED = 5  # claims that are printed for each model
 
 
-@reads_pairs
 def ablate(
     reading: ReadFlags,
+    external: ExternalFlags,
     file: File,
     model: Annotated[list[str] | None, Option(help=SEVERAL_MODELS_HELP)] = None,
-    write_pairs: WritePairs = None,
-    read_predictions: ReadPredictions = None,
-    prediction_column: PredictionColumns = None,
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
@@ -39,7 +34,6 @@ def ablate(
     from delex.studies.ablation import wording
     from delex.studies.ablation.api import ablation_of
 
-    external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
     external.check(model or (), [file, reading.bodies])
     corpus = reading.load(file)
     models = load_models(model, corpus) if model else []

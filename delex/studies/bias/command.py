@@ -7,7 +7,7 @@ from typer import Option
 
 from delex.errors import DelexError
 from delex.terminal.messages import say
-from delex.terminal.options import File, Json, Masking, Processes, ReadFlags, reads_pairs, working
+from delex.terminal.options import File, Json, Masking, Processes, ReadFlags, working
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +20,6 @@ _SIDE_HELP, _MIN_CLAIMS_HELP = (
 )
 
 
-@reads_pairs
 def bias(
     reading: ReadFlags,
     file: File,
@@ -76,7 +75,6 @@ def bias(
         logger.info("These are the first %d. --json prints all.", _PRINTED)
 
 
-@reads_pairs
 def ledger(
     reading: ReadFlags,
     file: File,

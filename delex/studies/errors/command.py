@@ -7,17 +7,7 @@ from typer import Option
 
 from delex.progress import warn
 from delex.terminal.messages import WIDTH, say
-from delex.terminal.options import (
-    MODEL_HELP,
-    File,
-    Json,
-    PredictionColumns,
-    PredictionId,
-    Processes,
-    ReadFlags,
-    reads_pairs,
-    working,
-)
+from delex.terminal.options import MODEL_HELP, File, Json, PredictionFlags, Processes, ReadFlags, working
 
 if TYPE_CHECKING:
     from delex.language.bulk import Work
@@ -26,9 +16,9 @@ if TYPE_CHECKING:
 _PRINTED, _SLICES_PRINTED, _ERRORS_PRINTED = 20, 5, 5
 
 
-@reads_pairs
 def errors(
     reading: ReadFlags,
+    predictions: PredictionFlags,
     file: File,
     model: Annotated[
         list[str],
@@ -36,21 +26,18 @@ def errors(
             help=f"Once, or twice with the unmasked one first. {MODEL_HELP} One alone may be a file of predictions."
         ),
     ],
-    prediction_column: PredictionColumns = None,
-    prediction_id_column: PredictionId = None,
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
     """Analyse all the errors of one model, or find why a second model fixed or broke each pair."""
     from delex.corpora.io.writers import json_text
     from delex.display import conditions
-    from delex.nli.loading import load_models
     from delex.studies.errors.api import causes_of, errors_of
     from delex.studies.errors.cause_finder import CHANGES
     from delex.studies.errors.display import causes
 
     corpus = reading.load(file)
-    models = load_models(model, corpus, prediction_column or (), prediction_id_column)
+    models = predictions.models(model, corpus)
     with working(processes) as work:
         if len(models) == 1:
             _print_errors(errors_of(corpus, models[0], work), work, as_json)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from delex.terminal.options import Encoding, File, Json, Masking, Processes, ReadFlags, reads_pairs, working
+from delex.terminal.options import Encoding, File, Json, Masking, Processes, ReadFlags, working
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +16,6 @@ _RESOURCE_HELP = (
 )
 
 
-@reads_pairs
 def impact(
     reading: ReadFlags,
     file: File,

@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 from typer import Option
 
 from delex.progress import warn
-from delex.terminal.options import File, Json, ModelName, Processes, ReadFlags, reads_pairs, working
+from delex.terminal.options import File, Json, ModelName, Processes, ReadFlags, working
 
 MethodName = Literal["attention", "integrated-gradients", "occlusion"]
 
 
-@reads_pairs
 def explain(
     reading: ReadFlags,
     file: File,
@@ -41,7 +40,6 @@ def explain(
     warn(cautions(Conditions.of(corpus, loaded, is_cut)))
 
 
-@reads_pairs
 def importance(
     reading: ReadFlags,
     file: File,

@@ -5,24 +5,23 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from delex.terminal.external_models import ExternalModelFlags, ReadPredictions, WritePairs
 from delex.terminal.messages import say
 from delex.terminal.options import (
     SEVERAL_MODELS_HELP,
+    ExternalFlags,
     File,
     Json,
-    PredictionColumns,
-    PredictionId,
+    PredictionFlags,
     Processes,
     ReadFlags,
-    reads_pairs,
     working,
 )
 
 
-@reads_pairs
 def probe(
     reading: ReadFlags,
+    predictions: PredictionFlags,
+    external: ExternalFlags,
     file: File,
     model: Annotated[
         list[str] | None,
@@ -42,25 +41,19 @@ def probe(
     pairs_per_term: Annotated[
         int, Option(min=5, help="Put each term into so many pairs. More narrow the intervals.")
     ] = 30,
-    write_pairs: WritePairs = None,
-    read_predictions: ReadPredictions = None,
-    prediction_column: PredictionColumns = None,
-    prediction_id_column: PredictionId = None,
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
     """Test whether a model uses the terms that lean to a label."""
     from delex.corpora.io.writers import json_text
     from delex.display import conditions
-    from delex.nli.loading import load_models
     from delex.studies.probe import wording
     from delex.studies.probe.api import probe_of
 
-    external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
     external.check(model or (), [file, train, reading.bodies])
     corpus = reading.load(file)
     trained = None if train is None else reading.load_whole(train)
-    asked = load_models(model, corpus, prediction_column or (), prediction_id_column) if model else []
+    asked = predictions.models(model, corpus) if model else []
     with working(processes) as work:
         found = probe_of(
             corpus,

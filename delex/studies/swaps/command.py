@@ -7,23 +7,21 @@ from typer import Argument, Option
 
 from delex.errors import DelexError
 from delex.progress import warn
-from delex.terminal.external_models import ExternalModelFlags, ReadPredictions, WritePairs
 from delex.terminal.messages import say
 from delex.terminal.options import (
     FILE_HELP,
     SEVERAL_MODELS_HELP,
+    ExternalFlags,
     Json,
-    PredictionColumns,
     Processes,
     ReadFlags,
-    reads_pairs,
     working,
 )
 
 
-@reads_pairs
 def swap(
     reading: ReadFlags,
+    external: ExternalFlags,
     file: Annotated[str | None, Argument(help=FILE_HELP, metavar="[FILE]")] = None,
     model: Annotated[list[str] | None, Option(help=SEVERAL_MODELS_HELP)] = None,
     claim: Annotated[str | None, Option(help="Swap in this claim, in place of a file.")] = None,
@@ -38,9 +36,6 @@ def swap(
         Literal["person", "location", "organization"], Option("--type", help="For a file.")
     ] = "person",
     name: Annotated[list[str] | None, Option(help="Swap this name in, not ours. Repeat it for more.")] = None,
-    write_pairs: WritePairs = None,
-    read_predictions: ReadPredictions = None,
-    prediction_column: PredictionColumns = None,
     as_json: Json = False,
     processes: Processes = None,
 ) -> None:
@@ -56,7 +51,6 @@ def swap(
     from delex.studies.swaps import swap_test, wording
     from delex.studies.swaps.api import swap_test_of
 
-    external = ExternalModelFlags(write_pairs, read_predictions or (), prediction_column or ())
     external.check(model or (), [file, reading.bodies])
     own, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
     if file is None and claim is not None and evidence is not None:
