@@ -1,4 +1,4 @@
-"""What a visitor is working on: a pair with its corrections, a corpus, models, predictions, pins and codes.
+"""What a visitor is working on: a pair with its corrections, a corpus, models, and what studies keep.
 
 Whatever derives from a thing is dropped with it: corrections with their words, predictions with their corpus.
 """
@@ -8,19 +8,13 @@ import secrets
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from cachetools import FIFOCache
 
 from delex.corpora.examples import EXAMPLES
 from delex.corpora.io.sources import Source
 from delex.masking.corrections import Correction, after_edit
-from delex.studies.errors.codebook import CaseKey, Codebook, CodedCase
-from delex.studies.errors.pins import merged
-from delex.studies.impact.resources import OwnList
-
-if TYPE_CHECKING:
-    from delex.guides.lesson.planting_queue import Run
 
 # A setting's name says what it belongs to. Any other belongs to its page alone.
 OF_PAIR = "pair."  # dropped with the pair
@@ -33,6 +27,7 @@ PageSettings = dict[tuple[str, str], Values]  # by page and name
 
 _VIEWS_KEPT = 500  # each step of the history takes one, and so does each link that a page draws
 _GROWTH = 10  # how many times its file's size an upload takes, once it is read and annotated
+ENTRY_BYTES = 300  # of one term or word in a visitor's list
 
 
 @dataclass(frozen=True)
@@ -82,6 +77,25 @@ class UploadedPredictions(NamedTuple):
     id_column: str | None = None
 
 
+class StudyWork:
+    """What one study keeps for a visitor. A study subclasses this, and gets its record from `KeptWork.of`."""
+
+    def contents(self) -> list[str]:
+        """A list, in words, of what the visitor would miss."""
+        return []
+
+    def size(self) -> int:
+        """An estimate of the bytes that it keeps in memory."""
+        return 0
+
+    def unsaved(self) -> dict[str, int]:
+        """How many things of each kind, such as "pins", have changed since the visitor saved them to a file."""
+        return {}
+
+
+W = TypeVar("W", bound=StudyWork)
+
+
 @dataclass(eq=False)
 class KeptWork:
     """The work that no link can hold. All the tabs of one browser share it, and it outlasts a reload."""
@@ -92,114 +106,43 @@ class KeptWork:
     readings: dict[str, Any] = field(default_factory=dict)  # what was made of uploaded files
     predictions: dict[str, UploadedPredictions] = field(default_factory=dict)  # for "first" and "second"
     terms: tuple[tuple[str, str], ...] = ()  # to mask, each with its type
-    word_list: OwnList | None = None
-    pins: dict[CaseKey, CodedCase] = field(default_factory=dict)
-    saved_pins: dict[CaseKey, CodedCase] = field(default_factory=dict)  # as a file of the visitor's has them
-    drafts: dict[CaseKey, CodedCase] = field(default_factory=dict)  # notes on cases that are not pinned
-    codebook: Codebook = field(default_factory=Codebook)
-    saved_codebook: Codebook = field(default_factory=Codebook)  # as a file of the visitor's has it
-    suggested: set[CaseKey] = field(default_factory=set)  # the cases for which a code has been suggested
-    renaming: tuple[Codebook, Codebook] | None = None  # before and after the last one
-    second_coder: tuple[str, Codebook] | None = None  # another person's codes, with their file's name
-    planted: "Run | None" = None  # the last run of the lesson's experiment
-    has_uploaded: bool = (
-        False  # any file at all; it stays true when the file is removed, as its text may not be
-    )
-    views: FIFOCache[str, Query] = field(
-        default_factory=lambda: FIFOCache(_VIEWS_KEPT)
-    )  # that links only name
+    # Any file at all. It stays true when the file is removed, as its text may not be.
+    has_uploaded: bool = False
+    # The views that a link names, but does not hold.
+    views: FIFOCache[str, Query] = field(default_factory=lambda: FIFOCache(_VIEWS_KEPT))
     secret: str = field(default_factory=secrets.token_hex)  # so that nobody can guess a view from its name
     private_settings: dict[str, Values] = field(default_factory=dict)
-    last_settings: PageSettings = field(
-        default_factory=dict
-    )  # of every page; a link holds only its own page's
+    last_settings: PageSettings = field(default_factory=dict)  # of every page; a link holds only its own
+    _studies: dict[type, StudyWork] = field(default_factory=dict)
+
+    def of(self, kind: type[W]) -> W:
+        """One study's record, which starts empty."""
+        return cast(W, self._studies.setdefault(kind, kind()))
+
+    @property
+    def studies(self) -> list[StudyWork]:
+        return list(self._studies.values())
+
+    @property
+    def _files(self) -> list[Source]:
+        return [*self.uploads, *(upload.source for upload in self.predictions.values())]
 
     @property
     def contents(self) -> list[str]:
         """A list, in words, of the kept work that the visitor would miss."""
-        files = [*self.uploads, *(each.source for each in self.predictions.values())]
-        counted = {
-            "pinned case": len(self.pins),
-            "coded case": len(self.codebook.cases),
-            "term": len(self.terms),
-        }
-        listed = [
-            *(file.name for file in files),
-            *(self.second_coder or ())[:1],
-            *(f"{count:,} {thing}{'s' * (count > 1)}" for thing, count in counted.items() if count),
-            *(["a word list"] if self.word_list else []),
-        ]
+        listed = [file.name for file in self._files]
+        listed += (thing for study in self.studies for thing in study.contents())
+        if self.terms:
+            listed.append(f"{len(self.terms):,} {'terms' if len(self.terms) > 1 else 'term'}")
         return listed or (["any text that came from an earlier upload"] if self.has_uploaded else [])
 
     @property
     def size(self) -> int:
         """An estimate of the bytes that it keeps in memory."""
-        files = [*self.uploads, *(each.source for each in self.predictions.values())]
-        texts = [(pin.claim, pin.evidence, pin.note) for pin in (*self.pins.values(), *self.drafts.values())]
-        codebooks = [self.codebook, *(self.second_coder or ())[1:]]
-        texts += [(case.claim, case.evidence, case.code) for book in codebooks for case in book.cases]
+        in_files = _GROWTH * sum(len(file.content or b"") for file in self._files)
         in_views = {text for view in list(self.views.values()) for values in view.values() for text in values}
-        characters = sum(len(text) for each in (*texts, in_views) for text in each)
-        entries = len(self.terms) + (len(self.word_list.words) if self.word_list else 0)
-        return _GROWTH * sum(len(file.content or b"") for file in files) + characters + 300 * entries
-
-    @property
-    def unsaved_pins(self) -> int:
-        return sum(self.saved_pins.get(key) != pin for key, pin in self.pins.items())
-
-    @property
-    def unsaved_codes(self) -> int:
-        """How many cases have been given a code, another code or none since the last file."""
-        now, saved = self.codebook.codes, self.saved_codebook.codes
-        return sum(now.get(key) != saved.get(key) for key in now | saved)
-
-    def noted(self, case: CodedCase) -> CodedCase:
-        """The case with the category and note that the visitor gave it, pinned or not."""
-        return self.pins.get(case.key) or self.drafts.get(case.key, case)
-
-    def note(self, case: CodedCase, **texts: Any) -> None:
-        """Set a case's `code`, which the page calls its category, or its `note`."""
-        (self.pins if case.key in self.pins else self.drafts)[case.key] = replace(self.noted(case), **texts)
-
-    def pin(self, case: CodedCase) -> None:
-        self.pins[case.key] = self.noted(case)
-        self.drafts.pop(case.key, None)
-
-    def unpin(self, case: CodedCase) -> None:
-        self.drafts[case.key] = self.noted(case)
-        self.pins.pop(case.key, None)
-
-    def load_pins(self, loaded: Sequence[CodedCase]) -> None:
-        self.pins = {pin.key: pin for pin in merged(list(self.pins.values()), loaded)}
-        self.saved_pins |= {pin.key: pin for pin in loaded}
-
-    def load_codes(self, loaded: Codebook) -> int:
-        """Add a file's codes. Returns how many of its cases already have another code here, which they keep."""
-        self.codebook = self.codebook.joined(loaded)
-        self.saved_codebook = self.saved_codebook.joined(loaded)
-        return sum(
-            self.codebook.codes[key].casefold() != code.casefold() for key, code in loaded.codes.items()
-        )
-
-    def rename_code(self, old: str, new: str, offered: Sequence[str]) -> None:
-        """Rename a code, or merge it with another that has the new name.
-
-        It can be undone until the codes change again.
-        """
-        self.renaming = self.codebook, self.codebook.with_name(old, new, offered)
-        self.codebook = self.renaming[1]
-
-    @property
-    def can_undo_renaming(self) -> bool:
-        return self.renaming is not None and self.renaming[0] is not self.renaming[1] is self.codebook
-
-    def undo_renaming(self) -> None:
-        if self.renaming and self.can_undo_renaming:
-            self.codebook = self.renaming[0]
-
-    def mark_pins_saved(self, saved: Iterable[CodedCase], codebook: Codebook | None = None) -> None:
-        """Record the pins and codes as the visitor's file has them. One that has changed since is still unsaved."""
-        self.saved_pins, self.saved_codebook = {pin.key: pin for pin in saved}, codebook or Codebook()
+        in_studies = sum(study.size() for study in self.studies)
+        return in_files + sum(map(len, in_views)) + ENTRY_BYTES * len(self.terms) + in_studies
 
     def forget(self) -> None:
         """Drop all the kept work in place, so that every tab of the browser forgets it."""
@@ -252,9 +195,8 @@ class Workspace:
         )
         carried = after_edit(old.corrections, old.texts, new.texts)
         lapsed = [was for was, now in zip(old.corrections, carried, strict=True) if not now]
-        unreported = (
-            self.lapsed if is_second_half or not old.is_complete else ()
-        )  # a page stops at an empty box
+        # A page stops at an empty box, before it reports the corrections that lapsed.
+        unreported = self.lapsed if is_second_half or not old.is_complete else ()
         self.set_pair(replace(new, corrections=tuple(filter(None, carried))))
         self.lapsed = (*unreported, *lapsed)
         if is_second_half:

@@ -12,7 +12,7 @@ from delex.report import folder
 from delex.report.audit import audit, calls_note, edited_pairs, with_pins
 from delex.report.page import RANKING
 from delex.studies.bias.tabs.source import choose_leans
-from delex.studies.errors.pins import SavedCases
+from delex.studies.errors.pins import KeptCases
 from delex.studies.errors.tabs import compared_models
 from delex.ui import waiting
 from delex.ui.state import controls, visit
@@ -23,9 +23,7 @@ from delex.workspace import KeptWork
 
 def archive(report: Report, kept: KeptWork) -> bytes:
     """Made at the click, so that it has the pins and codes as they are then."""
-    return folder.zipped(
-        folder.files_of(with_pins(report, SavedCases(list(kept.pins.values()), kept.codebook)))
-    )
+    return folder.zipped(folder.files_of(with_pins(report, kept.of(KeptCases).to_save())))
 
 
 heading.show(
@@ -108,9 +106,10 @@ with handover:
         type="primary",
         icon=":material/download:",
     )
-    pins = f"It holds your {counted(len(kept.pins), 'pinned case')}." if kept.pins else "No case is pinned."
-    if kept.codebook.cases:
-        pins += f" It counts the codes of your {counted(len(kept.codebook.cases), 'coded case')}."
+    own = kept.of(KeptCases)
+    pins = f"It holds your {counted(len(own.pins), 'pinned case')}." if own.pins else "No case is pinned."
+    if own.codebook.cases:
+        pins += f" It counts the codes of your {counted(len(own.codebook.cases), 'coded case')}."
     st.caption(f"Unpack it, and open index.html. {pins}", width="content")
     controls.page_link("errors", "Pin cases", ":material/keep:")
 findings, picture = result.columns([2, 3], gap="large")

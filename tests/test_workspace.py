@@ -13,8 +13,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from delex.corpora.io.sources import Source
 from delex.masking.corrections import Correction, Place
 from delex.studies.errors.codebook import CodedCase
+from delex.studies.errors.pins import KeptCases
 from delex.ui.state import links
-from delex.workspace import KeptWork, TypedPair, UploadedPredictions, Workspace
+from delex.workspace import TypedPair, UploadedPredictions, Workspace
 
 CASE = CodedCase(
     "mine.csv", "7", "Jordan won.", "Jordan came first.", "supports", {"m": "refutes"}, "broke", "7"
@@ -78,12 +79,12 @@ def test_a_half_typed_pair_is_not_the_previous_one(start, evidence, is_one_edit)
 
 
 def test_a_note_that_the_saved_file_lacks_is_still_unsaved():
-    kept = KeptWork()
+    kept = KeptCases()
     kept.pin(CASE)
-    in_the_file = list(kept.pins.values())
+    in_the_file = kept.to_save()
     kept.note(CASE, note="odd")
-    kept.mark_pins_saved(in_the_file)
-    assert kept.unsaved_pins == 1
+    kept.saved = in_the_file
+    assert kept.unsaved()["pins"] == 1
 
 
 def test_an_empty_box_is_never_the_previous_pair():
@@ -94,14 +95,14 @@ def test_an_empty_box_is_never_the_previous_pair():
 
 
 def test_a_note_is_kept_before_pinning_and_pins_know_when_they_are_unsaved():
-    kept = KeptWork()
+    kept = KeptCases()
     kept.note(CASE, note="odd")
     kept.pin(CASE)
-    assert ([pin.note for pin in kept.pins.values()], kept.unsaved_pins) == (["odd"], 1)
-    kept.mark_pins_saved(kept.pins.values())
-    assert kept.unsaved_pins == 0
+    assert ([pin.note for pin in kept.pins.values()], kept.unsaved()["pins"]) == (["odd"], 1)
+    kept.saved = kept.to_save()
+    assert kept.unsaved()["pins"] == 0
     kept.note(CASE, code="negation")
-    assert (kept.noted(CASE).note, kept.unsaved_pins) == ("odd", 1)
+    assert (kept.noted(CASE).note, kept.unsaved()["pins"]) == ("odd", 1)
 
 
 def test_a_link_gives_another_browser_the_view_and_none_of_the_work():
@@ -248,8 +249,8 @@ class Visiting(RuleBasedStateMachine):
 
     @rule(claim=some.sampled_from("ab"), note=some.text(max_size=3))
     def pin(self, claim, note):
-        self.workspace.kept.pin(case := replace(CASE, claim=claim))
-        self.workspace.kept.note(case, note=note)
+        self.workspace.kept.of(KeptCases).pin(case := replace(CASE, claim=claim))
+        self.workspace.kept.of(KeptCases).note(case, note=note)
         self.notes[claim] = note
 
     @rule(page=PAGES)
@@ -283,7 +284,7 @@ class Visiting(RuleBasedStateMachine):
         assert [file.source.name for file in kept.predictions.values()] == [self.predicted][
             : bool(self.predicted)
         ]
-        assert {pin.claim: pin.note for pin in kept.pins.values()} == self.notes
+        assert {pin.claim: pin.note for pin in kept.of(KeptCases).pins.values()} == self.notes
         assert len(urlencode(self.address(), doseq=True)) < 60_000
 
 

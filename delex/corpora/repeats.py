@@ -33,13 +33,17 @@ def exact_repeats(pairs: Sequence[Pair]) -> Repeats:
     return Repeats(groups_of(pairs), numbered(p.claim for p in pairs), numbered(p.evidence for p in pairs))
 
 
-def near_repeats(pairs: Sequence[Pair], by_evidence: bool = False) -> Repeats:
+def near_repeats(
+    pairs: Sequence[Pair], by_evidence: bool = False, claims: NDArray[np.intp] | None = None
+) -> Repeats:
     """Number the pairs so that near-duplicate claims count as one, and stock evidence ties no pairs together.
 
     Near-duplicates also join their groups, unless that would chain much of the corpus together. Where groups cannot
     keep the repeats of both texts together, they keep the claim's, or with `by_evidence` the evidence's.
+    `claims`, from an earlier result for these pairs, spares the slow search for near-duplicates.
     """
-    claims, evidence = _near_duplicates([p.claim for p in pairs]), numbered(p.evidence for p in pairs)
+    claims = _near_duplicates([p.claim for p in pairs]) if claims is None else claims
+    evidence = numbered(p.evidence for p in pairs)
     evidence = np.where(_is_stock(pairs, claims, evidence), len(pairs) + claims, evidence)
     evidence = np.unique(evidence, return_inverse=True)[1]
 

@@ -36,9 +36,11 @@ class CrossValidation:
     of the evidence. A label that is in fewer groups than there are folds is neither learnt nor scored.
     """
 
-    def __init__(self, pairs: Sequence[Pair], by_evidence: bool = False) -> None:
+    def __init__(
+        self, pairs: Sequence[Pair], by_evidence: bool = False, claims: NDArray[np.intp] | None = None
+    ) -> None:
         labels, self._gold = np.unique([str(pair.label) for pair in pairs], return_inverse=True)
-        self.repeats = near_repeats(pairs, by_evidence)
+        self.repeats = near_repeats(pairs, by_evidence, claims)
         groups, self._texts = (
             self.repeats.groups,
             self.repeats.evidence if by_evidence else self.repeats.claims,

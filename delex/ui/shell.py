@@ -66,10 +66,9 @@ def _show_kept_work() -> None:
         lead = "Kept for this browser" if is_kept else "Kept only until you reload"
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
             st.caption(f"{lead}: {plain(', '.join(map(shortened, kept.contents)))}.", width="content")
-            if kept.unsaved_pins:
-                st.badge(f"Unsaved pins: {kept.unsaved_pins:,}", color="orange")
-            if kept.unsaved_codes:
-                st.badge(f"Unsaved codes: {kept.unsaved_codes:,}", color="orange")
+            for things, count in (each for study in kept.studies for each in study.unsaved().items()):
+                if count:
+                    st.badge(f"Unsaved {things}: {count:,}", color="orange")
             with st.popover("Forget", icon=":material/delete:", type="tertiary"):
                 st.write(
                     f"The server keeps your work in memory, never on disk, for {browsers.HOURS_KEPT} hours after "

@@ -6,6 +6,7 @@ import pytest
 import streamlit as st
 
 from delex import paths
+from delex.guides.lesson.tabs.plant_a_bias import KeptPlanting
 from delex.nli.families.word_vectors import WordVectorModel
 from delex.ui import waiting
 from delex.ui.offers import PAPER_MODELS
@@ -113,7 +114,7 @@ def test_planting_a_bias_and_finding_it_after_a_reload(visit, monkeypatch):
     monkeypatch.setattr(browsers, "valid_token", lambda cookie: "a browser that planted a bias")
     app = visit("lesson", step="6 Plant a bias")
     widget(app, "Train both models").click()
-    tab_of(ran(app)).workspace.kept.planted.outcomes.result()
+    tab_of(ran(app)).workspace.kept.of(KeptPlanting).planted.outcomes.result()
     reloaded = visit("lesson", step="6 Plant a bias")
     lex, _, masked, _ = (float(metric.value.rstrip("%")) for metric in reloaded.metric)
     assert lex < 50 < masked

@@ -9,6 +9,7 @@ import pytest
 from delex import paths
 from delex.corpora.catalogue import TEACHING
 from delex.studies.errors.codebook import CodedCase
+from delex.studies.errors.pins import KeptCases
 from delex.ui.state import browsers, open_corpus
 from tests.ui.driving import change, go, open_tab, said, tab_of, upload, widget
 
@@ -104,7 +105,7 @@ def clock():
 
 def pinned(store, token):
     work, _ = store.open(token)
-    work.pin(CASE)
+    work.of(KeptCases).pin(CASE)
     assert store.keep(token, work)
     return work
 
@@ -114,10 +115,10 @@ def test_work_comes_back_to_its_browser_until_it_expires(clock):
     work = pinned(store, "mine")
     clock.now = browsers.HOURS_KEPT * 3600 - 1
     assert store.open("mine") == (work, False)
-    assert not store.open("another")[0].pins
+    assert not store.open("another")[0].of(KeptCases).pins
     clock.now += 2
     fresh, has_expired = store.open("mine")
-    assert (fresh.pins, has_expired) == ({}, True)
+    assert (fresh.of(KeptCases).pins, has_expired) == ({}, True)
 
 
 def test_a_page_says_that_work_has_expired(visit, clock, monkeypatch):
@@ -134,7 +135,7 @@ def test_the_browser_that_was_idle_longest_makes_room():
     works = [pinned(store, token) for token in "abc"]
     assert store.open("c") == (works[2], False)
     assert store.open("a")[1]
-    works[2].note(CASE, note="z" * 2_000_000)
+    works[2].of(KeptCases).note(CASE, note="z" * 2_000_000)
     assert not store.keep("c", works[2])
 
 

@@ -80,7 +80,8 @@ def find_leaks(labelled: Corpus, work: Work, policy: Policy = LEX) -> Leaks:
     corpus = labelled.sample(MOST_FITTED)
     shown = masked_pairs(corpus, policy, work)
     parts = cells_of(corpus) | {side: ColumnCells([getattr(pair, side) for pair in shown]) for side in TEXTS}
-    by_claim, by_evidence = CrossValidation(corpus.pairs), CrossValidation(corpus.pairs, by_evidence=True)
+    by_claim = CrossValidation(corpus.pairs)
+    by_evidence = CrossValidation(corpus.pairs, by_evidence=True, claims=by_claim.repeats.claims)
     sources: list[LabelSource] = []
     for name, cells in parts.items():
         work.progress("Fitting simple classifiers", len(sources), len(parts))

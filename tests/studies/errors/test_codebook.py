@@ -10,7 +10,6 @@ from delex.statistics import share
 from delex.studies.errors import codebook, pins
 from delex.studies.errors.codebook import Codebook, CodedCase, agreement, tally
 from delex.studies.errors.display import codes
-from delex.workspace import KeptWork
 
 CASES = [
     CodedCase("c", str(n), f"Claim {n}.", "Text.", "yes", {"m": "no"}, "broke", str(n)) for n in range(50)
@@ -115,14 +114,14 @@ def test_codes_are_saved_with_the_pins_and_a_file_of_version_1_has_none(write):
 
 
 def test_codes_count_as_unsaved_and_a_loaded_file_overwrites_none():
-    kept = KeptWork(codebook=coded("ab"))
-    assert (kept.unsaved_codes, kept.contents) == (2, ["2 coded cases"])
-    assert kept.load_codes(coded("acd")) == 1
-    assert (list(kept.codebook.codes.values()), kept.unsaved_codes) == (["a", "b", "d"], 1)
+    kept = pins.KeptCases(codebook=coded("ab"))
+    assert (kept.unsaved()["codes"], kept.contents()) == (2, ["2 coded cases"])
+    assert kept.load(pins.SavedCases([], coded("acd"))) == 1
+    assert (list(kept.codebook.codes.values()), kept.unsaved()["codes"]) == (["a", "b", "d"], 1)
     kept.rename_code("d", "b", ())
-    assert kept.unsaved_codes == 2
+    assert kept.unsaved()["codes"] == 2
     kept.undo_renaming()
-    assert (kept.unsaved_codes, kept.can_undo_renaming) == (1, False)
+    assert (kept.unsaved()["codes"], kept.can_undo_renaming) == (1, False)
 
 
 def test_thousands_of_codes_cost_one_interval_for_each_way_that_a_code_is_spread(monkeypatch):

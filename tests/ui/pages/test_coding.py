@@ -13,7 +13,7 @@ def give(app, code):
 
 def test_from_a_suggestion_to_merged_codes_and_a_second_persons_file(visit):
     app = visit("errors", errors="Coding", sample="3")
-    kept, first = tab_of(app).workspace.kept, html(app)
+    kept, first = tab_of(app).workspace.kept.of(pins.KeptCases), html(app)
     assert "None is confirmed yet" in said(app)
     press(app, next(each.label for each in app.button if each.label.startswith("Confirm")))
     assert html(app) != first
@@ -36,7 +36,9 @@ def test_without_suggestions_the_masked_text_stays_and_one_that_was_seen_is_reco
     app = change(visit("errors", errors="Coding", sample="3"), "Suggest causes", False)
     assert "dx-chip" in html(app) and "dx-deciding" not in html(app)
     give(give(app, "seen"), "unseen")
-    assert [case.suggestion_shown for case in tab_of(app).workspace.kept.codebook.cases] == [True, False]
+    assert [
+        case.suggestion_shown for case in tab_of(app).workspace.kept.of(pins.KeptCases).codebook.cases
+    ] == [True, False]
 
 
 def test_of_thousands_of_codes_the_first_have_buttons_and_any_can_be_typed(visit):
@@ -71,7 +73,9 @@ def test_files_of_predictions_are_sliced_and_coded(visit, write):
     open_tab(app, "Coding")
     assert not [each for each in app.button if each.label.startswith("Confirm")]
     assert "Codes, 1 confirmed and 0 suggested" in said(give(app, "legal words"))
-    assert [case.outcome for case in tab_of(app).workspace.kept.codebook.cases] == ["wrong"]
+    assert [case.outcome for case in tab_of(app).workspace.kept.of(pins.KeptCases).codebook.cases] == [
+        "wrong"
+    ]
 
     press(app, plain("column genre: law (30 pairs)"))
     assert tab_of(app).workspace.get("errors", "corpus.column") is None

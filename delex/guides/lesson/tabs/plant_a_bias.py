@@ -9,10 +9,17 @@ from delex.guides.lesson.planting_queue import Queue, Run
 from delex.ui.state import controls, visit
 from delex.ui.widgets import heading
 from delex.ui.widgets.drawing import draw
+from delex.workspace import StudyWork
 
 _QUEUE = Queue()  # one for all visitors
 _STRENGTHS = {step / 4: f"{0.5 + step / 8:.0%}" for step in range(5)}
 _LOOK_EVERY = 1  # seconds
+
+
+class KeptPlanting(StudyWork):
+    """A visitor's last run of the experiment, which outlasts a reload."""
+
+    planted: Run | None = None
 
 
 def experiment() -> None:
@@ -35,7 +42,7 @@ def experiment() -> None:
             width=300,
         )
         is_pressed = st.button("Train both models", type="primary")
-    kept = visit.workspace().kept
+    kept = visit.workspace().kept.of(KeptPlanting)
     if is_pressed:
         kept.planted = _QUEUE.submit(Planting(" ".join(name.split()), label, strength))
     run = kept.planted

@@ -19,7 +19,8 @@ from delex.studies.errors.paired_predictions import OUTCOME_TITLES, OUTCOMES, Ro
 from delex.studies.errors.pins import read_saved
 from delex.studies.errors.tabs import pinboard
 from delex.studies.errors.tabs.filters import Selected
-from delex.ui.state import controls, links, visit
+from delex.studies.errors.tabs.pinboard import kept_cases
+from delex.ui.state import controls, links
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import conditions, heading, tables
 from delex.ui.widgets.current_corpus import may_show_text
@@ -34,7 +35,7 @@ _AHEAD, _SLOW_AHEAD = 200, 8  # cases whose causes are found at once
 def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
     """Draw one case to code, the table of codes, and the ways to rename, save and compare them."""
     rows, called, has_causes, is_suggesting = _choose_sample(book, selected.rows)
-    kept = visit.workspace().kept
+    kept = kept_cases()
     suggestible = map(kept.codebook.present_name, causes.TITLES.values()) if has_causes else ()
     offered = list(dict.fromkeys([*suggestible, *kept.codebook.names]))
     if not rows:
@@ -75,7 +76,7 @@ def _choose_sample(book: Casebook, among: RowIndices) -> tuple[list[int], str, b
 
 def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], is_suggesting: bool) -> None:
     """Draw the case whose turn it is. Giving it a code moves on to the next that has none."""
-    kept, rows, listed = visit.workspace().kept, list(cases), list(cases.values())
+    kept, rows, listed = kept_cases(), list(cases), list(cases.values())
     waiting = [place for place, case in enumerate(listed) if case.key not in kept.codebook.codes]
     asked = (place for place, case in enumerate(listed) if case.id == controls.get_one(_CASE))
     place = next(asked, waiting[0] if waiting else len(rows))
@@ -112,7 +113,7 @@ def _offer_codes(
 ) -> None:
     """Draw a button for each code, with its key on the keyboard, and a box for a new one."""
     # The buttons are this case's own, so a key that is pressed twice cannot code the next one unseen.
-    name, given = links.digest(case.key), visit.workspace().kept.codebook.codes.get(case.key)
+    name, given = links.digest(case.key), kept_cases().codebook.codes.get(case.key)
 
     def offer(label: str, code: str, shortcut: str | None, is_primary: bool = False) -> None:
         st.button(
@@ -150,12 +151,12 @@ def _suggest(book: Casebook, rows: Sequence[int]) -> str:
     if rows[0] not in finder.found:
         with st.spinner("Finding the causes…"):
             finder.work_out(rows[: _SLOW_AHEAD if any(m.pairs_a_second for m in finder.models) else _AHEAD])
-    return visit.workspace().kept.codebook.present_name(causes.TITLES[finder.found[rows[0]].cause])
+    return kept_cases().codebook.present_name(causes.TITLES[finder.found[rows[0]].cause])
 
 
 def _count(book: Casebook, cases: dict[int, CodedCase], is_suggesting: bool, title: str) -> None:
     """Draw the table of these cases' codes."""
-    mine, found = visit.workspace().kept.codebook, book.causes.found if is_suggesting else {}
+    mine, found = kept_cases().codebook, book.causes.found if is_suggesting else {}
     confirmed = [case.coded(mine.codes[case.key]) for case in cases.values() if case.key in mine.codes]
     # Causes that a filter had worked out may lie further on, and are no random sample.
     uncoded = (row for row, case in cases.items() if is_suggesting and case.key not in mine.codes)
@@ -176,7 +177,7 @@ def _count(book: Casebook, cases: dict[int, CodedCase], is_suggesting: bool, tit
 
 def _codebook_tools(names: Sequence[str]) -> None:
     """Draw the tools for all of the visitor's codes. `names` are the codes that are on offer."""
-    mine = visit.workspace().kept.codebook
+    mine = kept_cases().codebook
     if mine.cases:
         pinboard.save_button()
         tables.footer(lambda: codes.cases_table(mine.cases), f"All your coded cases: {len(mine.cases):,}")
@@ -190,7 +191,7 @@ def _codebook_tools(names: Sequence[str]) -> None:
 
 
 def _rename(names: Sequence[str]) -> None:
-    kept = visit.workspace().kept
+    kept = kept_cases()
     with st.form(controls.key("rename"), clear_on_submit=True, border=False):
         line = st.container(horizontal=True, vertical_alignment="bottom")
         old = line.selectbox("Code", names, width=280)
@@ -213,11 +214,11 @@ def _rename(names: Sequence[str]) -> None:
 def _take(source: Source) -> None:
     if not (theirs := read_saved(source).codebook).cases:
         raise DelexError(f"{source.name} holds no codes. Give a file that was saved after coding some cases.")
-    visit.workspace().kept.second_coder = source.name, theirs
+    kept_cases().second_coder = source.name, theirs
 
 
 def _compare() -> None:
-    kept, answer = visit.workspace().kept, st.container()
+    kept, answer = kept_cases(), st.container()
     controls.upload(
         "Load a second person's saved cases. Their codes stay apart from yours.", "second coder", _take
     )

@@ -9,16 +9,21 @@ from delex.display.text import counted
 from delex.errors import DelexError
 from delex.studies.errors.codebook import CodedCase
 from delex.studies.errors.display import case_markup, codes
-from delex.studies.errors.pins import SavedCases, read_saved
+from delex.studies.errors.pins import KeptCases, read_saved
 from delex.ui.offers import offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import downloads, tables
 from delex.ui.widgets.pair_input import open_link
 
 
+def kept_cases() -> KeptCases:
+    """The visitor's pins and codes."""
+    return visit.workspace().kept.of(KeptCases)
+
+
 def pin_form(case: CodedCase) -> None:
     """Draw a case's category and note, and the button that pins or unpins it."""
-    kept, name = visit.workspace().kept, links.digest(case.key)
+    kept, name = kept_cases(), links.digest(case.key)
 
     def note(field: str, text: str) -> None:
         kept.note(case, **{field: text})
@@ -30,27 +35,16 @@ def pin_form(case: CodedCase) -> None:
             )
             st.text_input(label, width=width, **state)
         if case.key in kept.pins:
-            st.button(
-                "Unpin",
-                key=controls.key(f"unpin {name}"),
-                icon=":material/keep_off:",
-                on_click=kept.unpin,
-                args=(case,),
-            )
+            key = controls.key(f"unpin {name}")
+            st.button("Unpin", key, icon=":material/keep_off:", on_click=partial(kept.unpin, case))
         else:
-            st.button(
-                "Pin",
-                key=controls.key(f"pin {name}"),
-                icon=":material/keep:",
-                type="primary",
-                on_click=kept.pin,
-                args=(case,),
-            )
+            key = controls.key(f"pin {name}")
+            st.button("Pin", key, icon=":material/keep:", type="primary", on_click=partial(kept.pin, case))
 
 
 def show() -> None:
     """Draw the pinned cases, with a way to save them and to load others."""
-    kept, listed = visit.workspace().kept, st.container()
+    kept, listed = kept_cases(), st.container()
     loader("cases")
     board = list(kept.pins.values())
     with listed:
@@ -70,14 +64,14 @@ def show() -> None:
 
 def save_button() -> None:
     """Draw the button that saves the pins and the codes, in one file."""
-    kept = visit.workspace().kept
-    board = list(kept.pins.values())
+    kept = kept_cases()
+    cases = kept.to_save()
     downloads.button(
         "Save the cases",
-        SavedCases(board, kept.codebook).to_json(),
+        cases.to_json(),
         "cases.json",
         "cases",
-        on_saved=partial(kept.mark_pins_saved, board, kept.codebook),
+        on_saved=partial(setattr, kept, "saved", cases),
         icon=":material/save:",
         type="primary",
     )
@@ -89,9 +83,7 @@ def loader(name: str) -> None:
 
 
 def _load(file: Source) -> None:
-    kept, saved = visit.workspace().kept, read_saved(file)
-    kept.load_pins(saved.cases)
-    if clashes := kept.load_codes(saved.codebook):
+    if clashes := kept_cases().load(read_saved(file)):
         raise DelexError(
             f"{file.name} is loaded, but for {counted(clashes, 'case')} you already had another code, which stays. "
             "To see where they differ, load it as a second person's, under Coding."

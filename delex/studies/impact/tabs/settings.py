@@ -16,6 +16,7 @@ from delex.studies.impact.content import Content, contents
 from delex.studies.impact.resources import (
     OWN,
     USUAL,
+    OwnList,
     Resource,
     read_word_list,
     resource_names,
@@ -24,6 +25,7 @@ from delex.studies.impact.resources import (
 from delex.studies.impact.wording import NORMALIZATIONS, meanings, resource_title
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
+from delex.workspace import ENTRY_BYTES, StudyWork
 
 
 @dataclass(frozen=True)
@@ -76,9 +78,21 @@ class ImpactSettings:
         return self.positive, self.language, self.normalization, self.word_list
 
 
+class KeptWordList(StudyWork):
+    """The word list that a visitor uploaded."""
+
+    word_list: OwnList | None = None
+
+    def contents(self) -> list[str]:
+        return ["a word list"] if self.word_list else []
+
+    def size(self) -> int:
+        return ENTRY_BYTES * len(self.word_list.words) if self.word_list else 0
+
+
 def choose(opened: OpenCorpus) -> ImpactSettings:
     """Draw the controls, and return what they are set to."""
-    kept, positive = visit.workspace().kept, None
+    kept, positive = visit.workspace().kept.of(KeptWordList), None
     usual: Language = "it" if opened.is_italian else "en"
     language = controls.one_of(
         st.selectbox, "Language", LANGUAGES, "corpus.language", usual, LANGUAGES.__getitem__
@@ -147,6 +161,6 @@ def choose_resource(choice: ImpactSettings) -> Resource:
 
 
 def _add_word_list(source: Source) -> None:
-    visit.workspace().kept.word_list = read_word_list(source)
+    visit.workspace().kept.of(KeptWordList).word_list = read_word_list(source)
     if (alone := controls.get("alone")) and OWN not in alone:
         controls.put("alone", *alone, OWN)
