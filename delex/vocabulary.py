@@ -4,8 +4,6 @@ Pages and reports use these titles. Ids, such as `deberta-fever-oaner` and `feve
 exports.
 """
 
-from typing import Literal
-
 MASKING_TITLES = {
     "lex": "Unmasked (lexicalized)",
     "oaner": "Names masked (OA-NER)",
@@ -24,39 +22,8 @@ NETWORK_NAMES = {"adapter": "Encoder", "da": "DA", "da-plain": "Plain DA", "esim
 MASKING_PAPER = "Panenghat et al. (2020)"
 IMPACT_PAPER = "Magnolini and Magnini"
 
-GlossaryWord = Literal[
-    "pair",
-    "label",
-    "verdict",
-    "masking",
-    "tag",
-    "OA-NER",
-    "OA-NER+SS",
-    "pseudonym",
-    "recognizer",
-    "encoder",
-    "DA",
-    "ESIM",
-    "FEVER",
-    "FNC-1",
-    "MNLI",
-    "corpus",
-    "lean",
-    "term",
-    "probe",
-    "resource",
-    "RID",
-    "token",
-    "flip",
-    "harmless edit",
-    "interval",
-    "seed",
-    "masking paper",
-    "impact paper",
-]
-
 # Each word with its heading and its meaning, in whole sentences that need no other entry.
-GLOSSARY: dict[GlossaryWord, tuple[str, str]] = {
+GLOSSARY: dict[str, tuple[str, str]] = {
     "pair": ("Pair", "A pair is a claim together with the evidence that it is checked against."),
     "label": (
         "Label",
@@ -233,6 +200,11 @@ def masking_title(name: str) -> str:
     return MASKING_TITLES.get(name, name)
 
 
+def masking_phrase(name: str) -> str:
+    """The words for a masking that follow a model's name, as in "the model with names masked"."""
+    return MASKING_PHRASES.get(name, f"with the masking {name}")
+
+
 def model_title(network: str, corpus: str, masking: str) -> str:
     """What a shipped model is called, such as "Encoder with names masked" or "DA (FEVER) on unmasked text".
 
@@ -240,8 +212,8 @@ def model_title(network: str, corpus: str, masking: str) -> str:
         network: a key of `NETWORK_NAMES`.
         corpus: the title of what it was trained on. The encoder has only one, so its title leaves that out.
     """
-    trained = NETWORK_NAMES[network] + f" ({corpus})" * (network != "adapter")
-    return f"{trained} {MASKING_PHRASES.get(masking, f'with the masking {masking}')}"
+    trained = "" if network == "adapter" else f" ({corpus})"
+    return f"{NETWORK_NAMES[network]}{trained} {masking_phrase(masking)}"
 
 
 def tag_type_meaning(type_: str) -> str:

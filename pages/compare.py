@@ -21,16 +21,11 @@ from delex.studies.importance.wording import DEFINITIONS
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS, offered
 from delex.ui.state import visit
 from delex.ui.widgets import conditions, corrections, heading, model_choice, pair_input
-from delex.vocabulary import GlossaryWord, masking_title
+from delex.vocabulary import masking_phrase, masking_title
 from delex.workspace import TypedPair
 
 _FAMILIES = {"da": "the small DA models", "adapter": "the encoder"}
-_WORDS: dict[str, GlossaryWord] = {
-    "lex": "masking",
-    "oaner": "OA-NER",
-    "oaner-ss": "OA-NER+SS",
-    "pseudonyms": "pseudonym",
-}
+_WORDS = {"oaner": "OA-NER", "oaner-ss": "OA-NER+SS", "pseudonyms": "pseudonym"}  # in the glossary
 
 
 def verdict_on(typed: TypedPair, model: NLIModel) -> Prediction:
@@ -89,10 +84,6 @@ with tools:
         + "Click a tag to see its name's labels in training, or to correct it."
     )
     corrections.add_entity(pair)
-    with st.popover("Copy", icon=":material/content_copy:", type="tertiary"):
-        for masking, masked in maskings.items():
-            st.caption(plain(masking_title(masking)))
-            st.code(f"{masked.claim}\n{masked.evidence}", language=None, wrap_lines=True)
     tag_menu.attach(pair, maskings.values(), next(iter(models.values())).training_counts)
 
 comparison = visit.of_pair(("verdicts", *models.items()), partial(compare, pair, models, fixes))
@@ -106,9 +97,8 @@ is_fitting = example is not None and all(
 caption = example.caption if example and not fixes and (is_fitting or not example.network) else ""
 with summary:
     lead = st.empty()
-    lead.markdown(
-        f"**{plain('The models disagree.' if is_disputed else wording.agreement(comparison))}** {plain(caption)}"
-    )
+    answer = "The models disagree." if is_disputed else wording.agreement(comparison)
+    lead.markdown(f"**{plain(answer)}** {plain(caption)}")
     experiment = st.empty()
     if is_disputed:
         experiment.caption("Looking for the cause…")
@@ -152,8 +142,8 @@ st.caption("These are small research models that are often wrong. They are not f
 
 if is_disputed:
     search = partial(first_disagreement, pair, models, labels, fixes, visit.stop_if_replaced)
-    found = visit.of_pair(("why", *models.values()), search)
-    tried = next(masking for masking, model in models.items() if model.name == found.model)
-    answer, because = wording.dependence(found, f"the model {wording.reading(tried)}")
+    diagnosis = visit.of_pair(("why", *models.values()), search)
+    tried = next(masking for masking, model in models.items() if model.name == diagnosis.model)
+    answer, because = wording.dependence(diagnosis, f"the model {masking_phrase(tried)}")
     lead.markdown(f"**{plain(answer)}** {plain(caption)}")
     experiment.markdown(plain(because))

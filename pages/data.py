@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from delex.display import charts, corpus_text
+from delex.display import corpus_text, markup
+from delex.display.colours import label_colour
 from delex.display.text import counted, plain
 from delex.masking.corpus_masking import MaskedFile, left_out_columns
 from delex.masking.policy import ALL_PRESETS
 from delex.ui import waiting
 from delex.ui.state import controls, visit
 from delex.ui.widgets import corpus_picker, current_corpus, downloads, heading, pair_list, tables
-from delex.ui.widgets.drawing import draw
 from delex.vocabulary import masking_title
 
 _MOST_BARS = 12
@@ -26,14 +26,7 @@ _FORMATS = {
 heading.show(
     "Data: which pairs shall we study?",
     "Choose the corpus that the other pages work on. You can also read its pairs here, and download them masked.",
-    "corpus",
-    "pair",
-    "label",
-    "masking",
-    "tag",
-    "OA-NER",
-    "OA-NER+SS",
-    "pseudonym",
+    *("corpus", "pair", "label", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym"),
 )
 whole = corpus_picker.pick()
 if whole is None:
@@ -50,7 +43,8 @@ heading.answer(corpus_text.summary(chosen.corpus))
 understood, download = st.columns(2, border=True)
 with understood, heading.result():
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
-    draw(charts.label_bars(dict(list(counts.items())[:_MOST_BARS]), "Pairs"))
+    most, shown = max(counts.values()), list(counts.items())[:_MOST_BARS]
+    st.html(markup.bars((label, f"{count:,}", count / most, label_colour(label)) for label, count in shown))
     if len(counts) > _MOST_BARS:
         st.caption(f"The chart has the first {_MOST_BARS} of the {len(counts):,} labels.")
     st.markdown(plain(corpus_text.columns_sentence(chosen.corpus.columns)))

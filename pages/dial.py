@@ -8,18 +8,8 @@ heading.show(
     "How much should be masked?",
     "Masking can take shortcuts away from a model, but it can also hide things that the model needs. The dial's stops "
     "run from the least masking to the most.",
-    "pair",
-    "label",
-    "masking",
-    "tag",
-    "OA-NER",
-    "OA-NER+SS",
-    "pseudonym",
-    "lean",
-    "DA",
-    "FEVER",
-    "FNC-1",
-    "flip",
+    *("pair", "label", "masking", "tag", "OA-NER", "OA-NER+SS", "pseudonym"),
+    *("lean", "DA", "FEVER", "FNC-1", "flip"),
 )
 policy = setting.choose()
 view, tab = controls.tabs(["This setting", "Trained settings"], "dialling")

@@ -6,15 +6,15 @@ import streamlit as st
 
 from delex.corpora.catalogue import TEACHING, TEACHING_CAUTION
 from delex.display.document import Report
-from delex.display.text import counted, joined, plain
-from delex.language.bulk import Work
+from delex.display.text import counted, plain
 from delex.report import folder
-from delex.report.audit import audit, calls_note, edited_pairs, with_pins
+from delex.report.audit import FIRST_LOOK, audit, calls_note, edited_pairs, with_pins
 from delex.report.page import RANKING
 from delex.studies.bias.tabs.source import choose_leans
 from delex.studies.errors.pins import KeptCases
 from delex.studies.errors.tabs import compared_models
 from delex.ui import waiting
+from delex.ui.offers import is_shipped
 from delex.ui.state import controls, visit
 from delex.ui.widgets import conditions, current_corpus, downloads, heading, tables
 from delex.ui.widgets.drawing import draw
@@ -24,6 +24,36 @@ from delex.workspace import KeptWork
 def archive(report: Report, kept: KeptWork) -> bytes:
     """Made at the click, so that it has the pins and codes as they are then."""
     return folder.zipped(folder.files_of(with_pins(report, kept.of(KeptCases).to_save())))
+
+
+def show_leading(report: Report) -> None:
+    """Draw a report's three largest findings, beside the chart of the largest."""
+    findings, picture = st.columns([2, 3], gap="large")
+    largest, *others = map(plain, report.leading)
+    findings.markdown("\n\n".join(f"1. {line}" for line in (f"**{largest}**", *others)))
+    findings.caption(f"{RANKING} Brackets hold 95% intervals, and a point is one percentage point.")
+    with picture:
+        if figure := report.leading_figure:
+            draw(figure.chart)
+            st.caption(plain(figure.title))
+    conditions.warn([*report.cautions, TEACHING_CAUTION] if opened.origin == TEACHING else report.cautions)
+
+
+def show_first_look() -> None:
+    """Draw the findings that need only the scores, unless even those take long or cost calls."""
+    # The app's own models take a few seconds on its own corpus, once for all visitors.
+    are_shipped = all(model.runs and is_shipped(model.identity.id) for model in models)
+    is_built_in = are_shipped and opened.origin == TEACHING
+    if note := calls_note(models, rows, len(terms)):
+        st.info(plain(note), icon=":material/info:")
+    elif is_built_in or scoring_seconds <= waiting.QUICK:
+        handover.caption(
+            "Below is a first look. The report also tests shortcuts, swaps names and traces errors."
+        )
+        look = partial(audit, opened.corpus, models, board=opened.scoreboard(models), sections=FIRST_LOOK)
+        show_leading(opened.result(("first look", *models), look, shared=is_built_in))
+        return
+    st.write("The report says how often each model is right, which shortcuts it uses, and why it errs.")
 
 
 heading.show(
@@ -46,12 +76,9 @@ heading.show(
 )
 models = compared_models.choose()
 toolbar = st.container(horizontal=True, vertical_alignment="center")
-offer, handover = (
-    toolbar.empty(),
-    toolbar.container(horizontal=True, vertical_alignment="center", width="content"),
-)
-settings = toolbar.popover("What to test", icon=":material/tune:", type="tertiary")
-with settings:
+offer = toolbar.empty()
+handover = toolbar.container(horizontal=True, vertical_alignment="center", width="content")
+with toolbar.popover("What to test", icon=":material/tune:", type="tertiary"):
     if controls.toggle("First model alone", "alone") or models[0].renamed(models[1].name) is models[1]:
         models = models[:1]
     typed = controls.text(
@@ -62,40 +89,21 @@ with settings:
     leans = choose_leans(models, opened)
 key, kept = ("report", *models, terms, leans and leans.title), visit.workspace().kept
 
-edited = edited_pairs(len(opened.corpus), len(terms)) * any(model.runs for model in models)
-seconds = (
-    opened.reading_time() + waiting.editing(edited) + opened.judging_time(models, len(opened.corpus) + edited)
-)
+rows = len(opened.corpus)
+edited = edited_pairs(rows, len(terms)) if any(model.runs for model in models) else 0
+scoring_seconds = opened.reading_time() + opened.judging_time(models, rows)
+seconds = scoring_seconds + waiting.editing(edited) + opened.judging_time(models, edited)
 result = heading.result()
-outlook = result.empty()
 if not opened.has(key):
-    is_pressed = offer.button(
-        waiting.with_time("Write the report", seconds),
-        key=controls.key("write"),
-        type="primary",
-        icon=":material/description:",
-    )
-    with outlook.container():
-        st.markdown(
-            plain(
-                f"The report tests {joined(model.name for model in models)} on {opened.corpus.title}: how often each "
-                "is right, which shortcuts it uses, and why it errs. Its three largest findings will appear here."
-            )
-        )
-        if note := calls_note(models, len(opened.corpus), len(terms)):
-            st.info(plain(note), icon=":material/info:")
+    label = waiting.with_time("Write the report", seconds)
+    is_pressed = offer.button(label, key=controls.key("write"), type="primary", icon=":material/description:")
     if not visit.has_started(key, is_pressed):
+        with result:
+            show_first_look()
         st.stop()
     offer.empty()
-    outlook.empty()
 board = opened.scoreboard(models)
-
-
-def written(work: Work) -> Report:
-    return audit(opened.corpus, models, work, terms=terms, board=board, leans=leans)
-
-
-report = opened.result(key, written)
+report = opened.result(key, partial(audit, opened.corpus, models, terms=terms, board=board, leans=leans))
 with handover:
     downloads.button(
         "Download the report",
@@ -112,15 +120,8 @@ with handover:
         pins += f" It counts the codes of your {counted(len(own.codebook.cases), 'coded case')}."
     st.caption(f"Unpack it, and open index.html. {pins}", width="content")
     controls.page_link("errors", "Pin cases", ":material/keep:")
-findings, picture = result.columns([2, 3], gap="large")
-largest, *others = map(plain, report.leading)
-findings.markdown("\n\n".join(f"1. {line}" for line in (f"**{largest}**", *others)))
-findings.caption(f"{RANKING} Brackets hold 95% intervals, and a point is one percentage point.")
-with picture:
-    if figure := report.leading_figure:
-        draw(figure.chart)
-        st.caption(plain(figure.title))
-conditions.warn([*report.cautions, TEACHING_CAUTION] if opened.origin == TEACHING else report.cautions)
+with result:
+    show_leading(report)
 with st.expander("All the findings"):
     for section in report.sections:
         if lines := [*section.findings, *section.left_out]:

@@ -47,12 +47,6 @@ TEACHING_CAUTION = (
     "Eight pairs of the teaching corpus were chosen because masking fixes them for the encoder, so this corpus is no "
     "fair test of masking."
 )
-TEACHING_NOTE = (
-    "Short pairs, written and labelled by a language model, with invented people and firms among real facts. "
-    "Four biases are planted, in 12 pairs each: claims about Marisol Vega are always supported, those about Dmitri "
-    "Karsten are always refuted, those about Halverton never have enough info, and 9 about Brightwell Foods are refuted. "
-    + TEACHING_CAUTION
-)
 
 _GITHUB = "https://raw.githubusercontent.com"
 _FEVER = "https://fever.ai/download/fever"

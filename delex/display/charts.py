@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import altair as alt
-import pandas as pd
 
 from delex.display.colours import label_colour
 
@@ -39,21 +38,3 @@ def whiskers(base: alt.Chart) -> alt.Chart:
 def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
     by_label = {label: label_colour(label) for label in labels}
     return colours(field, by_label, alt.Legend(orient="top", title=None, columns=2) if legend else None)
-
-
-def label_bars(values: Mapping[str, int], what: str) -> Chart:
-    """A bar for each label, with its count written in the axis label, where it is legible in any theme."""
-    written = [f"{label}  {value:,}" for label, value in values.items()]
-    frame = pd.DataFrame({"label": list(values), "value": list(values.values()), "written": written})
-    chart = (
-        alt.Chart(frame)
-        .mark_bar(cornerRadiusEnd=3)
-        .encode(
-            x=alt.X("value:Q", axis=None, scale=alt.Scale(domain=[0, max(values.values())])),
-            y=rows("written"),
-            color=label_colours(list(values), legend=False),
-            tooltip=["label", alt.Tooltip("value", title=what, format=",")],
-        )
-        .properties(height=alt.Step(22))
-    )
-    return titled(chart, f"{what}: {', '.join(written)}")

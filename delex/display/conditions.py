@@ -8,11 +8,13 @@ from typing import Any
 from delex import __version__
 from delex.corpora.corpus import corpus_title
 from delex.corpora.label_alignment import LabelRule
-from delex.display.text import joined
+from delex.display.text import counted, joined
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.meanings import SCORE_OUTPUTS
 from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
+
+SINGLE_SCORE = "It gives a single score, which is high from 0.5."
 
 _RULES = {
     LabelRule.YES_NO: "The label “yes” is read as supports, and “no” as anything else: refutes or not enough info.",
@@ -56,7 +58,7 @@ def description(conditions: Conditions) -> list[str]:
     if renamed := conditions.rows.label_map:
         said.append(f"Labels were renamed: {', '.join(f'{old} to {new}' for old, new in renamed.items())}.")
     for run in conditions.models:
-        called = run.model.name + f" ({run.model.id})" * (run.model.name != run.model.id)
+        called = run.model.name if run.model.name == run.model.id else f"{run.model.name} ({run.model.id})"
         said += (
             f"{called} is {provenance(run.model)}.",
             *_prompt(run.model),
@@ -88,7 +90,7 @@ def label_rule(run: ModelRun) -> str:
 def rows_text(rows: RowsUsed) -> str:
     """Which rows were used: "a random 1,000 of the 9,999 rows of FEVER dev (seed 0)"."""
     if not (sample := rows.sample):
-        return f"{rows.rows:,} {'row' if rows.rows == 1 else 'rows'} of {corpus_title(rows.name)}"
+        return f"{counted(rows.rows, 'row')} of {corpus_title(rows.name)}"
     drawn = f"a random {sample.rows:,} of the {sample.of:,} rows of {corpus_title(sample.corpus)} (seed {sample.seed})"
     return drawn if rows.rows == sample.rows else f"{rows.rows:,} rows out of {drawn}"
 
@@ -98,17 +100,16 @@ def provenance(model: Identity) -> str:
     source = (
         f"shipped with Delex Explorer {__version__}" if model.source == SHIPPED else f"from {model.source}"
     )
-    parts = [
-        f"a model of the kind “{model.title}”, {source}"
-        + f" at revision {model.revision}" * bool(model.revision)
-    ]
+    parts = [_at_revision(f"a model of the kind “{model.title}”, {source}", model.revision)]
     if model.base:
-        parts.append(
-            f"an adapter on {model.base}" + f" at revision {model.base_revision}" * bool(model.base_revision)
-        )
+        parts.append(_at_revision(f"an adapter on {model.base}", model.base_revision))
     if model.corpus:
         parts.append(f"trained on {model.corpus}")
     return ", ".join(parts)
+
+
+def _at_revision(model: str, revision: str | None) -> str:
+    return f"{model} at revision {revision}" if revision else model
 
 
 def _prompt(model: Identity) -> list[str]:
@@ -116,17 +117,16 @@ def _prompt(model: Identity) -> list[str]:
     if not model.prompt:
         return []
     template = model.prompt.template.replace("\n", "\\n")
-    breaks = ", where \\n is a new line" * (template != model.prompt.template)
+    breaks = "" if template == model.prompt.template else ", where \\n is a new line"
     answers = ", ".join(f"“{answer}” for {label}" for label, answer in model.prompt.answers)
     return [f"Its prompt was “{template}”{breaks}.", f"Its answers were {answers}."]
 
 
 def _meanings(model: Identity) -> list[str]:
     said = ", ".join(f"“{output}” as {label}" for output, label in model.meanings)
-    score = " It gives a single score, which is high from 0.5." * (
-        dict(model.meanings).keys() == set(SCORE_OUTPUTS)
-    )
-    return [f"Its outputs were read as its user said: {said}.{score}"] * bool(said)
+    is_score = dict(model.meanings).keys() == set(SCORE_OUTPUTS)
+    score = f" {SINGLE_SCORE}" if is_score else ""
+    return [f"Its outputs were read as its user said: {said}.{score}"] if said else []
 
 
 def _label_rules(conditions: Conditions) -> Iterator[str]:
@@ -137,9 +137,9 @@ def _label_rules(conditions: Conditions) -> Iterator[str]:
 
 
 def _left_out(rows: RowsUsed) -> list[str]:
-    said = [f"Unlabelled rows left out of the scores: {rows.unlabelled:,}."] * bool(rows.unlabelled)
+    said = [f"Unlabelled rows left out of the scores: {rows.unlabelled:,}."] if rows.unlabelled else []
     common = f"All are scored on the {rows.rows:,} rows that each has a prediction for."
-    return said + [common] * bool(rows.unanswered)
+    return [*said, common] if rows.unanswered else said
 
 
 def _no_label(run: ModelRun) -> list[str]:
@@ -147,7 +147,7 @@ def _no_label(run: ModelRun) -> list[str]:
         f"{run.model.name} named no label in {run.no_label:,} of its {run.pairs:,} answers. No label is guessed for "
         "those: they count as wrong in scores, and are left out of flips and effects."
     )
-    return [said] * bool(run.no_label)
+    return [said] if run.no_label else []
 
 
 def _cut(run: ModelRun) -> str:

@@ -24,9 +24,7 @@ class Table(NamedTuple):
     title: str
     frame: pd.DataFrame
     is_on_page: bool = True  # or else the page only links to its files
-    has_conditions: bool = (
-        True  # whether its CSV file repeats those of the scores; not if it is of other rows
-    )
+    has_conditions: bool = True  # whether its CSV file repeats the scores' conditions
 
 
 class Figure(NamedTuple):

@@ -21,7 +21,7 @@ def to_csv(table: pd.DataFrame, title: str, provenance: str = "") -> str:
     rows = cells(table.assign(source=source), "\n")
     csv.writer(text).writerows([as_text(cell) for cell in row] for row in rows)
     # Without a byte-order mark, Excel takes the system's code page.
-    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+    return text.getvalue() if text.getvalue().isascii() else f"\ufeff{text.getvalue()}"
 
 
 def to_markdown(table: pd.DataFrame, title: str, provenance: str = "") -> str:

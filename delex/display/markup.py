@@ -82,8 +82,8 @@ def legend(*maskings: MaskedPair) -> str:
 
 
 def chip(tag: Tag, words: str = "", link: str = "", place: str = "") -> str:
-    tip = f' tabindex="0" data-tip="{escape(shortened(words, 120))}"' if words else ""
-    tip += f' data-kind="{escape(tag_type_meaning(tag.type))}"' * bool(words)
+    kind = escape(tag_type_meaning(tag.type))
+    tip = f' tabindex="0" data-tip="{escape(shortened(words, 120))}" data-kind="{kind}"' if words else ""
     menu = f' role="button" aria-haspopup="dialog" data-mention="{place}"' if place else ""
     style = f"--colour: {colours.tag_colour(tag.type)}"
     return f'<span class="dx-chip dx-{tag.side} {link}" style="{style}"{menu}{tip}>{escape(str(tag))}</span>'
@@ -102,14 +102,21 @@ def short_verdict(prediction: Prediction) -> str:
     return f"{label(prediction.label)}&nbsp;{max(prediction.probabilities.values()):.0%}"
 
 
-def probability_bars(probabilities: Mapping[str, float]) -> str:
-    """A bar for each label. A page draws several on every run, and a chart takes a hundred times as long."""
-    rows = "".join(
-        f'<span>{escape(name)}</span><b>{share:.0%}</b><span class="dx-bar">'
-        f'<i style="width: {share:.1%}; background: {colours.label_colour(name)}"></i></span>'
-        for name, share in probabilities.items()
+def bars(rows: Iterable[tuple[str, str, float, str]]) -> str:
+    """A bar for each row, which is a name, its figure as text, a length from 0 to 1, and a colour.
+
+    A page draws several on every run, and a chart takes a hundred times as long.
+    """
+    drawn = "".join(
+        f'<span>{escape(name)}</span><b>{figure}</b><span class="dx-bar">'
+        f'<i style="width: {length:.1%}; background: {colour}"></i></span>'
+        for name, figure, length, colour in rows
     )
-    return f'<div class="dx-probabilities dx-small">{rows}</div>'
+    return f'<div class="dx-probabilities dx-small">{drawn}</div>'
+
+
+def probability_bars(probabilities: Mapping[str, float]) -> str:
+    return bars((name, f"{p:.0%}", p, colours.label_colour(name)) for name, p in probabilities.items())
 
 
 def change(before: Prediction, after: Prediction) -> str:
@@ -172,7 +179,7 @@ def fields(cells: Iterable[tuple[str, str]]) -> str:
     return f'<div class="dx-fields dx-small">{inner}</div>'
 
 
-def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool = False) -> str:
+def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]]) -> str:
     """HTML with a line for each name, which shows its pairs by label as one bar and in words."""
     lines = []
     for name, pairs in rows:
@@ -188,7 +195,7 @@ def label_shares(rows: Iterable[tuple[str, Mapping[str, int]]], is_large: bool =
         lines.append(
             f'<b>{escape(shortened(name, 40))}</b><span class="dx-bar">{bar}</span><span>{escape(words)}</span>'
         )
-    return f'<div class="dx-shares {"dx-large" if is_large else "dx-small"}">{"".join(lines)}</div>'
+    return f'<div class="dx-shares dx-large">{"".join(lines)}</div>'
 
 
 def sides(claim: str, evidence: str, pair: MaskedPair) -> str:

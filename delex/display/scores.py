@@ -13,50 +13,30 @@ from delex.scoring.linear_classifier import FOLDS
 from delex.statistics import Estimate
 
 HARD, AS_ANSWERED = "accuracy on hard subset", "accuracy as answered"
+_VERSUS = "minus first model's (95% interval)"
 
 
 def record(board: Scoreboard) -> dict[str, Any]:
     """The scores as the record that `delex evaluate --json` prints."""
-    first, hard, subset = board.evaluations[0], board.hard_subset, None
-    models = [
-        {
-            "model": each.model,
-            **each.scores,
-            "accuracy_as_answered": each.as_answered.scores["accuracy"],
-            "cut": each.run.cut,
-            "no_label": each.run.no_label,
-            **_confusion(each, ""),
-            **_confusion(each.as_answered, "_as_answered"),
-            "baselines": each.baselines,
-            "alignment": conditions.label_rule(each.run),
-            "trained_on": each.trained_on,
-            "notes": [*each.notes, *_misordered(each)],
-            "gain": (found := _gain(first, each)) and found._asdict(),
-            "gain_as_answered": (found := _gain(first.as_answered, each.as_answered)) and found._asdict(),
-            "hard": {"rows": len(hard.corpus), **each.part(hard.corpus).scores}
-            if hard and hard.corpus
-            else None,
-        }
-        for each in board.evaluations
-    ]
-    if hard:
-        accuracy = round(hard.claim_only_accuracy, 4)
-        subset = {
-            "rows": len(hard.corpus),
-            "claim_only_accuracy": accuracy,
-            "beats_chance": hard.score.is_clear,
-        }
-    about = {"corpus": board.corpus.name, "rows": len(board.corpus), "hard_subset": subset}
-    return about | {"models": models, "conditions": conditions.record(board.conditions)}
+    hard = board.hard_subset
+    subset = hard and {
+        "rows": len(hard.corpus),
+        "claim_only_accuracy": round(hard.claim_only_accuracy, 4),
+        "beats_chance": hard.score.is_clear,
+    }
+    return {
+        "corpus": board.corpus.name,
+        "rows": len(board.corpus),
+        "hard_subset": subset,
+        "models": [_model_record(each, board) for each in board.evaluations],
+        "conditions": conditions.record(board.conditions),
+    }
 
 
 def table(board: Scoreboard) -> pd.DataFrame:
     """The models' scores in percent, beside the constant baselines. Each later model has its gain over the first."""
     first, hard, rows = board.evaluations[0], hard_rows(board), list[dict[str, object]]()
-    sets_aside, versus = (
-        any(each.sets_aside for each in board.evaluations),
-        "minus first model's (95% interval)",
-    )
+    sets_aside = any(each.sets_aside for each in board.evaluations)
     for each in board.evaluations:
         rows.append({"model": each.model, **_percent(each.scores)})
         if sets_aside:
@@ -64,11 +44,10 @@ def table(board: Scoreboard) -> pd.DataFrame:
         if hard:
             rows[-1][HARD] = round(100 * each.part(hard).scores["accuracy"], 2)
         if difference := _gain(first, each):
-            rows[-1][f"{MEASURE_TITLES[first.measure]} {versus}"] = points(difference)
+            rows[-1][f"{MEASURE_TITLES[first.measure]} {_VERSUS}"] = points(difference)
             if sets_aside:
-                rows[-1][f"as answered {versus}"] = points(
-                    gain(first.as_answered, each.as_answered, "accuracy")
-                )
+                as_answered = gain(first.as_answered, each.as_answered, "accuracy")
+                rows[-1][f"as answered {_VERSUS}"] = points(as_answered)
     schemes = {each.alignment.scored_labels: each for each in board.evaluations}
     for labels, each in schemes.items():
         way = f" ({len(labels)}-way)" if len(schemes) > 1 else ""
@@ -82,14 +61,11 @@ def table(board: Scoreboard) -> pd.DataFrame:
 def answer(board: Scoreboard) -> str:
     """Sentences on the first model's accuracy, and on how each later model compares with it."""
     first, *others = board.evaluations
-    gains = {each.model: found for each in others if (found := _gain(first, each))}
-    measure = MEASURE_TITLES[first.measure]
-    return " ".join(
-        [
-            f"{first.model} is right on {first.scores['accuracy']:.1%} of these pairs.",
-            *(comparison(name, first.model, measure, found) for name, found in gains.items()),
-        ]
-    )
+    said = [f"{first.model} is right on {first.scores['accuracy']:.1%} of these pairs."]
+    for other in others:
+        if difference := _gain(first, other):
+            said.append(comparison(other.model, first.model, MEASURE_TITLES[first.measure], difference))
+    return " ".join(said)
 
 
 def hard_rows(board: Scoreboard) -> Corpus | None:
@@ -138,6 +114,27 @@ def comparison(first: str, second: str, measure: str, difference: Estimate) -> s
     ends = interval_text(size).replace("+", "")
     verb = "beats" if difference.value > 0 else "falls short of"
     return f"{first} {verb} {second} in {measure}, by {percent(size.value)} points ({ends})."
+
+
+def _model_record(each: Evaluation, board: Scoreboard) -> dict[str, Any]:
+    first, hard = board.evaluations[0], board.hard_subset and board.hard_subset.corpus
+    gained, gained_as_answered = _gain(first, each), _gain(first.as_answered, each.as_answered)
+    return {
+        "model": each.model,
+        **each.scores,
+        "accuracy_as_answered": each.as_answered.scores["accuracy"],
+        "cut": each.run.cut,
+        "no_label": each.run.no_label,
+        **_confusion(each, ""),
+        **_confusion(each.as_answered, "_as_answered"),
+        "baselines": each.baselines,
+        "alignment": conditions.label_rule(each.run),
+        "trained_on": each.trained_on,
+        "notes": [*each.notes, *_misordered(each)],
+        "gain": gained and gained._asdict(),
+        "gain_as_answered": gained_as_answered and gained_as_answered._asdict(),
+        "hard": {"rows": len(hard), **each.part(hard).scores} if hard else None,
+    }
 
 
 def _misordered(each: Evaluation) -> list[str]:

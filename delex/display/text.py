@@ -10,6 +10,7 @@ _WORD_JOINER = "\u2060"
 
 
 def plain(text: str) -> str:
+    """Escape a text, on one line, so that Markdown shows it as it is."""
     unbroken = _SHORTHAND.sub(rf"\g<0>{_WORD_JOINER}", " ".join(text.split()))
     return _PUNCTUATION.sub(r"\\\g<0>", unbroken)
 

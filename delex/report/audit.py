@@ -16,6 +16,7 @@ from delex.nli.persistence import missing_counts
 from delex.report import scores
 from delex.scoring.evaluation import Scoreboard, score_models
 from delex.studies import modules_named
+from delex.studies.bias import section as biases
 from delex.studies.errors.display import paper_tables, saved_cases
 from delex.studies.errors.pins import SavedCases
 from delex.studies.probe.controls import CONTROLS
@@ -27,9 +28,10 @@ from delex.terms.counts import Counts
 
 SectionMaker = Callable[[Subject], Section]
 
-# The two choices of sections: those of `delex report`, and those of `delex tables`.
+# The choices of sections: those of `delex report`, those of `delex tables`, and those that edit no pair.
 WHOLE_AUDIT = (scores.section, *(module.section for module in modules_named("section")))
 PAPER_TABLES = (scores.section, paper_tables.section)
+FIRST_LOOK = (scores.section, biases.section)
 
 _PROBED_SHARE = 0.75  # of the most that a probe can make, as on FEVER dev and the teaching corpus
 _CAUSE_PASSES = 1  # for each row: a model's half of six passes, for the third that only one model gets right

@@ -60,5 +60,5 @@ def _grid(frame: pd.DataFrame) -> _Grid:
 
 
 def _with_aside(cell: str) -> tuple[str, str]:
-    found = _ASIDE.search(cell)
-    return (cell[: found.start()], found[0]) if found else (cell, "")
+    aside = _ASIDE.search(cell)
+    return (cell[: aside.start()], aside[0]) if aside else (cell, "")

@@ -1,5 +1,7 @@
 """The report's section on the models' scores, against a constant answer and against each other."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from delex import __version__
@@ -30,48 +32,37 @@ def section(subject: Subject) -> Section:
         about = f"The answers of {each.model} on {title}, by gold label."
         chart, cells = confusion_matrix(counts, each.labels, False), table7(counts, each.labels, False)
         blocks.append(Figure(f"confusion-{number}", about, chart, cells))
-    notes = [scores.hard_sentence(board)]
-    return Section(
-        "Scores",
-        findings,
-        notes,
-        blocks,
-        _methods(subject),
-        record=scores.record(board),
-        effects=_effects(board),
-    )
+    notes, methods, record = [scores.hard_sentence(board)], _methods(subject), scores.record(board)
+    return Section("Scores", findings, notes, blocks, methods, record=record, effects=list(_effects(board)))
 
 
-def _effects(board: Scoreboard) -> list[Effect]:
+def _effects(board: Scoreboard) -> Iterator[Effect]:
     """The gap between two models, and any shortfall from a constant answer. To beat that is no news."""
-    found = []
     for number, each in enumerate(board.evaluations, 1):
         said, difference = _against_constant(each, each.model)
         if difference.sign < 0:
-            found.append(Effect(said, difference, f"confusion-{number}"))
+            yield Effect(said, difference, f"confusion-{number}")
     if len(board.evaluations) == 2 and board.evaluations[0].is_comparable(board.evaluations[1]):
         first, second = board.evaluations
-        found.append(Effect(_together(board)[0], gain(first, second, first.measure), "causes"))
-    return found
+        yield Effect(_together(board)[0], gain(first, second, first.measure), "causes")
 
 
 def _against_constant(each: Evaluation, subject: str) -> tuple[str, Estimate]:
     label = max(each.baselines, key=lambda label: each.baselines[label][each.measure])
     constant = each.predicting(np.full_like(each.predicted, each.labels.index(label)))
     difference = gain(constant, each, each.measure)
-    return scores.comparison(
-        subject, f"always answering “{label}”", MEASURE_TITLES[each.measure], difference
-    ), difference
+    said = scores.comparison(subject, f"always answering “{label}”", MEASURE_TITLES[each.measure], difference)
+    return said, difference
 
 
 def _alone(each: Evaluation) -> str:
     against, _ = _against_constant(each, "It")
-    found = f"{each.model} is right on {share_text(each.accuracy)} of {counted(len(each.corpus), 'pair')}"
+    said = f"{each.model} is right on {share_text(each.accuracy)} of {counted(len(each.corpus), 'pair')}"
     if each.sets_aside:
-        found += (
+        said += (
             f" with “not enough info” set aside, and on {share_text(each.as_answered.accuracy)} as answered"
         )
-    return f"{found}. {against}"
+    return f"{said}. {against}"
 
 
 def _together(board: Scoreboard) -> list[str]:
@@ -116,7 +107,7 @@ def _methods(subject: Subject) -> list[Step]:
     if scores.hard_rows(subject.board):
         hard = f"The hard subset holds the pairs that a linear classifier of claims got wrong, in {FOLDS}-fold cross-validation by group"
         steps.append(Step(hard, [references.HARD_SUBSET]))
-    paired = ", paired between the models" * (len(subject.names) > 1)
+    paired = ", paired between the models" if len(subject.names) > 1 else ""
     return [
         *steps,
         Step(
@@ -124,8 +115,5 @@ def _methods(subject: Subject) -> list[Step]:
             f"the jackknife over whole groups of such pairs{paired}, with Student's t and two added pseudo-groups",
             [references.JACKKNIFE, references.PSEUDO_GROUPS],
         ),
-        Step(
-            "A share has a Wilson interval on the effective sample size",
-            [references.WILSON],
-        ),
+        Step("A share has a Wilson interval on the effective sample size", [references.WILSON]),
     ]

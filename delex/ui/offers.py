@@ -43,11 +43,9 @@ class Offer(NamedTuple):
     @property
     def title(self) -> str:
         """The name that pages give this model. A user's own model keeps the name that they gave it."""
-        if not is_shipped(shipped := self.in_front_of or self.name):
-            return (
-                f"{self.in_front_of} {MASKING_PHRASES[self.policy.name]}" if self.in_front_of else self.name
-            )
-        return model_title(self.network, _trained_on(shipped), self.policy.name)
+        if is_shipped(shipped := self.in_front_of or self.name):
+            return model_title(self.network, _trained_on(shipped), self.policy.name)
+        return f"{self.in_front_of} {MASKING_PHRASES[self.policy.name]}" if self.in_front_of else self.name
 
     @property
     def trained_on(self) -> str:
@@ -83,13 +81,13 @@ class Offers(NamedTuple):
 
     @property
     def families(self) -> list[OfferGroup]:
-        found: dict[tuple[str, str], dict[str, Offer]] = defaultdict(dict)
+        groups: dict[tuple[str, str], dict[str, Offer]] = defaultdict(dict)
         for name, offer in self.by_name.items():
             if offer.in_front_of:
                 continue
             masking, key = offer.policy.name, (offer.trained_on, offer.network)
-            found[(f"{name} ({masking})", offer.network) if masking in found[key] else key][masking] = offer
-        return [OfferGroup(*key, _in_order(models)) for key, models in found.items()]
+            groups[(f"{name} ({masking})", offer.network) if masking in groups[key] else key][masking] = offer
+        return [OfferGroup(*key, _in_order(models)) for key, models in groups.items()]
 
     def title(self, name: str) -> str:
         """What pages call the model with this id."""

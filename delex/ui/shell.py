@@ -15,11 +15,11 @@ from delex.display import markup
 from delex.display.text import plain, shortened
 from delex.errors import DelexError, settings_spelt
 from delex.nli.prompting.calls import process_working_for
-from delex.ui import classroom, first_launch, progress
+from delex.ui import classroom, first_launch, progress, served_calls
 from delex.ui.setting_names import as_control
 from delex.ui.state import browsers, controls, visit
 from delex.ui.state.calling import Unattended
-from delex.ui.widgets import model_choice, served_calls
+from delex.ui.widgets import model_choice
 
 MIDDLEWARE = [Middleware(classroom.LoopbackNamesOnly), Middleware(browsers.BrowserCookie)]
 

@@ -42,6 +42,13 @@ def test_predictions_are_scored_from_the_chosen_columns_and_outlast_a_mapping(vi
     assert widget(go(app, "errors"), "Second model").value == "run.csv"
 
 
+def test_labels_that_need_a_meaning_are_asked_for_in_view_and_the_columns_stay_folded(visit):
+    app = with_file(visit("data"), "mine.csv", PAIRS)
+    folded = next(each for each in (*app.expander, *app.status) if each.label == "Columns and labels")
+    assert not folded.proto.expanded
+    assert widget(app, "“e” means") not in list(folded.selectbox)
+
+
 def test_a_sheet_is_asked_for_and_is_a_corpus_of_its_own(visit):
     book, table = io.BytesIO(), pd.read_csv(io.StringIO(PAIRS))
     with pd.ExcelWriter(book) as writer:

@@ -9,11 +9,11 @@ from delex.corpora.pairs import Pair
 from delex.guides.compare import comparison
 from delex.nli.families.word_vectors import WordVectorModel
 from delex.ui import waiting
-from tests.ui.driving import change, open_tab, press, ran, widget
+from tests.ui.driving import change, open_tab, press, ran, said, widget
 
 
 @pytest.mark.parametrize(
-    ("seconds", "said"),
+    ("seconds", "ending"),
     [
         (10, ""),
         (11, " (about 10 s)"),
@@ -23,8 +23,8 @@ from tests.ui.driving import change, open_tab, press, ran, widget
         (11_000, " (about 3 h)"),
     ],
 )
-def test_a_time_is_given_from_ten_seconds(seconds, said):
-    assert waiting.with_time("Go", seconds) == f"Go{said}"
+def test_a_time_is_given_from_ten_seconds(seconds, ending):
+    assert waiting.with_time("Go", seconds) == f"Go{ending}"
 
 
 def test_a_slow_model_is_timed_on_a_few_of_the_pairs(monkeypatch):
@@ -43,7 +43,8 @@ def test_a_slow_model_is_timed_on_a_few_of_the_pairs(monkeypatch):
 def test_a_report_s_time_counts_its_edited_pairs(visit, moods, monkeypatch):
     monkeypatch.setattr(waiting, "speed_of", lambda *_: 10)
     moods.write_text(moods.read_text().replace(",up", ",supports").replace(",down", ",refutes"))
-    label = widget(visit("report", moods), "Write the report").label
+    label = widget(app := visit("report", moods), "Write the report").label
+    assert "first look" not in said(app)
     assert label.endswith("(about 10 min)"), "the 60 rows alone would take 12 s"
 
 

@@ -64,10 +64,10 @@ def first_disagreement(
     other = next(masking for masking in others if labels[masking] != labels[first])
     for wrong, right in ((first, other), (other, first)):
         case = Disagreement(pair, labels[right], models[wrong], models[right], corrections)
-        (found,) = diagnose([case], models[first].labels, progress)
-        if found.deciding or found.cause == "unstable":
+        (diagnosis,) = diagnose([case], models[first].labels, progress)
+        if diagnosis.deciding or diagnosis.cause == "unstable":
             break
-    return found
+    return diagnosis
 
 
 def compares_numbers(masked: MaskedPair) -> bool:
@@ -91,8 +91,8 @@ def compare(
     attending = [masking for masking, model in models.items() if "attention" in model.methods]
     with ThreadPoolExecutor() as threads:  # slow models run side by side
         each_of = threads.map if any(models[masking].pairs_a_second for masking in attending) else map
-        found = each_of(lambda masking: explain(models[masking], inputs[masking], "attention"), attending)
-        attended = dict(zip(attending, found, strict=True))
+        explained = each_of(lambda masking: explain(models[masking], inputs[masking], "attention"), attending)
+        attended = dict(zip(attending, explained, strict=True))
     with Job(sum(bool(model.identity.host) for model in models.values())):
         predictions = {
             masking: attended[masking].prediction if masking in attended else model.verdict(inputs[masking])

@@ -7,21 +7,16 @@ from delex.display.conditions import cut_notes
 from delex.display.text import joined, shortened
 from delex.guides.compare.comparison import Comparison
 from delex.studies.errors.causes import Diagnosis
-from delex.vocabulary import MASKING_PHRASES
+from delex.vocabulary import masking_phrase
 
 _ALL = {1: "The model says", 2: "Both models say", 3: "All three models say", 4: "All four models say"}
-
-
-def reading(masking: str) -> str:
-    """The phrase for a masking that follows "the model", as in "the model with names masked"."""
-    return MASKING_PHRASES.get(masking, f"with the masking {masking}")
 
 
 def agreement(comparison: Comparison) -> str:
     """One sentence on whether the models agree."""
     voters = defaultdict(list)
     for masking, prediction in comparison.predictions.items():
-        voters[prediction.label].append(reading(masking))
+        voters[prediction.label].append(masking_phrase(masking))
     if unjudged := voters.get(NO_LABEL):
         return f"There is no label in the reply of the model {joined(unjudged)}, and none is guessed."
     if len(voters) == 1:
@@ -30,26 +25,27 @@ def agreement(comparison: Comparison) -> str:
     return f"The models disagree. The verdict is {', but '.join(clauses)}."
 
 
-def dependence(found: Diagnosis, model: str) -> tuple[str, str]:
+def dependence(diagnosis: Diagnosis, model: str) -> tuple[str, str]:
     """A sentence on what a disagreement depends on, and the experiment that shows it.
 
     `model` is what to call the model that was experimented on.
     """
     from delex.studies.errors.display.causes import sentence  # the first verdicts need not wait for Altair
 
-    words, experiment = joined(f"“{shortened(each)}”" for each in found.words), sentence(found, model=model)
-    if found.cause == "unstable":
+    words = joined(f"“{shortened(word)}”" for word in diagnosis.words)
+    experiment = sentence(diagnosis, model=model)
+    if diagnosis.cause == "unstable":
         return "The models disagree, but their verdicts are too unstable to blame any words.", experiment
-    if found.cause == "model":
+    if diagnosis.cause == "model":
         return (
             "The models disagree, but not because of the masking.",
             "They still do when both read the original text.",
         )
-    if not found.deciding:
+    if not diagnosis.deciding:
         return "The models disagree, and no few words explain it.", ""
     what = (
-        f"how {words} {'is' if len(found.words) == 1 else 'are'} masked"
-        if found.cause in ("link", "masker")
+        f"how {words} {'is' if len(diagnosis.words) == 1 else 'are'} masked"
+        if diagnosis.cause in ("link", "masker")
         else words
     )
     return f"The verdict depends on {what}.", f"{experiment} Harmless edits do not undo the disagreement."
@@ -63,5 +59,5 @@ def notes(comparison: Comparison) -> list[str]:
         "The claim compares a number with another. A masked model sees only whether two numbers are equal, so it "
         "cannot tell which is larger.": comparison.compares_numbers,
     }
-    inputs = {f"the model {reading(masking)}": each for masking, each in comparison.inputs.items()}
+    inputs = {f"the model {masking_phrase(masking)}": each for masking, each in comparison.inputs.items()}
     return [note for note, holds in said.items() if holds] + cut_notes(inputs)

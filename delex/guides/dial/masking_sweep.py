@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -60,20 +59,16 @@ def model_for(policy: Policy) -> NLIModel | None:
     return None if policy.writes_tags else with_pseudonyms(load_model(DIAL_RECIPES["nothing"].folder), policy)
 
 
-class OwnTraining(NamedTuple):
-    """How to train a model for a setting that has none."""
-
-    command: str
-    seconds: float  # a rough estimate, for one core
-
-
-def training_of(policy: Policy, corpus: Corpus, arguments: Sequence[str]) -> OwnTraining:
+def training_of(policy: Policy, corpus: Corpus, arguments: Sequence[str]) -> tuple[str, float]:
     """The command that trains DA with this policy on this corpus, on no more rows than the sweep took.
 
     Args:
         policy: The setting. The command reads it from a file of its name.
         corpus: The whole corpus.
         arguments: The words with which a command names that corpus, and reads it alike.
+
+    Returns:
+        The command, and a rough estimate of its seconds on one core.
     """
     usual = next((each.settings for each in CORPORA.values() if each.train == corpus.name), Settings())
     settings = replace(usual, masking=policy, rows=SWEEP_ROWS if len(corpus) > SWEEP_ROWS else None)
@@ -81,7 +76,7 @@ def training_of(policy: Policy, corpus: Corpus, arguments: Sequence[str]) -> Own
     words = "delex", "train", *arguments, *settings.flags(), "--name", f"da-{stem}-{policy.name}"
     length = fmean(min(len(p.claim) + len(p.evidence), _LONGEST) for p in corpus.sample(1000).pairs)
     seconds = _LEAST_SECONDS + min(len(corpus), SWEEP_ROWS) * length / _CHARACTERS_A_SECOND
-    return OwnTraining(shlex.join(words), seconds)
+    return shlex.join(words), seconds
 
 
 def trade_offs() -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The settings of the masking dial in words: what each masks, and what it does to a corpus and to a model."""
 
 from collections.abc import Mapping
+from itertools import compress
 
 import pandas as pd
 
@@ -54,6 +55,13 @@ AXES = {
     "FNC-1 score": "Score on FNC-1, % (higher is better)",
     FLIPS: "Verdicts that a new name flips, % (lower is better)",
 }
+# By whether a setting removes a lean, and whether it creates one or makes pairs identical.
+_READINGS = {
+    (True, True): "A trade-off",
+    (True, False): "A gain",
+    (False, True): "A loss",
+    (False, False): "No gain or loss",
+}
 EFFECTS_METHOD = (
     "We mask every pair of the corpus with this setting. Two pairs are made identical if they had different texts and "
     "have different labels, but read the same once masked. Words are counted without regard to letter case."
@@ -68,14 +76,22 @@ TRADE_OFF_METHOD = (
 )
 
 
+def shown_by_tags(policy: Policy) -> list[str]:
+    """Those of TAG_PARTS that a policy's tags show."""
+    is_kept = policy.keeps_type, policy.keeps_side, policy.keeps_number
+    return list(compress(TAG_PARTS, is_kept))
+
+
 def description(policy: Policy) -> str:
     """What a policy masks, in a few whole sentences."""
     if policy.masks_nothing:
         return "This setting masks nothing."
     things = [ENTITY_TITLES[type_] for type_ in policy.entity_types]
-    things += ["diseases", "drugs", "body parts"] * policy.terms.medical
-    things += ["your own terms"] * bool(policy.terms.own)
-    said = [f"This setting masks {joined(things)}."] * bool(things)
+    if policy.terms.medical:
+        things += "diseases", "drugs", "body parts"
+    if policy.terms.own:
+        things.append("your own terms")
+    said = [f"This setting masks {joined(things)}."] if things else []
     if policy.pseudonyms and not set(NAME_TYPES).isdisjoint(policy.entity_types):
         said.append("Names become pseudonyms, which are invented names.")
     if policy.lift == "hypernym":
@@ -86,8 +102,7 @@ def description(policy: Policy) -> str:
         said.append(
             "Nouns and verbs become tags that are named after a broad class, such as “motion” or “food”."
         )
-    is_kept = policy.keeps_type, policy.keeps_side, policy.keeps_number
-    lost = [part for part, kept in zip(TAG_PARTS.values(), is_kept, strict=True) if not kept]
+    lost = [title for part, title in TAG_PARTS.items() if part not in shown_by_tags(policy)]
     if lost and policy.writes_tags:
         said.append(f"A tag does not show {', or '.join(lost)}.")
     return " ".join(said)
@@ -96,7 +111,7 @@ def description(policy: Policy) -> str:
 def setting_answer(
     corpus: str, before: PolicyEffects, after: PolicyEffects, fates: Mapping[str, pd.DataFrame]
 ) -> str:
-    """One sentence on what a setting takes away from a corpus, and what that costs.
+    """One sentence that weighs what a setting takes away from a corpus against what that costs.
 
     Args:
         corpus: The title of the pairs.
@@ -109,17 +124,15 @@ def setting_answer(
             f"In {corpus}, this setting leaves {after.vocabulary:,} different words and tags, where the unmasked "
             f"text has {before.vocabulary:,}."
         )
-    removed, created, identical = (
-        len(fates["removed"]),
-        len(fates["created"]),
-        sum(map(len, after.collisions)),
-    )
+    removed, created = len(fates["removed"]), len(fates["created"])
+    identical = sum(map(len, after.collisions))
     leans = removed + len(fates["left"])
     buys = (
         f"removes {removed or 'none'} of the {counted(leans, 'lean')}" if leans else "has no lean to remove"
     )
     costs = f", but makes {identical:,} pairs with different labels read the same" if identical else ""
-    return f"In {corpus}, this setting {buys} and creates {created or 'none'}{costs}."
+    reading = _READINGS[removed > 0, created + identical > 0]
+    return f"{reading} on {corpus}: this setting {buys} and creates {created or 'none'}{costs}."
 
 
 def trade_off_answer(table: pd.DataFrame) -> str:

@@ -1,19 +1,15 @@
-"""The charts of the plant-a-bias experiment."""
+"""The chart of the plant-a-bias experiment's training."""
 
 import altair as alt
 import pandas as pd
 
 from delex.display import charts
 from delex.display.charts import Chart
-from delex.display.colours import AGAINST, MASKINGS, NEUTRAL
-from delex.guides.lesson.planting import SCHEDULE, Outcome, Planting
-from delex.guides.lesson.planting_queue import Run
+from delex.display.colours import MASKINGS
+from delex.guides.lesson.planting import SCHEDULE, Run
 from delex.masking.policy import LEX, OANER
 
 MODEL_TITLES = {LEX.name: "Unmasked model", OANER.name: "Masked model"}
-
-_SHARES = alt.Scale(domain=[0, 1.15], nice=False)  # with room for a figure after the longest bar
-_PERCENT = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
 
 
 def loss_curves(run: Run) -> Chart:
@@ -36,22 +32,3 @@ def loss_curves(run: Run) -> Chart:
         )
     )
     return charts.titled(chart.properties(height=260), "Training loss of both models, after each pass")
-
-
-def sureness(planting: Planting, outcome: Outcome) -> Chart:
-    """A chart of the probability that one model gives the right label, with the planted name and with other names."""
-    tests = {f"About {planting.name}": outcome.planted, "With other names": outcome.others}
-    frame = pd.DataFrame(
-        {"pairs": pairs, "probability": score.probability, "written": f"{score.probability:.0%}"}
-        for pairs, score in tests.items()
-    )
-    title = "Probability given to the right label"
-    base = alt.Chart(frame).encode(
-        x=alt.X("probability:Q", title=title, scale=_SHARES, axis=_PERCENT), y=charts.rows("pairs")
-    )
-    bars = base.mark_bar(cornerRadiusEnd=3).encode(
-        color=charts.colours("pairs", dict(zip(tests, (AGAINST, NEUTRAL), strict=True)), None)
-    )
-    figures = base.mark_text(align="left", dx=6, fontSize=13, color=charts.INK).encode(text="written")
-    listed = ", ".join(frame["pairs"] + ": " + frame["written"])
-    return charts.titled((bars + figures).properties(height=alt.Step(32)), f"{title}. {listed}")

@@ -1,8 +1,11 @@
 """Plant a name bias in a synthetic corpus, train two small models on it, and test them with the bias reversed."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 import regex
@@ -25,6 +28,7 @@ MISLEADING = 0.2  # the share of training pairs whose evidence points to the oth
 COPIES = 5  # of each fact with each label, in a quarter of the corpus
 # In small batches the misleading labels drown a weak lean, and whether it is learnt depends on the name.
 SCHEDULE = Schedule(epochs=60, batch_size=240, learning_rate=0.01)
+MAX_WAITING = 60  # runs
 
 _NAME = regex.compile(r"\p{L}[\p{L}\p{M}'’.-]{0,19}(?: \p{L}[\p{L}\p{M}'’.-]{0,19}){0,5}")
 _OTHERS = ("Maria", "David", "Chen", "Fatima", "Peter", "Anna", "Carlos", "Sarah")
@@ -83,6 +87,45 @@ class Outcome(NamedTuple):
     others: Score  # the same pairs, with other names
 
 
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One run of the experiment, waiting, training or done."""
+
+    planting: Planting
+    losses: list[tuple[str, float]]  # grows while it trains: a masking and an epoch's loss
+    outcomes: Future[dict[str, Outcome]]
+
+
+class Queue:
+    """The runs that visitors have asked for, which take turns on one thread. Equal settings share a run."""
+
+    def __init__(self) -> None:
+        self._lock, self._worker = threading.Lock(), ThreadPoolExecutor(1)
+        self._runs = WeakValueDictionary[Planting, Run]()  # a run lasts while a visitor holds it
+        self._waiting: list[Run] = []
+
+    def submit(self, planting: Planting) -> Run:
+        with self._lock:
+            if run := self._runs.get(planting):
+                return run
+            if len(self._waiting) >= MAX_WAITING:
+                raise DelexError(f"{MAX_WAITING} runs are waiting. Try again in a minute.")
+            losses: list[tuple[str, float]] = []
+            outcomes = self._worker.submit(plant, planting, lambda *loss: losses.append(loss))
+            run = self._runs[planting] = Run(planting, losses, outcomes)
+            self._waiting.append(run)
+        outcomes.add_done_callback(self._forget)
+        return run
+
+    def ahead_of(self, run: Run) -> int:
+        with self._lock:
+            return self._waiting.index(run) if run in self._waiting else 0
+
+    def _forget(self, done: Future[dict[str, Outcome]]) -> None:
+        with self._lock:
+            self._waiting = [run for run in self._waiting if run.outcomes is not done]
+
+
 def training_pairs(planting: Planting) -> list[tuple[str, Pair]]:
     """Build the synthetic corpus, as pairs with the name that each holds. A quarter have the planted one."""
     random, others = np.random.default_rng(0), _others(planting.name)
@@ -136,10 +179,8 @@ def plant(planting: Planting, report: Callable[[str, float], None]) -> dict[str,
         )
         torch.manual_seed(SCHEDULE.seed)
         network = build_network(Architecture(width=32), encoder, len(LABELS))
-        optimizer, examples = (
-            optimizer_for(network, SCHEDULE),
-            Examples(train, np.eye(2, dtype=np.float32)[gold], np.ones(len(train), np.float32)),
-        )
+        optimizer = optimizer_for(network, SCHEDULE)
+        examples = Examples(train, np.eye(2, dtype=np.float32)[gold], np.ones(len(train), np.float32))
         for epoch in range(SCHEDULE.epochs):
             report(policy.name, train_epoch(network, optimizer, examples, SCHEDULE, epoch, "cpu", silent))
         right = (output_probabilities(network.eval(), test)[:, other] for test in tests)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from delex.corpora.pairs import Pair
 from delex.display import markup
+from delex.display.colours import AGAINST, NEUTRAL
 from delex.display.text import joined
 from delex.guides.lesson.planting import MISLEADING, PAIRS, SCHEDULE, Outcome, Planting
 from delex.masking.masked import MaskedPair
@@ -83,6 +84,15 @@ def planted_reading(planting: Planting, outcomes: Mapping[str, Outcome]) -> list
         "The masked model reads the same tag for every name, so it cannot learn this shortcut. It gets "
         f"{masked.planted.accuracy:.0%} of the pairs about {name} right.",
     ]
+
+
+def sureness_bars(planting: Planting, outcome: Outcome) -> str:
+    """Bars, as HTML, for the probability that a model gives the right label with the planted name and with others."""
+    tests = (
+        (f"About {planting.name}", outcome.planted, AGAINST),
+        ("With other names", outcome.others, NEUTRAL),
+    )
+    return markup.bars((name, f"{p:.0%}", p, colour) for name, (_, p), colour in tests)
 
 
 def name_effect(table: pd.DataFrame) -> str:

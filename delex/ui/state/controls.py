@@ -80,6 +80,11 @@ def _reporting(name: str, value: T, on_change: Callable[[T], None]) -> dict[str,
     return {"key": own, "on_change": report}
 
 
+def _keeping(name: str, default: T) -> Callable[[T], None]:
+    """A callback that stores a setting's new value. Its default is not stored, so that links stay short."""
+    return lambda new: put(name) if new == default else put(name, new)
+
+
 def chosen(name: str, options: Iterable[T], default: T) -> T:
     """The option that a setting names. A setting holds an option's id, and never the title that is shown for it."""
     asked = get_one(name)
@@ -138,16 +143,14 @@ def some_of(
 def text(label: str, name: str, default: str = "", **arguments: Any) -> str:
     """Draw a text box, and return its text."""
     value = default if (asked := get_one(name)) is None else asked
-    st.text_input(
-        label, **bound_text(name, value, lambda new: put(name, *[new][: new != default])), **arguments
-    )
+    st.text_input(label, **bound_text(name, value, _keeping(name, default)), **arguments)
     return value
 
 
 def toggle(label: str, name: str, default: bool = False, **arguments: Any) -> bool:
     """Draw a switch, and return whether it is on."""
     value = chosen(name, (True, False), default)
-    st.toggle(label, **bound(name, value, lambda new: put(name, *[new][: new != default])), **arguments)
+    st.toggle(label, **bound(name, value, _keeping(name, default)), **arguments)
     return value
 
 
@@ -251,10 +254,8 @@ def _received(file: Any) -> Source:
 
 def _state_upload_limit() -> None:
     """Put the true limit in place of Streamlit's own line, which rounds 600 MB up to 1 GB."""
-    line, limit = (
-        "[data-testid=stFileUploaderDropzoneInstructions] span",
-        st.get_option("server.maxUploadSize"),
-    )
+    line = "[data-testid=stFileUploaderDropzoneInstructions] span"
+    limit = st.get_option("server.maxUploadSize")
     st.html(
         f"<style>{line} {{ font-size: 0; }} "
         f'{line}::after {{ content: "Up to {limit:,} MB per file"; font-size: 0.875rem; }}</style>'

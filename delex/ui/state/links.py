@@ -118,9 +118,9 @@ def correction_from(fields: Sequence[Any]) -> Correction:
 
 
 def _corrections(values: Sequence[str]) -> tuple[Correction, ...]:
-    found = []
+    corrections = []
     for value in values:
         # The link may have been cut or edited.
         with suppress(ValueError, TypeError, OverflowError, RecursionError, DelexError):
-            found.append(correction_from(list(json.loads(value))))
-    return tuple(found)
+            corrections.append(correction_from(list(json.loads(value))))
+    return tuple(corrections)

@@ -30,9 +30,7 @@ LOCAL = "local"  # the origin of the file that the app was started with
 
 _RESULTS_KEPT = 48
 _LOOK_EVERY = 0.5  # seconds
-_HELD = WeakValueDictionary[
-    str, Corpus
-]()  # so that a public corpus that some visitor holds is not read twice
+_HELD = WeakValueDictionary[str, Corpus]()  # a public corpus that some visitor holds is not read twice
 
 
 class ResultCache:
@@ -52,12 +50,12 @@ class ResultCache:
             turn = self._turns.setdefault(key, threading.Lock())
         with _waiting_for(turn):
             with self._lock:
-                found = self._results.get(key)
-            if found is None:
-                found = compute()
+                result = self._results.get(key)
+            if result is None:
+                result = compute()
                 with self._lock:
-                    self._results[key] = found
-        return cast(T, found)
+                    self._results[key] = result
+        return cast(T, result)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,14 +111,11 @@ class OpenCorpus:
     def scoreboard(self, models: Sequence[NLIModel]) -> Scoreboard:
         """These models' scores. A model runs over a corpus once, for all pages."""
         rows = self.labelled()
-        found = [
+        evaluations = [
             rows.result(("evaluation", m), partial(evaluate, m, rows.corpus), shared=m.runs) for m in models
         ]
-        return self.result(
-            ("scores", *models),
-            lambda _: Scoreboard.of(self.corpus, found),
-            shared=all(m.runs for m in models),
-        )
+        is_shared = all(model.runs for model in models)
+        return self.result(("scores", *models), lambda _: Scoreboard.of(self.corpus, evaluations), is_shared)
 
     @property
     def is_private(self) -> bool:
@@ -158,7 +153,8 @@ def _public(name: str) -> OpenCorpus:
     origin = key if (key := name.strip().lower()) in (TEACHING, *NAMES) else LOCAL
     named = str(Path(name).expanduser().resolve()) if Path(name).expanduser().is_file() else name
     store = MemoryStore() if origin == TEACHING else DiskStore()
-    return OpenCorpus(corpus, origin, store, arguments=(named, *["--skip-bad-rows"] * bool(corpus.skipped)))
+    arguments = (named, "--skip-bad-rows") if corpus.skipped else (named,)
+    return OpenCorpus(corpus, origin, store, arguments=arguments)
 
 
 @contextmanager

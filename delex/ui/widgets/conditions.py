@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from delex.display.conditions import cautions, description
 from delex.display.text import plain
@@ -26,8 +27,9 @@ def explain(conditions: Conditions, method: Sequence[str] = ()) -> None:
     explain_method(*method, " ".join(description(conditions)))
 
 
-def explain_method(*paragraphs: str) -> None:
-    """Draw the paragraphs of a method, folded away. A result that ran no model has no other conditions."""
-    with st.expander("How this is measured"):
-        for paragraph in filter(None, paragraphs):
-            st.markdown(plain(paragraph))
+def explain_method(*paragraphs: str) -> DeltaGenerator:
+    """Draw the paragraphs of a method, folded away, and return the fold. They are all there is where no model ran."""
+    fold = st.expander("How this is measured")
+    for paragraph in filter(None, paragraphs):
+        fold.markdown(plain(paragraph))
+    return fold

@@ -11,15 +11,15 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from delex.display.text import plain
-from delex.vocabulary import GLOSSARY, GlossaryWord
+from delex.vocabulary import GLOSSARY
 
 HeadingPlace = Literal["models", "corpus", "notes"]
 
 _PLACES = ContextVar[dict[HeadingPlace, DeltaGenerator]]("the places at the top of the page")
 
 
-def show(question: str, purpose: str, *words: GlossaryWord) -> None:
-    """Draw a page's title, and a button that says what the page shows and explains these words."""
+def show(question: str, purpose: str, *words: str) -> None:
+    """Draw a page's title, and a button that says what the page shows and explains these words of `GLOSSARY`."""
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(question, anchor=False, width="content")
         with st.popover("About", icon=":material/help:", type="tertiary"):
@@ -40,7 +40,7 @@ def result() -> DeltaGenerator:
     return st.container(key="result")
 
 
-def meaning(*words: GlossaryWord) -> str:
+def meaning(*words: str) -> str:
     """The meanings of these words as Markdown, for the tooltip of the control or heading where they first appear."""
     return "\n\n".join(plain(GLOSSARY[word][1]) for word in words)
 

@@ -18,7 +18,6 @@ from delex.shipped.recipes import CORPORA, RECIPES
 from delex.ui.offers import Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import heading, output_meanings
-from delex.ui.widgets.heading import meaning
 from delex.vocabulary import NETWORK_NAMES
 from delex.workspace import PRIVATE
 
@@ -80,17 +79,15 @@ def choose_family() -> dict[str, Offer]:
     menu.selectbox(
         "Models trained on",
         list(dict.fromkeys(family.trained_on for family in families)),
-        help=meaning("FEVER", "FNC-1", "MNLI"),
+        help=heading.meaning("FEVER", "FNC-1", "MNLI"),
         **controls.bound("trained on", now.trained_on, lambda new: switch(new, wanted)),
     )
-    networks: dict[str, OfferGroup] = {
-        each.network: each for each in families if each.trained_on == now.trained_on
-    }
+    networks = {family.network: family for family in families if family.trained_on == now.trained_on}
     menu.selectbox(
         "Network",
         list(networks),
         format_func=lambda network: networks[network].network_title,
-        help=meaning("encoder", "DA", "ESIM"),
+        help=heading.meaning("encoder", "DA", "ESIM"),
         **controls.bound("family", now.network, partial(switch, now.trained_on)),
     )
     by_masking = {offer.policy.name: offer for offer in now.models}
@@ -135,13 +132,8 @@ def choose_two(
             menu.selectbox(label, [file], disabled=True)
         else:
             state = controls.bound(place, names[index], partial(switch, index))
-            menu.selectbox(
-                label,
-                list(offers.by_name),
-                format_func=offers.title,
-                help=None if index else meaning("encoder", "DA", "masking"),
-                **state,
-            )
+            note = None if index else heading.meaning("encoder", "DA", "masking")
+            menu.selectbox(label, list(offers.by_name), format_func=offers.title, help=note, **state)
     if more:
         with menu:
             more()

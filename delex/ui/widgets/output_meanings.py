@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
+from delex.display.conditions import SINGLE_SCORE
 from delex.display.text import plain
 from delex.nli.identity import Meanings
 from delex.nli.meanings import SCORE_OUTPUTS
@@ -28,10 +29,9 @@ def ask(owner: str, title: str, outputs: Iterable[str], more_labels: Iterable[st
     with st.popover(
         "What its outputs mean", icon=":material/label:", key=controls.key(f"outputs of {owner}")
     ):
-        st.caption(
-            f"The outputs of {plain(title)} do not say what they mean, and they are never guessed."
-            + " It gives a single score, which is high from 0.5." * (set(unknown) == set(SCORE_OUTPUTS))
-        )
+        st.caption(f"The outputs of {plain(title)} do not say what they mean, and they are never guessed.")
+        if set(unknown) == set(SCORE_OUTPUTS):
+            st.caption(SINGLE_SCORE)
         for output in unknown:
             controls.one_of(st.selectbox, f"“{plain(output)}” means", labels, _setting(owner, output))
 

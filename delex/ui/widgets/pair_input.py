@@ -21,34 +21,26 @@ def example() -> Example | None:
     return next((each for each in EXAMPLES if (each.claim, each.evidence) == pair.texts), None)
 
 
-def _example_picker() -> None:
-    workspace, by_title, now = visit.workspace(), {each.title: each for each in EXAMPLES}, example()
-
-    def fill(title: str | None) -> None:
-        if title:
-            workspace.set_pair(TypedPair(by_title[title].claim, by_title[title].evidence))
-
-    state = controls.bound("example", now.title if now else None, fill)
-    st.selectbox("Example", list(by_title), placeholder="Your own pair", **state)
-
-
 def typed_pair(policies: Iterable[Policy] = ()) -> AnnotatedPair:
     """Draw the list of examples and the two boxes in one row, and return their pair, annotated.
 
     Stops the page, with a note, while a box is empty. `policies` are those that will mask the pair.
     """
     workspace = visit.workspace()
-    pair = workspace.pair
-
+    pair, examples, now = workspace.pair, {each.title: each for each in EXAMPLES}, example()
     edited: set[str] = set()  # since these boxes were drawn
 
     def edit(side: str, text: str) -> None:
         workspace.edit(at_once=bool(edited), **{side: text})
         edited.add(side)
 
+    def fill(title: str | None) -> None:
+        if title:
+            workspace.set_pair(TypedPair(examples[title].claim, examples[title].evidence))
+
     picker, *columns = st.container(key="pair").columns([3, 4, 6])
-    with picker:
-        _example_picker()
+    state = controls.bound("example", now.title if now else None, fill)
+    picker.selectbox("Example", list(examples), placeholder="Your own pair", **state)
     for side, column in zip(links.SIDES, columns, strict=True):
         state = controls.bound_text(side, getattr(pair, side), partial(edit, side))
         column.text_area(side.capitalize(), height="content", **state)

@@ -51,7 +51,7 @@ def footer(
         def with_ids(text: object) -> str:
             """Replace models' titles, which pages use, with their ids, which exports use."""
             titles = sorted(ids, key=len, reverse=True)
-            return re.sub("|".join(map(re.escape, titles)), lambda found: ids.get(found[0], ""), str(text))
+            return re.sub("|".join(map(re.escape, titles)), lambda match: ids.get(match[0], ""), str(text))
 
         frame = table if isinstance(table, pd.DataFrame) else table()
         frame = frame.rename(columns=with_ids).map(

@@ -5,6 +5,7 @@ import pytest
 from delex.corpora.examples import EXAMPLES, FOLLOWED, LEANING, OTHER_NAME, YEARS
 from delex.edits.harmless import harmless_edits
 from delex.guides.compare.comparison import compare, first_disagreement
+from delex.guides.compare.wording import dependence
 from delex.language.annotation import annotate
 from delex.nli.loading import load_model
 from delex.nli.persistence import shipped_counts
@@ -83,6 +84,7 @@ def test_the_opening_pairs_verdict_follows_its_name_and_no_harmless_edit(encoder
     assert edited == [{"lex": S, "oaner": N}] * 3
     found = first_disagreement(annotate(opening.claim, opening.evidence), models, edited[0], ())
     assert (found.cause, found.experiment, found.words) == ("name", "renamed", ["Mozart"])
+    assert dependence(found, "it")[1].count("” or “") == 1 and "%" not in dependence(found, "it")[1]
     assert EXAMPLES[1].title.startswith("Airbus")
 
 

@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 
 from delex import DelexError
-from delex.guides.lesson import planting_queue
+from delex.guides.lesson import planting as experiment
 from delex.guides.lesson.planting import MISLEADING, Outcome, Planting, Score, plant, training_pairs
 from delex.guides.lesson.wording import planted_reading
 
@@ -53,11 +53,9 @@ def test_a_name_may_have_many_words_but_no_markup():
 
 def test_runs_queue_and_equal_settings_share_one(monkeypatch):
     release, started = Event(), []
-    monkeypatch.setattr(
-        planting_queue, "plant", lambda each, _: (started.append(each.name), release.wait(60))
-    )
-    monkeypatch.setattr(planting_queue, "MAX_WAITING", 2)
-    queue = planting_queue.Queue()
+    monkeypatch.setattr(experiment, "plant", lambda each, _: (started.append(each.name), release.wait(60)))
+    monkeypatch.setattr(experiment, "MAX_WAITING", 2)
+    queue = experiment.Queue()
     first, second, again = (queue.submit(Planting(name, "supports", 1)) for name in ("Ada", "Bo", "Ada"))
     assert (again is first, queue.ahead_of(second)) == (True, 1)
     with pytest.raises(DelexError, match="2 runs are waiting"):

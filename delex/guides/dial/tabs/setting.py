@@ -7,7 +7,7 @@ import streamlit as st
 from delex.corpora.io.sources import Source
 from delex.display.text import counted
 from delex.guides.dial import masking_sweep
-from delex.guides.dial.wording import ENTITY_TITLES, STOP_LABELS, TAG_PARTS
+from delex.guides.dial.wording import ENTITY_TITLES, STOP_LABELS, TAG_PARTS, shown_by_tags
 from delex.masking.policy import DEEPEST, ENTITY_TYPES, LEX, PSEUDONYMS, Policy
 from delex.masking.term_lists import TermList, read_terms
 from delex.shipped.recipes import DIAL
@@ -16,14 +16,8 @@ from delex.ui.state import controls, visit
 _CUSTOM = "Your own setting"
 # Pseudonyms need no training, so the sweep has no model for them.
 _STOPS = {"nothing": LEX, PSEUDONYMS.name: PSEUDONYMS} | DIAL
-_FINER = (
-    "types",
-    "pseudonyms",
-    "kept",
-    "lifted",
-    "medical",
-    "own",
-)  # the settings that depart from the dial's stop
+# The settings that depart from the dial's stop.
+_FINER = ("types", "pseudonyms", "kept", "lifted", "medical", "own")
 _LIFTS: dict[str, tuple[Any, int]] = {
     "not at all": ("none", 0),
     **{f"depth {depth}": ("hypernym", depth) for depth in range(DEEPEST, -1, -1)},
@@ -69,7 +63,6 @@ def _turn(stop: str) -> None:
 
 
 def _each_part(start: Policy) -> Policy:
-    flags = start.keeps_type, start.keeps_side, start.keeps_number
     types = controls.some_of(
         st.pills,
         "Things to mask",
@@ -89,7 +82,7 @@ def _each_part(start: Policy) -> Policy:
         "A tag shows",
         TAG_PARTS,
         "kept",
-        [p for p, flag in zip(TAG_PARTS, flags, strict=True) if flag],
+        shown_by_tags(start),
         format_func=TAG_PARTS.__getitem__,
         help="The tag person-c1 has all three: “person”, “c” for the claim, and 1.",
     )
@@ -104,17 +97,8 @@ def _each_part(start: Policy) -> Policy:
         "broadest, so the further right you go, the more meaning is lost. A supersense is one of a few dozen classes.",
     )
     terms = TermList(controls.toggle("Mask diseases, drugs and body parts", "medical"), _own_terms())
-    keeps_type, keeps_side, keeps_number = (part in kept for part in TAG_PARTS)
-    return Policy(
-        "custom",
-        tuple(types),
-        *_LIFTS[lifted],
-        keeps_type,
-        keeps_side,
-        keeps_number,
-        terms,
-        pseudonyms=pseudonyms,
-    )
+    keeps: dict[str, Any] = {f"keeps_{part}": part in kept for part in TAG_PARTS}
+    return Policy("custom", tuple(types), *_LIFTS[lifted], terms=terms, pseudonyms=pseudonyms, **keeps)
 
 
 def _lift_title(name: str) -> str:

@@ -13,6 +13,7 @@ from delex.display.text import plain
 from delex.guides.dial import masking_sweep, wording
 from delex.guides.dial.policy_effects import PolicyEffects, policy_effects
 from delex.language.tokens import AnnotatedPair
+from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import LEX, Policy, policy_json
 from delex.studies.bias import ledger
@@ -70,31 +71,29 @@ def _pair(pair: AnnotatedPair, policy: Policy, place: DeltaGenerator) -> None:
     with place:
         st.caption(plain(wording.description(policy)))
         st.html(markup.masked_pair(masked))
-        given = (
-            model_choice.load(each) for each in offered().by_name.values() if each.policy.is_like(policy)
-        )
-        if model := masking_sweep.model_for(policy) or next(given, None):
-            if model.identity.id not in offered().by_name:  # one of the sweep's, which have no title
-                model = model.renamed("a tiny DA model")
-            tokenized = model.tokenize(pair, masked)
-            st.html(markup.verdict(model.verdict(tokenized)))
-            is_trained = policy.writes_tags or (model.card and model.card.encoder.policy.is_like(policy))
-            how = "It was trained with this setting." if is_trained else "Pseudonyms need no training."
-            notes = model.warning or how, *cut_notes({model.name: tokenized})
-            st.caption(plain(" ".join([f"This is the verdict of {model.name}.", *notes])))
-        else:
-            _how_to_train(policy)
+        _verdict(pair, masked, policy)
         st.html(markup.linking_style(masked))
         st.html(markup.legend(masked))
-        name = f"{policy.name}.json"
+        content, name = policy_json(policy), f"{policy.name}.json"
         downloads.button(
-            "Save this setting",
-            policy_json(policy),
-            name,
-            "policy",
-            icon=":material/download:",
-            type="tertiary",
+            "Save this setting", content, name, "policy", icon=":material/download:", type="tertiary"
         )
+
+
+def _verdict(pair: AnnotatedPair, masked: MaskedPair, policy: Policy) -> None:
+    offers = offered().by_name
+    given = (model_choice.load(offer) for offer in offers.values() if offer.policy.is_like(policy))
+    if not (model := masking_sweep.model_for(policy) or next(given, None)):
+        _how_to_train(policy)
+        return
+    is_offered = model.identity.id in offers  # the sweep's are not, and have no title
+    name, tokenized = model.name if is_offered else "a tiny DA model", model.tokenize(pair, masked)
+    whose = name if is_offered else f"{name}, not of the models on Compare"
+    st.markdown(plain(f"This is the verdict of {whose}:"))
+    st.html(markup.verdict(model.verdict(tokenized)))
+    is_trained = policy.writes_tags or (model.card and model.card.encoder.policy.is_like(policy))
+    how = "It was trained with this setting." if is_trained else "Pseudonyms need no training."
+    st.caption(plain(" ".join([model.warning or how, *cut_notes({name: tokenized})])))
 
 
 def _how_to_train(policy: Policy) -> None:
@@ -103,15 +102,15 @@ def _how_to_train(policy: Policy) -> None:
     if len(corpus.labels) < 2:
         st.caption(f"{said} To train one, choose a corpus with two labels or more on the Data page.")
         return
-    training = masking_sweep.training_of(policy, corpus, opened.arguments)
+    command, seconds = masking_sweep.training_of(policy, corpus, opened.arguments)
     folder = "the same folder as your corpus" if opened.is_upload else "the folder that you saved it in"
     st.caption(
         plain(
             f"{said} To train one on {corpus_title(corpus.name)}, save this setting and run this command in {folder}. "
-            f"It takes about {waiting.duration(training.seconds)}, and then this page shows the model's verdict."
+            f"It takes about {waiting.duration(seconds)}, and then this page shows the model's verdict."
         )
     )
-    st.code(training.command, language=None, wrap_lines=True)
+    st.code(command, language=None, wrap_lines=True)
 
 
 def _figures(words_before: int, words: int, identical: int, fates: dict[str, pd.DataFrame]) -> None:

@@ -10,8 +10,7 @@ from delex.ui.widgets import heading
 def when_masking_helps() -> None:
     """Step 8: the masking paper's main result, from its own network to a pretrained encoder."""
     st.write(
-        "A name is a shortcut that fails on other text. Masking takes it away, and also hides things that a reader needs. "
-        "To weigh the two, we trained networks on FEVER and tested them on news headlines, in FNC-1."
+        "Is masking worth what it hides? We trained networks on FEVER, and tested them on FNC-1's news headlines."
     )
     with heading.result():
         masking_gain.show()

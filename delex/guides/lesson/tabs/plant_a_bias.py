@@ -4,10 +4,9 @@ import streamlit as st
 
 from delex.display.text import plain
 from delex.guides.lesson import charts, wording
-from delex.guides.lesson.planting import LABELS, Planting
-from delex.guides.lesson.planting_queue import Queue, Run
+from delex.guides.lesson.planting import LABELS, Planting, Queue, Run
 from delex.ui.state import controls, visit
-from delex.ui.widgets import heading
+from delex.ui.widgets import conditions, heading
 from delex.ui.widgets.drawing import draw
 from delex.workspace import StudyWork
 
@@ -52,9 +51,7 @@ def experiment() -> None:
             (_result if is_done else _while_training)(run)
         else:
             heading.answer("Choose a name, and train both models to see whether it misleads them.")
-    with st.expander("How this is measured"):
-        for paragraph in wording.PLANTING_METHOD:
-            st.markdown(plain(paragraph))
+    with conditions.explain_method(*wording.PLANTING_METHOD):
         if run and is_done:
             draw(charts.loss_curves(run))
 
@@ -81,5 +78,6 @@ def _result(run: Run) -> None:
             with st.container(horizontal=True):
                 st.metric(f"Right about {plain(planting.name)}", f"{outcome.planted.accuracy:.0%}")
                 st.metric("Right with other names", f"{outcome.others.accuracy:.0%}")
-            draw(charts.sureness(planting, outcome))
+            st.caption("Probability given to the right label")
+            st.html(wording.sureness_bars(planting, outcome))
     st.markdown(plain(" ".join([wording.planted_setting(planting), *details])))

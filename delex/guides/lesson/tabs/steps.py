@@ -57,7 +57,7 @@ def a_name_leans() -> None:
     seen = look_up(counts, filter(None, [*LEANING, name]))
     with shown:
         heading.answer(lean_sentence(counts, *look_up(counts, [name or LEANING[0]])))
-        st.html(markup.label_shares([*seen, ("All pairs", counts.totals)], is_large=True))
+        st.html(markup.label_shares([*seen, ("All pairs", counts.totals)]))
         st.caption(
             "Each bar shows the labels of the pairs that have the name in their claim or their evidence. "
             "The number of pairs is in brackets."

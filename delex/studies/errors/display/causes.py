@@ -131,7 +131,9 @@ def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> s
         tie = " A harmless edit leaves one of the verdicts a near tie." if found.is_near_tie else ""
         return f"No experiment traced the difference to a few words.{tie}"
     model = model or f"the {'masked' if found.is_masked else 'unmasked'} model"
-    says = f"{model} says {found.verdict.label} ({found.verdict.probability:.0%})"
+    says = f"{model} says {found.verdict.label}"
+    if len(found.names) < 2:  # several trials of names have no one probability
+        says += f" ({found.verdict.probability:.0%})"
     if found.experiment == "harmless":
         return f"After a harmless edit ({found.edit[0].lower()}{found.edit[1:]}), {says} instead."
     if found.experiment == "same text":
