@@ -95,7 +95,7 @@ def check_writable_in(folder: Path, name: str = "") -> None:
     recover(folder)
     target, whole = folder / name, folder.absolute()
     try:
-        place = next(each for each in (whole, *whole.parents) if os.path.lexists(each))
+        place = next(above for above in (whole, *whole.parents) if os.path.lexists(above))
         if not place.is_dir():
             raise DelexError(f"{target} cannot be written, since {place} is not a folder. Give another path.")
         with tempfile.TemporaryDirectory(prefix=_STAGE, dir=place) as trial:
@@ -140,9 +140,8 @@ def staged_together(*targets: Path) -> Iterator[tuple[Path, ...]]:
         is_ours = not error.filename or str(error.filename).startswith(str(stage))
         if not (is_ours and error.errno and error.errno in _FULL):
             raise
-        raise OSError(
-            error.errno, os.strerror(error.errno), str(targets[0])
-        ) from error  # not the draft's path
+        # The user knows the target, and not its draft.
+        raise OSError(error.errno, os.strerror(error.errno), str(targets[0])) from error
     finally:
         if not (stage / _MOVING).exists():
             shutil.rmtree(stage, ignore_errors=True)
@@ -162,7 +161,7 @@ def recover(folder: Path) -> None:
 
 def _stages(folder: Path) -> list[Path]:
     with suppress(OSError):
-        return [each for each in folder.glob(f"{_STAGE}*") if not each.is_symlink()]
+        return [stage for stage in folder.glob(f"{_STAGE}*") if not stage.is_symlink()]
     return []
 
 
@@ -192,7 +191,9 @@ def _take_turn(stage: Path, names: list[str]) -> None:
 
     def rivals() -> list[Path]:
         return [
-            each for each in _stages(stage.parent) if each != stage and set(names) & set(_being_moved(each))
+            other
+            for other in _stages(stage.parent)
+            if other != stage and set(names) & set(_being_moved(other))
         ]
 
     while True:

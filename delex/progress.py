@@ -43,7 +43,9 @@ def logged() -> Progress:
     def report(stage: str, done: int, total: int) -> None:
         nonlocal last
         if done == total or time.monotonic() - last > _LOG_SECONDS:
-            logging.getLogger(__name__).info(f"{stage}: {done:,}" + f" of {total:,}" * bool(total))
+            logging.getLogger(__name__).info(
+                f"{stage}: {done:,} of {total:,}" if total else f"{stage}: {done:,}"
+            )
             last = time.monotonic()
 
     return report

@@ -173,7 +173,7 @@ class Corpus:
         """Return the indices of the pairs that hold `text`, in any letter case."""
         text = text.strip().casefold()
         claim, evidence = (
-            np.array([text in each for each in texts])[places] for texts, places in self._folded
+            np.array([text in folded for folded in texts])[places] for texts, places in self._folded
         )
         return np.flatnonzero(claim | evidence)
 
@@ -186,10 +186,10 @@ class Corpus:
             places = {id(row): place for place, row in enumerate(self.whole.rows)}
             part = self.whole.relabelled(mapping).part((places[id(row)] for row in self.rows), self.name)
             return replace(part, drawn=self.drawn)
-        labels = (mapped_label(value_at(row.fields, self.columns.label), mapping) for row in self.rows)
-        rows = [
-            r._replace(pair=replace(r.pair, label=label)) for r, label in zip(self.rows, labels, strict=True)
-        ]
+        rows = []
+        for pair, fields, number in self.rows:
+            label = mapped_label(value_at(fields, self.columns.label), mapping)
+            rows.append(Row(replace(pair, label=label), fields, number))
         return replace(self, rows=rows, label_map=mapping)
 
     def column(self, name: str) -> list[str]:

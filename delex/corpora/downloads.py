@@ -67,7 +67,7 @@ def _fetch(download: Download, folder: Path, progress: Progress) -> Path:
             if _size(part) <= had:
                 raise DelexError(
                     f"Could not download {download.url} ({_cause(error)}). "
-                    f"Check the connection and try again{', which resumes it' * bool(had)}, {by_hand}."
+                    f"Check the connection and try again{', which resumes it' if had else ''}, {by_hand}."
                 ) from error
     if paths.checksum(part) != download.sha256:
         part.unlink()

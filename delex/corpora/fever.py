@@ -42,9 +42,9 @@ def build_fever(claims_file: Path, sentences_file: Path, out: Path, progress: Pr
             "claim": _clean(claim["claim"]),
             "label": claim["label"],
             "stance": _STANCES.get(claim["label"]),
-            "evidence": list(dict.fromkeys(filter(None, map(sentences.get, each)))),
+            "evidence": list(dict.fromkeys(filter(None, map(sentences.get, own)))),
         }
-        for claim, each in zip(published, pointers, strict=True)
+        for claim, own in zip(published, pointers, strict=True)
     ]
     gold = [claim for claim in claims if claim["stance"] and claim["evidence"]]
     lacking = [claim for claim in claims if not claim["stance"]]
@@ -79,7 +79,7 @@ def _sentences(pages_file: Path, titles: set[str], progress: Progress) -> list[t
 
     A page's `lines` are "number<tab>sentence<tab>links…", one a line.
     """
-    found = []
+    sentences = []
     with zipfile.ZipFile(pages_file) as archive:
         parts = [name for name in archive.namelist() if PurePosixPath(name).match("wiki-*.jsonl")]
         for done, part in enumerate(parts, 1):
@@ -87,9 +87,9 @@ def _sentences(pages_file: Path, titles: set[str], progress: Progress) -> list[t
                 for page in map(json.loads, file):
                     if (title := _clean(page["id"])) in titles:
                         for number, sentence in re.findall(r"(?m)^(\d+)\t([^\t\n]*)", page["lines"]):
-                            found.append((title, int(number), _clean(sentence)))
+                            sentences.append((title, int(number), _clean(sentence)))
             progress("Reading Wikipedia's pages", done, len(parts))
-    return found
+    return sentences
 
 
 def _nearest(claims: list[Claim], gold: list[Claim], progress: Progress) -> NDArray[np.intp]:
@@ -108,23 +108,23 @@ def _nearest(claims: list[Claim], gold: list[Claim], progress: Progress) -> NDAr
         texts = [claim["claim"] for claim in claims[start : start + _AT_ONCE]]
         cosines = (vectorizer.transform(texts) @ lenders).toarray()
         cosines[np.array([hash(text.casefold()) for text in texts])[:, None] == hashes] = -np.inf
-        best.append(np.stack([each[cosines[:, each].argmax(1)] for each in members], 1))
+        best.append(np.stack([rows[cosines[:, rows].argmax(1)] for rows in members], 1))
         nearness.append(np.take_along_axis(cosines, best[-1], 1))
         progress("Finding evidence for unverifiable claims", start + len(texts), len(claims))
 
+    # Each band gets a bonus, tuned until it is chosen as often as gold evidence is in it.
     scores, shares = np.concatenate(nearness), np.bincount(band) / len(band)
     offsets = np.zeros(len(shares))
     for step in np.geomspace(0.5, 0.01, 300):
-        offsets += step * (
-            shares - np.bincount((scores + offsets).argmax(1), minlength=len(shares)) / len(scores)
-        )
+        chosen = np.bincount((scores + offsets).argmax(1), minlength=len(shares)) / len(scores)
+        offsets += step * (shares - chosen)
     return np.asarray(np.concatenate(best)[np.arange(len(scores)), (scores + offsets).argmax(1)])
 
 
 def _unrelated(claim: Claim, gold: list[Claim], random: np.random.Generator) -> list[str]:
     names, start = set(_CAPITALISED.findall(claim["claim"])), random.integers(len(gold))
     lists = (gold[(start + step) % len(gold)]["evidence"] for step in range(len(gold)))
-    return next((each for each in lists if names.isdisjoint(_CAPITALISED.findall(" ".join(each)))), [])
+    return next((texts for texts in lists if names.isdisjoint(_CAPITALISED.findall(" ".join(texts)))), [])
 
 
 def _clean(text: str) -> str:

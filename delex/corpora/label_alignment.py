@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,8 +57,8 @@ class Alignment:
     @property
     def labels(self) -> tuple[str, ...]:
         """The gold labels and those that the model can answer. One that is set aside comes next to last, before NO_LABEL."""
-        found = in_order([*self.gold.values(), *self.counts_as.values()])
-        return tuple(sorted(found, key=NO_LABEL.__eq__))
+        labels = in_order([*self.gold.values(), *self.counts_as.values()])
+        return tuple(sorted(labels, key=NO_LABEL.__eq__))
 
     @property
     def scored_labels(self) -> tuple[str, ...]:
@@ -113,39 +113,39 @@ def align(outputs: Mapping[str, str], corpus_labels: Sequence[str]) -> Alignment
         )
     shown = list(outputs.values())
     require_few_labels("The model", set(shown), "Give a model that checks claims.")
-    unchanged = {label: label for label in corpus_labels}
     theirs = {label: meaning for label in corpus_labels if (meaning := meaning_of(label))}
     ours = [meaning for label in shown if (meaning := meaning_of(label))]
     if len(theirs) < len(corpus_labels) or len(ours) < len(shown):
         if strange := [label for label in corpus_labels if label not in shown]:
-            if not (unknown := [label for label in strange if not meaning_of(label)]):
-                unclear = dict.fromkeys(label for label in shown if not meaning_of(label))
-                if unclear:
-                    raise DelexError(
-                        f"It is not known what these outputs of the model mean: {', '.join(unclear)}. "
-                        f"Say what each means with {setting('outputs')}."
-                    )
-                unknown = strange
-            remedy = f"Choose a column of labels with {setting('label_column')}."
-            require_single_labels("The corpus", unknown, remedy)
-            if are_scores(unknown):
-                remedy += f" Or, if there are only a few, say what each means with {setting('label_map')}."
-                raise DelexError(
-                    f"The corpus has scores in place of labels: {', '.join(unknown[:5])}. {remedy}"
-                )
-            separator = "; " if any("," in label for label in unknown) else ", "
-            raise DelexError(
-                f"The model's labels are {', '.join(dict.fromkeys(shown))}, and it is not known which of them "
-                f"these labels of the corpus mean: {separator.join(unknown[:20])}. Say what each means "
-                f'with {setting("label_map")}, as in "{",".join(f"{label}=…" for label in unknown[:20])}".'
-            )
-        return Alignment(unchanged, shown, {label: label for label in shown})
+            _refuse_labels(shown, strange)
+        return Alignment({label: label for label in corpus_labels}, shown, {label: label for label in shown})
 
     rules = [LabelRule.YES_NO] if {"yes", "no"} & {*shown, *corpus_labels} else []
     finer = [meaning_of(name) or coarse for name, coarse in zip(outputs, ours, strict=True)]
     if _STANCES & set(theirs.values()) and set(finer) >= _STANCES:
         return _by_meaning(theirs, theirs, finer, {}, rules)
     return _without_stances(theirs, ours, rules)
+
+
+def _refuse_labels(shown: Sequence[str], strange: Sequence[str]) -> NoReturn:
+    """Say which side's labels have no known meaning, where a corpus has `strange` ones that the model lacks."""
+    if not (unknown := [label for label in strange if not meaning_of(label)]):
+        unclear = dict.fromkeys(label for label in shown if not meaning_of(label))
+        raise DelexError(
+            f"It is not known what these outputs of the model mean: {', '.join(unclear)}. "
+            f"Say what each means with {setting('outputs')}."
+        )
+    remedy = f"Choose a column of labels with {setting('label_column')}."
+    require_single_labels("The corpus", unknown, remedy)
+    if are_scores(unknown):
+        remedy += f" Or, if there are only a few, say what each means with {setting('label_map')}."
+        raise DelexError(f"The corpus has scores in place of labels: {', '.join(unknown[:5])}. {remedy}")
+    separator = "; " if any("," in label for label in unknown) else ", "
+    raise DelexError(
+        f"The model's labels are {', '.join(dict.fromkeys(shown))}, and it is not known which of them "
+        f"these labels of the corpus mean: {separator.join(unknown[:20])}. Say what each means "
+        f'with {setting("label_map")}, as in "{",".join(f"{label}=…" for label in unknown[:20])}".'
+    )
 
 
 def _without_stances(theirs: dict[str, Meaning], ours: list[Meaning], rules: list[LabelRule]) -> Alignment:
@@ -181,9 +181,8 @@ def _by_meaning(
 
     Labels keep the corpus's own words where it has one for their meaning.
     """
-    words = {meaning: meaning.value for meaning in Meaning} | {
-        m: label for label, m in reversed(theirs.items())
-    }
+    words = {meaning: meaning.value for meaning in Meaning}
+    words |= {meaning: label for label, meaning in reversed(theirs.items())}
     return Alignment(
         {label: words[meaning] for label, meaning in scored.items()},
         [meaning.value for meaning in ours],

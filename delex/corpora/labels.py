@@ -55,9 +55,8 @@ def agrees(first: str, second: str) -> bool:
 
 def _covered(meaning: Meaning) -> set[Meaning]:
     neither = {Meaning.DISCUSS, Meaning.UNRELATED}
-    return {Meaning.NEITHER: neither, Meaning.NOT_SUPPORTS: {Meaning.REFUTES, *neither}}.get(
-        meaning, {meaning}
-    )
+    coarse = {Meaning.NEITHER: neither, Meaning.NOT_SUPPORTS: {Meaning.REFUTES, *neither}}
+    return coarse.get(meaning, {meaning})
 
 
 def plain_cell(value: object) -> str:
@@ -135,7 +134,7 @@ def label_map_of(items: Iterable[tuple[object, str]]) -> dict[str, str]:
     mapping: dict[str, str] = {}
     for given, new in items:
         old = own_label(given) or ""
-        if any(each in mapping for each in (old, f"label_{old}", old.removeprefix("label_"))):
+        if any(spelling in mapping for spelling in (old, f"label_{old}", old.removeprefix("label_"))):
             raise DelexError(f"The mapping names {old} more than once. Give each label one meaning.")
         mapping[old] = new
     return mapping
@@ -148,12 +147,15 @@ def check_label_map(owner: str, mapping: Mapping[str, str], labels: Collection[s
     """
     unused = [old for old in mapping if old not in labels]
     for old in unused:
-        for label in (
-            each for each in labels if each not in mapping and not agrees(each, mapping[old].lower())
-        ):
-            is_alike = not old[-1:].isdigit() and get_close_matches(old, [label], cutoff=0.8)
-            if meaning_of(old) is meaning_of(label) if meaning_of(old) else is_alike:
+        for label in labels:
+            if label not in mapping and not agrees(label, mapping[old].lower()) and _misspells(old, label):
                 raise DelexError(
                     f"{owner} has no label {old}, but it has {label}. Write that in {setting('label_map')}."
                 )
     return [f"{owner} has no label {old}, so the mapping of it changes no row." for old in unused]
+
+
+def _misspells(written: str, label: str) -> bool:
+    if meaning := meaning_of(written):
+        return meaning is meaning_of(label)
+    return not written[-1:].isdigit() and bool(get_close_matches(written, [label], cutoff=0.8))

@@ -61,13 +61,13 @@ def source_of(name: str | Path) -> Source:
 
 def splits_named(names: Iterable[str]) -> list[str]:
     """The catalogue splits that these names stand for. A corpus's name stands for all its splits."""
-    found = []
+    named = []
     for name in names:
         splits = [split for split in NAMES if name.strip().lower() in (split, split.partition(":")[0])]
         if not splits:
             raise DelexError(f"The catalogue has no corpus {name!r}. See: delex data list")
-        found += splits
-    return list(dict.fromkeys(found))
+        named += splits
+    return list(dict.fromkeys(named))
 
 
 def load_corpus(name: str | Path, options: ReadOptions | None = None) -> Corpus:

@@ -39,10 +39,7 @@ def measures_for(labels: Sequence[str]) -> tuple[Measure, ...]:
 
 
 def score(measure: Measure, confusion: Confusion, labels: Sequence[str]) -> NDArray[np.float64]:
-    """Compute one measure, such as accuracy, from each confusion matrix.
-
-    From 0 to 1, for each matrix. Macro-F1 is over the labels that occur as gold ones.
-    """
+    """Compute one measure, from 0 to 1, for each confusion matrix. Macro-F1 is over the labels that occur as gold."""
     right, gold = confusion.diagonal(axis1=-2, axis2=-1), confusion.sum(-1)
     if measure == "accuracy":
         return np.asarray(right.sum(-1) / gold.sum(-1))
@@ -62,9 +59,8 @@ def scores(confusion: Confusion, labels: Sequence[str]) -> dict[str, float]:
 
 def scores_of(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, float]:
     labels = in_order([*gold, *predicted])
-    places = (np.array(list(map(labels.index, each))) for each in (gold, predicted))
-    confusion = confusions(next(places), next(places), size=len(labels))[0]
-    return scores(confusion, labels)
+    places = np.array([list(map(labels.index, side)) for side in (gold, predicted)])
+    return scores(confusions(*places, size=len(labels))[0], labels)
 
 
 def constant_baselines(

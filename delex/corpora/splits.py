@@ -22,11 +22,7 @@ BETWEEN = "between splits"  # pairs whose claim and evidence fell into different
 
 _SPELLINGS = {
     "training": "train",
-    "validation": "dev",
-    "valid": "dev",
-    "val": "dev",
-    "development": "dev",
-    "trial": "dev",
+    **dict.fromkeys(("validation", "valid", "val", "development", "trial"), "dev"),
     "testing": "test",
 }
 

@@ -54,13 +54,8 @@ class ModelRun:
     def of(cls, model: NLIModel, pairs: int, is_cut: ArrayLike | None, no_label: ArrayLike = ()) -> Self:
         """Describe a model's run over a number of pairs. `is_cut` and `no_label` have a flag for each pair."""
         cut = None if is_cut is None else int(np.sum(np.asarray(is_cut)))
-        return cls(
-            model.identity,
-            pairs,
-            cut,
-            (model.warning,) if model.warning else (),
-            no_label=int(np.sum(np.asarray(no_label))),
-        )
+        notes = (model.warning,) if model.warning else ()
+        return cls(model.identity, pairs, cut, notes, no_label=int(np.sum(np.asarray(no_label))))
 
 
 @dataclass(frozen=True)

@@ -54,17 +54,9 @@ class Evaluation:
         """Score answers that a model has already given, one for each row of a labelled corpus."""
         alignment = align(model.outputs, corpus.labels)
         decisions = alignment.decide(answers.probabilities, answers.stated)
-        notes = [model.warning] if model.warning else []
-        return cls(
-            model.identity,
-            corpus,
-            alignment,
-            decisions,
-            answers.is_cut,
-            model.trained_on(corpus.pairs),
-            notes,
-            alignment.by_label(answers.probabilities),
-        )
+        notes, trained_on = [model.warning] if model.warning else [], model.trained_on(corpus.pairs)
+        by_label = alignment.by_label(answers.probabilities)
+        return cls(model.identity, corpus, alignment, decisions, answers.is_cut, trained_on, notes, by_label)
 
     @property
     def model(self) -> str:
@@ -108,9 +100,8 @@ class Evaluation:
 
     def confusion(self, rows: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.intp]:
         """The counts of pairs, (gold, predicted), in these rows or in all."""
-        return np.asarray(
-            confusions(self.gold[rows], self.predicted[rows], size=len(self.labels))[0], np.intp
-        )
+        counts = confusions(self.gold[rows], self.predicted[rows], size=len(self.labels))
+        return np.asarray(counts[0], np.intp)
 
     @property
     def measure(self) -> Measure:
@@ -128,8 +119,8 @@ class Evaluation:
     @property
     def baselines(self) -> dict[str, dict[str, float]]:
         """The scores of always giving one answer, for each label that is scored."""
-        found = constant_baselines(self.confusion().sum(1).astype(float), self.labels)
-        return {label: found[label] for label in self.alignment.scored_labels}
+        by_answer = constant_baselines(self.confusion().sum(1).astype(float), self.labels)
+        return {label: by_answer[label] for label in self.alignment.scored_labels}
 
     @property
     def labels_seem_misordered(self) -> bool:
@@ -141,28 +132,16 @@ class Evaluation:
         reordered = linear_sum_assignment(confusion.T, maximize=True)[1][self.predicted] == self.gold
         high, low = accuracy.high or 1, share(reordered, self.groups).low or 0
         is_far_below = high < chance and accuracy.value < _FAR_BELOW * chance
-        return bool(
-            is_far_below
-            or (
-                low > max(high, confusion.sum(1).max() / confusion.sum())
-                and reordered.mean() > 1.5 * accuracy.value
-            )
-        )
+        commonest = confusion.sum(1).max() / confusion.sum()
+        is_good_reordered = low > max(high, commonest) and reordered.mean() > 1.5 * accuracy.value
+        return bool(is_far_below or is_good_reordered)
 
     @property
     def run(self) -> ModelRun:
         cut = None if self.is_cut is None else int(self.is_cut.sum())
-        rows = len(self.corpus)
+        rows, notes, rules = len(self.corpus), tuple(self.notes), self.alignment.rules
         no_label = int((np.array(self.labels) == NO_LABEL)[self.decisions.answered].sum())
-        return ModelRun(
-            self.identity,
-            rows,
-            cut,
-            tuple(self.notes),
-            self.alignment.rules,
-            min(self.trained_on, rows),
-            no_label,
-        )
+        return ModelRun(self.identity, rows, cut, notes, rules, min(self.trained_on, rows), no_label)
 
     def part(self, corpus: Corpus) -> "Evaluation":
         """This evaluation, restricted to the given rows."""
@@ -170,12 +149,10 @@ class Evaluation:
             return self
         places = {id_: place for place, id_ in enumerate(self.corpus.ids)}
         kept = [places[id_] for id_ in corpus.ids]
-        answered, predicted, confidence = self.decisions
-        decisions = Decisions(answered[kept], predicted[kept], confidence[kept])
         return replace(
             self,
             corpus=corpus,
-            decisions=decisions,
+            decisions=Decisions._make(column[kept] for column in self.decisions),
             is_cut=None if self.is_cut is None else self.is_cut[kept],
             probabilities=None if self.probabilities is None else self.probabilities[kept],
         )
@@ -227,15 +204,13 @@ class Scoreboard:
     @classmethod
     def of(cls, asked: Corpus, evaluations: Sequence[Evaluation]) -> "Scoreboard":
         """Keep the rows of `asked` that every evaluation has. A file of predictions may lack some."""
-        first, common = (
-            evaluations[0].corpus,
-            set.intersection(*(set(each.corpus.ids) for each in evaluations)),
-        )
+        first = evaluations[0].corpus
+        common = set.intersection(*(set(evaluation.corpus.ids) for evaluation in evaluations))
         if not common:
             raise DelexError(f"No pair of {first.name} has every prediction. Give files for the same pairs.")
         shared = first.keeping([place for place, id_ in enumerate(first.ids) if id_ in common])
-        parts = [each.part(shared) for each in evaluations]
-        return cls(parts, Conditions(RowsUsed.of(shared, asked), [each.run for each in parts]))
+        parts = [evaluation.part(shared) for evaluation in evaluations]
+        return cls(parts, Conditions(RowsUsed.of(shared, asked), [part.run for part in parts]))
 
     @property
     def corpus(self) -> Corpus:
@@ -243,7 +218,7 @@ class Scoreboard:
 
     @property
     def names(self) -> list[str]:
-        return [each.model for each in self.evaluations]
+        return [evaluation.model for evaluation in self.evaluations]
 
     @cached_property
     def on_shared_labels(self) -> "Scoreboard":
@@ -251,12 +226,12 @@ class Scoreboard:
 
         Otherwise one verdict could be right for a two-way model and wrong for a three-way one.
         """
-        alignments = [each.alignment for each in self.evaluations]
-        if all(each.gold == alignments[0].gold for each in alignments):
+        alignments = [evaluation.alignment for evaluation in self.evaluations]
+        if all(alignment.gold == alignments[0].gold for alignment in alignments):
             return self
-        coarsest = max(alignments, key=lambda each: [rule in each.rules for rule in _MERGING])
-        merged = [each.scored_like(coarsest) for each in self.evaluations]
-        return Scoreboard(merged, replace(self.conditions, models=[each.run for each in merged]))
+        coarsest = max(alignments, key=lambda alignment: [rule in alignment.rules for rule in _MERGING])
+        merged = [evaluation.scored_like(coarsest) for evaluation in self.evaluations]
+        return Scoreboard(merged, replace(self.conditions, models=[evaluation.run for evaluation in merged]))
 
     @cached_property
     def hard_subset(self) -> HardSubset | None:
@@ -267,13 +242,13 @@ def evaluate(model: NLIModel, corpus: Corpus, work: Work) -> Evaluation:
     """Score a model on the labelled rows of a corpus that it has an answer for."""
     corpus = corpus.labelled()
     align(model.outputs, corpus.labels)  # labels that do not fit are refused before the slow part
-    found = Evaluation.of(model, *model.answer_rows(corpus, work))
-    if len(found.corpus) == len(corpus):
-        return found
-    answered = set(found.corpus.ids)
+    evaluation = Evaluation.of(model, *model.answer_rows(corpus, work))
+    if len(evaluation.corpus) == len(corpus):
+        return evaluation
+    answered = set(evaluation.corpus.ids)
     missing = some_ids([id_ for id_ in corpus.ids if id_ not in answered])
     note = f"{model.name}: ids that are missing or unusable, so their pairs are left out: {missing}."
-    return replace(found, notes=[*found.notes, note])
+    return replace(evaluation, notes=[*evaluation.notes, note])
 
 
 def score_models(models: Sequence[NLIModel], corpus: Corpus, work: Work) -> Scoreboard:
@@ -291,8 +266,8 @@ def gain(base: Evaluation, other: Evaluation, measure: Measure) -> Estimate:
 
 def counts_by_group(evaluations: Sequence[Evaluation]) -> Confusion:
     """Confusion counts for each group of pairs and each model, of shape (groups, models, gold, predicted)."""
-    groups, size = evaluations[0].groups, max(len(each.labels) for each in evaluations)
-    return np.stack([confusions(each.gold, each.predicted, groups, size=size) for each in evaluations], 1)
+    groups, size = evaluations[0].groups, max(len(one.labels) for one in evaluations)
+    return np.stack([confusions(one.gold, one.predicted, groups, size=size) for one in evaluations], 1)
 
 
 def score_difference(base: Evaluation, other: Evaluation, measure: Measure) -> Statistic:

@@ -41,10 +41,8 @@ class CrossValidation:
     ) -> None:
         labels, self._gold = np.unique([str(pair.label) for pair in pairs], return_inverse=True)
         self.repeats = near_repeats(pairs, by_evidence, claims)
-        groups, self._texts = (
-            self.repeats.groups,
-            self.repeats.evidence if by_evidence else self.repeats.claims,
-        )
+        groups = self.repeats.groups
+        self._texts = self.repeats.evidence if by_evidence else self.repeats.claims
         is_common = np.array([len(set(groups[self._gold == n])) >= FOLDS for n in range(len(labels))])
         self.labels: list[str] = labels[is_common].tolist()
         self._is_scored, order = is_common[self._gold], random_order(pairs)
@@ -62,10 +60,8 @@ class CrossValidation:
         from sklearn.exceptions import ConvergenceWarning  # slow to import
         from sklearn.svm import LinearSVC
 
-        features.indices, features.indptr = (
-            features.indices.astype(np.int32),
-            features.indptr.astype(np.int32),
-        )
+        features.indices = features.indices.astype(np.int32)
+        features.indptr = features.indptr.astype(np.int32)
         gold, predicted = self._gold, np.empty_like(self._gold)
         # Pairs with the same features and label are fitted as one, which is far quicker where a long text repeats.
         digests = features @ np.random.default_rng(0).integers(2**36, size=features.shape[1])

@@ -25,7 +25,7 @@ class Cell(NamedTuple):
     def seeds(self, masking: str) -> list["Cell"]:
         """This cell for each seed that a masking was trained with."""
         recipe = Recipe(self.network, self.corpus, masking, self.variant)
-        return [self._replace(variant=each.variant) for each in recipe.seeds]
+        return [self._replace(variant=run.variant) for run in recipe.seeds]
 
     def __str__(self) -> str:
         return f"{CORPORA[self.corpus].title} → {TESTS[self.test]}"
@@ -48,8 +48,8 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
 
     def gain_over_seeds(self, cell: Cell, masking: str = "oaner") -> Estimate | None:
         """The mean gain over lex, where several seeds were trained. `cell` is the first seed's."""
-        found = self.get((cell, masking), {}).get("over_seeds")
-        return Estimate(*found) if found else None
+        ends = self.get((cell, masking), {}).get("over_seeds")
+        return Estimate(*ends) if ends else None
 
     def seeds(self, cell: Cell, masking: str = "oaner") -> int:
         """The number of seeds that `gain` is the mean of."""
@@ -57,7 +57,7 @@ class Results(dict[tuple[Cell, str], ScoreRecord]):
 
     def by_seed(self, cell: Cell, masking: str, field: str = "score") -> list[float]:
         """One field of each seed's record. `cell` is the first seed's."""
-        return [self[each, masking][field] for each in cell.seeds(masking)]
+        return [self[seeded, masking][field] for seeded in cell.seeds(masking)]
 
 
 def gain_of(record: ScoreRecord) -> Estimate:

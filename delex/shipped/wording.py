@@ -8,14 +8,8 @@ from delex.errors import DelexError
 from delex.shipped.figures import is_current, read_figures
 
 NAME = "wording"  # of the step, and of its file in models/results
-SOURCES = (
-    "scores",
-    "masking-gain",
-    "family-swaps",
-    "causes",
-    "pseudonyms",
-    "remedies",
-)  # the figures that it is composed from
+# The figures that it is composed from.
+SOURCES = ("scores", "masking-gain", "family-swaps", "causes", "pseudonyms", "remedies")
 
 ChartKind = Literal["causes", "accuracy grid", "gain grid", "losses against flips", "scores by step"]
 

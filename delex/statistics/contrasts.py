@@ -22,7 +22,7 @@ def contrast(values: Floats, is_inside: NDArray[np.bool_], groups: NDArray[np.in
         The difference, which has no interval if either side has fewer than `FEWEST_GROUPS`.
     """
     cells, shape = 2 * groups + is_inside, (groups.max() + 1, 2)
-    sums, sizes = (np.bincount(cells, each, 2 * shape[0]).reshape(shape) for each in (values, None))
+    sums, sizes = (np.bincount(cells, weights, 2 * shape[0]).reshape(shape) for weights in (values, None))
     counts = np.stack([sums, sizes], -1, dtype=float)  # (groups, outside and inside, sum and size)
 
     def difference(totals: Floats) -> Floats:

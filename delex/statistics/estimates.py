@@ -62,7 +62,7 @@ def from_variances(
         tests: How many such values are judged together. The interval and the p-value both grow, so that the
             chance of any false alarm among them stays at `FALSE_ALARMS` (Bonferroni).
     """
-    if any(each is None for each in variances):
+    if any(variance is None for variance in variances):
         return Estimate(value, None, None)
     parts, freedoms = np.array(variances, float).T
     error, freedom = np.sqrt(parts.sum()), parts.sum() ** 2 / (parts**2 / freedoms).sum()

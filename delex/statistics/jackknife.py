@@ -51,7 +51,7 @@ def balanced_accuracy(is_right: ArrayLike, gold: ArrayLike, groups: ArrayLike, t
 
     Any two folds each help to predict the other, so luck counts twice, and the variance is doubled for it.
     """
-    labels, places = (np.unique(np.asarray(each), return_inverse=True)[1] for each in (gold, groups))
+    labels, places = (np.unique(np.asarray(names), return_inverse=True)[1] for names in (gold, groups))
     counts = np.zeros((places.max() + 1, labels.max() + 1, 2))
     np.add.at(counts, (places, labels), np.stack([np.asarray(is_right, float), np.ones(len(labels))], 1))
     value, weights = float(ratio(counts.sum(0)).mean()), counts[..., 1] @ (1 / counts[..., 1].sum(0))

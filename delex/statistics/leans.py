@@ -72,9 +72,8 @@ def within_strata(
     held, shares = member @ present, member @ is_label.T / sizes[:, None]  # (strata, terms), (strata, labels)
     pairs = held.sum(0)
     lean = np.arange(len(pairs)), leaning_labels(hits / pairs[:, None], is_label.mean(1))
-    apart = held - held.power(2).multiply(
-        1 / sizes[:, None]
-    )  # its pairs, times the share of others beside them
+    # A term's pairs in each stratum, times the share of others beside them.
+    apart = held - held.power(2).multiply(1 / sizes[:, None])
     spread = shares * (1 - shares) * (sizes / (sizes - 1).clip(min=1))[:, None]
     expected, variance = (held.T @ shares)[lean], (apart.T @ spread)[lean] * inflation
     p = len(is_label) * ndtr((expected + 0.5 - hits[lean]) / np.sqrt(variance.clip(min=1e-9)))
@@ -147,5 +146,5 @@ def following(gold: ArrayLike, answers: ArrayLike, misleads: NDArray[np.bool_], 
         return (followed - by_chance) / pairs
 
     pairs, followed, by_chance = tally(counts.sum(0))
-    found = estimate(counts, excess, np.bincount(groups, is_misled))
-    return FollowRate(int(pairs), int(followed), float(by_chance), found)
+    beyond_chance = estimate(counts, excess, np.bincount(groups, is_misled))
+    return FollowRate(int(pairs), int(followed), float(by_chance), beyond_chance)

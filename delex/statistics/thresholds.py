@@ -35,7 +35,7 @@ def best_weights(probabilities: Floats, gold: Labels) -> Floats:
     offsets = np.zeros(scores.shape[1])
     for _ in range(_MOST_ROUNDS):
         moves = [_best_move(scores + offsets, gold, label) for label in range(len(offsets))]
-        label = max(range(len(moves)), key=lambda each: moves[each][0])
+        label = max(range(len(moves)), key=lambda moved: moves[moved][0])
         gain, step = moves[label]
         if gain <= 0:
             break

@@ -116,9 +116,8 @@ def _is_part_of_longer_phrase(table: pd.DataFrame) -> pd.Series:
     phrases = table[table["kind"] == "phrase"]
     keys = list(zip(phrases["term"], phrases["pairs"], strict=True))
     parts = {(part, pairs) for text, pairs in keys for part in _parts(text.split())}
-    return pd.Series([key in parts for key in keys], phrases.index, bool).reindex(
-        table.index, fill_value=False
-    )
+    flags = pd.Series([key in parts for key in keys], phrases.index, bool)
+    return flags.reindex(table.index, fill_value=False)
 
 
 def _parts(words: list[str]) -> Iterator[str]:

@@ -1,4 +1,8 @@
-"""How many pairs of each label hold each term: all that the Bias page needs of a corpus."""
+"""How many pairs of each label hold each term: all that the Bias page needs of a corpus.
+
+If the longer claims lean to a label, so does every word that long claims tend to hold, though it says nothing itself.
+So length is counted like a term, and each term is also compared with other claims of the same length.
+"""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,12 +22,13 @@ from delex import paths
 from delex.corpora.corpus import Corpus, corpus_title
 from delex.corpora.repeats import Repeats, near_repeats
 from delex.errors import DelexError, refuse_newer
-from delex.statistics import design_effects, membership, within_strata
+from delex.statistics import design_effects, leaning_labels, membership, quarters, within_strata
 from delex.terms.extraction import SIDES, Side, TermIndex, lowered
-from delex.terms.lengths import claim_lengths, length_strata, length_terms, makes_the_length
 
 FORMAT_VERSION = 2  # version 1 has nothing on the length of claims
 EFFECTIVE_SIZE = "worth"  # the column of effective sample sizes, under the name that released files give it
+_LEAST_STRATUM = 10  # pairs
+_STRONG_LEAN = 0.25  # a share of pairs; see `_makes_the_length`
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +44,7 @@ class Counts:
     checksum: str
     totals: dict[str, int]  # pairs by label
     table: pd.DataFrame
-    lengths: Sequence[
-        Mapping[Any, Any]
-    ] = ()  # a row like the table's for each quarter of the claims by length
+    lengths: Sequence[Mapping[Any, Any]] = ()  # a row like the table's for each quarter by claim length
 
     @property
     def title(self) -> str:
@@ -91,8 +94,8 @@ def count_terms(
     gold = pd.Categorical([pair.label for pair in corpus.pairs], list(totals)).codes
     is_label = (gold == np.arange(len(totals))[:, None]).astype(np.float64)  # (labels, pairs)
     groupings = repeats or near_repeats(corpus.pairs)
-    lengths = claim_lengths(corpus.pairs)
-    strata = length_strata(lengths)
+    lengths = np.array([len(pair.claim.split()) for pair in corpus.pairs], np.intp)
+    strata = _length_strata(lengths)
 
     def counted(terms: pd.DataFrame, present: csr_array, side: Side, by_length: bool) -> pd.DataFrame:
         counts = is_label @ present
@@ -106,7 +109,7 @@ def count_terms(
         if not by_length:
             return rows
         share, p = within_strata(present, is_label, strata, inflation)
-        is_cause = makes_the_length(terms, present, is_label, lengths)
+        is_cause = _makes_the_length(terms, present, is_label, lengths)
         share[is_cause] = p[is_cause] = np.nan
         return rows.assign(length_share=share.round(2).astype(np.float32), length_p=p.astype(np.float32))
 
@@ -116,24 +119,18 @@ def count_terms(
         present = index.on(side)[:, seen].astype(np.float64)
         tables.append(counted(index.terms.iloc[seen], present, side, side != "evidence"))
     table = pd.concat(tables).sort_values(["kind", "term"], kind="stable")
-    quarters = counted(*length_terms(lengths), "claim", by_length=False).to_dict("records")
-    return Counts(corpus.name, corpus.checksum, totals, table, quarters).with_table(table)
+    by_quarter = counted(*_length_terms(lengths), "claim", by_length=False).to_dict("records")
+    return Counts(corpus.name, corpus.checksum, totals, table, by_quarter).with_table(table)
 
 
 def write_counts(counts: Counts, file: Path) -> None:
     about = {"format_version": FORMAT_VERSION, "corpus": counts.corpus, "checksum": counts.checksum}
+    about |= {"totals": counts.totals, "lengths": counts.lengths}
     table = pa.Table.from_pandas(counts.table, preserve_index=False)
-    table = table.replace_schema_metadata(
-        {"delex": json.dumps(about | {"totals": counts.totals, "lengths": counts.lengths})}
-    )
+    table = table.replace_schema_metadata({"delex": json.dumps(about)})
+    repeating = [name for name in table.column_names if name != "term"]
     with paths.staged(file) as draft:
-        parquet.write_table(
-            table,
-            draft,
-            compression="zstd",
-            compression_level=15,
-            use_dictionary=[name for name in table.column_names if name != "term"],
-        )
+        parquet.write_table(table, draft, compression="zstd", compression_level=15, use_dictionary=repeating)
 
 
 def read_counts(file: Path, remedy: str) -> Counts:
@@ -144,3 +141,55 @@ def read_counts(file: Path, remedy: str) -> Counts:
         return Counts(**about, table=table.to_pandas())
     except (OSError, pa.ArrowException, KeyError, TypeError, ValueError) as error:
         raise DelexError(f"The counts in {file} are missing or damaged. {remedy}") from error
+
+
+def _length_terms(lengths: NDArray[np.intp]) -> tuple[pd.DataFrame, csr_array]:
+    """Each quarter of the claims by length as a term, such as "3 to 6 words", and which pairs are in which."""
+    spans = quarters(lengths)
+    texts = [
+        f"{low} to {high} words" if low < high else "1 word" if high == 1 else f"{high} words"
+        for low, high in spans
+    ]
+    terms = pd.DataFrame({"kind": "length", "term": texts, "type": ""})
+    return terms, csr_array(np.eye(len(spans))[np.searchsorted([high for _, high in spans], lengths)])
+
+
+def _length_strata(lengths: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Number the strata of claims by length, from 0.
+
+    A length that few claims have shares its number with the next longer.
+    """
+    _, places, sizes = np.unique(lengths, return_inverse=True, return_counts=True)
+    strata, stratum, filled = [], 0, 0
+    for size in sizes:
+        if filled >= _LEAST_STRATUM:
+            stratum, filled = stratum + 1, 0
+        strata.append(stratum)
+        filled += size
+    return np.array(strata)[places]
+
+
+def _makes_the_length(
+    terms: pd.DataFrame, present: csr_array, is_label: NDArray[np.float64], lengths: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    """Whether each term is itself why its claims have a telling length, so that length must not explain it away.
+
+    That is so if claims as long as its own would be without it do not lean to its label at all, and have that label
+    far less often than its own do. Such are "not" and "never" where each adds a word to claims that are otherwise alike.
+
+    Args:
+        terms: The terms, with their text in `term`.
+        present: (pairs, terms), 1 where a pair holds a term.
+        is_label: (labels, pairs), 1 where a pair has a label.
+        lengths: The words in each pair's claim.
+    """
+    known, places, sizes = np.unique(lengths, return_inverse=True, return_counts=True)
+    member, prior, pairs = membership(places), is_label.mean(1), present.sum(0)[:, None]
+    held, by_length = (member @ present).T.tocsr(), (member @ is_label.T).T / sizes
+    shares, words = (is_label @ present).T / pairs, terms["term"].str.count(" ").to_numpy() + 1
+    without = np.zeros_like(shares)
+    for count in np.unique(words):
+        shorter = np.stack([np.interp(known - count, known, label_shares) for label_shares in by_length], 1)
+        without[words == count] = held[np.flatnonzero(words == count)] @ shorter
+    lean = np.arange(len(shares)), leaning_labels(shares, prior)
+    return np.asarray((without / pairs)[lean] <= np.minimum(prior[lean[1]], shares[lean] - _STRONG_LEAN))

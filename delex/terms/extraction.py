@@ -68,9 +68,6 @@ class TermIndex:
     def on(self, side: Side) -> csr_array:
         return self.claim + self.evidence if side == "both" else getattr(self, side)
 
-    def of_kinds(self, kinds: Sequence[str]) -> NDArray[np.intp]:
-        return np.flatnonzero(self.terms["kind"].isin(kinds))
-
     def pairs_with(self, term: Term, side: Side) -> NDArray[np.intp]:
         is_it = (self.terms["kind"] == term.kind) & (self.terms["term"] == term.text)
         return np.flatnonzero(self.on(side)[:, np.flatnonzero(is_it)].sum(1))
@@ -82,7 +79,7 @@ class TermIndex:
         return [present.indices[start:end] for start, end in pairwise(present.indptr)]
 
     def only(self, kinds: Sequence[str]) -> "TermIndex":
-        kept = self.of_kinds(kinds)
+        kept = np.flatnonzero(self.terms["kind"].isin(kinds))
         return TermIndex(
             self.terms.iloc[kept].reset_index(drop=True), self.claim[:, kept], self.evidence[:, kept]
         )
@@ -105,12 +102,12 @@ def index_terms(pairs: Sequence[Pair], work: Work, policy: Policy = OANER_SS) ->
     return index_of(map_pairs(partial(_packed_terms, policy), texts_of(pairs), work, [policy.recognizer]))
 
 
-def index_of(found: Iterable[Sequence[Sequence[str]]]) -> TermIndex:
+def index_of(terms_by_pair: Iterable[Sequence[Sequence[str]]]) -> TermIndex:
     """Build an index from each pair's terms in the claim and in the evidence. A term is its fields, joined by tabs."""
     spellings: dict[str, int] = {}
     columns = [
         np.array([spellings.setdefault(term, len(spellings)) for term in side], np.int32)
-        for sides in found
+        for sides in terms_by_pair
         for side in sides
     ]
     spelt = [Term(*packed.split("\t")) for packed in spellings]
@@ -147,16 +144,16 @@ def first_pairs_with(corpus: Corpus, term: Term, side: Side, count: int, work: W
         for index in corpus.containing(max(words, key=len)).tolist()
         if any(all(w.lower() in getattr(corpus.pairs[index], s).lower() for w in words) for s in sides)
     ]
-    found: list[int] = []
+    holders: list[int] = []
     for start in range(0, min(len(candidates), _MOST_SEARCHED), _SEARCHED_AT_ONCE):
         batch = candidates[start : start + _SEARCHED_AT_ONCE]
         texts = texts_of(corpus.pairs[index] for index in batch)
         for index, terms in zip(batch, map_pairs(terms_of, texts, work), strict=True):
-            if any(each.key == term.key for name in sides for each in terms[name]):
-                found.append(index)
-        if len(found) >= count:
+            if any(held.key == term.key for name in sides for held in terms[name]):
+                holders.append(index)
+        if len(holders) >= count:
             break
-    return found[:count]
+    return holders[:count]
 
 
 def terms_of(pair: AnnotatedPair, policy: Policy = OANER_SS) -> dict[str, list[Term]]:
@@ -185,12 +182,8 @@ def entity_terms(named: MaskedText) -> Iterator[Term]:
         if words[0] in OWN_ARTICLES and len(words) > 1:  # as at a sentence's start
             words = words[1:]
         yield Term("entity", " ".join(words), span.entity_type)
-        if (
-            span.entity_type == "person"
-            and len(words) > 1
-            and words[-1][1:].islower()
-            and words[-1][-1] != "."
-        ):
+        has_surname = len(words) > 1 and words[-1][1:].islower() and not words[-1].endswith(".")
+        if span.entity_type == "person" and has_surname:
             yield Term("entity", words[-1], "person")
 
 

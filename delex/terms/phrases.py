@@ -91,7 +91,7 @@ def _lengthened(phrase: str, texts: Sequence[str]) -> str:
     for pattern in (r"(?<= ){} \S+", r"(?<= )\S+ {}(?= )"):
         while phrase.count(" ") + 1 < _LONGEST:
             nearby = regex.findall(pattern.format(regex.escape(phrase)), texts[0], overlapped=True)
-            if not (longer := [each for each in nearby if all(f" {each} " in text for text in texts)]):
+            if not (longer := [words for words in nearby if all(f" {words} " in text for text in texts)]):
                 break
             phrase = min(longer)
     return phrase

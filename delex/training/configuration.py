@@ -5,6 +5,7 @@ import logging
 import math
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from delex.corpora.corpus import Corpus
 from delex.corpora.labels import clean_label
@@ -66,7 +67,7 @@ class Settings:
             if isinstance(value, Policy):
                 words += f"--{flag}", value.name if value in ALL_PRESETS.values() else f"{value.name}.json"
             elif isinstance(value, tuple):
-                words += [word for each in value for word in (f"--{flag}", each)]
+                words += [word for item in value for word in (f"--{flag}", item)]
             elif value is False:
                 words.append(f"--no-{flag}")
             elif value is not True and value is not None:
@@ -94,52 +95,47 @@ def training_for(
 
 
 def _untreated(train: Corpus, dev: Corpus, settings: Settings) -> Training:
-    is_plain = settings.network == PLAIN_DA and not settings.base
-    usual = _PLAIN if is_plain else Schedule()
-    balance = usual.balance if settings.balance is None else settings.balance
-    if settings.base:
-        if settings.teacher:
-            raise DelexError(
-                f"An adapter cannot have a teacher. Leave out {setting('teacher')} or {setting('base')}."
-            )
-        steps = math.ceil(len(train) / _ADAPTER.batch_size)
-        epochs = settings.epochs or min(math.ceil(_FEWEST_ADAPTER_STEPS / steps), _MOST_ADAPTER_EPOCHS)
-        return Training(
-            _split(train, settings.fine_labels),
-            _split(dev.sample(_MOST_ADAPTER_DEV_ROWS), None),
-            settings.encoder,
-            Architecture(ADAPTER, overlap_feature=False),
-            Schedule(
-                settings.seed,
-                epochs,
-                _ADAPTER.batch_size,
-                settings.learning_rate or _ADAPTER.learning_rate,
-                balance,
-            ),
-            base=_base(settings.base),
+    if settings.base and settings.teacher:
+        raise DelexError(
+            f"An adapter cannot have a teacher. Leave out {setting('teacher')} or {setting('base')}."
         )
+    if settings.base:
+        architecture, dev = Architecture(ADAPTER, overlap_feature=False), dev.sample(_MOST_ADAPTER_DEV_ROWS)
+    else:
+        overlap = (
+            settings.network != PLAIN_DA if settings.overlap_feature is None else settings.overlap_feature
+        )
+        architecture = Architecture(settings.network, settings.width, overlap)
     teachers = list(map(_teacher, settings.teacher))
     digest = hashlib.sha256(b"".join(map(_fingerprint, settings.teacher, teachers))).hexdigest()
-    batch = min(max(len(train) // _FEWEST_BATCHES, _SMALLEST_BATCH), usual.batch_size)
-    fewest = min(_FEWEST_STEPS // math.ceil(len(train) / batch), _MOST_EPOCHS)
-    epochs, patience = (
-        settings.epochs or max(usual.epochs, fewest),
-        usual.patience and max(usual.patience, fewest),
-    )
-    overlap_feature = not is_plain if settings.overlap_feature is None else settings.overlap_feature
+    teaching = Distillation(tuple(teacher.name for teacher in teachers), digest, settings.teacher_weight)
     return Training(
         _split(train, settings.fine_labels),
-        _split(dev, None),
+        Split(dev.name, dev.pairs),
         settings.encoder,
-        Architecture(settings.network, settings.width, overlap_feature),
-        Schedule(
-            settings.seed, epochs, batch, settings.learning_rate or usual.learning_rate, balance, patience
-        ),
-        Distillation(tuple(each.name for each in teachers), digest, settings.teacher_weight)
-        if teachers
-        else None,
+        architecture,
+        _schedule(settings, len(train)),
+        teaching if teachers else None,
         teachers,
+        base=_base(settings.base) if settings.base else None,
     )
+
+
+def _schedule(settings: Settings, rows: int) -> Schedule:
+    """The schedule that suits the network and so many training rows, with the user's choices in its place."""
+    if settings.base:
+        steps = math.ceil(rows / _ADAPTER.batch_size)
+        usual = replace(_ADAPTER, epochs=min(math.ceil(_FEWEST_ADAPTER_STEPS / steps), _MOST_ADAPTER_EPOCHS))
+    else:
+        usual = _PLAIN if settings.network == PLAIN_DA else Schedule()
+        batch = min(max(rows // _FEWEST_BATCHES, _SMALLEST_BATCH), usual.batch_size)
+        fewest = min(_FEWEST_STEPS // math.ceil(rows / batch), _MOST_EPOCHS)
+        patience = max(usual.patience, fewest) if usual.patience else 0
+        usual = replace(usual, epochs=max(usual.epochs, fewest), batch_size=batch, patience=patience)
+    chosen: dict[str, Any] = {
+        name: getattr(settings, name) for name in ("seed", "epochs", "learning_rate", "balance")
+    }
+    return replace(usual, **{name: value for name, value in chosen.items() if value is not None})
 
 
 def _teacher(name: str) -> NLIModel:

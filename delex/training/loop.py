@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from delex.nli.card import Schedule
 from delex.nli.networks.encoding import Batch, Column, Encoded, batches_by_length
@@ -16,9 +17,8 @@ from delex.nli.persistence import as_stored
 from delex.nli.pretrained.transformer import has_bfloat16
 from delex.progress import Progress
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
-from delex.training.losses import partial_label_loss
 
-_WARM_UP = 0.05  # the share of training over which the learning rate rises; then it falls to zero
+_WARM_UP = 0.05
 _WORD_DROPOUT = 0.05
 
 logger = logging.getLogger(__name__)
@@ -41,9 +41,8 @@ class _State:
     best_score: float = -1.0
 
     def is_over(self, schedule: Schedule) -> bool:
-        return (
-            self.epochs_done >= schedule.epochs or 0 < schedule.patience <= self.epochs_done - self.best_epoch
-        )
+        has_stalled = 0 < schedule.patience <= self.epochs_done - self.best_epoch
+        return has_stalled or self.epochs_done >= schedule.epochs
 
 
 def fit(
@@ -116,11 +115,10 @@ def train_epoch(
         indices = batches[number]
         batch = Batch.of([examples.pairs[index] for index in indices], device)
         if not schedule.patience:
-            _set_rate(optimizer, schedule, (epoch + (step + 0.5) / len(batches)) / schedule.epochs)
+            set_rate(optimizer, schedule, (epoch + (step + 0.5) / len(batches)) / schedule.epochs, _WARM_UP)
             for tokens in batch:
-                tokens[..., : Column.SHAPE] *= (
-                    torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
-                )
+                is_kept = torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
+                tokens[..., : Column.SHAPE] *= is_kept
         with torch.autocast(device, torch.bfloat16, enabled=halves):
             logits = network(batch).logits
         losses = torch.nn.functional.cross_entropy(logits.float(), targets[indices], reduction="none")
@@ -137,6 +135,16 @@ def train_epoch(
     return total / max(len(batches), 1)
 
 
-def _set_rate(optimizer: torch.optim.Optimizer, schedule: Schedule, elapsed: float) -> None:
+def set_rate(optimizer: torch.optim.Optimizer, schedule: Schedule, elapsed: float, warm_up: float) -> None:
+    """Set the learning rate, which rises over the first `warm_up` of a training and then falls to zero."""
     for group in optimizer.param_groups:
-        group["lr"] = schedule.learning_rate * min(elapsed / _WARM_UP, (1 - elapsed) / (1 - _WARM_UP))
+        group["lr"] = schedule.learning_rate * min(elapsed / warm_up, (1 - elapsed) / (1 - warm_up))
+
+
+def partial_label_loss(logits: Tensor, allowed: Tensor) -> Tensor:
+    """The loss for a label that may allow several outputs.
+
+    (batch, outputs) -> (batch,): −log of the allowed outputs' summed probability. With one allowed, that
+    is cross-entropy; with all but *supports*, it is −log(1 − p(supports)).
+    """
+    return logits.logsumexp(-1) - logits.masked_fill(~allowed, -torch.inf).logsumexp(-1)

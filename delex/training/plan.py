@@ -44,6 +44,10 @@ class Split:
     def labels(self) -> list[str]:
         return [str(pair.label) for pair in self.pairs]
 
+    @property
+    def learnt(self) -> Sequence[str]:
+        return self.finer or self.labels
+
 
 @dataclass(frozen=True)
 class Training:
@@ -71,17 +75,8 @@ class Training:
     @cached_property
     def identity(self) -> tuple[object, ...]:
         """A value that is equal for two trainings that give the same model."""
-        source = self.base and self.base[0]
-        return (
-            self.encoder,
-            self.architecture,
-            self.schedule,
-            self.teaching,
-            MASKER_VERSION,
-            self.data(),
-            self.mixture,
-            source,
-        )
+        settings = self.encoder, self.architecture, self.schedule, self.teaching, MASKER_VERSION
+        return (*settings, self.data(), self.mixture, self.base and self.base[0])
 
     def with_seed(self, seed: int) -> "Training":
         return replace(self, schedule=replace(self.schedule, seed=seed))
@@ -114,14 +109,11 @@ class Training:
         """The outputs that each swap may have. A swap on both sides has its source's label, even a finer one."""
         if not self.treatment:
             return []
-        learnt = self.train.finer or self.train.labels
+        finer = self.train.finer
         return [
-            [
-                name == learnt[swap.source]
-                if swap.expected == "same" and self.train.finer
-                else label in allowed
-                for name, label in self.outputs.items()
-            ]
+            [name == finer[swap.source] for name in self.outputs]
+            if finer and swap.expected == "same"
+            else [label in allowed for label in self.outputs.values()]
             for swap, allowed in zip(self.treatment.swaps, self.treatment.allowed, strict=True)
         ]
 
@@ -129,14 +121,13 @@ class Training:
         """The scores of the dev rows' probabilities. A model that gives none is refused here, before it is saved."""
         outputs = checked_probabilities(outputs, len(self.dev.pairs), list(self.outputs), "The trained model")
         labels = list(dict.fromkeys(self.outputs.values()))
-        return scores_of(
-            self.dev.labels, [labels[place] for place in (outputs @ label_matrix(self.outputs)).argmax(1)]
-        )
+        verdicts = (outputs @ label_matrix(self.outputs)).argmax(1)
+        return scores_of(self.dev.labels, [labels[place] for place in verdicts])
 
     def data(self) -> TrainingData:
         digest = hashlib.sha256()
         for split in filter(None, (self.train, self.dev, self.mixed)):
-            for pair, label in zip(split.pairs, split.finer or split.labels, strict=True):
+            for pair, label in zip(split.pairs, split.learnt, strict=True):
                 digest.update(f"{pair.claim}\0{pair.evidence}\0{label}\0".encode())
         if treatment := self.treatment:
             added = [
@@ -175,7 +166,7 @@ def domain_types(policy: Policy) -> list[str]:
 
 
 def _outputs(split: Split) -> dict[str, str]:
-    seen = sorted(set(zip(split.finer or split.labels, split.labels, strict=True)))
+    seen = sorted(set(zip(split.learnt, split.labels, strict=True)))
     order = in_order(label for _, label in seen)
     seen.sort(key=lambda output: order.index(output[1]))
     outputs = dict(seen)

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,11 +45,11 @@ def treat(pairs: Sequence[Pair], remedies: Collection[str], work: Work) -> Treat
     remedies, labels = in_usual_order(remedies), in_order(str(pair.label) for pair in pairs)
     swaps = _swaps(pairs, labels, work) if SWAPS in remedies else []
     allowed = [_allowed(swap, labels) for swap in swaps]
-    swaps = [_with_label(swap, each) for swap, each in zip(swaps, allowed, strict=True)]
+    swaps = list(map(_with_label, swaps, allowed))
     weights = np.ones(len(pairs) + len(swaps))
     if REWEIGHT in remedies:
         is_labelled = [*(True for _ in pairs), *(bool(swap.pair.label) for swap in swaps)]
-        weights[is_labelled] = _weights(pairs, [swap.pair for swap in swaps if swap.pair.label], work)
+        weights[is_labelled] = _weights(pairs, [swap.pair for swap in swaps if swap.pair.label])
     return Treatment(remedies, swaps, allowed, weights)
 
 
@@ -77,8 +78,8 @@ def _allowed(swap: Edit, labels: Sequence[str]) -> tuple[str, ...]:
     if swap.expected == "same":
         return (label,)
     if label == Meaning.NEITHER.value:
-        return tuple(each for each in labels if agrees(each, label))
-    return tuple(each for each in labels if meaning_of(each) is not Meaning.SUPPORTS)
+        return tuple(other for other in labels if agrees(other, label))
+    return tuple(other for other in labels if meaning_of(other) is not Meaning.SUPPORTS)
 
 
 def _with_label(swap: Edit, allowed: tuple[str, ...]) -> Edit:
@@ -90,23 +91,22 @@ def _with_label(swap: Edit, allowed: tuple[str, ...]) -> Edit:
     return swap._replace(pair=replace(swap.pair, label=allowed[0] if is_known else None))
 
 
-def _weights(pairs: Sequence[Pair], added: Sequence[Pair], work: Work) -> NDArray[np.float64]:
-    found = reweight(pairs, added)
-    if not (count := len(found.phrases)):
+def _weights(pairs: Sequence[Pair], added: Sequence[Pair]) -> NDArray[np.float64]:
+    weights, phrases, before, after = reweighting = reweight(pairs, added)
+    if not phrases:
         logger.warning("No phrase in the claims leans to a label beyond chance, so every weight is 1.")
-        return found.weights
-    which = (
-        f"the {count} strongest phrases" if count == MOST_PHRASES else f"{count} phrase{'s' * (count > 1)}"
+        return weights
+    which = {1: "1 phrase", MOST_PHRASES: f"the {MOST_PHRASES} strongest phrases"}.get(
+        len(phrases), f"{len(phrases)} phrases"
     )
     logger.info(
-        f"Reweighted for {which}, led by “%s”. The mean lean falls from {100 * found.leans_before.mean():.1f} to "
-        f"{100 * found.leans_after.mean():.1f} points, and the {len(found.weights):,} rows are now worth "
-        f"{found.effective_size:,.0f} equal ones.",
-        found.phrases[0],
+        f"Reweighted for {which}, led by “%s”. The mean lean falls from {100 * before.mean():.1f} to "
+        f"{100 * after.mean():.1f} points, and the {len(weights):,} rows are now worth "
+        f"{reweighting.effective_size:,.0f} equal ones.",
+        phrases[0],
     )
-    is_left = found.leans_after > found.leans_before / 2
-    if left := [phrase for phrase, flag in zip(found.phrases, is_left, strict=True) if flag]:
+    if left := list(compress(phrases, after > before / 2)):
         logger.warning(
             "These keep over half of their lean, for want of rows with other labels: %s.", listed(left)
         )
-    return found.weights
+    return weights

@@ -118,11 +118,10 @@ def _fit(
         logger.warning(
             f"The model reads only a part of {cut:,} of the {len(pairs):,} training pairs, since those are too long for it."
         )
-    fitted = (
-        fit_on_base(training, checkpoint, work)
-        if training.base
-        else fit_on_vectors(training, checkpoint, work, encode)
-    )
+    if training.base:
+        fitted = fit_on_base(training, checkpoint, work)
+    else:
+        fitted = fit_on_vectors(training, checkpoint, work, encode)
     card = Card(
         architecture=training.architecture,
         encoder=training.encoder,
@@ -159,10 +158,8 @@ def training_counts(split: Split, work: Work) -> Counts:
     """Count the labels of the training rows by entity, and by the claims' words and phrases."""
     corpus = Corpus(split.name, [Row(pair, {}) for pair in split.pairs])
     index = index_terms(corpus.pairs, work)
-    entities, words = (
-        count_terms(corpus, index.only(["entity"])),
-        count_terms(corpus, index.only(["word"]), ["claim"]),
-    )
+    entities = count_terms(corpus, index.only(["entity"]))
+    words = count_terms(corpus, index.only(["word"]), ["claim"])
     return entities.with_table(entities.table, words.table, common_phrases(corpus).table)
 
 

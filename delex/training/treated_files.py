@@ -124,7 +124,7 @@ def _rows(corpus: Corpus, train: Corpus, treatment: Treatment) -> Iterator[Row]:
     columns, weights = corpus.columns, treatment.weights.tolist()
     label, by_id = _renamed(str(columns.label)), dict(zip(train.ids, weights, strict=False))
     cells = {row.pair.label: value_at(row.fields, columns.label) for row in reversed(train.rows)}
-    supports = next((cells[each] for each in cells if meaning_of(str(each)) is Meaning.SUPPORTS), None)
+    supports = next((cell for own, cell in cells.items() if meaning_of(str(own)) is Meaning.SUPPORTS), None)
     roles = *columns.text_paths(train.rows[0].fields), columns.split, columns.group
     kept = {_renamed(name) for role in roles if role for name in (role, steps_of(role)[0])}
 

@@ -22,7 +22,7 @@ Encode = Callable[[InputFormat, Sequence[Pair], Work], Sequence[Encoded]]
 
 def fit_on_vectors(training: Training, checkpoint: Path, work: Work, encode: Encode) -> TrainingResult:
     split, classes = training.train, list(training.outputs)
-    targets = np.eye(len(classes), dtype=np.float32)[[classes.index(y) for y in split.finer or split.labels]]
+    targets = np.eye(len(classes), dtype=np.float32)[[classes.index(y) for y in split.learnt]]
     if training.teaching:
         taught = np.mean([_taught(teacher, split, classes, work) for teacher in training.teachers], 0)
         targets += training.teaching.weight * (taught - targets)
@@ -53,8 +53,7 @@ def _taught(teacher: NLIModel, split: Split, classes: list[str], work: Work) -> 
     ):
         same = np.array([[(meaning_of(a) or a) == (meaning_of(b) or b) for b in classes] for a in names])
         if (same.sum(0) == 1).all() and (same.sum(1) == 1).all():
-            found = teacher.probabilities(split.pairs, work)
-            return np.asarray(found @ to_names @ same, np.float32)
+            return np.asarray(teacher.probabilities(split.pairs, work) @ to_names @ same, np.float32)
     raise DelexError(
         f"{teacher.name} learnt {', '.join(teacher.outputs)}, and these rows have {', '.join(classes)}. "
         "Choose a teacher with the same labels."

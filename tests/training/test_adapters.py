@@ -17,9 +17,9 @@ from delex.language.bulk import Work
 from delex.nli.families.lora_encoder import AdapterModel, store_predictions
 from delex.nli.pretrained.lora import fit_head
 from delex.nli.pretrained.transformer import Transformer
-from delex.training import adapter_loop
+from delex.training import adapters
 from delex.training.configuration import Settings, training_for
-from delex.training.losses import partial_label_loss
+from delex.training.loop import partial_label_loss
 from delex.training.plan import Split
 from delex.training.trainer import train
 
@@ -64,7 +64,7 @@ def test_seeds_share_one_base_and_visitors_each_get_their_own_model_s_answer(del
 
 @pytest.mark.usefixtures("like_windows")
 def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(moods, tiny_encoder, tmp_path, monkeypatch):
-    monkeypatch.setattr(adapter_loop, "_STEPS_A_CHECKPOINT", 2)
+    monkeypatch.setattr(adapters, "_STEPS_A_CHECKPOINT", 2)
     training = training_for(load_corpus(moods), None, Settings(base=str(tiny_encoder()), epochs=2))
     training, steps = replace(training, mixed=Split("more", [Pair("The good.", "The bad.", "up")])), []
 

@@ -108,13 +108,13 @@ def find_columns(
 
     `paths` are the nested fields that hold text, each with the text of it that is most like a sentence.
     """
-    found: dict[str, str] = {}
+    chosen: dict[str, str] = {}
     paths = paths or {}
     choices = [*names, *paths]
     # Roles that the user named go first, so that no usual name takes their column.
     for role in sorted((f.name for f in fields(Columns)), key=lambda role: getattr(asked, role) is None):
         wish = getattr(asked, role)
-        others = [] if role in ("id", "group") else [found[r] for r in found if r not in ("id", "group")]
+        others = [] if role in ("id", "group") else [chosen[r] for r in chosen if r not in ("id", "group")]
         taken = [path for other in others for path in paths_in(other, names)]
         free = [name for name in (choices if wish else names) if name not in taken]
         matches = ([name for name in free if column_key(name) == key] for key in _wanted(role, asked))
@@ -124,17 +124,17 @@ def find_columns(
         if role == "evidence" and (several := _several_fields(file, wish, best, free, paths)):
             best = [AND.join(several)]
         if best:
-            found[role] = best[0]
+            chosen[role] = best[0]
         elif wish or role in _TEXT_ROLES:
             lack = f"no free column named {wish!r}" if wish else f"no column that looks like the {role}"
             raise ColumnsError(f"{file} has {lack}. Its columns are: {listed(choices)}.", role, choices)
-    is_couple = (column_key(found["claim"]), column_key(found["evidence"])) in _COUPLES
+    is_couple = (column_key(chosen["claim"]), column_key(chosen["evidence"])) in _COUPLES
     for role in _TEXT_ROLES:
-        if not is_couple and (others := rivals(names, role, asked, Columns(**found))):
-            raise _ambiguous(file, role, [found[role], *others], choices)
+        if not is_couple and (others := rivals(names, role, asked, Columns(**chosen))):
+            raise _ambiguous(file, role, [chosen[role], *others], choices)
     for role in _TEXT_ROLES:
-        found[role] = _text_field(file, role, found[role], paths, choices)
-    return Columns(**found)
+        chosen[role] = _text_field(file, role, chosen[role], paths, choices)
+    return Columns(**chosen)
 
 
 def _several_fields(
@@ -160,13 +160,13 @@ def _several_fields(
     return []
 
 
-def rivals(names: Sequence[str], role: str, asked: Columns, found: Columns) -> list[str]:
+def rivals(names: Sequence[str], role: str, asked: Columns, chosen: Columns) -> list[str]:
     """The columns that were passed over, though they have a usual name for this role."""
     used = {
-        each
-        for name in vars(found).values()
+        spelling
+        for name in vars(chosen).values()
         for path in paths_in(name, names)
-        for each in (path, steps_of(path)[0])
+        for spelling in (path, steps_of(path)[0])
     }
     usual = _USUAL[role].split() if getattr(asked, role) is None else []
     return [name for name in names if column_key(name) in usual and name not in used]

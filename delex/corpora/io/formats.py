@@ -1,8 +1,8 @@
 """Read records from a file of any supported format."""
 
 import io
-import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 from xml.parsers.expat import ErrorString
@@ -13,8 +13,8 @@ from pyarrow import parquet
 
 from delex.corpora.io import grids
 from delex.corpora.io.columns import Columns
-from delex.corpora.io.nested import MAX_DEPTH, is_too_deep
-from delex.corpora.io.sources import FENCE, BadRow, HeaderMatcher, Record, Source
+from delex.corpora.io.nested import MAX_DEPTH, is_too_deep, parse_json
+from delex.corpora.io.sources import FENCE, BadRow, IsHeader, Record, Source
 from delex.errors import DelexError
 
 MAX_ROWS = 1_000_000  # MNLI has 392,702 training rows and SNLI 550,152
@@ -24,20 +24,27 @@ Records = Iterator[Record | BadRow]
 _RTE1_LABELS = {"TRUE": "YES", "FALSE": "NO"}
 
 
-def records(source: Source, asked: HeaderMatcher) -> Records:
-    if source.suffix not in _READERS:
+def records(source: Source, is_header: IsHeader) -> Records:
+    """Read a file's rows in the format that its name gives. `is_header` is for formats that may have titles."""
+    readers: dict[str, Callable[[Source], Records]] = {
+        **dict.fromkeys(grids.SUFFIXES, partial(grids.grid_records, is_header=is_header)),
+        **dict.fromkeys((".json", ".jsonl", ".ndjson"), _json),
+        ".parquet": _parquet,
+        ".xml": _rte_xml,
+    }
+    if source.suffix not in readers:
         raise DelexError(
-            f"Cannot tell the format of {source.name}. Its name must end in one of: {' '.join(_READERS)}"
+            f"Cannot tell the format of {source.name}. Its name must end in one of: {' '.join(readers)}"
         )
-    for count, record in enumerate(_READERS[source.suffix](source, asked), 1):
+    for count, record in enumerate(readers[source.suffix](source), 1):
         _check_rows(source, count)
         yield record
 
 
-def check_limits(source: Source, asked: HeaderMatcher) -> None:
+def check_limits(source: Source, is_header: IsHeader) -> None:
     """Refuse a file that is too large before any slow work is done on it."""
     if sum(chunk.count(b"\n") for chunk in source.chunks()) > MAX_ROWS:
-        for _ in records(source, asked):  # a row may span lines, so only reading can tell
+        for _ in records(source, is_header):  # a row may span lines, so only reading can tell
             pass
 
 
@@ -45,7 +52,7 @@ def declared_types(source: Source) -> dict[str, pa.DataType]:
     """Each column's type, for a Parquet file that has been read. No other format declares any."""
     if source.suffix != ".parquet":
         return {}
-    return {each.name: each.type for each in parquet.read_schema(io.BytesIO(b"".join(source.chunks())))}
+    return {column.name: column.type for column in parquet.read_schema(io.BytesIO(source.read()))}
 
 
 def _check_rows(source: Source, count: int) -> None:
@@ -55,7 +62,7 @@ def _check_rows(source: Source, count: int) -> None:
         )
 
 
-def _json(source: Source, asked: HeaderMatcher) -> Records:
+def _json(source: Source) -> Records:
     """Read JSON Lines or one JSON document, whichever the file holds, since people give either ending to both."""
     with source.text() as text:
         head = [line.strip() for line in islice(filter(str.strip, text), 20)]
@@ -67,32 +74,27 @@ def _json(source: Source, asked: HeaderMatcher) -> Records:
     )
     with source.text() as text:
         if is_lines or (source.suffix != ".json" and len(head) == 1 and head[0][0] != "["):
-            lines = (
-                (n, line) for n, line in enumerate(text, 1) if line.strip() and not FENCE.fullmatch(line)
-            )
-            yield from (_json_line(f"line {n}", line) for n, line in lines)
+            for number, line in enumerate(text, 1):
+                if line.strip() and not FENCE.fullmatch(line):
+                    yield _json_line(f"line {number}", line)
         elif head:
             yield from _json_document(source.name, text.read())
 
 
 def _json_line(place: str, line: str) -> Record | BadRow:
     try:
-        return _record(place, _parse_json(line))
+        return _record(place, parse_json(line))
     except (ValueError, RecursionError) as error:
         return BadRow(place, f"it is not valid JSON ({getattr(error, 'msg', error)})")
 
 
 def _json_document(name: str, text: str) -> Records:
     try:
-        document = _parse_json(text)
+        document = parse_json(text)
     except (ValueError, RecursionError) as error:
         raise DelexError(f"{name} is not valid JSON ({error}). Mend it there.") from error
     for number, item in enumerate(_items(name, document), 1):
         yield _record(f"row {number}", item)
-
-
-def _parse_json(text: str) -> Any:
-    return json.loads(text, parse_constant=lambda _: None)  # pandas and Python write NaN for a gap
 
 
 def _items(name: str, document: Any) -> list[Any]:
@@ -126,9 +128,9 @@ def _record(place: str, item: Any) -> Record | BadRow:
     return Record(place, item)
 
 
-def _parquet(source: Source, asked: HeaderMatcher) -> Records:
+def _parquet(source: Source) -> Records:
     try:
-        file = parquet.ParquetFile(io.BytesIO(b"".join(source.chunks())))
+        file = parquet.ParquetFile(io.BytesIO(source.read()))
         _check_rows(source, file.metadata.num_rows)
         source.check_size(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
         number = size = 0
@@ -141,7 +143,7 @@ def _parquet(source: Source, asked: HeaderMatcher) -> Records:
         raise DelexError(f"{source.name} cannot be read as Parquet ({error}). Save it again.") from error
 
 
-def _rte_xml(source: Source, asked: HeaderMatcher) -> Records:
+def _rte_xml(source: Source) -> Records:
     number = 0
     try:
         with source.binary() as binary:
@@ -173,11 +175,3 @@ def _rte_xml(source: Source, asked: HeaderMatcher) -> Records:
 
 def _local_name(tag: str) -> str:
     return tag.rpartition("}")[2].lower()
-
-
-_READERS: dict[str, Callable[[Source, HeaderMatcher], Records]] = {
-    **dict.fromkeys(grids.SUFFIXES, grids.grid_records),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), _json),
-    ".parquet": _parquet,
-    ".xml": _rte_xml,
-}

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from delex.corpora.io import workbooks
 from delex.corpora.io.formulas import as_typed, unguarded
-from delex.corpora.io.sources import FENCE, MAX_UNPACKED_BYTES, BadRow, HeaderMatcher, Record, Source
+from delex.corpora.io.sources import FENCE, MAX_UNPACKED_BYTES, BadRow, IsHeader, Record, Source
 from delex.corpora.labels import meaning_of
 from delex.errors import ChoiceError, DelexError
 
@@ -32,16 +32,12 @@ class Cells(NamedTuple):
     gap: int  # the rows just above it that have cells, all empty
 
 
-def grid_records(source: Source, asked: HeaderMatcher) -> Iterator[Record | BadRow]:
-    return _records(grid_rows(source, asked), asked)
-
-
-def grid_rows(source: Source, asked: HeaderMatcher) -> Iterator[Cells | BadRow]:
+def _grid_rows(source: Source, is_header: IsHeader) -> Iterator[Cells | BadRow]:
     """Every row that is not empty, titles and header included."""
-    return (_excel if source.suffix in workbooks.SUFFIXES else _delimited)(source, asked)
+    return (_excel if source.suffix in workbooks.SUFFIXES else _delimited)(source, is_header)
 
 
-def _delimited(source: Source, asked: HeaderMatcher) -> Iterator[Cells | BadRow]:
+def _delimited(source: Source, is_header: IsHeader) -> Iterator[Cells | BadRow]:
     csv.field_size_limit(MAX_UNPACKED_BYTES)
     with source.text() as text:
         head = list(islice(filter(str.strip, text), _HEAD))
@@ -50,7 +46,7 @@ def _delimited(source: Source, asked: HeaderMatcher) -> Iterator[Cells | BadRow]
         rows = [_trimmed(row) for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True)]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         ends_lines = all(line.rstrip("\r\n").endswith(delimiter) for line in head)
-        return any(asked.is_header(row) for row in rows), max(widths.values(), default=0), ends_lines
+        return any(is_header(row) for row in rows), max(widths.values(), default=0), ends_lines
 
     delimiter = max(_DELIMITERS, key=lambda d: (*fit(d), d == "\t"))
     quoted = delimiter != "\t" or _uses_quotes(source)
@@ -58,9 +54,9 @@ def _delimited(source: Source, asked: HeaderMatcher) -> Iterator[Cells | BadRow]
         yield from _rows(text, delimiter, quoted)
 
 
-def _excel(source: Source, asked: HeaderMatcher) -> Iterator[Cells]:
+def _excel(source: Source, is_header: IsHeader) -> Iterator[Cells]:
     sheets = workbooks.read_sheets(source)
-    wanted = [n for n in sheets if any(asked.is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
+    wanted = [n for n in sheets if any(is_header(map(str, row)) for _, row in sheets[n][:_HEAD])]
     tables = wanted or [name for name in sheets if sum(len(_trimmed(row)) > 1 for _, row in sheets[name]) > 1]
     if len(tables) > 1:
         raise ChoiceError(f"{source.name} has rows on several sheets: {', '.join(tables)}.", "sheet", tables)
@@ -95,13 +91,7 @@ def _rows(text: Iterable[str], delimiter: str, quoted: bool) -> Iterator[Cells |
             yield (line.rstrip(" ") if line.rstrip().endswith('"') else line) + "\n"
 
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(
-        lines(),
-        delimiter=delimiter,
-        quoting=quoting,
-        skipinitialspace=True,
-        strict=True,
-    )
+    reader = csv.reader(lines(), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
     gap = 0
     while True:
         first = reader.line_num + 1
@@ -134,9 +124,11 @@ def _trimmed(row: Sequence[Any]) -> list[Any]:
     return cells
 
 
-def _records(rows: Iterator[Cells | BadRow], asked: HeaderMatcher) -> Iterator[Record | BadRow]:
+def grid_records(source: Source, is_header: IsHeader) -> Iterator[Record | BadRow]:
+    """Read the rows below a file's header, each by its column names."""
+    rows = _grid_rows(source, is_header)
     head = list(islice(rows, _HEAD))
-    header, start = _header(head, asked)
+    header, start = _header(head, is_header)
     names = _distinct(header)
     is_made_up = not any(isinstance(row, Cells) and row.tidy == header for row in head[:start])
     for row in chain(head[start:], rows):
@@ -160,7 +152,7 @@ def _records(rows: Iterator[Cells | BadRow], asked: HeaderMatcher) -> Iterator[R
             )
 
 
-def _header(head: list[Cells | BadRow], asked: HeaderMatcher) -> tuple[list[str], int]:
+def _header(head: list[Cells | BadRow], is_header: IsHeader) -> tuple[list[str], int]:
     """The column names, and where the data starts. Anything above the header is a title."""
     rows = {i: list(map(str, row.tidy)) for i, row in enumerate(head) if not isinstance(row, BadRow)}
     if not rows:
@@ -169,7 +161,7 @@ def _header(head: list[Cells | BadRow], asked: HeaderMatcher) -> tuple[list[str]
     width, usual = _commonest(map(len, rows.values())), _commonest(filled.values())
     # A header may leave its first cell empty, above row numbers.
     full = [index for index, cells in rows.items() if filled[index] + (not cells[0]) >= usual]
-    if named := [index for index, cells in rows.items() if asked.is_header(cells)]:
+    if named := [index for index, cells in rows.items() if is_header(cells)]:
         wider = (index for index in named if index <= full[0] and filled[index] > filled[named[0]])
         start = next(wider, named[0])
         return rows[start], start + 1
@@ -179,7 +171,7 @@ def _header(head: list[Cells | BadRow], asked: HeaderMatcher) -> tuple[list[str]
         return rows[start], start + 1
     # The file has no header. SciTail is published so.
     lasts = {cells[-1].lower() for cells in (rows[start], *below)}
-    if width == len(_SCITAIL) and lasts <= {"entails", "neutral"} and asked.is_header(_SCITAIL):
+    if width == len(_SCITAIL) and lasts <= {"entails", "neutral"} and is_header(_SCITAIL):
         return _SCITAIL, start
     start = next(
         index for index, cells in rows.items() if index == start or _has_label(cells) or _is_prose(cells)
@@ -235,25 +227,19 @@ def _distinct(header: list[str]) -> list[str]:
     return names
 
 
-class _TwoCells:
-    def is_header(self, cells: Iterable[str]) -> bool:
-        return sum(map(bool, cells)) == 2
-
-
 def two_columns(source: Source, *headings: Collection[str]) -> list[tuple[str, str, str]]:
-    """Read a list of two columns.
+    """Read a list of two columns, such as terms with their types, as each row's place and its two cells.
 
-    Each row's place and cells, a header included. There is at least one.
-
+    A header is among the rows, and there is at least one row.
     `headings` are the usual names of each column. Where a row has both, titles and other columns are left out.
     """
     if source.suffix not in SUFFIXES:
         raise DelexError(f"{source.name} is not a table. Save the list as CSV, TSV or Excel.")
     rows: list[tuple[str, str, str]] = []
-    found = grid_rows(source, _TwoCells())
-    head = list(islice(found, _LIST_HEAD))
+    grid = _grid_rows(source, lambda cells: sum(map(bool, cells)) == 2)
+    head = list(islice(grid, _LIST_HEAD))
     start, places = _list_header(head, headings) if headings else (0, [])
-    for row in chain(head[start:], found):
+    for row in chain(head[start:], grid):
         if isinstance(row, BadRow):
             raise DelexError(f"{source.name}, {row}. Mend it there.")
         cells = [
@@ -262,9 +248,8 @@ def two_columns(source: Source, *headings: Collection[str]) -> list[tuple[str, s
         if len(cells) == 1 and not rows:
             continue  # a title
         if len(cells) != 2:
-            raise DelexError(
-                f"{source.name}, {row.place}: it has {len(cells)} cell{'s' * (len(cells) != 1)}. Give two in each row."
-            )
+            count = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+            raise DelexError(f"{source.name}, {row.place}: it has {count}. Give two in each row.")
         if len(rows) == MAX_LIST_ROWS:
             raise DelexError(f"{source.name} has more than the limit of {MAX_LIST_ROWS:,} rows. Shorten it.")
         rows.append((row.place, cells[0], cells[1]))
@@ -278,6 +263,6 @@ def _list_header(head: list[Cells | BadRow], headings: Iterable[Collection[str]]
     for index, row in enumerate(head):
         names = [] if isinstance(row, BadRow) else [str(cell).lower() for cell in row.tidy]
         places = [[place for place, name in enumerate(names) if name in usual] for usual in headings]
-        if all(len(each) == 1 for each in places):
-            return index, [each[0] for each in places]
+        if all(len(matches) == 1 for matches in places):
+            return index, [matches[0] for matches in places]
     return 0, []

@@ -31,15 +31,16 @@ _SENTENCE_END = re.compile(r"(?<![. ][A-Z])(?<!\b(?:Jr|Sr|St|Co))(?<!\b(?:Inc|Lt
 
 def value_at(fields: Mapping[str, Any], path: str | None) -> Any:
     """A column's value, or what a path leads to: one value, a list of several, or None."""
-    if path is None or path in fields:
-        return None if path is None else fields[path]
+    if path is None:
+        return None
+    if path in fields:
+        return fields[path]
     if AND in path:
-        return list(
-            _in_turn(dict(fields), [[each] if each in fields else steps_of(each) for each in path.split(AND)])
-        )
+        parts = [[part] if part in fields else steps_of(part) for part in path.split(AND)]
+        return list(_in_turn(dict(fields), parts))
     column, *steps = steps_of(path)
-    found = list(_follow(_parsed(fields.get(column)), steps))
-    return found if len(found) > 1 else next(iter(found), None)
+    values = list(_follow(_parsed(fields.get(column)), steps))
+    return values if len(values) > 1 else next(iter(values), None)
 
 
 def text_of(value: Any, side: str, is_running_text: bool = False) -> str:
@@ -85,23 +86,23 @@ def text_paths(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
 
     Each comes with the text of it that is most like a sentence.
     """
-    found: dict[str, str] = {}
+    texts: dict[str, str] = {}
     for fields in rows:
         for column, value in fields.items():
             if isinstance(value, dict | list) or (isinstance(value, str) and "{" in value):
                 for path, text in _leaves(_parsed(value), column, _DEEPEST):
                     if "." in path.removeprefix(column):
-                        found[path] = max(found.get(path, ""), text, key=prose_rank)
+                        texts[path] = max(texts.get(path, ""), text, key=prose_rank)
     spellings: dict[tuple[str, ...], str] = {}
-    for path in list(found):
+    for path in list(texts):
         if (first := spellings.setdefault(tuple(map(column_key, steps_of(path))), path)) != path:
-            found[first] = max(found[first], found.pop(path), key=prose_rank)
-    return found
+            texts[first] = max(texts[first], texts.pop(path), key=prose_rank)
+    return texts
 
 
 def texts_in(value: Any) -> list[str]:
     """Every text in a cell, however it is nested."""
-    return [each for level in levels(_parsed(value)) for each in level if isinstance(each, str)]
+    return [item for level in levels(_parsed(value)) for item in level if isinstance(item, str)]
 
 
 def levels(value: Any) -> Iterator[list[Any]]:
@@ -109,8 +110,14 @@ def levels(value: Any) -> Iterator[list[Any]]:
     level = [value]
     while level:
         yield level
-        nested = (each for each in level if isinstance(each, dict | list | tuple | np.ndarray))
-        level = [item for each in nested for item in (each.values() if isinstance(each, dict) else each)]
+        nested = (holder for holder in level if isinstance(holder, dict | list | tuple | np.ndarray))
+        level = [
+            item for holder in nested for item in (holder.values() if isinstance(holder, dict) else holder)
+        ]
+
+
+def parse_json(text: str) -> Any:
+    return json.loads(text, parse_constant=lambda _: None)  # pandas and Python write NaN for a gap
 
 
 def is_too_deep(value: Any) -> bool:
@@ -216,7 +223,7 @@ def _parsed(value: Any) -> Any:
     """Parse a text that spells a list or an object, as JSON, pandas or NumPy writes it. Any other value is itself."""
     if isinstance(value, str) and _BRACKETED.fullmatch(value):
         with suppress(ValueError, RecursionError):
-            parsed = json.loads(value, parse_constant=lambda _: None)
+            parsed = parse_json(value)
             return value if is_too_deep(parsed) else parsed
         with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             literal = ast.literal_eval(_PRINTED.sub(_as_python, value[:_LONGEST_LITERAL].strip()))
@@ -225,5 +232,5 @@ def _parsed(value: Any) -> Any:
     return value
 
 
-def _as_python(found: re.Match[str]) -> str:
-    return ("None" if found["end"] == "nan" else found["end"] or "") + ("," if found["gap"] else "")
+def _as_python(match: re.Match[str]) -> str:
+    return ("None" if match["end"] == "nan" else match["end"] or "") + ("," if match["gap"] else "")

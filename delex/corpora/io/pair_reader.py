@@ -29,7 +29,7 @@ from delex.errors import DelexError, setting
 _SYMMETRIC_FIELDS = frozenset({"evidence_sentence", "evid"})  # FEVER Symmetric, which is tokenized
 # Our copy of FEVER. Its lists are cut from running text, now and then in the middle of a sentence.
 _FEVER_FIELDS = frozenset({"id", "claim", "label", "stance", "evidence"})
-_BODY = "articleBody"
+_BODY, _BODY_KEYS = "articleBody", ("articlebody", "body", "evidence")
 _SEVERAL_LABELS = "the label is a list or an object, and not one value"
 _SHIFTED = "a cell is missing, and the label has taken its place"
 
@@ -60,19 +60,17 @@ class PairReader:
         source = replace(
             source, encoding=options.encoding or source.encoding, sheet=options.sheet or source.sheet
         )
-        check_limits(source, options.columns)
+        check_limits(source, options.columns.is_header)
         self.source, self._options = source, options
         self.skipped: list[BadRow] = []
         self.incomplete: list[Row] = []
-        self._kept = list(_sharing_text(records(source, options.columns))) if in_memory else None
+        self._kept = list(_sharing_text(records(source, options.columns.is_header))) if in_memory else None
         self._joined: dict[str, str] = {}  # so that rows in memory share equal evidence
         names, paths = self._survey()
 
         keys = {column_key(name): name for name in names}
-        points = BODY_ID in keys and options.columns.evidence is None and "headline" in keys
-        self._body_id = (
-            keys[BODY_ID] if points and keys.keys().isdisjoint(("articlebody", "body", "evidence")) else None
-        )
+        lacks_bodies = options.columns.evidence is None and keys.keys().isdisjoint(_BODY_KEYS)
+        self._body_id = keys.get(BODY_ID) if lacks_bodies and "headline" in keys else None
         self.files, self._bodies = [source], {}
         if self._body_id:
             self.files.append(replace(options.bodies or _bodies_beside(source), encoding=options.encoding))
@@ -151,7 +149,9 @@ class PairReader:
         return DelexError(f"{self.source.name}, {row}. {remedy}")
 
     def _records(self) -> Iterator[Record | BadRow]:
-        return records(self.source, self._options.columns) if self._kept is None else iter(self._kept)
+        return (
+            records(self.source, self._options.columns.is_header) if self._kept is None else iter(self._kept)
+        )
 
     def _survey(self) -> tuple[list[str], dict[str, str]]:
         """The columns' names, and their nested fields. In JSON, any row may bring a new one."""
@@ -197,8 +197,7 @@ class PairReader:
             if columns.label and label is None and (meaning_of(claim) or meaning_of(evidence)):
                 raise DelexError(_SHIFTED)
             group = plain_cell(value_at(fields, columns.group)) if columns.group else ""
-            pair = Pair(claim, evidence, label, group or None)
-            return Row(pair, verbatim, number)
+            return Row(Pair(claim, evidence, label, group or None), verbatim, number)
         except DelexError as error:
             return BadRow(record.place, str(error).removesuffix("."))
 
@@ -270,7 +269,7 @@ def stances_and_bodies(sources: Sequence[Source]) -> tuple[Source, Source | None
     return next(source for source in sources if source is not bodies[0]), bodies[0]
 
 
-def _sharing_text(found: Iterator[Record | BadRow]) -> Iterator[Record | BadRow]:
+def _sharing_text(read: Iterator[Record | BadRow]) -> Iterator[Record | BadRow]:
     """Yield the records with equal strings shared as one object, since a corpus repeats them many times."""
     known: dict[str, str] = {}
 
@@ -280,14 +279,16 @@ def _sharing_text(found: Iterator[Record | BadRow]) -> Iterator[Record | BadRow]
     def shared(fields: dict[str, Any]) -> dict[str, Any]:
         return {one(name): list(map(one, v)) if type(v) is list else one(v) for name, v in fields.items()}
 
-    for record in found:
+    for record in read:
         if isinstance(record, Record):
             record = Record(record.place, shared(record.fields), record.verbatim and shared(record.verbatim))
         yield record
 
 
 def _holds_bodies(source: Source) -> bool:
-    first = next((record for record in records(source, Columns()) if isinstance(record, Record)), None)
+    first = next(
+        (record for record in records(source, Columns().is_header) if isinstance(record, Record)), None
+    )
     keys = set(map(column_key, first.fields)) if first else set()
     return BODY_ID in keys and "headline" not in keys
 
@@ -305,10 +306,10 @@ def _bodies_beside(stances: Source) -> Source:
 
 def _read_bodies(source: Source) -> dict[str | None, str]:
     asked = Columns(claim="Body ID", label="", split="")
-    check_limits(source, asked)
+    check_limits(source, asked.is_header)
     bodies: dict[str | None, str] = {}
     columns = None
-    for record in records(source, asked):
+    for record in records(source, asked.is_header):
         if isinstance(record, BadRow):
             raise DelexError(f"{source.name}, {record}. Mend it there.")
         columns = columns or find_columns(list(record.fields), asked, source.name)

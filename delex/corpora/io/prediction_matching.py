@@ -46,21 +46,19 @@ def matched(
         The answers by the corpus's ids, or else by `pair_id`, and notes on how they were matched.
         An id whose answers differ has none.
     """
-    found = defaultdict(list)
+    given = defaultdict(list)
     for id_, answer in table.answers:
-        found[id_].append(answer)
-    answers = {id_: each[0] for id_, each in found.items() if len({answer.label for answer in each}) == 1}
-    faults = {
-        "repeated; where their labels differ, the pair is left out": [i for i in found if len(found[i]) > 1]
-    }
+        given[id_].append(answer)
+    answers = {id_: rows[0] for id_, rows in given.items() if len({row.label for row in rows}) == 1}
+    repeated = [id_ for id_, rows in given.items() if len(rows) > 1]
+    faults = {"repeated; where their labels differ, the pair is left out": repeated}
     ids = f"ids from {table.id_column}" if table.id_column else "there are no ids"
     notes = [f"{name}: predictions are from {table.prediction_column}, and {ids}."]
-    if whole is not None and not (
-        all(id_.startswith(_DIGEST) for id_ in found) and whole.ids[0] not in found
-    ):
-        keys = _by_id(name, set(found), whole) if table.id_column else _by_order(name, len(found), whole)
+    has_digests = all(id_.startswith(_DIGEST) for id_ in given)
+    if whole is not None and (not has_digests or whole.ids[0] in given):
+        keys = _by_id(name, set(given), whole) if table.id_column else _by_order(name, len(given), whole)
         known = {*keys.by_id.values(), *keys.spare}
-        faults["extra, and match no pair"] = [id_ for id_ in found if id_ not in known]
+        faults["extra, and match no pair"] = [id_ for id_ in given if id_ not in known]
         answers = {id_: answers[key] for id_, key in keys.by_id.items() if key in answers}
         notes = [f"{notes[0]} {keys.how}"]
         if not _claims_confirm(name, answers, whole, pseudonyms):
@@ -192,10 +190,8 @@ def _check_order(name: str, table: AnswerTable, whole: Corpus) -> None:
     if (table.id_column and whole.columns.id) or (theirs is not None and theirs.equals(own)):
         return
     are_in_order = all(id_ == str(place) for place, (id_, _) in enumerate(table.answers, 1))
-    if any(
-        each is not None and not each.is_monotonic_increasing
-        for each in (own, theirs if are_in_order else None)
-    ):
+    indexes = (own, theirs) if are_in_order else (own,)
+    if any(index is not None and not index.is_monotonic_increasing for index in indexes):
         raise DelexError(
             f"{name} could be matched to the wrong rows. It can be matched only by position, and the index of a "
             "DataFrame shows that its rows may have been sorted or shuffled. If the predictions are in the corpus's "
@@ -209,12 +205,9 @@ def _check_gold(name: str, answers: Mapping[str, PredictionRow], whole: Corpus) 
 
     def differs(answer: PredictionRow, pair: Pair) -> bool:
         gold = mapped_label(answer.gold, whole.label_map)
-        return bool(
-            pair.label
-            and gold
-            and (gold in whole.labels or meaning_of(gold))
-            and not agrees(gold, pair.label)
-        )
+        if not (pair.label and gold and (gold in whole.labels or meaning_of(gold))):
+            return False
+        return not agrees(gold, pair.label)
 
     rows = zip(whole.ids, whole.pairs, strict=True)
     if differing := [id_ for id_, pair in rows if id_ in answers and differs(answers[id_], pair)]:

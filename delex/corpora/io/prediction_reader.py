@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -48,10 +49,8 @@ class PredictionRow:
 
     def relabelled(self, mapping: Mapping[str, str]) -> "PredictionRow":
         """This answer with some labels renamed. The probabilities of labels that become one are summed."""
-        keys, probabilities = (
-            {label_key(old): label_key(new) for old, new in mapping.items()},
-            defaultdict[str, float](float),
-        )
+        keys = {label_key(old): label_key(new) for old, new in mapping.items()}
+        probabilities: dict[str, float] = defaultdict(float)
         for key, probability in self.probabilities.items():
             probabilities[keys.get(key, key)] += probability
         return replace(self, label=mapping.get(self.label, self.label), probabilities=dict(probabilities))
@@ -71,20 +70,6 @@ class AnswerTable(NamedTuple):
     frame_index: pd.Index | None = None  # of the DataFrame that held them
 
 
-@dataclass(frozen=True)
-class _Wanted:
-    prediction: str | None
-
-    def is_header(self, cells: Iterable[str]) -> bool:
-        names = list(cells)
-        keys = set(map(column_key, names))
-        if self.prediction and not self.prediction.isdigit():  # the columns of a file with no header
-            return column_key(self.prediction) in keys
-        short = [name for name in names if len(name.split()) <= 2]
-        is_named = any(_says(_PREDICTED, name) or column_key(name) in ("label", "labels") for name in short)
-        return is_named or (len(names) > 1 and not keys.isdisjoint(ID_KEYS))
-
-
 def label_key(label: str) -> str:
     """A key for comparing labels, under which p_not_enough_info fits its label and -1 still differs from 1."""
     return ("-" if label.startswith("-") else "") + column_key(label)
@@ -102,28 +87,14 @@ def read_answers(
     `prediction` and `id_` are the columns that the user chose, if any.
     """
     rows: list[Record] = []
-    for record in records(source, _Wanted(prediction)):
+    for record in records(source, partial(_is_header, prediction)):
         if isinstance(record, BadRow):
             raise DelexError(f"{source.name}, {record}. Mend it there.")
         if not record.is_empty:
             rows.append(record)
     if not rows:
         raise DelexError(f"{source.name} has no rows. Give a file with a prediction for each pair.")
-    spellings = {name: None for row in rows for name in row.fields}
-    keys = {
-        name: label_key(name[2:]) + " p" if _is_probability(name) else column_key(name) for name in spellings
-    }
-    usual: dict[str, str] = {}  # in JSON, each row may spell a name in its own way
-    for name, key in keys.items():
-        is_apart = key in usual and any(name in row.fields and usual[key] in row.fields for row in rows)
-        usual.setdefault(f"{key} {name}" if is_apart else key, name)
-    names = list(usual.values())
-    if len(names) < len(spellings):
-        rows = [
-            Record(r.place, {n if n in names else usual[keys[n]]: v for n, v in r.fields.items()})
-            for r in rows
-        ]
-
+    names, rows = _spelt_alike(rows)
     asked, id_ = id_, _id_column(source.name, names, id_, corpus_id)
     prediction = _prediction_column(source.name, names, prediction, id_)
     if id_ is None and asked is None:
@@ -139,9 +110,35 @@ def read_answers(
         except DelexError as error:
             raise DelexError(f"{source.name}, {row.place}: {error}. Mend it there.") from error
         answers.append((plain_cell(row.fields[id_]) if id_ else str(place), answer))
-    return AnswerTable(
-        answers, names, id_, prediction, source.index if isinstance(source, FrameSource) else None
-    )
+    index = source.index if isinstance(source, FrameSource) else None
+    return AnswerTable(answers, names, id_, prediction, index)
+
+
+def _is_header(prediction: str | None, cells: Iterable[str]) -> bool:
+    names = list(cells)
+    keys = set(map(column_key, names))
+    if prediction and not prediction.isdigit():  # numbers name the columns of a file with no header
+        return column_key(prediction) in keys
+    short = [name for name in names if len(name.split()) <= 2]
+    is_named = any(_says(_PREDICTED, name) or column_key(name) in ("label", "labels") for name in short)
+    return is_named or (len(names) > 1 and not keys.isdisjoint(ID_KEYS))
+
+
+def _spelt_alike(rows: list[Record]) -> tuple[list[str], list[Record]]:
+    """The columns' names, and the rows under those names. In JSON, each row may spell a name in its own way."""
+    spellings = {name: None for row in rows for name in row.fields}
+    first: dict[str, str] = {}
+    usual: dict[str, str] = {}
+    for name in spellings:
+        earlier = first.setdefault(
+            label_key(name[2:]) + " p" if _is_probability(name) else column_key(name), name
+        )
+        are_two_columns = any(name in row.fields and earlier in row.fields for row in rows)
+        usual[name] = name if are_two_columns else earlier
+    names = list(dict.fromkeys(usual.values()))
+    if len(names) < len(spellings):
+        rows = [Record(row.place, {usual[name]: cell for name, cell in row.fields.items()}) for row in rows]
+    return names, rows
 
 
 def _id_column(file: str, names: list[str], wish: str | None, corpus_id: str | None) -> str | None:
@@ -183,11 +180,11 @@ def _prediction_column(file: str, names: list[str], wish: str | None, id_: str |
 
 
 def _chosen(file: str, names: list[str], wish: str, role: str) -> str:
-    if len(found := [wish] if wish in names else _named(names, [column_key(wish)])) != 1:
+    if len(matches := [wish] if wish in names else _named(names, [column_key(wish)])) != 1:
         raise ColumnsError(
             f"{file} has no column named {wish!r}. Its columns are: {listed(names)}.", role, names
         )
-    return found[0]
+    return matches[0]
 
 
 def _named(names: Sequence[str], keys: Iterable[str]) -> list[str]:

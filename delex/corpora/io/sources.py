@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple, Protocol, TextIO
+from typing import IO, Any, NamedTuple, TextIO
 
 import chardet
 
@@ -28,6 +28,8 @@ _CHUNK = 1 << 20
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 FENCE = re.compile(r"```\w*\s*")  # a line that comes along when rows are copied from a chat
+
+IsHeader = Callable[[Iterable[str]], bool]  # tells the row of column names from a title above it
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,9 @@ class Source:
             f"or name its encoding with {setting('encoding')}."
         ]
 
+    def read(self) -> bytes:
+        return b"".join(self.chunks())
+
     def chunks(self) -> Iterator[bytes]:
         """Yield the file's unpacked bytes in chunks. Stops with an error as soon as they pass the limit."""
         size = 0
@@ -119,7 +124,7 @@ class Source:
 
     @cached_property
     def _detected(self) -> str:
-        return chardet.detect(b"".join(self.chunks()), max_bytes=MAX_UNPACKED_BYTES)["encoding"] or "utf-8"
+        return chardet.detect(self.read(), max_bytes=MAX_UNPACKED_BYTES)["encoding"] or "utf-8"
 
     @contextmanager
     def _raw(self) -> Iterator[IO[bytes]]:
@@ -155,12 +160,6 @@ class Source:
             )
         self.check_size(files[0].file_size)
         return files[0]
-
-
-class HeaderMatcher(Protocol):
-    """A protocol for telling the row of column names from a title above it."""
-
-    def is_header(self, cells: Iterable[str]) -> bool: ...
 
 
 class Record(NamedTuple):

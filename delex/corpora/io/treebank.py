@@ -34,7 +34,7 @@ _REPAIRS = [
 
 def detokenize(sentence: str) -> str:
     """Undo Treebank's escapes and spacing in one sentence."""
-    sentence = _ESCAPE.sub(lambda found: _ESCAPES[found[0]], sentence)
+    sentence = _ESCAPE.sub(lambda match: _ESCAPES[match[0]], sentence)
     for pattern, replacement in _REPAIRS:
         sentence = pattern.sub(replacement, sentence)
     return sentence

@@ -36,22 +36,18 @@ class _Extent(NamedTuple):
 
 def read_sheets(source: Source) -> dict[str, Sheet]:
     """The visible sheets that hold something, or only the one that the source names."""
-    content = b"".join(source.chunks())
+    content = source.read()
     try:
-        if zipfile.is_zipfile(io.BytesIO(content)):
+        if is_zipped := zipfile.is_zipfile(io.BytesIO(content)):
             _check_extents(source, list(_extents(source, content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        names = visible if source.sheet is None else _chosen(source, source.sheet, book.sheet_names)
+        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = {}
-        for name in names:
+        for name in visible if source.sheet is None else _chosen(source, source.sheet, book.sheet_names):
             sheet = book.get_sheet_by_name(name)
-            if sheet.end and not zipfile.is_zipfile(
-                io.BytesIO(content)
-            ):  # .xls, which has at most 17 million cells
-                _check_extents(
-                    source, [_Extent(sheet.end[0] + 1, sheet.end[1] + 1, len(content) // _XLS_CELL)]
-                )
+            if sheet.end and not is_zipped:  # .xls, which has at most 17 million cells
+                extent = _Extent(sheet.end[0] + 1, sheet.end[1] + 1, len(content) // _XLS_CELL)
+                _check_extents(source, [extent])
             sheets[name] = _filled(sheet.to_python(skip_empty_area=False))
     except (CalamineError, KeyError, ValueError, SyntaxError, zipfile.BadZipFile, zlib.error) as error:
         raise DelexError(
@@ -73,10 +69,9 @@ def _check_extents(source: Source, sheets: Sequence[_Extent]) -> None:
 
     Calamine lays out the rectangle around a sheet's values in memory, and aborts the process if that fails.
     """
-    if sum(each.rows * each.columns for each in sheets) > max(
-        _LARGEST_AREA, 10 * sum(each.values for each in sheets)
-    ):
-        rows, columns, _ = max(sheets, key=lambda each: each.rows * each.columns)
+    area, values = sum(sheet.rows * sheet.columns for sheet in sheets), sum(sheet.values for sheet in sheets)
+    if area > max(_LARGEST_AREA, 10 * values):
+        rows, columns, _ = max(sheets, key=lambda sheet: sheet.rows * sheet.columns)
         raise DelexError(
             f"{source.name} has values as far out as column {xl_col_to_name(columns - 1)} and row {rows}, far from "
             "the rest of its table. Delete those cells, or save the sheet as CSV."

@@ -7,12 +7,13 @@ import io
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import nullcontext
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from pathlib import PurePath
-from typing import IO, Any, TextIO
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -28,10 +29,7 @@ from delex.errors import DelexError
 Fields = dict[str, Any]
 
 _BATCH = 2000
-_PARQUET_DEPTH, _PARQUET_FIELDS = (
-    20,
-    1000,
-)  # of a nested column. Arrow's memory grows with the square of either
+_PARQUET_DEPTH, _PARQUET_FIELDS = 20, 1000  # of a nested column. Arrow's memory grows with their square
 _EXCEL_CELL = 32_767  # characters
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384  # below the header
 _EXCEL_EXACT = 10**15  # a longer integer loses digits
@@ -89,10 +87,8 @@ def writer_for(name: str) -> Writer:
     def write(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
         if path.suffix == ".csv" and not layout.is_ascii:
             stream.write(codecs.BOM_UTF8)  # without it, Excel takes the system's code page
-        with ExitStack() as stack:
-            _WRITERS[suffix](
-                rows, layout, stack.enter_context(compress(stream, "wb")) if compress else stream
-            )
+        with compress(stream, "wb") if compress else nullcontext(stream) as unpacked:
+            _WRITERS[suffix](rows, layout, unpacked)
 
     return write
 
@@ -100,41 +96,41 @@ def writer_for(name: str) -> Writer:
 def json_text(value: object) -> str:
     """Serialize a value as JSON. JSON has no NaN, so one in a row is written as null."""
     if isinstance(value, dict):
-        value = {name: None if _is_nan(each) else each for name, each in value.items()}
+        value = {name: None if _is_nan(cell) else cell for name, cell in value.items()}
     return json.dumps(
         value,
         ensure_ascii=False,
-        default=lambda each: each.tolist() if isinstance(each, np.ndarray) else str(each),
+        default=lambda odd: odd.tolist() if isinstance(odd, np.ndarray) else str(odd),
     )
 
 
+def _utf8(stream: IO[bytes]) -> codecs.StreamWriter:
+    return codecs.getwriter("utf-8")(stream, "backslashreplace")
+
+
 def _json_lines(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
-    with _text(stream) as text:
-        text.writelines(json_text(row) + "\n" for row in rows)
+    text = _utf8(stream)
+    for row in rows:
+        text.write(json_text(row) + "\n")
 
 
 def _json(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
-    with _text(stream) as text:
-        text.write("[")
-        text.writelines((",\n" if index else "\n") + json_text(row) for index, row in enumerate(rows))
-        text.write("\n]\n")
+    text = _utf8(stream)
+    text.write("[")
+    for index, row in enumerate(rows):
+        text.write((",\n" if index else "\n") + json_text(row))
+    text.write("\n]\n")
 
 
-def _delimited(delimiter: str) -> Writer:
-    def write(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
-        with _text(stream) as text:
-            table = csv.writer(text, delimiter=delimiter)
-            table.writerow(map(as_text, layout.types))
-            table.writerows([as_text(_cell(row.get(name))) for name in layout.types] for row in rows)
-
-    return write
+def _delimited(delimiter: str, rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
+    table = csv.writer(_utf8(stream), delimiter=delimiter)
+    table.writerow(map(as_text, layout.types))
+    table.writerows([as_text(_cell(row.get(name))) for name in layout.types] for row in rows)
 
 
 def _excel(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
-    for what, count, most in (
-        ("columns", len(layout.types), _EXCEL_COLUMNS),
-        ("rows", layout.rows, _EXCEL_ROWS),
-    ):
+    sizes = {"columns": (len(layout.types), _EXCEL_COLUMNS), "rows": (layout.rows, _EXCEL_ROWS)}
+    for what, (count, most) in sizes.items():
         if count > most:
             raise DelexError(
                 f"The table has {count:,} {what}, and an Excel sheet holds {most:,}. Choose another format, such as CSV."
@@ -174,11 +170,9 @@ def _fill_sheet(book: xlsxwriter.Workbook, rows: Iterable[Fields], names: list[s
 def _is_excel_number(value: object) -> bool:
     if isinstance(value, Decimal):
         return Decimal(f"{value:.15g}") == value
-    return (
-        math.isfinite(value)
-        if isinstance(value, float)
-        else isinstance(value, int) and abs(value) < _EXCEL_EXACT
-    )
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return isinstance(value, int) and abs(value) < _EXCEL_EXACT
 
 
 def _is_excel_time(value: object) -> bool:
@@ -202,9 +196,9 @@ def _parquet(rows: Iterable[Fields], layout: Layout, stream: IO[bytes]) -> None:
 
 
 def _widened(known: pa.DataType | None, values: list[Any]) -> pa.DataType | None:
-    if known is None or {dt.date, dt.datetime} <= set(map(type, values)):  # Arrow would drop the times
-        return None
-    if not _fits_parquet(values):
+    """The type that holds both a column's `known` type and these further values, or None if Parquet has none."""
+    mixes_times = {dt.date, dt.datetime} <= set(map(type, values))  # Arrow would drop the times
+    if known is None or mixes_times or not _fits_parquet(values):
         return None
     try:
         schemas = [pa.schema({"": type_}) for type_ in (known, pa.array(values).type)]
@@ -217,7 +211,7 @@ def _widened(known: pa.DataType | None, values: list[Any]) -> pa.DataType | None
 
 def _fits_parquet(values: list[Any]) -> bool:
     for depth, level in enumerate(levels(values)):
-        keys = {key for each in level if isinstance(each, dict) for key in each}
+        keys = {key for item in level if isinstance(item, dict) for key in item}
         if depth > _PARQUET_DEPTH or len(keys) > _PARQUET_FIELDS:
             return False
     return True
@@ -238,20 +232,11 @@ def _batches(rows: Iterable[Fields]) -> Iterator[list[Fields]]:
     return iter(lambda: list(islice(remaining, _BATCH)), [])
 
 
-@contextmanager
-def _text(stream: IO[bytes]) -> Iterator[TextIO]:
-    text = io.TextIOWrapper(stream, "utf-8", errors="backslashreplace", newline="")
-    try:
-        yield text
-    finally:
-        text.detach()
-
-
 _WRITERS: dict[str, Writer] = {
     ".jsonl": _json_lines,
     ".json": _json,
-    ".csv": _delimited(","),
-    ".tsv": _delimited("\t"),
+    ".csv": partial(_delimited, ","),
+    ".tsv": partial(_delimited, "\t"),
     ".xlsx": _excel,
     ".parquet": _parquet,
 }
