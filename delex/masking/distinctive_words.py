@@ -19,6 +19,7 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.detection.mentions import NEGATION, SMALL_WORDS, Key, Mention, Name, fold
 from delex.masking.detection.person_names import GENERATIONS, PARTICLES
 from delex.masking.entities import Entity, LinkedMentions
+from delex.masking.linking import merge
 from delex.masking.nationalities import is_formed_from, meanings_of, places_of
 from delex.masking.policy import NAME_TYPES
 from delex.masking.pronouns import Gender, genders
@@ -123,8 +124,7 @@ def distinctive_words(
     same = {each.key: each.key for each in found}  # each key, with the one that stands for all its forms
     spelt_out = dict(_abbreviations(texts, found))
     for key, other in chain(spelt_out.items(), _variants(found), _same_places(found, spelt_out)):
-        if (old := same[key]) != (new := same[other]):
-            same = {each: new if first == old else first for each, first in same.items()}
+        merge(same, key, other)
     by_word: dict[str, list[_Found]] = defaultdict(list)
     for each in sorted(found, key=lambda each: each.use[:2]):
         by_word[same[each.key]].append(each)

@@ -5,15 +5,18 @@ keeping two mentions apart.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import TypeVar
 
 from delex.language.lexicon import lexicon
-from delex.masking.detection.head_words import lacks_only_the_head
+from delex.masking.detection.head_words import BODIES, is_body_of_sort, lacks_only_the_head
 from delex.masking.detection.mentions import SMALL_WORDS, Key, Mention, Name
 from delex.masking.detection.names import DESIGNATORS
 from delex.masking.detection.person_names import PersonName
 from delex.masking.nationalities import country_named
+
+K = TypeVar("K")
 
 _LEFT_OUT_OF_ACRONYMS = SMALL_WORDS | {"'s", "de"}
 _DIVISIONS = frozenset("bureau department division ministry office".split())
@@ -27,19 +30,43 @@ def link(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key
     for mention in (*claim, *evidence):
         if isinstance(mention, Name):
             names[mention.key].append(mention)
-    return _with_countries(_link_names(names), names) | _link_dates(claim, evidence)
+    joins = _link_names(names)
+    for key, other in [*_same_countries(names), *_bodies_called_by_sort(names, joins)]:
+        merge(joins, key, other)
+    return joins | _link_dates(claim, evidence)
 
 
-def _with_countries(joins: dict[Key, Key], names: dict[Key, list[Name]]) -> dict[Key, Key]:
-    """Also join the names of one country that are not spelt alike: "America" and "United States"."""
+def merge(joins: dict[K, K], key: K, other: K) -> None:
+    """Make `key`, and all that is joined with it, join what `other` belongs to."""
+    if (old := joins.get(key, key)) != (new := joins.get(other, other)):
+        joins |= {each: new for each, target in joins.items() if target == old} | {old: new}
+
+
+def _same_countries(names: dict[Key, list[Name]]) -> Iterator[tuple[Key, Key]]:
+    """Yield two names of one country that are not spelt alike: "America" and "United States"."""
     firsts: dict[str, Key] = {}
     for key, mentions in names.items():
         is_place = all(name.type == "location" for name in mentions)
         if is_place and (country := country_named(" ".join(key))):
-            old, new = (joins.get(each, each) for each in (key, firsts.setdefault(country, key)))
-            if old != new:
-                joins = {each: new if to == old else to for each, to in joins.items()} | {old: new}
-    return joins
+            yield key, firsts.setdefault(country, key)
+
+
+def _bodies_called_by_sort(names: dict[Key, list[Name]], joins: dict[Key, Key]) -> Iterator[tuple[Key, Key]]:
+    """Yield a name such as "the University" with the pair's only university.
+
+    An organization whose name does not tell its sort could be meant as well, so beside one there is no link.
+    """
+    bodies = {
+        key: each[0] for key, each in names.items() if all(name.type == "organization" for name in each)
+    }
+    sorts = {key for key in bodies if len(key) == 1 and key[0] in BODIES}
+    for key in sorted(sorts - joins.keys()):
+        fitting = {
+            joins.get(each, each) for each in bodies.keys() - sorts if is_body_of_sort(bodies[each], key[0])
+        }
+        unknown = {each for each in bodies.keys() - sorts - joins.keys() if not any(bodies[each].plain)}
+        if len(fitting) == 1 and unknown <= fitting and not any(name.is_indefinite for name in names[key]):
+            yield key, fitting.pop()
 
 
 def _link_dates(claim: Sequence[Mention], evidence: Sequence[Mention]) -> dict[Key, Key]:

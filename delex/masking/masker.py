@@ -1,25 +1,39 @@
-"""Mask an annotated pair under a policy: choose the entities and words to replace, and have them tagged."""
+"""Mask an annotated pair under a policy: choose the entities and words to replace, and tag them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import partial
 from heapq import merge
+from typing import NamedTuple
 
 from delex.corpora.pairs import Pair
 from delex.language.annotation import annotate
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.language.wordnet.hypernyms import hypernym_of
 from delex.masking.corrections import Correction
-from delex.masking.detection.mentions import Mention, fold
+from delex.masking.detection.mentions import Key, Mention, fold
 from delex.masking.detection.text_mentions import mentions_in
 from delex.masking.distinctive_words import distinctive_words
 from delex.masking.entities import Entity, LinkedMentions, find_entities, shown_ranges
-from delex.masking.masked import MaskedPair, MaskedText, Span
-from delex.masking.numbering import Occurrence, number_tags
+from delex.masking.masked import NO_SIDE, MaskedPair, MaskedText, Span, Tag
 from delex.masking.policy import NAME_TYPES, PRESETS, Policy, policy_named
 from delex.masking.pseudonyms import pseudonym_spans
 
 # Cards and manifests record this. Raise it with a change that gives many texts other masks.
 MASKER_VERSION = 2
+
+
+class _Occurrence(NamedTuple):
+    """Something to be tagged: an entity's mention, or a noun or verb that is replaced by its class.
+
+    Those with equal keys get one tag.
+    """
+
+    start: int
+    end: int
+    key: Key
+    type: str
+    entity_type: str  # "" for a lifted word
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
@@ -52,13 +66,38 @@ def _masked(pair: AnnotatedPair, policy: Policy, corrections: Sequence[Correctio
     texts, mentioned = (pair.claim, pair.evidence), find_entities(pair, policy, corrections)
     sides = map(partial(_occurrences, policy), texts, mentioned)
     taken = mentions_in(pair.claim).lookalikes | mentions_in(pair.evidence).lookalikes
-    claim, evidence = number_tags(sides, len(pair.claim.text), policy, taken)
+    claim, evidence = _numbered(sides, len(pair.claim.text), policy, taken)
     if policy.pseudonyms:
         words = distinctive_words(pair, mentioned, partial(_has_pseudonyms, policy))
         uncorrected = find_entities(pair, policy, ()) if corrections else mentioned
         dropped = map(_dropped, uncorrected, mentioned)
         claim, evidence = map(_merged, (claim, evidence), pseudonym_spans(pair, words), dropped)
     return MaskedPair(MaskedText(pair.claim.text, claim), MaskedText(pair.evidence.text, evidence))
+
+
+def _numbered(
+    sides: Iterable[Iterable[_Occurrence]], claim_length: int, policy: Policy, taken: Set[str]
+) -> list[tuple[Span, ...]]:
+    """Give each occurrence its numbered tag, and return the claim's spans and the evidence's.
+
+    A tag in `taken`, which the text already spells, is skipped.
+    """
+    tags: dict[Key, tuple[Tag, int]] = {}
+    counts = Counter[tuple[str, str]]()
+    numbered = []
+    letters = "ce" if policy.keeps_side else NO_SIDE * 2
+    for side, offset, occurrences in zip(letters, (0, claim_length), sides, strict=True):
+        spans = []
+        for start, end, key, type_, entity_type in occurrences:
+            type_ = type_ if policy.keeps_type else "entity" if entity_type else "word"
+            while key not in tags:
+                counts[type_, side] += 1
+                tag = Tag(type_, side, counts[type_, side] * policy.keeps_number)
+                if not (taken and tag.number and str(tag) in taken):
+                    tags[key] = tag, offset + start
+            spans.append(Span(start, end, *tags[key], entity_type))
+        numbered.append(tuple(spans))
+    return numbered
 
 
 def _has_pseudonyms(policy: Policy, entity: Entity) -> bool:
@@ -87,10 +126,10 @@ def _merged(tags: Sequence[Span], pseudonyms: Sequence[Span], dropped: set[int])
     return tuple(merge(tags, (span for span in pseudonyms if spared.isdisjoint(range(span.start, span.end)))))
 
 
-def _occurrences(policy: Policy, text: AnnotatedText, mentioned: LinkedMentions) -> Iterator[Occurrence]:
+def _occurrences(policy: Policy, text: AnnotatedText, mentioned: LinkedMentions) -> Iterator[_Occurrence]:
     lifts = policy.lift == "supersense"
     entities = (
-        Occurrence(
+        _Occurrence(
             mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, entity.type
         )
         for mention, entity in mentioned
@@ -99,7 +138,7 @@ def _occurrences(policy: Policy, text: AnnotatedText, mentioned: LinkedMentions)
     return merge(entities, _words(text, mentioned, policy)) if policy.lift != "none" else entities
 
 
-def _words(text: AnnotatedText, mentioned: LinkedMentions, policy: Policy) -> Iterator[Occurrence]:
+def _words(text: AnnotatedText, mentioned: LinkedMentions, policy: Policy) -> Iterator[_Occurrence]:
     """Yield the common nouns and main verbs to be replaced.
 
     A lemma's first occurrence decides its class on both sides.
@@ -109,7 +148,7 @@ def _words(text: AnnotatedText, mentioned: LinkedMentions, policy: Policy) -> It
     for index, token in enumerate(text.tokens):
         if token.supersense and index not in skipped and _is_word(token.text):
             type_ = hypernym_of(token, policy.depth) if policy.lift == "hypernym" else token.supersense
-            yield Occurrence(token.start, token.end, ("#word", fold(token.lemma)), type_, "")
+            yield _Occurrence(token.start, token.end, ("#word", fold(token.lemma)), type_, "")
 
 
 def _is_word(text: str) -> bool:

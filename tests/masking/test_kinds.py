@@ -56,6 +56,9 @@ def shared(claim, evidence):
         ("They won the World Cup.", "They won the Rugby World Cup."),
         ("It rained in Rio Grande.", "It rained in Rio Grande do Sul."),
         ("Congress met.", "The African National Congress met."),
+        ("The University has a new dean.", "Harvard and Yale have new deans."),
+        ("The University has a new dean.", "The Ford Foundation has a new head."),
+        ("Harvard has a new dean.", "Quillex said that the University has a new dean."),
         ("She visited England.", "She visited the Bank of England."),
         ("She lives in York.", "She lives in New York."),
         ("Kenya is high.", "Mount Kenya is high."),
@@ -101,6 +104,9 @@ def test_different_entities_stay_apart(claim, evidence):
         ("The IPCC warned us.", "The {} warned us.", "Intergovernmental Panel on Climate Change"),
         ("The USGS saw it.", "The {} saw it.", "U.S. Geological Survey"),
         ("The House voted.", "The {} voted.", "House of Representatives"),
+        ("The University has a new dean.", "{} has a new dean.", "Harvard"),
+        ("The University has a new dean.", "{} has a new dean.", "Ohio State"),
+        ("The Foundation gave a grant.", "The {} gave a grant.", "Ford Foundation"),
         ("She runs Homeland Security.", "She runs the {}.", "Department of Homeland Security"),
         ("Washington was president.", "{} led the army.", "George Washington"),
         ("He played Spiderman.", "He played {}.", "Spider-Man"),
@@ -236,7 +242,9 @@ def test_a_body_is_not_part_of_its_officer():
         ("Paris -LRB- France -RRB- is big .", "Paris|France"),
         ("WHO Director-General Tedros Adhanom spoke.", "WHO|Tedros Adhanom"),
         ("Saudi Crown Prince Mohammed bin Salman spoke.", "Saudi|Mohammed bin Salman"),
-        missed("Most Senators back the Ottawa Senators.", "Ottawa Senators"),
+        ("Most Senators back the Ottawa Senators.", "Ottawa Senators"),
+        ("She was a B-list star in Leeds.", "Leeds"),
+        ("He met Malcolm X.", "Malcolm X"),
         ("Park Ji-sung came to the Obama-era summit.", "Park Ji-sung|Obama"),
         ("After beating Okafor, Peter went home.", "Okafor|Peter"),
         ("Smith, Jones and Patel were charged.", "Smith|Jones|Patel"),
@@ -402,6 +410,6 @@ def test_names_and_links_on_gum():
     )
     assert leaked <= 0.012
     assert mistyped <= 0.10
-    assert swallowed <= 0.006
+    assert swallowed <= 0.005
     assert precision >= 0.975
-    assert recall >= 0.86
+    assert recall >= 0.90

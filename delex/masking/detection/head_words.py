@@ -19,6 +19,12 @@ _AFTER_A_PRIZE = _heads("award, awards, prize, prizes")
 _AFTER_A_CLUB = _heads("fc, afc, football club")
 _BEFORE = _BEFORE_A_PLACE | _heads("fc, afc")
 _AFTER = _AFTER_A_PLACE | _AFTER_A_PRIZE | _AFTER_A_CLUB
+# The sorts of body that a text calls by that word alone once it has named them. "Congress", "the Court" and "the
+# Academy" are not among them, since each has a meaning of its own.
+BODIES = frozenset(
+    """university college institute school company corporation bank club agency foundation museum association society
+    commission committee""".split()
+)
 _STEPS = 6  # from a name in WordNet up to "district" or "person"
 
 
@@ -46,6 +52,15 @@ def lacks_only_the_head(shorts: list[Name], long: Name) -> bool:
         return size <= 2 and (not short.known_as or all(name.is_indefinite for name in shorts))
     is_town = size == 1 and head not in _BEFORE_A_PLACE | _AFTER_A_PLACE and short.type == "location"
     return short.known_as in ("", "organization") and not is_town and all(n.type != "person" for n in shorts)
+
+
+def is_body_of_sort(name: Name, sort: str) -> bool:
+    """Whether an organization is a university, or another of the `BODIES`, by its own head word or by WordNet."""
+    words = name.key[: name.key.index("of")] if "of" in name.key[1:] else name.key
+    if len(name.key) > 1:  # a state's university is known without that word: "Ohio State"
+        return sort == ("university" if words[1:] and words[-1] == "state" else words[-1])
+    wordnet = relations("en")
+    return not wordnet.synsets(sort, "n").isdisjoint(wordnet.above(wordnet.synsets(words[0], "n"), 2))
 
 
 def _is_district_or_person(word: str) -> bool:

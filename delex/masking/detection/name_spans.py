@@ -6,18 +6,24 @@ import regex
 
 from delex.language.lexicon import lexicon
 from delex.language.tokens import AnnotatedText, Token
-from delex.masking.detection.mentions import ARTICLES, NAME_LABELS, SMALL_WORDS, fold
+from delex.masking.detection.mentions import ARTICLES, NAME_LABELS, SMALL_WORDS, SURE, fold
 from delex.masking.detection.names import is_code, is_foreign, is_inverted
 from delex.masking.detection.person_names import GENERATIONS
-from delex.masking.detection.titles import is_office
 
 _EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj iq phd fig km2 m2".split())
+# Titles, which stay text beside a masked name.
+_OFFICES = frozenset(
+    """mr mrs ms miss dr prof professor president senator sen governor gov mayor minister premier
+    secretary chancellor congressman congresswoman rep representative ambassador chairman chair
+    emperor empress speaker reverend spokesman ceo gen lt col sgt capt adm rev""".split()
+)
 _SEPARATORS = frozenset("|;•()[]")
 _PRIZES = frozenset({"award", "awards", "prize", "medal"})
 _OTHER_SCRIPT = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 _HONOUR = regex.compile(r"[A-Z]{2,4}")
 _ORDINAL = regex.compile(r"\d+(?:st|nd|rd|th)")
 _NUMBERED = regex.compile(r"(?P<word>\p{L}{4,})-\d+")
+_LETTER = regex.compile(r"[A-Z]\.?")
 _LATIN = regex.compile(r"[A-Za-z]")
 
 
@@ -49,7 +55,13 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
             spans.append(range(index - starts_late, index + 1))
     for span in spans:
         for part in filter(None, (_trimmed(tokens, each) for each in _parted(tokens, span))):
-            yield range(part.start - _starts_earlier(tokens, part), part.stop)
+            if not _is_doubtful_letter(tokens[part.start : part.stop]):
+                yield range(part.start - _starts_earlier(tokens, part), part.stop)
+
+
+def _is_doubtful_letter(name: Sequence[Token]) -> bool:
+    """Whether a name is only lone letters, of which the tagger is unsure: "K-pop", or "it ended in a T"."""
+    return name[0].confidence < SURE and all(_LETTER.fullmatch(token.cased) for token in name)
 
 
 def _is_passed_over(token: Token, is_in_value: bool) -> bool:
@@ -128,10 +140,10 @@ def _trimmed(tokens: Sequence[Token], name: range) -> range:
 
     def is_loose(token: Token) -> bool:
         is_small = token.cased in SMALL_WORDS or token.cased.lower() == "'s"
-        return is_small or not any(map(str.isalnum, token.cased))
+        return is_small or _is_plural_office(token) or not any(map(str.isalnum, token.cased))
 
     def leads(token: Token) -> bool:
-        is_title = is_office(token) and (token.entity == "PERSON" or len(name) == 1)
+        is_title = _is_office(token) and (token.entity == "PERSON" or len(name) == 1)
         return is_loose(token) or token.cased.lower() in ARTICLES or is_title
 
     while name and leads(tokens[name[0]]):
@@ -140,3 +152,19 @@ def _trimmed(tokens: Sequence[Token], name: range) -> range:
         name = name[:-1]
     is_everyday = len(name) == 1 and fold(tokens[name[0]].cased) in _EVERYDAY_ABBREVIATIONS
     return name[:0] if is_everyday else name
+
+
+def _is_office(token: Token) -> bool:
+    """Whether a word is a title wherever it stands. A rank such as "King" is not: "King Kong" is a name."""
+    return token.cased.lower().rstrip(".") in _OFFICES and (not token.text.isupper() or token.text == "CEO")
+
+
+def _is_plural_office(token: Token) -> bool:
+    """Whether a word means the holders of an office, as in "Republican Senators", and not a team or a work."""
+    word = token.cased.lower()
+    return (
+        token.entity in ("NORP", "PERSON")
+        and token.usage == "common"
+        and word.endswith("s")
+        and word[:-1] in _OFFICES
+    )
