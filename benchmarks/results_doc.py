@@ -13,19 +13,17 @@ from delex.display.estimates import points, share_text
 from delex.display.exports import to_markdown
 from delex.display.figures import to_svg
 from delex.guides.results.charts import scores_by_step
+from delex.masking.policy import PSEUDONYMS
 from delex.shipped.figures import read_figures
 from delex.shipped.scores import Results
 from delex.statistics import Estimate
 from delex.studies.ablation.wording import area, area_text
-from delex.studies.errors.display import causes
 from delex.studies.impact import tables as impact_tables
 from delex.studies.impact.published import EXPERIMENTS
 from delex.studies.swaps.swap_test import FlipRate
 from delex.studies.swaps.wording import skipped_text
-from delex.vocabulary import masking_title
 from rebuild.experiments import pseudonym_study
 from rebuild.results import conclusions, masking_costs, masking_gain, remedy_tables, score_tables
-from rebuild.results.cells import DIFFERENCES
 
 FILES = paths.ROOT / "docs" / "results.md", paths.ROOT / "README.md"
 IMAGES = paths.ROOT / "docs" / "images"
@@ -63,13 +61,7 @@ def gain() -> str:
 
 def steps() -> str:
     figures = read_figures("masking-gain")
-    return "\n\n".join(
-        [*masking_gain.method(figures), tables({masking_gain.TITLE: masking_gain.table(figures)})]
-    )
-
-
-def encoder() -> str:
-    return tables({score_tables.ENCODER_SCORES: score_tables.encoder_scores(results())})
+    return f"{masking_gain.MEANINGS}\n\n{tables({masking_gain.TITLE: masking_gain.table(figures)})}"
 
 
 def encoder_seeds() -> str:
@@ -85,11 +77,7 @@ def paper() -> str:
             columns=["ours: result", "ours: pairs"]
         )
     }
-    tallies = (
-        f"- **{masking_title(masking)}.** {conclusions.small_networks_conclusion(results(), masking)}\n"
-        for masking in ("oaner", "oaner-ss")
-    )
-    return f"{conclusions.whether_the_gain_appears(results())}\n\n{tables(by_title)}\n{''.join(tallies)}"
+    return f"{conclusions.whether_the_gain_appears(results())}\n\n{tables(by_title)}"
 
 
 def faithfulness() -> str:
@@ -163,24 +151,25 @@ def without_evidence() -> str:
 
 
 def error_causes() -> str:
-    figures = read_figures("causes")
-    title = f"Pairs by cause. A pair took {figures['passes_a_case']} passes on average"
-    return f"{conclusions.causes_conclusion(figures)}\n\n{tables({title: causes.counts_table(figures['counts'])})}"
+    return conclusions.causes_conclusion(read_figures("causes")) + "\n"
 
 
 def pseudonyms() -> str:
-    found = pseudonym_study.accuracies()
-    by_title = {masking_costs.caption(split): masking_costs.table(found, split) for split in ("test", "dev")}
-    return f"{masking_costs.reading(found, read_figures('family-swaps'))}\n\n{tables(by_title)}"
+    accuracies = pseudonym_study.accuracies()
+    (dev,) = (
+        each.gain
+        for each in accuracies
+        if (each.split, each.corpus, each.masking) == ("dev", pseudonym_study.BOTH, PSEUDONYMS.name)
+    )
+    return (
+        f"{masking_costs.reading(accuracies, read_figures('family-swaps'))} Those are test pairs. On the dev pairs, where "
+        f"the invented words were chosen, pseudonyms change it by {points(dev)}.\n"
+    )
 
 
 def remedies() -> str:
     figures = read_figures("remedies")
     return "".join(f"- {line}\n" for line in remedy_tables.remedy_conclusions(figures))
-
-
-def differences() -> str:
-    return "".join(f"- {line}\n" for line in DIFFERENCES)
 
 
 def impact() -> str:
@@ -203,10 +192,8 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "causes": error_causes,
     "pseudonyms": pseudonyms,
     "remedies": remedies,
-    "encoder": encoder,
     "encoder_seeds": encoder_seeds,
     "paper": paper,
-    "differences": differences,
     "faithfulness": faithfulness,
     "impact": impact,
 }

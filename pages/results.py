@@ -27,7 +27,9 @@ views = [
     "Other remedies",
     "Score a corpus",
 ]
-view, tab = controls.tabs(views, "view", {"Gain from masking": "Every corpus"})
+view, tab = controls.tabs(
+    views, "view", {"What masking costs": "What it buys and costs", "Gain from masking": "Every corpus"}
+)
 helps, costs, beside_paper, gains, remedies, scoring = (view == each for each in views)
 
 with tab, heading.result():

@@ -28,7 +28,7 @@ _STEPS = {
     OUR_DA: ("+ learnt vectors = our DA", "learnt vectors"),
     ENCODER: ("Pretrained encoder", ""),
 }
-_MEANINGS = (
+MEANINGS = (
     "Each step keeps the changes above it. Our training weights the labels equally, makes four passes with AdamW, and "
     "drops words and pooled values where the plain DA has dropout in every layer. The plain DA reads every word that "
     "its training rows lack as one unknown word. The overlap feature tells a word whether the other text has it too. "
@@ -41,10 +41,11 @@ _VERBS = {1: "helps", 0: "does not clearly help", -1: "hurts"}
 
 def lead(figures: Figures) -> str:
     """The answer in one short sentence."""
-    plain, ours = (_gain(figures, step).sign for step in (PLAIN_DA, OUR_DA))
-    if plain == ours:
-        return f"From FEVER to FNC-1, masking {_VERBS[plain]} {'both' if plain else 'either'} the paper's network {'and' if plain else 'or'} our own."
-    return f"From FEVER to FNC-1, masking {_VERBS[plain]} the paper's network, and {_VERBS[ours]} our own."
+    plain, ours, encoder = (_VERBS[_gain(figures, step).sign] for step in (PLAIN_DA, OUR_DA, ENCODER))
+    return (
+        f"From FEVER to FNC-1, masking {plain} the tiny network that it was proposed for, {ours} our build of that "
+        f"network, and {encoder} a pretrained encoder."
+    )
 
 
 def reading(figures: Figures) -> str:
@@ -56,16 +57,15 @@ def reading(figures: Figures) -> str:
         if change.sign
     ]
     if clear:
-        where = f"it clearly {joined(clear)}" + ", and the seeds cannot separate the other steps" * (
-            len(clear) < len(changes)
-        )
+        others = ", and the seeds cannot separate the other steps" if len(clear) < len(changes) else ""
+        where = f"it clearly {joined(clear)}{others}"
     else:
         whole = {1: "that is a clear rise, but ", 0: "", -1: "that is a clear fall, but "}[
             Estimate(*figures["change"]).sign
         ]
         where = f"{whole}the seeds cannot separate any step from the one before it"
     return (
-        f"The gain is {points(_gain(figures, PLAIN_DA))} points for the plain DA and "
+        f"The gain is {points(_gain(figures, PLAIN_DA))} points for the paper's plain DA (Decomposable Attention) and "
         f"{points(_gain(figures, OUR_DA))} for ours; {where}."
     )
 
@@ -84,7 +84,7 @@ def method(figures: Figures) -> list[str]:
     plain, encoder = figures["steps"][PLAIN_DA], figures["steps"][ENCODER]
     theirs = published.SCORES["da", "fever", WITHIN]
     return [
-        _MEANINGS,
+        MEANINGS,
         "An interval allows for how training runs differ, and for pairs that share a story. The intervals of the "
         "changes from step to step are widened, since they are judged together. Over the whole walk, the gain changes "
         f"by {points(Estimate(*figures['change']))} points. DA is scored on all {plain['rows']:,} test pairs, and the "

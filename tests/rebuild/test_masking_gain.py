@@ -1,6 +1,7 @@
 """The answer to “When does masking help?” follows its figures, and those follow the shipped scores."""
 
 import copy
+import re
 from statistics import fmean
 
 import pytest
@@ -22,16 +23,18 @@ def figures(plain, ours, **changes):
 
 
 @pytest.mark.parametrize(
-    ("plain", "ours", "said"),
+    ("plain", "ours", "encoder", "verbs"),
     [
-        (CLEAR, UNCLEAR, "helps the paper's network, and does not clearly help our own."),
-        (UNCLEAR, LOSS, "does not clearly help the paper's network, and hurts our own."),
-        (UNCLEAR, UNCLEAR, "does not clearly help either the paper's network or our own."),
-        (CLEAR, CLEAR, "helps both the paper's network and our own."),
+        (CLEAR, UNCLEAR, LOSS, ["helps", "does not clearly help", "hurts"]),
+        (UNCLEAR, LOSS, CLEAR, ["does not clearly help", "hurts", "helps"]),
+        (UNCLEAR, UNCLEAR, UNCLEAR, ["does not clearly help"] * 3),
+        (CLEAR, CLEAR, UNCLEAR, ["helps", "helps", "does not clearly help"]),
     ],
 )
-def test_the_lead_claims_no_more_than_the_intervals(plain, ours, said):
-    assert masking_gain.lead(figures(plain, ours)).endswith(said)
+def test_the_lead_claims_no_more_than_the_intervals(plain, ours, encoder, verbs):
+    found = figures(plain, ours)
+    found["steps"]["deberta"]["gain"] = encoder
+    assert re.findall("helps|hurts|does not clearly help", masking_gain.lead(found)) == verbs
 
 
 def test_only_a_step_that_the_seeds_separate_is_named():
