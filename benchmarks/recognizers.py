@@ -19,7 +19,7 @@ from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work, map_pairs
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER, Policy
-from delex.shipped.recipes import MEDICAL
+from rebuild.experiments.settings import MEDICAL
 
 _STREUSLE_TYPES = {"n.PERSON": "person", "n.LOCATION": "location", "n.GROUP": "organization"}
 

@@ -18,7 +18,7 @@ from delex.language.wordnet.supersenses import SENSES_FILE
 from delex.masking.term_lists import MEDICAL_FILE
 from delex.shipped import wording
 from delex.shipped.figures import is_current
-from delex.shipped.recipes import CORPORA, DIAL_RECIPES, RECIPES, SAMPLED_ROWS
+from delex.shipped.recipes import CORPORA, DIAL_RECIPES, RECIPES
 from rebuild.experiments import corpus_figures, remedy_runs, runs, score_records
 from rebuild.experiments.masking_gain import masking_gain
 from rebuild.experiments.model_figures import (
@@ -34,6 +34,7 @@ from rebuild.experiments.model_figures import (
     without_evidence,
 )
 from rebuild.experiments.pseudonym_figures import pseudonym_accuracies
+from rebuild.experiments.settings import SAMPLED_ROWS
 from rebuild.experiments.staleness import digest, write_figures
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
 from rebuild.results.page import write_wording

@@ -17,7 +17,7 @@ from delex.nli.attribution.importance import explain
 from delex.nli.families.lora_encoder import store_predictions
 from delex.nli.loading import load_model
 from delex.scoring.evaluation import gain
-from delex.shipped.recipes import ENCODER, RECIPES, SAMPLED_ROWS
+from delex.shipped.recipes import ENCODER, RECIPES
 from delex.statistics import mean
 from delex.studies.ablation.reliance import ablate
 from delex.studies.errors.cause_finder import CHANGES, find_causes
@@ -25,6 +25,7 @@ from delex.studies.importance.faithfulness import deletion_curves, mean_fall, ra
 from delex.studies.swaps.swap_test import flip_rates
 from rebuild.experiments.pseudonym_study import OUR_MODELS
 from rebuild.experiments.runs import corpus_named
+from rebuild.experiments.settings import SAMPLED_ROWS
 
 MODELS = ("da-fever-lex", "da-fever-oaner")
 ENCODERS = tuple(f"{ENCODER}-fever-{masking}" for masking in PRESETS)

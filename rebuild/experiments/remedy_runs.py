@@ -14,21 +14,35 @@ from delex.corpora.corpus import Corpus
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of
 from delex.language.bulk import Work
+from delex.masking.policy import LEX, OANER
 from delex.nli.families.word_vectors import WordVectorModel, encode_pairs, output_probabilities
 from delex.nli.interface import Answers, NLIModel, Probabilities
 from delex.nli.loading import load_model
 from delex.nli.networks.encoding import Encoded, InputFormat
 from delex.scoring.evaluation import Evaluation
-from delex.shipped.recipes import ARMS, BASELINE, BOTH_SIDES, CLAIM_ONLY, CORPORA, HARMLESS, REMEDY_TESTS
+from delex.shipped.recipes import CORPORA
 from delex.statistics import ratio
 from delex.studies.swaps.swap_test import SwappedCorpus, SwapTest, swapped_corpus
 from delex.training.configuration import training_for
+from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 from delex.training.trainer import is_made_by, train
 from rebuild.experiments.runs import corpus_named
 from rebuild.experiments.samples import sample_by_group
 from rebuild.experiments.seeds import mean_over_seeds
 
 ROWS, DEV_ROWS, SWAPPED_ROWS, SEEDS = 20_000, 2000, 4000, 3
+
+# The comparison of remedies: each arm with its masking and its remedies, and what the arms are measured on.
+BASELINE = "no remedy"
+ARMS = {
+    BASELINE: (LEX, ()),
+    "masking": (OANER, ()),
+    "swaps": (LEX, (SWAPS,)),
+    "reweight": (LEX, (REWEIGHT,)),
+    "all together": (OANER, REMEDIES),
+}
+REMEDY_TESTS = {"FEVER test": "fever:test", "FEVER Symmetric": "symmetric:test"}
+BOTH_SIDES, HARMLESS, CLAIM_ONLY = "two-sided swaps", "harmless edits", "claim-only swaps"
 
 HitsByGroup = NDArray[np.float64]  # (groups, 2): the hits, and the trials
 Predict = Callable[[Sequence[Pair]], Probabilities]

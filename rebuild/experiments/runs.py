@@ -24,7 +24,7 @@ from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import NAMES, WEIGHTS, read_card, write_card
 from delex.scoring.evaluation import Evaluation, evaluate
-from delex.shipped.recipes import CORPORA, OPTIONAL_TESTS, PLAIN_PAIRS, SAMPLED_ROWS, Recipe
+from delex.shipped.recipes import CORPORA, Recipe
 from delex.terms.counts import write_counts
 from delex.training.configuration import training_for
 from delex.training.plan import Split, Training
@@ -33,6 +33,17 @@ from rebuild.experiments.encodings import cached_encodings
 from rebuild.experiments.negations import Negations
 from rebuild.experiments.plain_pairs import plain_pairs
 from rebuild.experiments.samples import balanced, sample_by_group
+from rebuild.experiments.settings import (
+    OPTIONAL_TESTS,
+    PLAIN_PAIRS,
+    SAMPLED_ROWS,
+    budget_of,
+    command_of,
+    scored_on,
+    settings_of,
+    ships_weights,
+    step_of,
+)
 from rebuild.experiments.staleness import masker_digest
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
@@ -44,12 +55,12 @@ logger = logging.getLogger(__name__)
 def training_of(recipe: Recipe) -> Training:
     source = CORPORA[recipe.corpus]
     corpus, dev = corpus_named(source.train), corpus_named(source.dev) if source.dev else None
-    if not (budget := recipe.budget):
-        training = training_for(corpus, dev, recipe.settings)
-        return replace(training, architecture=recipe.step or training.architecture)
+    if not (budget := budget_of(recipe)):
+        training = training_for(corpus, dev, settings_of(recipe))
+        return replace(training, architecture=step_of(recipe) or training.architecture)
     mnli = balanced(corpus_named(CORPORA["mnli"].train), budget.mnli_per_label)
     training = training_for(
-        balanced(corpus, budget.fever_per_label), dev and training_rows(dev, _CARD_ROWS), recipe.settings
+        balanced(corpus, budget.fever_per_label), dev and training_rows(dev, _CARD_ROWS), settings_of(recipe)
     )
     perturbations: list[Perturbation] = []
     if budget.claim_swaps:
@@ -63,11 +74,11 @@ def training_of(recipe: Recipe) -> Training:
 def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
     """Train and test a recipe's model: only what is missing or out of date, unless told to do it `again`."""
     training, record = training_of(recipe), recipe.folder
-    is_current = not again and _has_model(training, record, recipe.ships_weights) and not is_stale(recipe)
+    is_current = not again and _has_model(training, record, ships_weights(recipe)) and not is_stale(recipe)
     predictions = _stored(recipe) if is_current else {}
     tests = {
         name: scored_rows(recipe, name)
-        for name in recipe.tests
+        for name in scored_on(recipe)
         if name not in OPTIONAL_TESTS or find_split(name)
     }
     missing = {name: corpus for name, corpus in tests.items() if _key(name, corpus) not in predictions}
@@ -75,17 +86,17 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
         logger.info("%s is up to date.", recipe.name)
         return
 
-    folder = record if recipe.ships_weights else paths.home() / "runs" / recipe.name
+    folder = record if ships_weights(recipe) else paths.home() / "runs" / recipe.name
     if again or not _has_model(training, folder, with_weights=True):
         logger.info("Training %s.", recipe.name)
         _warn_of_other_rows(recipe, training)
         _predictions_file(recipe).unlink(missing_ok=True)
-        train(training, folder, recipe.command, work, cached_encodings, keeps_old=False)
-    if recipe.budget and recipe.is_listed and not predictions:
+        train(training, folder, command_of(recipe), work, cached_encodings, keeps_old=False)
+    if budget_of(recipe) and recipe.is_listed and not predictions:
         write_counts(training_counts(training.train, work), folder / NAMES)
     model, card = load_model(folder), read_card(record if predictions else folder)
     masks, source = np.frombuffer(masker_digest(), np.uint8), CORPORA[recipe.corpus]
-    own_splits = {source.test: "test"} | ({source.dev: "dev"} if source.dev and not recipe.budget else {})
+    own_splits = {source.test: "test"} | ({source.dev: "dev"} if source.dev and not budget_of(recipe) else {})
     for name, corpus in missing.items():
         logger.info("Testing %s on %s.", recipe.name, corpus.name)
         evaluation = evaluate(model, corpus, work)
@@ -102,7 +113,7 @@ def is_stale(recipe: Recipe) -> bool:
 
     The encoder depends on them even unmasked, since it counts an entity as one word when it chooses sentences.
     """
-    depends = bool(recipe.budget) or not recipe.settings.encoder.policy.masks_nothing
+    depends = bool(budget_of(recipe)) or not settings_of(recipe).encoder.policy.masks_nothing
     return depends and bytes(_stored(recipe).get(_MASKS, b"")) != masker_digest()
 
 
@@ -120,7 +131,9 @@ def stored_evaluations(recipe: Recipe) -> dict[str, Evaluation]:
         return {}
     outputs = read_card(recipe.folder).outputs
     tests = {
-        name: scored_rows(recipe, name) for name in recipe.tests if name == PLAIN_PAIRS or find_split(name)
+        name: scored_rows(recipe, name)
+        for name in scored_on(recipe)
+        if name == PLAIN_PAIRS or find_split(name)
     }
     return {
         name: Evaluation(
@@ -138,7 +151,7 @@ def scored_rows(recipe: Recipe, name: str) -> Corpus:
     """The rows of a test set that a recipe is scored on: a sample for the encoder, which is slow."""
     if name == PLAIN_PAIRS:
         return plain_pairs()
-    return _sampled(name) if recipe.budget else corpus_named(name)
+    return _sampled(name) if budget_of(recipe) else corpus_named(name)
 
 
 @cache

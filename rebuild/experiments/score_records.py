@@ -8,15 +8,19 @@ from delex.corpora.loading import find_split
 from delex.errors import DelexError
 from delex.scoring.evaluation import Evaluation
 from delex.shipped.figures import read_figures
-from delex.shipped.recipes import OPTIONAL_TESTS, PLAIN_PAIRS, RECIPES, Recipe
+from delex.shipped.recipes import RECIPES, Recipe
 from delex.shipped.scores import ScoreRecord, score_record
 from rebuild.experiments.runs import stored_evaluations
 from rebuild.experiments.seeds import gain_over_seeds
+from rebuild.experiments.settings import OPTIONAL_TESTS, PLAIN_PAIRS, scored_on
 
 
 def score_records() -> list[ScoreRecord]:
     """The scores of all stored predictions. It refuses if a shipped score would be lost."""
-    tests = {test for recipe in RECIPES.values() for test in recipe.tests} - {PLAIN_PAIRS, *OPTIONAL_TESTS}
+    tests = {test for recipe in RECIPES.values() for test in scored_on(recipe)} - {
+        PLAIN_PAIRS,
+        *OPTIONAL_TESTS,
+    }
     if missing := sorted(test for test in tests if not find_split(test)):
         raise DelexError(
             f"The scores need the test sets, so nothing was changed. Run: delex data get {' '.join(missing)}"
@@ -68,4 +72,4 @@ def _shipped() -> list[tuple[Recipe, str]]:
     except DelexError:
         return []
     scored = ((Recipe(r["network"], r["corpus"], r["masking"], r["variant"]), r["test"]) for r in records)
-    return [(recipe, test) for recipe, test in scored if recipe.name in RECIPES and test in recipe.tests]
+    return [(recipe, test) for recipe, test in scored if recipe.name in RECIPES and test in scored_on(recipe)]

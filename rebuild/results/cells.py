@@ -4,9 +4,10 @@ from statistics import fmean
 
 from delex.nli.card import PLAIN_DA
 from delex.shipped.published import SCORES
-from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, SMALL, TESTS, TUNING_SETS
+from delex.shipped.recipes import CORPORA, ENCODER, SMALL, TESTS
 from delex.shipped.scores import Cell, Results
 from delex.statistics import Estimate
+from rebuild.experiments.settings import ENCODER_TESTS, TUNING_SETS
 
 # The cells of the paper's Tables 3 and 4 that its own network is run on.
 ACROSS = (Cell(PLAIN_DA, "fever", "fnc1:test"), Cell(PLAIN_DA, "fnc", "fever:test"))

@@ -9,12 +9,13 @@ from delex.display.estimates import points, share_text
 from delex.display.text import joined
 from delex.masking.policy import LEX, OANER, PSEUDONYMS
 from delex.shipped.figures import read_figures
-from delex.shipped.recipes import CORPORA, ENCODER, PLAIN_PAIRS, TESTS
+from delex.shipped.recipes import CORPORA, ENCODER, TESTS
 from delex.shipped.scores import Cell, Results
 from delex.statistics import Estimate
 from delex.studies.errors.display.causes import causes_sentence, traced
 from delex.vocabulary import MASKING_PHRASES
 from rebuild.experiments import pseudonym_study
+from rebuild.experiments.settings import PLAIN_PAIRS
 from rebuild.results.cells import ACROSS, encoder_cells, is_in_domain, published_scores, small_network_gains
 from rebuild.results.masking_costs import Swaps, control_rate, excess, flip_change, flip_rate, on_both
 

@@ -8,17 +8,9 @@ import pandas as pd
 from delex.corpora.corpus import corpus_title
 from delex.display.estimates import judged, percent, points, signed
 from delex.display.text import joined
-from delex.shipped.recipes import (
-    BEST_TUNING,
-    CROSS_TESTS,
-    DISTILLED,
-    MEDICAL,
-    RECIPES,
-    TESTS,
-    TUNING_SETS,
-    TUNINGS,
-)
+from delex.shipped.recipes import DISTILLED, RECIPES, TESTS
 from delex.shipped.scores import Cell, Results, gain_of
+from rebuild.experiments.settings import BEST_TUNING, CROSS_TESTS, MEDICAL, TEACHING, TUNING_SETS
 from rebuild.results.cells import dev_accuracy
 
 TUNING = (
@@ -96,7 +88,7 @@ def tuning_table(results: Results) -> pd.DataFrame:
             "chosen": "yes" if name == best else "",
         }
         for masking, best in BEST_TUNING.items()
-        for name, teaching in {"": {}, **TUNINGS}.items()
+        for name, teaching in {"": {}, **TEACHING}.items()
     )
 
 

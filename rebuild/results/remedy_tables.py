@@ -6,8 +6,8 @@ import pandas as pd
 
 from delex.display.estimates import percent, points
 from delex.display.text import joined
-from delex.shipped.recipes import BASELINE, BOTH_SIDES, CLAIM_ONLY, HARMLESS
 from delex.statistics import Estimate
+from rebuild.experiments.remedy_runs import BASELINE, BOTH_SIDES, CLAIM_ONLY, HARMLESS
 
 _HEADINGS = {
     BOTH_SIDES: "changed by another name (lower is better)",

@@ -8,9 +8,10 @@ from delex.corpora.metrics import MEASURE_TITLES
 from delex.display.estimates import percent, points, signed
 from delex.guides.results.wording import OUR_SCORES, READINGS, ROW_HEADING, our_columns
 from delex.masking.policy import PRESETS
-from delex.shipped.recipes import CORPORA, ENCODER, ENCODER_TESTS, PLAIN_PAIRS, RECIPES, TESTS
+from delex.shipped.recipes import CORPORA, ENCODER, RECIPES, TESTS
 from delex.shipped.scores import Cell, Results, gain_of
 from delex.vocabulary import MASKING_TITLES, NETWORK_NAMES
+from rebuild.experiments.settings import ENCODER_TESTS, PLAIN_PAIRS
 from rebuild.results.cells import ACROSS, WITHIN, published_scores, small_network_gains
 
 KEY = (

@@ -11,8 +11,8 @@ from delex.masking.policy import LEX, OANER, PRESETS
 from delex.nli.card import PLAIN_DA, Architecture
 from delex.nli.families.word_vectors import build_network, output_probabilities
 from delex.nli.networks.encoding import Batch, Column, vocabulary_of, word_ids
-from delex.shipped.recipes import STEPS
 from delex.training.plan import input_format_for
+from rebuild.experiments.settings import STEP_NETWORKS
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def encoded():
 PLAIN = Architecture(PLAIN_DA, 16, overlap_feature=False)
 
 
-@pytest.fixture(params=[Architecture("da", 16), Architecture("esim", 16), PLAIN, STEPS["overlap"]])
+@pytest.fixture(params=[Architecture("da", 16), Architecture("esim", 16), PLAIN, STEP_NETWORKS["overlap"]])
 def network(request, encoded):
     return built(request.param, None if request.param.has("every vector") else vocabulary_of(encoded[:6]))
 
@@ -50,25 +50,30 @@ def test_the_plain_network_reads_lower_case_and_has_one_word_for_all_that_traini
     assert torch.equal(horse, piano)
     assert torch.equal(horse, strange)
     assert len(torch.stack([cat, *known, horse]).unique(dim=0)) == 5
-    assert len(built(STEPS["every-vector"]).embed(tokens)[0, 1:].unique(dim=0)) == 7
+    assert len(built(STEP_NETWORKS["every-vector"]).embed(tokens)[0, 1:].unique(dim=0)) == 7
 
 
 def test_the_plain_network_gives_each_tag_a_vector_unlike_the_others():
     claim = batch(" and ".join(map(str, range(100, 112))), policy=OANER).claim[:, 1::2]
-    vectors = torch.nn.functional.normalize(built(STEPS["every-vector"]).embed(claim)[0])
+    vectors = torch.nn.functional.normalize(built(STEP_NETWORKS["every-vector"]).embed(claim)[0])
     assert len(vectors) == 12
     assert (vectors @ vectors.T).triu(1).abs().max() < 0.6
 
 
 @pytest.mark.parametrize(("step", "is_told"), [("every-vector", False), ("overlap", True)])
 def test_only_the_overlap_feature_tells_a_word_what_the_other_side_holds(step, is_told):
-    embed = built(STEPS[step]).embed
+    embed = built(STEP_NETWORKS[step]).embed
     assert torch.equal(embed(batch("a cat", "a cat").claim), embed(batch("a cat", "no dog").claim)) != is_told
 
 
 def test_the_steps_from_the_plain_network_change_one_thing_each_and_end_on_ours(encoded):
-    last = replace(STEPS["product"], additions=(*STEPS["product"].additions, "learnt vectors"))
-    walk = [{*each.additions, *["overlap"] * each.overlap_feature} for each in (PLAIN, *STEPS.values(), last)]
+    last = replace(
+        STEP_NETWORKS["product"], additions=(*STEP_NETWORKS["product"].additions, "learnt vectors")
+    )
+    walk = [
+        {*each.additions, *["overlap"] * each.overlap_feature}
+        for each in (PLAIN, *STEP_NETWORKS.values(), last)
+    ]
     assert all(before < after and len(after - before) == 1 for before, after in pairwise(walk))
     walked, ours = (built(each).train()(Batch.of(encoded)).logits for each in (last, Architecture("da")))
     assert torch.equal(walked, ours)

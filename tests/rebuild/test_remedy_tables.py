@@ -10,10 +10,11 @@ from delex.language.bulk import Work
 from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.scoring.evaluation import evaluate
-from delex.shipped.recipes import ARMS, BOTH_SIDES, CLAIM_ONLY, CORPORA, HARMLESS
+from delex.shipped.recipes import CORPORA
 from delex.studies.swaps.swap_test import flip_rates
 from delex.training.configuration import Settings
 from rebuild.experiments import remedy_runs
+from rebuild.experiments.remedy_runs import ARMS, BOTH_SIDES, CLAIM_ONLY, HARMLESS
 from rebuild.results.remedy_tables import remedy_conclusions, remedy_table
 
 

@@ -10,6 +10,7 @@ from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.shipped.recipes import RECIPES
 from rebuild.experiments import runs
+from rebuild.experiments.settings import scored_on
 
 
 @pytest.fixture
@@ -24,13 +25,13 @@ def tiny(monkeypatch, tmp_path, no_corpora):
 def test_a_resumed_run_keeps_the_test_scores_on_its_card(tiny, monkeypatch):
     recipe = RECIPES["da-mnli-lex-claim-only"]
     with monkeypatch.context() as stopped_early:
-        stopped_early.setattr(type(recipe), "tests", recipe.tests[:1])
+        stopped_early.setattr(type(recipe), "tests", scored_on(recipe)[:1])
         runs.carry_out(recipe, False, Work())
     before = read_card(recipe.folder).scores
     runs.carry_out(recipe, False, Work())
     assert before.keys() == {"dev", "test"}
     assert read_card(recipe.folder).scores == before
-    assert len(runs._stored(recipe).keys() - {runs._MASKS}) == len(recipe.tests)
+    assert len(runs._stored(recipe).keys() - {runs._MASKS}) == len(scored_on(recipe))
 
 
 def test_a_run_on_other_rows_than_the_shipped_ones_says_so(tiny, delex, monkeypatch):
@@ -55,6 +56,6 @@ def test_under_other_masks_a_masked_model_is_scored_again_and_keeps_its_weights(
 
 def test_a_run_that_never_sees_its_test_set_still_gets_a_card(tiny, monkeypatch):
     recipe = RECIPES["da-mnli-lex-claim-only"]
-    monkeypatch.setattr(type(recipe), "tests", recipe.tests[1:])
+    monkeypatch.setattr(type(recipe), "tests", scored_on(recipe)[1:])
     runs.carry_out(recipe, False, Work())
     assert read_card(recipe.folder).scores.keys() == {"dev"}

@@ -10,10 +10,11 @@ from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.nli.pretrained.transformer_model import TransformerModel
 from delex.scoring.evaluation import evaluate
-from delex.shipped.recipes import PLAIN_PAIRS, RECIPES
+from delex.shipped.recipes import RECIPES
 from rebuild.experiments import runs
 from rebuild.experiments.model_figures import ENCODERS
 from rebuild.experiments.plain_pairs import plain_pairs
+from rebuild.experiments.settings import PLAIN_PAIRS
 
 
 @pytest.fixture(scope="module")

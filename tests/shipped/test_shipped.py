@@ -13,17 +13,18 @@ from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.scoring.evaluation import evaluate
 from delex.shipped.figures import is_current, read_figures
-from delex.shipped.recipes import BEST_TUNING, DIAL, DISTILLED, RECIPES, TUNINGS
+from delex.shipped.recipes import DIAL, DISTILLED, RECIPES, TUNINGS
 from delex.shipped.scores import Results
 from delex.statistics import Estimate
 from rebuild import reproduction
 from rebuild.experiments import runs
+from rebuild.experiments.settings import BEST_TUNING, budget_of, command_of, scored_on, settings_of
 from rebuild.experiments.staleness import digest
 from rebuild.results import conclusions, open_questions, score_tables
 from rebuild.results.cells import dev_accuracy
 
 PAPERS = [
-    recipe for recipe in RECIPES.values() if recipe.is_listed and not recipe.variant and not recipe.budget
+    recipe for recipe in RECIPES.values() if recipe.is_listed and not recipe.variant and not budget_of(recipe)
 ]
 WORK = Work()
 
@@ -35,8 +36,8 @@ def test_the_paper_s_models_take_under_25_mb():
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_card_records_its_recipe(name):
     card = read_card(RECIPES[name].folder)
-    assert card.command == RECIPES[name].command
-    assert card.encoder == RECIPES[name].settings.encoder
+    assert card.command == command_of(RECIPES[name])
+    assert card.encoder == settings_of(RECIPES[name]).encoder
     assert card.scores.keys() == ({"dev"} if RECIPES[name].variant in TUNINGS else {"dev", "test"})
 
 
@@ -65,7 +66,9 @@ def test_a_model_s_predictions_reach_its_target_and_give_its_card_s_score(
 @pytest.mark.parametrize("recipe", PAPERS, ids=lambda recipe: recipe.name)
 def test_the_masker_costs_no_model_a_point(public, recipe):
     """Against the answers that it gave under the masker that it was trained with."""
-    split = next(name for name in ("fever:dev", "mnli:dev_matched", "fever:test") if name in recipe.tests)
+    split = next(
+        name for name in ("fever:dev", "mnli:dev_matched", "fever:test") if name in scored_on(recipe)
+    )
     sample = public(split).labelled().sample(800)
     then = runs.stored_evaluations(recipe)[split]
     rows = np.isin(then.corpus.ids, sample.ids)

@@ -14,7 +14,7 @@ from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model, with_meanings
 from delex.nli.meanings import meant
-from delex.shipped.recipes import CORPORA, RECIPES
+from delex.shipped.recipes import CORPORA, ENCODER, RECIPES
 from delex.ui.offers import Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit
 from delex.ui.widgets import heading, output_meanings
@@ -156,7 +156,7 @@ def model_note(model: NLIModel) -> str:
         return f"{model.name} has no recorded accuracy. Score it on the Results page."
     recipe = RECIPES[id_] if is_shipped(id_) else None
     source = corpus_title(CORPORA[recipe.corpus].test) if split == "test" and recipe else f"its {split} pairs"
-    source = f"a sample of {source}" if recipe and recipe.budget else source
+    source = f"a sample of {source}" if recipe and recipe.network == ENCODER else source
     return f"{model.name} is right on {scores[split]['accuracy']:.1%} of {source}."
 
 
