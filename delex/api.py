@@ -118,10 +118,8 @@ def mask_corpus(
     """
     policy, read = policy_named(masking), all_rows(corpus, ReadOptions(keep_empty=keep_empty))
     rows = lined_up(read) if keep_empty else read.rows
-    index, left_out = (
-        index_of(read, rows),
-        left_out_columns(rows, read.columns, policy, text_list(keep_columns)),
-    )
+    index = index_of(read, rows)
+    left_out = left_out_columns(rows, read.columns, policy, text_list(keep_columns))
     levels = [str(name) for name in index.names if name is not None]
     if shown := [name for name in levels if name in (*read.columns.text_paths(levels), *left_out)]:
         raise DelexError(

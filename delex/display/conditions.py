@@ -11,7 +11,7 @@ from delex.corpora.label_alignment import LabelRule
 from delex.display.text import counted, joined
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.inputs import ModelInput
-from delex.nli.meanings import SCORE_OUTPUTS
+from delex.nli.names import SCORE_OUTPUTS
 from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
 
 SINGLE_SCORE = "It gives a single score, which is high from 0.5."

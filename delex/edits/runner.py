@@ -105,13 +105,10 @@ class EditedPairs:
 
         Two inputs that masking makes equal then cannot differ by the rounding of their batches.
         """
-        if not self._is_corrected_for(model):
+        if not model.runs or model.policy.masks_nothing or not any(self.corrections.values()):
             return model.answer(self.pairs, work)
         inputs = self._inputs(model, self.pairs, work)
         return Answers(model.predict_proba(inputs), np.array([bool(each.cuts) for each in inputs]))
-
-    def _is_corrected_for(self, model: NLIModel) -> bool:
-        return model.runs and not model.policy.masks_nothing and any(self.corrections.values())
 
     def _inputs(self, model: NLIModel, pairs: Sequence[Pair], work: Work) -> list[ModelInput]:
         texts = texts_of(pairs)

@@ -158,12 +158,8 @@ class Swappable:
         Each mention becomes the whole name, and so does each word of the old one that stands elsewhere.
         """
         for mention in self.mentions:
-            yield (
-                mention.side,
-                mention.start if mention.article is None else mention.article,
-                mention.end,
-                name,
-            )
+            start = mention.start if mention.article is None else mention.article
+            yield mention.side, start, mention.end, name
         people = NATIONALITIES.get(name)
         forms = {"plain": name, "nationality": people, "people": people and f"{people}s"}
         for use in (use for word in self.words for use in word.uses):
@@ -196,12 +192,8 @@ class Swappable:
             numbers, side = [number for _, number in run], run[0][0].side
             if is_as_given and numbers == lead and not is_inverted and run[0][0].form != "initial":
                 has_own = _GENERATION.match(self.texts[side], run[-1][0].end)
-                yield (
-                    side,
-                    run[0][0].start,
-                    run[-1][0].end,
-                    f"{given} {surname}{'' if has_own else generation}",
-                )
+                whole = f"{given} {surname}{'' if has_own else generation}"
+                yield side, run[0][0].start, run[-1][0].end, whole
                 continue
             before = None
             for (use, number), (after, _) in zip(run, [*run[1:], (None, 0)], strict=True):
@@ -260,7 +252,9 @@ class Swappable:
         ours = [each for each in GENDERS if gender in (None, GENDERS[each])]
         free = [each.split() for each in ours if taken.isdisjoint(name_words(each))] or [name.split()]
         pairs = zip(self.words, cycle(free), strict=False)
-        return {number: spare[-(word.role == "surname")] for number, (word, spare) in enumerate(pairs)}
+        return {
+            number: spare[-1 if word.role == "surname" else 0] for number, (word, spare) in enumerate(pairs)
+        }
 
 
 _PARTICLES_BEFORE = regex.compile(rf"\b(?:(?:{'|'.join(sorted(PARTICLES))})[ -])+$")
@@ -299,7 +293,7 @@ def _parts(name: str) -> tuple[str, str, str]:
 def _agreeing_article(text: str, start: int, new: str) -> list[Replacement]:
     """The change of "a" to "an", or back, that the new words call for."""
     if found := _INDEFINITE.search(text, max(start - 4, 0), start):
-        article = found[0][0] + "n" * bool(_VOWEL_SOUND.match(new))
+        article = found[0][0] + ("n" if _VOWEL_SOUND.match(new) else "")
         if article != found[0]:
             return [(found.start(), found.end(), article)]
     return []

@@ -14,9 +14,7 @@ class Identity:
     """The facts that identify a model, which are all that a reader needs to find it again."""
 
     id: str  # its name in links, commands and exports
-    family: str = (
-        ""  # the network of a model with a card, such as "da", or else the prefix of its name, such as "hf"
-    )
+    family: str = ""  # its card's network, such as "da", or else the prefix of its name, such as "hf"
     title: str = ""  # the kind of model, in words
     corpus: str = ""  # the name of the corpus that it was trained on, where that is known
     masking: str = "lex"

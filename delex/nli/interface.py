@@ -3,13 +3,12 @@
 import re
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple, Self, cast, final
+from typing import Literal, NamedTuple, Self, cast, final
 
 import numpy as np
 import pandas as pd
@@ -39,6 +38,7 @@ Method = Literal["attention", "integrated-gradients", "occlusion"]
 
 METHODS: tuple[Method, ...] = ("attention", "integrated-gradients", "occlusion")
 _BATCH = 128  # pairs
+_COLUMN_PREFIX = re.compile(r"^(p|prob|probability|score)[_ ]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,28 +82,19 @@ class Answers:
 class NLIModel(ABC):
     """A model that judges a claim against evidence. It is given raw text, and applies its own masking.
 
-    A family must supply the four abstract members. The rest are abilities that it may add. Callers never use
-    `forward` or `forward_corpus` themselves: `predict_proba` and `answer` check what those return.
+    A family must set `identity`, `outputs` and `policy`, and supply `forward`. The rest are abilities that it may add.
+    Callers never use `forward` or `forward_corpus` themselves: `predict_proba` and `answer` check what those return.
     """
 
-    runs: ClassVar[bool] = True  # a file of predictions does not, so it cannot answer a new pair
-    methods: ClassVar[tuple[Method, ...]] = ("occlusion",)  # the importance methods that it supports
-    aggregation: ClassVar[str] = ""  # how its attention becomes one figure for two words
-    baseline: ClassVar[str] = "a vector of zeros"  # the blank word that its integrated gradients start from
+    identity: Identity  # what tells this model from others: its id, kind, masking, source and revision
+    outputs: dict[str, str]  # the classes that it learnt, in order, each with the label that it is shown as
+    policy: Policy  # the masking that it applies to every pair
 
-    @abstractmethod
-    def identify(self) -> Identity:
-        """Work out which model this is. Callers read `identity`, which remembers the result."""
-
-    @property
-    @abstractmethod
-    def outputs(self) -> dict[str, str]:
-        """The classes that the model learnt, in order, each with the label that it is shown as."""
-
-    @property
-    @abstractmethod
-    def policy(self) -> Policy:
-        """The masking that the model applies to every pair."""
+    card: Card | None = None  # the record of its training, unless it was trained elsewhere
+    runs = True  # a file of predictions does not, so it cannot answer a new pair
+    methods: tuple[Method, ...] = ("occlusion",)  # the importance methods that it supports
+    aggregation = ""  # how its attention becomes one figure for two words
+    baseline = "a vector of zeros"  # the blank word that its integrated gradients start from
 
     @abstractmethod
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
@@ -112,11 +103,9 @@ class NLIModel(ABC):
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         """Run the model on many `pairs`, and return its unchecked answers.
 
-        `work` says where annotations are kept and who hears of progress. A family that can run in batches replaces this.
+        `work` says where annotations are kept and who hears of progress. A family with a quicker way replaces this.
         """
-        annotated = each_pair(texts_of(pairs), work, "Predicting", [self.policy.recognizer])
-        found = [(self.forward([each])[0], bool(each.cuts)) for each in map(self.tokenize, annotated)]
-        return Answers(*map(np.array, zip(*found, strict=True)))
+        return self.forward_each(self._tokenized(pairs, work, "Predicting"), work.progress)
 
     def forward_each(self, inputs: Iterable[ModelInput], progress: Progress) -> Answers:
         """Run the model on any number of `inputs` from `tokenize`, a batch at a time, and return its answers.
@@ -126,7 +115,7 @@ class NLIModel(ABC):
         parts, is_cut, waiting = [], list[bool](), iter(inputs)
         while batch := list(islice(waiting, _BATCH)):
             parts.append(self.predict_proba(batch))
-            is_cut += (bool(each.cuts) for each in batch)
+            is_cut += (bool(tokenized.cuts) for tokenized in batch)
         return Answers(np.concatenate(parts), np.array(is_cut))
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
@@ -136,10 +125,8 @@ class NLIModel(ABC):
         """
         return model_input(pair, masked or mask_pair(pair, self.policy), MAX_CHARACTERS, MAX_CHARACTERS)
 
-    @cached_property
-    def identity(self) -> Identity:
-        """The record that tells this model from others: its id, kind, masking, source and revision."""
-        return self.identify()
+    def _tokenized(self, pairs: Sequence[Pair], work: Work, stage: str) -> Iterator[ModelInput]:
+        return map(self.tokenize, each_pair(texts_of(pairs), work, stage, [self.policy.recognizer]))
 
     @property
     def name(self) -> str:
@@ -152,7 +139,7 @@ class NLIModel(ABC):
         Asking again gives the same object, so results can be cached by it.
         """
         if name not in (known := vars(self).setdefault("_renamed", {self.name: self})):
-            vars(known.setdefault(name, copy(self)))["identity"] = replace(self.identity, alias=name)
+            known.setdefault(name, copy(self)).identity = replace(self.identity, alias=name)
         return cast(Self, known[name])
 
     @final
@@ -180,8 +167,7 @@ class NLIModel(ABC):
         """Return each of `pairs` as the model is given it: masked, and cut to its length. `work` is as for `answer`."""
         if not self.runs:
             return texts_of(pairs)
-        annotated = each_pair(texts_of(pairs), work, "Masking pairs", [self.policy.recognizer])
-        return [self.tokenize(pair).texts() for pair in annotated]
+        return [tokenized.texts() for tokenized in self._tokenized(pairs, work, "Masking pairs")]
 
     def can_answer(self, pairs: Sequence[Pair]) -> bool:
         """Whether `answer` works for `pairs`. A file of predictions has only those that it was made for."""
@@ -212,11 +198,6 @@ class NLIModel(ABC):
     def embedded(self, tokenized: ModelInput) -> Embedded:
         """Return a `tokenized` pair at the embedding layer, for gradients. Raises if the model gives none."""
         raise DelexError(f"{self.name} gives no gradients. Use occlusion.")
-
-    @property
-    def card(self) -> Card | None:
-        """The record of how the model was trained, or None if it was trained elsewhere."""
-        return None
 
     @property
     def training_counts(self) -> Counts | None:
@@ -319,12 +300,9 @@ def checked_probabilities(given: object, pairs: int, outputs: Sequence[str], nam
     if isinstance(given, pd.DataFrame):
         given = _in_order_of(outputs, given, name)
     try:
-        rows = (
-            [row.tolist() if isinstance(row, Tensor) else row for row in given]
-            if isinstance(given, list | Tensor)
-            else given
-        )
-        found = np.asarray(rows, np.float32)
+        if isinstance(given, list | Tensor):
+            given = [row.tolist() if isinstance(row, Tensor) else row for row in given]
+        found = np.asarray(given, np.float32)
     except (TypeError, ValueError, RuntimeError):
         fault = f"it returned {reprlib.repr(given)}"
     else:
@@ -349,13 +327,11 @@ def _in_order_of(outputs: Sequence[str], frame: pd.DataFrame, name: str) -> pd.D
     """Put the columns of a model's DataFrame into the order of its outputs, unless their names do not say how."""
 
     def place_of(column: object) -> int | None:
-        label = (
-            re.sub(r"^(p|prob|probability|score)[_ ]", "", column.lower()) if isinstance(column, str) else ""
-        )
+        label = _COLUMN_PREFIX.sub("", column.lower()) if isinstance(column, str) else ""
         alike = [own for own in outputs if meaning_of(label) and meaning_of(own) is meaning_of(label)]
-        return (
-            outputs.index(label) if label in outputs else outputs.index(alike[0]) if len(alike) == 1 else None
-        )
+        if label in outputs:
+            return outputs.index(label)
+        return outputs.index(alike[0]) if len(alike) == 1 else None
 
     places = list(map(place_of, frame.columns))
     if set(places) == set(range(len(outputs))):

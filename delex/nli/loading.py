@@ -19,15 +19,12 @@ from delex.masking.policy import PSEUDONYMS, Policy
 from delex.nli import families
 from delex.nli.identity import Meanings
 from delex.nli.interface import Family, NLIModel
-from delex.nli.meanings import RelabelledModel
 from delex.nli.names import split_masking, split_meanings
 from delex.nli.persistence import CARD, WEIGHTS, damaged, find_model, read_card
 from delex.nli.predictions_file import predictions_model
-from delex.nli.pseudonymized import PseudonymizedModel
+from delex.nli.wrappers import PseudonymizedModel, RelabelledModel
 
-Given: TypeAlias = (
-    str | Path | NLIModel | pd.DataFrame
-)  # a model, its name, or a file or DataFrame of its predictions
+Given: TypeAlias = str | Path | NLIModel | pd.DataFrame  # a model, its name, or a table of its predictions
 
 
 def all_families() -> list[Family]:
@@ -66,9 +63,8 @@ def load_model(name: str | Path) -> NLIModel:
             f"{policy.name}, choose a model that was trained with it, or train one."
         )
     folder = find_model(name).resolve()
-    return _from_folder(
-        folder, tuple(f.stat().st_mtime_ns for f in (folder / CARD, folder / WEIGHTS) if f.exists())
-    )
+    changed = tuple(file.stat().st_mtime_ns for file in (folder / CARD, folder / WEIGHTS) if file.exists())
+    return _from_folder(folder, changed)
 
 
 @lru_cache(maxsize=32)

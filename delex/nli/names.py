@@ -8,6 +8,9 @@ from delex.errors import DelexError
 from delex.masking.policy import Policy, policy_named, preset_named
 from delex.nli.identity import Meanings
 
+# A model that gives a single score from 0 to 1 has two outputs: that score, and 1 less it.
+SCORE_OUTPUTS = "high", "low"
+
 _MEANINGS = re.compile(r"#([^#@/\\]*=[^#@/\\]*)(?=@|$)")
 
 
@@ -28,6 +31,12 @@ def split_meanings(name: str | Path) -> tuple[str, Meanings]:
             f"In {whole}, an output is given no label. Write them as in NAME#0=supports,1=refutes."
         )
     return whole[: found.start()] + whole[found.end() :], meanings
+
+
+def meant(output: str, meanings: Meanings) -> str:
+    """The label that an output stands for. "0" also names Hugging Face's "label_0"."""
+    given = dict(meanings)
+    return given.get(output) or given.get(output.removeprefix("label_")) or output
 
 
 def split_masking(name: str | Path) -> tuple[str, Policy | None]:

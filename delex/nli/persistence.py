@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,7 +25,6 @@ from delex.errors import DelexError, refuse_newer
 from delex.language.other_recognizers import is_folder
 from delex.language.pipeline import PIPELINE
 from delex.masking.masker import MASKER_VERSION
-from delex.masking.policy import Policy
 from delex.nli.card import FORMAT_VERSION, NETWORK_TITLES, Card, TrainingData
 from delex.nli.identity import SHIPPED, Identity
 from delex.nli.interface import NLIModel
@@ -41,27 +40,15 @@ _WIDEST = 2048
 _COUNTED = {"fever:train": "fever", "fnc1:train": "fnc", "mnli:train": "mnli"}
 
 
-@dataclass(frozen=True, eq=False)
 class StoredModel(NLIModel):
     """A model with a folder and a card. Its family adds the network."""
 
-    stored_card: Card
-    folder: Path
+    card: Card
 
-    @property
-    def card(self) -> Card:
-        return self.stored_card
-
-    def identify(self) -> Identity:
-        return replace(identity_of(self.card, self.folder), revision=paths.revision(self.folder / WEIGHTS))
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return self.card.outputs
-
-    @property
-    def policy(self) -> Policy:
-        return self.card.encoder.policy
+    def __init__(self, card: Card, folder: Path) -> None:
+        self.card, self.folder = card, folder
+        self.identity = replace(identity_of(card, folder), revision=paths.revision(folder / WEIGHTS))
+        self.outputs, self.policy = card.outputs, card.encoder.policy
 
     @property
     def training_counts(self) -> Counts | None:
@@ -96,17 +83,13 @@ class StoredModel(NLIModel):
 
 def identity_of(card: Card, folder: Path) -> Identity:
     """The identity of the model in a folder, less its revision. No weights are read."""
-    is_shipped, network = folder.is_relative_to(paths.SHIPPED), card.architecture.network
-    return Identity(
-        folder.name,
-        network,
-        NETWORK_TITLES.get(network, network),
-        whole_name(card.data.name),
-        card.encoder.policy.name,
-        SHIPPED if is_shipped else folder.name,
-        None,
-        *((card.adapter.base, card.adapter.revision) if card.adapter else ()),
+    source, network = (
+        SHIPPED if folder.is_relative_to(paths.SHIPPED) else folder.name,
+        card.architecture.network,
     )
+    title, corpus = NETWORK_TITLES.get(network, network), whole_name(card.data.name)
+    base = (card.adapter.base, card.adapter.revision) if card.adapter else (None, None)
+    return Identity(folder.name, network, title, corpus, card.encoder.policy.name, source, None, *base)
 
 
 def users_models() -> Path:

@@ -1,7 +1,7 @@
 """A file of predictions that were made elsewhere, as a model that cannot answer new pairs."""
 
 from collections.abc import Collection, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
@@ -17,43 +17,38 @@ from delex.corpora.labels import NO_LABEL, Meaning, are_scores, in_order, meanin
 from delex.corpora.pairs import Pair
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
-from delex.masking.policy import LEX, Policy
+from delex.masking.policy import LEX
 from delex.masking.pseudonyms import INVENTED
 from delex.nli.identity import Identity, Meanings
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, NLIModel, Probabilities
-from delex.nli.meanings import SCORE_OUTPUTS
+from delex.nli.names import SCORE_OUTPUTS
 
 _WHOLE = 0.98  # probabilities that add up to this leave nothing for a label that the row omits
 
 
-@dataclass(frozen=True, eq=False)
 class PredictionsFile(NLIModel):
-    """The answers of a model that ran elsewhere: to the rows of one corpus, or to edited pairs."""
+    """The answers of a model that ran elsewhere: to the rows of one corpus, or to edited pairs.
 
-    origin: Identity
-    answers: Mapping[str, PredictionRow]  # by the corpus's ids, or by `pair_id`
-    known_labels: Sequence[str]
-    reading_notes: Sequence[str]
+    `answers` are by the corpus's ids, or by `pair_id`. `notes` say how the file was read.
+    """
 
-    runs = False
-    methods = ()
+    policy, runs, methods = LEX, False, ()
 
-    def identify(self) -> Identity:
-        return self.origin
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return {label: label for label in self.known_labels}
-
-    @property
-    def policy(self) -> Policy:
-        return LEX
+    def __init__(
+        self,
+        identity: Identity,
+        answers: Mapping[str, PredictionRow],
+        labels: Sequence[str],
+        notes: Sequence[str],
+    ) -> None:
+        self.identity, self.answers, self._notes = identity, answers, notes
+        self.outputs = {label: label for label in labels}
 
     @property
     def warning(self) -> str:
         # The notes have the file's bare name, which another file may share.
-        notes = [note.replace(self.origin.id, self.name, 1) for note in self.reading_notes]
+        notes = [note.replace(self.identity.id, self.name, 1) for note in self._notes]
         if not any(answer.probabilities for answer in self.answers.values()):
             notes.append("It has no probabilities, so each verdict counts as certain.")
         elif self._lacking:
@@ -91,7 +86,7 @@ class PredictionsFile(NLIModel):
             )
         answers = [self.answers[id_] for id_ in ids]
         if len(self._lacking) == len(self.answers):
-            return Answers(np.eye(len(self.known_labels), dtype=np.float32)[self._stated(answers)], None)
+            return Answers(np.eye(len(self.outputs), dtype=np.float32)[self._stated(answers)], None)
         if self._lacking:
             raise DelexError(
                 f"{self.name} has every label's probability in most rows, but not at these ids: "
@@ -111,21 +106,20 @@ class PredictionsFile(NLIModel):
     def _given(self, answers: Collection[PredictionRow]) -> Probabilities:
         """The probabilities that these rows give, of shape (answers, labels), with NaN for one that is not known."""
         keys = {key for answer in answers for key in answer.probabilities}
-        columns = [_key_for(label, keys) for label in self.known_labels]
+        columns = [_key_for(label, keys) for label in self.outputs]
         given = np.array(
             [[each.probabilities.get(key, np.nan) for key in columns] for each in answers], np.float32
         )
         return np.where(np.nansum(given, 1, keepdims=True) >= _WHOLE, np.nan_to_num(given), given)
 
     def _stated(self, answers: Sequence[PredictionRow]) -> NDArray[np.intp]:
-        return np.array([self.known_labels.index(answer.label) for answer in answers])
+        """The place among the outputs of each row's own prediction."""
+        places = {label: place for place, label in enumerate(self.outputs)}
+        return np.array([places[answer.label] for answer in answers])
 
 
 def predictions_model(
-    source: Source,
-    table: AnswerTable,
-    corpus: Corpus | None,
-    meanings: Meanings = (),
+    source: Source, table: AnswerTable, corpus: Corpus | None, meanings: Meanings = ()
 ) -> PredictionsFile:
     """Make a model of a file of predictions.
 
@@ -139,18 +133,16 @@ def predictions_model(
     _require_labels(source.name, table, {*dict(meanings), *(whole.own_labels if whole else ())})
     table, meanings = _relabelled(source.name, table, meanings)
     answers, notes = matched(source.name, table, whole, list(chain(*INVENTED.values())))
-    labels = _labels(answers.values(), whole.labels if whole else ())
-    if (
-        whole
-        and whole.labels
-        and (unknown := [x for x in labels if not meaning_of(x) and x not in (*whole.labels, NO_LABEL)])
-    ):
+    gold = whole.labels if whole else ()
+    labels = _labels(answers.values(), gold)
+    unknown = [label for label in labels if not meaning_of(label) and label not in (*gold, NO_LABEL)]
+    if gold and unknown:
         raise DelexError(
             f"The column {table.prediction_column} of {source.name} has labels that are not known: "
-            f"{listed(unknown)}. The corpus has {listed(whole.labels)}. Write the predictions in the "
+            f"{listed(unknown)}. The corpus has {listed(gold)}. Write the predictions in the "
             f"corpus's labels, or say what each means with {setting('outputs')}."
         )
-    origin = Identity(
+    identity = Identity(
         source.name,
         "predictions",
         "File of predictions",
@@ -158,7 +150,7 @@ def predictions_model(
         revision=source.revision,
         meanings=meanings,
     )
-    return PredictionsFile(origin, answers, labels, [*source.notes, *notes])
+    return PredictionsFile(identity, answers, labels, [*source.notes, *notes])
 
 
 def outputs_of(table: AnswerTable, corpus: Corpus | None) -> tuple[str, ...]:
@@ -188,10 +180,8 @@ def _as_scores(table: AnswerTable, corpus: Corpus | None) -> AnswerTable:
 
 def _require_labels(name: str, table: AnswerTable, known: Set[str]) -> None:
     """Raise with the cause if the predictions, but for those that are `known`, are lists or unreadable scores."""
-    column, others = (
-        f"The column {table.prediction_column} of {name}",
-        {a.label for _, a in table.answers} - known,
-    )
+    column = f"The column {table.prediction_column} of {name}"
+    others = {answer.label for _, answer in table.answers} - known
     require_single_labels(
         column, sorted(others), f"Choose a column of labels with {setting('prediction_column')}."
     )

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from delex.corpora.labels import agrees
 from delex.language.bulk import Texts, Work
 from delex.nli.card import Schedule
-from delex.nli.families.lora_encoder import input_texts, load_base
+from delex.nli.families.lora_encoder import load_base
 from delex.nli.interface import checked_probabilities
 from delex.nli.pretrained import hub
+from delex.nli.pretrained.adapter_input import input_texts
 from delex.nli.pretrained.lora import attach, fit_head, plan_adapter
 from delex.nli.pretrained.transformer import Transformer
 from delex.progress import Progress

@@ -13,7 +13,7 @@ from delex.corpora.io.columns import listed
 from delex.corpora.labels import Meaning, agrees, in_order, meaning_of
 from delex.corpora.pairs import Pair
 from delex.edits.interface import Edit
-from delex.edits.training_swaps import TrainingSwaps
+from delex.edits.name_swaps import TrainingSwaps
 from delex.errors import DelexError, setting
 from delex.language.bulk import Work
 from delex.training.reweighting import MOST_PHRASES, reweight

@@ -25,7 +25,6 @@ from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import MASKER_VERSION
 from delex.masking.policy import LEX
 from delex.nli.card import Card
-from delex.nli.families.lora_encoder import tokenize_nearest
 from delex.nli.families.word_vectors import encode_pairs
 from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import (
@@ -37,6 +36,7 @@ from delex.nli.persistence import (
     save_users_counts,
     users_counts_file,
 )
+from delex.nli.pretrained.adapter_input import tokenize_nearest
 from delex.terms.counts import Counts, count_terms
 from delex.terms.extraction import index_terms
 from delex.terms.phrases import common_phrases

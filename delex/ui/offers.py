@@ -14,7 +14,7 @@ from delex.nli.card import NETWORK_TITLES
 from delex.nli.identity import Identity
 from delex.nli.loading import load_model
 from delex.nli.persistence import identity_of, model_folders, read_card
-from delex.nli.pseudonymized import identity_behind
+from delex.nli.wrappers import identity_behind
 from delex.shipped.recipes import CORPORA, ENCODER, RECIPES
 from delex.vocabulary import MASKING_PHRASES, model_title
 

@@ -2,20 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors.numpy import save
 
+from delex import paths
 from delex.corpora.catalogue import TEACHING
 from delex.corpora.corpus import SLOW_SAMPLE_ROWS
 from delex.corpora.loading import load_corpus
-from delex.corpora.pairs import texts_of
+from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
 from delex.nli.attribution.importance import explain
-from delex.nli.families.lora_encoder import store_predictions
+from delex.nli.families.lora_encoder import AdapterModel, input_digest
 from delex.nli.loading import load_model
+from delex.nli.persistence import PREDICTIONS, read_card
+from delex.nli.pretrained.adapter_input import input_texts
 from delex.scoring.evaluation import gain
 from delex.shipped.recipes import ENCODER, RECIPES
 from delex.statistics import mean
@@ -101,6 +106,14 @@ def causes(work: Work) -> dict[str, Any]:
         "counts": {change: finder.counts(rows, change) for change in CHANGES},
         "passes_a_case": round(sum(each.passes for each in found) / len(rows), 1),
     }
+
+
+def store_predictions(folder: Path, pairs: Sequence[Pair], work: Work) -> None:
+    """Keep an adapter's answers for these pairs in its folder, so that nobody waits for them."""
+    model = AdapterModel(read_card(folder), folder)
+    digests = np.array(list(map(input_digest, input_texts(model.card.encoder, pairs, work))), np.uint64)
+    with paths.staged(folder / PREDICTIONS) as draft:
+        draft.write_bytes(save({"digests": digests, "outputs": model.probabilities(pairs, work)}))
 
 
 def opening_predictions(work: Work) -> dict[str, int]:

@@ -15,7 +15,7 @@ from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
 from delex.corpora.splits import training_rows
 from delex.edits.interface import Perturbation
-from delex.edits.training_swaps import TrainingSwaps
+from delex.edits.name_swaps import TrainingSwaps
 from delex.errors import DelexError
 from delex.language.bulk import Work
 from delex.masking.masker import MASKER_VERSION

@@ -1,5 +1,5 @@
 from delex.corpora.pairs import Pair
-from delex.edits.training_swaps import TrainingSwaps
+from delex.edits.name_swaps import TrainingSwaps
 from delex.language.bulk import Work
 
 ABOUT = [

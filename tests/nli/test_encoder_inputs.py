@@ -6,7 +6,7 @@ from delex import DelexError
 from delex.language.annotation import annotate
 from delex.language.encoder import pretrained
 from delex.masking.policy import LEX, OANER, OANER_SS, PRESETS
-from delex.nli.families.lora_encoder import tokenize_nearest
+from delex.nli.pretrained.adapter_input import tokenize_nearest
 from delex.training.plan import input_format_for
 
 FILLER = "The weather stayed dry all through the spring. " * 8

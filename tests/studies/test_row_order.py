@@ -14,7 +14,7 @@ from delex.corpora.draws import group_ranks
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.corpora.splits import groups_of, seeded_splits, training_rows
-from delex.edits.training_swaps import TrainingSwaps
+from delex.edits.name_swaps import TrainingSwaps
 from delex.language.bulk import Work
 from delex.report.audit import audit
 from delex.scoring.evaluation import hard_subset, score_models

@@ -14,7 +14,7 @@ from delex import DelexError, load_model
 from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
-from delex.nli.families.lora_encoder import AdapterModel, store_predictions
+from delex.nli.families.lora_encoder import AdapterModel
 from delex.nli.pretrained.lora import fit_head
 from delex.nli.pretrained.transformer import Transformer
 from delex.training import adapters
@@ -22,6 +22,7 @@ from delex.training.configuration import Settings, training_for
 from delex.training.loop import partial_label_loss
 from delex.training.plan import Split
 from delex.training.trainer import train
+from rebuild.experiments.model_figures import store_predictions
 
 QUICK = "--learning-rate", 0.02, "--processes", 1
 

@@ -119,13 +119,8 @@ def explain(
             return Importance(method, read, prediction, target, np.zeros(len(read.all_words), np.float32))
         if method == "occlusion":
             return _occlusion(model, read, prediction, target, progress)
-    return Importance(
-        method,
-        read,
-        prediction,
-        target,
-        *integrated_gradients(model, read, model.labels.index(target), progress),
-    )
+    scores, error = integrated_gradients(model, read, model.labels.index(target), progress)
+    return Importance(method, read, prediction, target, scores, error)
 
 
 def most_passes(read: ModelInput) -> int:
@@ -150,13 +145,9 @@ def _occlusion(
     words, after = len(read.all_words), list[Probabilities]()
     for first in range(0, words, _DELETIONS_AT_ONCE):
         progress("Deleting words", first, words)
-        some = [
-            read.keeping(np.arange(words) != place)
-            for place in range(words)[first : first + _DELETIONS_AT_ONCE]
-        ]
-        after.append(after_deletions(model, some, whole))
+        deleted = range(words)[first : first + _DELETIONS_AT_ONCE]
+        after.append(after_deletions(model, [read.keeping(np.arange(words) != at) for at in deleted], whole))
     changes = np.concatenate(after) - np.array(list(whole.probabilities.values()), np.float32)
     gaining = [model.labels[place] for place in changes.argmax(1)]
-    return Importance(
-        "occlusion", read, whole, target, 0 - changes[:, model.labels.index(target)], 0, gaining
-    )
+    losses = 0 - changes[:, model.labels.index(target)]  # a minus sign alone would give "-0.0"
+    return Importance("occlusion", read, whole, target, losses, 0, gaining)

@@ -15,7 +15,7 @@ from delex.corpora.pairs import Pair
 from delex.errors import DelexError, require_text
 from delex.language.bulk import Texts, Work
 from delex.masking.corpus_masking import masked_texts
-from delex.masking.policy import Policy, policy_named
+from delex.masking.policy import policy_named
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family, NLIModel, Probabilities
@@ -46,32 +46,21 @@ class Classifier(NLIModel):
             raise DelexError("Give a Classifier its name, a list of its labels, and a function.")
         for what, text in (("name", name), *(("label", label) for label in labels)):
             require_text(what, text)
-        self._name, self._function, self._policy = name, function, policy_named(masking)
-        self._outputs = {label.lower(): label.lower() for label in labels}
-        if len(self._outputs) != len(labels) or len(labels) < 2:
+        self._function, self.policy = function, policy_named(masking)
+        self.outputs = {label.lower(): label.lower() for label in labels}
+        if len(self.outputs) != len(labels) or len(labels) < 2:
             raise DelexError(f"{name} needs two or more labels, all different.")
-
-    def identify(self) -> Identity:
-        code = inspect.unwrap(self._function)
+        code = inspect.unwrap(function)
         where = f"{code.__module__}.{code.__qualname__}" if inspect.isfunction(code) else type(code).__name__
-        return Identity(self._name, "py", "Python function", masking=self.policy.name, source=where)
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return self._outputs
-
-    @property
-    def policy(self) -> Policy:
-        return self._policy
+        self.identity = Identity(name, "py", "Python function", masking=self.policy.name, source=where)
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
         return self._call([each.texts() for each in inputs], silent)
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         """Mask `pairs` and give each to the function whole, however long. `work` hears of the progress."""
-        texts = masked_texts(
-            [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
-        )
+        stripped = [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs]
+        texts = masked_texts(stripped, self.policy, work)
         return Answers(self._call(texts, work.progress), np.zeros(len(texts), bool))
 
     def _call(self, texts: list[Texts], progress: Progress) -> Probabilities:

@@ -15,10 +15,8 @@ from delex.masking.policy import LEX, Policy
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family
-from delex.nli.meanings import SCORE_OUTPUTS
-from delex.nli.names import split_masking
+from delex.nli.names import SCORE_OUTPUTS, split_masking
 from delex.nli.pretrained import hub
-from delex.nli.pretrained.deberta_graph import CompiledModel
 from delex.nli.pretrained.transformer import Transformer
 from delex.nli.pretrained.transformer_model import TransformerModel
 
@@ -29,43 +27,24 @@ class HuggingFaceModel(TransformerModel):
     """An NLI classifier from Hugging Face, as it was published."""
 
     def __init__(self, source: str, policy: Policy) -> None:
-        self._policy, self._transformer = policy, Transformer(source)
-        self._revision = hub.revision_of(self.transformer.source)
-        graph, config = self.transformer.graph, self.transformer.config
-        self._compiled = graph.compiled(config.num_labels) if graph else None
-        if not self._compiled and self.transformer.untrained:
+        self.policy, self.transformer = policy, Transformer(source)
+        graph, config, located = self.transformer.graph, self.transformer.config, self.transformer.source
+        name, revision = f"{Path(located).name}-{policy.name}", hub.revision_of(located)
+        self.identity = Identity(name, "hf", "Hugging Face classifier", "", policy.name, located, revision)
+        self.compiled = graph.compiled(config.num_labels) if graph else None
+        if not self.compiled and self.transformer.untrained:
             raise DelexError(
                 f"{source} has no trained classifier. If it is a language model, name it lm:{source}, to ask it with "
                 f"a prompt. Otherwise give a model that was fine-tuned for NLI, or train an adapter on it with {setting('base')}."
             )
-        self._labels = [config.id2label[index].lower() for index in range(config.num_labels)]
-        if len(self._labels) == 1:
-            self._labels = list(SCORE_OUTPUTS)
-        elif len(set(self._labels)) < len(self._labels):
-            self._labels = [f"label_{index}" for index in range(config.num_labels)]
+        labels = [config.id2label[index].lower() for index in range(config.num_labels)]
+        if len(labels) == 1:
+            labels = list(SCORE_OUTPUTS)
+        elif len(set(labels)) < len(labels):
+            labels = [f"label_{index}" for index in range(config.num_labels)]
+        self.outputs = {label: label for label in labels}
         if self.warning:
             logger.warning(self.warning)
-
-    def identify(self) -> Identity:
-        source, masking = self.transformer.source, self.policy.name
-        name = f"{Path(source).name}-{masking}"
-        return Identity(name, "hf", "Hugging Face classifier", "", masking, source, self._revision)
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return {label: label for label in self._labels}
-
-    @property
-    def policy(self) -> Policy:
-        return self._policy
-
-    @property
-    def transformer(self) -> Transformer:
-        return self._transformer
-
-    @property
-    def compiled(self) -> CompiledModel | None:
-        return self._compiled
 
     @property
     def warning(self) -> str:
@@ -80,9 +59,8 @@ class HuggingFaceModel(TransformerModel):
         return self.fitted(super().tokenize(pair, masked))
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        texts = masked_texts(
-            [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs], self.policy, work
-        )
+        stripped = [(pair.claim.strip(), pair.evidence.strip()) for pair in pairs]
+        texts = masked_texts(stripped, self.policy, work)
         outputs = self.forward_texts(texts, work.progress, is_batch=True)
         return Answers(outputs, self.transformer.tokenizer.is_too_long(texts))
 

@@ -6,7 +6,6 @@ It writes nothing. A label's probability is the likelihood of its answer, as a s
 import inspect
 import re
 import threading
-import time
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,16 +20,14 @@ from torch.nn.utils.rnn import pad_sequence
 
 from delex.errors import DelexError
 from delex.language.bulk import Texts
-from delex.language.token_classifier import quieten_transformers
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
 from delex.masking.words import Word
-from delex.nli.identity import Identity
 from delex.nli.inputs import Cut, ModelInput
 from delex.nli.interface import Answers, Family
 from delex.nli.pretrained import hub
 from delex.nli.pretrained.pieces import stated_limit
-from delex.nli.pretrained.transformer import batches
+from delex.nli.pretrained.transformer import LoadedNetwork, batches
 from delex.nli.prompting.prompted_model import PromptedModel, PromptedName, Question
 from delex.progress import Progress
 
@@ -40,7 +37,6 @@ _USUAL = 2048  # pieces, for a model that states no limit
 _SPARE = 8  # pieces, since a text can grow by a few when occlusion deletes a word
 _FEWEST = 16  # pieces that a prompt must leave for the pair
 _LONG_WORD = 30  # characters; a longer token, such as a link or text without spaces, may be cut inside
-_TIMED = 50  # pairs
 _REPLY = "REPLY"  # stands for the answer in a chat template
 _NO_THOUGHT = "<think>\n\n</think>\n\n"
 _LEAST = 0.001  # of a model's probability that the answers must hold together, on most pairs
@@ -49,47 +45,35 @@ _TODAY = re.compile(r"""strftime_now\(\s*(['"])(.*?)\1\s*\)""")  # how a templat
 _FIXED_DATE = datetime(2025, 1, 1)  # so that an answer is the same on every day
 
 
-class LanguageNetwork:
-    """A loaded language model with its tokenizer, which several prompts and threads can share."""
+class LanguageNetwork(LoadedNetwork):
+    """A network that writes text, with its tokenizer. It serves any number of prompts."""
 
     def __init__(self, source: str) -> None:
-        import transformers  # slow to import
+        from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM  # slow to import
 
-        quieten_transformers()
+        super().__init__(source)
+        self.has_encoder, self.pairs_a_second = bool(self.config.is_encoder_decoder), 3.0
+        kind: Any = AutoModelForSeq2SeqLM if self.has_encoder else AutoModelForCausalLM
         with hub.loading(source):
-            config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
-            self.has_encoder = bool(config.is_encoder_decoder)
-            kind: Any = (
-                transformers.AutoModelForSeq2SeqLM if self.has_encoder else transformers.AutoModelForCausalLM
-            )
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
             network, report = kind.from_pretrained(
                 source, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
             )
-        made_for = " ".join(config.architectures or ())
+        made_for = " ".join(self.config.architectures or ())
         if report["missing_keys"] or re.search("Classification|MaskedLM|QuestionAnswering", made_for):
             raise DelexError(
                 f"{source} is not a model that writes text. If it is a classifier, name it as hf:{source}."
             )
-        if len(self._tokenizer) <= 2 * len(self._tokenizer.all_special_ids):  # made up, with no words in it
-            raise DelexError(f"{source} has no tokenizer files. Save its tokenizer into the same folder.")
-        self._network: Any = (
-            network.eval().requires_grad_(False).to("cuda" if torch.cuda.is_available() else "cpu")
-        )
-        positions = getattr(config.get_text_config(), "max_position_embeddings", None)
+        self._network: Any = network.eval().requires_grad_(False).to(self.device)
+        positions = getattr(self.config.get_text_config(), "max_position_embeddings", None)
         self.longest = stated_limit(self._tokenizer, positions) or _USUAL
         self.is_chat = bool(self._tokenizer.chat_template)
-        self._source, self._lock = source, threading.Lock()  # a fast tokenizer serves one thread at a time
+        self._lock = threading.Lock()  # a fast tokenizer serves one thread at a time
         self._replaced, self._opening = self._answer_opening() if self.is_chat else ("", " ")
         if self.is_chat and not self.has_encoder and self._would_think():
             self._opening += _NO_THOUGHT
         added = self._tokenizer.added_tokens_decoder.values()
         marks = [each.content for each in added if each.special or each.content.startswith("<")]
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
-        with suppress(
-            AttributeError
-        ):  # some tokenizers keep the words that they have met, and visitors share this one
-            self._tokenizer.backend_tokenizer.model._resize_cache(0)
 
     def as_text(self, text: str) -> str:
         """Put a space into each control token of a user's text, such as "</s>", so that it cannot end the prompt."""
@@ -136,7 +120,7 @@ class LanguageNetwork:
         The two differ where it names a channel for the answer, or opens a thought, which is then closed at once.
         """
         if "Why?" not in (asking := self._chat("Why?")):
-            raise _bad_template(self._source, "leaves the question out")
+            raise _bad_template(self.source, "leaves the question out")
         asking = opening = asking.rpartition("Why?")[2]
         with suppress(DelexError):  # a template may leave out the assistant's turn, or refuse it
             shown, reply, _ = self._chat("Why?", _REPLY).rpartition("Why?")[2].rpartition(_REPLY)
@@ -165,7 +149,7 @@ class LanguageNetwork:
                 self._tokenizer.apply_chat_template(turns, chat_template=template, tokenize=False, **options)
             )
         except Exception as error:  # a template is a program, which can fail in any way
-            raise _bad_template(self._source, f"fails with “{error}”") from error
+            raise _bad_template(self.source, f"fails with “{error}”") from error
 
     def _ids(self, text: str, special: bool = False) -> Ids:
         with self._lock:
@@ -178,27 +162,19 @@ class LanguageNetwork:
         """
         ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
         mask = torch.arange(ids.shape[1]) < torch.tensor(list(map(len, rows)))[:, None]
-        return {
-            "input_ids": ids.to(self._network.device),
-            "attention_mask": mask.long().to(self._network.device),
-        }
+        return {"input_ids": ids.to(self.device), "attention_mask": mask.long().to(self.device)}
 
     def _encoded(self, questions: Sequence[Ids]) -> dict[str, Any]:
         batch = self._padded(questions)
-        return {
-            "encoder_outputs": self._network.get_encoder()(**batch),
-            "attention_mask": batch["attention_mask"],
-        }
+        encoded = self._network.get_encoder()(**batch)
+        return {"encoder_outputs": encoded, "attention_mask": batch["attention_mask"]}
 
     def _decoded(self, encoded: dict[str, Any], start: Ids) -> Tensor:
         """An encoder-decoder's logits, (questions, pieces, vocabulary), for an answer that begins with `start`."""
         settings, mask = self._network.generation_config, encoded["attention_mask"]
-        first = (
-            settings.bos_token_id
-            if settings.decoder_start_token_id is None
-            else settings.decoder_start_token_id
-        )
-        opening = [each for each in (first, settings.forced_bos_token_id) if each is not None]
+        if (first := settings.decoder_start_token_id) is None:
+            first = settings.bos_token_id
+        opening = [piece for piece in (first, settings.forced_bos_token_id) if piece is not None]
         ids = torch.tensor([[*opening, *start]] * len(mask), device=mask.device)
         logits: Tensor = self._network(**encoded, decoder_input_ids=ids, use_cache=False).logits
         return logits[:, len(opening) - 1 :]
@@ -213,21 +189,18 @@ class LanguageNetwork:
         kept = {"logits_to_keep": max(lengths) - min(lengths) + len(start) + 1} if can_skip else {}
         logits = self._network(**batch, **kept, use_cache=False).logits
         skipped = batch["input_ids"].shape[1] - logits.shape[1]
-        return torch.stack(
-            [
-                row[end - skipped - 1 : end - skipped + len(start)]
-                for row, end in zip(logits, lengths, strict=True)
-            ]
-        )
+        ends = (length - skipped for length in lengths)
+        return torch.stack([row[end - 1 : end + len(start)] for row, end in zip(logits, ends, strict=True)])
 
 
 class LanguageModel(PromptedModel):
     """A language model on this machine, under one prompt."""
 
     def __init__(self, named: PromptedName) -> None:
-        super().__init__(named)
         self._source = hub.located(named.source)
-        self._network, self._speed = _network(self._source), 3.0  # until a batch has been timed
+        self._network = _network(self._source)
+        title = "Prompted language model" + (", with its chat template" if self._network.is_chat else "")
+        super().__init__(named, "lm", title, self._source, hub.revision_of(self._source))
         self._answers = [self._network.answer_ids(answer) for _, answer in self.prompt.answers]
         self._room = self._network.longest - _SPARE - max(map(len, self._answers))
         if not all(self._answers) or len(set(self._answers)) < len(self._answers):
@@ -240,13 +213,9 @@ class LanguageModel(PromptedModel):
                 f"{self._network.longest:,} pieces of words. Give a shorter prompt."
             )
 
-    def identify(self) -> Identity:
-        title = "Prompted language model" + (", with its chat template" if self._network.is_chat else "")
-        return self.identity_as("lm", title, self._source, hub.revision_of(self._source))
-
     @property
     def pairs_a_second(self) -> float:
-        return self._speed
+        return self._network.pairs_a_second
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         """Return the words of a pair that fit beside the whole prompt.
@@ -284,28 +253,24 @@ class LanguageModel(PromptedModel):
         return len(self._question(given.texts()))
 
     def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
-        """Return the probability of each answer for each pair.
+        """Return the probability of each answer for each pair."""
+        asked = [self._question(question.texts) for question in questions]
+        spare = len(set(asked)) / 2  # how many more pairs may leave the answers almost no probability
 
-        Equal pairs are run once, and pairs of like length together.
-        """
-        asked, start = [self._question(each.texts) for each in questions], time.perf_counter()
-        distinct, found = list(dict.fromkeys(asked)), dict[Ids, Tensor]()
-        unlikely = 0  # how many pairs leave the answers almost no probability
-        for places in batches(list(map(len, distinct))):
-            batch = [distinct[place] for place in places]
+        def run(batch: list[Ids]) -> Tensor:
+            nonlocal spare
             likelihoods = self._network.log_likelihoods(batch, self._answers)
-            if (unlikely := unlikely + int((likelihoods.exp().sum(1) < _LEAST).sum())) > len(distinct) / 2:
+            spare -= int((likelihoods.exp().sum(1) < _LEAST).sum())
+            if spare < 0:
                 raise DelexError(
                     f"{self._source} would write something other than the prompt's answers, which together get "
                     f"less than {_LEAST:.1%} of its probability, so their shares would mean nothing. Give a prompt "
                     "with answers that it does write, as in lm:NAME+PROMPT.toml. If it must think first, run it on "
                     "a server, and name it as api:MODEL."
                 )
-            found.update(zip(batch, likelihoods.softmax(1), strict=True))
-            progress("Predicting", len(found), len(distinct))
-        if len(distinct) >= _TIMED:
-            self._speed = len(distinct) / (time.perf_counter() - start)
-        shares = np.array([found[each].numpy() for each in asked], np.float32)
+            return likelihoods.softmax(1)
+
+        shares = self._network.predicted(asked, lambda ids: batches(ids, list(map(len, ids))), run, progress)
         return Answers(shares.reshape(len(asked), len(self._answers)), np.zeros(len(asked), bool))
 
     def _question(self, texts: Texts) -> Ids:
@@ -324,7 +289,7 @@ def _up_to(given: ModelInput, side: int, end: int) -> ModelInput:
     words = [word for word in given.words[side] if word.start < end]
     if words and (last := words[-1]).end > end:
         can_split = not last.span and (len(last.text) > _LONG_WORD or len(words) == 1)
-        words[-1:] = [last._replace(text=last.text[: end - last.start], end=end)] * can_split
+        words[-1:] = [last._replace(text=last.text[: end - last.start], end=end)] if can_split else []
     return _with_side(given, side, words)
 
 

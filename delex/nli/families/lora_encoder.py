@@ -3,42 +3,34 @@
 import hashlib
 import threading
 import uuid
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import numpy as np
-from safetensors.numpy import load, save
-from torch import Tensor
+from safetensors.numpy import load
 
-from delex import paths
-from delex.corpora.pairs import Pair, texts_of
+from delex.corpora.pairs import Pair
 from delex.errors import DelexError
-from delex.language.bulk import Texts, Work, map_pairs
+from delex.language.bulk import Texts, Work
 from delex.language.encoder import pretrained
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masked import MaskedPair
-from delex.masking.masker import mask_pair
 from delex.nli.card import ADAPTER, Card
-from delex.nli.inputs import ModelInput, model_input
+from delex.nli.inputs import ModelInput
 from delex.nli.interface import Answers, Family, Probabilities
-from delex.nli.networks.encoding import InputFormat
 from delex.nli.persistence import (
     CARD,
     PREDICTIONS,
     StoredModel,
     check_weights,
     damaged,
-    read_card,
     read_weights,
 )
 from delex.nli.pretrained import hub
-from delex.nli.pretrained.deberta_graph import CompiledModel
+from delex.nli.pretrained.adapter_input import texts_with_cuts, tokenize_nearest
 from delex.nli.pretrained.lora import attach, fit_head
-from delex.nli.pretrained.sentences import nearest_sentences
-from delex.nli.pretrained.tag_letters import with_letters
 from delex.nli.pretrained.transformer import Transformer
 from delex.nli.pretrained.transformer_model import TransformerModel
 
@@ -46,17 +38,23 @@ _LOADING = threading.Lock()
 _BASES: WeakValueDictionary[tuple[str, str | None, int], Transformer] = WeakValueDictionary()
 
 
-@dataclass(frozen=True, eq=False)
 class AdapterModel(StoredModel, TransformerModel):
     """A model that is a LoRA adapter on a pretrained encoder."""
 
-    base: Transformer
-    weights: Mapping[str, Tensor]
-    on_graph: CompiledModel | None
-
-    @property
-    def transformer(self) -> Transformer:
-        return self.base
+    def __init__(self, card: Card, folder: Path) -> None:
+        if not (adapter := card.adapter):
+            raise damaged(folder, f"{CARD} does not describe its adapter")
+        self._weights = weights = read_weights(folder)
+        if any(len(tensor) != adapter.rank for name, tensor in weights.items() if ".lora_A." in name):
+            raise damaged(folder, f"its adapter does not have the rank that {CARD} gives")
+        super().__init__(card, folder)
+        with _LOADING:
+            key = adapter.base, adapter.revision, len(card.outputs)
+            self.transformer = _BASES[key] = _BASES.get(key) or load_base(adapter.base, adapter.revision)
+        graph = self.transformer.graph
+        self.compiled = graph.compiled(len(card.outputs), weights) if graph else None
+        if not self.compiled:
+            _ = self.adapter  # so that weights which do not fit are refused now
 
     @property
     def adapter(self) -> str:
@@ -64,19 +62,15 @@ class AdapterModel(StoredModel, TransformerModel):
 
         It is put on the network when it is first needed there, which on the graph is only for gradients.
         """
-        with self.base.lock:
+        with self.transformer.lock:
             return self._attached
-
-    @property
-    def compiled(self) -> CompiledModel | None:
-        return self.on_graph
 
     @cached_property
     def _attached(self) -> str:
         from peft import PeftModel, get_peft_model_state_dict, set_peft_model_state_dict  # slow to import
 
         assert self.card.adapter
-        base, name = self.base, uuid.uuid4().hex
+        base, name = self.transformer, uuid.uuid4().hex
         if not isinstance(base.network, PeftModel):
             fit_head(base, list(self.outputs))
         try:
@@ -85,23 +79,21 @@ class AdapterModel(StoredModel, TransformerModel):
             raise damaged(self.folder, f"its adapter does not fit {self.card.adapter.base}") from error
         base.network.requires_grad_(False)
         expected = get_peft_model_state_dict(base.network, adapter_name=name, save_embedding_layers=False)
-        check_weights(self.folder, self.weights, expected)
-        set_peft_model_state_dict(base.network, dict(self.weights), name)
+        check_weights(self.folder, self._weights, expected)
+        set_peft_model_state_dict(base.network, dict(self._weights), name)
         return name
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.fitted(tokenize_nearest(self.card.encoder, pair, masked))
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        texts, is_cut = zip(*_inputs(self.card.encoder, pairs, work), strict=True)
-        found = {each: self._stored[key] for each in texts if (key := _digest(each)) in self._stored}
-        if missing := [each for each in texts if each not in found]:
+        texts, is_cut = zip(*texts_with_cuts(self.card.encoder, pairs, work), strict=True)
+        known = {pair: self._stored[key] for pair in texts if (key := input_digest(pair)) in self._stored}
+        if missing := [pair for pair in texts if pair not in known]:
             outputs = self.forward_texts(missing, work.progress, is_batch=True)
-            found.update(zip(missing, outputs, strict=True))
-        return Answers(
-            np.array([found[each] for each in texts]),
-            self.base.tokenizer.is_too_long(texts) | np.array(is_cut),
-        )
+            known.update(zip(missing, outputs, strict=True))
+        is_too_long = self.transformer.tokenizer.is_too_long(texts)
+        return Answers(np.array([known[pair] for pair in texts]), is_too_long | np.array(is_cut))
 
     @cached_property
     def _stored(self) -> dict[int, Probabilities]:
@@ -113,37 +105,6 @@ class AdapterModel(StoredModel, TransformerModel):
             return {}
         stored = load((self.folder / PREDICTIONS).read_bytes())
         return dict(zip(stored["digests"].tolist(), stored["outputs"], strict=True))
-
-
-def tokenize_nearest(
-    encoder: InputFormat, pair: AnnotatedPair, masked: MaskedPair | None = None
-) -> ModelInput:
-    sentences = nearest_sentences(pair, encoder.evidence_tokens)
-    masked = masked or mask_pair(pair, encoder.policy)
-    return with_letters(model_input(pair, masked, encoder.claim_tokens, sentences))
-
-
-def input_texts(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[Texts]:
-    """The masked and shortened texts that the encoder is given for each pair."""
-    return [texts for texts, _ in _inputs(encoder, pairs, work)]
-
-
-def _inputs(encoder: InputFormat, pairs: Sequence[Pair], work: Work) -> list[tuple[Texts, bool]]:
-    return map_pairs(partial(_input, encoder), texts_of(pairs), work, [encoder.policy.recognizer])
-
-
-def _input(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Texts, bool]:
-    """The texts that the encoder is given, and whether they are only a part of the pair."""
-    tokenized = tokenize_nearest(encoder, pair)
-    return tokenized.texts(), bool(tokenized.cuts)
-
-
-def store_predictions(folder: Path, pairs: Sequence[Pair], work: Work) -> None:
-    """Keep a model's answers for these pairs in its folder, so that nobody waits for them."""
-    model = _load(read_card(folder), folder)
-    digests = np.array(list(map(_digest, input_texts(model.card.encoder, pairs, work))), np.uint64)
-    with paths.staged(folder / PREDICTIONS) as draft:
-        draft.write_bytes(save({"digests": digests, "outputs": model.probabilities(pairs, work)}))
 
 
 def load_base(source: str, revision: str | None, may_compile: bool = True) -> Transformer:
@@ -158,25 +119,9 @@ def load_base(source: str, revision: str | None, may_compile: bool = True) -> Tr
     return Transformer(source, revision, may_compile)
 
 
-def _digest(texts: Texts) -> int:
+def input_digest(texts: Texts) -> int:
+    """The key of a stored prediction for these `input_texts`."""
     return int.from_bytes(hashlib.sha256("\0".join(texts).encode()).digest()[:8])
 
 
-def _load(card: Card, folder: Path) -> AdapterModel:
-    if not card.adapter:
-        raise damaged(folder, f"{CARD} does not describe its adapter")
-    key, weights = (card.adapter.base, card.adapter.revision, len(card.outputs)), read_weights(folder)
-    if any(len(each) != card.adapter.rank for name, each in weights.items() if ".lora_A." in name):
-        raise damaged(folder, f"its adapter does not have the rank that {CARD} gives")
-    with _LOADING:
-        if (base := _BASES.get(key)) is None:
-            base = _BASES[key] = load_base(card.adapter.base, card.adapter.revision)
-    model = AdapterModel(
-        card, folder, base, weights, base.graph.compiled(len(card.outputs), weights) if base.graph else None
-    )
-    if not model.compiled:
-        _ = model.adapter  # so that weights which do not fit are refused now
-    return model
-
-
-FAMILY = Family([ADAPTER], _load)
+FAMILY = Family([ADAPTER], AdapterModel)

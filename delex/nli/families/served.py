@@ -13,7 +13,6 @@ import numpy as np
 
 from delex.corpora.labels import NO_LABEL
 from delex.errors import DelexError
-from delex.nli.identity import Identity
 from delex.nli.interface import Answers, Family
 from delex.nli.prompting import calls
 from delex.nli.prompting.prompted_model import PromptedModel, PromptedName, Question
@@ -36,19 +35,11 @@ class ServedModel(PromptedModel):
     """A model on a server, under one prompt. Beside the labels, it has an output for a reply that names none."""
 
     def __init__(self, named: PromptedName, server: Server) -> None:
-        super().__init__(named)
+        super().__init__(named, "api", "Served language model", f"{named.source} at {server.host}")
+        self.identity = replace(self.identity, host=server.host)
+        self.outputs[NO_LABEL] = NO_LABEL
         self._model, self._server = named.source, server
-        self._has_been_certain, self._has_sampled = threading.Event(), threading.Event()  # copies share them
-
-    def identify(self) -> Identity:
-        host = self._server.host
-        return replace(
-            self.identity_as("api", "Served language model", f"{self._model} at {host}"), host=host
-        )
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return super().outputs | {NO_LABEL: NO_LABEL}
+        self._cautions = set[str]()  # on its replies so far. Renamed copies share them
 
     @property
     def pairs_a_second(self) -> float:
@@ -57,18 +48,7 @@ class ServedModel(PromptedModel):
 
     @property
     def warning(self) -> str:
-        said = [super().warning]
-        if self._has_been_certain.is_set():
-            said.append(
-                f"{self._server.host} gave replies from {self._model} without log-probabilities for the answers, so "
-                "those verdicts count as certain."
-            )
-        if self._has_sampled.is_set():
-            said.append(
-                f"{self._server.host} refused temperature 0 for {self._model}, so its replies were sampled, and "
-                "asking again may give others."
-            )
-        return " ".join(said).strip()
+        return " ".join([super().warning, *sorted(self._cautions)]).strip()
 
     def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
         """Return the answers to these questions. Only those that have not been answered before are sent."""
@@ -84,28 +64,30 @@ class ServedModel(PromptedModel):
         replies |= self._call(missing, held, progress, may_stop=len(missing) > 2 * len(replies))
 
         readings = {digest: read_reply(each, self.prompt) for digest, each in replies.items()}
-        mishaps = {digest: mishap for digest, each in replies.items() if (mishap := _mishap(each))}
-        claims = {
-            digest: each.claim for digest, each in zip(digests, questions, strict=True) if digest in mishaps
-        }
-        caller.count(
-            self._model,
-            {
-                digest: calls.CallOutcome(bool(reading), mishaps.get(digest, ""), claims.get(digest, ""))
-                for digest, reading in readings.items()
-            },
-        )
+        claims = {digest: question.claim for digest, question in zip(digests, questions, strict=True)}
+        outcomes = {}
+        for digest, reply in replies.items():
+            mishap = _mishap(reply)
+            outcomes[digest] = calls.CallOutcome(
+                bool(readings[digest]), mishap, claims[digest] if mishap else ""
+            )
+        caller.count(self._model, outcomes)
         of_job = job.causes[self._model, self.prompt]
         of_job |= {digest: None if readings[digest] else _cause(each) for digest, each in replies.items()}
         self._require_labels(of_job.values(), has_all=replies.keys() >= missing.keys())
         if any(each and each.is_certain for each in readings.values()):
-            self._has_been_certain.set()
+            self._cautions.add(
+                f"{self._server.host} gave replies from {self._model} without log-probabilities for the answers, so "
+                "those verdicts count as certain."
+            )
         if any(each.is_sampled for each in replies.values()):
-            self._has_sampled.set()
+            self._cautions.add(
+                f"{self._server.host} refused temperature 0 for {self._model}, so its replies were sampled, and "
+                "asking again may give others."
+            )
         rows = (each.probabilities if each else {NO_LABEL: 1.0} for each in map(readings.get, digests))
-        outputs = self.outputs
         return Answers(
-            np.array([[row.get(output, 0) for output in outputs] for row in rows], np.float32),
+            np.array([[row.get(output, 0) for output in self.outputs] for row in rows], np.float32),
             np.array([replies[digest].read_in_part for digest in digests]),
         )
 

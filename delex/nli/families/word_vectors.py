@@ -1,7 +1,6 @@
 """The paper's models, Decomposable Attention and ESIM: small networks over word vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -28,36 +27,35 @@ from delex.progress import Progress, silent
 _BATCH = 128
 
 
-@dataclass(frozen=True, eq=False)
 class WordVectorModel(StoredModel):
     """A trained Decomposable Attention or ESIM network, with its card."""
 
-    network: Network
-
     methods = METHODS
     aggregation = "The model looks from each word of one text at each word of the other, once."
+
+    def __init__(self, card: Card, folder: Path, network: Network) -> None:
+        super().__init__(card, folder)
+        self.network = network
 
     def tokenize(self, pair: AnnotatedPair, masked: MaskedPair | None = None) -> ModelInput:
         return self.card.encoder.tokenize(pair, masked)
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        return output_probabilities(
-            self.network, [self.card.encoder.encode_words(*each.words) for each in inputs]
-        )
+        return output_probabilities(self.network, list(map(self._encoded, inputs)))
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        found = map_pairs(
-            partial(_encoded, self.card.encoder), texts_of(pairs), work, [self.policy.recognizer]
+        encode = partial(_encoded_with_cut, self.card.encoder)
+        encoded, is_cut = zip(
+            *map_pairs(encode, texts_of(pairs), work, [self.policy.recognizer]), strict=True
         )
-        encoded, is_cut = zip(*found, strict=True)
         return Answers(output_probabilities(self.network, encoded, work.progress), np.array(is_cut))
 
-    def batch(self, read: ModelInput) -> Batch:
-        return Batch.of([self.card.encoder.encode_words(*read.words)])
+    def _encoded(self, read: ModelInput) -> Encoded:
+        return self.card.encoder.encode_words(*read.words)
 
     @torch.inference_mode()
     def attention(self, read: ModelInput) -> Attention:
-        logits, to_evidence, to_claim = (each[0] for each in self.network(self.batch(read)))
+        logits, to_evidence, to_claim = (rows[0] for rows in self.network(Batch.of([self._encoded(read)])))
         received = np.concatenate([_received(to_claim.numpy()), _received(to_evidence.numpy())])
         return Attention(logits.softmax(-1).numpy(), received, to_evidence[1:, 1:].numpy())
 
@@ -66,7 +64,7 @@ class WordVectorModel(StoredModel):
 
         The baseline has a zero vector for every word and tag, and keeps the null token.
         """
-        inputs = tuple(self.network.embed(side) for side in self.batch(read))
+        inputs = tuple(self.network.embed(side) for side in Batch.of([self._encoded(read)]))
         baselines = tuple(torch.cat([side[:, :1], torch.zeros_like(side[:, 1:])], 1) for side in inputs)
 
         def forward(*sides: Tensor) -> Tensor:
@@ -115,7 +113,7 @@ def build_network(
     return DecomposableAttention(embedding, architecture, outputs)
 
 
-def _encoded(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Encoded, bool]:
+def _encoded_with_cut(encoder: InputFormat, pair: AnnotatedPair) -> tuple[Encoded, bool]:
     """The network's input, and whether that is only a part of the pair."""
     tokenized = encoder.tokenize(pair)
     return encoder.encode_words(*tokenized.words), bool(tokenized.cuts)
@@ -129,9 +127,8 @@ def _received(given: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def _load(card: Card, folder: Path) -> WordVectorModel:
     weights = read_weights(folder)
-    vocabulary = (
-        None if card.architecture.has("every vector") else weights.get("embed.vocabulary", torch.zeros(1))
-    )
+    has_vocabulary = not card.architecture.has("every vector")
+    vocabulary = weights.get("embed.vocabulary", torch.zeros(1)) if has_vocabulary else None
     network = build_network(card.architecture, card.encoder, len(card.outputs), vocabulary)
     check_weights(folder, weights, network.state_dict())
     network.load_state_dict(weights)

@@ -8,9 +8,8 @@ from delex.nli.networks.layers import Dropout, Embedding, Network, Output, align
 
 _DROPOUT = 0.2
 _PLAIN_DROPOUT = 0.05  # the paper's 0.2 is for layers of 200. At 64 it cost two to three points on FEVER dev
-_SUM_SCALE = (
-    1 / 16
-)  # the same for every length. Unscaled, the first steps of training switch most of H off for good
+# The same for every length. Unscaled, the first steps of training switch most of H off for good.
+_SUM_SCALE = 1 / 16
 
 
 class DecomposableAttention(Network):
@@ -27,7 +26,7 @@ class DecomposableAttention(Network):
         width, is_plain = architecture.width, not architecture.has("our training")
         compared, aggregated = (3 if self.has_product else 2) * width, (4 if self.has_pooling else 2) * width
         relu = nn.Sequential(nn.ReLU(inplace=True), Dropout(_PLAIN_DROPOUT)) if is_plain else nn.ReLU()
-        self.f = nn.Sequential(nn.Linear(width, width), relu, nn.Linear(width, width), *[relu] * is_plain)
+        self.f = nn.Sequential(nn.Linear(width, width), relu, nn.Linear(width, width))
         self.g = nn.Sequential(nn.Linear(compared, width), relu, nn.Linear(width, width), relu)
         self.h = nn.Sequential(
             nn.Dropout(0 if is_plain else _DROPOUT),
@@ -36,6 +35,7 @@ class DecomposableAttention(Network):
             nn.Linear(width, classes),
         )
         if is_plain:
+            self.f.append(relu)
             for layer in (*self.f, *self.g, *self.h):
                 if isinstance(layer, nn.Linear):
                     nn.init.xavier_normal_(layer.weight)

@@ -10,9 +10,7 @@ from torch import Tensor, nn
 from delex.nli.networks.encoding import SPELLINGS, TAG_NUMBERS, Batch, Column, Shape, mask_of, word_ids
 
 VECTOR_LENGTH = 3  # of every word's vector, which is near that of a token's features
-_OWN_PART = (
-    0.5  # the length of the part of a frozen vector that is a word's own, against that of the shared part
-)
+_OWN_PART = 0.5  # the length of a word's own part of its frozen vector, against that of the shared part
 _MASK_STARTS = 2**17
 _UNKNOWN = -1  # the id of every word outside a vocabulary
 

@@ -3,7 +3,6 @@
 import threading
 from bisect import bisect_right
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
@@ -25,8 +24,6 @@ class PairTokenizer:
         self._tokenizer, self._lock = tokenizer, threading.Lock()  # a fast one serves one thread at a time
         self.longest = stated_limit(tokenizer, positions) or _USUAL
         tokenizer.split_special_tokens = True  # "</s>" in a user's text is text
-        with suppress(AttributeError):  # some keep the words that they have met, and visitors share this one
-            tokenizer.backend_tokenizer.model._resize_cache(0)
         # Padding on the left would shift the positions. XLNet has only relative ones, and reads the very last.
         tokenizer.padding_side = "left" if getattr(config, "summary_type", None) == "last" else "right"
         if tokenizer.pad_token is None:

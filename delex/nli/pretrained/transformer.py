@@ -2,12 +2,12 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -23,6 +23,8 @@ from delex.nli.pretrained.deberta_graph import CompiledModel, DebertaGraph, is_d
 from delex.nli.pretrained.pieces import PairTokenizer
 from delex.progress import Progress, silent
 
+T = TypeVar("T", bound=Hashable)
+
 _TIMED = 50  # pairs
 _PIECES_AT_ONCE = 768  # larger batches are no faster on a CPU, and keep other visitors waiting
 _PAIRS_AT_ONCE = 16  # on the graph, between two reports of progress
@@ -32,36 +34,74 @@ _OVERSHOOT = 0.5  # how far outside 0 to 1 a regression may stray, if it was fit
 _SHORT, _LONG = ("It is good.", "It was bad."), ("It is good.", "It was bad, and then it was not.")
 
 
-class Transformer:
-    """A loaded network that several models and threads can share. It runs on a GPU where there is one.
+class LoadedNetwork:
+    """The base of a Hugging Face classifier and a language model, which several models and threads can share.
+
+    It runs on a GPU where there is one.
+    """
+
+    pairs_a_second: float  # a guess, until enough pairs have been timed
+
+    def __init__(self, source: str, revision: str | None = None) -> None:
+        from transformers import AutoConfig, AutoTokenizer  # slow to import
+
+        quieten_transformers()
+        self.source = hub.located(source)
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        with hub.loading(self.source):
+            self.config = AutoConfig.from_pretrained(self.source, revision=revision, trust_remote_code=False)
+            tokenizer = AutoTokenizer.from_pretrained(self.source, revision=revision, trust_remote_code=False)
+        if len(tokenizer) <= 2 * len(tokenizer.all_special_ids):  # made up, with no words in it
+            raise DelexError(f"{source} has no tokenizer files. Save its tokenizer into the same folder.")
+        with suppress(AttributeError):  # some keep the words that they have met, and visitors share this one
+            tokenizer.backend_tokenizer.model._resize_cache(0)
+        self._tokenizer: Any = tokenizer
+
+    def predicted(
+        self,
+        inputs: Sequence[T],
+        split: Callable[[list[T]], Iterable[list[T]]],
+        run: Callable[[list[T]], Tensor],
+        progress: Progress,
+        is_timed: bool = True,
+    ) -> Probabilities:
+        """Return a row of probabilities for each input. Equal inputs are run once.
+
+        `split` divides the distinct inputs into batches, and `run` gives one batch's probabilities.
+        """
+        distinct, start, rows = list(dict.fromkeys(inputs)), time.perf_counter(), dict[T, Probabilities]()
+        for batch in split(distinct):
+            rows.update(zip(batch, run(batch).numpy(), strict=True))
+            progress("Predicting", len(rows), len(distinct))
+        if is_timed and len(distinct) >= _TIMED:
+            self.pairs_a_second = len(distinct) / (time.perf_counter() - start)
+        return np.array([rows[given] for given in inputs])
+
+
+class Transformer(LoadedNetwork):
+    """A network that classifies pairs of texts.
 
     On a CPU, a DeBERTa v3 also has a `graph`, which predicts faster. Its `network` then waits until it is needed.
     `adapter` names the LoRA adapter to run the network with. Switching it changes the network, hence the lock.
     """
 
     def __init__(self, source: str, revision: str | None = None, may_compile: bool = True) -> None:
-        from transformers import AutoConfig, AutoTokenizer  # slow to import
-
-        quieten_transformers()
+        super().__init__(source, revision)
         torch.set_flush_denormal(True)
-        self.source, self._revision = hub.located(source), revision
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.lock = threading.RLock()
         self._network: Any = None
         self._untrained: list[str] = []
         with hub.loading(self.source):
-            self.config = AutoConfig.from_pretrained(self.source, revision=revision, trust_remote_code=False)
-            tokenizer = AutoTokenizer.from_pretrained(self.source, revision=revision, trust_remote_code=False)
-            if not Path(self.source).is_dir():  # so that what is loaded later is of this same commit
-                self._revision = hub.revision_of(self.source, revision)
+            # What is loaded later must be of this same commit.
+            self._revision = (
+                revision if Path(self.source).is_dir() else hub.revision_of(self.source, revision)
+            )
             can_compile = may_compile and self.device.type == "cpu" and is_deberta_v3(self.config)
             file = hub.weights_file(self.source, self._revision) if can_compile else None
             self.graph = DebertaGraph.of(self.config, file) if file else None
-        if len(tokenizer) <= 2 * len(tokenizer.all_special_ids):  # made up, with no words in it
-            raise DelexError(f"{source} has no tokenizer files. Save its tokenizer into the same folder.")
         positions = self.config.max_position_embeddings if self.graph else _positions(self.network)
-        self.tokenizer = PairTokenizer(tokenizer, self.config.get_text_config(), positions)
-        self.pairs_a_second = 15.0 if self.graph else 10.0  # until a batch has been timed
+        self.tokenizer = PairTokenizer(self._tokenizer, self.config.get_text_config(), positions)
+        self.pairs_a_second = 15.0 if self.graph else 10.0
 
     @property
     def network(self) -> Any:
@@ -157,22 +197,19 @@ class Transformer:
     ) -> Probabilities:
         """Run the network in PyTorch, and return probabilities of shape (pairs, outputs).
 
-        Equal pairs are run once, and pairs of like length together.
-
         Only a batch job runs in bfloat16: explanations rest on differences too small for it.
         """
-        distinct = list(dict.fromkeys(texts))
-        lengths = self.tokenizer.lengths(distinct)
-        found, start = dict[Texts, Probabilities](), time.perf_counter()
-        for places in batches(lengths, may_pad=len(set(lengths)) > 1 and self._ignores_padding):
-            batch = [distinct[place] for place in places]
+
+        def split(distinct: list[Texts]) -> Iterator[list[Texts]]:
+            lengths = self.tokenizer.lengths(distinct)
+            return batches(distinct, lengths, may_pad=len(set(lengths)) > 1 and self._ignores_padding)
+
+        def run(batch: list[Texts]) -> Tensor:
             with self.half_precision() if is_batch else nullcontext():
                 logits = self.run(adapter, self.tokenizer.batch(batch)).logits
-            found.update(zip(batch, self.shares(logits).numpy(), strict=True))
-            progress("Predicting", len(found), len(distinct))
-        if is_batch and len(distinct) >= _TIMED:
-            self.pairs_a_second = len(distinct) / (time.perf_counter() - start)
-        return np.array([found[pair] for pair in texts])
+            return self.shares(logits)
+
+        return self.predicted(texts, split, run, progress, is_timed=is_batch)
 
     def compiled_probabilities(
         self, texts: Sequence[Texts], model: CompiledModel, progress: Progress = silent
@@ -181,17 +218,17 @@ class Transformer:
 
         Each pair has its own pass, on as many threads as PyTorch's.
         """
-        distinct, start, logits = list(dict.fromkeys(texts)), time.perf_counter(), list[Probabilities]()
-        count = min(torch.get_num_threads(), len(distinct))
+        count = min(torch.get_num_threads(), len(set(texts)))
+
+        def split(distinct: list[Texts]) -> list[list[Texts]]:
+            return [distinct[at : at + _PAIRS_AT_ONCE] for at in range(0, len(distinct), _PAIRS_AT_ONCE)]
+
+        def run(batch: list[Texts]) -> Tensor:
+            passes = (threads.map if count > 1 else map)(model, self.tokenizer.encode(batch)["input_ids"])
+            return self.shares(torch.from_numpy(np.array([logits for logits, _ in passes])))
+
         with ThreadPoolExecutor(count) as threads:
-            for first in range(0, len(distinct), _PAIRS_AT_ONCE):
-                pieces = self.tokenizer.encode(distinct[first : first + _PAIRS_AT_ONCE])["input_ids"]
-                logits += (each.logits for each in (threads.map if count > 1 else map)(model, pieces))
-                progress("Predicting", len(logits), len(distinct))
-        if len(distinct) >= _TIMED:
-            self.pairs_a_second = len(distinct) / (time.perf_counter() - start)
-        found = dict(zip(distinct, self.shares(torch.from_numpy(np.array(logits))).numpy(), strict=True))
-        return np.array([found[pair] for pair in texts])
+            return self.predicted(texts, split, run, progress)
 
     def compiled_attention(
         self, model: CompiledModel, texts: Texts
@@ -249,15 +286,16 @@ def _positions(network: Any) -> int | None:
     return getattr(network.config.get_text_config(), "max_position_embeddings", None)
 
 
-def batches(lengths: Sequence[int], may_pad: bool = True) -> Iterator[list[int]]:
-    """The places of inputs with these lengths, in batches of like length. Without padding, lengths must be equal."""
-    batch: list[int] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        is_full = (len(batch) + 1) * lengths[place] > _PIECES_AT_ONCE
-        if batch and (is_full or not (may_pad or lengths[place] == lengths[batch[0]])):
+def batches(inputs: Sequence[T], lengths: Sequence[int], may_pad: bool = True) -> Iterator[list[T]]:
+    """Group inputs that have these lengths into batches of like length. Without padding, lengths must be equal."""
+    batch, previous = list[T](), 0
+    for given, length in sorted(zip(inputs, lengths, strict=True), key=lambda sized: sized[1]):
+        is_full = (len(batch) + 1) * length > _PIECES_AT_ONCE
+        if batch and (is_full or not (may_pad or length == previous)):
             yield batch
             batch = []
-        batch.append(place)
+        batch.append(given)
+        previous = length
     if batch:
         yield batch
 
@@ -284,8 +322,7 @@ def narrow_positions(
     """
     table = kwargs["rel_embeddings"]
     middle = len(table) // 2
-    reach = min(
-        int(kwargs["relative_pos"].abs().max()) + 1, middle
-    )  # a far one's row may lie past its distance
+    farthest = int(kwargs["relative_pos"].abs().max())  # a far one's row may lie past its distance
+    reach = min(farthest + 1, middle)
     attention.pos_ebd_size = reach  # type: ignore[assignment]
     return args, kwargs | {"rel_embeddings": table[middle - reach : middle + reach]}

@@ -1,6 +1,5 @@
 """What all models on a Hugging Face network share: attention and gradients, with pieces summed into words."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +19,9 @@ from delex.progress import Progress, silent
 class TransformerModel(NLIModel):
     """A model that runs on a Hugging Face network."""
 
+    transformer: Transformer
+    compiled: CompiledModel | None  # this model on the network's ONNX graph, if there is one
+
     methods = METHODS
     baseline = "the model's own symbol for a hidden word"
     aggregation = (
@@ -28,18 +30,9 @@ class TransformerModel(NLIModel):
     )
 
     @property
-    @abstractmethod
-    def transformer(self) -> Transformer: ...
-
-    @property
     def adapter(self) -> str | None:
         """The name of this model's LoRA adapter on the shared network, if it has one."""
         return None
-
-    @property
-    @abstractmethod
-    def compiled(self) -> CompiledModel | None:
-        """This model on the network's ONNX graph, if there is one."""
 
     @property
     def pairs_a_second(self) -> float:
@@ -83,9 +76,7 @@ class TransformerModel(NLIModel):
         """
         transformer, tokenizer, adapter = self.transformer, self.transformer.tokenizer, self.adapter
         pieces, owners = tokenizer.batch([tokenized.texts()]), tokenizer.owners(tokenized)
-        if (
-            pieces["input_ids"][0, -1] == tokenizer.padding
-        ):  # a decoder skips it, but only if it is given the ids
+        if pieces["input_ids"][0, -1] == tokenizer.padding:  # a decoder skips it only if it is given the ids
             pieces, owners = {name: each[:, :-1] for name, each in pieces.items()}, owners[:-1]
         ids = pieces.pop("input_ids")
         if transformer.config.model_type == "longformer":  # which works this out from the ids

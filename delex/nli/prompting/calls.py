@@ -42,7 +42,7 @@ class Calls(NamedTuple):
     @property
     def amount(self) -> str:
         """How many there are, as in "up to 40 calls"."""
-        return f"{'' if self.is_exact else 'up to '}{self.number:,} call{'s' * (self.number != 1)}"
+        return f"{'' if self.is_exact else 'up to '}{self.number:,} {'call' if self.number == 1 else 'calls'}"
 
     def __str__(self) -> str:
         return (

@@ -7,9 +7,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from delex.corpora.pairs import Pair, texts_of
 from delex.errors import DelexError
-from delex.language.bulk import Texts, Work, each_pair
+from delex.language.bulk import Texts
 from delex.masking.policy import LEX, Policy
 from delex.nli.identity import Identity
 from delex.nli.inputs import ModelInput
@@ -43,39 +42,22 @@ class Question(NamedTuple):
     texts: Texts  # masked, and cut to fit the model
     claim: str  # as its user wrote it, for naming the pair in a message
 
-    @classmethod
-    def of(cls, given: ModelInput) -> Self:
-        return cls(given.texts(), given.masked.claim.original)
-
 
 class PromptedModel(NLIModel):
     """A language model that is asked about each pair. A family supplies `ask`."""
 
-    def __init__(self, named: PromptedName) -> None:
-        self._named, self.prompt = named, named.prompt
+    def __init__(
+        self, named: PromptedName, family: str, title: str, source: str, revision: str | None = None
+    ) -> None:
+        self.prompt, self.policy, masking = named.prompt, named.policy, named.policy.name
+        self.outputs = {label: label for label, _ in self.prompt.answers}
+        # The id tells the model from the same one under another prompt.
+        id_ = "+".join(filter(None, (Path(named.source).name, named.prompt_name))) + f"-{masking}"
+        self.identity = Identity(id_, family, title, "", masking, source, revision, prompt=self.prompt)
 
     @abstractmethod
     def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
         """The model's answers, and which of the questions it then read only in part."""
-
-    def identity_as(self, family: str, title: str, source: str, revision: str | None = None) -> Identity:
-        """Build the model's identity, with the prompt in it.
-
-        Its id tells it from the same model under another prompt.
-        """
-        series = "+".join(filter(None, (Path(self._named.source).name, self._named.prompt_name)))
-        masking = self.policy.name
-        return Identity(
-            f"{series}-{masking}", family, title, "", masking, source, revision, prompt=self.prompt
-        )
-
-    @property
-    def outputs(self) -> dict[str, str]:
-        return {label: label for label, _ in self.prompt.answers}
-
-    @property
-    def policy(self) -> Policy:
-        return self._named.policy
 
     @property
     def warning(self) -> str:
@@ -89,17 +71,10 @@ class PromptedModel(NLIModel):
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
         return self.forward_each(inputs, silent).probabilities
 
-    def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
-        """Ask the model about many pairs.
-
-        Each pair goes through `tokenize`, so that it is asked in the same words as it would be alone.
-        """
-        annotated = each_pair(texts_of(pairs), work, "Writing prompts", [self.policy.recognizer])
-        return self.forward_each(map(self.tokenize, annotated), work.progress)
-
     def forward_each(self, inputs: Iterable[ModelInput], progress: Progress) -> Answers:
-        found = [(Question.of(each), bool(each.cuts)) for each in inputs]
-        answers = self.ask([question for question, _ in found], progress)
-        return Answers(
-            answers.probabilities, np.array([is_cut for _, is_cut in found], bool) | answers.is_cut
-        )
+        questions, is_cut = [], []
+        for tokenized in inputs:
+            questions.append(Question(tokenized.texts(), tokenized.masked.claim.original))
+            is_cut.append(bool(tokenized.cuts))
+        answers = self.ask(questions, progress)
+        return Answers(answers.probabilities, np.array(is_cut, bool) | answers.is_cut)

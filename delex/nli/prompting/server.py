@@ -75,9 +75,7 @@ class Server:
         try:
             if not _host(address):
                 raise ValueError
-            direct = dict.fromkeys(
-                ("all://", "http://", "https://")
-            )  # each overrides the environment's proxy
+            direct = dict.fromkeys(("all://", "http://", "https://"))  # overrides the environment's proxies
             client = openai.DefaultHttpxClient(mounts=direct) if _is_local(address) else None
             self._client = openai.OpenAI(
                 api_key=key or "none", base_url=address, max_retries=RETRIES, http_client=client

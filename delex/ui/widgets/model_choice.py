@@ -13,7 +13,7 @@ from delex.errors import DelexError
 from delex.masking.policy import LEX, PSEUDONYMS
 from delex.nli.interface import NLIModel
 from delex.nli.loading import load_model, with_meanings
-from delex.nli.meanings import meant
+from delex.nli.names import meant
 from delex.shipped.recipes import CORPORA, ENCODER, RECIPES
 from delex.ui.offers import Offer, OfferGroup, Offers, is_shipped, offered
 from delex.ui.state import controls, links, visit

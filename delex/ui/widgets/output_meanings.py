@@ -8,7 +8,7 @@ from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
 from delex.display.conditions import SINGLE_SCORE
 from delex.display.text import plain
 from delex.nli.identity import Meanings
-from delex.nli.meanings import SCORE_OUTPUTS
+from delex.nli.names import SCORE_OUTPUTS
 from delex.ui.state import controls
 
 _AS_IT_IS = "(as it is)"

@@ -16,6 +16,7 @@ from delex.language.bulk import Work
 from delex.language.vectors import word_vectors
 from delex.nli.attribution import integrated_gradients
 from delex.nli.attribution.importance import explain
+from delex.nli.families.word_vectors import WordVectorModel
 from delex.nli.interface import METHODS
 from delex.nli.networks.layers import Network, Output, align
 from delex.studies.importance import faithfulness, wording
@@ -49,7 +50,7 @@ class Flag(torch.nn.Module):
 def known():
     model = load_model("da-fever-lex")
     card = replace(model.card, outputs={"supports": "supports", "refutes": "refutes"})
-    return replace(model, stored_card=card, network=HearsNot())
+    return WordVectorModel(card, model.folder, HearsNot())
 
 
 def explained(model, method, target=None):
