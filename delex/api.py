@@ -150,14 +150,15 @@ def evaluate(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredict
     with in_this_process() as work:
         board = scoreboard_of(read, models_from(models, read), work)
     record, rows = scores.record(board), []
-    for each, listed in zip(board.evaluations, record["models"], strict=True):
-        row = {"model": each.model, **each.scores}
+    for evaluation, listed in zip(board.evaluations, record["models"], strict=True):
+        row = {"model": evaluation.model, **evaluation.scores}
         if hard := listed["hard"]:
             row["hard_accuracy"] = hard["accuracy"]
         if gain := listed["gain"]:
             row |= {"gain": gain["value"], "low": gain["low"], "high": gain["high"]}
         rows.append(row | {name: listed[name] for name in ("accuracy_as_answered", "cut")})
-    rows += [{"model": f"always {label}", **found} for label, found in board.evaluations[0].baselines.items()]
+    baselines = board.evaluations[0].baselines
+    rows += [{"model": f"always {label}", **scored} for label, scored in baselines.items()]
     frame = pd.DataFrame(rows)
     frame.attrs["conditions"] = record["conditions"]
     return frame
@@ -184,7 +185,7 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
     """
     loaded, read = model_from(model), all_rows(corpus, ReadOptions())
     with in_this_process() as work:
-        probabilities, found = probabilities_of(read, loaded, work)
+        probabilities, measured = probabilities_of(read, loaded, work)
         texts = loaded.texts_read(read.pairs, work)
     shares = pd.DataFrame(loaded.by_label(probabilities).clip(0, 1), columns=list(loaded.labels), dtype=float)
     given = [
@@ -193,16 +194,16 @@ def predict(corpus: Pairs, model: Model) -> pd.DataFrame:
     frame = pd.DataFrame(given, columns=["id", "claim", "evidence", "label"])
     frame = frame.assign(prediction=shares.idxmax(axis="columns")).join(shares.add_prefix("p_"))
     frame = frame.join(pd.DataFrame(texts, columns=["read_claim", "read_evidence"]))
-    frame.attrs["conditions"] = conditions.record(found)
+    frame.attrs["conditions"] = conditions.record(measured)
     return indexed_like(frame, read)
 
 
 def probabilities_of(corpus: Corpus, model: NLIModel, work: Work) -> tuple[Probabilities, Conditions]:
     """Run a model on every pair, for `predict` and `delex predict`."""
     answers = model.answer(corpus.pairs, work)
-    found = Conditions.of(corpus, model, answers.is_cut, model.names_no_label(answers.probabilities))
-    warn(conditions.cautions(found))
-    return answers.probabilities, found
+    measured = Conditions.of(corpus, model, answers.is_cut, model.names_no_label(answers.probabilities))
+    warn(conditions.cautions(measured))
+    return answers.probabilities, measured
 
 
 def write_report(

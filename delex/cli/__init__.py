@@ -44,9 +44,9 @@ app.add_typer(data.app, name="data")
 @settings_spelt(as_flag)
 def main() -> None:
     logger, messages = logging.getLogger("delex"), Messages()
-    for each in (logger, logging.getLogger("rebuild")):
-        each.setLevel(logging.INFO)
-        each.handlers, each.propagate = [messages], False
+    for package in (logger, logging.getLogger("rebuild")):
+        package.setLevel(logging.INFO)
+        package.handlers, package.propagate = [messages], False
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are removed
     caller = calls.Command()

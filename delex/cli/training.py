@@ -134,7 +134,8 @@ def debias(
     writer_for(out.name)
     remedies, corpus = in_usual_order(remedy), reading.load(file)
     if out.exists():
-        refuse_overwriting(out, [each.path for each in PairReader(source_of(file), reading.options()).files])
+        sources = PairReader(source_of(file), reading.options()).files
+        refuse_overwriting(out, [source.path for source in sources])
     with working(processes) as work:
         write_treated(corpus, remedies, out, work, keep_column or ())
 

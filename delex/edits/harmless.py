@@ -43,7 +43,7 @@ def harmless_edits(pair: Pair) -> list[HarmlessEdit]:
     a pair of two such sides gets no edit.
     """
     claim, evidence = pair.claim.strip(), pair.evidence.strip()
-    found = [
+    edits = [
         HarmlessEdit(
             f"“{words}” put first",
             Pair(_led_by(words, claim) or pair.claim, _led_by(words, evidence) or pair.evidence),
@@ -52,9 +52,9 @@ def harmless_edits(pair: Pair) -> list[HarmlessEdit]:
     ]
     if len(_TOKEN.findall(claim)) <= _READ_WHOLE and (toggled := _with_stop_toggled(claim)):
         title = "Full stop added" if len(toggled) > len(claim) else "Full stop removed"
-        found.insert(0, HarmlessEdit(title, Pair(toggled, _with_stop_toggled(evidence) or pair.evidence)))
+        edits.insert(0, HarmlessEdit(title, Pair(toggled, _with_stop_toggled(evidence) or pair.evidence)))
     unedited = Pair(pair.claim, pair.evidence)
-    return [each for each in found if each.pair != unedited][:HARMLESS_EDITS]
+    return [edit for edit in edits if edit.pair != unedited][:HARMLESS_EDITS]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class HarmlessEdits:
 
     def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
         places = range(len(pairs)) if self.places is None else self.places
-        return [Edit(place, "same", each.pair) for place in places for each in harmless_edits(pairs[place])]
+        return [Edit(place, "same", edit.pair) for place in places for edit in harmless_edits(pairs[place])]
 
 
 def _led_by(words: str, text: str) -> str | None:

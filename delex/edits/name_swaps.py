@@ -49,12 +49,12 @@ class NameSwaps:
 
     def swaps(self, pairs: Sequence[Pair], work: Work) -> tuple[list[Swap], Counter[Doubt]]:
         """The swaps, and how many pairs with such an entity were skipped for each reason."""
-        found, skipped = list[Swap](), Counter[Doubt]()
+        swaps, skipped = list[Swap](), Counter[Doubt]()
         shared = map_pairs(partial(entities_of, types=[self.type], shared=True), texts_of(pairs), work)
         for place, entities in enumerate(shared):
             if not entities:
                 continue
-            entity = next((each for each in entities if not each.doubt), entities[0])
+            entity = next((other for other in entities if not other.doubt), entities[0])
             order = np.random.default_rng(lot(*entity.texts)).permutation(len(self.names))
             name = next(filter(entity.suits, (self.names[index] for index in order)), None)
             if entity.doubt or not name:
@@ -62,8 +62,8 @@ class NameSwaps:
             elif not entity.has_room_for(name):
                 skipped["too long"] += 1
             else:
-                found += [Swap(place, entity, name, sides) for sides in EXPECTED]
-        return found, skipped
+                swaps += [Swap(place, entity, name, sides) for sides in EXPECTED]
+        return swaps, skipped
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class _Swapper:
         self._pairs, self._found = pairs, map_pairs(_candidates, texts_of(pairs), work)
         reserved = {name for names in REPLACEMENT_NAMES.values() for name in names}
         self._names: dict[str, list[str]] = defaultdict(list)  # by label, so that a title stays a title
-        for entity in (each.entity for index in random_order(pairs) for each in self._found[index]):
+        for entity in (candidate.entity for index in random_order(pairs) for candidate in self._found[index]):
             if entity.name not in reserved:
                 self._names[entity.label].append(entity.name)
 
@@ -106,7 +106,7 @@ class _Swapper:
         rows: dict[Meaning, list[Edit]] = {Meaning.NEITHER: [], Meaning.NOT_SUPPORTS: []}
         for index in random_order(self._pairs, 1).tolist():
             meaning, candidates = meaning_of(str(self._pairs[index].label)), self._found[index]
-            subjects = [each for each in candidates if each.is_subject]
+            subjects = [candidate for candidate in candidates if candidate.is_subject]
             if (
                 subjects
                 and meaning in (Meaning.SUPPORTS, Meaning.REFUTES)

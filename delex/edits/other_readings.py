@@ -39,17 +39,17 @@ class Reading(NamedTuple):
 
 def other_readings(pair: AnnotatedPair, corrections: Sequence[Correction] = ()) -> list[Reading]:
     """The plausible readings that the masker did not choose, the likeliest first. What a user corrected has none."""
-    found: list[Reading] = []
+    readings: list[Reading] = []
     for side, mentioned in enumerate(find_entities(pair, OANER, corrections)):
         if any(isinstance(mention, Name) for mention, _ in mentioned):
             text = (pair.claim, pair.evidence)[side]
             scores = tagger().scores(text.text, text.tokens)
             places, labels = softmax(scores.places, axis=1), log_softmax(scores.labels, axis=1)
-            found += _of_single_names(side, text, mentioned, places, labels)
-            found += _whole_names(side, text, mentioned, places, labels)
-    corrected = {each.words for each in corrections}
+            readings += _of_single_names(side, text, mentioned, places, labels)
+            readings += _whole_names(side, text, mentioned, places, labels)
+    corrected = {fix.words for fix in corrections}
     likeliest: dict[Correction, Reading] = {}
-    for reading in sorted(found, key=lambda each: -each.probability):
+    for reading in sorted(readings, key=lambda each: -each.probability):
         if reading.probability >= _PLAUSIBLE and reading.correction.words not in corrected:
             likeliest.setdefault(reading.correction, reading)
     return list(likeliest.values())
@@ -64,7 +64,7 @@ def _of_single_names(
             continue
         where, words = (side, mention.start, mention.end), text.text[mention.start : mention.end]
         tokens = list(mentions_in(text).under(mention.start, mention.end))
-        second, share = next(each for each in _types(labels[tokens]) if each[0] != entity.type)
+        second, share = next(typed for typed in _types(labels[tokens]) if typed[0] != entity.type)
         is_known = second == mention.known_as and not mention.is_nationality  # to the lexicon, as that type
         yield Reading("type", Correction("type", words, second), *where, max(share, 0.5 if is_known else 0))
         if all(mention.plain):
@@ -92,7 +92,7 @@ def _whole_names(
             continue
         start, end = tokens[named[0]].start, tokens[named[-1]].end
         pieces = [mention for mention, _ in mentioned if mention.start < end and start < mention.end]
-        if pieces and not any(each.start <= start and end <= each.end for each in pieces):
+        if pieces and not any(piece.start <= start and end <= piece.end for piece in pieces):
             whole = Correction("type", text.text[start:end], _types(labels[named])[0][0])
             yield Reading("whole name", whole, side, start, end, probability)
 

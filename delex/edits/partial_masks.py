@@ -141,7 +141,7 @@ def _can_be_one(first: Unit, second: Unit, are_both_needed: bool) -> bool:
     if one and other:
         return are_both_needed and not one.isdisjoint(other)
     is_same = _is_spelt_like if len(types) == 1 else str.__eq__  # a people is no spelling of its place
-    extra = [word for word in long if not any(is_same(word, each) for each in short)]
+    extra = [word for word in long if not any(is_same(word, other) for other in short)]
     if len(long) - len(extra) < len(short):
         return False
     if types == {"person"} or not extra:

@@ -28,10 +28,11 @@ def with_real_names(
 
     There are none if a swap would change more than the names, as when their type is in doubt, or a word of one would stay.
     """
-    if any(each.probability > 1 - SURE and each.among(units) for each in other_readings(pair, corrections)):
+    readings = other_readings(pair, corrections)
+    if any(reading.probability > 1 - SURE and reading.among(units) for reading in readings):
         return []
     known = entities_of(pair, corrections)
-    entities = [next((each for each in known if _is_unit(each, unit)), None) for unit in units]
+    entities = [next((entity for entity in known if _is_unit(entity, unit)), None) for unit in units]
     names: list[list[str]] = []
     for entity in entities:
         if entity is None or entity.doubt in ("word left", "other given name"):
@@ -42,9 +43,9 @@ def with_real_names(
     trials = []
     for chosen in zip(*names, strict=False):
         changes = [
-            each.changes(name, "both") for each, name in zip(filter(None, entities), chosen, strict=True)
+            entity.changes(name, "both") for entity, name in zip(filter(None, entities), chosen, strict=True)
         ]
-        sides = [sorted(change for each in changes for change in each[side]) for side in (0, 1)]
+        sides = [sorted(change for by_side in changes for change in by_side[side]) for side in (0, 1)]
         texts = list(map(replaced, (pair.claim.text, pair.evidence.text), sides))
         are_apart = all(first[1] <= second[0] for side in sides for first, second in pairwise(side))
         is_left = any(places_of(word, texts) for unit in units for word in _own_words(unit))
@@ -60,7 +61,7 @@ def _own_words(unit: Unit) -> list[str]:
 
 def _is_unit(entity: Swappable, unit: Unit) -> bool:
     side = 0 if unit.spans[0] else 1
-    return any(each.side == side and overlaps(each[1:3], [unit.first]) for each in entity.mentions)
+    return any(mention.side == side and overlaps(mention[1:3], [unit.first]) for mention in entity.mentions)
 
 
 def _names_like(entity: Swappable) -> list[str]:

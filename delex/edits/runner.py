@@ -98,7 +98,7 @@ class EditedPairs:
         pairs, work = [edit.pair for edit in self.edits], replace(work, store=_Scratch(work.store))
         if not model.runs:
             return texts_of(pairs)
-        return [each.texts() for each in self._inputs(model, pairs, work)]
+        return [tokenized.texts() for tokenized in self._inputs(model, pairs, work)]
 
     def _answers(self, model: NLIModel, work: Work) -> Answers:
         """Ask a model about all the pairs in one call.
@@ -108,14 +108,14 @@ class EditedPairs:
         if not model.runs or model.policy.masks_nothing or not any(self.corrections.values()):
             return model.answer(self.pairs, work)
         inputs = self._inputs(model, self.pairs, work)
-        return Answers(model.predict_proba(inputs), np.array([bool(each.cuts) for each in inputs]))
+        return Answers(model.predict_proba(inputs), np.array([bool(tokenized.cuts) for tokenized in inputs]))
 
     def _inputs(self, model: NLIModel, pairs: Sequence[Pair], work: Work) -> list[ModelInput]:
         texts = texts_of(pairs)
         annotated = each_pair(texts, work, "Masking pairs", [model.policy.recognizer])
         return [
-            model.tokenize(pair, mask_pair(pair, model.policy, self.corrections.get(each, ())))
-            for each, pair in zip(texts, annotated, strict=True)
+            model.tokenize(pair, mask_pair(pair, model.policy, self.corrections.get(typed, ())))
+            for typed, pair in zip(texts, annotated, strict=True)
         ]
 
 

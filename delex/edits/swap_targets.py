@@ -31,16 +31,18 @@ class EntityMention(NamedTuple):
     side: int
     mention: Mention
     entity: Entity
+    words: str
     tokens: Sequence[Token]  # of the whole text
     own: range
 
     @classmethod
     def of(cls, pair: AnnotatedPair, side: int, mention: Mention, entity: Entity) -> "EntityMention":
-        tokens = (pair.claim, pair.evidence)[side].tokens
+        text = (pair.claim, pair.evidence)[side]
+        tokens, words = text.tokens, text.text[mention.start : mention.end]
         first, stop = (
             bisect_left(tokens, at, key=attrgetter("start")) for at in (mention.start, mention.end)
         )
-        return cls(side, mention, entity, tokens, range(min(first, stop - 1), stop))
+        return cls(side, mention, entity, words, tokens, range(min(first, stop - 1), stop))
 
     @property
     def stretch(self) -> Stretch:
@@ -66,7 +68,7 @@ def entities_of(
         shared: Whether to return only those that both sides name.
         called: If given, only the entities with this tag, or with these words in their name, are returned.
     """
-    corrections = [each for each in corrections if each.action != "show"]
+    corrections = [fix for fix in corrections if fix.action != "show"]
     masked, mentioned = mask_pair(pair, OANER, corrections), find_entities(pair, OANER, corrections)
     by_tag: dict[Tag, list[EntityMention]] = defaultdict(list)
     for side, text in enumerate((masked.claim, masked.evidence)):
@@ -79,16 +81,13 @@ def entities_of(
         return by_tag[tag][0].side != by_tag[tag][-1].side
 
     def is_called(tag: Tag) -> bool:
-        names = (
-            (pair.claim, pair.evidence)[e.side].text[e.mention.start : e.mention.end] for e in by_tag[tag]
-        )
-        return called.casefold() == str(tag) or called.casefold() in max(names, key=len).casefold()
+        name = max((located.words for located in by_tag[tag]), key=len)
+        return called.casefold() == str(tag) or called.casefold() in name.casefold()
 
+    ranked = sorted(by_tag, key=lambda tag: (tag.type not in REPLACEMENT_NAMES, not is_on_both_sides(tag)))
     wanted = [
         tag
-        for tag in sorted(
-            by_tag, key=lambda tag: (tag.type not in REPLACEMENT_NAMES, not is_on_both_sides(tag))
-        )
+        for tag in ranked
         if (not types or tag.type in types) and (not shared or is_on_both_sides(tag)) and is_called(tag)
     ]
     if not wanted:
@@ -100,15 +99,15 @@ def entities_of(
 
 def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
     """Find a pair's entity by any words of its name or by its tag. With no `words`, it is the first entity."""
-    if found := entities_of(pair, called=words or ""):
-        return found[0]
+    if entities := entities_of(pair, called=words or ""):
+        return entities[0]
     names = ", ".join(entity.name for entity in entities_of(pair))
     raise DelexError(f"No such name was found in the pair. It has: {names or 'none'}.")
 
 
 def _is_surely_of_its_type(named: Sequence[EntityMention]) -> bool:
     """Whether the tagger is sure of the entity's type at one mention, and of another type at none."""
-    names = [each.mention for each in named if isinstance(each.mention, Name)]
+    names = [located.mention for located in named if isinstance(located.mention, Name)]
     is_corrected = len(names) < len(named)  # the user said what it is
     return is_corrected or {name.type for name in names if name.confidence >= SURE} == {named[0].entity.type}
 
@@ -124,7 +123,8 @@ class _Names:
         corrections: Sequence[Correction],
     ) -> None:
         self._texts, self._by_tag = (pair.claim.text, pair.evidence.text), by_tag
-        self._corrections, self._all = corrections, [each for named in by_tag.values() for each in named]
+        self._corrections = corrections
+        self._all = [located for named in by_tag.values() for located in named]
         self._words: dict[Entity, list[DistinctiveWord]] = defaultdict(list)
         for word in words:
             for entity in dict.fromkeys(use.entity for use in word.uses if use.entity):
@@ -137,25 +137,25 @@ class _Names:
             for side, token in tokens
             if token.text[0].isupper() or (token.usage == "name" and token.text[0].isalpha())
         ]
-        in_mentions = (self._texts[each.side][each.mention.start : each.mention.end] for each in self._all)
+        in_mentions = (located.words for located in self._all)
         rare = (token.text for _, token, _ in self._namelike if token.usage != "common")
         self._taken = frozenset(name_words(" ".join([*in_mentions, *rare])))
         pronouns = {PRONOUNS[said] for _, token in tokens if (said := token.text.lower()) in PRONOUNS}
         self._only_gender = pronouns.pop() if len(pronouns) == 1 else None
-        self._set_apart = {place for each in corrections for place in each.places_in(self._texts)}
+        self._set_apart = {place for fix in corrections for place in fix.places_in(self._texts)}
 
     def swappable(self, tag: Tag, gender_of: Mapping[Key, Gender | None]) -> Swappable:
         """The entity with this tag. `gender_of` is what `genders` found in the pair."""
         named = self._by_tag[tag]
-        entity, mentions = named[0].entity, [each.stretch for each in named]
+        entity, mentions = named[0].entity, [located.stretch for located in named]
         all_words, gender = self._words[entity], gender_of.get(entity.key)
         # In "University of Warsaw" the name is the whole, so "Warsaw" elsewhere is no part of it.
         is_its_words = tag.type == "person" or any(
-            use[:3] == each[:3] for word in all_words for use in word.uses for each in mentions
+            use[:3] == mention[:3] for word in all_words for use in word.uses for mention in mentions
         )
 
         def is_replaced(use: WordOccurrence) -> bool:
-            if any(each.holds(use) for each in mentions):
+            if any(mention.holds(use) for mention in mentions):
                 return True
             if use.form == "initial" or (use.side, use.start) in self._set_apart:
                 return False
@@ -167,7 +167,7 @@ class _Names:
         if entity.key in gender_of and not gender:  # the pair speaks of this name as both "he" and "she"
             doubt = doubt or "no name fits"
         gender = (gender or self._only_gender) if tag.type == "person" else None
-        names = [each.mention for each in named if isinstance(each.mention, Name)]
+        names = [located.mention for located in named if isinstance(located.mention, Name)]
         label = max(names, key=attrgetter("confidence")).label if names and tag.type == "misc" else tag.type
         return Swappable(
             self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections, label
@@ -184,7 +184,7 @@ class _Names:
                 yield "type"  # "Michael Jordan" and "Jordan", which may be the country
         if entity.type != "person" and any(use.entity and use.entity.type == "person" for use in uses):
             yield "type"  # "Paris", beside "Paris Hilton"
-        if self._leaves_a_word([each.stretch for each in named], self._words[entity], uses):
+        if self._leaves_a_word([located.stretch for located in named], self._words[entity], uses):
             yield "word left"
         if entity.type == "person" and self._has_other_given_name(words):
             yield "other given name"
@@ -201,7 +201,7 @@ class _Names:
         }
         stems = tuple(word for word in own if len(word) >= _STEM)
         stretches = [*mentions, *(Stretch(*use[:3]) for use in replaced)]
-        gone = {(each.side, at) for each in stretches for at in range(each.start, each.end)}
+        gone = {(stretch.side, at) for stretch in stretches for at in range(stretch.start, stretch.end)}
         return any(
             gone.isdisjoint((side, at) for at in range(token.start, token.end))
             for side, token, word in self._namelike
@@ -220,7 +220,7 @@ class _Names:
         surnames = [use for word in in_claim if word.role == "surname" for use in word.uses if use.side]
         starts = {use[:2] for word in in_claim for use in word.uses}
         return any(
-            each.stretch[:2] not in starts and any(map(each.stretch.holds, surnames))
-            for each in self._all
-            if each.entity.type == "person" and each.tokens[each.own.start].text not in PARTICLES
+            other.stretch[:2] not in starts and any(map(other.stretch.holds, surnames))
+            for other in self._all
+            if other.entity.type == "person" and other.tokens[other.own.start].text not in PARTICLES
         )

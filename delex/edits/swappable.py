@@ -86,7 +86,8 @@ class Swappable:
         """
         words, old = name_words(name), [name_words(self._text(mention)) for mention in self.mentions]
         is_own = name not in REPLACEMENT_NAMES.get(self.tag.type, ())
-        is_another = is_own and self.admits(name) and not any(each <= words or words <= each for each in old)
+        is_a_form = any(form <= words or words <= form for form in old)
+        is_another = is_own and self.admits(name) and not is_a_form
         forms = {use.form for word in self.words for use in word.uses}
         has_forms = name in NATIONALITIES or forms.isdisjoint(("nationality", "people"))
         agrees = self.gender in (None, GENDERS.get(name, self.gender))
@@ -119,14 +120,14 @@ class Swappable:
         is_word_by_word = (
             self.tag.type == "person" and self.words and (len(name.split()) > 1 or self._has_namesake())
         )
-        found: Changes = [], []
+        changes: Changes = [], []
         for side, start, end, new in self._by_word(name) if is_word_by_word else self._whole(name):
             if sides == "both" or not side:
                 text = self.texts[side]
                 is_shouted = text.isupper() and self.tag.type == "person"
                 new = new.lower() if text[start:end].islower() else new.upper() if is_shouted else new
-                found[side].extend([*_agreeing_article(text, start, new), (start, end, new)])
-        return sorted(found[0]), sorted(found[1])
+                changes[side].extend([*_agreeing_article(text, start, new), (start, end, new)])
+        return sorted(changes[0]), sorted(changes[1])
 
     def corrections_with(self, name: str, sides: Sides, is_typed: bool = False) -> list[Correction]:
         """The corrections of the swapped pair. What one said of the old name, it also says of the new one.
@@ -142,11 +143,15 @@ class Swappable:
             fixes.after_edit(self.corrections, self.texts, after, renamed),
             strict=True,
         )
-        carried = [each for old_and_new in both for each in old_and_new if each]
+        carried = [fix for old_and_new in both for fix in old_and_new if fix]
         return list(dict.fromkeys([*carried, *(_as_one_entity(spelt, self.tag.type) if is_typed else ())]))
 
     def _text(self, stretch: Stretch | WordOccurrence) -> str:
         return self.texts[stretch.side][stretch.start : stretch.end]
+
+    def _mention_with(self, use: WordOccurrence) -> Stretch | None:
+        """The mention of this entity that holds a word, unless the word stands elsewhere."""
+        return next((mention for mention in self.mentions if mention.holds(use)), None)
 
     def _edited(self, name: str, sides: Sides) -> tuple[str, str]:
         claim, evidence = map(replaced, self.texts, self.changes(name, sides))
@@ -163,7 +168,7 @@ class Swappable:
         people = NATIONALITIES.get(name)
         forms = {"plain": name, "nationality": people, "people": people and f"{people}s"}
         for use in (use for word in self.words for use in word.uses):
-            if (new := forms.get(use.form)) and not any(each.holds(use) for each in self.mentions):
+            if (new := forms.get(use.form)) and not self._mention_with(use):
                 yield use.side, use.start, use.end, new
 
     def _by_word(self, name: str) -> Iterator[tuple[int, int, int, str]]:
@@ -174,12 +179,12 @@ class Swappable:
         one word serves as the surname.
         """
         uses = self._uses()
-        in_mentions = ([number for use, number in uses if each.holds(use)] for each in self.mentions)
+        in_mentions = ([number for use, number in uses if mention.holds(use)] for mention in self.mentions)
         lead = next((numbers for numbers in in_mentions if len(set(numbers)) > 1), None)
         given, surname, generation = _parts(name)
         if lead is None:  # it is only ever called by one word
             for use, _ in uses:
-                is_alone = any(each.holds(use) for each in self.mentions) or not use.entity
+                is_alone = self._mention_with(use) or not use.entity
                 yield use.side, use.start, use.end, name if is_alone else surname
             return
 
@@ -222,17 +227,15 @@ class Swappable:
 
     def _is_in_a_relatives_name(self, number: int) -> bool:
         """Whether a word of the name also stands in the name of another person."""
-        return any(
-            use.entity and use.entity.type == "person" and not any(each.holds(use) for each in self.mentions)
-            for use in self.words[number].uses
-        )
+        uses = self.words[number].uses
+        return any(use.entity and use.entity.type == "person" and not self._mention_with(use) for use in uses)
 
     def _runs(self, uses: Sequence[tuple[WordOccurrence, int]]) -> list[list[tuple[WordOccurrence, int]]]:
         """Group a name's word occurrences into runs, each of which spells one form of the name."""
         runs = [[uses[0]]]
         for (before, _), (use, number) in pairwise(uses):
             gap = self.texts[use.side][before.end : use.start]
-            is_one_mention = any(each.holds(before) and each.holds(use) for each in self.mentions)
+            is_one_mention = any(mention.holds(before) and mention.holds(use) for mention in self.mentions)
             if is_one_mention or (before.side == use.side and gap == " "):
                 runs[-1].append((use, number))
             else:
@@ -241,16 +244,16 @@ class Swappable:
 
     def _particle_before(self, use: WordOccurrence, before: WordOccurrence | None) -> int:
         """Where a word starts, with the "van" or "de la" that goes with it."""
-        mention = next((each for each in self.mentions if each.holds(use)), None)
+        mention = self._mention_with(use)
         start = before.end if before else mention.start if mention else use.start
-        found = _PARTICLES_BEFORE.search(self.texts[use.side], start, use.start)
-        return found.start() if found else use.start
+        particles = _PARTICLES_BEFORE.search(self.texts[use.side], start, use.start)
+        return particles.start() if particles else use.start
 
     def _spare_words(self, name: str) -> dict[int, str]:
         """Choose for each word one of our given names or surnames that is new to the pair: a middle name needs one."""
         gender, taken = GENDERS.get(name, self.gender), self.taken | name_words(name)
-        ours = [each for each in GENDERS if gender in (None, GENDERS[each])]
-        free = [each.split() for each in ours if taken.isdisjoint(name_words(each))] or [name.split()]
+        ours = [person for person in GENDERS if gender in (None, GENDERS[person])]
+        free = [person.split() for person in ours if taken.isdisjoint(name_words(person))] or [name.split()]
         pairs = zip(self.words, cycle(free), strict=False)
         return {
             number: spare[-1 if word.role == "surname" else 0] for number, (word, spare) in enumerate(pairs)
@@ -280,7 +283,7 @@ def split_names(typed: str) -> list[str]:
 
 def _parts(name: str) -> tuple[str, str, str]:
     """A person's name as its given names, its surname with any particles, and an ending such as ", Jr."."""
-    ending = next((found[0] for found in _GENERATION.finditer(name) if found.end() == len(name)), "")
+    ending = next((match[0] for match in _GENERATION.finditer(name) if match.end() == len(name)), "")
     words = name.removesuffix(ending).split()
     if len(words) < 2:  # "Elizabeth II"
         words, ending = name.split(), ""
@@ -292,10 +295,10 @@ def _parts(name: str) -> tuple[str, str, str]:
 
 def _agreeing_article(text: str, start: int, new: str) -> list[Replacement]:
     """The change of "a" to "an", or back, that the new words call for."""
-    if found := _INDEFINITE.search(text, max(start - 4, 0), start):
-        article = found[0][0] + ("n" if _VOWEL_SOUND.match(new) else "")
-        if article != found[0]:
-            return [(found.start(), found.end(), article)]
+    if before := _INDEFINITE.search(text, max(start - 4, 0), start):
+        article = before[0][0] + ("n" if _VOWEL_SOUND.match(new) else "")
+        if article != before[0]:
+            return [(before.start(), before.end(), article)]
     return []
 
 

@@ -22,7 +22,6 @@ Position = Literal["start", "verb", "end"]
 
 _CLOSING = regex.compile(r"[\s.!?]*$")
 _WORDS_BEFORE, _WORDS_AFTER = regex.compile(r"(?r)(?:\w+ )*"), regex.compile(r"(?: \w+)*")
-_VERB: Position = "verb"
 _READ = 200  # texts, to see how a term is used
 
 
@@ -35,16 +34,14 @@ def usual_place(term: str, texts: Sequence[str], extends: bool) -> tuple[str, Po
     if extends and len(matches) >= MIN_CLAIMS:
         before = [_WORDS_BEFORE.match(m.string, endpos=m.start())[0].lower().split()[::-1] for m in matches]
         after = [_WORDS_AFTER.match(m.string, m.end())[0].lower().split() for m in matches]
-        return usual_place(
-            " ".join([*_common_start(before)[::-1], term, *_common_start(after)]), texts, False
-        )
+        extended = " ".join([*_common_start(before)[::-1], term, *_common_start(after)])
+        return usual_place(extended, texts, extends=False)
     spellings = Counter(m[0] if m.start() else term[0] + m[0][1:] for m in matches)
     positions = Counter[Position](
         "start" if not m.start() else "end" if _CLOSING.match(m.string, m.end()) else "verb" for m in matches
     )
-    return max(spellings or [term], key=spellings.__getitem__), max(
-        positions or [_VERB], key=positions.__getitem__
-    )
+    spelling = max(spellings, key=spellings.__getitem__, default=term)
+    return spelling, max(positions, key=positions.__getitem__, default="verb")
 
 
 def _common_start(lists: Sequence[list[str]]) -> list[str]:
@@ -60,12 +57,12 @@ class TermInsertion:
     position: Position
 
     def edits(self, pairs: Sequence[Pair], work: Work) -> list[Edit]:
-        found = []
+        edits = []
         for place, pair in enumerate(each_pair(texts_of(pairs), work, "")):
             claim = pair.claim.text if self.side == "evidence" else self._inserted(pair.claim)
             evidence = pair.evidence.text if self.side == "claim" else self._inserted(pair.evidence)
-            found.append(Edit(place, "unknown", Pair(claim[:MAX_CHARACTERS], evidence[:MAX_CHARACTERS])))
-        return found
+            edits.append(Edit(place, "unknown", Pair(claim[:MAX_CHARACTERS], evidence[:MAX_CHARACTERS])))
+        return edits
 
     def _inserted(self, text: AnnotatedText) -> str:
         """The text with the words inserted.

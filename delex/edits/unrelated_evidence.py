@@ -37,9 +37,9 @@ class UnrelatedEvidence:
         moved = self._with_other_evidence(pairs, work)
         hidden = map_pairs(_with_pseudonyms, texts_of(moved.values()), work)
         return [
-            Edit(place, "not supported", each)
+            Edit(place, "not supported", edited)
             for (place, pair), texts in zip(moved.items(), hidden, strict=True)
-            for each in (pair, Pair(*texts))
+            for edited in (pair, Pair(*texts))
         ]
 
     def _with_other_evidence(self, pairs: Sequence[Pair], work: Work) -> dict[int, Pair]:
@@ -51,7 +51,7 @@ class UnrelatedEvidence:
         texts = sorted(filter(str.strip, used_by), key=lot)
         words_in = cache(lambda text: frozenset(_WORD.findall(fold(text))))
         own = map_pairs(_telling_words, texts_of(pairs[place] for place in self.places), work)
-        found = {}
+        moved = {}
         # Each claim starts at a text of its own, so that few claims come to share one.
         starts = random_order(pairs[place] for place in self.places).argsort()
         for place, (names, words), start in zip(self.places, own, starts, strict=True):
@@ -65,8 +65,8 @@ class UnrelatedEvidence:
             ]
             if unrelated:
                 shared = [len(words & words_in(text)) for text in unrelated]
-                found[place] = Pair(claim, unrelated[int(np.argmin(shared))])
-        return found
+                moved[place] = Pair(claim, unrelated[int(np.argmin(shared))])
+        return moved
 
 
 def _telling_words(pair: AnnotatedPair) -> tuple[set[str], set[str]]:

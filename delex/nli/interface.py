@@ -156,8 +156,8 @@ class NLIModel(ABC):
         if not pairs:
             return Answers(np.zeros((0, len(self.outputs)), np.float32), np.zeros(0, bool))
         with Job(len(pairs)):
-            found = self.forward_corpus(pairs, work)
-        return replace(found, probabilities=self.checked(found.probabilities, len(pairs)))
+            answers = self.forward_corpus(pairs, work)
+        return replace(answers, probabilities=self.checked(answers.probabilities, len(pairs)))
 
     def probabilities(self, pairs: Sequence[Pair], work: Work) -> Probabilities:
         """Return only the probabilities of `answer(pairs, work)`, of shape (pairs, outputs)."""
@@ -302,21 +302,21 @@ def checked_probabilities(given: object, pairs: int, outputs: Sequence[str], nam
     try:
         if isinstance(given, list | Tensor):
             given = [row.tolist() if isinstance(row, Tensor) else row for row in given]
-        found = np.asarray(given, np.float32)
+        array = np.asarray(given, np.float32)
     except (TypeError, ValueError, RuntimeError):
         fault = f"it returned {reprlib.repr(given)}"
     else:
-        if found.shape != (pairs, len(outputs)):
-            fault = f"for {pairs:,} pairs it returned an array of shape {found.shape}"
-        elif not np.isfinite(found).all():
+        if array.shape != (pairs, len(outputs)):
+            fault = f"for {pairs:,} pairs it returned an array of shape {array.shape}"
+        elif not np.isfinite(array).all():
             raise DelexError(
                 f"{name} returned values that are not numbers (NaN), so its answers mean nothing. Its weights may "
                 "be damaged, or its training may have diverged. Copy or train it again, or use another model."
             )
-        elif (is_bad := (found.min(1) < 0) | (abs(found.sum(1) - 1) > 0.01)).any():
-            fault = f"it returned {found[is_bad][0].astype(float).round(3).tolist()}. If those are logits, apply softmax"
+        elif (is_bad := (array.min(1) < 0) | (abs(array.sum(1) - 1) > 0.01)).any():
+            fault = f"it returned {array[is_bad][0].astype(float).round(3).tolist()}. If those are logits, apply softmax"
         else:
-            return found
+            return array
     raise DelexError(
         f"{name} must return, for each pair, {len(outputs)} probabilities that sum to 1, in the order "
         f"{', '.join(outputs)}. But {fault}."

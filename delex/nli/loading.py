@@ -89,43 +89,44 @@ def load_models(
         columns: the column of predictions in those files: one for all, or one for each. By default it is found.
         id_column: their column of ids. "" matches their rows by order.
     """
-    files = [place for place, each in enumerate(given) if _is_table(each)]
+    files = [place for place, model in enumerate(given) if _is_table(model)]
     if columns and len(columns) not in (1, len(files)):
         raise DelexError(f"Give {setting('prediction_column')} once, or once for each file of predictions.")
     chosen, corpus_id = dict(zip(files, [*columns] * len(files), strict=False)), corpus and corpus.columns.id
 
-    def load(place: int, each: Given) -> NLIModel:
-        if isinstance(each, NLIModel):
-            return each
+    def load(place: int, named: Given) -> NLIModel:
+        if isinstance(named, NLIModel):
+            return named
         if place not in files:
-            return load_model(each)
-        is_frame = isinstance(each, pd.DataFrame)
-        file, meanings = ("", ()) if is_frame else split_meanings(each)
-        source = (
-            frame_source(each, f"predictions {place + 1}") if is_frame else Source(Path(file).expanduser())
-        )
-        table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
-        if is_frame and corpus and not table.id_column:
-            source = frame_source(in_corpus_order(each, corpus, source.name), source.name)
-            table = read_answers(source, chosen.get(place), id_column, corpus_id or None)
+            return load_model(named)
+        how = chosen.get(place), id_column, corpus_id or None
+        if isinstance(named, pd.DataFrame):
+            table = read_answers(source := frame_source(named, f"predictions {place + 1}"), *how)
+            if corpus and not table.id_column:
+                source = frame_source(in_corpus_order(named, corpus, source.name), source.name)
+                table = read_answers(source, *how)
+            return predictions_model(source, table, corpus)
+        file, meanings = split_meanings(named)
+        table = read_answers(source := Source(Path(file).expanduser()), *how)
         model = predictions_model(source, table, corpus, meanings)
-        is_repeated = not is_frame and [str(given[other]) for other in files].count(str(each)) > 1
+        is_repeated = [str(given[other]) for other in files].count(str(named)) > 1
         return model.renamed(f"{model.name}: {table.prediction_column}") if is_repeated else model
 
-    return with_distinct_names([load(place, each) for place, each in enumerate(given)])
+    return with_distinct_names([load(place, named) for place, named in enumerate(given)])
 
 
 def with_distinct_names(models: Sequence[NLIModel]) -> list[NLIModel]:
     """Rename models that share a name after their folders, as in "run1/preds.csv", or else as "NAME (2)"."""
-    found: list[NLIModel] = []
+    distinct: list[NLIModel] = []
     for place, model in enumerate(models, 1):
-        sources = [each.identity.source for each in models if each.name == model.name]
+        sources = [other.identity.source for other in models if other.name == model.name]
         name = model.name
         if not model.runs and len(set(sources)) == len(sources) > 1:
             whole = list(map(os.path.abspath, sources))
             name = Path(os.path.relpath(model.identity.source, os.path.commonpath(whole))).as_posix()
-        found.append(model.renamed(f"{name} ({place})" if name in (each.name for each in found) else name))
-    return found
+        is_taken = any(other.name == name for other in distinct)
+        distinct.append(model.renamed(f"{name} ({place})" if is_taken else name))
+    return distinct
 
 
 def _is_table(given: Given) -> bool:

@@ -20,17 +20,17 @@ def split_meanings(name: str | Path) -> tuple[str, Meanings]:
     They may come before or after a masking. A file or folder that exists is never split.
     """
     whole = str(name)
-    found = _MEANINGS.search(whole)
-    if not found or any(
-        Path(each).expanduser().exists() for each in (whole, whole.partition(":")[2]) if "#" in each
+    match = _MEANINGS.search(whole)
+    if not match or any(
+        Path(path).expanduser().exists() for path in (whole, whole.partition(":")[2]) if "#" in path
     ):
         return whole, ()
-    meanings = tuple((output, own_label(label) or "") for output, label in parse_label_map(found[1]).items())
+    meanings = tuple((output, own_label(label) or "") for output, label in parse_label_map(match[1]).items())
     if not all(label for _, label in meanings):
         raise DelexError(
             f"In {whole}, an output is given no label. Write them as in NAME#0=supports,1=refutes."
         )
-    return whole[: found.start()] + whole[found.end() :], meanings
+    return whole[: match.start()] + whole[match.end() :], meanings
 
 
 def meant(output: str, meanings: Meanings) -> str:
@@ -47,7 +47,7 @@ def split_masking(name: str | Path) -> tuple[str, Policy | None]:
     """
     whole = str(name)
     is_folder = any(
-        Path(each).expanduser().is_dir() for each in (whole, whole.partition(":")[2]) if "@" in each
+        Path(path).expanduser().is_dir() for path in (whole, whole.partition(":")[2]) if "@" in path
     )
     splits = [
         (whole[:place], whole[place + 1 :]) for place, letter in enumerate(whole) if letter == "@" and place

@@ -98,11 +98,11 @@ def users_models() -> Path:
 
 def model_folders() -> dict[str, Path]:
     """Shipped models and the user's own, by name."""
-    found: list[Path] = []
+    folders: list[Path] = []
     for root in (users_models(), paths.SHIPPED):
         paths.recover(root)
-        found += (card.parent for card in root.glob(f"*/{CARD}"))
-    return dict(sorted({folder.name: folder for folder in found}.items()))
+        folders += (card.parent for card in root.glob(f"*/{CARD}"))
+    return dict(sorted({folder.name: folder for folder in folders}.items()))
 
 
 def find_model(name: str | Path) -> Path:

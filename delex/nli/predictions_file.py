@@ -63,17 +63,17 @@ class PredictionsFile(NLIModel):
 
     def answer_rows(self, corpus: Corpus, work: Work) -> tuple[Corpus, Answers]:
         rows = zip(corpus.ids, corpus.pairs, strict=True)
-        found = [self.answers.get(id_) or self.answers.get(pair_id(pair)) for id_, pair in rows]
-        if not (answers := list(filter(None, found))):
+        by_row = [self.answers.get(id_) or self.answers.get(pair_id(pair)) for id_, pair in rows]
+        if not (answers := list(filter(None, by_row))):
             raise DelexError(
                 f"No pair of {corpus.name} has a prediction. Its ids look like: {', '.join(corpus.ids[:3])}. "
                 f"Choose its id column with {setting('id_column')}, or load predictions with these ids."
             )
-        answered = corpus.keeping([place for place, answer in enumerate(found) if answer])
+        answered = corpus.keeping([place for place, answer in enumerate(by_row) if answer])
         return answered, Answers(self._given(answers), None, self._stated(answers))
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        pairs = [Pair(each.masked.claim.original, each.masked.evidence.original) for each in inputs]
+        pairs = [Pair(read.masked.claim.original, read.masked.evidence.original) for read in inputs]
         return self.forward_corpus(pairs, Work()).probabilities
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
@@ -108,7 +108,7 @@ class PredictionsFile(NLIModel):
         keys = {key for answer in answers for key in answer.probabilities}
         columns = [_key_for(label, keys) for label in self.outputs]
         given = np.array(
-            [[each.probabilities.get(key, np.nan) for key in columns] for each in answers], np.float32
+            [[answer.probabilities.get(key, np.nan) for key in columns] for answer in answers], np.float32
         )
         return np.where(np.nansum(given, 1, keepdims=True) >= _WHOLE, np.nan_to_num(given), given)
 
@@ -221,7 +221,7 @@ def _relabelled(name: str, table: AnswerTable, meanings: Meanings) -> tuple[Answ
         raise DelexError(f"{name} has no output named {listed(spare)}. Its outputs are: {listed(labels)}.")
     mapping = {output: given[key] for output, key in named.items()}
     answers = [(id_, answer.relabelled(mapping)) for id_, answer in table.answers]
-    return table._replace(answers=answers), tuple(each for each in meanings if each[0] not in spare)
+    return table._replace(answers=answers), tuple(entry for entry in meanings if entry[0] not in spare)
 
 
 def _entry_for(output: str, keys: Collection[str]) -> str:

@@ -21,9 +21,9 @@ from delex.nli.loading import load_model, with_pseudonyms
 CLAIM, EVIDENCE = "Barack Obama is an American.", "Obama was born in Honolulu."
 
 
-@pytest.fixture(params=["shipped", "hf"])
-def name(request):
-    return "da-fever-lex" if request.param == "shipped" else f"hf:{request.getfixturevalue('encoder')}"
+@pytest.fixture(scope="module", params=["shipped", "hf"])
+def name(request, tiny_encoder):
+    return "da-fever-lex" if request.param == "shipped" else f"hf:{tiny_encoder()}"
 
 
 def test_it_answers_as_the_model_does_for_the_masked_text(name, caplog):
@@ -68,8 +68,8 @@ def test_a_function_is_never_shown_a_name():
     assert seen == [(masked.claim.text, masked.evidence.text)]
 
 
-def test_an_at_sign_in_a_path_is_no_masking(tmp_path, encoder):
-    for source, prefix in ((paths.SHIPPED / "da-fever-lex", ""), (encoder, "hf:")):
+def test_an_at_sign_in_a_path_is_no_masking(tmp_path, tiny_encoder):
+    for source, prefix in ((paths.SHIPPED / "da-fever-lex", ""), (tiny_encoder("bert"), "hf:")):
         for folder in ("me@work/model", "model@pseudonyms"):
             copied = shutil.copytree(source, tmp_path / f"in{prefix[:2]}" / folder)
             assert load_model(f"{prefix}{copied}").policy.masks_nothing

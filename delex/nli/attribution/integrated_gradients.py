@@ -47,14 +47,14 @@ def integrated_gradients(
     path = embedded._replace(forward=lambda *inputs: embedded.forward(*inputs) @ sums)
     rule, first = (_simpson(path), _SLOW_STRETCHES) if model.pairs_a_second else (_gauss(path), 1)
     stretches = rule(np.linspace(0, 1, first + 1).tolist())
-    while sum(abs(each.error) for each in stretches) > TOLERANCE and len(stretches) < _MOST_STRETCHES:
+    while sum(abs(stretch.error) for stretch in stretches) > TOLERANCE and len(stretches) < _MOST_STRETCHES:
         progress("Integrating gradients", len(stretches), _MOST_STRETCHES)
         stretches.sort(key=lambda each: abs(each.error))
         start, end, *_ = stretches.pop()
         stretches += rule([start, (start + end) / 2, end])
-    by_position = np.sum([each.scores for each in stretches], 0)
+    by_position = np.sum([stretch.scores for stretch in stretches], 0)
     by_word = np.bincount(np.add(embedded.owners, 1), by_position, len(read.all_words) + 1)[1:]
-    return by_word.astype(np.float32), sum(each.error for each in stretches)
+    return by_word.astype(np.float32), sum(stretch.error for stretch in stretches)
 
 
 def _gauss(path: Embedded) -> _Rule:
@@ -77,8 +77,8 @@ def _gauss(path: Embedded) -> _Rule:
 
     def stretch(start: float, end: float) -> _Stretch:
         steps = _STEPS if (start, end) == (0, 1) else _STEPS_A_STRETCH
-        found = method.attribute(point(end), point(start), n_steps=steps, internal_batch_size=at_once)
-        scores = torch.cat([each[0].sum(-1) for each in found]).detach().numpy()
+        by_input = method.attribute(point(end), point(start), n_steps=steps, internal_batch_size=at_once)
+        scores = torch.cat([side[0].sum(-1) for side in by_input]).detach().numpy()
         return _Stretch(start, end, scores, float(scores.sum()) - probability(end) + probability(start))
 
     return lambda places: [stretch(start, end) for start, end in pairwise(places)]
@@ -97,9 +97,9 @@ def _simpson(path: Embedded) -> _Rule:
                 (start + shares * change).requires_grad_()
                 for start, change in zip(path.baselines, changes, strict=True)
             ]
-            gradients = torch.autograd.grad((found := path.forward(*points)).sum(), points)
+            gradients = torch.autograd.grad((outputs := path.forward(*points)).sum(), points)
             along = [(gradient * change).sum(-1) for gradient, change in zip(gradients, changes, strict=True)]
-            probabilities.update(zip(some.tolist(), found.tolist(), strict=True))
+            probabilities.update(zip(some.tolist(), outputs.tolist(), strict=True))
             slopes.update(zip(some.tolist(), torch.cat(along, 1).numpy(), strict=True))
 
     def stretch(start: float, end: float) -> _Stretch:

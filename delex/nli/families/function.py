@@ -55,7 +55,7 @@ class Classifier(NLIModel):
         self.identity = Identity(name, "py", "Python function", masking=self.policy.name, source=where)
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        return self._call([each.texts() for each in inputs], silent)
+        return self._call([tokenized.texts() for tokenized in inputs], silent)
 
     def forward_corpus(self, pairs: Sequence[Pair], work: Work) -> Answers:
         """Mask `pairs` and give each to the function whole, however long. `work` hears of the progress."""
@@ -76,23 +76,23 @@ class Classifier(NLIModel):
 def _load(name: str) -> NLIModel:
     path, _, variable = name.rpartition(":")
     file = Path(path)
-    found = _run(file.resolve(), file.read_bytes()).get(variable) if file.is_file() else None
-    if not isinstance(found, NLIModel):
+    model = _run(file.resolve(), file.read_bytes()).get(variable) if file.is_file() else None
+    if not isinstance(model, NLIModel):
         raise DelexError(
             f"py:{name} names no delex.Classifier. Give a Python file and a variable in it, as in py:mine.py:model."
         )
-    return found
+    return model
 
 
 @lru_cache(maxsize=8)
 def _run(file: Path, _source: bytes) -> dict[str, object]:
     """Run a Python file and return its variables. Each model among them gets the file as its source."""
-    found = runpy.run_path(str(file))
-    for variable, value in found.items():
+    variables = runpy.run_path(str(file))
+    for variable, value in variables.items():
         if isinstance(value, Classifier):
             source, revision = f"{file.name}:{variable}", paths.revision(file)
             value.identity = replace(value.identity, source=source, revision=revision)
-    return found
+    return variables
 
 
 FAMILY = Family(prefix="py:", from_name=_load)

@@ -72,7 +72,7 @@ class LanguageNetwork(LoadedNetwork):
         if self.is_chat and not self.has_encoder and self._would_think():
             self._opening += _NO_THOUGHT
         added = self._tokenizer.added_tokens_decoder.values()
-        marks = [each.content for each in added if each.special or each.content.startswith("<")]
+        marks = [token.content for token in added if token.special or token.content.startswith("<")]
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
 
     def as_text(self, text: str) -> str:
@@ -100,14 +100,14 @@ class LanguageNetwork(LoadedNetwork):
         """
         encoded = self._encoded(questions) if self.has_encoder else {}
         passes: dict[Ids, Tensor] = {}
-        found = torch.empty(len(questions), len(answers))
+        totals = torch.empty(len(questions), len(answers))
         for place, answer in sorted(enumerate(answers), key=lambda each: -len(each[1])):
-            start = next((each for each in passes if each[: len(answer) - 1] == answer[:-1]), answer[:-1])
+            start = next((begun for begun in passes if begun[: len(answer) - 1] == answer[:-1]), answer[:-1])
             if start not in passes:
                 logits = self._decoded(encoded, start) if encoded else self._continued(questions, start)
                 passes[start] = logits.float().log_softmax(-1).cpu()
-            found[:, place] = passes[start][:, range(len(answer)), list(answer)].sum(1)
-        return found
+            totals[:, place] = passes[start][:, range(len(answer)), list(answer)].sum(1)
+        return totals
 
     def _lead(self, question: str) -> str:
         """The text up to the answer."""
@@ -184,7 +184,7 @@ class LanguageNetwork(LoadedNetwork):
 
         Logits are large, so only the last are asked for where it can do that.
         """
-        batch, lengths = self._padded([each + start for each in questions]), list(map(len, questions))
+        batch, lengths = self._padded([question + start for question in questions]), list(map(len, questions))
         can_skip = "logits_to_keep" in inspect.signature(self._network.forward).parameters
         kept = {"logits_to_keep": max(lengths) - min(lengths) + len(start) + 1} if can_skip else {}
         logits = self._network(**batch, **kept, use_cache=False).logits

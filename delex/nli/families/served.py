@@ -53,17 +53,17 @@ class ServedModel(PromptedModel):
     def ask(self, questions: Sequence[Question], progress: Progress) -> Answers:
         """Return the answers to these questions. Only those that have not been answered before are sent."""
         caller, job = calls.current(), calls.current_job()
-        texts = [self.prompt.filled(*each.texts) for each in questions]
+        texts = [self.prompt.filled(*question.texts) for question in questions]
         digests = [self._server.digest(self._model, text) for text in texts]
-        stored = {digest: Reply(*json.loads(each)) for digest, each in caller.store.get(digests).items()}
-        replies = {digest: each for digest, each in stored.items() if self._is_final(each)}
+        stored = {digest: Reply(*json.loads(packed)) for digest, packed in caller.store.get(digests).items()}
+        replies = {digest: reply for digest, reply in stored.items() if self._is_final(reply)}
         held = job.held if caller.held is None else caller.held
         replies |= {digest: held[digest] for digest in digests if digest in held}
         missing = {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in replies}
         job.announce(self._server.host, digests, missing)
         replies |= self._call(missing, held, progress, may_stop=len(missing) > 2 * len(replies))
 
-        readings = {digest: read_reply(each, self.prompt) for digest, each in replies.items()}
+        readings = {digest: read_reply(reply, self.prompt) for digest, reply in replies.items()}
         claims = {digest: question.claim for digest, question in zip(digests, questions, strict=True)}
         outcomes = {}
         for digest, reply in replies.items():
@@ -73,19 +73,19 @@ class ServedModel(PromptedModel):
             )
         caller.count(self._model, outcomes)
         of_job = job.causes[self._model, self.prompt]
-        of_job |= {digest: None if readings[digest] else _cause(each) for digest, each in replies.items()}
+        of_job |= {digest: None if readings[digest] else _cause(reply) for digest, reply in replies.items()}
         self._require_labels(of_job.values(), has_all=replies.keys() >= missing.keys())
-        if any(each and each.is_certain for each in readings.values()):
+        if any(reading and reading.is_certain for reading in readings.values()):
             self._cautions.add(
                 f"{self._server.host} gave replies from {self._model} without log-probabilities for the answers, so "
                 "those verdicts count as certain."
             )
-        if any(each.is_sampled for each in replies.values()):
+        if any(reply.is_sampled for reply in replies.values()):
             self._cautions.add(
                 f"{self._server.host} refused temperature 0 for {self._model}, so its replies were sampled, and "
                 "asking again may give others."
             )
-        rows = (each.probabilities if each else {NO_LABEL: 1.0} for each in map(readings.get, digests))
+        rows = (parsed.probabilities if parsed else {NO_LABEL: 1.0} for parsed in map(readings.get, digests))
         return Answers(
             np.array([[row.get(output, 0) for output in self.outputs] for row in rows], np.float32),
             np.array([replies[digest].read_in_part for digest in digests]),
@@ -121,15 +121,14 @@ class ServedModel(PromptedModel):
         Each reply is cached as it comes, or else `held`. No further call is started after a failure or an
         interruption, or, if it `may_stop`, once the first replies name hardly any label.
         """
-        found, store, must_stop = dict[str, Reply](), calls.current().store, threading.Event()
+        replies, store, must_stop = dict[str, Reply](), calls.current().store, threading.Event()
 
         def call(digest: str) -> Reply | None:
             if must_stop.is_set():
                 return None
             try:
-                found[digest] = reply = reduced(
-                    self._server.reply(self._model, questions[digest]), self.prompt
-                )
+                reply = self._server.reply(self._model, questions[digest])
+                replies[digest] = reply = reduced(reply, self.prompt)
                 if self._is_final(reply):
                     store.put({digest: json.dumps(reply).encode()})
                 else:
@@ -141,7 +140,7 @@ class ServedModel(PromptedModel):
 
         pool, named = ThreadPoolExecutor(CALLS_AT_ONCE), 0
         try:
-            futures = [pool.submit(call, each) for each in sorted(questions)]  # so the first are a random few
+            futures = [pool.submit(call, digest) for digest in sorted(questions)]  # which shuffles them
             for done, future in enumerate(as_completed(futures), 1):
                 named += bool((reply := future.result()) and read_reply(reply, self.prompt))
                 if done == _FIRST and named <= _FIRST // 10 and may_stop:
@@ -150,7 +149,7 @@ class ServedModel(PromptedModel):
                     progress(f"Calling {self._server.host}", done, len(questions))
         finally:
             pool.shutdown(cancel_futures=True)
-        return found
+        return replies
 
 
 def _cause(reply: Reply) -> str:
@@ -169,7 +168,7 @@ def _mishap(reply: Reply) -> str:
 
 
 def _load(name: str) -> ServedModel:
-    server = _server(*(os.environ.get(each, "").strip() for each in (ADDRESS, KEY)))
+    server = _server(*(os.environ.get(variable, "").strip() for variable in (ADDRESS, KEY)))
     return _model(PromptedName.of(name), server)
 
 

@@ -107,7 +107,8 @@ def _nearest_sentences(pair: AnnotatedPair, budget: int) -> list[range]:
         budget, claimed = budget - len(best), claimed - shared[best]
         fitting = [sentence for sentence in fitting if sentence != best and len(sentence) <= budget]
     edges = [*(unit.token for unit in units), len(tokens)]
-    return [range(edges[each.start], edges[each.stop]) for each in sorted(chosen, key=attrgetter("start"))]
+    chosen.sort(key=attrgetter("start"))
+    return [range(edges[sentence.start], edges[sentence.stop]) for sentence in chosen]
 
 
 def _units(text: AnnotatedText, masked: MaskedText) -> list[_Unit]:

@@ -61,7 +61,7 @@ class DebertaGraph:
 
     def __init__(self, config: Any, weights: Mapping[str, Tensor]) -> None:
         self._config, self._weights, self._table = config, weights, weights[TABLE]
-        shared = {name: each.float().numpy() for name, each in weights.items() if name != TABLE}
+        shared = {name: tensor.float().numpy() for name, tensor in weights.items() if name != TABLE}
         self._layers = DebertaLayers(config, shared, config.num_hidden_layers)
         self.session = self._build()
 
@@ -73,7 +73,7 @@ class DebertaGraph:
         """
         with safe_open(file, "pt") as stored:  # mapped, so only the rows of the table that are used are read
             weights = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
-        if any(each.dtype not in _FLOATS for name, each in weights.items() if name.endswith(".weight")):
+        if any(tensor.dtype not in _FLOATS for name, tensor in weights.items() if name.endswith(".weight")):
             return None
         with suppress(KeyError):
             return cls(config, weights)
@@ -84,7 +84,7 @@ class DebertaGraph:
 
         None if the weights are not a whole model with so many outputs, or change layers that the graph shares.
         """
-        given = {name.removeprefix(_PEFT_PREFIX): each.float() for name, each in (adapter or {}).items()}
+        given = {name.removeprefix(_PEFT_PREFIX): tensor.float() for name, tensor in (adapter or {}).items()}
         width = self._config.pooler_hidden_size
         shapes = dict(zip(_HEAD, [(width, width), (width,), (outputs, width), (outputs,)], strict=True))
         for name in (layer + part for layer in self._layers.names for part in _ADAPTED):
@@ -94,9 +94,9 @@ class DebertaGraph:
         if adapter is None:
             given = {name: torch.zeros(shape) for name, shape in shapes.items() if name not in _HEAD}
         own = {name: self._weights[name].float() for name in _HEAD if name in self._weights} | given
-        if {name: each.shape for name, each in own.items()} != shapes:
+        if {name: tensor.shape for name, tensor in own.items()} != shapes:
             return None
-        inputs = {name: each.contiguous().numpy() for name, each in own.items()}
+        inputs = {name: tensor.contiguous().numpy() for name, tensor in own.items()}
         for layer in self._layers.names:
             down, up = (inputs[f"{layer}{QUERY}.lora_{half}.weight"] for half in "AB")
             change = LORA_SCALE * up @ down
@@ -114,7 +114,7 @@ class DebertaGraph:
         logits = op(
             "Gemm", op("Gelu", op("Gemm", layers[-1].hidden, *head[:2], transB=1)), *head[2:], transB=1
         )
-        attentions = [op("ReduceMean", each.attention, graph.constant([0]), keepdims=0) for each in layers]
+        attentions = [op("ReduceMean", layer.attention, graph.constant([0]), keepdims=0) for layer in layers]
         return graph.session(op("Reshape", logits, graph.constant([-1])), op("Mean", *attentions))
 
 

@@ -20,7 +20,7 @@ _ADAPTED = regex.compile(
 def plan_adapter(base: Transformer, source: str, revision: str | None) -> Adapter:
     """Choose the layers to train: the projections, the last layer, and whatever the base came without."""
     names = [name for name, _ in base.network.named_modules()]
-    adapted = {found[0] for name in names if (found := _ADAPTED.search(name))}
+    adapted = {match[0] for name in names if (match := _ADAPTED.search(name))}
     whole = {_last_layer(base)[0], *(key.rpartition(".")[0] for key in base.untrained)}
     return Adapter(source, revision, tuple(sorted(adapted)), tuple(sorted(whole)))
 

@@ -42,7 +42,7 @@ class PairTokenizer:
 
         `spare` allows that many pieces past the limit.
         """
-        evidence, claims = [each for _, each in texts], [self._gap + claim for claim, _ in texts]
+        evidence, claims = [text for _, text in texts], [self._gap + claim for claim, _ in texts]
         with self._lock:
             return self._tokenizer(
                 evidence, claims, truncation=True, max_length=self.longest + spare, **options
@@ -58,9 +58,9 @@ class PairTokenizer:
 
     def batch(self, texts: Sequence[Texts]) -> dict[str, Tensor]:
         """The network's inputs for these pairs, each (pairs, pieces)."""
-        found = dict(self.encode(texts, padding=True, return_attention_mask=True, return_tensors="pt"))
-        found["input_ids"].masked_fill_(found["attention_mask"] == 0, self.padding)
-        return found
+        inputs = dict(self.encode(texts, padding=True, return_attention_mask=True, return_tensors="pt"))
+        inputs["input_ids"].masked_fill_(inputs["attention_mask"] == 0, self.padding)
+        return inputs
 
     def owners(self, tokenized: ModelInput) -> list[int]:
         """The index in `all_words` of the word that each piece of a pair belongs to, or -1 for a special token."""
@@ -68,13 +68,13 @@ class PairTokenizer:
         claim[:1] = [self._gap + word for word in claim[:1]]
         if not self._tokenizer.is_fast:
             return self._owners_by_counting(tokenized.texts(), claim, evidence)
-        found = self.encode([tokenized.texts()], return_offsets_mapping=True)
+        encoded = self.encode([tokenized.texts()], return_offsets_mapping=True)
         ends, firsts = [list(accumulate(map(len, words))) for words in (evidence, claim)], (len(claim), 0)
         return [
             -1
             if side is None or not ends[side]
             else bisect_right(ends[side], max(start, end - 1)) + firsts[side]
-            for side, (start, end) in zip(found.sequence_ids(), found["offset_mapping"][0], strict=True)
+            for side, (start, end) in zip(encoded.sequence_ids(), encoded["offset_mapping"][0], strict=True)
         ]
 
     def _owners_by_counting(self, texts: Texts, claim: list[str], evidence: list[str]) -> list[int]:

@@ -154,7 +154,7 @@ class Transformer(LoadedNetwork):
             is_long = inputs["attention_mask"].shape[1] > _SHORT_ENOUGH
             with _without_attention_weights(self.network) if is_long else nullcontext():
                 return self.network(
-                    **{name: each.to(self.device) for name, each in inputs.items()}, **options
+                    **{name: tensor.to(self.device) for name, tensor in inputs.items()}, **options
                 )
 
     def shares(self, logits: Tensor) -> Tensor:
@@ -241,7 +241,7 @@ class Transformer(LoadedNetwork):
     def _ignores_padding(self) -> bool:
         """Whether a pair gets the same answer beside a longer one. FNet's and ConvBERT's do not."""
         alone, padded = (
-            self.run(None, self.tokenizer.batch(each)).logits[0] for each in ([_SHORT], [_SHORT, _LONG])
+            self.run(None, self.tokenizer.batch(pairs)).logits[0] for pairs in ([_SHORT], [_SHORT, _LONG])
         )
         return torch.allclose(alone, padded, rtol=1e-4, atol=1e-5)
 

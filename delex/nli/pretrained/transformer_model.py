@@ -39,7 +39,7 @@ class TransformerModel(NLIModel):
         return self.transformer.pairs_a_second
 
     def forward(self, inputs: Sequence[ModelInput]) -> Probabilities:
-        return self.forward_texts([each.texts() for each in inputs])
+        return self.forward_texts([tokenized.texts() for tokenized in inputs])
 
     def forward_texts(
         self, texts: Sequence[Texts], progress: Progress = silent, is_batch: bool = False
@@ -77,7 +77,7 @@ class TransformerModel(NLIModel):
         transformer, tokenizer, adapter = self.transformer, self.transformer.tokenizer, self.adapter
         pieces, owners = tokenizer.batch([tokenized.texts()]), tokenizer.owners(tokenized)
         if pieces["input_ids"][0, -1] == tokenizer.padding:  # a decoder skips it only if it is given the ids
-            pieces, owners = {name: each[:, :-1] for name, each in pieces.items()}, owners[:-1]
+            pieces, owners = {name: tensor[:, :-1] for name, tensor in pieces.items()}, owners[:-1]
         ids = pieces.pop("input_ids")
         if transformer.config.model_type == "longformer":  # which works this out from the ids
             pieces["global_attention_mask"] = (torch.arange(len(owners)) == 0).long()[None]

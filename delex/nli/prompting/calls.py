@@ -91,7 +91,7 @@ class Caller:
         """Sentences that count each model's replies with no label, and name the pairs that met a mishap."""
         said = []
         for model, outcomes in self._outcomes.items():
-            if unnamed := sum(not each.names_a_label for each in outcomes.values()):
+            if unnamed := sum(not outcome.names_a_label for outcome in outcomes.values()):
                 said.append(
                     f"Of all the replies from {model}, {unnamed:,} of {len(outcomes):,} named no label."
                 )
@@ -162,9 +162,9 @@ def current_job() -> Job:
 def _mishap_notes(model: str, outcomes: Collection[CallOutcome]) -> list[str]:
     """A sentence for each kind of mishap, which names the pairs that met it by their claims."""
     said = []
-    for kind in sorted({each.mishap for each in outcomes if each.mishap}):
-        claims = sorted(each.claim for each in outcomes if each.mishap == kind)
-        named = [f"“{each[:80]}{'…' if each[80:] else ''}”" for each in dict.fromkeys(claims)]
+    for kind in sorted({outcome.mishap for outcome in outcomes if outcome.mishap}):
+        claims = sorted(outcome.claim for outcome in outcomes if outcome.mishap == kind)
+        named = [f"“{claim[:80]}{'…' if claim[80:] else ''}”" for claim in dict.fromkeys(claims)]
         more = f" and {len(named) - _NAMED_PAIRS:,} more" if named[_NAMED_PAIRS:] else ""
         pairs = "1 pair was" if len(claims) == 1 else f"{len(claims):,} pairs were"
         said.append(

@@ -51,23 +51,23 @@ def read_reply(reply: Reply, prompt: Prompt) -> ParsedReply | None:
     A label is named by its answer or its own name, standing alone at the start of a line or after "Answer:". So
     "No, it does not" names one, and "No evidence is given" and "Yes, no or maybe" do not.
     """
-    if not (found := _named(reply, prompt)):
+    if not (answer := _named(reply, prompt)):
         return None
     spellings = _spellings(prompt)
-    label, (piece, likeliest) = spellings[_plain(found[1])], _piece_at(found, reply)
+    label, (piece, likeliest) = spellings[_plain(answer[1])], _piece_at(answer, reply)
     shares = defaultdict[str, float](float)
     for other, log_probability in likeliest.items():
         if len(labels := _labels_starting(other, spellings)) == 1:
             shares[min(labels)] += math.exp(min(log_probability, 0))
     if _labels_starting(piece, spellings) == {label} and shares[label] and len(likeliest) > 1:
-        return ParsedReply({each: share / sum(shares.values()) for each, share in shares.items()}, False)
+        return ParsedReply({option: share / sum(shares.values()) for option, share in shares.items()}, False)
     return ParsedReply({label: 1.0}, True)
 
 
 def reduced(reply: Reply, prompt: Prompt) -> Reply:
     """A reply that reads the same, without its thought or anything else that may quote the pair beside an answer."""
-    if found := _named(reply, prompt):
-        return reply._replace(text=found[1], pieces=[_piece_at(found, reply)])
+    if answer := _named(reply, prompt):
+        return reply._replace(text=answer[1], pieces=[_piece_at(answer, reply)])
     return reply._replace(text=_after_thought(reply.text) if reply.is_whole else "", pieces=())
 
 
@@ -76,14 +76,14 @@ def _named(reply: Reply, prompt: Prompt) -> re.Match[str] | None:
     if not reply.is_whole:  # it may have been a thought, or have gone on
         return None
     spellings, text = _spellings(prompt), _after_thought(reply.text)
-    any_one = "|".join(r"\W+".join(map(re.escape, each.split())) for each in sorted(spellings, reverse=True))
+    any_one = "|".join(r"\W+".join(map(re.escape, way.split())) for way in sorted(spellings, reverse=True))
     flags = re.IGNORECASE | re.MULTILINE
-    found = list(re.finditer(f"{_OPENING}({any_one}){_CLOSING}", text, flags))
-    named = {spellings.get(_plain(each[1])) for each in found}
+    matches = list(re.finditer(f"{_OPENING}({any_one}){_CLOSING}", text, flags))
+    named = {spellings.get(_plain(match[1])) for match in matches}
     if len(named) != 1 or not (label := named.pop()):
         return None
-    following = re.match(rf"\W+(?:or\W+)?({any_one})(?:{_CLOSING}|\s+or\b)", text[found[0].end() :], flags)
-    return None if following and spellings.get(_plain(following[1])) != label else found[0]
+    following = re.match(rf"\W+(?:or\W+)?({any_one})(?:{_CLOSING}|\s+or\b)", text[matches[0].end() :], flags)
+    return None if following and spellings.get(_plain(following[1])) != label else matches[0]
 
 
 def _after_thought(text: str) -> str:
@@ -118,9 +118,9 @@ def _piece_at(answer: re.Match[str], reply: Reply) -> tuple[str, Mapping[str, fl
         f"[^!-~]{{{len(''.join(run.split()))},}}" if is_loose else re.escape(run)
         for is_loose, run in zip(cycle((False, True)), re.split(r"([^!-~]+)", rest))
     )
-    thought_end = max((each.end() for each in _THOUGHT_ENDS.finditer(written)), default=0)
-    if found := re.compile(rf".*({pattern})\s*(?:<[^<>]*>\s*)*", re.DOTALL).fullmatch(written, thought_end):
-        start = found.start(1)
+    thought_end = max((mark.end() for mark in _THOUGHT_ENDS.finditer(written)), default=0)
+    if aligned := re.compile(rf".*({pattern})\s*(?:<[^<>]*>\s*)*", re.DOTALL).fullmatch(written, thought_end):
+        start = aligned.start(1)
     elif answer.string.startswith(opening := written.lstrip()):  # only the first pieces were given
         start = len(written) - len(opening) + answer.start(1)
     else:

@@ -194,8 +194,8 @@ def _reply_in(completion: Any, question: str, most_tokens: int | None) -> Reply:
         parts = (part for part in content if isinstance(part, str) or part.get("type", "text") == "text")
         content = "".join(part if isinstance(part, str) else part.get("text") or "" for part in parts)
     pieces = [
-        (each.token, {other.token: float(other.logprob) for other in (*(each.top_logprobs or ()), each)})
-        for each in (choice.logprobs and choice.logprobs.content) or ()
+        (piece.token, {other.token: float(other.logprob) for other in (*(piece.top_logprobs or ()), piece)})
+        for piece in (choice.logprobs and choice.logprobs.content) or ()
     ]
     read, written = (getattr(usage, name, None) or 0 for name in ("prompt_tokens", "completion_tokens"))
     is_cut = choice.finish_reason == "length" or written == most_tokens
