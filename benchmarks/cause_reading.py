@@ -28,11 +28,11 @@ def cases_of(name: str) -> Iterator[str]:
     order = order[~np.isin(order, random_order(corpus.pairs)[: TUNED_ON[name]])]
     for start in range(0, len(order), _AT_ONCE):
         finder = find_causes(models, corpus.part(np.sort(order[start : start + _AT_ONCE])), Work(DiskStore()))
-        yield from (described(finder, row) for row in finder.changes if finder.found[row].deciding)
+        yield from (described(finder, row) for row in finder.changes if finder.diagnoses[row].deciding)
 
 
 def described(finder: CauseFinder, row: int) -> str:
-    found, (case,) = finder.found[row], causes.table(finder, [row]).to_dict("records")
+    found, (case,) = finder.diagnoses[row], causes.table(finder, [row]).to_dict("records")
     masked = found.read[finder.models[1]]
     lines = {
         "Claim": case["claim"],

@@ -20,7 +20,8 @@ from delex.ui.widgets import conditions, current_corpus, heading
 heading.show(
     "What goes wrong, and why?",
     "This page analyses all the errors of one model, or compares two. Masking hides names from a model behind tags such "
-    "as person-c1. A pair is broken if only the first model gets it right, and fixed if only the second does.",
+    "as person-c1. It broke a pair if only the unmasked model gets it right and we can trace that to a few hidden words, "
+    "and fixed a pair in the opposite case.",
     *("pair", "label", "masking", "tag", "pseudonym", "encoder", "DA", "FNC-1"),
     *("lean", "interval", "masking paper"),
 )

@@ -17,7 +17,7 @@ from delex.report import scores
 from delex.scoring.evaluation import Scoreboard, score_models
 from delex.studies import modules_named
 from delex.studies.bias import section as biases
-from delex.studies.errors.display import paper_tables, saved_cases
+from delex.studies.errors.display import codes, paper_tables
 from delex.studies.errors.pins import SavedCases
 from delex.studies.probe.controls import CONTROLS
 from delex.studies.probe.plan import MOST_PAIRS
@@ -116,7 +116,7 @@ def calls_note(models: Sequence[NLIModel], rows: int, terms: int) -> str:
 
 def with_pins(report: Report, saved: SavedCases) -> Report:
     """The report with a section for the user's codes and one for their pinned cases, if they have any."""
-    return replace(report, sections=[*report.sections, *saved_cases.sections(saved)])
+    return replace(report, sections=[*report.sections, *codes.sections(saved)])
 
 
 def _reading_notes(corpus: Corpus) -> list[str]:

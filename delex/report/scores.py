@@ -14,8 +14,7 @@ from delex.display.text import counted
 from delex.scoring.evaluation import Evaluation, Scoreboard, gain
 from delex.scoring.linear_classifier import FOLDS
 from delex.statistics import Estimate
-from delex.studies.errors.confusion_tables import table7
-from delex.studies.errors.display.charts import confusion_matrix
+from delex.studies.errors.display.confusions import confusion_matrix, table7
 from delex.studies.subject import Subject
 from delex.vocabulary import MASKING_TITLES
 

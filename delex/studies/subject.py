@@ -62,11 +62,6 @@ class Subject:
         ]
 
     @cached_property
-    def counts(self) -> Counts:
-        """The term counts of the claims that were scored."""
-        return self._counted(self.corpus)
-
-    @cached_property
     def training_counts(self) -> list[Counts | None]:
         """Each model's training counts: those of `train`, or else the model's own, if it has any."""
         if self.train:

@@ -1,5 +1,7 @@
 """Compute the shipped figures that need a corpus and no model: term counts, and Resource Impact."""
 
+import json
+from dataclasses import asdict
 from typing import Any
 
 from delex.language.bulk import Work
@@ -30,8 +32,13 @@ def write_phrases(key: str, work: Work) -> dict[str, int]:
 
 
 def source_figures(key: str, work: Work) -> dict[str, Any]:
-    """What gives the label away in one of CORPORA."""
-    return find_leaks(corpus_named(CORPORA[key].train), work).stored()
+    """What gives the label away in one of CORPORA, as the JSON that `Leaks.from_stored` reads."""
+    leaks = find_leaks(corpus_named(CORPORA[key].train), work)
+    sources = [
+        (name, score, asdict(counts) | {"table": json.loads(counts.table.to_json(double_precision=15))})
+        for name, score, counts in leaks.sources
+    ]
+    return {"title": leaks.title, "sources": sources, "rare_labels": leaks.rare_labels}
 
 
 def open_figures(work: Work) -> Figures:

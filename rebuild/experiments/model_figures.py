@@ -97,7 +97,7 @@ def causes(work: Work) -> dict[str, Any]:
     finder = find_causes(
         list(map(load_model, ENCODERS[:2])), corpus_named("fever:dev").sample(SAMPLED_ROWS), work
     )
-    rows, found = list(finder.changes), finder.found.values()
+    rows, found = list(finder.changes), finder.diagnoses.values()
     unmasked, masked = finder.board.evaluations
     return {
         "corpus": finder.board.corpus.title,

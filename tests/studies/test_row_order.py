@@ -25,6 +25,7 @@ from delex.studies.bias.sources import find_leaks
 from delex.studies.bias.tables import sources_table
 from delex.studies.errors.cause_finder import CauseFinder
 from delex.studies.errors.model_errors import ModelErrors
+from delex.studies.errors.paired_predictions import PairedPredictions
 from delex.studies.impact.assessment import task_for
 from delex.studies.probe.findings import run_probe
 from delex.studies.probe.plan import plan_probe
@@ -99,7 +100,7 @@ def causes(corpus):
 
 
 def shifted(corpus):
-    found = ModelErrors.of(score_models(MODELS[:1], corpus, WORK), MODELS[0], WORK)
+    found = ModelErrors(PairedPredictions.of(score_models(MODELS[:1], corpus, WORK), WORK), MODELS[0])
     return [corpus.pairs[row] for row in found.rows], found.shift.weights, found.shift.removed
 
 

@@ -1,17 +1,23 @@
-"""`delex.count_bias`, this study's function in the public API."""
+"""`delex.count_bias`, and the steps that it shares with the commands."""
 
 from typing import Literal
 
 import pandas as pd
 
 from delex.arguments import Pairs, corpus_from, in_this_process, require_choice
-from delex.masking.policy import policy_named
+from delex.corpora.corpus import Corpus
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.masking.policy import Policy, policy_named
 from delex.progress import warn
 from delex.studies.bias import tables, wording
-from delex.studies.bias.leaning_terms import TermKind, counted_rows, leaning_terms
-from delex.studies.bias.sources import find_leaks
-from delex.terms.bias_significance import MIN_CLAIMS
-from delex.terms.extraction import SIDES, Side
+from delex.studies.bias.sources import find_leaks, masked_pairs
+from delex.terms.bias_significance import MIN_CLAIMS, Order, ranked
+from delex.terms.counts import Counts, count_terms
+from delex.terms.extraction import KINDS, SIDES, Side, index_terms, slot_of
+from delex.terms.phrases import count_phrases
+
+TermKind = Literal["entity", "word", "phrase", "tag", "supersense", "overlap"]
 
 
 def count_bias(
@@ -47,10 +53,40 @@ def count_bias(
     with in_this_process() as work:
         counts, rows = leaning_terms(read, policy, work, side, kind, min_claims, rank, search)
         leaks = find_leaks(read, work, policy)
-    warn(
-        [f"{wording.leaks_answer(leaks)} {wording.clearest_term(leaks)}".strip(), *wording.leaks_notes(leaks)]
-    )
+    warn([wording.leaks_finding(leaks), *wording.leaks_notes(leaks)])
     by_label = pd.DataFrame(counts.by_label(rows), columns=[f"pairs: {label}" for label in counts.totals])
     frame = tables.fields(counts, rows).drop(columns="counts").join(by_label)
     frame.attrs["sources"] = tables.sources_record(leaks)
     return frame
+
+
+def counted_rows(whole: Corpus) -> Corpus:
+    """A corpus's labelled rows, with a warning of any that are left out."""
+    corpus = whole.labelled()
+    if unlabelled := len(whole) - len(corpus):
+        warn([f"Unlabelled rows left out: {unlabelled:,}."])
+    return corpus
+
+
+def leaning_terms(
+    corpus: Corpus,
+    policy: Policy,
+    work: Work,
+    side: Side,
+    kind: TermKind | None,
+    min_claims: int,
+    order: Order,
+    search: str,
+) -> tuple[Counts, pd.DataFrame]:
+    """Count the terms of a labelled corpus, and return the counts with the ranked terms.
+
+    With no `kind`, phrases are left out.
+    """
+    slot, indexed = slot_of(policy)
+    if kind == "phrase":
+        kinds, counts = ["phrase"], count_phrases(corpus, side, masked_pairs(corpus, policy, work))
+    elif kinds := [each for each in KINDS[slot] if kind in (None, each.removeprefix("ss "))]:
+        counts = count_terms(corpus, index_terms(corpus.pairs, work, indexed), [side])
+    else:
+        raise DelexError(f"Under {policy.name} there is no {kind}. Choose another masking or kind.")
+    return counts, ranked(counts, kinds, side, min_claims, order, search)

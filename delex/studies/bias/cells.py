@@ -1,9 +1,11 @@
 """One part of every row, such as the claim or a column, in the form in which it is tested for a leak."""
 
+import operator
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -57,22 +59,18 @@ class ColumnCells:
     def holding(self, term: str) -> NDArray[np.bool_]:
         """Whether each row has a term, in any letter case."""
         sought = term.lower() if self.are_values else spaced(term).strip("\n")
-        found = {
-            text
-            for text, own in self._searched.items()
-            if (sought == own if self.are_values else sought in own)
-        }
-        return np.array([text in found for text in self.texts])
+        matches = operator.eq if self.are_values else operator.contains
+        holders = {text for text, searched in self._searched.items() if matches(searched, sought)}
+        return np.array([text in holders for text in self.texts])
 
     def spelt(self, term: str) -> str:
         """A term in the letter case in which the rows mostly write it."""
-        texts = sorted({self.texts[place] for place in np.flatnonzero(self.holding(term)).tolist()})[
-            :_SPELLINGS_READ
-        ]
-        spellings = Counter(
-            " ".join(found[0].split()) for found in map(pattern_for(term).search, texts) if found
-        )
-        return term if self.are_values else max(spellings or [term], key=lambda each: (spellings[each], each))
+        if self.are_values:
+            return term
+        holders = sorted(set(compress(self.texts, self.holding(term))))[:_SPELLINGS_READ]
+        matches = filter(None, map(pattern_for(term).search, holders))
+        spellings = Counter(" ".join(match[0].split()) for match in matches)
+        return max(spellings or [term], key=lambda each: (spellings[each], each))
 
     @cached_property
     def _searched(self) -> dict[str, str]:
@@ -92,12 +90,12 @@ def cells_of(corpus: Corpus) -> dict[str, ColumnCells]:
     names = known - parents - set(used) - set(TREATMENT_COLUMNS if corpus.is_treated else ())
     nested = text_paths({name: row.fields.get(name) for name in parents} for row in corpus.rows)
     names |= {path for path in nested if steps_of(path) not in list(map(steps_of, used))}
-    found = {side: ColumnCells([getattr(pair, side) for pair in corpus.pairs]) for side in TEXTS}
+    parts = {side: ColumnCells([getattr(pair, side) for pair in corpus.pairs]) for side in TEXTS}
     for name in sorted(names):
         is_id = name == columns.id or not {*ID_KEYS, "unnamed", "row"}.isdisjoint(words_of(name) or ["row"])
         texts = [_text(value_at(row.fields, name)) for row in corpus.rows]
-        found[f"column {name}" if name in TEXTS else name] = _column(texts, is_id)
-    return found
+        parts[f"column {name}" if name in TEXTS else name] = _column(texts, is_id)
+    return parts
 
 
 def _text(value: object) -> str:

@@ -23,8 +23,8 @@ def sources_chart(leaks: Leaks) -> Chart:
     """A bar for each of the first few sources, with its interval and a line at guessing. They must have scores."""
     rows = [
         {
-            "written": f"{_short_name(name)}  {score.accuracy.value:.0%}"
-            + "\u200b" * place,  # no two rows may be alike
+            # Spaces of no width tell apart two rows that read alike.
+            "written": f"{_short_name(name)}  {score.accuracy.value:.0%}" + "\u200b" * place,
             "source": name,
             "finding": _LEAKS if score.is_clear else _NO_LEAK,
             "chance": score.chance,
@@ -33,19 +33,15 @@ def sources_chart(leaks: Leaks) -> Chart:
         for place, (name, score, _) in enumerate(leaks.sources[:_MOST_SOURCES])
         if score
     ]
-    titles = {"value": "balanced accuracy", "low": "interval from", "high": "interval to"}
-    percent = [alt.Tooltip(name, title=title, format=".1%") for name, title in titles.items()]
+    percent = _percent(value="balanced accuracy")
     frame = pd.DataFrame(rows).drop(columns="p")
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["source", "finding", *percent])
     title = "Balanced accuracy from this alone (dashed: guessing)"
-    x = alt.X("value:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=5))
-    layers = (
-        base.mark_bar(cornerRadiusEnd=3).encode(
-            x=x, color=charts.colours("finding", {_LEAKS: FOR, _NO_LEAK: NEUTRAL})
-        )
-        + charts.whiskers(base)
-        + alt.Chart(frame[:1]).mark_rule(color=charts.INK, strokeDash=[4, 3]).encode(x="chance:Q")
+    bars = base.mark_bar(cornerRadiusEnd=3).encode(
+        x=_share_axis("value", title), color=charts.colours("finding", {_LEAKS: FOR, _NO_LEAK: NEUTRAL})
     )
+    guessing = alt.Chart(frame[:1]).mark_rule(color=charts.INK, strokeDash=[4, 3]).encode(x="chance:Q")
+    layers = bars + charts.whiskers(base) + guessing
     return charts.titled(layers.properties(height=alt.Step(26)), title)
 
 
@@ -55,30 +51,18 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     low, high = share_interval(pairs / pairs.sum(), row[EFFECTIVE_SIZE])
     columns = {"pairs": pairs, "share": pairs / pairs.sum(), "low": low, "high": high}
     shares = pd.DataFrame({"label": list(counts.totals), **columns, "prior": list(counts.prior.values())})
+    shares["key"] = "share of all pairs"
     frame = shares.assign(written=[f"{s.label}  {s.share:.0%} ({s.pairs:,})" for s in shares.itertuples()])
-    titles = {
-        "share": "this term's pairs",
-        "low": "interval from",
-        "high": "interval to",
-        "prior": "all pairs",
-    }
-    percent = [alt.Tooltip(name, title=title, format=".1%") for name, title in titles.items()]
+    percent = _percent(prior="all pairs", share="this term's pairs")
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["label", "pairs", *percent])
-    x = alt.X(
-        "share:Q",
-        title=["Bar: this term's pairs, with a 95% interval", "Diamond: all pairs"],
-        scale=alt.Scale(domain=[0, 1]),
-        axis=alt.Axis(format="%", tickCount=5),
+    bars = base.mark_bar(cornerRadiusEnd=3).encode(
+        x=_share_axis("share", None), color=charts.label_colours(list(counts.totals), legend=False)
     )
-    layers = (
-        base.mark_bar(cornerRadiusEnd=3).encode(
-            x=x, color=charts.label_colours(list(counts.totals), legend=False)
-        )
-        + charts.whiskers(base)
-        + base.mark_point(shape="diamond", filled=True, size=110, opacity=1, color=charts.INK).encode(
-            x="prior:Q"
-        )
+    key = alt.Shape("key:N", scale=alt.Scale(range=["diamond"]), legend=charts.LEGEND)
+    diamonds = base.mark_point(filled=True, size=110, opacity=1, color=charts.INK).encode(
+        x="prior:Q", shape=key
     )
+    layers = bars + charts.whiskers(base) + diamonds
     return charts.titled(layers.properties(height=alt.Step(30)), f"Label shares of {row['term'].iloc[0]}")
 
 
@@ -97,6 +81,18 @@ def ledger_chart(fates: Mapping[str, pd.DataFrame]) -> Chart:
         )
     )
     return charts.titled(bars.properties(height=alt.Step(30)), ". ".join(written))
+
+
+def _share_axis(field: str, title: str | None) -> alt.X:
+    return alt.X(
+        f"{field}:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=5)
+    )
+
+
+def _percent(**titles: str) -> list[alt.Tooltip]:
+    """Tooltips for these fields, which are shares, and for the ends of the last one's interval."""
+    titles |= {"low": "95% interval from", "high": "to"}
+    return [alt.Tooltip(field, title=title, format=".1%") for field, title in titles.items()]
 
 
 def _short_name(name: str) -> str:

@@ -1,7 +1,7 @@
 """`delex bias` and `delex ledger`: the commands that study a corpus's biases."""
 
 import logging
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -9,15 +9,18 @@ from delex.errors import DelexError
 from delex.terminal.messages import say
 from delex.terminal.options import File, Json, Masking, Processes, ReadFlags, working
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from delex.terms.counts import Counts
+
 logger = logging.getLogger(__name__)
 
 _SideFlag = Literal["claim", "evidence", "both"]
 
 _PRINTED, _MIN_CLAIMS = 30, 5
-_SIDE_HELP, _MIN_CLAIMS_HELP = (
-    "both: anywhere in the pair.",
-    "Leave out terms that are in fewer distinct claims.",
-)
+_SIDE_HELP = "both: anywhere in the pair."
+_MIN_CLAIMS_HELP = "Leave out terms that are in fewer distinct claims."
 
 
 def bias(
@@ -44,7 +47,7 @@ def bias(
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
     from delex.studies.bias import tables, wording
-    from delex.studies.bias.leaning_terms import counted_rows, leaning_terms
+    from delex.studies.bias.api import counted_rows, leaning_terms
     from delex.studies.bias.sources import find_leaks
 
     policy, corpus = policy_named(masking), counted_rows(reading.load(file))
@@ -61,18 +64,16 @@ def bias(
     say(wording.leaks_answer(leaks))
     if len(scores := tables.sources_table(leaks)):
         print(f"\n{scores.to_string(index=False)}\n")
-    print(*wording.leaks_notes(leaks), sep="\n", end="\n\n" if wording.leaks_notes(leaks) else "")
+    if notes := wording.leaks_notes(leaks):
+        say(*notes, "")
     if not is_listed:
         if len(terms := tables.leak_terms_table(leaks)):
             print(terms[list(tables.MAIN_COLUMNS)].to_string(index=False))
         logger.info("For a full list of terms, add --side claim, --side evidence or --kind.")
         return
-    print(
-        f"In {counts.title}, {rows['significant'].sum():,} of {len(rows):,} terms lean more than chance would."
-    )
-    print(tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
-    if len(rows) > _PRINTED:
-        logger.info("These are the first %d. --json prints all.", _PRINTED)
+    leaning = rows["significant"].sum()
+    print(f"In {counts.title}, {leaning:,} of {len(rows):,} terms lean more than chance would.")
+    _print_terms(counts, rows)
 
 
 def ledger(
@@ -89,7 +90,7 @@ def ledger(
     from delex.masking.policy import policy_named
     from delex.studies.bias import ledger as ledgers
     from delex.studies.bias import tables
-    from delex.studies.bias.leaning_terms import counted_rows
+    from delex.studies.bias.api import counted_rows
     from delex.terms.counts import count_terms
     from delex.terms.extraction import index_terms, slot_of
 
@@ -100,14 +101,9 @@ def ledger(
     corpus = counted_rows(reading.load(file))
     with working(processes) as work:
         index = index_terms(corpus.pairs, work, indexed)
-        shortcuts = {
-            seen: {
-                policy.name if each == slot else each: score
-                for each, score in scores.items()
-                if each in ("lex", slot)
-            }
-            for seen, scores in ledgers.shortcuts(corpus, index, work, indexed).items()
-        }
+        scored = ledgers.shortcuts(corpus, index, work, indexed)
+    shown = {"lex": "lex", slot: policy.name}  # of the maskings that were scored
+    shortcuts = {seen: {shown[m]: scores[m] for m in shown if m in scores} for seen, scores in scored.items()}
     counts = count_terms(corpus, index, [side])
     fates = ledgers.ledger(counts, slot, side, min_claims)
     if as_json:
@@ -119,16 +115,20 @@ def ledger(
         print(length)
     if shortcuts:
         print("Balanced accuracy of a linear classifier, percent, cross-validated by group:")
-        print(
-            ledgers.shortcuts_table(shortcuts, ledgers.scored_labels(corpus)).to_string(
-                index=False, na_rep=""
-            )
-        )
+        table = tables.shortcuts_table(shortcuts, ledgers.chance_of_guessing(corpus))
+        print(table.to_string(index=False, na_rep=""))
     for fate, rows in fates.items():
-        more = f" (the first {_PRINTED} follow; --json prints all)" if len(rows) > _PRINTED else ""
-        print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}{more}")
+        print(f"\n{fate.capitalize()} by {policy.name}: {len(rows):,}")
         if len(rows):
-            print(tables.shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+            _print_terms(counts, rows)
+
+
+def _print_terms(counts: "Counts", rows: "pd.DataFrame") -> None:
+    from delex.studies.bias.tables import shown
+
+    print(shown(counts, rows[:_PRINTED]).astype(object).fillna("").to_string(index=False))
+    if len(rows) > _PRINTED:
+        logger.info("These are the first %d. --json prints all.", _PRINTED)
 
 
 COMMANDS = (bias, ledger)

@@ -14,7 +14,6 @@ from delex.studies.bias.sources import masked_pairs
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts
 from delex.terms.extraction import KINDS, Side, TermIndex, lowered
-from delex.vocabulary import masking_title
 
 # What the classifier sees -> masking -> balanced accuracy
 Shortcuts = dict[str, dict[str, float]]
@@ -64,30 +63,20 @@ def shortcuts(corpus: Corpus, index: TermIndex, work: Work, policy: Policy = OAN
     def score(features: csr_array) -> float:
         return round(folds.score(folds.is_right(features)).accuracy.value, 4)
 
-    found: Shortcuts = {}
+    scores: Shortcuts = {}
     for done, (seen, maskings) in enumerate(_SEEN.items()):
         work.progress("Fitting simple classifiers", done, len(_SEEN))
-        found[seen] = {
+        scores[seen] = {
             masking: score(hstack([part.claim[places], part.evidence[places]], "csr", float))
             for masking, part in zip(maskings, map(index.only, maskings.values()), strict=True)
         }
-    found[CLAIM_ALONE] = {
+    scores[CLAIM_ALONE] = {
         masking: score(text_features([pair.claim for pair in masked_pairs(sample, each, work)]))
         for masking, each in zip(KINDS, (LEX, OANER, policy), strict=True)
     }
-    return found
+    return scores
 
 
-def scored_labels(corpus: Corpus) -> int:
-    """How many of a corpus's labels are common enough to count in its `shortcuts`."""
-    return len(CrossValidation(corpus.sample(MOST_FITTED).pairs).labels)
-
-
-def shortcuts_table(found: Shortcuts, labels: int) -> pd.DataFrame:
-    maskings = dict.fromkeys(masking for scores in found.values() for masking in scores)
-    rows = [
-        {"the classifier sees": seen, "guessing": round(100 / labels, 1)}
-        | {masking_title(m): round(100 * scores[m], 1) if m in scores else None for m in maskings}
-        for seen, scores in found.items()
-    ]
-    return pd.DataFrame(rows)
+def chance_of_guessing(corpus: Corpus) -> float:
+    """The balanced accuracy of guessing among the labels that are common enough to count in a corpus's `shortcuts`."""
+    return 1 / len(CrossValidation(corpus.sample(MOST_FITTED).pairs).labels)

@@ -8,7 +8,7 @@ from delex.corpora.corpus import corpus_title
 from delex.display import references
 from delex.display.document import Effect, Figure, Section, Step, Table
 from delex.display.estimates import share_text
-from delex.display.text import counted, shortened
+from delex.display.text import counted
 from delex.scoring.linear_classifier import FOLDS
 from delex.statistics import FALSE_DISCOVERIES, Estimate
 from delex.studies.bias import tables, wording
@@ -25,16 +25,15 @@ _OF_EACH_KIND = 5
 
 def section(subject: Subject) -> Section:
     leaks = find_leaks(subject.corpus, subject.during("Testing what gives the label away"))
-    findings = [f"{wording.leaks_answer(leaks)} {wording.clearest_term(leaks)}".strip()]
+    findings = [wording.leaks_finding(leaks)]
     blocks: list[Table | Figure] = []
     if len(scores := tables.sources_table(leaks)):
         title = f"How well each part of a row alone tells the label, in {leaks.title}"
         blocks.append(Figure("sources", title, sources_chart(leaks), scores))
     if len(terms := tables.leak_terms_table(leaks)):
         title = f"The terms that give the label away, in {leaks.title}"
-        blocks.append(
-            Table("leaks", title, terms[[*tables.MAIN_COLUMNS, tables.WEIGHT, tables.FALSE_DISCOVERY_RATE]])
-        )
+        columns = [*tables.MAIN_COLUMNS, tables.WEIGHT, tables.FALSE_DISCOVERY_RATE]
+        blocks.append(Table("leaks", title, terms[columns]))
     trained = {each.checksum: each for each in subject.training_counts if each}
     for number, counts in enumerate(trained.values(), 1):
         where = _role(counts, subject)
@@ -46,7 +45,7 @@ def section(subject: Subject) -> Section:
         blocks.append(Table(f"biases-{number}", title, _table(counts, tested)))
         findings.append(_tally(where, tested))
         if len(leaning := pd.concat(tested.values()).query("significant").nlargest(1, "lmi")):
-            findings[-1] += f" {_strongest(leaning)}"
+            findings[-1] += f" {wording.term_sentence(leaning, 'the claim')}"
     counted_in = [leaks.sources[0].counts, *trained.values()]
     note = (
         "A lean is a property of the data, and does not show that a model uses the term. Terms are ranked by the "
@@ -70,11 +69,8 @@ def section(subject: Subject) -> Section:
         ),
     ]
     if any(map(tables.length_sentence, counted_in)):
-        methods.append(
-            Step(
-                "Where the length of claims leaned to a label, a term also had to pass the Mantel–Haenszel test within claims of the same length"
-            )
-        )
+        test = "the Mantel–Haenszel test within claims of the same length"
+        methods.append(Step(f"Where the length of claims leaned to a label, a term also had to pass {test}"))
     record = {"counted": [{"name": each.corpus, "checksum": each.checksum} for each in counted_in]}
     record["sources"] = tables.sources_record(leaks)
     notes = [*wording.leaks_notes(leaks), wording.LEAKS_METHOD, note]
@@ -110,33 +106,14 @@ def _tally(where: str, tested: dict[str, pd.DataFrame]) -> str:
     return f"In {where}, some of the claims’ common terms lean to a label beyond chance: {shares}."
 
 
-def _strongest(row: pd.DataFrame) -> str:
-    term = row.iloc[0]
-    (share,) = tables.lean_shares(row)
-    return (
-        f"By mutual information, the strongest is “{shortened(term['term'])}”: {share_text(share, 0)} "
-        f"of its {term['pairs']:,} pairs are “{term['lean']}”, against {term['prior']:.0%} of all pairs."
-    )
-
-
 def _table(counts: Counts, tested: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """The strongest significant terms of each kind, or else the strongest of all. A phrase repeats no entity."""
     rows = pd.concat(tested.values())
     rows = rows[~lowered(rows["term"]).duplicated()]
-    significant = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
-    rows = (
-        significant
-        if len(significant)
-        else rows.sort_values(["by_length", "lmi"], ascending=[True, False])[:_OF_EACH_KIND]
-    )
-    fields, shown = (
-        tables.fields(counts, rows),
-        tables.shown(counts, rows)[1:].reset_index(drop=True),
-    )
-    columns = {
-        "leans to": fields["lean"],
-        "share (95% interval)": [share_text(share, 0) for share in tables.lean_shares(rows)],
-        "in all pairs": fields["lean"].map(counts.prior).map("{:.0%}".format),
-    }
-    tests = shown[[tables.BEYOND_CHANCE, tables.WEIGHT, tables.FALSE_DISCOVERY_RATE]]
-    return fields[["term", "kind", "pairs"]].assign(**columns).join(tests)
+    listed = rows[rows["significant"]].groupby("kind", observed=True).head(_OF_EACH_KIND)
+    if listed.empty:
+        listed = rows.sort_values(["by_length", "lmi"], ascending=[True, False])[:_OF_EACH_KIND]
+    priors = {"in all pairs": [f"{prior:.0%}" for prior in listed["prior"]]}
+    table = tables.shown(counts, listed)[1:].assign(kind=list(listed["kind"]), **priors)
+    tests = tables.BEYOND_CHANCE, tables.WEIGHT, tables.FALSE_DISCOVERY_RATE
+    return table[["term", "kind", "pairs", tables.LEAN, *priors, *tests]]

@@ -1,8 +1,7 @@
 """What gives the label away: the claim alone, the evidence alone or another column, and the terms behind each leak."""
 
-import json
 from collections.abc import Hashable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,16 +53,9 @@ class Leaks:
     sources: Sequence[LabelSource]
     rare_labels: Sequence[str]  # in too few groups to be scored
 
-    def stored(self) -> dict[str, Any]:
-        """This result as plain JSON, which `from_stored` reads."""
-        sources = [
-            (name, score, asdict(counts) | {"table": json.loads(counts.table.to_json(double_precision=15))})
-            for name, score, counts in self.sources
-        ]
-        return {"title": self.title, "sources": sources, "rare_labels": self.rare_labels}
-
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Leaks":
+        """Read the leaks of a shipped corpus, as `delex reproduce` stored them."""
         sources = [
             LabelSource(
                 name,
@@ -87,9 +79,8 @@ def find_leaks(labelled: Corpus, work: Work, policy: Policy = LEX) -> Leaks:
         work.progress("Fitting simple classifiers", len(sources), len(parts))
         folds, score = by_evidence if name == "evidence" else by_claim, None
         if folds.is_possible:
-            score = folds.score(
-                folds.is_right(cells.features()), 1 if name in TEXTS else len(parts) - len(TEXTS)
-            )
+            tests = 1 if name in TEXTS else len(parts) - len(TEXTS)
+            score = folds.score(folds.is_right(cells.features()), tests)
         counts = _terms_behind(name, cells, bool(score and score.is_clear), corpus, by_claim.repeats)
         sources.append(LabelSource(name, score, counts))
     sources[len(TEXTS) :] = sorted(
@@ -118,19 +109,14 @@ def _terms_behind(name: str, cells: ColumnCells, leaks: bool, corpus: Corpus, re
     """
     if not leaks and name not in TEXTS:
         cells = ColumnCells([""] * len(corpus))
-    side: Side = (
-        "claim" if name == "claim" else "evidence"
-    )  # only the claim's terms are tested against its length
+    # Only the claim's terms are tested against its length.
+    side: Side = "claim" if name == "claim" else "evidence"
     index = cells.index(side)
     counts = count_terms(corpus, index, [side], repeats)
     counts = with_whole_phrases(counts, index, [Pair(text, text) for text in cells.texts], side)
     rows = ranked(counts, ["value", "word", "phrase"], side)
-    rows = _folded(
-        rows[rows["significant"] | (leaks & (rows["p"] <= FALSE_ALARMS))][:_LOOKED_AT],
-        cells,
-        corpus,
-        len(rows),
-    )
+    candidates = rows[rows["significant"] | (leaks & (rows["p"] <= FALSE_ALARMS))][:_LOOKED_AT]
+    rows = _folded(candidates, cells, corpus, len(rows))
     rows = rows[(rows["q"] < 1) | ~rows["significant"].any()]
     rows = rows[: max(rows["significant"].sum(), _FEWEST_TERMS if leaks else 0)]
     terms = pd.Series(list(map(cells.spelt, rows["term"])), rows.index, str)

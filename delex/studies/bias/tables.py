@@ -11,12 +11,13 @@ from delex.display.estimates import q_text, share_interval_text, share_text
 from delex.display.text import counted, shortened
 from delex.statistics import Estimate, ends, leaning_labels, share_interval
 from delex.studies.bias.cells import TEXTS
+from delex.studies.bias.ledger import Shortcuts
 from delex.studies.bias.sources import LabelSource, Leaks
 from delex.studies.bias.training_counts import EntityCounts
 from delex.terms.bias_significance import MIN_CLAIMS, telling_length
 from delex.terms.counts import EFFECTIVE_SIZE, Counts
 from delex.terms.extraction import OVERLAPS
-from delex.vocabulary import tag_type_meaning
+from delex.vocabulary import masking_title, tag_type_meaning
 
 BEYOND_CHANCE, WEIGHT, FALSE_DISCOVERY_RATE = "more than chance?", "weight of lean", "false discovery rate"
 MEANING, CLAIMS = "stands for", "different claims"
@@ -36,6 +37,12 @@ def lean_shares(rows: pd.DataFrame) -> list[Estimate]:
     return list(map(Estimate, rows["share"], *share_interval(rows["share"], rows[EFFECTIVE_SIZE])))
 
 
+def is_strong(row: pd.DataFrame) -> bool:
+    """Whether one ranked term leans far. A common word such as "is" can lean beyond chance, but hardly at all."""
+    (share,) = lean_shares(row)
+    return bool((share.low or 0) - row["prior"].iloc[0] >= _GIVEAWAY)
+
+
 def sentence(row: pd.Series, where: str) -> str:
     """One ranked term's lean, in plain sentences. `where` is the side that was counted, such as "in the claim"."""
     chance = "That is more than chance would explain." if row["significant"] else "That could be chance."
@@ -43,14 +50,13 @@ def sentence(row: pd.Series, where: str) -> str:
         chance = "It is too rare to test."
     if row["by_length"]:
         chance = f"But so are {row['length_share']:.0%} of all claims of the same lengths, so length can explain it."
-    meaning = term_meaning(row["kind"], row["term"])
-    found = "This is so in" if "overlap" in row["kind"] else f"It is {where} of"
-    return (
-        f"This stands for {meaning}. "
-        * bool(meaning)
-        + f"{found} {counted(row['pairs'], 'pair')}. Of those, {row['share']:.0%} are labelled “{row['lean']}”, "
-        f"against {row['prior']:.0%} of all pairs. {chance}"
+    place = "This is so in" if "overlap" in row["kind"] else f"It is {where} of"
+    said = (
+        f"{place} {counted(row['pairs'], 'pair')}. Of those, "
+        f"{row['share']:.0%} are labelled “{row['lean']}”, against {row['prior']:.0%} of all pairs. {chance}"
     )
+    meaning = term_meaning(row["kind"], row["term"])
+    return f"This stands for {meaning}. {said}" if meaning else said
 
 
 def term_meaning(kind: str, text: str) -> str:
@@ -66,10 +72,10 @@ def term_meaning(kind: str, text: str) -> str:
 
 def length_sentence(counts: Counts) -> str:
     """Sentences on how the claim's length leans to a label, or "" if it does not do so beyond chance."""
-    if (found := telling_length(counts)) is None:
+    if (telling := telling_length(counts)) is None:
         return ""
-    row, (share,) = found.iloc[0], lean_shares(found)
-    verb = "gives the label away" if (share.low or 0) - row["prior"] >= _GIVEAWAY else "leans to a label"
+    row, (share,) = telling.iloc[0], lean_shares(telling)
+    verb = "gives the label away" if is_strong(telling) else "leans to a label"
     return (
         f"The claim's length {verb}: of the {row['pairs']:,} pairs whose claim has {row['term']}, "
         f"{share_text(share, 0)} are “{row['lean']}”, against {row['prior']:.0%} of all pairs. So a term of the "
@@ -134,8 +140,10 @@ def record(counts: Counts, rows: pd.DataFrame) -> dict[str, Any]:
     """Ranked terms as the record that `delex bias --json` prints."""
     listed = fields(counts, rows)
     listed["q"] = listed["q"].astype(object).where(listed["q"].notna(), None)
-    found = telling_length(counts)
-    length = None if found is None else fields(counts, found).drop(columns="by_length").to_dict("records")[0]
+    telling = telling_length(counts)
+    length = (
+        None if telling is None else fields(counts, telling).drop(columns="by_length").to_dict("records")[0]
+    )
     return {
         "corpus": counts.corpus,
         "prior": counts.prior,
@@ -151,13 +159,9 @@ def source_title(source: LabelSource) -> str:
 
 def sources_table(leaks: Leaks) -> pd.DataFrame:
     """How well each source alone tells the label, for people to read."""
+    verdicts = {True: "yes", False: "not shown to"}
     rows = [
-        (
-            name,
-            share_text(score.accuracy, 0),
-            f"{score.chance:.0%}",
-            "yes" if score.is_clear else "not shown to",
-        )
+        (name, share_text(score.accuracy, 0), f"{score.chance:.0%}", verdicts[score.is_clear])
         for name, score, _ in leaks.sources
         if score
     ]
@@ -166,9 +170,12 @@ def sources_table(leaks: Leaks) -> pd.DataFrame:
 
 
 def leak_terms(leaks: Leaks) -> list[tuple[LabelSource, pd.DataFrame]]:
-    """Each term behind a leak, as one ranked row with its source. The clear ones come first, and then the texts'."""
-    found = [(each, each.terms.iloc[[place]]) for each in leaks.sources for place in range(len(each.terms))]
-    return sorted(found, key=lambda term: not term[1]["significant"].iloc[0])
+    """Each term behind a leak, as one ranked row with its source.
+
+    The clear ones come first, and among those the strong ones. Otherwise they keep the order of their sources.
+    """
+    terms = [(each, each.terms.iloc[[place]]) for each in leaks.sources for place in range(len(each.terms))]
+    return sorted(terms, key=lambda term: (not term[1]["significant"].iloc[0], not is_strong(term[1])))
 
 
 def leak_terms_table(leaks: Leaks) -> pd.DataFrame:
@@ -191,6 +198,17 @@ def sources_record(leaks: Leaks) -> list[dict[str, Any]]:
         }
         for each in leaks.sources
     ]
+
+
+def shortcuts_table(shortcuts: Shortcuts, chance: float) -> pd.DataFrame:
+    """How far each shortcut gets under each masking, in percent, beside the `chance` of guessing."""
+    maskings = dict.fromkeys(masking for scores in shortcuts.values() for masking in scores)
+    rows = [
+        {"the classifier sees": seen, "guessing": round(100 * chance, 1)}
+        | {masking_title(m): round(100 * scores[m], 1) if m in scores else None for m in maskings}
+        for seen, scores in shortcuts.items()
+    ]
+    return pd.DataFrame(rows)
 
 
 def _beyond_chance(q: float, is_significant: bool, by_length: bool) -> str:

@@ -45,7 +45,8 @@ LEAKS_METHOD = (
     "A simple classifier reads one part of each row, and nothing else: a text's words and length, or a column's value. "
     "That part gives the label away if the classifier's whole 95% interval lies above guessing. The columns' intervals "
     "are widened for their number. A column that was written after the verdict may well tell it, and does harm only if "
-    "a model reads it. A term is left out if it owes its lean to a stronger one, as overlapping phrases do."
+    "a model reads it. A term is left out if it owes its lean to a stronger one, as overlapping phrases do. "
+    "Terms that lean only slightly are listed last."
 )
 TAGS_NOTE = "“Tags alone” also tells the classifier whether the claim's tags come again in the evidence."
 
@@ -99,15 +100,20 @@ def leaks_notes(leaks: Leaks) -> list[str]:
     return list(filter(None, notes))
 
 
-def clearest_term(leaks: Leaks) -> str:
-    """A sentence on the clear term that weighs most, in the claim or evidence if they have one. It may be empty."""
+def leaks_finding(leaks: Leaks) -> str:
+    """The `leaks_answer`, with a sentence on the first clear term, in the claim or evidence if they have one."""
     clear = [(each, row) for each, row in tables.leak_terms(leaks) if row["significant"].iloc[0]]
     if not clear:
-        return ""
-    source, row = max(clear, key=lambda term: (term[0].name in TEXTS, term[1]["lmi"].iloc[0]))
+        return leaks_answer(leaks)
+    source, row = max(clear, key=lambda term: term[0].name in TEXTS)
+    return f"{leaks_answer(leaks)} {term_sentence(row, tables.source_title(source))}"
+
+
+def term_sentence(row: pd.DataFrame, source: str) -> str:
+    """A sentence on one ranked term's lean. `source` is where it was counted, such as "the claim"."""
     term, (share,) = row.iloc[0], tables.lean_shares(row)
     return (
-        f"Of the {term['pairs']:,} pairs with “{shortened(term['term'])}” in {tables.source_title(source)}, "
+        f"Of the {term['pairs']:,} pairs with “{shortened(term['term'])}” in {source}, "
         f"{share_text(share, 0)} are “{term['lean']}”, against {term['prior']:.0%} of all pairs."
     )
 
@@ -142,11 +148,11 @@ def ledger_answer(counts: Counts, fates: Mapping[str, pd.DataFrame], where: str)
     )
 
 
-def shortcut_answer(scores: Shortcuts, masking: str, labels: int) -> str:
+def shortcut_answer(scores: Shortcuts, masking: str, chance: float) -> str:
     """How often a classifier is right from the claim alone, before and after a masking, and from its tags alone."""
     claim = scores[CLAIM_ALONE]
     return (
         f"From the claim alone, a simple classifier is right {claim['lex']:.0%} of the time on unmasked text, and "
         f"{claim[masking]:.0%} {MASKING_PHRASES[masking]}. From nothing but the tags, it is right "
-        f"{scores['tags alone'][masking]:.0%} of the time. Guessing gets {1 / labels:.0%}."
+        f"{scores['tags alone'][masking]:.0%} of the time. Guessing gets {chance:.0%}."
     )

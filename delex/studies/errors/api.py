@@ -14,6 +14,7 @@ from delex.progress import warn
 from delex.scoring.evaluation import score_models
 from delex.studies.errors.cause_finder import CauseFinder, find_causes
 from delex.studies.errors.model_errors import ModelErrors
+from delex.studies.errors.paired_predictions import PairedPredictions
 
 
 def compare(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredictions]) -> pd.DataFrame:
@@ -33,8 +34,8 @@ def compare(corpus: Pairs, models: ModelOrPredictions | Sequence[ModelOrPredicti
     read = corpus_from(corpus)
     with in_this_process() as work:
         if len(loaded := models_from(models, read)) == 1:
-            found = errors_of(read, loaded[0], work)
-            frame, record = model_errors.cases_table(found, work), model_errors.record(found)
+            errors = errors_of(read, loaded[0], work)
+            frame, record = model_errors.cases_table(errors, work), model_errors.record(errors)
         else:
             finder = causes_of(read, loaded, work)
             frame = causes.table(finder, list(finder.changes))
@@ -47,7 +48,7 @@ def errors_of(corpus: Corpus, model: NLIModel, work: Work) -> ModelErrors:
     """Score one model and analyse its errors, for `compare` and `delex errors`."""
     board = score_models([model], corpus, work)
     warn(scores.cautions(board))
-    return ModelErrors.of(board, model, work)
+    return ModelErrors(PairedPredictions.of(board, work), model)
 
 
 def causes_of(corpus: Corpus, models: Sequence[NLIModel], work: Work) -> CauseFinder:

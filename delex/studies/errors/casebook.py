@@ -10,17 +10,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from delex.corpora.corpus import whole_name
-from delex.corpora.pairs import Pair, texts_of
+from delex.corpora.pairs import texts_of
 from delex.errors import DelexError
 from delex.language.bulk import Work, each_pair
 from delex.language.tokens import AnnotatedPair
 from delex.nli.attribution.importance import Importance, explain
-from delex.nli.inputs import ModelInput
 from delex.nli.interface import NLIModel
 from delex.studies.errors.cause_finder import CauseFinder
 from delex.studies.errors.codebook import CaseOutcome, CodedCase
 from delex.studies.errors.paired_predictions import OUTCOMES, PairedPredictions
-from delex.studies.errors.shortcut_errors import ShortcutErrors
+from delex.studies.errors.shortcut_errors import ShortcutErrors, shortcut_errors
+from delex.terms.counts import Counts
 
 _PAGES_KEPT = 8
 MOST_CASES = 200  # in a Table 5: each costs an explanation from both models
@@ -44,25 +44,10 @@ class ExplainedAnswer(NamedTuple):
             return cls(answer.probabilities, answer.top()) if answer else cls({}, [])
         tokenized = model.tokenize(pair)
         try:
-            found = explain(model, tokenized, model.methods[0])
+            importance = explain(model, tokenized, model.methods[0])
         except DelexError:
             return cls(model.verdict(tokenized).probabilities, [])
-        return cls(found.prediction.probabilities, found.top(), found)
-
-
-def inputs_of(models: Sequence[NLIModel], pair: Pair, work: Work) -> list[ModelInput | None]:
-    """A pair as each model reads it. That is not known of a file of predictions, which gets None."""
-    if not any(model.runs for model in models):
-        return [None] * len(models)
-    (annotated,) = each_pair(texts_of([pair]), work, "Masking", [model.policy.recognizer for model in models])
-    return [model.tokenize(annotated) if model.runs else None for model in models]
-
-
-class Case(NamedTuple):
-    """One pair of a comparison, with each model's explanation."""
-
-    row: int
-    found: list[ExplainedAnswer]  # for each model
+        return cls(importance.prediction.probabilities, importance.top(), importance)
 
 
 @dataclass(frozen=True)
@@ -71,7 +56,7 @@ class Casebook:
 
     paired: PairedPredictions
     models: Sequence[NLIModel]
-    shortcuts: ShortcutErrors
+    counts: Counts  # in which the leans of names are looked up
     work: Work
 
     @cached_property
@@ -84,6 +69,10 @@ class Casebook:
         return len(self.models) > 1 and not self.causes.obstacle and row in self.causes.changes
 
     @cached_property
+    def shortcuts(self) -> ShortcutErrors:
+        return shortcut_errors(self.paired, self.counts)
+
+    @cached_property
     def follows(self) -> list[NDArray[np.bool_]]:
         """For each model, flag the rows where its wrong answer follows a name whose lean it could have learnt."""
         return [matches & self._could_follow(which) for which, matches in enumerate(self.shortcuts.matches)]
@@ -94,32 +83,30 @@ class Casebook:
         Nothing rules that out for a file of predictions.
         """
         model, leans = self.models[which], self.shortcuts.leans
-        if model.identity.corpus not in ("", whole_name(self.shortcuts.source)):
+        if model.identity.corpus not in ("", whole_name(self.counts.corpus)):
             return np.zeros(len(leans), bool)
         return np.array([lean is not None and lean.type not in model.policy.entity_types for lean in leans])
 
-    def cases(self, rows: Sequence[int], in_full: bool = False) -> list[Case]:
+    def explained(self, rows: Sequence[int], in_full: bool = False) -> dict[int, list[ExplainedAnswer]]:
         """Each model's explanation of these rows. A served model gives one only `in_full`: it costs a call a word."""
         corpus = self.paired.corpus
-        texts = texts_of(corpus.pairs[row] for row in rows)
+
+        def answer(model: NLIModel, row: int, pair: AnnotatedPair) -> ExplainedAnswer:
+            if model.identity.host and not in_full:
+                return ExplainedAnswer({}, [])
+            return ExplainedAnswer.of(model, corpus.ids[row], pair)
+
         recognizers = [model.policy.recognizer for model in self.models]
-        return [
-            Case(
-                row,
-                [
-                    ExplainedAnswer({}, [])
-                    if model.identity.host and not in_full
-                    else ExplainedAnswer.of(model, corpus.ids[row], pair)
-                    for model in self.models
-                ],
-            )
-            for row, pair in zip(rows, each_pair(texts, self.work, "Explaining", recognizers), strict=True)
-        ]
+        pairs = each_pair(texts_of(corpus.pairs[row] for row in rows), self.work, "Explaining", recognizers)
+        return {
+            row: [answer(model, row, pair) for model in self.models]
+            for row, pair in zip(rows, pairs, strict=True)
+        }
 
     @cached_property
-    def page_of_cases(self) -> Callable[..., list[Case]]:
-        """A version of `cases` that caches its latest few results, since each case costs every model a pass."""
-        return lru_cache(_PAGES_KEPT)(self.cases)
+    def explained_page(self) -> Callable[..., dict[int, list[ExplainedAnswer]]]:
+        """A version of `explained` that caches its latest few results, since each row costs every model a pass."""
+        return lru_cache(_PAGES_KEPT)(self.explained)
 
     def table5(self, rows: Sequence[int]) -> pd.DataFrame:
         """These rows in the columns of the paper's Table 5, after their ids. Empty columns are left out."""
@@ -127,23 +114,19 @@ class Casebook:
         columns = ["id", "claim", "gold", *places, "a name's labels in training"]
         columns += [f"top tokens, {place}" for place in places]
         corpus, table = self.paired.corpus, []
-        for row, found in self.cases(rows):
+        for row, answers in self.explained(rows).items():
             pair, lean = corpus.pairs[row], self.shortcuts.leans[row]
             shares = f"{lean.entity}: {lean.shares}" if lean else ""
-            tokens = (", ".join(each.top) for each in found)
-            table.append(
-                [corpus.ids[row], pair.claim, pair.label, *self.paired.answers(row), shares, *tokens]
-            )
+            said, tokens = self.paired.answers(row), (", ".join(answer.top) for answer in answers)
+            table.append([corpus.ids[row], pair.claim, pair.label, *said, shares, *tokens])
         frame = pd.DataFrame(table, columns=columns)
         return frame.loc[:, frame.ne("").any()] if table else frame
 
-    def table8(self, case: Case) -> pd.DataFrame:
+    def table8(self, row: int, explained: Sequence[ExplainedAnswer]) -> pd.DataFrame:
         """One pair as each model read and judged it, as in the paper's Table 8."""
-        pair = self.paired.corpus.pairs[case.row]
+        pair = self.paired.corpus.pairs[row]
         lines = [("claim", pair.claim), ("evidence", pair.evidence), ("gold", str(pair.label))]
-        for name, answer, each in zip(
-            self.paired.names, self.paired.answers(case.row), case.found, strict=True
-        ):
+        for name, answer, each in zip(self.paired.names, self.paired.answers(row), explained, strict=True):
             masked = each.importance.read.masked if each.importance else None
             if masked and masked.claim.spans + masked.evidence.spans:
                 lines += (f"{name}: claim", masked.claim.text), (f"{name}: evidence", masked.evidence.text)

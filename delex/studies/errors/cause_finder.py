@@ -37,7 +37,7 @@ class CauseFinder:
     board: Scoreboard  # it is kept on the labels that the two models share
     models: Sequence[NLIModel]
     work: Work
-    found: dict[int, Diagnosis] = field(default_factory=dict)  # by row, so far
+    diagnoses: dict[int, Diagnosis] = field(default_factory=dict)  # by row, so far
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
@@ -51,13 +51,16 @@ class CauseFinder:
     @property
     def obstacle(self) -> str:
         """A sentence that says why causes cannot be found for these models, or "" if they can."""
-        files = [model.name for model in self.models if not model.runs]
+        if not (files := [model.name for model in self.models if not model.runs]):
+            return ""
         return (
             f"{files[0]} is a file of predictions, so the causes of its errors cannot be found: that takes "
             "experiments on a model that runs here. Give the model itself."
-            if files
-            else ""
         )
+
+    @property
+    def is_slow(self) -> bool:
+        return any(model.pairs_a_second for model in self.models)
 
     @property
     def is_masking(self) -> bool:
@@ -82,26 +85,27 @@ class CauseFinder:
 
     def first_sample(self, rows: Sequence[int]) -> Sequence[int]:
         """The random few of these rows, which come from `among`, that are quick enough to work out unasked."""
-        return rows[: _SLOW_AT_FIRST if any(model.pairs_a_second for model in self.models) else _AT_FIRST]
+        return rows[: _SLOW_AT_FIRST if self.is_slow else _AT_FIRST]
 
     def known_sample(self, rows: Sequence[int]) -> Sequence[int]:
         """Those of these rows, which come from `among`, whose causes may be counted: all, the first sample, or none.
 
         Further rows may be known, but a filter or another visitor chose those, so they are no random sample.
         """
-        return next((each for each in (rows, self.first_sample(rows)) if self.found.keys() >= set(each)), [])
+        samples = rows, self.first_sample(rows)
+        return next((sample for sample in samples if self.diagnoses.keys() >= set(sample)), [])
 
     def working_out(self, rows: Sequence[int]) -> Iterator[int]:
         """Find the causes of these rows of `changes`, and yield before each step how many of them are known."""
         if self.obstacle:
             raise DelexError(self.obstacle)
-        job = Job(MOST_PASSES * sum(row not in self.found for row in rows))
-        while missing := [row for row in rows if row not in self.found]:
+        job = Job(MOST_PASSES * sum(row not in self.diagnoses for row in rows))
+        while missing := [row for row in rows if row not in self.diagnoses]:
             yield len(rows) - len(missing)
             with self._lock, job:
-                batch = [row for row in missing[:_AT_ONCE] if row not in self.found]
-                causes = diagnose(self._cases(batch), in_order(self._gold.values()), work=self.work)
-                self.found.update(zip(batch, causes, strict=True))
+                batch = [row for row in missing[:_AT_ONCE] if row not in self.diagnoses]
+                cases, labels = list(self._disagreements(batch)), in_order(self._gold.values())
+                self.diagnoses.update(zip(batch, diagnose(cases, labels, work=self.work), strict=True))
 
     def work_out(self, rows: Sequence[int]) -> None:
         """Find the causes of these rows of `changes`, and report the progress."""
@@ -110,38 +114,30 @@ class CauseFinder:
 
     def counts(self, rows: Sequence[int], change: Change | None = None) -> dict[Cause, int]:
         """How many of these rows have each cause, the commonest first. They must have been worked out."""
-        counts = Counter(self.found[row].cause for row in rows if change in (None, self.changes[row]))
+        counts = Counter(self.diagnoses[row].cause for row in rows if change in (None, self.changes[row]))
         return {cause: counts[cause] for cause in sorted(CAUSES, key=lambda c: -counts[c]) if counts[cause]}
+
+    def counts_by_change(self, rows: Sequence[int]) -> dict[Change, dict[Cause, int]]:
+        return {change: self.counts(rows, change) for change in CHANGES}
 
     def leans(self, row: int) -> list[Lean]:
         """The significant leans, in a model's training data, of the names that misled it on this row."""
-        found = self.found[row]
-        counts = next(model.training_counts for model in self.models if model.name == found.model)
-        if found.experiment != "renamed" or not counts:
+        diagnosis = self.diagnoses[row]
+        counts = next(model.training_counts for model in self.models if model.name == diagnosis.model)
+        if diagnosis.experiment != "renamed" or not counts:
             return []
-        known = name_leans(counts)
-        forms = (
-            (words.lower(), words.lower().removeprefix("the "), words.lower().split()[-1])
-            for words in found.words
-        )
+        known, names = name_leans(counts), map(str.lower, diagnosis.words)
+        forms = ((name, name.removeprefix("the "), name.split()[-1]) for name in names)
         leans = (next((known[form] for form in each if form in known), None) for each in forms)
         return [lean for lean in leans if lean and lean.is_significant]
 
-    def _cases(self, rows: Sequence[int]) -> list[Disagreement]:
-        pairs, recognizers = (
-            [self.board.corpus.pairs[row] for row in rows],
-            [m.policy.recognizer for m in self.models],
-        )
+    def _disagreements(self, rows: Sequence[int]) -> Iterator[Disagreement]:
+        pairs = [self.board.corpus.pairs[row] for row in rows]
+        recognizers = [model.policy.recognizer for model in self.models]
         annotated = each_pair(texts_of(pairs), replace(self.work, progress=silent), "", recognizers)
-        first, second = self.models
-        return [
-            Disagreement(
-                each,
-                self._gold[str(pair.label)],
-                *((first, second) if self.changes[row] == "fixed" else (second, first)),
-            )
-            for row, pair, each in zip(rows, pairs, annotated, strict=True)
-        ]
+        for row, pair, text in zip(rows, pairs, annotated, strict=True):
+            wrong, right = self.models if self.changes[row] == "fixed" else reversed(self.models)
+            yield Disagreement(text, self._gold[str(pair.label)], wrong, right)
 
 
 def _making(model: NLIModel) -> object:

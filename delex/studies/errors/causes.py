@@ -119,9 +119,8 @@ def diagnose(
 ) -> list[Diagnosis]:
     """Find the cause of each disagreement. `labels` are the corpus's, which the wanted labels are among."""
     with Job(MOST_PASSES * len(disagreements)):
-        return _in_step(
-            [_Investigation(each, labels, work or Work()).run() for each in disagreements], progress
-        )
+        searches = [_Investigation(case, labels, work or Work()).run() for case in disagreements]
+        return _in_step(searches, progress)
 
 
 class _OutOfPassesError(Exception):
@@ -266,9 +265,8 @@ class _Investigation:
         if not hidden or not (yield from self._mended(edit(hidden))):
             return None
         needed, verdict = yield from self._fewest(wrong, hidden, edit)
-        if (
-            yield from self._ask(right, showing(masked, needed))
-        ).is_right:  # so hiding them is not why it is right
+        on_sight = yield from self._ask(right, showing(masked, needed))
+        if on_sight.is_right:  # so hiding them is not why it is right
             return None
         return self._blaming(needed, "hidden", verdict)
 

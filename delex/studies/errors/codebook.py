@@ -53,9 +53,7 @@ class Codebook:
 
     cases: tuple[CodedCase, ...] = ()  # those that the person confirmed or chose a code for
     names: tuple[str, ...] = ()  # of the codes, in the order of their first use
-    renamed: tuple[
-        tuple[str, str], ...
-    ] = ()  # earlier names with their present ones, which suggestions follow
+    renamed: tuple[tuple[str, str], ...] = ()  # earlier names with their present ones, for suggestions
 
     @cached_property
     def codes(self) -> dict[CaseKey, str]:
@@ -127,15 +125,15 @@ def tally(cases: Sequence[CodedCase]) -> dict[str, Tally]:
     groups = _groups(cases)
     sizes, numbers = Counter(groups), np.unique(groups, return_inverse=True)[1]
     shares: dict[tuple[tuple[int, int], ...], Estimate] = {}
-    found = {}
+    tallies = {}
     for code in sorted(by_code, key=lambda code: -len(by_code[code])):
         # An interval takes a pass over all cases. Codes that are spread alike over groups have the same one.
         hits = Counter(_groups(by_code[code]))
         spread = tuple(sorted((count, sizes[group]) for group, count in hits.items()))
         if spread not in shares:
             shares[spread] = share([case.code == code for case in cases], numbers)
-        found[code] = Tally(by_code[code], shares[spread])
-    return found
+        tallies[code] = Tally(by_code[code], shares[spread])
+    return tallies
 
 
 class Agreement(NamedTuple):

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from delex.corpora.draws import group_ranks, random_order
-from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
-from delex.scoring.evaluation import Evaluation, Scoreboard
+from delex.scoring.evaluation import Evaluation
 from delex.scoring.linear_classifier import FOLDS
 from delex.statistics import (
     Estimate,
@@ -23,7 +22,6 @@ from delex.statistics import (
 )
 from delex.studies.errors.paired_predictions import PairedPredictions, RowIndices
 from delex.studies.errors.slice_ranking import RankedSlice, rank_slices
-from delex.studies.errors.slices import slice_features
 
 
 class LabelUse(NamedTuple):
@@ -55,11 +53,6 @@ class ModelErrors:
     paired: PairedPredictions  # of that model alone
     model: NLIModel
 
-    @classmethod
-    def of(cls, board: Scoreboard, model: NLIModel, work: Work) -> "ModelErrors":
-        """Analyse the scoreboard of one model."""
-        return cls(PairedPredictions.of(board, board.corpus, slice_features(board.corpus.pairs, work)), model)
-
     @property
     def evaluation(self) -> Evaluation:
         return self.paired.evaluations[0]
@@ -79,18 +72,17 @@ class ModelErrors:
         def right_among(is_chosen: NDArray[np.bool_]) -> Estimate | None:
             return share(each.is_right[is_chosen], groups[is_chosen]) if is_chosen.any() else None
 
-        found = []
+        # With two labels, one's excess is the other's shortfall, so there is only one test.
+        tests, uses = len(used) if len(used) > 2 else 1, []
         for place in used:
             is_answered, is_gold = each.predicted == place, each.gold == place
             surplus = is_answered.astype(float) - is_gold
-            # With two labels, one's excess is the other's shortfall, so there is only one test.
-            tests = len(used) if len(used) > 2 else 1
             excess = from_variances(float(surplus.mean()), [mean_variance(surplus, groups)], tests=tests)
             counts = int(is_answered.sum()), int(is_gold.sum())
-            found.append(
+            uses.append(
                 LabelUse(each.labels[place], *counts, right_among(is_answered), right_among(is_gold), excess)
             )
-        return found
+        return uses
 
     @cached_property
     def slices(self) -> list[RankedSlice]:
@@ -102,13 +94,13 @@ class ModelErrors:
 
         A label accounts for its surplus of answers, and a slice for its errors above the rate of the other pairs.
         """
-        found: list[tuple[float, LabelUse | RankedSlice]] = [
+        findings: list[tuple[float, LabelUse | RankedSlice]] = [
             (each.answered - each.gold, each) for each in self.labels if each.excess.sign > 0
         ]
         # A label that is given too often makes the pairs of other labels go wrong, which is no second finding.
-        slices = (each for each in self.slices if each.sign > 0 and not (found and each.slice.labels))
-        found += [(each.difference.value * each.pairs, each) for each in slices]
-        return max(found, key=lambda each: each[0])[1] if found else None
+        slices = (each for each in self.slices if each.sign > 0 and not (findings and each.slice.labels))
+        findings += [(each.difference.value * each.pairs, each) for each in slices]
+        return max(findings, key=lambda each: each[0])[1] if findings else None
 
     @property
     def has_probabilities(self) -> bool:

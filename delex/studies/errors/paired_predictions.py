@@ -3,36 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from delex.corpora.corpus import Corpus
+from delex.language.bulk import Work
 from delex.scoring.evaluation import Evaluation, Scoreboard
-from delex.statistics import Estimate, paired_difference, quarters
-from delex.studies.errors.slices import SliceFeatures
+from delex.statistics import quarters
+from delex.studies.errors.slices import SliceFeatures, slice_features
 
 RowIndices = NDArray[np.intp]
 
 # By whether each model is right, the first before the second.
 OUTCOMES: dict[str, tuple[bool, ...]] = {
-    "fixed": (False, True),
     "broke": (True, False),
-    "both right": (True, True),
+    "fixed": (False, True),
     "both wrong": (False, False),
+    "both right": (True, True),
     "wrong": (False,),
     "right": (True,),
 }
-OUTCOME_TITLES = {
-    "broke": "Broken",
-    "fixed": "Fixed",
-    "both wrong": "Both wrong",
-    "both right": "Both right",
-    "wrong": "Wrong",
-    "right": "Right",
-}
+OUTCOME_TITLES = {outcome: outcome.capitalize() for outcome in OUTCOMES} | {"broke": "Broken"}
 BLANK = "(blank)"  # stands for an empty cell of a column
 
 _MOST_UNGROUPED = 10  # different numbers in a column
@@ -69,43 +62,27 @@ class Slice:
         return "; ".join(f"{name}: {value}" for name, value in parts.items() if value)
 
 
-class PairedOutcomes(NamedTuple):
-    """The pairs that the second model fixed or broke, with a paired test of the difference."""
-
-    rows: dict[str, RowIndices]  # by each outcome of two models
-    accuracies: tuple[float, float]
-    difference: Estimate  # the second's accuracy minus the first's
-
-    @classmethod
-    def of(cls, board: Scoreboard, rows: RowIndices) -> "PairedOutcomes":
-        """Compare the two models of a scoreboard on these rows, by their own verdicts on the labels that they share."""
-        first, second = (each.as_answered.is_right[rows] for each in board.on_shared_labels.evaluations)
-        return cls(
-            _by_outcome(rows, [first, second]),
-            (float(first.mean()), float(second.mean())),
-            paired_difference(first, second, board.evaluations[0].groups[rows]),
-        )
+def by_outcome(board: Scoreboard, rows: RowIndices) -> dict[str, RowIndices]:
+    """Sort rows by each outcome that one or two models can have, by their own verdicts on the labels that they share."""
+    is_right = np.transpose([each.as_answered.is_right[rows] for each in board.on_shared_labels.evaluations])
+    return {
+        outcome: rows[(is_right == rights).all(1)]
+        for outcome, rights in OUTCOMES.items()
+        if len(rights) == len(board.evaluations)
+    }
 
 
 @dataclass(frozen=True, eq=False)
 class PairedPredictions:
     """One or two models' own verdicts on the same rows. A pair on which two agree is neither fixed nor broken."""
 
-    board: Scoreboard
-    features: SliceFeatures  # of all labelled rows
-    kept: RowIndices  # each row's place among those
+    board: Scoreboard  # on the labels that the models share
+    features: SliceFeatures
     _columns: dict[str, pd.Categorical] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, board: Scoreboard, labelled: Corpus, features: SliceFeatures) -> "PairedPredictions":
-        """Line up a scoreboard's models, on the labels that they share.
-
-        `features` are those of the `labelled` rows, of which the models may have answered only some.
-        """
-        answered = set(board.corpus.ids)
-        return cls(
-            board.on_shared_labels, features, np.flatnonzero([id_ in answered for id_ in labelled.ids])
-        )
+    def of(cls, board: Scoreboard, work: Work) -> "PairedPredictions":
+        return cls(board.on_shared_labels, slice_features(board.corpus.pairs, work))
 
     @property
     def corpus(self) -> Corpus:
@@ -125,8 +102,7 @@ class PairedPredictions:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        gold = pd.Categorical([pair.label for pair in self.corpus.pairs])
-        return self.features.table.iloc[self.kept].reset_index(drop=True).assign(label=gold)
+        return self.features.table.assign(label=pd.Categorical([pair.label for pair in self.corpus.pairs]))
 
     def column(self, name: str) -> pd.Categorical:
         if name not in self._columns:
@@ -146,6 +122,7 @@ class PairedPredictions:
         return pd.Categorical(groups.to_numpy()[column.codes])
 
     def rows(self, wanted: Slice) -> RowIndices:
+        """The rows that a filter selects."""
         chosen = np.ones(len(self.corpus), bool)
         for name, values in (
             ("label", wanted.labels),
@@ -162,38 +139,23 @@ class PairedPredictions:
         if wanted.confidence:
             confidence = self.evaluations[wanted.confidence_of].decisions.confidence
             chosen &= pd.Series(confidence).clip(0, 1).between(*wanted.confidence).to_numpy()
-        if wanted.entity:
-            chosen &= np.isin(self.kept, self.features.with_entity(wanted.entity))
-        if wanted.types:
-            chosen &= np.isin(self.kept, np.concatenate(list(map(self.features.with_type, wanted.types))))
         rows = np.flatnonzero(chosen)
+        if wanted.entity:
+            rows = np.intersect1d(rows, self.features.with_entity(wanted.entity))
+        if wanted.types:
+            rows = np.intersect1d(rows, np.concatenate(list(map(self.features.with_type, wanted.types))))
         return rows[np.isin(rows, self.corpus.containing(wanted.text))] if wanted.text else rows
 
-    def outcomes(self, rows: RowIndices) -> PairedOutcomes:
-        return PairedOutcomes.of(self.board, rows)
-
-    def by_outcome(self, rows: RowIndices) -> dict[str, RowIndices]:
-        """These rows by each outcome that so many models can have, in the order of `OUTCOME_TITLES`."""
-        found = _by_outcome(rows, [each.is_right[rows] for each in self.evaluations])
-        return {outcome: found[outcome] for outcome in OUTCOME_TITLES if outcome in found}
-
     def cell(self, which: int, rows: RowIndices, gold: str, predicted: str) -> RowIndices:
-        each = self.evaluations[which]
-        labels = np.array(each.labels)
+        """Those of these rows that lie in one cell of a model's confusion matrix."""
+        model = self.evaluations[which]
+        labels = np.array(model.labels)
         return np.extract(
-            (labels == gold)[each.gold[rows]] & (labels == predicted)[each.predicted[rows]], rows
+            (labels[model.gold[rows]] == gold) & (labels[model.predicted[rows]] == predicted), rows
         )
 
     def answers(self, row: int) -> list[str]:
         return [each.labels[each.predicted[row]] for each in self.evaluations]
-
-
-def _by_outcome(rows: RowIndices, is_right: Sequence[NDArray[np.bool_]]) -> dict[str, RowIndices]:
-    return {
-        outcome: rows[(np.transpose(is_right) == rights).all(1)]
-        for outcome, rights in OUTCOMES.items()
-        if len(rights) == len(is_right)
-    }
 
 
 def _span(bounds: tuple[float, float] | None) -> str:

@@ -1,106 +1,122 @@
 """The report's section on one model's errors, or on the pairs that a second model fixed or broke."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from delex.corpora.corpus import Corpus
-from delex.corpora.draws import random_order
 from delex.display.document import Effect, Figure, PairCard, PairCards, Section, Step, Table
 from delex.display.text import counted, joined
 from delex.scoring.evaluation import Scoreboard
 from delex.scoring.linear_classifier import FOLDS
-from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.cause_finder import CHANGES, CauseFinder
 from delex.studies.errors.display import case_markup, causes, model_errors, slices
 from delex.studies.errors.model_errors import LabelUse, ModelErrors
-from delex.studies.errors.paired_predictions import PairedOutcomes, PairedPredictions, Slice
-from delex.studies.errors.shortcut_errors import shortcut_errors
-from delex.studies.errors.slices import slice_features
+from delex.studies.errors.paired_predictions import PairedPredictions, Slice, by_outcome
 from delex.studies.subject import Subject
 
-_TITLE, _SEED = "Fixed and broken cases", 0
-_READ, _EXPORTED, _SHOWN = 200, 20, 5  # of each outcome; a case costs an explanation from both models
+_SHOWN = 5  # cases of each kind
 _DIAGNOSED, _SLOW_DIAGNOSED = 400, 100  # cases; each costs a model some six passes
+_SEED = 0  # of the random order of a finder's `changes`
 
 
 def section(subject: Subject) -> Section:
-    if len(subject.models) < 2:
-        return _of_one_model(subject)
-    first, second = subject.names
-    outcomes = PairedOutcomes.of(subject.board, random_order(subject.corpus.pairs, _SEED)).rows
-    sizes = {name: len(rows) for name, rows in outcomes.items()}
-    finding = outcomes_finding(subject.board, sizes)
-    record = {"outcomes": sizes, "seed": _SEED}
-    if not (sizes["fixed"] or sizes["broke"]):
-        return Section(_TITLE, [finding], record=record)
+    return _of_two_models(subject) if len(subject.models) > 1 else _of_one_model(subject)
 
-    read = [outcomes[name][:_READ] for name in ("fixed", "broke")]
-    book = _casebook(subject, subject.corpus.part(np.sort(np.concatenate(read))))
+
+def _of_two_models(subject: Subject) -> Section:
+    """How many pairs the second model fixed and broke, the causes of a sample of them, and a few in full."""
     finder = CauseFinder(subject.board, subject.models, subject.during("Finding causes"))
-    rows = book.paired.outcomes(random_order(book.paired.corpus.pairs, _SEED)).rows
-    blocks: list[PairCards | Table] = []
-    for stem, outcome, verb in (("fixed", "fixed", "right"), ("broken", "broke", "wrong")):
-        if chosen := book.shortcuts.followers_first(rows[outcome])[:_EXPORTED].tolist():
-            which = f"of {counted(sizes[outcome], 'pair')} that only {second} gets {verb}"
-            if finder.obstacle:
-                cards = [PairCard(case_markup.summary(book, case)) for case in book.cases(chosen[:_SHOWN])]
-                blocks.append(PairCards(f"{stem.capitalize()}: {len(cards)} {which}", cards))
-            title = f"{len(chosen)} {which}, against {first}, with their top tokens. {subject.corpus.title}"
-            blocks.append(Table(stem, title, book.table5(chosen), is_on_page=False))
+    changed, sizes = list(finder.changes), outcome_sizes(subject.board)
+    findings, record = [outcomes_finding(subject.board)], {"outcomes": sizes, "seed": _SEED}
+    section = Section("Fixed and broken cases", findings, record=record)
+    if not changed:
+        return section
     if finder.obstacle:
-        return Section(
-            _TITLE, [finding], [_flag_note(book)], blocks, left_out=[finder.obstacle], record=record
+        return replace(
+            section, blocks=[*_cards(finder, changed), cases_table(finder)], left_out=[finder.obstacle]
         )
-    return _with_causes(Section(_TITLE, [finding], causes.METHOD, blocks, record=record), finder)
+
+    sample = changed[: _SLOW_DIAGNOSED if finder.is_slow else _DIAGNOSED]
+    finder.work_out(sample)
+    counts = finder.counts_by_change(sample)
+    for change, total, name in zip(CHANGES, (sizes["broke"], sizes["fixed"]), subject.names, strict=True):
+        if counts[change]:
+            findings.append(
+                causes.causes_sentence(counts[change], change, total, "" if finder.is_masking else name)
+            )
+    about = f"The causes of {len(sample):,} of the {counted(len(changed), 'fixed or broken pair')}. {subject.corpus.title}"
+    figure = Figure(
+        "causes", about, causes.chart(counts, causes.short_names(finder)), causes.counts_table(counts)
+    )
+    method = Step(
+        f"For {len(sample):,} of the pairs that only one model got right, drawn with seed {_SEED}, we tried three "
+        "harmless edits, and where the difference survived those we searched for a minimal set of names, numbers or words whose masking decides the verdict"
+    )
+    blocks: list[PairCards | Table | Figure] = [figure, *_cards(finder, sample), cases_table(finder)]
+    return Section(
+        section.title, findings, causes.METHOD, blocks, [method], record=record | {"causes": counts}
+    )
+
+
+def _cards(finder: CauseFinder, rows: Sequence[int]) -> Iterator[PairCards]:
+    """Yield the first few broken pairs of these rows, and then the fixed ones, each with its cause if that can be found."""
+    card = partial(case_markup.with_cause, finder)
+    if finder.obstacle:
+        card = partial(case_markup.as_read, finder.board, finder.models, work=finder.work)
+    for change in CHANGES:
+        if shown := [row for row in rows if finder.changes[row] == change][:_SHOWN]:
+            total = counted(list(finder.changes.values()).count(change), "pair")
+            yield PairCards(
+                f"{change.capitalize()}: a random {len(shown)} of {total}",
+                [PairCard(card(row)) for row in shown],
+            )
 
 
 def _of_one_model(subject: Subject) -> Section:
     work, title = subject.during("Analysing errors"), subject.corpus.title
-    found = ModelErrors.of(subject.board, subject.models[0], work)
-    name, wrong = found.model.name, counted(len(found.rows), "error")
-    findings = [model_errors.headline(found), *model_errors.details(found)]
+    errors = ModelErrors(PairedPredictions.of(subject.board, work), subject.models[0])
+    name, wrong = errors.model.name, counted(len(errors.rows), "error")
+    findings = [model_errors.headline(errors), *model_errors.details(errors)]
+    answers = f"How often {name} gives each label, and how often it should. {title}"
+    precision = f"Precision and recall of {name}, with 95% intervals. {title}"
     blocks: list[PairCards | Table | Figure] = [
-        Figure(
-            "answers",
-            f"How often {name} gives each label, and how often it should. {title}",
-            model_errors.chart(found),
-        ),
-        Table(
-            "precision-recall",
-            f"Precision and recall of {name}, with 95% intervals. {title}",
-            model_errors.labels_table(found),
-        ),
+        Figure("answers", answers, model_errors.chart(errors)),
+        Table("precision-recall", precision, model_errors.labels_table(errors)),
     ]
-    if shown := found.rows[:_SHOWN].tolist():
-        if found.slices:
+    if shown := errors.rows[:_SHOWN].tolist():
+        if errors.slices:
             about = f"Slices of pairs, by the error rate of {name}. {title}"
-            chart, table = slices.chart(found.slices, Slice()), slices.table(found.slices, [name])
+            chart, table = slices.chart(errors.slices, Slice()), slices.table(errors.slices, [name])
             blocks.append(Figure("slices", about, chart, table))
-        cards = [PairCard(case_markup.as_read(found.paired, subject.models, row, work)) for row in shown]
-        cases = model_errors.cases_table(found, work).rename(columns=lambda column: column.replace("_", " "))
+        cards = [PairCard(case_markup.as_read(subject.board, subject.models, row, work)) for row in shown]
+        cases = model_errors.cases_table(errors, work).rename(columns=lambda column: column.replace("_", " "))
         blocks.append(PairCards(f"A random {len(cards)} of {wrong}", cards))
         blocks.append(Table("errors", f"All {wrong} of {name}. {title}", cases, is_on_page=False))
     step = Step(
         "We multiplied each label's probability by the weight that gave the best accuracy, and scored this shift of "
         f"thresholds in {FOLDS}-fold cross-validation by group"
     )
-    notes = [*model_errors.METHOD[1:], slices.KEY] if shown and found.slices else model_errors.METHOD[1:]
+    notes = [*model_errors.METHOD[1:], slices.KEY] if shown and errors.slices else model_errors.METHOD[1:]
     effects = []
-    if isinstance(top := found.largest, LabelUse):
+    if isinstance(top := errors.largest, LabelUse):
         effects.append(Effect(findings[0], top.excess, "answers"))
     elif top:
         effects.append(Effect(findings[0], top.difference, "slices"))
-    methods = [step] if found.shift else []
+    methods = [step] if errors.shift else []
     return Section(
-        "Errors", findings, notes, blocks, methods, record=model_errors.record(found), effects=effects
+        "Errors", findings, notes, blocks, methods, record=model_errors.record(errors), effects=effects
     )
 
 
-def outcomes_finding(board: Scoreboard, sizes: Mapping[str, int]) -> str:
-    """Sentences on how many pairs the second model fixes and breaks. `sizes` has the pairs of each outcome."""
-    first, second = board.names
+def outcome_sizes(board: Scoreboard) -> dict[str, int]:
+    return {outcome: len(rows) for outcome, rows in by_outcome(board, np.arange(len(board.corpus))).items()}
+
+
+def outcomes_finding(board: Scoreboard) -> str:
+    """Sentences on how many pairs the second model fixes and breaks."""
+    (first, second), sizes = board.names, outcome_sizes(board)
     finding = (
         f"Against {first}, {second} fixes {counted(sizes['fixed'], 'pair')} and breaks {sizes['broke']:,}. "
         f"Both are wrong on {sizes['both wrong']:,}."
@@ -115,53 +131,3 @@ def cases_table(finder: CauseFinder) -> Table:
     """Every fixed and broken case as each model read it, with its cause if that has been found."""
     about = f"The pairs that only one model got right, out of {finder.board.corpus.title}."
     return Table("cases", about, causes.exported(finder, list(finder.changes)), is_on_page=False)
-
-
-def _with_causes(section: Section, finder: CauseFinder) -> Section:
-    """The section, led by the causes of a seeded sample of its pairs and by a few of those pairs."""
-    changed, title = list(finder.changes), finder.board.corpus.title
-    sample = changed[
-        : _SLOW_DIAGNOSED if any(model.pairs_a_second for model in finder.models) else _DIAGNOSED
-    ]
-    finder.work_out(sample)
-    counts = {change: finder.counts(sample, change) for change in CHANGES}
-    about = f"The causes of {len(sample):,} of the {counted(len(changed), 'fixed or broken pair')}. {title}"
-    findings = list(section.findings)
-    blocks: list[PairCards | Table | Figure] = [
-        Figure("causes", about, causes.chart(counts), causes.counts_table(counts))
-    ]
-    for change in CHANGES:
-        total = list(finder.changes.values()).count(change)
-        if rows := [row for row in sample if finder.changes[row] == change][:_SHOWN]:
-            findings.append(causes.causes_sentence(counts[change], change, total, finder.is_masking))
-            cards = [PairCard(causes.card(finder, row)) for row in rows]
-            blocks.append(
-                PairCards(f"{change.capitalize()}: a random {len(cards)} of {counted(total, 'pair')}", cards)
-            )
-    blocks += cases_table(finder), *section.blocks
-    method = Step(
-        f"For {len(sample):,} of the pairs that only one model got right, drawn with seed {_SEED}, we tried three "
-        "harmless edits, and where the difference survived those we searched for a minimal set of names, numbers or words whose masking decides the verdict"
-    )
-    return replace(
-        section,
-        findings=findings,
-        blocks=blocks,
-        methods=[method],
-        record={**section.record, "causes": counts},
-    )
-
-
-def _flag_note(book: Casebook) -> str:
-    return (
-        f"These are examples, and not a fair sample. Of up to {_READ} pairs of each kind, drawn with seed {_SEED}, "
-        f"those come first whose wrong answer is the label that a name of the claim leans to in {book.shortcuts.source}. "
-        "⚑ marks such an answer from a model that could have learnt the lean."
-    )
-
-
-def _casebook(subject: Subject, corpus: Corpus) -> Casebook:
-    work, answers = subject.during("Reading cases"), [each.part(corpus) for each in subject.board.evaluations]
-    paired = PairedPredictions.of(Scoreboard.of(corpus, answers), corpus, slice_features(corpus.pairs, work))
-    counts = next(filter(None, subject.training_counts), None) or subject.counts
-    return Casebook(paired, subject.models, shortcut_errors(paired, counts), work)

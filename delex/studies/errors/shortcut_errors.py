@@ -32,7 +32,6 @@ _LEANS = WeakKeyDictionary[Counts, dict[str, Lean]]()
 class ShortcutErrors:
     """The wrong answers that give the label which a name leans to."""
 
-    source: str  # what the leans were counted on
     leans: list[Lean | None]  # of each claim's most biased entity
     matches: list[NDArray[np.bool_]]  # for each model: its answer is wrong, and is a significant lean's label
     tests: list[FollowRate | None]  # for each model; None where no name leans to a wrong label
@@ -47,18 +46,14 @@ def shortcut_errors(paired: PairedPredictions, counts: Counts) -> ShortcutErrors
     matches, tests = [], []
     for each in paired.evaluations:
         fits = {label: [agrees(label, answer) for answer in each.labels] for label in counts.totals}
-        misleads = np.array(
-            [
-                fits[lean.label] if lean and lean.is_significant else [False] * len(each.labels)
-                for lean in leans
-            ]
-        )
+        nowhere = [False] * len(each.labels)
+        misleads = np.array([fits[lean.label] if lean and lean.is_significant else nowhere for lean in leans])
         misleads[np.arange(len(leans)), each.gold] = False
         matches.append(misleads[np.arange(len(leans)), each.predicted])
         tests.append(
             following(each.gold, each.predicted, misleads, paired.groups) if misleads.any() else None
         )
-    return ShortcutErrors(counts.corpus, leans, matches, tests)
+    return ShortcutErrors(leans, matches, tests)
 
 
 def name_leans(counts: Counts) -> dict[str, Lean]:

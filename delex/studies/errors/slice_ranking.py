@@ -57,10 +57,10 @@ def rank_slices(paired: PairedPredictions) -> list[RankedSlice]:
     return sorted((each._replace(q=q) for each, q in zip(tested, corrected, strict=True)), key=_rank)
 
 
-def _rank(found: RankedSlice) -> tuple[int, float, float]:
-    _, low, high, p = found.difference
-    least = min(abs(low or 0), abs(high or 0)) if found.sign else 0
-    return (1, -1, 0).index(found.sign), -least, p or 0
+def _rank(ranked: RankedSlice) -> tuple[int, float, float]:
+    _, low, high, p = ranked.difference
+    least = min(abs(low or 0), abs(high or 0)) if ranked.sign else 0
+    return (1, -1, 0).index(ranked.sign), -least, p or 0
 
 
 def _candidates(paired: PairedPredictions) -> Iterator[Slice]:

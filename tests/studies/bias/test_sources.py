@@ -12,7 +12,9 @@ from delex.corpora.pairs import Pair
 from delex.corpora.repeats import exact_repeats, near_repeats
 from delex.language.bulk import Work
 from delex.scoring.linear_classifier import CrossValidation, text_features
-from delex.studies.bias.sources import find_leaks, rows_behind
+from delex.shipped.figures import read_figures
+from delex.studies.bias.sources import Leaks, find_leaks, rows_behind
+from delex.studies.bias.tables import leak_terms_table
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import count_terms
 from delex.terms.phrases import index_phrases
@@ -170,3 +172,9 @@ def test_the_default_command_finds_the_leak_in_questions_and_answers(delex, writ
         "speaker": False,
     }
     assert [row["term"] for row in record["rows"] if row["significant"]] == [NO_ANSWER.lower()]
+
+
+def test_a_common_word_that_hardly_leans_is_listed_after_the_strong_leans():
+    terms = leak_terms_table(Leaks.from_stored(read_figures("sources-fever")))["term"].tolist()
+    assert terms[0] == "not"
+    assert terms.index("incapable of") < terms.index("is")

@@ -14,7 +14,7 @@ from delex.language.bulk import Work
 from delex.scoring.evaluation import score_models
 from delex.studies.errors import cause_finder
 from delex.studies.errors.cause_finder import CauseFinder, find_causes
-from delex.studies.errors.display import causes
+from delex.studies.errors.display import case_markup, causes
 
 LABELS = ["supports", "refutes"]
 PEOPLE = [
@@ -320,13 +320,22 @@ def test_masking_is_blamed_only_between_models_that_differ_in_nothing_else():
 def test_a_case_marks_its_words_and_keeps_text_as_text():
     corpus = pairs(1).assign(claim="Lena Okafor sold a <b>house</b> in Bombay.")
     finder = find_causes([READER, planted("<i>m", "oaner", matches_places)], api.read_corpus(corpus), Work())
-    card = causes.card(finder, 0)
+    card = case_markup.with_cause(finder, 0)
     marked = [re.sub("<.*?>", "", each) for each in re.findall(r"<mark.*?</mark>", card)]
     assert marked[:2] == ["Bombay", "Mumbai"]
     assert [tag.partition("-")[0] for tag in marked[2:]] == ["location"] * 2
     assert "With “Mumbai” linked to “Bombay”, the masked model says supports (90%) instead." in card
     assert "<i>" not in card
     assert "<b>house" not in card
+
+
+def test_the_chart_calls_broken_only_what_the_headline_blames_on_masking():
+    bars = causes.chart({"broken": {"name": 1, "unstable": 5}, "fixed": {"unknown": 6}}).data
+    assert bars[["right", "written"]].to_numpy().tolist() == [
+        ["Only unmasked is right", "1 broken"],
+        ["Only masked is right", "6"],
+        ["Only unmasked is right", "5"],
+    ]
 
 
 def test_a_file_of_predictions_says_that_it_cannot():

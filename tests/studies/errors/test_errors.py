@@ -16,11 +16,10 @@ from delex.nli.loading import load_models
 from delex.scoring.evaluation import score_models
 from delex.studies.errors import pins
 from delex.studies.errors.casebook import Casebook
-from delex.studies.errors.confusion_tables import table6, table7
-from delex.studies.errors.display.sentences import shortcut_sentences
-from delex.studies.errors.paired_predictions import PairedPredictions, Slice
+from delex.studies.errors.display.confusions import table6, table7
+from delex.studies.errors.display.sentences import outcomes_sentence, shortcut_sentences
+from delex.studies.errors.paired_predictions import PairedPredictions, Slice, by_outcome
 from delex.studies.errors.shortcut_errors import shortcut_errors
-from delex.studies.errors.slices import slice_features
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
 
@@ -42,23 +41,21 @@ def study_of(write):
     def make(*texts):
         corpus = load_corpus(write("test.csv", TEST))
         models = load_models([write(f"{n}.csv", text) for n, text in enumerate(texts)], corpus)
-        return PairedPredictions.of(
-            score_models(models, corpus, Work()), corpus, slice_features(corpus.pairs, Work())
-        )
+        return PairedPredictions.of(score_models(models, corpus, Work()), Work())
 
     return make
 
 
 def test_outcomes_and_tables_6_and_7(study_of):
     paired, rows = study_of(FIRST, SECOND), np.arange(5)
-    outcomes = paired.outcomes(rows)
-    assert {name: found.tolist() for name, found in outcomes.rows.items()} == {
+    outcomes = by_outcome(paired.board, rows)
+    assert {name: found.tolist() for name, found in outcomes.items()} == {
         "fixed": [0, 1],
         "broke": [3],
         "both right": [2],
         "both wrong": [4],
     }
-    assert outcomes.accuracies == (0.4, 0.6)
+    assert outcomes_sentence(paired.board, rows).startswith("0.csv is right on 40.0%, and 1.csv on 60.0%.")
     confusion, labels = paired.evaluations[0].confusion(rows), paired.evaluations[0].labels
     assert table6(confusion, labels)["% of errors"].tolist() == [100, 0, 0]
     assert table7(confusion, labels, True).iloc[0].tolist() == ["supports", "", "66.7% (2)", "33.3% (1)"]
@@ -119,12 +116,8 @@ def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_err
         for name, errs in (("follower", lambda n: n < 18), ("guesser", lambda n: n % 2))
     )
     models = load_models(list(files), corpus)
-    paired = PairedPredictions.of(
-        score_models(models, corpus, Work()), corpus, slice_features(corpus.pairs, Work())
-    )
-    follower, guesser = shortcut_sentences(
-        Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
-    )
+    paired = PairedPredictions.of(score_models(models, corpus, Work()), Work())
+    follower, guesser = shortcut_sentences(Casebook(paired, models, leaning(6), Work()))
     assert "to 18 of 20." in follower
     assert "clearly more than the 6.0 that chance would give" in follower
     assert "not clearly different from the 10.0 that chance would give" in guesser
@@ -133,9 +126,14 @@ def test_with_two_labels_a_model_that_follows_the_name_is_told_from_one_that_err
 def test_a_model_that_masks_the_name_does_not_follow_it(study_of):
     paired = study_of(FIRST, FIRST)
     models = [Classifier(m, ["supports", "refutes"], list, m) for m in ("lex", "oaner")]
-    book = Casebook(paired, models, shortcut_errors(paired, leaning(6)), Work())
+    book = Casebook(paired, models, leaning(6), Work())
     assert [np.flatnonzero(each).tolist() for each in book.follows] == [[0, 1], []]
     assert ["cannot be following" in reading for reading in shortcut_sentences(book)] == [False, True]
+
+
+def test_a_filter_finds_its_rows_among_those_that_a_file_answered(study_of):
+    paired = study_of(FIRST, "id,label\nb,refutes\nd,refutes\ne,refutes\n")
+    assert [paired.corpus.ids[row] for row in paired.rows(Slice(entity="obama"))] == ["e"]
 
 
 def test_missing_extra_and_repeated_ids_are_reported(study_of, write):

@@ -41,7 +41,7 @@ def simulated(groups, seed, weights=(1, 1, 1), skill=1.2, prior=(1 / 3,) * 3, bl
     corpus, alignment = Corpus("simulated", rows), align(dict(zip(LABELS, LABELS, strict=True)), LABELS)
     evaluation = Evaluation(Identity("m"), corpus, alignment, alignment.decide(given), probabilities=given)
     table = pd.DataFrame({"overlap": NO_TAG, "negation": NEGATIONS[0], "length": [6] * len(rows)})
-    paired = PairedPredictions.of(Scoreboard.of(corpus, [evaluation]), corpus, SliceFeatures(table, {}))
+    paired = PairedPredictions(Scoreboard.of(corpus, [evaluation]), SliceFeatures(table, {}))
     added = int((true.argmax(1) == gold).sum() - (given.argmax(1) == gold).sum())
     return ModelErrors(paired, None), added
 
@@ -131,10 +131,9 @@ def test_a_case_shows_the_text_that_each_model_read():
         Classifier("whole", LABELS, lambda x: [[1, 0, 0]] * len(x)),
     ]
     board = score_models(models, corpus, Work())
-    paired = PairedPredictions(board, None, None)
-    masked, whole = case_markup.as_read(paired, models, 0, Work()).split(">claim</div>")[1:]
+    masked, whole = case_markup.as_read(board, models, 0, Work()).split(">claim</div>")[1:]
     assert ">person-c1</span> won &lt;b&gt;." in masked
     assert "[…]" in masked and masked.count("rained") < 100
     assert "Lena Okafor won" in whole and whole.count("rained") == 300
-    alone = PairedPredictions(score_models(models[:1], corpus, Work()), None, None)
+    alone = score_models(models[:1], corpus, Work())
     assert "Lena Okafor won" in case_markup.as_read(alone, models[:1], 0, Work()).split("<details")[1]

@@ -51,7 +51,7 @@ class Simulation:
         scored = [SimpleNamespace(is_right=~wrong) for wrong in errors]
         evaluations = [SimpleNamespace(as_answered=each, groups=self.groups) for each in scored]
         board = SimpleNamespace(corpus=self.corpus, evaluations=evaluations)
-        return PairedPredictions(board, self.features, np.arange(len(self.groups)))
+        return PairedPredictions(board, self.features)
 
 
 @pytest.mark.parametrize(

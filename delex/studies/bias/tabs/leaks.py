@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from delex.display.text import plain
 from delex.studies.bias import tables as bias_tables
 from delex.studies.bias import wording
 from delex.studies.bias.charts import sources_chart
@@ -22,11 +21,8 @@ def show(counted: CountsSource) -> None:
     leaks = counted.leaks()
     heading.answer(wording.leaks_answer(leaks))
     if len(scores := bias_tables.sources_table(leaks)):
-        chart, words = heading.result().columns([4, 3], vertical_alignment="center")
-        with chart:
+        with heading.result():
             draw(sources_chart(leaks))
-        with words:
-            st.markdown(plain(wording.clearest_term(leaks)))
             tables.footer(scores, f"How well each part of a row alone tells the label, in {leaks.title}")
     if bias_tables.leak_terms(leaks):
         _terms(leaks, counted)

@@ -5,6 +5,7 @@ import streamlit as st
 from delex.display.text import plain
 from delex.studies.bias import ledger, wording
 from delex.studies.bias.charts import ledger_chart
+from delex.studies.bias.tables import shortcuts_table
 from delex.studies.bias.tabs import term_list
 from delex.studies.bias.tabs.source import SIDES, CountsSource
 from delex.ui.state import controls
@@ -41,13 +42,12 @@ def show(source: CountsSource) -> None:
     term_list.fates(counts, fates, f"{masking_title(masking)}, counted {SIDES[side]} of {counts.title}")
 
     st.subheader("How often can shortcuts alone give the right label?", anchor=False)
-    if scores := source.shortcuts():
-        labels = source.scored_labels()
-        st.markdown(plain(wording.shortcut_answer(scores, masking, labels)))
-        tables.show(
-            ledger.shortcuts_table(scores, labels),
-            f"The percentage of pairs that the classifier gets right, averaged over the labels, in {source.leaks().title}",
-        )
+    leaks = source.leaks()
+    if claim_alone := leaks.sources[0].score:
+        scores = source.shortcuts()
+        st.markdown(plain(wording.shortcut_answer(scores, masking, claim_alone.chance)))
+        title = f"The percentage of pairs that the classifier gets right, averaged over the labels, in {leaks.title}"
+        tables.show(shortcuts_table(scores, claim_alone.chance), title)
     else:
         st.info(
             "This needs two labels, each in five groups of pairs that share no claim or evidence. Choose a larger corpus."

@@ -1,9 +1,10 @@
 """The counts that the Bias page shows, with the pairs behind them. Both always come from one corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -12,11 +13,12 @@ from delex.corpora.corpus import Corpus, corpus_title
 from delex.corpora.label_alignment import align
 from delex.display.text import plain, shortened
 from delex.errors import DelexError
+from delex.language.bulk import Work
 from delex.nli.interface import NLIModel
 from delex.nli.persistence import shipped_counts
 from delex.shipped.figures import read_figures
 from delex.shipped.recipes import CORPORA
-from delex.studies.bias.ledger import Shortcuts, scored_labels, shortcuts
+from delex.studies.bias.ledger import Shortcuts, shortcuts
 from delex.studies.bias.sources import Leaks, find_leaks
 from delex.terms.bias_significance import MIN_CLAIMS
 from delex.terms.counts import Counts, count_terms
@@ -25,6 +27,8 @@ from delex.terms.phrases import count_phrases, pairs_with_phrase
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
 from delex.ui.widgets import corpus_picker, current_corpus, heading, pair_list, tables
+
+T = TypeVar("T")
 
 SIDES: dict[Side, str] = {"claim": "in the claim", "evidence": "in the evidence", "both": "on either side"}
 LEANS = "leans"  # the setting that says where a probe counts its leans
@@ -59,15 +63,10 @@ class ShippedCounts:
     def shortcuts(self) -> Shortcuts:
         return dict(read_figures(f"bias-{self.key}"))
 
-    def scored_labels(self) -> int:
-        return len(self.counts.totals)
-
     def leaks(self) -> Leaks:
         """The corpus's leaks, without the column that only gives the label again, more finely."""
-        leaks, finer = (
-            Leaks.from_stored(read_figures(f"sources-{self.key}")),
-            CORPORA[self.key].settings.fine_labels,
-        )
+        leaks = Leaks.from_stored(read_figures(f"sources-{self.key}"))
+        finer = CORPORA[self.key].settings.fine_labels
         return replace(leaks, sources=[each for each in leaks.sources if each.name != finer])
 
     def rows(self) -> OpenCorpus | None:
@@ -86,11 +85,11 @@ class ShippedCounts:
         if not (opened := self.rows()):
             return
         if term.kind == "phrase":
-            found = list(islice(pairs_with_phrase(opened.corpus, term.text, side), _FOUND))
+            places = list(islice(pairs_with_phrase(opened.corpus, term.text, side), _FOUND))
         else:
             search = partial(first_pairs_with, opened.corpus, term, side, _FOUND)
-            found = opened.result(("pairs", term, side), search, shared=True)
-        browse(opened, found, term.text, SIDES[side], f"The first {_FOUND} pairs, at most,")
+            places = opened.result(("pairs", term, side), search, shared=True)
+        browse(opened, places, term.text, SIDES[side], f"The first {_FOUND} pairs, at most,")
 
 
 @dataclass(frozen=True)
@@ -104,41 +103,34 @@ class CorpusCounts:
     @property
     def counts(self) -> Counts:
         index = self._index
-        return self.opened.result("counts", lambda _: count_terms(self.opened.corpus, index), shared=True)
+        return self._result("counts", lambda corpus, _: count_terms(corpus, index))
 
     def phrases(self, side: Side) -> Counts:
-        corpus = self.opened.corpus
-        return self.opened.result(
-            ("phrases", side),
-            lambda _: count_phrases(corpus, side),
-            shared=True,
-        )
+        return self._result(("phrases", side), lambda corpus, _: count_phrases(corpus, side))
 
     def shortcuts(self) -> Shortcuts:
         index = self._index
-        return self.opened.result(
-            "shortcuts", lambda work: shortcuts(self.opened.corpus, index, work), shared=True
-        )
-
-    def scored_labels(self) -> int:
-        return self.opened.result("scored labels", lambda _: scored_labels(self.opened.corpus), shared=True)
+        return self._result("shortcuts", lambda corpus, work: shortcuts(corpus, index, work))
 
     def leaks(self) -> Leaks:
-        return self.opened.result("leaks", partial(find_leaks, self.opened.corpus), shared=True)
+        return self._result("leaks", find_leaks)
 
     def rows(self) -> OpenCorpus:
         return self.opened
 
     def show_pairs(self, term: Term, side: Side) -> None:
         if term.kind == "phrase":
-            found = list(pairs_with_phrase(self.opened.corpus, term.text, side))
+            places = list(pairs_with_phrase(self.opened.corpus, term.text, side))
         else:
-            found = self._index.pairs_with(term, side).tolist()
-        browse(self.opened, found, term.text, SIDES[side])
+            places = self._index.pairs_with(term, side).tolist()
+        browse(self.opened, places, term.text, SIDES[side])
 
     @property
     def _index(self) -> TermIndex:
-        return self.opened.result("terms", partial(index_terms, self.opened.corpus.pairs), shared=True)
+        return self._result("terms", lambda corpus, work: index_terms(corpus.pairs, work))
+
+    def _result(self, key: Hashable, compute: Callable[[Corpus, Work], T]) -> T:
+        return self.opened.result(key, partial(compute, self.opened.corpus), shared=True)
 
 
 CountsSource = ShippedCounts | CorpusCounts
@@ -155,11 +147,9 @@ def choose() -> CountsSource:
             _CURRENT if current_corpus.is_own() else None,
             label_visibility="collapsed",
         )
-    return (
-        ShippedCounts(_SHIPPED[title])
-        if title in _SHIPPED
-        else CorpusCounts(current_corpus.current().labelled())
-    )
+    if title in _SHIPPED:
+        return ShippedCounts(_SHIPPED[title])
+    return CorpusCounts(current_corpus.current().labelled())
 
 
 def choose_leans(models: Sequence[NLIModel], opened: OpenCorpus) -> Corpus | Counts | None:
@@ -177,10 +167,11 @@ def choose_leans(models: Sequence[NLIModel], opened: OpenCorpus) -> Corpus | Cou
             st.info(plain(str(error)), icon=":material/label:")
             controls.page_link("data", "Say what the labels mean", ":material/table:")
         st.stop()
+    trained_on = [_TRAINING_DATA] if any(model.training_counts for model in models) else []
     title = controls.one_of(
         st.selectbox,
         "Find each term's lean in",
-        [*[_TRAINING_DATA] * any(model.training_counts for model in models), _THIS_CORPUS, *_SHIPPED],
+        [*trained_on, _THIS_CORPUS, *_SHIPPED],
         LEANS,
         _THIS_CORPUS if current_corpus.is_own() and opened.corpus.labels else None,
         help="The probe needs to know which label each term leans to, and counts that in these pairs. “Training data” "
@@ -199,9 +190,8 @@ def browse(
     corpus = opened.corpus
 
     def table() -> pd.DataFrame:
-        rows = [
-            (corpus.ids[at], (pair := corpus.pairs[at]).label, pair.claim, pair.evidence) for at in places
-        ]
+        pairs = ((corpus.ids[place], corpus.pairs[place]) for place in places)
+        rows = [(id_, pair.label, pair.claim, pair.evidence) for id_, pair in pairs]
         return pd.DataFrame(rows, columns=["id", "label", "claim", "evidence"])
 
     if current_corpus.may_show_text(opened):

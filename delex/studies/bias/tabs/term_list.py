@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from delex.display.text import plain, shortened
 from delex.edits.replacement_names import REPLACEMENT_NAMES
-from delex.shipped import published
 from delex.studies.bias import tables as bias_tables
 from delex.studies.bias import wording
 from delex.studies.bias.charts import share_chart
@@ -23,7 +22,7 @@ from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.widgets import conditions, heading, tables
 from delex.ui.widgets.drawing import draw
-from delex.vocabulary import GLOSSARY, MASKING_PAPER
+from delex.vocabulary import GLOSSARY
 
 
 class ListOfTerms(NamedTuple):
@@ -77,13 +76,6 @@ def show(source: CountsSource, view: str) -> None:
     title = f"{listed.plural.capitalize()} {SIDES[side]} that {which}, in {counts.title}. {_ORDERS[order]} come first"
     _explore(source, counts, rows, side, title)
     conditions.warn(list(filter(None, [listed.meaning, source.phrases_note if view == PHRASES else ""])))
-    if view == TAGS:
-        with st.expander(f"The figures that {MASKING_PAPER} published for tags"):
-            st.markdown(plain(f"{GLOSSARY['masking paper'][1]} {published.TAG_NOTE}"))
-            tables.show(
-                published.table(published.TAG_SHARES, "term"),
-                f"Table 9 of {MASKING_PAPER}: the percentage of each tag's pairs that have each label",
-            )
     conditions.explain_method(*wording.lean_method(fewest), bias_tables.length_sentence(counts))
 
 
@@ -163,13 +155,9 @@ def fates(counts: Counts, by_fate: Mapping[str, pd.DataFrame], about: str) -> No
         st.subheader(f"{what}: {len(rows):,}" if len(rows) else f"{what}: none", anchor=False)
         if len(rows):
             st.markdown(plain(meaning))
-            _listing(counts, rows, f"{what}. {about}")
-
-
-def _listing(counts: Counts, rows: pd.DataFrame, title: str) -> None:
-    table = bias_tables.shown(counts, rows[:_LISTED])[1:]
-    st.dataframe(table, alt=title, **_layout(table, 6))
-    tables.footer(lambda: bias_tables.shown(counts, rows), title)
+            table, title = bias_tables.shown(counts, rows[:_LISTED])[1:], f"{what}. {about}"
+            st.dataframe(table, alt=title, **_layout(table, 6))
+            tables.footer(partial(bias_tables.shown, counts, rows), title)
 
 
 def _layout(table: pd.DataFrame, rows: int) -> dict[str, Any]:

@@ -1,81 +1,97 @@
-"""The cases of a comparison, and pinned ones, as HTML."""
+"""One pair as each model read and judged it, as HTML."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from html import escape
 
 from delex.corpora.corpus import corpus_title, whole_name
+from delex.corpora.pairs import texts_of
 from delex.display import markup
 from delex.display.text import shortened
-from delex.language.bulk import Work
+from delex.edits.partial_masks import Unit
+from delex.language.bulk import Work, each_pair
 from delex.masking.masked import MaskedPair, MaskedText, Span
 from delex.masking.words import Word
 from delex.nli.interface import NLIModel
-from delex.studies.errors.casebook import Case, Casebook, inputs_of
-from delex.studies.errors.codebook import CodedCase
+from delex.scoring.evaluation import Scoreboard
+from delex.studies.errors.casebook import Casebook, ExplainedAnswer
+from delex.studies.errors.cause_finder import CauseFinder
 from delex.studies.errors.display import causes
-from delex.studies.errors.paired_predictions import PairedPredictions
 
-_SHOWN = 300  # characters of a text in a list
 _UNREAD = '<span class="dx-unread"> […] </span>'
-
-
-def summary(book: Casebook, case: Case) -> str:
-    """A pair as each model read it, with their answers and top tokens, and a name of it that leans to a label."""
-    pair, columns = book.paired.corpus.pairs[case.row], []
-    for which, (name, found) in enumerate(zip(book.paired.names, case.found, strict=True)):
-        texts = [escape(shortened(text, _SHOWN)) for text in (pair.claim, pair.evidence)]
-        read = markup.masked_pair(found.importance.read.masked) if found.importance else "<br>".join(texts)
-        top = markup.top_words("Most important words", found.top) if found.top else ""
-        columns.append(f"<div>{read}<div>{escape(name)} says {answer(book, case, which)}</div>{top}</div>")
-    lead = f"The right answer is {markup.label(str(pair.label))} {lean(book, case)}"
-    return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
-
-
-def to_code(book: Casebook, row: int, suggestion: str) -> str:
-    """A pair as each model read it. With a suggested code, it also has the experiment behind that and its deciding words."""
-    if not suggestion:
-        return as_read(book.paired, book.models, row, book.work)
-    found = book.causes.found[row]
-    marked = [[span for unit in found.deciding for span in unit.spans[side]] for side in (0, 1)]
-    said = escape(causes.sentence(found, book.causes.leans(row)))
-    lead = f'<div class="dx-cause"><b>{escape(suggestion)}.</b> {said}</div>'
-    return lead + as_read(book.paired, book.models, row, book.work, marked)
+_FROM_A_FILE = "This is the pair as written. The file does not say what its model read."
 
 
 def as_read(
-    paired: PairedPredictions,
+    board: Scoreboard,
     models: Sequence[NLIModel],
     row: int,
     work: Work,
-    marked: Sequence[Sequence[Span]] = ((), ()),
+    lead: str = "",
+    deciding: Sequence[Unit] = (),
+    remarks: Sequence[str] = ("", ""),
 ) -> str:
-    """A pair as each model read it, with their answers. `marked` has the spans to mark in the claim and the evidence.
+    """A pair with a column for each model: the text that it read, and its answer.
 
     If no model read the whole pair as it was written, that text follows, folded away.
+
+    Args:
+        lead: HTML to stand first, in place of the right answer.
+        deciding: the words to mark.
+        remarks: for each model, HTML to stand below its answer.
     """
-    pair, columns = paired.corpus.pairs[row], []
-    inputs = inputs_of(models, pair, work)
-    written = markup.sides(
-        escape(pair.claim),
-        escape(pair.evidence),
-        MaskedPair(MaskedText(pair.claim, ()), MaskedText(pair.evidence, ())),
-    )
-    for name, said, read in zip(paired.names, paired.answers(row), inputs, strict=True):
-        texts, notes = written, ["This is the pair as written. The file does not say what its model read."]
+    pair, columns = board.corpus.pairs[row], []
+    (annotated,) = each_pair(texts_of([pair]), work, "Masking", [model.policy.recognizer for model in models])
+    inputs = [model.tokenize(annotated) if model.runs else None for model in models]
+    marked = [[span for unit in deciding for span in unit.spans[side]] for side in (0, 1)]
+    unmasked = MaskedPair(MaskedText(pair.claim, ()), MaskedText(pair.evidence, ()))
+    written = markup.sides(escape(pair.claim), escape(pair.evidence), unmasked)
+    for evaluation, read, remark in zip(board.on_shared_labels.evaluations, inputs, remarks, strict=False):
+        texts, note, own = written, _FROM_A_FILE, evaluation.as_answered
         if read:
             claim, evidence = map(_words_read, (read.masked.claim, read.masked.evidence), read.words, marked)
-            texts, notes = (
-                markup.sides(claim, evidence, read.masked),
-                [f"It read only {cut}." for cut in read.cuts],
-            )
-        note = f'<div class="dx-unread">{escape(" ".join(notes))}</div>'
-        columns.append(f"<div>{texts}<div>{escape(name)} says {markup.label(said)}</div>{note}</div>")
-    lead = f'<div class="dx-cause">The right answer to pair {escape(paired.corpus.ids[row])} is {markup.label(str(pair.label))}</div>'
-    is_changed = all(
-        read and (read.cuts or read.masked.claim.spans or read.masked.evidence.spans) for read in inputs
+            texts = markup.sides(claim, evidence, read.masked)
+            note = " ".join(f"It read only {cut}." for cut in read.cuts)
+        label, mark = markup.label(own.labels[own.predicted[row]]), "right" if own.is_right[row] else "wrong"
+        said = f"<div>{escape(own.model)} says {label} ({mark})</div>"
+        columns.append(f'<div>{texts}{said}{remark}<div class="dx-unread">{escape(note)}</div></div>')
+    lead = (
+        lead or f"The right answer to pair {escape(board.corpus.ids[row])} is {markup.label(str(pair.label))}"
     )
-    whole = f'<details class="dx-small"><summary>The pair as written</summary>{written}</details>'
-    return f'{lead}<div class="dx-versions dx-small">{"".join(columns)}</div>{whole if is_changed else ""}'
+    card = f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
+    if all(read and (read.cuts or read.masked.claim.spans or read.masked.evidence.spans) for read in inputs):
+        return f'{card}<details class="dx-small"><summary>The pair as written</summary>{written}</details>'
+    return card
+
+
+def with_cause(finder: CauseFinder, row: int, title: str = "") -> str:
+    """A pair under the experiment that shows its cause, with the deciding words marked. `title` renames the cause."""
+    diagnosis = finder.diagnoses[row]
+    experiment = causes.sentence(diagnosis, finder.leans(row))
+    lead = f"<b>{escape(title or causes.TITLES[diagnosis.cause])}.</b> {escape(experiment)}"
+    return as_read(finder.board, finder.models, row, finder.work, lead, diagnosis.deciding)
+
+
+def with_top_words(book: Casebook, row: int, answers: Sequence[ExplainedAnswer]) -> str:
+    """A pair with the words that mattered most to each model, and a name of it that leans to a label."""
+    remarks = [reasons(book, row, which, answer) for which, answer in enumerate(answers)]
+    return as_read(book.paired.board, book.models, row, book.work, remarks=remarks) + lean(book, row)
+
+
+def reasons(book: Casebook, row: int, which: int, answer: ExplainedAnswer) -> str:
+    """What may lie behind one model's answer: a name that it follows, and the words that mattered most."""
+    flag = '<b class="dx-flag">⚑ follows the name</b>' if book.follows[which][row] else ""
+    return flag + (markup.top_words("Most important words", answer.top) if answer.top else "")
+
+
+def lean(book: Casebook, row: int) -> str:
+    """A sentence on the claim's name that leans most to a label, or nothing if none does so beyond chance."""
+    name = book.shortcuts.leans[row]
+    if name is None or not name.is_significant:
+        return ""
+    source = corpus_title(whole_name(book.counts.corpus))
+    return escape(
+        f"In {source}, claims that name “{shortened(name.entity)}” lean to {name.label}: {name.shares}."
+    )
 
 
 def _words_read(text: MaskedText, words: Sequence[Word], marked: Sequence[Span]) -> str:
@@ -89,33 +105,3 @@ def _words_read(text: MaskedText, words: Sequence[Word], marked: Sequence[Span])
         parts += _UNREAD if gap.strip() else gap, piece
         position = word.end
     return "".join(parts) + (_UNREAD if text.original[position:].strip() else "")
-
-
-def answer(book: Casebook, case: Case, which: int) -> str:
-    mark = ' <b class="dx-flag">⚑ follows the name</b>' if book.follows[which][case.row] else ""
-    return markup.label(book.paired.answers(case.row)[which]) + mark
-
-
-def lean(book: Casebook, case: Case) -> str:
-    """A sentence on the claim's name that leans most to a label, or nothing if none does so beyond chance."""
-    found = book.shortcuts.leans[case.row]
-    if found is None or not found.is_significant:
-        return ""
-    said = f"In {corpus_title(whole_name(book.shortcuts.source))}, claims that name “{shortened(found.entity)}” lean to {found.label}"
-    return escape(f"{said}: {found.shares}.")
-
-
-def pinned(pin: CodedCase, length: int = _SHOWN, title: Callable[[str], str] = str) -> str:
-    """A pinned pair with its right answer and the models' verdicts, as HTML.
-
-    Each text is cut to `length` characters. `title` gives the name to show for a model's id.
-    """
-    verdicts = [
-        ("right answer", pin.gold),
-        *((title(model), said) for model, said in pin.predictions.items()),
-    ]
-    cells = [
-        (f"claim (pair {pin.id} of {corpus_title(pin.corpus)})", escape(shortened(pin.claim, length))),
-        ("evidence", escape(shortened(pin.evidence, length))),
-    ]
-    return markup.fields([*cells, *((name, markup.label(label)) for name, label in verdicts)])

@@ -1,16 +1,13 @@
-"""The causes of fixed and broken pairs: in sentences, as a chart, as HTML and as a table."""
+"""The causes of fixed and broken pairs: in sentences, as a chart and as a table."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from delex.display import charts, colours, conditions, markup
+from delex.display import charts, colours, conditions
 from delex.display.text import counted, joined, shortened
-from delex.edits.partial_masks import overlaps
-from delex.masking.masked import MaskedText, Span
 from delex.studies.errors.cause_finder import CHANGES, CauseFinder, Change
 from delex.studies.errors.causes import CAUSES, MOST_DECIDING, MOST_PASSES, TRACED, Cause, Diagnosis
 from delex.studies.errors.shortcut_errors import Lean
@@ -40,6 +37,7 @@ METHOD = (
     "clear cause.",
 )
 
+_BY_MASKING = "unmasked", "masked"
 _MISREAD: dict[Cause, str] = {
     "link": "one thing got two different tags",
     "masker": "the masker misread a name",
@@ -82,63 +80,58 @@ def traced(counts: Mapping[Cause, int]) -> int:
     return sum(counts.get(cause, 0) for cause in TRACED)
 
 
-def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, is_masking: bool = True) -> str:
+def causes_sentence(counts: Mapping[Cause, int], change: Change, total: int, right: str = "") -> str:
     """Sentences on the causes of `total` broken or fixed pairs, those with deciding words first.
 
-    `counts` may cover only a sample.
+    `counts` may cover only a sample. If the models differ in more than masking, `right` names the one that is right.
     """
-    known, model = sum(counts.values()), "first" if change == "broken" else "second"
-    clauses = _CLAUSES[change]
-    if is_masking:
-        model = "unmasked" if change == "broken" else "masked"
-    else:
+    known, clauses = sum(counts.values()), _CLAUSES[change]
+    lead = f"masking {'broke' if change == 'broken' else 'fixed'}"
+    if right:
+        lead = "we found deciding words in"
         clauses = clauses | {each: f"{TITLES[each].lower()} decided" for each in _THINGS}
 
     def listed(clauses: Mapping[Cause, str]) -> str:
-        found = sorted(filter(counts.get, clauses), key=lambda cause: -counts[cause])
-        return joined([f"in {counts[cause]:,} {clauses[cause]}" for cause in found])
+        commonest = sorted(filter(counts.get, clauses), key=lambda cause: -counts[cause])
+        return joined([f"in {counts[cause]:,} {clauses[cause]}" for cause in commonest])
 
     which = "the" if known == total else f"a random {known:,} of the"
-    among = f"Of {which} {counted(total, 'pair')} that only the {model} model gets right"
+    model = right or f"the {_BY_MASKING[CHANGES.index(change)]} model"
+    among = f"Of {which} {counted(total, 'pair')} that only {model} gets right"
     if not (number := traced(counts)):
         return f"{among}, {listed(_UNTRACED)}."
-    lead = (
-        f"masking {'broke' if change == 'broken' else 'fixed'}"
-        if is_masking
-        else "we found deciding words in"
-    )
     rest = f" Of the rest, {listed(_UNTRACED)}." if number < known else ""
     return f"{among}, {lead} {number:,}: {listed(clauses)}.{rest}"
 
 
 def counts_table(counts: Mapping[Change, Mapping[Cause, int]]) -> pd.DataFrame:
     """How many broken pairs and how many fixed ones have each cause."""
-    found = (cause for cause in CAUSES if any(cause in each for each in counts.values()))
+    seen = (cause for cause in CAUSES if any(cause in each for each in counts.values()))
     return pd.DataFrame(
-        {"cause": TITLES[c], **{change: each.get(c, 0) for change, each in counts.items()}} for c in found
+        {"cause": TITLES[c], **{change: each.get(c, 0) for change, each in counts.items()}} for c in seen
     )
 
 
-def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> str:
+def sentence(diagnosis: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> str:
     """A sentence on the experiment that shows a cause: “With “Everest” linked to “Mount Everest”, … says supports (97%).”
 
     `model` is what to call the model that was experimented on.
     """
-    is_masked = any(each.claim.spans or each.evidence.spans for each in found.read.values())
-    if found.experiment == "same text" and not is_masked:
+    is_masked = any(each.claim.spans or each.evidence.spans for each in diagnosis.read.values())
+    if diagnosis.experiment == "same text" and not is_masked:
         return "Nothing in this pair is masked, so the two models differ on the very same text."
-    if not found.verdict:
-        tie = " A harmless edit leaves one of the verdicts a near tie." if found.is_near_tie else ""
+    if not diagnosis.verdict:
+        tie = " A harmless edit leaves one of the verdicts a near tie." if diagnosis.is_near_tie else ""
         return f"No experiment traced the difference to a few words.{tie}"
-    model = model or f"the {'masked' if found.is_masked else 'unmasked'} model"
-    says = f"{model} says {found.verdict.label}"
-    if len(found.names) < 2:  # several trials of names have no one probability
-        says += f" ({found.verdict.probability:.0%})"
-    if found.experiment == "harmless":
-        return f"After a harmless edit ({found.edit[0].lower()}{found.edit[1:]}), {says} instead."
-    if found.experiment == "same text":
+    model = model or f"the {'masked' if diagnosis.is_masked else 'unmasked'} model"
+    says = f"{model} says {diagnosis.verdict.label}"
+    if len(diagnosis.names) < 2:  # several trials of names have no one probability
+        says += f" ({diagnosis.verdict.probability:.0%})"
+    if diagnosis.experiment == "harmless":
+        return f"After a harmless edit ({diagnosis.edit[0].lower()}{diagnosis.edit[1:]}), {says} instead."
+    if diagnosis.experiment == "same text":
         return f"Shown the original text, {says} all the same."
-    if found.experiment == "unmasked":
+    if diagnosis.experiment == "unmasked":
         return (
             f"The masks help: shown the original text, {says}. But no experiment traced that to a few words."
         )
@@ -146,47 +139,57 @@ def sentence(found: Diagnosis, leans: Sequence[Lean] = (), model: str = "") -> s
         f" In training, claims that name “{shortened(x.entity)}” lean to {x.label}: {x.shares}."
         for x in leans
     )
-    return f"With {_change(found)}, {says} instead.{''.join(learnt)}"
+    return f"With {_change(diagnosis)}, {says} instead.{''.join(learnt)}"
 
 
-def _change(found: Diagnosis) -> str:
+def _change(diagnosis: Diagnosis) -> str:
     """What was done to the deciding words."""
-    quoted = [f"“{shortened(unit.words)}”" for unit in found.deciding]
-    if found.reading:
-        fix, kind = found.reading.correction, found.reading.kind
+    quoted = [f"“{shortened(unit.words)}”" for unit in diagnosis.deciding]
+    if diagnosis.reading:
+        fix, kind = diagnosis.reading.correction, diagnosis.reading.kind
         read_as = {
             "type": _TYPES.get(fix.target, "a title or other name"),
             "whole name": "one name",
             "no name": "ordinary words",
         }
         return f"“{shortened(fix.words)}” read as {read_as[kind]}"
-    if found.experiment == "linked":
+    if diagnosis.experiment == "linked":
         return f"{quoted[1]} linked to {quoted[0]}"
-    if found.experiment == "renamed":
-        others = (joined([f"“{name}”" for name in names]) for names in found.names)
+    if diagnosis.experiment == "renamed":
+        others = (joined([f"“{name}”" for name in names]) for names in diagnosis.names)
         return f"{(' or ' if len(quoted) == 1 else ', or ').join(others)} in place of {joined(quoted)}"
-    return f"{joined(quoted)} {'left unmasked' if found.experiment == 'shown' else 'masked'}"
+    return f"{joined(quoted)} {'left unmasked' if diagnosis.experiment == 'shown' else 'masked'}"
+
+
+def short_names(finder: CauseFinder) -> Sequence[str]:
+    """What to call the two models on a button or in a legend."""
+    return _BY_MASKING if finder.is_masking else finder.board.names
 
 
 def chart(
-    counts: Mapping[Change, Mapping[Cause, int]], chosen: tuple[str, str] | None = None
+    counts: Mapping[Change, Mapping[Cause, int]],
+    names: Sequence[str] = _BY_MASKING,
+    chosen: tuple[str, str] | None = None,
 ) -> charts.Chart:
-    """A bar for each cause of broken pairs and of fixed ones. Causes without deciding words come last, and are pale.
+    """A bar for each cause and each model that alone is right. Causes without deciding words come last, and are pale.
 
+    Only the others are called broken or fixed, so that they add up to the headline.
     `chosen` is the change and cause of a bar to outline.
     """
+    right = {change: f"Only {name} is right" for change, name in zip(CHANGES, names, strict=True)}
+    order = sorted(CAUSES, key=lambda c: (c not in TRACED, -sum(each.get(c, 0) for each in counts.values())))
     bars = pd.DataFrame(
         {
             "change": change,
+            "right": right[change],
             "cause": cause,
             "title": TITLES[cause],
             "pairs": count,
-            "written": f"{count:,} {change}",
+            "written": f"{count:,} {change}" if cause in TRACED else f"{count:,}",
+            "chosen": (change, cause) == chosen,
+            "traced": cause in TRACED,
         }
-        | {"chosen": (change, cause) == chosen, "traced": cause in TRACED}
-        for cause in sorted(
-            CAUSES, key=lambda c: (c not in TRACED, -sum(each.get(c, 0) for each in counts.values()))
-        )
+        for cause in order
         for change, by_cause in counts.items()
         if (count := by_cause.get(cause))
     )
@@ -195,57 +198,37 @@ def chart(
         x=alt.X("pairs:Q", axis=None, scale=room),
         y=charts.rows("title"),
         yOffset=alt.YOffset("change:N", sort=list(CHANGES)),
-        tooltip=[alt.Tooltip("title", title="cause"), alt.Tooltip("written", title="pairs")],
+        tooltip=[alt.Tooltip("title", title="cause"), "pairs"],
+    )
+    by_model = {right["broken"]: colours.AGAINST, right["fixed"]: colours.FOR}
+    legend = alt.Legend(
+        orient="top", title=None, labelLimit=320, direction="vertical", symbolStrokeWidth=0, symbolOpacity=1
     )
     boxes = base.mark_bar(cornerRadiusEnd=3, cursor="pointer", stroke=charts.INK).encode(
-        color=charts.colours("change", {"broken": colours.AGAINST, "fixed": colours.FOR}, None),
+        color=charts.colours("right", by_model, legend),
         opacity=alt.when(alt.datum.traced).then(alt.value(1)).otherwise(alt.value(0.4)),
         strokeWidth=alt.when(alt.datum.chosen).then(alt.value(2.5)).otherwise(alt.value(0)),
     )
-    words = base.mark_text(align="left", dx=6, fontSize=13, color=charts.INK, cursor="pointer").encode(
-        text="written"
-    )
+    words = base.mark_text(align="left", dx=6, fontSize=13, color=charts.INK, cursor="pointer")
     picking = alt.selection_point(PICKED, fields=["change", "cause"], empty=False)
     step = 18 if bars["change"].nunique() > 1 else 26
-    layers = (boxes.add_params(picking) + words).properties(height=alt.Step(step))
-    listed = ", ".join(
-        f"{title}: {written}" for title, written in zip(bars["title"], bars["written"], strict=True)
-    )
+    layers = (boxes.add_params(picking) + words.encode(text="written")).properties(height=alt.Step(step))
+    listed = "; ".join(f"{bar.title}, {bar.right}: {bar.pairs}" for bar in bars.itertuples())
     return charts.titled(layers, f"The causes of broken and fixed pairs. {listed}")
-
-
-def chart_of(finder: CauseFinder, rows: Sequence[int], chosen: tuple[str, str] | None = None) -> charts.Chart:
-    """The chart of causes for these rows, which have been worked out. There must be at least one."""
-    return chart({change: finder.counts(rows, change) for change in CHANGES}, chosen)
-
-
-def card(finder: CauseFinder, row: int) -> str:
-    """A case as HTML: its cause, the original and the masked text with the deciding words marked, and the verdicts."""
-    found, board = finder.found[row], finder.board
-    sides = [[span for unit in found.deciding for span in unit.spans[side]] for side in (0, 1)]
-    columns = []
-    for model, each in zip(finder.models, board.evaluations, strict=True):
-        shown, verdict = found.read[model], each.as_answered
-        texts = markup.sides(_marked(shown.claim, sides[0]), _marked(shown.evidence, sides[1]), shown)
-        mark = "right" if verdict.is_right[row] else f"wrong: it should be {board.corpus.pairs[row].label}"
-        said = f"{escape(model.name)} says {markup.label(verdict.labels[verdict.predicted[row]])} ({escape(mark)})"
-        columns.append(f"<div>{texts}<div>{said}</div></div>")
-    lead = f"<b>{TITLES[found.cause]}.</b> {escape(sentence(found, finder.leans(row)))}"
-    return f'<div class="dx-cause">{lead}</div><div class="dx-versions dx-small">{"".join(columns)}</div>'
 
 
 def table(finder: CauseFinder, rows: Sequence[int]) -> pd.DataFrame:
     """These fixed and broken rows in the corpus's order, with the text that each model read and any known cause."""
     board, rows = finder.board, sorted(rows)
-    pairs, found = [board.corpus.pairs[row] for row in rows], [finder.found.get(row) for row in rows]
+    pairs, known = [board.corpus.pairs[row] for row in rows], [finder.diagnoses.get(row) for row in rows]
     columns: dict[str, Sequence[object]] = {
         "id": [board.corpus.ids[row] for row in rows],
         "outcome": [finder.changes[row] for row in rows],
-        "cause": [each and each.cause for each in found],
-        "deciding": [each.words if each else [] for each in found],
-        "near_tie": [each and each.is_near_tie for each in found],
+        "cause": [each and each.cause for each in known],
+        "deciding": [each.words if each else [] for each in known],
+        "near_tie": [each and each.is_near_tie for each in known],
         "explanation": [
-            each and sentence(each, finder.leans(row)) for row, each in zip(rows, found, strict=True)
+            each and sentence(each, finder.leans(row)) for row, each in zip(rows, known, strict=True)
         ],
         "gold": [pair.label for pair in pairs],
         "claim": [pair.claim for pair in pairs],
@@ -256,7 +239,7 @@ def table(finder: CauseFinder, rows: Sequence[int]) -> pd.DataFrame:
         columns[f"{place}_prediction"] = [each.labels[each.decisions.answered[row]] for row in rows]
         columns[f"{place}_read_claim"] = [claim for claim, _ in read]
         columns[f"{place}_read_evidence"] = [evidence for _, evidence in read]
-    return pd.DataFrame(columns | {"passes": [each and each.passes for each in found]}, dtype=object)
+    return pd.DataFrame(columns | {"passes": [each and each.passes for each in known]}, dtype=object)
 
 
 def exported(finder: CauseFinder, rows: Sequence[int]) -> pd.DataFrame:
@@ -274,23 +257,7 @@ def record(finder: CauseFinder) -> dict[str, Any]:
         "corpus": finder.board.corpus.name,
         "models": finder.board.names,
         "causes": finder.counts(rows),
-        "causes_by_outcome": {change: finder.counts(rows, change) for change in CHANGES},
+        "causes_by_outcome": finder.counts_by_change(rows),
         "cases": table(finder, rows).to_dict("records"),
         "conditions": conditions.record(finder.board.conditions),
     }
-
-
-def _marked(text: MaskedText, deciding: Sequence[Span]) -> str:
-    """A text with its tags, and a mark around whatever stands where deciding words do."""
-    parts, position = list[str](), 0
-    for span in sorted({*text.spans, *(each for each in deciding if not overlaps(each, text.spans))}):
-        piece = markup.chip(span.tag, text.words(span)) if span in text.spans else escape(text.words(span))
-        piece = f'<mark class="dx-deciding">{piece}</mark>' if overlaps(span, deciding) else piece
-        parts += (
-            escape(
-                text.before(span, position) if span in text.spans else text.original[position : span.start]
-            ),
-            piece,
-        )
-        position = span.end
-    return "".join(parts) + escape(text.original[position:])

@@ -1,14 +1,20 @@
-"""A person's codes as tables and sentences, and their agreement with a second person's."""
+"""A person's codes and pins as sentences, tables and sections of a report, and their agreement with a second person's."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from html import escape
 
 import pandas as pd
 
+from delex.corpora.corpus import corpus_title
+from delex.corpora.pairs import MAX_CHARACTERS
+from delex.display import markup
+from delex.display.document import PairCard, PairCards, Section, Table
 from delex.display.estimates import share_text
 from delex.display.text import counted, joined, shortened
-from delex.studies.errors.codebook import FEW_SHARED, Agreement, CodedCase, tally
+from delex.studies.errors.codebook import FEW_SHARED, Agreement, Codebook, CodedCase, tally
 from delex.studies.errors.paired_predictions import OUTCOME_TITLES
+from delex.studies.errors.pins import SavedCases
 
 METHOD = (
     "The letter or digit on a button is its key on the keyboard. A code that you type gets a button too.",
@@ -24,14 +30,15 @@ METHOD = (
 
 _SHOWN = {True: "yes", False: "no", None: "not recorded"}
 _EXAMPLE = 120  # characters
+_SHOWN_TEXT = 300  # characters of a pin's text in a list
 _NAMED = 5  # of the codes that tie for the commonest
 
 
 def headline(confirmed: Sequence[CodedCase]) -> str:
     """A sentence on the commonest code of some cases, of which there must be at least one."""
-    found = tally(confirmed)
-    top = next(iter(found.values()))
-    codes = [f"“{shortened(code)}”" for code, each in found.items() if len(each.cases) == len(top.cases)]
+    tallies = tally(confirmed)
+    top = next(iter(tallies.values()))
+    codes = [f"“{shortened(code)}”" for code, each in tallies.items() if len(each.cases) == len(top.cases)]
     if len(codes) > _NAMED + 1:
         codes[_NAMED:] = [f"{len(codes) - _NAMED:,} others"]
     lead = f"code is {codes[0]}, with" if len(codes) == 1 else f"codes are {joined(codes)}, each with"
@@ -63,11 +70,11 @@ def by_comparison(cases: Sequence[CodedCase]) -> dict[str, list[CodedCase]]:
 
     Only cases of one title are counted together.
     """
-    found = defaultdict(list)
+    by_title = defaultdict(list)
     for case in cases:
         outcome = OUTCOME_TITLES[case.outcome]
-        found[f"{outcome}, in {case.corpus}: {', '.join(case.predictions)}"].append(case)
-    return found
+        by_title[f"{outcome}, in {case.corpus}: {', '.join(case.predictions)}"].append(case)
+    return by_title
 
 
 def cases_table(cases: Sequence[CodedCase]) -> pd.DataFrame:
@@ -85,43 +92,95 @@ def pins_table(pins: Sequence[CodedCase]) -> pd.DataFrame:
     return pd.DataFrame({"category": pin.code, "note": pin.note} | _described(pin) for pin in pins)
 
 
-def agreement_sentence(found: Agreement) -> str:
+def agreement_sentence(agreed: Agreement) -> str:
     """Sentences on how far two people agree, with any reason why their κ says less than it seems to."""
-    same = found.shared - len(found.differing)
-    said = f"You agree on {same:,} of the {counted(found.shared, 'case')} that both of you coded: {share_text(found.same, 0)}."
-    if found.kappa is None:
+    same = agreed.shared - len(agreed.differing)
+    said = f"You agree on {same:,} of the {counted(agreed.shared, 'case')} that both of you coded: {share_text(agreed.same, 0)}."
+    if agreed.kappa is None:
         return f"{said} Cohen's κ is undefined, because both of you gave them all one and the same code."
-    said += f" Cohen's κ is {found.kappa:z.2f}."
-    if not found.codes_in_common:
+    said += f" Cohen's κ is {agreed.kappa:z.2f}."
+    if not agreed.codes_in_common:
         said += " You have no code in common. If you mean the same things, rename yours to match."
-    elif 1 in found.codes_used:
+    elif 1 in agreed.codes_used:
         said += " One of you gave them all the same code, which makes κ zero however often you agree."
-    if found.shared < FEW_SHARED:
+    if agreed.shared < FEW_SHARED:
         said += f" That is too few cases to trust it: code at least {FEW_SHARED} in common."
     return said
 
 
-def suggestions_sentence(found: Agreement) -> str:
+def suggestions_sentence(agreed: Agreement) -> str:
     """Sentences on how often each of two people was shown a suggested code, which can raise their κ."""
-    if all(each[False] == found.shared for each in found.suggestions):
+    if all(each[False] == agreed.shared for each in agreed.suggestions):
         return "Neither of you was shown a suggestion while coding these cases."
     clauses = [
         f"{who} shown a suggestion for {f'{each[True]:,}' if each[True] else 'none'} of them"
-        if each[None] < found.shared
+        if each[None] < agreed.shared
         else f"it was not recorded whether {who} shown suggestions"
-        for who, each in zip(("you were", "they were"), found.suggestions, strict=True)
+        for who, each in zip(("you were", "they were"), agreed.suggestions, strict=True)
     ]
-    for place, each in enumerate(found.suggestions):
-        if 0 < each[None] < found.shared:
+    for place, each in enumerate(agreed.suggestions):
+        if 0 < each[None] < agreed.shared:
             clauses[place] += f" (not recorded for {each[None]:,})"
     return f"{', and '.join(clauses).capitalize()}. Suggestions can raise κ, so this may be no independent check."
 
 
-def differences_table(found: Agreement) -> pd.DataFrame:
+def differences_table(agreed: Agreement) -> pd.DataFrame:
     """The cases to which two people gave different codes."""
     return pd.DataFrame(
-        {"your code": case.code, "their code": theirs} | _described(case) for case, theirs in found.differing
+        {"your code": case.code, "their code": theirs} | _described(case) for case, theirs in agreed.differing
     )
+
+
+def pinned(pin: CodedCase, length: int = _SHOWN_TEXT, title: Callable[[str], str] = str) -> str:
+    """A pinned pair with its right answer and the models' verdicts, as HTML.
+
+    Each text is cut to `length` characters. `title` gives the name to show for a model's id.
+    """
+    verdicts = [
+        ("right answer", pin.gold),
+        *((title(model), said) for model, said in pin.predictions.items()),
+    ]
+    cells = [
+        (f"claim (pair {pin.id} of {corpus_title(pin.corpus)})", escape(shortened(pin.claim, length))),
+        ("evidence", escape(shortened(pin.evidence, length))),
+    ]
+    return markup.fields([*cells, *((name, markup.label(label)) for name, label in verdicts)])
+
+
+def sections(saved: SavedCases) -> list[Section]:
+    """A section for the codes and one for the pins, each only if there are any."""
+    coded = [_coded(saved.codebook)] if saved.codebook.cases else []
+    return [*coded, _pinned(saved.cases)] if saved.cases else coded
+
+
+def _coded(codebook: Codebook) -> Section:
+    findings, tables = [], []
+    for number, (title, cases) in enumerate(by_comparison(codebook.cases).items(), 1):
+        findings.append(f"{title}. {headline(cases)}")
+        tables.append(
+            Table(f"codes-{number}", f"Codes of {counted(len(cases), 'case')}. {title}", table(cases))
+        )
+    every = counted(len(codebook.cases), "coded case")
+    tables.append(Table("coded-cases", every, cases_table(codebook.cases), is_on_page=False))
+    note = (
+        "These codes were confirmed or chosen on the Errors page. A suggestion that nobody confirmed is not counted. "
+        "The shares hold for the other cases only if the coded ones are a fair sample of them."
+    )
+    return Section("Coded cases", findings, [note], tables, record={"cases": len(codebook.cases)})
+
+
+def _pinned(pins: Sequence[CodedCase]) -> Section:
+    cards = [
+        PairCard(
+            pinned(pin, MAX_CHARACTERS),
+            remarks=[(name, text) for name, text in (("Category", pin.code), ("Note", pin.note)) if text],
+        )
+        for pin in pins
+    ]
+    note = "Each case names its own corpus and models, with the answers that they gave when it was pinned."
+    title = counted(len(pins), "pinned case")
+    blocks = PairCards(title, cards), Table("pinned", title, pins_table(pins), is_on_page=False)
+    return Section("Pinned cases", notes=[note], blocks=blocks, record={"cases": len(pins)})
 
 
 def _described(case: CodedCase) -> dict[str, str]:

@@ -12,9 +12,8 @@ from delex.display.text import counted, shortened
 from delex.language.bulk import Work
 from delex.scoring.linear_classifier import FOLDS
 from delex.statistics import Estimate
-from delex.studies.errors.confusion_tables import main_confusion
 from delex.studies.errors.display import slices
-from delex.studies.errors.display.charts import commonest_confusion
+from delex.studies.errors.display.confusions import commonest_confusion, main_confusion
 from delex.studies.errors.model_errors import LabelUse, ModelErrors
 
 METHOD = (
@@ -30,9 +29,9 @@ METHOD = (
 _SERIES = {"the model's answers": colours.FOR, "the right answers": colours.NEUTRAL}
 
 
-def headline(found: ModelErrors) -> str:
+def headline(errors: ModelErrors) -> str:
     """One sentence on the largest finding."""
-    each, top, total = found.evaluation, found.largest, len(found.paired.corpus)
+    each, top, total = errors.evaluation, errors.largest, len(errors.paired.corpus)
     if top is None:
         return commonest_confusion(each.confusion(), each.labels, each.model)
     if not isinstance(top, LabelUse):
@@ -45,36 +44,35 @@ def headline(found: ModelErrors) -> str:
     return f"{each.model} answers “{shortened(top.label)}” on {_share(top.answered, total)} of pairs, where {right}."
 
 
-def rate_sentence(found: ModelErrors) -> str:
+def rate_sentence(errors: ModelErrors) -> str:
     """A sentence on how often the model is wrong."""
-    right, pairs = found.evaluation.accuracy, counted(len(found.paired.corpus), "pair")
-    return f"It is wrong on {len(found.rows):,} of {pairs}, and right on {share_text(right)}."
+    right, pairs = errors.evaluation.accuracy, counted(len(errors.paired.corpus), "pair")
+    return f"It is wrong on {len(errors.rows):,} of {pairs}, and right on {share_text(right)}."
 
 
-def details(found: ModelErrors) -> list[str]:
+def details(errors: ModelErrors) -> list[str]:
     """Sentences on the commonest error, unless that is the headline, and on a shift of thresholds."""
-    each = found.evaluation
-    if not len(found.rows):
+    each = errors.evaluation
+    if not len(errors.rows):
         return []
-    confusion = [commonest_confusion(each.confusion(), each.labels, each.model)] if found.largest else []
-    return [*confusion, shift_sentence(found)]
+    confusion = [commonest_confusion(each.confusion(), each.labels, each.model)] if errors.largest else []
+    return [*confusion, shift_sentence(errors)]
 
 
-def shift_sentence(found: ModelErrors) -> str:
+def shift_sentence(errors: ModelErrors) -> str:
     """Sentences on how many errors a shift of thresholds would remove, beside always giving the commonest label."""
-    if (shift := found.shift) is None:
-        return "No shift of its thresholds was tried, since that needs " + (
-            f"{FOLDS} groups of pairs that share no text."
-            if found.has_probabilities
-            else "a probability for each label of every pair."
-        )
-    counts = f"removes {shift.removed:,} of the {counted(len(found.rows), 'error')} and adds {shift.added:,}"
+    if (shift := errors.shift) is None:
+        needed = f"{FOLDS} groups of pairs that share no text"
+        if not errors.has_probabilities:
+            needed = "a probability for each label of every pair"
+        return f"No shift of its thresholds was tried, since that needs {needed}."
+    counts = f"removes {shift.removed:,} of the {counted(len(errors.rows), 'error')} and adds {shift.added:,}"
     if shift.gain.sign <= 0:
         return (
             f"No shift of its thresholds clearly helps. On pairs that it was not fitted on, the best one {counts}, "
             f"which changes accuracy by {points(shift.gain)} points."
         )
-    commonest = max(found.labels, key=lambda each: each.gold)
+    commonest = max(errors.labels, key=lambda each: each.gold)
     verdict = "clearly better" if shift.over_constant.sign > 0 else "not clearly better"
     return (
         f"On pairs that it was not fitted on, a shift of its thresholds {counts}. Accuracy becomes "
@@ -83,7 +81,7 @@ def shift_sentence(found: ModelErrors) -> str:
     )
 
 
-def labels_table(found: ModelErrors) -> pd.DataFrame:
+def labels_table(errors: ModelErrors) -> pd.DataFrame:
     """Each label's precision and recall."""
     return pd.DataFrame(
         {
@@ -91,16 +89,16 @@ def labels_table(found: ModelErrors) -> pd.DataFrame:
             "precision": share_text(each.precision, 0) if each.precision else "never answered",
             "recall": share_text(each.recall, 0) if each.recall else "no such pair",
         }
-        for each in found.labels
+        for each in errors.labels
     )
 
 
-def chart(found: ModelErrors) -> charts.Chart:
+def chart(errors: ModelErrors) -> charts.Chart:
     """Two bars for each label: how often the model gives it, and how often it is the right answer."""
-    total = len(found.paired.corpus)
+    total = len(errors.paired.corpus)
     bars = pd.DataFrame(
         {"label": each.label, "of": of, "pairs": pairs, "written": f"{_share(pairs, total)} ({pairs:,})"}
-        for each in found.labels
+        for each in errors.labels
         for of, pairs in zip(_SERIES, (each.answered, each.gold), strict=True)
     )
     base = alt.Chart(bars).encode(
@@ -116,11 +114,11 @@ def chart(found: ModelErrors) -> charts.Chart:
     return charts.titled(layers, f"How often the model gives each label, and how often it should. {listed}")
 
 
-def cases_table(found: ModelErrors, work: Work) -> pd.DataFrame:
+def cases_table(errors: ModelErrors, work: Work) -> pd.DataFrame:
     """Every error in the corpus's order, with the text that the model read and its place in a random order."""
-    each, shift, rows = found.evaluation, found.shift, sorted(found.rows.tolist())
+    each, shift, rows = errors.evaluation, errors.shift, sorted(errors.rows.tolist())
     pairs = [each.corpus.pairs[row] for row in rows]
-    read = found.model.texts_read(pairs, work)
+    read = errors.model.texts_read(pairs, work)
     confidence = each.decisions.confidence[rows].tolist()
     columns = {
         "id": [each.corpus.ids[row] for row in rows],
@@ -128,7 +126,7 @@ def cases_table(found: ModelErrors, work: Work) -> pd.DataFrame:
         "prediction": [each.labels[place] for place in each.predicted[rows]],
         "confidence": [None if pd.isna(value) else round(value, 4) for value in confidence],
         "right_after_shift": shift.is_right[rows].tolist() if shift else [None] * len(rows),
-        "sample_order": (found.rows.argsort() + 1).tolist(),
+        "sample_order": (errors.rows.argsort() + 1).tolist(),
         "claim": [pair.claim for pair in pairs],
         "evidence": [pair.evidence for pair in pairs],
         "read_claim": [claim for claim, _ in read],
@@ -137,17 +135,17 @@ def cases_table(found: ModelErrors, work: Work) -> pd.DataFrame:
     return pd.DataFrame(columns, dtype=object)
 
 
-def record(found: ModelErrors) -> dict[str, Any]:
+def record(errors: ModelErrors) -> dict[str, Any]:
     """All that `delex errors --json` prints of one model, but its `cases`."""
-    each, shift = found.evaluation, found.shift
+    each, shift = errors.evaluation, errors.shift
     confusion = main_confusion(each.confusion(), each.labels)
     return {
         "corpus": each.corpus.name,
         "models": [each.model],
         "rows": len(each.corpus),
-        "errors": len(found.rows),
-        "findings": [headline(found), rate_sentence(found), *details(found)],
-        "labels": [_fields(use._asdict()) for use in found.labels],
+        "errors": len(errors.rows),
+        "findings": [headline(errors), rate_sentence(errors), *details(errors)],
+        "labels": [_fields(use._asdict()) for use in errors.labels],
         "main_confusion": confusion and confusion._asdict(),
         "threshold_shift": shift and _fields({k: v for k, v in shift._asdict().items() if k != "is_right"}),
         "slices": [
@@ -160,9 +158,9 @@ def record(found: ModelErrors) -> dict[str, Any]:
                 "q": one.q,
                 "significant": bool(one.sign),
             }
-            for one in found.slices
+            for one in errors.slices
         ],
-        "conditions": conditions.record(found.paired.board.conditions),
+        "conditions": conditions.record(errors.paired.board.conditions),
     }
 
 

@@ -6,13 +6,11 @@ import pandas as pd
 from delex.display.document import Section, Step, Table
 from delex.nli.attribution.importance import METHOD_TITLES
 from delex.studies.errors.casebook import MOST_CASES, Casebook
-from delex.studies.errors.confusion_tables import table6, table7
 from delex.studies.errors.display import causes
+from delex.studies.errors.display.confusions import table6, table7
 from delex.studies.errors.display.sentences import shortcut_sentences
-from delex.studies.errors.paired_predictions import PairedPredictions
-from delex.studies.errors.section import cases_table, outcomes_finding
-from delex.studies.errors.shortcut_errors import shortcut_errors
-from delex.studies.errors.slices import slice_features
+from delex.studies.errors.paired_predictions import PairedPredictions, by_outcome
+from delex.studies.errors.section import cases_table, outcome_sizes, outcomes_finding
 from delex.studies.subject import Subject
 from delex.terms.bias_significance import ranked
 from delex.terms.counts import Counts, count_terms
@@ -24,11 +22,10 @@ _TAGS = 8  # in Table 9
 
 def section(subject: Subject) -> Section:
     """The tables of two models, with bias counted on the subject's training rows and errors on its scored pairs."""
-    corpus, train, work = subject.corpus, subject.train or subject.corpus, subject.work
-    paired = PairedPredictions.of(subject.board, corpus, slice_features(corpus.pairs, work))
+    train, work = subject.train or subject.corpus, subject.work
     counts = count_terms(train, index_terms(train.pairs, work))
-    book = Casebook(paired, subject.models, shortcut_errors(paired, counts), work)
-    blocks, left_out = tables(book, counts)
+    book = Casebook(PairedPredictions.of(subject.board, work), subject.models, counts, work)
+    blocks, left_out = tables(book)
     changed = list(book.causes.changes)
     if book.causes.obstacle:
         left_out.append(book.causes.obstacle)
@@ -36,9 +33,11 @@ def section(subject: Subject) -> Section:
         book.causes.work_out(changed)
     if changed:
         blocks.append(cases_table(book.causes))
-    sizes = {name: len(rows) for name, rows in paired.outcomes(np.arange(len(corpus))).rows.items()}
-    findings = [outcomes_finding(subject.board, sizes), *shortcut_sentences(book)]
-    findings += filter(None, [causes.headline(book.causes, changed)])
+    findings = [
+        outcomes_finding(subject.board),
+        *shortcut_sentences(book),
+        causes.headline(book.causes, changed),
+    ]
     note = f"These have the columns of Tables 5 to 9 of {MASKING_PAPER}. Long lists are only linked."
     methods = [
         Step(f"The labels of names and tags were counted in {counts.title}"),
@@ -50,19 +49,18 @@ def section(subject: Subject) -> Section:
             for name, model in subject.running.items()
         ),
     ]
-    return Section("Tables 5 to 9", findings, [note], blocks, methods, left_out, {"outcomes": sizes})
+    record = {"outcomes": outcome_sizes(subject.board)}
+    return Section("Tables 5 to 9", findings, [note], blocks, methods, left_out, record)
 
 
-def tables(book: Casebook, counts: Counts, most_cases: int = MOST_CASES) -> tuple[list[Table], list[str]]:
+def tables(book: Casebook, most_cases: int = MOST_CASES) -> tuple[list[Table], list[str]]:
     """Those of Tables 5 to 9 that apply to two models, and a sentence on why any other is left out.
 
-    Args:
-        counts: of the training data, for Table 9.
-        most_cases: in Table 5. Each costs an explanation from both models.
+    Table 5 has at most `most_cases`, since each costs an explanation from both models.
     """
-    paired, made, left_out = book.paired, list[Table](), []
+    paired, counts, made, left_out = book.paired, book.counts, list[Table](), []
     (first, second), title, answers = paired.names, paired.corpus.title, paired.evaluations[1]
-    outcomes = paired.outcomes(np.arange(len(paired.corpus))).rows
+    outcomes = by_outcome(paired.board, np.arange(len(paired.corpus)))
     if fixed := book.shortcuts.followers_first(outcomes["fixed"]).tolist():
         which = "Pairs" if len(fixed) <= most_cases else f"{most_cases:,} of the {len(fixed):,} pairs"
         about = f"{which} that the first model ({first}) got wrong and the second ({second}) got right, out of {title}."
@@ -72,19 +70,12 @@ def tables(book: Casebook, counts: Counts, most_cases: int = MOST_CASES) -> tupl
 
     if wrong := [*outcomes["broke"].tolist(), *outcomes["both wrong"].tolist()]:
         confusion, errors = answers.confusion(), f"The errors of {second} on {title}"
-        (case,) = book.cases(wrong[:1], in_full=True)
+        matrix, row = table7(confusion, answers.labels, errors_only=True), wrong[0]
+        one = f"One pair that {second} got wrong (id {paired.corpus.ids[row]}), out of {title}."
         made += (
             Table("table6", f"{errors}, by the label that it gave.", table6(confusion, answers.labels)),
-            Table(
-                "table7",
-                f"{errors}, by predicted and gold label. Shares are of a row.",
-                table7(confusion, answers.labels, errors_only=True),
-            ),
-            Table(
-                "table8",
-                f"One pair that {second} got wrong (id {paired.corpus.ids[case.row]}), out of {title}.",
-                book.table8(case),
-            ),
+            Table("table7", f"{errors}, by predicted and gold label. Shares are of a row.", matrix),
+            Table("table8", one, book.table8(row, book.explained([row], in_full=True)[row])),
         )
     else:
         left_out.append(f"Tables 6 to 8 are left out, since {second} makes no error here.")

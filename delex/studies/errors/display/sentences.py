@@ -4,15 +4,16 @@ from delex.corpora.corpus import corpus_title, whole_name
 from delex.display.estimates import points
 from delex.display.scores import AS_ANSWERED, comparison
 from delex.scoring.evaluation import Scoreboard
+from delex.statistics import paired_difference
 from delex.studies.errors.casebook import Casebook
-from delex.studies.errors.paired_predictions import PairedOutcomes
+from delex.studies.errors.paired_predictions import RowIndices
 
 _READINGS = {1: "clearly more than", -1: "clearly fewer than", 0: "not clearly different from"}
 
 
 def shortcut_sentences(book: Casebook) -> list[str]:
     """A sentence for each model, on whether it gives a misleading name's label more often than chance would."""
-    source, sentences = corpus_title(whole_name(book.shortcuts.source)), []
+    source, sentences = corpus_title(whole_name(book.counts.corpus)), []
     for model, test, follows in zip(book.paired.names, book.shortcuts.tests, book.follows, strict=True):
         if test is None:
             sentences.append(
@@ -36,9 +37,12 @@ def shortcut_sentences(book: Casebook) -> list[str]:
     return list(dict.fromkeys(sentences))
 
 
-def outcomes_sentence(board: Scoreboard, outcomes: PairedOutcomes) -> str:
+def outcomes_sentence(board: Scoreboard, rows: RowIndices) -> str:
     """Sentences on how often each of two models is right by its own verdicts, and whether chance explains the gap."""
-    (first, second), (before, after) = board.names, outcomes.accuracies
+    first, second = board.names
+    before, after = (each.as_answered.is_right[rows] for each in board.on_shared_labels.evaluations)
     measure = AS_ANSWERED if any(each.sets_aside for each in board.evaluations) else "accuracy"
-    verdict = comparison(second, first, measure, outcomes.difference)
-    return f"{first} is right on {before:.1%}, and {second} on {after:.1%}. {verdict}"
+    verdict = comparison(
+        second, first, measure, paired_difference(before, after, board.evaluations[0].groups[rows])
+    )
+    return f"{first} is right on {before.mean():.1%}, and {second} on {after.mean():.1%}. {verdict}"

@@ -12,7 +12,6 @@ from delex.statistics import FALSE_DISCOVERIES, FEWEST_GROUPS
 from delex.studies.bias.tables import FALSE_DISCOVERY_RATE, OVERLAP_PHRASES
 from delex.studies.errors.paired_predictions import Slice
 from delex.studies.errors.slice_ranking import MOST_VALUES, RankedSlice
-from delex.studies.errors.slices import NO_TAG
 
 PICKED = "slice"  # the chart's selection
 METHOD = (
@@ -38,9 +37,7 @@ def title(chosen: Slice) -> str:
     if chosen.length:
         return f"of {chosen.length[0]:,} to {chosen.length[1]:,} tokens"
     if chosen.overlaps:
-        return (
-            "whose claim has no tag" if chosen.overlaps[0] == NO_TAG else OVERLAP_PHRASES[chosen.overlaps[0]]
-        )
+        return OVERLAP_PHRASES.get(chosen.overlaps[0], "whose claim has no tag")
     if chosen.negations:
         return f"with negation {chosen.negations[0]}".replace("negation in neither", "no negation")
     if chosen.types:
@@ -97,11 +94,7 @@ def chart(ranked: Sequence[RankedSlice], chosen: Slice) -> charts.Chart:
     names = alt.Axis(labelLimit=250, labelFontSize=13, labelOverlap=False)
     base = alt.Chart(bars).encode(y=charts.rows("slice").axis(names), tooltip=["slice", "points", "verdict"])
     boxes = base.mark_bar(cursor="pointer", stroke=charts.INK).encode(
-        x=alt.X(
-            "value:Q",
-            title="← fewer errors, or more → (points)",
-            axis=alt.Axis(tickCount=5),
-        ),
+        x=alt.X("value:Q", title="← fewer errors, or more → (points)", axis=alt.Axis(tickCount=5)),
         color=charts.colours(
             "verdict", _COLOURS, alt.Legend(orient="top", title=None, symbolStrokeWidth=0, columns=2)
         ),

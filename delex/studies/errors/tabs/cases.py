@@ -5,20 +5,16 @@ from html import escape
 
 import streamlit as st
 
-from delex.corpora.pairs import texts_of
 from delex.display import markup
-from delex.display.conditions import cut_notes
 from delex.display.text import plain
-from delex.language.bulk import map_pairs
-from delex.masking.masker import mask_all
 from delex.nli.attribution.importance import METHOD_TITLES
-from delex.studies.errors.casebook import MOST_CASES, Casebook
+from delex.studies.errors.casebook import MOST_CASES, Casebook, ExplainedAnswer
 from delex.studies.errors.display import case_markup, causes
 from delex.studies.errors.paired_predictions import RowIndices
 from delex.studies.errors.tabs import pinboard
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
-from delex.ui.widgets import heading, pair_list, tables
+from delex.ui.widgets import heading, tables
 from delex.ui.widgets.current_corpus import may_show_text
 from delex.ui.widgets.pair_input import open_link
 
@@ -65,9 +61,11 @@ def _list(book: Casebook, rows: RowIndices, title: str) -> None:
     if is_changed := all(map(book.has_cause, rows.tolist())):
         with table, st.spinner("Finding the causes…"):
             finder.work_out(shown)
-        cards = [causes.card(finder, row) for row in shown]
+        cards = [case_markup.with_cause(finder, row) for row in shown]
     else:
-        cards = [case_markup.summary(book, case) for case in book.page_of_cases(tuple(shown))]
+        cards = [
+            case_markup.with_top_words(book, *case) for case in book.explained_page(tuple(shown)).items()
+        ]
     for place, row, card in zip(places, shown, cards, strict=True):
         box = table.container(border=True, horizontal=True, vertical_alignment="bottom", wrap=False)
         box.html(card)
@@ -80,8 +78,8 @@ def _list(book: Casebook, rows: RowIndices, title: str) -> None:
 
 
 def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
-    (case,), corpus = book.page_of_cases((int(rows[place]),), in_full=True), book.paired.corpus
-    pair, id_ = corpus.pairs[case.row], corpus.ids[case.row]
+    row, board, corpus = int(rows[place]), book.paired.board, book.paired.corpus
+    pair, id_, answers = corpus.pairs[row], corpus.ids[row], book.explained_page((row,), in_full=True)[row]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Back to the list", icon=":material/list:", on_click=controls.put, args=(_CASE,))
         for label, step in (("Previous", place - 1), ("Next", place + 1)):
@@ -92,32 +90,31 @@ def _in_full(book: Casebook, rows: RowIndices, place: int) -> None:
         )
         open_link(pair)
     with st.container(border=True):
-        if book.has_cause(case.row):
-            book.causes.work_out([case.row])
-            st.html(causes.card(book.causes, case.row))
+        if book.has_cause(row):
+            book.causes.work_out([row])
+            st.html(case_markup.with_cause(book.causes, row))
         else:
-            pair_list.maskings(map_pairs(mask_all, texts_of([pair]), book.work)[0], "case")
+            st.html(case_markup.as_read(board, book.models, row, book.work))
     for which, column in enumerate(st.columns(len(book.models), border=True)):
-        model, found = book.models[which], case.found[which]
         with column:
-            st.subheader(plain(model.name), anchor=False)
-            st.html(case_markup.answer(book, case, which))
-            if probabilities := case.found[which].probabilities:
-                st.html(markup.probability_bars(probabilities))
-            if found.importance:
-                if not found.importance.is_flat:
-                    method = METHOD_TITLES[found.importance.method].lower()
-                    st.caption(f"The bluer a token, the more it mattered, by {method}.")
-                st.html(markup.shaded_pair(found.importance))
-                for note in cut_notes({model.name: found.importance.read}):
-                    st.caption(plain(note))
-            if top := case.found[which].top:
-                st.html(markup.top_words("Most important words", top))
-    if lean := case_markup.lean(book, case):
+            _explain(book.models[which].name, answers[which])
+            if reasons := case_markup.reasons(book, row, which, answers[which]):
+                st.html(reasons)
+    if lean := case_markup.lean(book, row):
         st.html(lean)
-    pinboard.pin_form(book.to_code([case.row])[0])
-    tables.footer(
-        book.table8(case),
-        f"Pair {id_} in full, one of {corpus.title}: {', '.join(book.paired.names)}",
-        book.paired.board.conditions,
-    )
+    pinboard.pin_form(book.to_code([row])[0])
+    title = f"Pair {id_} in full, one of {corpus.title}: {', '.join(board.names)}"
+    tables.footer(book.table8(row, answers), title, board.conditions)
+
+
+def _explain(model: str, answer: ExplainedAnswer) -> None:
+    """Draw one model's probabilities, and the pair shaded by how much each token mattered to it."""
+    st.subheader(plain(model), anchor=False)
+    if answer.probabilities:
+        st.html(markup.probability_bars(answer.probabilities))
+    if importance := answer.importance:
+        if not importance.is_flat:
+            st.caption(
+                f"The bluer a token, the more it mattered, by {METHOD_TITLES[importance.method].lower()}."
+            )
+        st.html(markup.shaded_pair(importance))

@@ -15,7 +15,7 @@ from delex.errors import DelexError
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.codebook import CodedCase, agreement
 from delex.studies.errors.display import case_markup, causes, codes
-from delex.studies.errors.paired_predictions import OUTCOME_TITLES, OUTCOMES, RowIndices
+from delex.studies.errors.paired_predictions import OUTCOME_TITLES, OUTCOMES, RowIndices, by_outcome
 from delex.studies.errors.pins import read_saved
 from delex.studies.errors.tabs import pinboard
 from delex.studies.errors.tabs.filters import Selected
@@ -50,7 +50,7 @@ def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
 
 def _choose_sample(book: Casebook, among: RowIndices) -> tuple[list[int], str, bool, bool]:
     """Returns the rows to code in their order, what to call them, whether they have causes, and whether to suggest those."""
-    outcomes = book.paired.by_outcome(among)
+    outcomes = by_outcome(book.paired.board, among)
     sizes = {outcome: len(rows) for outcome, rows in outcomes.items() if not all(OUTCOMES[outcome])}
     with st.container(horizontal=True, vertical_alignment="center"):
         outcome = controls.one_of(
@@ -103,7 +103,9 @@ def _step(book: Casebook, cases: dict[int, CodedCase], offered: Sequence[str], i
     with shown, st.container(border=True):
         if suggestion := _suggest(book, rows[place:]) if is_suggesting else "":
             kept.suggested.add(case.key)
-        st.html(case_markup.to_code(book, row, suggestion))
+            st.html(case_markup.with_cause(book.causes, row, suggestion))
+        else:
+            st.html(case_markup.as_read(book.paired.board, book.models, row, book.work))
     with keys:
         _offer_codes(case, offered, suggestion, give)
 
@@ -148,21 +150,21 @@ def _offer_codes(
 def _suggest(book: Casebook, rows: Sequence[int]) -> str:
     """The suggested code of the first of these rows. The causes of the next few are found along with it."""
     finder = book.causes
-    if rows[0] not in finder.found:
+    if rows[0] not in finder.diagnoses:
         with st.spinner("Finding the causes…"):
-            finder.work_out(rows[: _SLOW_AHEAD if any(m.pairs_a_second for m in finder.models) else _AHEAD])
-    return kept_cases().codebook.present_name(causes.TITLES[finder.found[rows[0]].cause])
+            finder.work_out(rows[: _SLOW_AHEAD if finder.is_slow else _AHEAD])
+    return kept_cases().codebook.present_name(causes.TITLES[finder.diagnoses[rows[0]].cause])
 
 
 def _count(book: Casebook, cases: dict[int, CodedCase], is_suggesting: bool, title: str) -> None:
     """Draw the table of these cases' codes."""
-    mine, found = kept_cases().codebook, book.causes.found if is_suggesting else {}
+    mine, diagnoses = kept_cases().codebook, book.causes.diagnoses
     confirmed = [case.coded(mine.codes[case.key]) for case in cases.values() if case.key in mine.codes]
     # Causes that a filter had worked out may lie further on, and are no random sample.
     uncoded = (row for row, case in cases.items() if is_suggesting and case.key not in mine.codes)
     suggested = [
-        cases[row].coded(mine.present_name(causes.TITLES[found[row].cause]))
-        for row in takewhile(found.__contains__, uncoded)
+        cases[row].coded(mine.present_name(causes.TITLES[diagnoses[row].cause]))
+        for row in takewhile(diagnoses.__contains__, uncoded)
     ]
     if confirmed or suggested:
         st.subheader("The codes", anchor=False)
@@ -226,16 +228,12 @@ def _compare() -> None:
         return
     name, theirs = kept.second_coder
     with answer:
-        if not (found := agreement(kept.codebook, theirs)):
+        if not (agreed := agreement(kept.codebook, theirs)):
             coded = shortened("; ".join(codes.by_comparison(theirs.cases)), 300)
-            st.info(
-                plain(
-                    f"You have coded none of the cases in {name}. Use the same corpus, models, filter and seed as "
-                    f"they did. Theirs are: {coded}."
-                )
-            )
+            advice = "Use the same corpus, models, filter and seed as they did."
+            st.info(plain(f"You have coded none of the cases in {name}. {advice} Theirs are: {coded}."))
             return
-        st.markdown(plain(f"{codes.agreement_sentence(found)} {codes.suggestions_sentence(found)}"))
-        if found.differing:
-            title = f"Cases that {name} codes differently: {len(found.differing):,} of {found.shared:,}"
-            tables.show(codes.differences_table(found), title)
+        st.markdown(plain(f"{codes.agreement_sentence(agreed)} {codes.suggestions_sentence(agreed)}"))
+        if agreed.differing:
+            title = f"Cases that {name} codes differently: {len(agreed.differing):,} of {agreed.shared:,}"
+            tables.show(codes.differences_table(agreed), title)

@@ -16,7 +16,6 @@ from delex.nli.predictions_file import outputs_of, predictions_model
 from delex.studies.bias.tabs.source import CorpusCounts
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.paired_predictions import PairedPredictions
-from delex.studies.errors.shortcut_errors import shortcut_errors
 from delex.studies.errors.slices import slice_features
 from delex.ui.state import controls, links, visit
 from delex.ui.state.open_corpus import OpenCorpus
@@ -60,14 +59,15 @@ def both_or_one(models: list[NLIModel]) -> list[NLIModel]:
 def casebook(opened: OpenCorpus, models: list[NLIModel]) -> Casebook:
     """Line up one or two models' answers to a corpus's labelled rows. They run over it once, however it is then sliced."""
     board, opened = opened.scoreboard(models), opened.labelled()
-    features = opened.result("slices", partial(slice_features, opened.corpus.pairs), shared=True)
-    counts = (
-        next(filter(None, (model.training_counts for model in models)), None) or CorpusCounts(opened).counts
-    )
+    answered = board.corpus  # a file of predictions may lack some rows
+    features = opened.result(("slices", *answered.ids), partial(slice_features, answered.pairs), shared=True)
+    trained_on = (model.training_counts for model in models)
+    counts = next(filter(None, trained_on), None) or CorpusCounts(opened).counts
 
     def build(_: Work) -> Casebook:
-        paired = PairedPredictions.of(board, opened.corpus, features)
-        return Casebook(paired, models, shortcut_errors(paired, counts), Work(opened.store))
+        return Casebook(
+            PairedPredictions(board.on_shared_labels, features), models, counts, Work(opened.store)
+        )
 
     return opened.result(("casebook", board), build, shared=all(model.runs for model in models))
 
@@ -83,9 +83,8 @@ def _uploaders() -> None:
 
 
 def _take(place: str, source: Source) -> None:
-    _read(
-        file := UploadedPredictions(source)
-    )  # which refuses a bad file, and settles which corpus it belongs to
+    file = UploadedPredictions(source)
+    _read(file)  # which refuses a bad file, and settles which corpus it belongs to
     visit.workspace().kept.predictions[place] = file
 
 
@@ -128,16 +127,16 @@ def _predictions(place: str) -> NLIModel | None:
             state = controls.bound(f"{place} {field}", shown, partial(choose_column, field))
             st.selectbox(label, [*others, *names], width=280, **state)
         st.button("Stop using it", key=controls.key(f"drop {place}"), on_click=drop)
-    if isinstance(found := _read(file), ColumnsError):
-        st.warning(f"{name} is not in use yet. {plain(found.cause)} Choose the column above.")
+    if isinstance(answers := _read(file), ColumnsError):
+        st.warning(f"{name} is not in use yet. {plain(answers.cause)} Choose the column above.")
         return None
     opened = current_corpus.whole()
     whole = opened.corpus.whole or opened.corpus
-    outputs = opened.private.get(("outputs", file, whole), partial(outputs_of, found, whole))
-    owner = f"{place} {file.source.revision} {found.prediction_column}"
+    outputs = opened.private.get(("outputs", file, whole), partial(outputs_of, answers, whole))
+    owner = f"{place} {file.source.revision} {answers.prediction_column}"
     with row:
         output_meanings.ask(owner, file.source.name, outputs, whole.labels)
     meanings = output_meanings.chosen(owner, outputs)
     return opened.private.get(
-        (file, whole, meanings), partial(predictions_model, file.source, found, whole, meanings)
+        (file, whole, meanings), partial(predictions_model, file.source, answers, whole, meanings)
     )

@@ -8,8 +8,13 @@ import streamlit as st
 
 from delex.display.text import counted, plain
 from delex.studies.errors.casebook import Casebook
-from delex.studies.errors.confusion_tables import main_confusion, table6, table7
-from delex.studies.errors.display.charts import commonest_confusion, confusion_matrix
+from delex.studies.errors.display.confusions import (
+    commonest_confusion,
+    confusion_matrix,
+    main_confusion,
+    table6,
+    table7,
+)
 from delex.studies.errors.paired_predictions import PairedPredictions
 from delex.studies.errors.tabs import cases
 from delex.studies.errors.tabs.filters import Selected

@@ -1,11 +1,11 @@
 """The Errors page's filters."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
-from numpy.typing import NDArray
 
 from delex.display.text import counted, plain, shortened
 from delex.masking.policy import ENTITY_TYPES
@@ -25,10 +25,6 @@ class Selected(NamedTuple):
     rows: RowIndices
     title: str  # what to call them, after "in"
 
-    def holds(self, rows: RowIndices) -> NDArray[np.bool_]:
-        """Flag those of these rows that are selected."""
-        return np.isin(rows, self.rows)
-
 
 def choose(paired: PairedPredictions) -> Selected:
     """Draw the filters and, while any is set, a button that names and clears them."""
@@ -37,56 +33,28 @@ def choose(paired: PairedPredictions) -> Selected:
     if str(wanted):
         title = f"the {len(rows):,} pairs that match the filter ({wanted}), out of {title}"
         label = plain(f"{shortened(str(wanted))} ({counted(len(rows), 'pair')})")
-        st.button(
-            label,
-            key=controls.key("clear"),
-            help="Clear the filter",
-            icon=":material/close:",
-            type="primary",
-            on_click=set_to,
-            args=(Slice(),),
-        )
+        key, clear = controls.key("clear"), partial(set_to, Slice())
+        st.button(label, key, "Clear the filter", clear, icon=":material/close:", type="primary")
     return Selected(wanted, rows, title)
 
 
 def _draw_menu(paired: PairedPredictions) -> Slice:
+    several, longest = partial(controls.some_of, st.multiselect), int(paired.table["length"].max())
     with st.popover("Filter", icon=":material/filter_list:"):
         left, right = st.container(width=620).columns(2)
         with left:
-            labels = controls.some_of(st.multiselect, "Right answer", paired.corpus.labels, "corpus.gold")
-            text = controls.text("Contains the text", "corpus.text")
-            entity = controls.text("Mentions the name", "corpus.entity")
-            types = controls.some_of(
-                st.multiselect, "Mentions a thing of the kind", ENTITY_TYPES, "corpus.type"
-            )
+            labels = several("Right answer", paired.corpus.labels, "corpus.gold")
+            text = controls.text("Contains the text", "corpus.text").strip()
+            entity = controls.text("Mentions the name", "corpus.entity").strip()
+            types = several("Mentions a thing of the kind", ENTITY_TYPES, "corpus.type")
             column, values = _column(paired)
         with right:
-            overlaps = controls.some_of(
-                st.multiselect,
-                "Names that the claim shares with the evidence",
-                [*OVERLAPS, NO_TAG],
-                "corpus.overlap",
-            )
-            negations = controls.some_of(
-                st.multiselect, "A word such as “not” is", NEGATIONS, "corpus.negation"
-            )
-            length = controls.between(
-                "Tokens in the pair", "corpus.tokens", 0, int(paired.table["length"].max())
-            )
+            shared = "Names that the claim shares with the evidence"
+            overlaps = several(shared, [*OVERLAPS, NO_TAG], "corpus.overlap")
+            negations = several("A word such as “not” is", NEGATIONS, "corpus.negation")
+            length = controls.between("Tokens in the pair", "corpus.tokens", 0, longest)
             which, confidence = _confidence(paired)
-    return Slice(
-        labels,
-        confidence,
-        which,
-        entity.strip(),
-        types,
-        overlaps,
-        negations,
-        length,
-        text.strip(),
-        column,
-        values,
-    )
+    return Slice(labels, confidence, which, entity, types, overlaps, negations, length, text, column, values)
 
 
 def set_to(wanted: Slice) -> None:

@@ -21,11 +21,9 @@ from delex.shipped.figures import read_figures
 from delex.shipped.recipes import Recipe
 from delex.shipped.scores import Cell, Results, gain_of
 from delex.studies.errors.casebook import Casebook
-from delex.studies.errors.confusion_tables import table6, table7
 from delex.studies.errors.display import paper_tables
+from delex.studies.errors.display.confusions import table6, table7
 from delex.studies.errors.paired_predictions import PairedPredictions
-from delex.studies.errors.shortcut_errors import shortcut_errors
-from delex.studies.errors.slices import slice_features
 from delex.ui.classroom import is_class
 from delex.ui.offers import offered
 from delex.ui.state import controls, visit
@@ -100,12 +98,12 @@ def _show() -> None:
     with fixed:
         opened = corpus_picker.fetched(_CELL.test)
         may_read = opened is not None and current_corpus.may_show_text(opened)
-        made, found = _examples(opened.labelled().sampled(_READ)) if opened and may_read else ({}, None)
+        made, basis = _examples(opened.labelled().sampled(_READ)) if opened and may_read else ({}, None)
         if may_read:
-            _wrapped(made.get("table5"), found)
+            _wrapped(made.get("table5"), basis)
     with in_full:
         if may_read:
-            _wrapped(made.get("table8"), found)
+            _wrapped(made.get("table8"), basis)
         else:
             st.caption("This table also holds FNC-1's text, and appears with Table 5.")
 
@@ -142,22 +140,21 @@ def _examples(opened: OpenCorpus) -> tuple[dict[str, Table], Conditions]:
     models, corpus = [model_choice.load(offered().by_name[name]) for name in _MODELS], opened.corpus
 
     def make(work: Work) -> tuple[dict[str, Table], Conditions]:
-        board, counts = score_models(models, corpus, work), shipped_counts(_CELL.corpus)
-        paired = PairedPredictions.of(board, corpus, slice_features(corpus.pairs, work))
-        book = Casebook(paired, models, shortcut_errors(paired, counts), work)
-        return {each.stem: each for each in paper_tables.tables(book, counts, _LISTED)[0]}, board.conditions
+        board = score_models(models, corpus, work)
+        book = Casebook(PairedPredictions.of(board, work), models, shipped_counts(_CELL.corpus), work)
+        return {table.stem: table for table in paper_tables.tables(book, _LISTED)[0]}, board.conditions
 
     return opened.result(("paper's tables", *models), make, shared=True)
 
 
-def _wrapped(table: Table | None, found: Conditions | None) -> None:
+def _wrapped(table: Table | None, basis: Conditions | None) -> None:
     """Draw a table of long texts, whose cells wrap."""
     if table is None:
         st.info(f"None of the {_READ} pairs that the models read is of this kind.")
         return
     cells = table.frame.map(lambda cell: " ".join(str(cell).split())).to_html(index=False, border=0)
     st.html(f'<div class="dx-table dx-small">{cells}</div>')
-    tables.footer(table.frame, table.title, found)
+    tables.footer(table.frame, table.title, basis)
 
 
 def _beside(title: str, ours: Table, theirs: pd.DataFrame) -> None:

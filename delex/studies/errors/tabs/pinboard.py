@@ -8,7 +8,7 @@ from delex.corpora.io.sources import Source
 from delex.display.text import counted
 from delex.errors import DelexError
 from delex.studies.errors.codebook import CodedCase
-from delex.studies.errors.display import case_markup, codes
+from delex.studies.errors.display import codes
 from delex.studies.errors.pins import KeptCases, read_saved
 from delex.ui.offers import offered
 from delex.ui.state import controls, links, visit
@@ -57,7 +57,7 @@ def show() -> None:
         tables.footer(codes.pins_table(board), f"Pinned cases: {len(board):,}")
         for pin in (board[place] for place in tables.page_of(len(board), "pins")):
             with st.container(border=True):
-                st.html(case_markup.pinned(pin, title=offered().title))
+                st.html(codes.pinned(pin, title=offered().title))
                 pin_form(pin)
                 open_link(pin.pair)
 

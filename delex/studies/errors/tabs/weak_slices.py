@@ -9,7 +9,7 @@ import streamlit as st
 from delex.display.text import counted
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.display import slices
-from delex.studies.errors.paired_predictions import Slice
+from delex.studies.errors.paired_predictions import Slice, by_outcome
 from delex.studies.errors.slice_ranking import RankedSlice, rank_slices
 from delex.studies.errors.tabs import cases, filters
 from delex.studies.errors.tabs.filters import Selected
@@ -35,7 +35,7 @@ def show(opened: OpenCorpus, book: Casebook, selected: Selected) -> None:
         if chosen == _NONE and str(selected.slice):
             listed, rows, which = selected.slice, selected.rows, "in the filter"
         outcome, what = ("broke", f"only {names[-1]}") if len(names) > 1 else ("wrong", names[0])
-        wrong = paired.by_outcome(rows)[outcome]
+        wrong = by_outcome(paired.board, rows)[outcome]
         lead = f"{counted(len(wrong), 'pair')} {which} that {what} gets wrong"
         chart = partial(_choose, ranked, listed, chosen, title)
         cases.browse(opened, book, wrong, f"{lead}, in {selected.title}", chart, lead)
