@@ -44,7 +44,7 @@ understood, download = st.columns(2, border=True)
 with understood, heading.result():
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
     most, shown = max(counts.values()), list(counts.items())[:_MOST_BARS]
-    st.html(markup.bars((label, f"{count:,}", count / most, label_colour(label)) for label, count in shown))
+    st.html(markup.bars((label, counted(n, "pair"), n / most, label_colour(label)) for label, n in shown))
     if len(counts) > _MOST_BARS:
         st.caption(f"The chart has the first {_MOST_BARS} of the {len(counts):,} labels.")
     st.markdown(plain(corpus_text.columns_sentence(chosen.corpus.columns)))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from delex.display.text import plain
 from delex.errors import DelexError
-from delex.guides.lesson.tabs import encoder_step, last_step, plant_a_bias, steps
+from delex.guides.lesson.tabs import closing_steps, plant_a_bias, steps
 from delex.ui.state import controls
 from delex.ui.widgets import heading
 
@@ -18,8 +18,8 @@ _STEPS = {
     "4 What it fixes": steps.what_it_fixes,
     "5 What it breaks": steps.what_it_breaks,
     "6 Plant a bias": plant_a_bias.experiment,
-    "7 A pretrained encoder": encoder_step.does_an_encoder_follow,
-    "8 When masking helps": last_step.when_masking_helps,
+    "7 A pretrained encoder": closing_steps.does_an_encoder_follow,
+    "8 When masking helps": closing_steps.when_masking_helps,
 }
 
 heading.show(

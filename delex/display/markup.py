@@ -108,7 +108,7 @@ def bars(rows: Iterable[tuple[str, str, float, str]]) -> str:
     A page draws several on every run, and a chart takes a hundred times as long.
     """
     drawn = "".join(
-        f'<span>{escape(name)}</span><b>{figure}</b><span class="dx-bar">'
+        f'<span>{escape(name)}</span><b>{escape(figure)}</b><span class="dx-bar">'
         f'<i style="width: {length:.1%}; background: {colour}"></i></span>'
         for name, figure, length, colour in rows
     )

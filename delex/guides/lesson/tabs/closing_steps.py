@@ -1,11 +1,13 @@
-"""The lesson's step on whether a pretrained encoder follows names too."""
+"""The lesson's last two steps, which show stored figures from many pairs."""
 
 import streamlit as st
 
 from delex.display.text import plain
+from delex.guides.results.tabs import masking_gain
 from delex.shipped.wording import names_followed
 from delex.studies.swaps.tabs import shipped
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
+from delex.ui.state import controls
 from delex.ui.widgets import heading
 
 
@@ -22,4 +24,16 @@ def does_an_encoder_follow() -> None:
     st.write(
         f"{plain(details)} The encoder had help: its training included pairs with another name in the claim alone, and "
         "DA's did not."
+    )
+
+
+def when_masking_helps() -> None:
+    """Step 8: the masking paper's main result, from its own network to a pretrained encoder."""
+    st.write(
+        "Is masking worth what it hides? We trained networks on FEVER, and tested them on FNC-1's news headlines."
+    )
+    with heading.result():
+        masking_gain.show()
+    controls.page_link(
+        "results", "See the paper's analysis of real pairs", ":material/table_view:", paper="True"
     )
