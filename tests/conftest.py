@@ -74,9 +74,10 @@ def like_windows(monkeypatch):
 
     def guarded(call):
         def guard(*places, **options):
-            held = {Path(each.path) for each in (*process.open_files(), *maps())}
-            for place in map(Path, map(os.fsdecode, places)):
-                refused.extend(f for f in held if f.is_relative_to(place) and f.suffix != ".lock")
+            there = [place for place in map(Path, map(os.fsdecode, places)) if place.exists()]
+            if any(place.suffix != ".lock" for place in there):  # listing the maps is slow
+                held = {Path(file.path) for file in (*process.open_files(), *maps())}
+                refused.extend(f for f in held if any(map(f.is_relative_to, there)) and f.suffix != ".lock")
             return call(*places, **options)
 
         return guard
