@@ -18,7 +18,7 @@ from delex.shipped.figures import read_figures
 from delex.shipped.scores import Results
 from delex.statistics import Estimate
 from delex.studies.ablation.wording import area, area_text
-from delex.studies.impact import tables as impact_tables
+from delex.studies.impact import wording as impact_wording
 from delex.studies.impact.published import EXPERIMENTS
 from delex.studies.swaps.swap_test import FlipRate
 from delex.studies.swaps.wording import skipped_text
@@ -176,7 +176,7 @@ def impact() -> str:
     rows, caveats = [], []
     for title, found in read_figures("impact").items():
         theirs = EXPERIMENTS[title]
-        lemmas = impact_tables.beside_paper(title, found).set_index("resource").loc["lemmas"]
+        lemmas = impact_wording.beside_paper(title, found).set_index("resource").loc["lemmas"]
         columns = "our RID", "their RID", "our score by edit distance", "their score"
         rows.append({"corpus": title, **lemmas[list(columns)]})
         caveats += [f"\n{theirs.caveat}\n"] * bool(theirs.caveat)

@@ -6,7 +6,7 @@ whatever `load_model` takes or returns. Where only its answers are needed, it ma
 A result whose rows stand for the corpus's has their index: that of its DataFrame, or their places in its file from 0.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,6 @@ from delex.corpora.io.frames import frame_source, index_of
 from delex.corpora.io.pair_reader import ReadOptions, read_file, real_rows
 from delex.corpora.io.sources import report_skipped
 from delex.corpora.loading import load_corpus
-from delex.corpora.pairs import Pair
 from delex.errors import DelexError, require_text
 from delex.language.annotation_cache import DiskStore
 from delex.language.bulk import Work
@@ -30,8 +29,6 @@ from delex.progress import drawn, warn
 Pairs: TypeAlias = str | Path | pd.DataFrame | Corpus
 Model = str | Path | NLIModel
 ModelOrPredictions: TypeAlias = Model | pd.DataFrame
-# Given the edited pairs of a test, it returns the models that answered them elsewhere, as files of predictions.
-ExternalModels = Callable[[Sequence[Pair]], Sequence[NLIModel]]
 
 
 def all_rows(source: Pairs, options: ReadOptions) -> Corpus:

@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from delex.studies.impact.tabs import corpus as corpus_tabs
-from delex.studies.impact.tabs import one_pair, published, settings
+from delex.studies.impact.tabs import corpus, published, settings
 from delex.ui.state import controls
 from delex.ui.widgets import current_corpus, heading
 
 _OF_CORPUS = {
-    "This corpus": corpus_tabs.ranking,
-    "Word pairs": corpus_tabs.word_pairs,
-    "One pair": one_pair.show,
+    "This corpus": corpus.ranking,
+    "Word pairs": corpus.word_pairs,
+    "One pair": corpus.one_pair,
 }
 
 heading.show(
@@ -18,13 +17,7 @@ heading.show(
     "A resource, such as a dictionary of synonyms, matches words of the claim with words of the evidence. It is "
     "useful if it matches more words in the pairs of one label than in the others. That gap is its RID, the "
     "resource impact differential. Zero means no gap, and a RID is best read beside those of the other resources.",
-    "pair",
-    "label",
-    "resource",
-    "RID",
-    "masking",
-    "interval",
-    "impact paper",
+    *("pair", "label", "resource", "RID", "masking", "interval", "impact paper"),
 )
 view, tab = controls.tabs([*_OF_CORPUS, "Published"], "impact", {"Published": published.TITLE})
 with tab:

@@ -1,12 +1,14 @@
 """Compute the shipped figures that run models on FEVER dev: importance, name swaps, ablation and causes of errors."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from safetensors.numpy import save
+from scipy.stats import spearmanr
 
 from delex import paths
 from delex.corpora.catalogue import TEACHING
@@ -16,8 +18,9 @@ from delex.corpora.pairs import Pair, texts_of
 from delex.corpora.splits import groups_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.policy import PRESETS, PSEUDONYMS
-from delex.nli.attribution.importance import explain
+from delex.nli.attribution.importance import Importance, explain
 from delex.nli.families.lora_encoder import AdapterModel, input_digest
+from delex.nli.interface import Method
 from delex.nli.loading import load_model
 from delex.nli.persistence import PREDICTIONS, read_card
 from delex.nli.pretrained.adapter_input import input_texts
@@ -26,7 +29,7 @@ from delex.shipped.recipes import ENCODER, RECIPES
 from delex.statistics import mean
 from delex.studies.ablation.reliance import ablate
 from delex.studies.errors.cause_finder import CHANGES, find_causes
-from delex.studies.importance.faithfulness import deletion_curves, mean_fall, rank_agreement
+from delex.studies.importance.faithfulness import deletion_curves, mean_fall
 from delex.studies.swaps.swap_test import flip_rates
 from rebuild.experiments.pseudonym_study import OUR_MODELS
 from rebuild.experiments.runs import corpus_named
@@ -60,6 +63,18 @@ def faithfulness(names: Sequence[str], pairs: int, work: Work) -> dict[str, Any]
             "unconverged": unconverged,
         }
     return figures
+
+
+def rank_agreement(by_method: Mapping[Method, Importance]) -> dict[tuple[Method, Method], float]:
+    """Spearman's rank correlation between each two importance methods.
+
+    One that scores all tokens alike has no ranks.
+    """
+    ranked = [method for method, each in by_method.items() if len(set(each.scores)) > 1]
+    return {
+        (a, b): float(spearmanr(by_method[a].scores, by_method[b].scores).statistic)
+        for a, b in combinations(ranked, 2)
+    }
 
 
 def swaps(names: Sequence[str], rows: int, work: Work) -> dict[str, Any]:

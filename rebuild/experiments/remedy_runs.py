@@ -118,15 +118,13 @@ def _right(model: NLIModel, predict: Predict, corpus: Corpus) -> HitsByGroup:
 
 def _flips(model: NLIModel, predict: Predict, swapped: SwappedCorpus) -> dict[str, HitsByGroup]:
     test = SwapTest(swapped, [swapped.edited.outcomes(model, Answers(predict(swapped.edited.pairs), None))])
-    (found,), (control,), groups = (
-        test.outcomes,
-        test.controls,
-        np.unique(swapped.groups, return_inverse=True)[1],
-    )
+    (table,), groups = test.tables, np.unique(swapped.groups, return_inverse=True)[1]
+    flipped, control = table["flipped"].to_numpy(), table["control"].to_numpy()
+    both, claim = (np.asarray(table["counted"] & (table["sides"] == sides)) for sides in ("both", "claim"))
     return {
-        BOTH_SIDES: _by_group(found.flipped, found.counted("same"), groups),
-        HARMLESS: _by_group(control, found.counted("same"), groups),
-        CLAIM_ONLY: _by_group(found.flipped, found.counted("not supported"), groups),
+        BOTH_SIDES: _by_group(flipped, both, groups),
+        HARMLESS: _by_group(control, both, groups),
+        CLAIM_ONLY: _by_group(flipped, claim, groups),
     }
 
 

@@ -11,7 +11,6 @@ from delex.guides.dial.masking_sweep import FLIPS
 from delex.guides.dial.policy_effects import PolicyEffects
 from delex.studies.bias import tables as bias_tables
 from delex.studies.bias import wording as bias_text
-from delex.studies.impact import tables as impact_tables
 from delex.studies.impact import wording as impact_text
 from delex.studies.impact.published import EXPERIMENTS
 from delex.studies.impact.resources import PAPER_RESOURCES
@@ -116,7 +115,7 @@ def test_a_negative_rid_is_called_negative():
 
 def test_sorted_resources_keep_their_own_published_figures():
     found = assessed(**dict(zip(PAPER_RESOURCES, (0, 1, 5, 3, 2), strict=True)))
-    table, paper = impact_tables.beside_paper("SICK", found), EXPERIMENTS["SICK"]
+    table, paper = impact_text.beside_paper("SICK", found), EXPERIMENTS["SICK"]
     assert table["resource"].tolist() == ["synonyms", "hypernyms", "derivations", "lemmas", "none"]
     assert table.set_index("resource").loc[list(PAPER_RESOURCES), "their RID"].tolist() == list(paper.rids)
     assert "on none of them the same resource" in impact_text.published_answer({"SICK": found})

@@ -1,24 +1,13 @@
-"""`delex.ablate`, and the step that it shares with the command."""
+"""`delex.ablate`."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from delex.arguments import (
-    ExternalModels,
-    Model,
-    Pairs,
-    corpus_from,
-    in_this_process,
-    models_from,
-)
-from delex.corpora.corpus import Corpus
+from delex.arguments import Model, Pairs, corpus_from, in_this_process, models_from
 from delex.display import conditions
-from delex.language.bulk import Work
-from delex.nli.interface import NLIModel
 from delex.progress import warn
-from delex.studies.ablation import wording
-from delex.studies.ablation.reliance import Ablation, ablated_corpus
+from delex.studies.ablation import reliance, wording
 
 
 def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
@@ -37,18 +26,8 @@ def ablate(corpus: Pairs, models: Model | Sequence[Model]) -> pd.DataFrame:
     """
     read = corpus_from(corpus)
     with in_this_process() as work:
-        found = ablation_of(read, models_from(models, read), work)
-    record = wording.record(found)
-    frame = pd.json_normalize(record["models"], sep="_")
-    frame.attrs |= {name: record[name] for name in ("claims", "conditions")}
+        result = wording.result(reliance.ablate(read, models_from(models, read), work))
+    warn(conditions.cautions(result.conditions))
+    frame = pd.json_normalize(result.record["models"], sep="_")
+    frame.attrs |= {name: result.record[name] for name in ("claims", "conditions")}
     return frame
-
-
-def ablation_of(
-    corpus: Corpus, models: Sequence[NLIModel], work: Work, external: ExternalModels = lambda _: ()
-) -> Ablation:
-    """Give claims unrelated evidence and ask the models, for `ablate` and `delex ablate`."""
-    ablated = ablated_corpus(corpus, work)
-    found = ablated.run([*models, *external(ablated.edited.pairs)], work)
-    warn(conditions.cautions(found.conditions))
-    return found

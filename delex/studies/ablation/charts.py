@@ -16,9 +16,9 @@ TITLE = "How well each model tells true claims from false ones, with 95% interva
 def areas(ablation: Ablation) -> pd.DataFrame:
     """A row for each model and each of the three inputs, with the area under the ROC curve and its interval."""
     rows = [
-        (each.model, given, *area(found)[:3])
+        (each.model, given, *area(estimate)[:3])
         for each in ablation.models
-        for given, found in (
+        for given, estimate in (
             ("Its own evidence", each.own),
             ("Unrelated evidence", each.real),
             ("Unrelated, with pseudonyms", each.wording),
@@ -36,7 +36,7 @@ def areas_chart(ablation: Ablation) -> Chart:
         "area:Q",
         title=[
             "How well it sorts true claims from false ones",
-            "(area under the ROC curve; dashed: guessing)",
+            "(area under the ROC curve; line: 95% interval; dashed: guessing)",
         ],
         scale=alt.Scale(domain=[least, 1]),
         axis=alt.Axis(tickCount=6),

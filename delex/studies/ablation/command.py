@@ -1,6 +1,5 @@
 """`delex ablate`: test whether a model reads the evidence."""
 
-from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -28,28 +27,24 @@ def ablate(
     processes: Processes = None,
 ) -> None:
     """Test whether a model reads the evidence: can it tell true claims from false ones without it?"""
-    from delex.corpora.io.writers import json_text
-    from delex.display import conditions
     from delex.nli.loading import load_models
     from delex.studies.ablation import wording
-    from delex.studies.ablation.api import ablation_of
+    from delex.studies.ablation.reliance import ablated_corpus
 
     external.check(model or (), [file, reading.bodies])
     corpus = reading.load(file)
     models = load_models(model, corpus) if model else []
     with working(processes) as work:
-        found = ablation_of(corpus, models, work, partial(external.answering, corpus))
-    if as_json:
-        print(json_text(wording.record(found)))
-        return
-    say(f"{corpus.title}. {wording.coverage_sentence(found.ablated)}")
-    for each in found.models:
-        print()
-        say(wording.conclusion(each), wording.recalled_sentence(each))
-        for claim in each.recalled[:_RECALLED]:
-            say(f"  {'true' if claim.is_true else 'false'}: {claim.real.claim}")
-    print()
-    say(*wording.METHOD, " ".join(conditions.description(found.conditions)))
+        ablated = ablated_corpus(corpus, work)
+        ablation = ablated.run([*models, *external.answering(corpus, ablated.edited.pairs)], work)
+    wording.result(ablation).print(as_json)
+    if not as_json:
+        for reliance in ablation.models:
+            claims = (
+                f"  {'true' if c.is_true else 'false'}: {c.real.claim}" for c in reliance.recalled[:_RECALLED]
+            )
+            say("", wording.recalled_sentence(reliance), *claims)
+        say("", *wording.METHOD)
 
 
 COMMANDS = (ablate,)

@@ -87,18 +87,18 @@ class AblatedCorpus:
                     f"are: {', '.join(model.labels)}."
                 )
         outcomes, asked = self.edited.run(models, work), len(self.edited.pairs)
-        runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in outcomes]
+        runs = [ModelRun.of(each.model, asked, each.is_cut, each.no_label) for each in outcomes]
         runs = [
             replace(run, notes=(*run.notes, *_limits(model))) for run, model in zip(runs, models, strict=True)
         ]
         return Ablation(self, list(map(self._reliance, outcomes)), Conditions(RowsUsed.of(self.corpus), runs))
 
-    def _reliance(self, found: EditOutcomes) -> Reliance:
-        model, kept = found.model, np.flatnonzero(found.is_judged[::2] & found.is_judged[1::2])
+    def _reliance(self, outcomes: EditOutcomes) -> Reliance:
+        model, kept = outcomes.model, np.flatnonzero(outcomes.is_judged[::2] & outcomes.is_judged[1::2])
         is_true, groups = self.is_true[kept], groups_of(self.corpus.pairs)[self.places][kept]
         if is_true.all() or not is_true.any():
             raise NothingToTestError(f"Too many replies of {model.name} name no label. Try another prompt.")
-        answers = found.before[::2][kept], found.after[::2][kept], found.after[1::2][kept]
+        answers = outcomes.before[::2][kept], outcomes.after[::2][kept], outcomes.after[1::2][kept]
         own, real, hidden = (_belief(model, each) for each in answers)
         said_real, said_hidden = (_verdicts(model, each) for each in answers[1:])
         is_right_real, is_right_hidden = (
@@ -145,23 +145,22 @@ def ablated_corpus(corpus: Corpus, work: Work) -> AblatedCorpus:
     Raises:
         NothingToTestError: unless both a true claim and a false one get some.
     """
-    found: dict[str, dict[Meaning, int]] = defaultdict(dict)
+    rows_of: dict[str, dict[Meaning, int]] = defaultdict(dict)  # for each claim, a row of each meaning
     for place in random_order(corpus.pairs).tolist():
         pair = corpus.pairs[place]
         if (meaning := meaning_of(pair.label or "")) and meaning in _DECIDING:
-            found[pair.claim].setdefault(meaning, place)
-    places = [place for rows in found.values() if len(rows) == 1 for place in rows.values()]
-    disputed = len(found) - len(places)
-    if len({meaning for rows in found.values() if len(rows) == 1 for meaning in rows}) < 2:
-        both = (
-            f" Claims that are both supported and refuted, {disputed:,} here, are neither."
-            if disputed
-            else ""
-        )
+            rows_of[pair.claim].setdefault(meaning, place)
+    undisputed = [rows for rows in rows_of.values() if len(rows) == 1]
+    places, disputed = (
+        [place for rows in undisputed for place in rows.values()],
+        len(rows_of) - len(undisputed),
+    )
+    if len({meaning for rows in undisputed for meaning in rows}) < 2:
+        both = f" Claims that are both supported and refuted, {disputed:,} here, are neither."
         raise NothingToTestError(
             f"This test needs true claims and false ones, and {corpus.name} lacks pairs labelled supports or "
-            f"pairs labelled refutes.{both} Choose another corpus, or say what its labels mean with "
-            f"{setting('label_map')}."
+            f"pairs labelled refutes.{both if disputed else ''} Choose another corpus, or say what its labels "
+            f"mean with {setting('label_map')}."
         )
     edits = UnrelatedEvidence(places).edits(corpus.pairs, work)
     ablated = AblatedCorpus(corpus, EditedPairs(corpus.pairs, edits), disputed, len(places) - len(edits) // 2)

@@ -26,55 +26,44 @@ def section(subject: Subject) -> Section:
     is_slow = any(model.pairs_a_second for model in models)
     sample = subject.given.sample(2 * SLOW_SAMPLE_ROWS if is_slow else SAMPLE_ROWS, _SEED)
     try:
-        found = ablate(sample, models, subject.during("Taking the evidence away"))
+        ablation = ablate(sample, models, subject.during("Taking the evidence away"))
     except NothingToTestError as error:
         return Section(_TITLE, left_out=[f"No model was tested without the evidence. {error}", *left_out])
 
-    rows = subject.sample_text(len(sample), _SEED)
+    rows, result = subject.sample_text(len(sample), _SEED), wording.result(ablation)
+    chart, areas = charts.areas_chart(ablation), charts.areas(ablation)
     blocks: list[Figure | Table | PairCards] = [
-        Figure(
-            "evidence-areas",
-            f"{charts.TITLE}. {sample.title}",
-            charts.areas_chart(found),
-            charts.areas(found),
-        ),
-        Table("without-evidence", f"{wording.TABLE_TITLE}. {sample.title}", wording.table(found)),
+        Figure("evidence-areas", f"{charts.TITLE}. {sample.title}", chart, areas),
+        Table("without-evidence", result.title, result.table),
     ]
-    for each in found.models:
-        if cards := [PairCard(wording.recalled_html(claim)) for claim in each.recalled[:_SHOWN]]:
-            part = f": the surest {_SHOWN} of {len(each.recalled):,}" if len(each.recalled) > _SHOWN else ""
-            blocks.append(PairCards(wording.recalled_heading(each) + part, cards))
-    if len(recalled := wording.recalled_table(found)):
+    for reliance in ablation.models:
+        if count := len(reliance.recalled):
+            cards = [PairCard(wording.recalled_html(claim)) for claim in reliance.recalled[:_SHOWN]]
+            part = f": the surest {_SHOWN} of {count:,}" if count > _SHOWN else ""
+            blocks.append(PairCards(wording.recalled_heading(reliance) + part, cards))
+    if len(recalled := wording.recalled_table(ablation)):
         title = f"{wording.RECALLED_TITLE}. {sample.title}"
         blocks.append(Table("recalled-claims", title, recalled, is_on_page=False))
     notes = [
-        f"The claims are from {rows}. {wording.coverage_sentence(found.ablated)}",
+        " ".join([f"The claims are from {rows}.", *result.notes]),
         *wording.METHOD,
-        *(f"{each.model}: {wording.recalled_sentence(each)}" for each in found.models),
-        *conditions.cautions(found.conditions),
+        *map(wording.recalled_sentence, ablation.models),
+        *conditions.cautions(result.conditions),
     ]
     method = Step(
         f"In {rows}, we gave each supported or refuted claim the evidence of an unrelated pair, with real names and "
         "with pseudonyms, and measured the area under the ROC curve between true and false claims",
         [references.GIVEAWAY_PHRASES, references.MEMORIZATION],
     )
-    record = wording.record(found)
-    listed = [
-        {name: value for name, value in each.items() if name != "recalled"} for each in record["models"]
-    ]
-    settings = {"sample": {"rows": len(sample), "seed": _SEED}, "claims": record["claims"], "models": listed}
+    scores = [{name: row[name] for name in row if name != "recalled"} for row in result.record["models"]]
+    record = {
+        "sample": {"rows": len(sample), "seed": _SEED},
+        "claims": result.record["claims"],
+        "models": scores,
+    }
     effects = [
-        Effect(wording.headline(each), each.real, "evidence-areas")
-        for each in found.models
-        if each.real.sign > 0
+        Effect(wording.headline(reliance), reliance.real, "evidence-areas")
+        for reliance in ablation.models
+        if reliance.real.sign > 0
     ]
-    return Section(
-        _TITLE,
-        list(map(wording.conclusion, found.models)),
-        notes,
-        blocks,
-        [method],
-        left_out,
-        settings,
-        effects,
-    )
+    return Section(_TITLE, result.findings, notes, blocks, [method], left_out, record, effects)

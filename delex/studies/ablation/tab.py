@@ -20,32 +20,28 @@ def show() -> None:
         answer = st.empty()
         st.markdown(wording.INTRODUCTION)
         ablated = opened.result("ablated", partial(ablated_corpus, opened.corpus), shared=True)
-        key, label = (
-            ("ablation", *models),
-            f"Test {counted(len(ablated.places), 'claim')} with unrelated evidence",
-        )
+        key, claims = ("ablation", *models), counted(len(ablated.places), "claim")
+        label = f"Test {claims} with unrelated evidence"
         if not long_job.may_start(opened, key, label, len(ablated.edited.pairs), models):
             return
-        found = opened.result(key, partial(ablated.run, models), shared=True)
+        ablation = opened.result(key, partial(ablated.run, models), shared=True)
+        result = wording.result(ablation)
         with answer:
-            heading.answer(wording.answer(found))
-        draw(charts.areas_chart(found))
-    subject = f"{opened.corpus.title}: {', '.join(model.name for model in models)}"
-    tables.show(wording.table(found), f"{wording.TABLE_TITLE}. {subject}", found.conditions)
-    conditions.warn([wording.coverage_sentence(ablated)])
-    conditions.show(found.conditions, [*map(wording.conclusion, found.models), *wording.METHOD])
+            heading.answer(result.answer)
+        draw(charts.areas_chart(ablation))
+    tables.show(result.table, result.title, result.conditions)
+    conditions.warn(result.notes)
+    conditions.show(result.conditions, [*result.findings, *wording.METHOD])
     if current_corpus.may_show_text(opened):
-        _recalled(found, subject)
+        _recalled(ablation, f"{wording.RECALLED_TITLE}. {opened.corpus.title}")
 
 
-def _recalled(found: Ablation, subject: str) -> None:
-    by_name = {each.model: each for each in found.models}
-    title_place = st.empty()
+def _recalled(ablation: Ablation, title: str) -> None:
+    by_name, heading_place = {reliance.model: reliance for reliance in ablation.models}, st.empty()
     shown = by_name[controls.one_of(st.segmented_control, "Model", by_name, "recalled")]
-    title_place.subheader(plain(wording.recalled_heading(shown)), anchor=False)
+    heading_place.subheader(plain(wording.recalled_heading(shown)), anchor=False)
     st.markdown(plain(wording.recalled_sentence(shown)))
-    for place in tables.page_of(len(shown.recalled), f"{shown.model} {subject}"):
+    for place in tables.page_of(len(shown.recalled), f"{shown.model} {title}"):
         st.container(border=True).html(wording.recalled_html(shown.recalled[place]))
     if shown.recalled:
-        title = f"{wording.RECALLED_TITLE}. {subject}"
-        tables.footer(partial(wording.recalled_table, found), title, found.conditions)
+        tables.footer(partial(wording.recalled_table, ablation), title, ablation.conditions)

@@ -10,8 +10,8 @@ from delex.display.estimates import TOO_FEW, share_text
 from delex.display.text import counted, joined, shortened
 from delex.statistics import CHANCE, Estimate, ends
 from delex.studies.ablation.reliance import AblatedCorpus, Ablation, RecalledClaim, Reliance
+from delex.studies.result import StudyResult
 
-TABLE_TITLE = "What wording and real names add to the area under the ROC curve, with 95% intervals"
 RECALLED_TITLE = "Claims that a model got right only with real names"
 INTRODUCTION = (
     "Each claim gets the evidence of an unrelated pair. A model that still tells true claims from false ones goes by "
@@ -32,18 +32,42 @@ METHOD = (
 _SHOWN = 300  # characters of a text in a list
 
 
+def result(ablation: Ablation) -> StudyResult:
+    """An ablation as every front end displays it."""
+    table = pd.DataFrame(
+        {
+            "model": reliance.model,
+            "claims": reliance.claims,
+            "wording": area_text(reliance.wording, "+"),
+            "names": area_text(reliance.names, "+"),
+            "says supports or refutes": share_text(reliance.decided, 0),
+        }
+        for reliance in ablation.models
+    )
+    title = "What wording and real names add to the area under the ROC curve, with 95% intervals"
+    return StudyResult(
+        answer(ablation),
+        list(map(conclusion, ablation.models)),
+        [coverage_sentence(ablation.ablated)],
+        f"{title}. {ablation.ablated.corpus.title}",
+        table,
+        record(ablation),
+        ablation.conditions,
+    )
+
+
 def area(above_chance: Estimate) -> Estimate:
     """Turn an estimate of a ROC area's distance above chance into an estimate of the area itself."""
     low, high = (None if end is None else end + CHANCE for end in (above_chance.low, above_chance.high))
     return Estimate(above_chance.value + CHANCE, low, high)
 
 
-def area_text(found: Estimate, sign: str = "") -> str:
+def area_text(estimate: Estimate, sign: str = "") -> str:
     """An area or a difference of areas with its interval, in as many decimals as its verdict needs."""
-    if found.low is None or found.high is None:
-        return f"{found.value:{sign}z.2f} ({TOO_FEW})"
-    digits = 3 if sign and 0 < min(abs(found.low), abs(found.high)) < 0.005 else 2
-    value, low, high = (f"{each:{sign}z.{digits}f}" for each in (found.value, found.low, found.high))
+    if estimate.low is None or estimate.high is None:
+        return f"{estimate.value:{sign}z.2f} ({TOO_FEW})"
+    digits = 3 if sign and 0 < min(abs(estimate.low), abs(estimate.high)) < 0.005 else 2
+    value, low, high = (f"{each:{sign}z.{digits}f}" for each in (estimate.value, estimate.low, estimate.high))
     return f"{value} ({low} to {high})"
 
 
@@ -59,43 +83,36 @@ def answer(ablation: Ablation) -> str:
     return f"Even without the right evidence, {joined(able)} {'rates' if len(able) == 1 else 'rate'} true claims above false ones."
 
 
-def headline(found: Reliance) -> str:
+def headline(reliance: Reliance) -> str:
     """One sentence on a model that clearly tells true claims from false ones without their evidence."""
     return (
-        f"Given unrelated evidence, {found.model} still ranks a true claim above a false one "
-        f"{share_text(area(found.real), 0)} of the time, where guessing gives {CHANCE:.0%}."
+        f"Given unrelated evidence, {reliance.model} still ranks a true claim above a false one "
+        f"{share_text(area(reliance.real), 0)} of the time, where guessing gives {CHANCE:.0%}."
     )
 
 
-def conclusion(found: Reliance) -> str:
+def conclusion(reliance: Reliance) -> str:
     """Sentences on what one model can tell without the evidence, which claim no more than the intervals do."""
-    sources = [
-        source
-        for source, each in (
-            ("their wording", found.wording),
-            ("what it remembers of their names", found.names),
-        )
-        if each.sign > 0
-    ]
-    if found.wording.low is None:
-        lead = f"There are too few claims to say what {found.model} can tell without the evidence"
+    gains = {"their wording": reliance.wording, "what it remembers of their names": reliance.names}
+    sources = [source for source, gain in gains.items() if gain.sign > 0]
+    if reliance.wording.low is None:
+        lead = f"There are too few claims to say what {reliance.model} can tell without the evidence"
     elif sources:
-        lead = f"Given unrelated evidence, {found.model} still rates true claims above false ones, by {' and by '.join(sources)}"
-    elif found.real.sign > 0:
-        lead = f"Given unrelated evidence, {found.model} still rates true claims above false ones, though it is unclear how"
+        lead = f"Given unrelated evidence, {reliance.model} still rates true claims above false ones, by {' and by '.join(sources)}"
+    elif reliance.real.sign > 0:
+        lead = f"Given unrelated evidence, {reliance.model} still rates true claims above false ones, though it is unclear how"
     else:
-        lead = f"Given unrelated evidence, {found.model} shows no clear sign of telling true claims from false ones"
+        lead = f"Given unrelated evidence, {reliance.model} shows no clear sign of telling true claims from false ones"
 
-    def adds(each: Estimate) -> str:
-        return area_text(each, "+") + ", which could be chance" * (
-            each.could_be_zero and each.low is not None
-        )
+    def adds(gain: Estimate) -> str:
+        doubt = ", which could be chance" if gain.could_be_zero and gain.low is not None else ""
+        return area_text(gain, "+") + doubt
 
     return (
         f"{lead}. On a scale where guessing scores 0.50 and perfect sorting 1, it scores "
-        f"{found.real.value + CHANCE:.2f}. Above guessing, wording adds {adds(found.wording)}, and real names add "
-        f"{adds(found.names)}. With the right evidence it scores {found.own.value + CHANCE:.2f}. Unrelated evidence "
-        f"should leave it undecided, and it says “supports” or “refutes” of {share_text(found.decided, 0)} of the claims."
+        f"{reliance.real.value + CHANCE:.2f}. Above guessing, wording adds {adds(reliance.wording)}, and real names add "
+        f"{adds(reliance.names)}. With the right evidence it scores {reliance.own.value + CHANCE:.2f}. Unrelated evidence "
+        f"should leave it undecided, and it says “supports” or “refutes” of {share_text(reliance.decided, 0)} of the claims."
     )
 
 
@@ -110,26 +127,29 @@ def coverage_sentence(ablated: AblatedCorpus) -> str:
     return " ".join(said)
 
 
-def recalled_heading(found: Reliance) -> str:
+def recalled_heading(reliance: Reliance) -> str:
     """The heading over the claims that a model got right only with real names.
 
     They are called memories only where real names clearly help.
     """
-    if found.names.sign > 0:
-        return f"Claims that {found.model} knew from memory"
-    return f"Claims whose truth {found.model} guessed only with real names"
+    if reliance.names.sign > 0:
+        return f"Claims that {reliance.model} knew from memory"
+    return f"Claims whose truth {reliance.model} guessed only with real names"
 
 
-def recalled_sentence(found: Reliance) -> str:
+def recalled_sentence(reliance: Reliance) -> str:
     """A sentence on how many claims a model got right only with real names.
 
     Beside it stands the number that it got right only with pseudonyms, which shows what chance does.
     """
+    doubt = (
+        " Real names gave no clear gain, so these may be chance."
+        if reliance.recalled and reliance.names.sign <= 0
+        else ""
+    )
     return (
-        f"Given unrelated evidence, it guessed the truth of {counted(len(found.recalled), 'claim')} only with real "
-        f"names, and of {found.spoilt:,} only with pseudonyms."
-    ) + " Real names gave no clear gain, so these may be chance." * bool(
-        found.recalled and found.names.sign <= 0
+        f"Given unrelated evidence, {reliance.model} guessed the truth of {counted(len(reliance.recalled), 'claim')} only with "
+        f"real names, and of {reliance.spoilt:,} only with pseudonyms.{doubt}"
     )
 
 
@@ -146,21 +166,6 @@ def recalled_html(claim: RecalledClaim) -> str:
             ("unrelated evidence", escape(shortened(claim.real.evidence, _SHOWN))),
         ]
     )
-
-
-def table(ablation: Ablation) -> pd.DataFrame:
-    """The ablation's results as a table for people to read, with a row for each model."""
-    rows = [
-        {
-            "model": each.model,
-            "claims": each.claims,
-            "wording": area_text(each.wording, "+"),
-            "names": area_text(each.names, "+"),
-            "says supports or refutes": share_text(each.decided, 0),
-        }
-        for each in ablation.models
-    ]
-    return pd.DataFrame(rows)
 
 
 def recalled_table(ablation: Ablation) -> pd.DataFrame:

@@ -65,11 +65,12 @@ class Task:
     @property
     def title(self) -> str:
         """The pairs, the label that is set against the others, and how classifiers are scored, in words."""
-        scored = "on the test pairs" if self.test else f"in {len(self.folds)}-fold cross-validation"
-        return (
-            f"{self.corpus.title}, with “{self.positive}” set against the other labels. The score is {self.measure} "
-            f"{scored}" + (f" ({len(self.test):,})" if self.test else "")
+        scored = (
+            f"on the test pairs ({len(self.test):,})"
+            if self.test
+            else f"in {len(self.folds)}-fold cross-validation"
         )
+        return f"{self.corpus.title}, with “{self.positive}” set against the other labels. The score is {self.measure} {scored}"
 
 
 class ResourceAssessment(NamedTuple):
@@ -91,19 +92,14 @@ def task_for(corpus: Corpus, positive: str | None = None, test: Corpus | None = 
     """Make the binary task for a corpus, to be scored on `test`, on its own test split, or else by cross-validation."""
     corpus = corpus.labelled()
     if test is not None:
-        rows, name = (
-            [*corpus.rows, *test.labelled().rows],
-            f"{corpus_title(corpus.name)} and {corpus_title(test.name)}",
-        )
-        split = range(len(corpus)), range(len(corpus), len(rows))
-        corpus = Corpus(name, rows)
-    elif {"train", "test"} <= (parts := own_splits(corpus)).keys():
+        name = f"{corpus_title(corpus.name)} and {corpus_title(test.name)}"
+        both = Corpus(name, [*corpus.rows, *test.labelled().rows])
+        return Task(both, _positive(both, positive), range(len(corpus)), range(len(corpus), len(both)))
+    if {"train", "test"} <= (parts := own_splits(corpus)).keys():
         places = {id(row): place for place, row in enumerate(corpus.rows)}
         train_rows, test_rows = ([places[id(row)] for row in parts[each].rows] for each in ("train", "test"))
         return Task(corpus, _positive(corpus, positive), train_rows, test_rows)
-    else:
-        split = range(0), range(0)
-    return Task(corpus, _positive(corpus, positive), *split)
+    return Task(corpus, _positive(corpus, positive))
 
 
 def usual_positive(corpus: Corpus) -> str | None:
@@ -111,11 +107,8 @@ def usual_positive(corpus: Corpus) -> str | None:
 
 
 def _positive(corpus: Corpus, asked: str | None) -> str:
-    if (
-        positive := clean_label(asked)
-        or usual_positive(corpus)
-        or (len(corpus.labels) == 1 and corpus.labels[0])
-    ):
+    only = corpus.labels[0] if len(corpus.labels) == 1 else None  # `Task` then says that it needs two
+    if positive := clean_label(asked) or usual_positive(corpus) or only:
         return positive
     raise DelexError(
         f"Name the positive label with {setting('positive')}, from: {', '.join(corpus.labels[:20])}."
@@ -129,6 +122,7 @@ def assess(
     normalization: differential.Normalization = "product",
     progress: Progress = silent,
 ) -> list[ResourceAssessment]:
+    """Assess each resource on the task's corpus, whose content words are in `pairs`."""
     sizes, flags, costs = differential.sizes_of(pairs, normalization), task.is_positive, np.array(edits.COSTS)
     train = np.array(task.train or range(len(pairs)))
     rows = []

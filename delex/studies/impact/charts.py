@@ -12,90 +12,79 @@ from delex.display.colours import AGAINST, FOR, MASKINGS, NEUTRAL
 from delex.display.text import shortened
 from delex.studies.impact.content import Content
 from delex.studies.impact.published import EXPERIMENTS
-from delex.studies.impact.resources import WordLink
-from delex.studies.impact.wording import has_interval, resource_title
+from delex.studies.impact.resources import PAPER_RESOURCES, WordLink
+from delex.studies.impact.wording import RID, has_interval, resource_title
 from delex.vocabulary import IMPACT_PAPER, MASKING_TITLES
 
 _MOST_WORDS = 30
 _FIELDS = {"rid": "RID", "low": "interval from", "high": "interval to", "p": "p-value"}
 
 
-def rid_bars(by_masking: Mapping[str, dict[str, Any]]) -> Chart:
-    """Each resource's RID with its interval, from a `record` for each masking. The first one's highest is on top."""
+def rid_by_masking(records: Mapping[str, dict[str, Any]]) -> Chart:
+    """Each resource's RID with its interval, from a `record` for each masking."""
+    rows = {MASKING_TITLES[masking]: record["rows"] for masking, record in records.items()}
+    bars = _rid_bars(rows, [MASKINGS[masking] for masking in records], f"{RID}, with 95% interval")
+    return charts.titled(bars, "Each resource's RID")
+
+
+def rid_beside_paper(title: str, record: dict[str, Any]) -> Chart:
+    """Each resource's RID on one of EXPERIMENTS, as we find it and as it was published."""
+    rids = {"Ours": [row["rid"] for row in record["rows"]], IMPACT_PAPER: EXPERIMENTS[title].rids}
+    rows = {
+        whose: [
+            {"resource": name, "rid": rid, "low": None}
+            for name, rid in zip(PAPER_RESOURCES, own, strict=True)
+        ]
+        for whose, own in rids.items()
+    }
+    return charts.titled(
+        _rid_bars(rows, [FOR, NEUTRAL], "RID"), f"Our RIDs and the published ones, on {title}"
+    )
+
+
+def _rid_bars(rows: Mapping[str, Sequence[dict[str, Any]]], colours: Sequence[str], axis: str) -> Chart:
+    """A bar for each resource in each series of `rows`. The first series' highest RID is on top."""
     frame = pd.DataFrame(
         {key: row[key] for key in (_FIELDS if has_interval(row) else ["rid"])}
-        | {"resource": resource_title(row["resource"]), "text": MASKING_TITLES[masking]}
-        for masking, found in by_masking.items()
-        for row in sorted(found["rows"], key=lambda row: -row["rid"])
-    ).reindex(columns=[*_FIELDS, "resource", "text"])
-    titles = [MASKING_TITLES[masking] for masking in by_masking]
+        | {"resource": resource_title(row["resource"]), "series": series}
+        for series in rows
+        for row in sorted(rows[series], key=lambda row: -row["rid"])
+    ).reindex(columns=[*_FIELDS, "resource", "series"])
+    figures = (
+        alt.Tooltip(f"{key}:Q", title=_FIELDS[key], format=".4~r") for key in _FIELDS if frame[key].count()
+    )
     base = alt.Chart(frame).encode(
         y=charts.rows("resource"),
-        yOffset=alt.YOffset("text:N", sort=titles),
-        tooltip=[
-            "resource",
-            "text",
-            *(alt.Tooltip(f"{field}:Q", title=title, format=".4~r") for field, title in _FIELDS.items()),
-        ],
+        yOffset=alt.YOffset("series:N", sort=list(rows)),
+        tooltip=["resource", *figures],
     )
-    by_title = {MASKING_TITLES[masking]: MASKINGS[masking] for masking in by_masking}
-    colour = charts.colours("text", by_title, charts.STACKED_LEGEND if len(titles) > 1 else None)
-    title = ["Extra matches in the label's pairs (RID)", "Line: 95% interval"]
-    layers = base.mark_bar().encode(x=alt.X("rid:Q", title=title), color=colour) + charts.whiskers(base)
-    return charts.titled(
-        layers.properties(height=max(300, 36 * frame["resource"].nunique() + 60)), "Each resource's RID"
+    legend = charts.STACKED_LEGEND if len(rows) > 1 else None
+    bars = base.mark_bar().encode(
+        x=alt.X("rid:Q", title=axis, axis=alt.Axis(tickCount=4)),
+        color=charts.colours("series", dict(zip(rows, colours, strict=True)), legend),
     )
+    layers: Chart = bars + charts.whiskers(base) if frame["low"].count() else bars
+    return layers.properties(height=alt.Step(26 / len(rows)))
 
 
-def rid_beside_paper(title: str, found: dict[str, Any]) -> Chart:
-    """Each resource's RID on one of EXPERIMENTS, as we find it and as it was published."""
-    both = sorted(zip(found["rows"], EXPERIMENTS[title].rids, strict=True), key=lambda each: -each[0]["rid"])
-    colours = {"Ours": FOR, IMPACT_PAPER: NEUTRAL}
+def rid_against_score(record: dict[str, Any], measure: str) -> Chart:
+    """A point for each resource: its RID against the score by edit distance. `measure` is what that score is."""
     frame = pd.DataFrame(
-        {"resource": resource_title(row["resource"]), "whose": whose, "RID": round(rid, 1)}
-        for row, theirs in both
-        for whose, rid in zip(colours, (row["rid"], theirs), strict=True)
-    )
-    bars = (
-        alt.Chart(frame)
-        .mark_bar()
-        .encode(
-            x=alt.X("RID:Q", axis=alt.Axis(tickCount=4)),
-            y=charts.rows("resource"),
-            yOffset=alt.YOffset("whose:N", sort=list(colours)),
-            color=charts.colours("whose", colours, charts.STACKED_LEGEND),
-            tooltip=["resource", "whose", "RID"],
-        )
-    )
-    return charts.titled(bars.properties(height=alt.Step(13)), f"Our RIDs and the published ones, on {title}")
-
-
-def rid_against_score(found: dict[str, Any], measure: str) -> Chart:
-    """Each resource's RID against the scores of its two classifiers. `measure` is what the scores are."""
-    algorithms = {"Classifier by edit distance": "score", "By coverage": "coverage_score"}
-    frame = pd.DataFrame(
-        {"resource": resource_title(row["resource"]), "RID": row["rid"], "algorithm": name, "score": row[key]}
-        for row in found["rows"]
-        for name, key in algorithms.items()
+        {"resource": resource_title(row["resource"]), "RID": row["rid"], "score": row["score"]}
+        for row in record["rows"]
     )
     base = alt.Chart(frame).encode(
-        x=alt.X("RID:Q", title="RID", scale=alt.Scale(padding=50)),
-        y=alt.Y("score:Q", title=f"The classifier's {measure}", scale=alt.Scale(zero=False, padding=20)),
-        tooltip=[
-            "resource",
-            "algorithm",
-            alt.Tooltip("RID", format=".1f"),
-            alt.Tooltip("score", format=".3f"),
-        ],
+        x=alt.X("RID:Q", title="The resource's RID", scale=alt.Scale(padding=50)),
+        y=alt.Y(
+            "score:Q",
+            title=["Score of a classifier", f"that uses it ({measure})"],
+            scale=alt.Scale(zero=False, padding=20),
+        ),
+        tooltip=["resource", alt.Tooltip("RID", format=".1f"), alt.Tooltip("score", format=".3f")],
     )
-    shape = alt.Shape("algorithm:N", sort=list(algorithms), legend=charts.LEGEND)
-    points = base.mark_point(size=80, color=FOR, opacity=1).encode(shape=shape)
     # The others crowd around zero, where names would overlap.
-    apart = (alt.datum.algorithm == next(iter(algorithms))) & (
-        abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max()
-    )
     names = (
-        base.transform_filter(apart)
+        base.transform_filter(abs(alt.datum.RID) > 0.15 * frame["RID"].abs().max())
         .mark_text(
             align=alt.expr("datum.RID > 0 ? 'right' : 'left'"),
             dx=alt.expr("datum.RID > 0 ? -10 : 10"),
@@ -103,7 +92,8 @@ def rid_against_score(found: dict[str, Any], measure: str) -> Chart:
         )
         .encode(text="resource")
     )
-    return charts.titled((points + names).properties(height=300), "RID against score")
+    points = base.mark_circle(size=90, color=FOR, opacity=1)
+    return charts.titled((points + names).properties(height=230), "RID against score")
 
 
 def alignments(pair: Content, links: Sequence[WordLink]) -> Chart:

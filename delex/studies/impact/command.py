@@ -1,14 +1,12 @@
 """`delex impact`: measure how useful lexical resources are on a corpus."""
 
-import logging
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
+from delex.progress import warn
 from delex.terminal.options import Encoding, File, Json, Masking, Processes, ReadFlags, working
-
-logger = logging.getLogger(__name__)
 
 _RESOURCE_HELP = (
     "none, lemmas, synonyms, hypernyms, derivations, antonyms, entities, supersenses or list, or several "
@@ -39,35 +37,30 @@ def impact(
     from delex.corpora.io.sources import Source
     from delex.corpora.io.writers import json_text
     from delex.masking.policy import policy_named
-    from delex.studies.impact import tables, wording
+    from delex.studies.impact import wording
     from delex.studies.impact.assessment import assess, record, task_for, word_overlap
     from delex.studies.impact.content import contents
     from delex.studies.impact.resources import OWN, USUAL, read_word_list, resources_named
 
     policy = policy_named(masking)
     own = read_word_list(Source(word_list, encoding=word_list_encoding)) if word_list else None
-    if own:
-        logger.info(own.note)
+    warn([own.note] if own else [])
     resources = resources_named(
         resource or ([*USUAL, OWN] if own else USUAL), language, own.words if own else None
     )
     corpus, held_out = reading.load(file), reading.load(test) if test else None
     task = task_for(corpus, positive, held_out)
     if unlabelled := len(corpus) + len(held_out or ()) - len(task.corpus):
-        logger.warning("Unlabelled rows left out: %s.", f"{unlabelled:,}")
+        warn([f"Unlabelled rows left out: {unlabelled:,}."])
     with working(processes) as work:
         pairs = contents(task.corpus.pairs, language, policy, work)
-        found = record(assess(task, pairs, resources, normalization, work.progress))
+        assessed = record(assess(task, pairs, resources, normalization, work.progress))
     if as_json:
         about = {"corpus": task.title, "measure": task.measure, "overlap": word_overlap(task, pairs)}
-        print(json_text(found | about))
+        print(json_text(assessed | about))
     else:
-        print(
-            task.title,
-            tables.table(found, task.measure).to_string(index=False),
-            wording.correlations(found),
-            sep="\n",
-        )
+        table = wording.table(assessed, task.measure).to_string(index=False)
+        print(task.title, table, wording.correlations(assessed), sep="\n")
 
 
 COMMANDS = (impact,)

@@ -1,4 +1,4 @@
-"""`delex.explain`, and the step that it shares with the command."""
+"""`delex.explain`."""
 
 from delex.arguments import Model, model_from
 from delex.corpora.pairs import Pair
@@ -6,8 +6,7 @@ from delex.display.notebook import Explanation
 from delex.errors import DelexError
 from delex.language.annotation import annotate
 from delex.nli.attribution import importance
-from delex.nli.inputs import ModelInput
-from delex.nli.interface import Method, NLIModel
+from delex.nli.interface import Method
 
 
 def explain(
@@ -31,13 +30,5 @@ def explain(
     if not claim.strip():
         raise DelexError("The claim is empty, so there is nothing to explain. Give a claim and its evidence.")
     tokenized = loaded.tokenize(annotate(pair.claim, pair.evidence, [loaded.policy.recognizer]))
-    return explanation_of(loaded, tokenized, method, target)
-
-
-def explanation_of(
-    model: NLIModel, read: ModelInput, method: Method | None, target: str | None
-) -> Explanation:
-    """Explain a pair as the model reads it, for `explain` and `delex explain`."""
-    return Explanation(
-        model.name, importance.explain(model, read, method or importance.usual_method(model), target)
-    )
+    method = method or importance.usual_method(loaded)
+    return Explanation(loaded.name, importance.explain(loaded, tokenized, method, target))

@@ -15,7 +15,6 @@ from delex.masking.words import Word
 from delex.nli.attribution.importance import METHOD_TITLES
 from delex.nli.attribution.integrated_gradients import TokenScores
 from delex.nli.inputs import ModelInput
-from delex.studies.importance.corpus_importance import TOKEN_KINDS
 from delex.studies.importance.faithfulness import DELETED, RANDOM
 
 HEATMAP_ROWS = 30
@@ -61,6 +60,7 @@ def heatmap(read: ModelInput, attention: TokenScores) -> Chart:
 
 
 def deletion(curves: Mapping[str, NDArray[np.float64]], target: str) -> Chart:
+    """A line for each of `deletion_curves`, which follows the probability of the label `target`."""
     titles = {str(method): title for method, title in METHOD_TITLES.items()} | {RANDOM: "Random"}
     rows = [
         (titles[method], *point)
@@ -89,16 +89,15 @@ def deletion(curves: Mapping[str, NDArray[np.float64]], target: str) -> Chart:
 
 
 def kinds(shares: pd.DataFrame) -> Chart:
+    """Two bars for each kind of token: its share of the importance, and of the tokens."""
     chart = (
         alt.Chart(shares.melt("kind", var_name="share of", value_name="share"))
         .mark_bar()
         .encode(
             x=alt.X("share:Q", axis=alt.Axis(format="%"), scale=alt.Scale(domain=[0, 1]), title=None),
-            y=alt.Y("kind:N", sort=TOKEN_KINDS, title=None),
+            y=charts.rows("kind"),
             yOffset="share of:N",
-            color=alt.Color(
-                "share of:N", scale=alt.Scale(range=[FOR, NEUTRAL]), legend=alt.Legend(orient="top")
-            ),
+            color=charts.colours("share of", {"importance": FOR, "tokens": NEUTRAL}).legend(orient="top"),
             tooltip=["kind", "share of", alt.Tooltip("share", format=".1%")],
         )
     )

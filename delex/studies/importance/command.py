@@ -25,9 +25,9 @@ def explain(
     from delex.corpora.pairs import texts_of
     from delex.display.conditions import cautions
     from delex.language.bulk import each_pair
+    from delex.nli.attribution.importance import explain, usual_method
     from delex.nli.loading import load_model
     from delex.scoring.conditions import Conditions
-    from delex.studies.importance.api import explanation_of
     from delex.studies.importance.corpus_importance import explaining
 
     loaded, corpus = load_model(model), reading.load(file, keep_swaps=True)
@@ -35,7 +35,8 @@ def explain(
         pairs = each_pair(texts_of(corpus.pairs), work, "Explaining", [loaded.policy.recognizer])
         is_cut = []
         for id_, tokenized in zip(corpus.ids, map(loaded.tokenize, pairs), strict=True):
-            print(json_text({"id": id_} | explanation_of(loaded, tokenized, method, target).record()))
+            scores = explain(loaded, tokenized, method or usual_method(loaded), target)
+            print(json_text({"id": id_} | scores.record()))
             is_cut.append(bool(tokenized.cuts))
     warn(cautions(Conditions.of(corpus, loaded, is_cut)))
 
@@ -58,20 +59,22 @@ def importance(
     loaded, corpus = load_model(model), reading.load(file)
     method = method or loaded.methods[0]
     with working(processes) as work:
-        found = corpus_importance(loaded, corpus, method, work, terms)
-    warn(conditions.cautions(found.conditions))
+        kinds, top, measured = corpus_importance(loaded, corpus, method, work, terms)
+    warn(conditions.cautions(measured))
     if as_json:
-        top = [
-            {"term": term, "importance": percent / 100} for term, percent in found.terms.to_numpy().tolist()
-        ]
-        about: dict[str, object] = {"corpus": corpus.name, "model": loaded.name, "method": method}
-        about["conditions"] = conditions.record(found.conditions)
-        print(json_text(about | {"kinds": found.kinds.to_dict("records"), "terms": top}))
+        listed = [{"term": term, "importance": percent / 100} for term, percent in top.to_numpy().tolist()]
+        about = {
+            "corpus": corpus.name,
+            "model": loaded.name,
+            "method": method,
+            "conditions": conditions.record(measured),
+        }
+        print(json_text(about | {"kinds": kinds.to_dict("records"), "terms": listed}))
         return
     print(f"{loaded.name} by {method}, on {corpus.title}")
-    print(found.kinds.to_string(index=False, float_format="{:.1%}".format), end="\n\n")
-    print(found.terms.to_string(index=False), end="\n\n")
-    print(*conditions.description(found.conditions), sep="\n")
+    print(kinds.to_string(index=False, float_format="{:.1%}".format), end="\n\n")
+    print(top.to_string(index=False), end="\n\n")
+    print(*conditions.description(measured), sep="\n")
 
 
 COMMANDS = (explain, importance)

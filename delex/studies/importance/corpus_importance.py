@@ -1,7 +1,9 @@
 """Sum a model's token importance over a corpus, to show which kinds of token it relies on."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,11 +13,12 @@ from delex.corpora.labels import NO_LABEL
 from delex.corpora.pairs import texts_of
 from delex.language.bulk import Work, each_pair
 from delex.masking.detection.mentions import NEGATION
-from delex.masking.masked import MaskedText
+from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
-from delex.masking.policy import OANER
+from delex.masking.policy import ENTITY_TYPES, OANER
 from delex.masking.words import Word
 from delex.nli.attribution.importance import explain, most_passes
+from delex.nli.inputs import ModelInput
 from delex.nli.interface import Method, NLIModel
 from delex.nli.prompting.calls import Job
 from delex.progress import silent
@@ -26,8 +29,7 @@ USUAL_PASSES: dict[Method, int] = {"attention": 1, "occlusion": 40, "integrated-
 TOKEN_KINDS = ("names", "tags", "negation", "other words")  # "names" are all that OA-NER would mask
 
 
-@dataclass(frozen=True)
-class CorpusImportance:
+class CorpusImportance(NamedTuple):
     """A model's importance over a corpus, by kind of token and by term."""
 
     kinds: pd.DataFrame
@@ -51,14 +53,13 @@ def corpus_importance(
     pairs, is_cut, no_label, job = corpus.pairs, [], [], explaining(model, corpus, work)
     importance, tokens, by_term = (Counter[str]() for _ in range(3))
     for pair in each_pair(texts_of(pairs), work, f"Explaining {model.name}", [model.policy.recognizer]):
-        read, names = model.tokenize(pair), mask_pair(pair, OANER)
+        read = model.tokenize(pair)
         is_cut.append(bool(read.cuts))
         with job:
-            found = explain(model, read, method)
-        no_label.append(found.prediction.label == NO_LABEL)
-        sizes = np.abs(found.scores)
-        sides = zip(read.words, (names.claim, names.evidence), strict=True)
-        kinds = [_kind(word, text) for words, text in sides for word in words]
+            explained = explain(model, read, method)
+        no_label.append(explained.prediction.label == NO_LABEL)
+        sizes = np.abs(explained.scores)
+        kinds = list(map(_kind, read.all_words, are_entities(read, mask_pair(pair, OANER))))
         for word, kind, share in zip(
             read.all_words, kinds, (sizes / (sizes.sum() or 1)).tolist(), strict=True
         ):
@@ -76,9 +77,21 @@ def corpus_importance(
     )
 
 
-def _kind(word: Word, names: MaskedText) -> str:
+def are_entities(read: ModelInput, masked: MaskedPair, types: Collection[str] = ENTITY_TYPES) -> list[bool]:
+    """For each word that a model read, whether it is part of an entity of these types that `masked` hides."""
+    return [
+        any(
+            span.start < word.end and word.start < span.end and span.entity_type in types
+            for span in text.spans
+        )
+        for words, text in zip(read.words, (masked.claim, masked.evidence), strict=True)
+        for word in words
+    ]
+
+
+def _kind(word: Word, is_entity: bool) -> str:
     if word.span:
         return "tags"
-    if any(span.start < word.end and word.start < span.end for span in names.spans):
+    if is_entity:
         return "names"
     return "negation" if word.text.lower().replace("’", "'") in NEGATION else "other words"

@@ -1,16 +1,18 @@
 """Token importance in sentences: what each method measures, what it found, and which to believe."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from delex.display.text import shortened
+from delex.masking.masked import MaskedPair
+from delex.masking.policy import NAME_TYPES
 from delex.nli.attribution.importance import METHOD_TITLES, NOTICEABLE, Importance
 from delex.nli.inputs import ModelInput
 from delex.nli.interface import METHODS, Method
+from delex.studies.importance.corpus_importance import are_entities
 from delex.studies.importance.faithfulness import RANDOM, mean_fall
 
 Curves = Mapping[str, NDArray[np.float64]]  # what `deletion_curves` returns
@@ -22,57 +24,67 @@ DEFINITIONS: dict[Method, str] = {
     "attention": "Attention shows which tokens the model looked at while it read the other text. It does not say "
     "whether a token counted for the label or against it.",
 }
+ADVICE = (
+    "Where the methods disagree, believe occlusion first: on FEVER dev, deleting its top tokens moved our models most. "
+    "Such a test favours occlusion, so trust a token more if another method marks it too."
+)
+_TOP = 3  # a name among so many top words is spoken of before them
 
 
-def answer(found: Mapping[str, Importance]) -> str:
-    """One sentence on the token that mattered most to each model, which are by name."""
-    if all(each.is_flat for each in found.values()):
-        return f"No single word moves the verdict of {'either' if len(found) > 1 else 'this'} model."
+def answer(explained: Mapping[str, Importance], masked: MaskedPair) -> str:
+    """One sentence on the word that mattered most to each model, or on the names if one is among some top words.
 
-    (first, one), *others = found.items()
-    if one.method != "attention" and all(
-        each.top() and (each.method, each.target) == (one.method, one.target) for each in found.values()
-    ):
-        rest = "".join(f", and “{shortened(each.top()[0], 30)}” for {name}" for name, each in others)
-        return f"“{shortened(one.top()[0], 30)}” counts most toward “{one.target}” for {first}{rest}."
+    `explained` is by the model's name, and `masked` is the pair under OA-NER, which tells where its names are.
+    """
+    if all(each.is_flat for each in explained.values()):
+        return f"No single word moves the verdict of {'either' if len(explained) > 1 else 'this'} model."
+    is_about_names = any(_names(each, masked, _TOP) for each in explained.values())
 
-    def clause(name: str, each: Importance) -> str:
-        if each.is_flat:
-            return f"no single word moves the verdict of {name}"
-        if not (top := each.top(1)):
-            return f"no word counts toward “{each.target}” for {name}"
-        word = f"“{shortened(top[0], 30)}”"
-        return (
-            f"{name} looked most at {word}"
-            if each.method == "attention"
-            else f"{word} counts most toward “{each.target}” for {name}"
-        )
+    def clause(model: str, scores: Importance) -> str:
+        toward, ranked = f"toward “{scores.target}” for {model}", scores.ranked()
+        if scores.is_flat:
+            return f"no single word moves the verdict of {model}"
+        if scores.method == "attention" and ranked:
+            return f"{model} looked most at {_quoted(scores, ranked[0])}"
+        if is_about_names:
+            names = _names(scores, masked)
+            return (
+                f"the name {_quoted(scores, names[0])} counts {toward}"
+                if names
+                else f"no name counts {toward}"
+            )
+        return f"{_quoted(scores, ranked[0])} counts most {toward}" if ranked else f"no word counts {toward}"
 
-    said = ", and ".join(clause(name, each) for name, each in found.items())
-    return f"N{said[1:]}." if said.startswith("no ") else f"{said}."
+    said = ", and ".join(clause(*each) for each in explained.items())
+    return f"{said[0].upper()}{said[1:]}." if said.startswith(("no ", "the name ")) else f"{said}."
 
 
-def without_top_word(found: Importance) -> str:
-    """A sentence on what deleting the most important word does, or "" unless occlusion found one."""
-    if not (found.gaining and (ranked := found.ranked())):
+def without_top_word(scores: Importance, masked: MaskedPair) -> str:
+    """A sentence on what deleting the top word does, or a name among the top words. Only occlusion gives one."""
+    if not (scores.gaining and (ranked := _names(scores, masked, _TOP) or scores.ranked())):
         return ""
-    before, place = found.prediction.probabilities[found.target], ranked[0]
+    before, place = scores.prediction.probabilities[scores.target], ranked[0]
     return (
-        f"Without “{shortened(found.read.all_words[place].text, 30)}”, “{found.target}” falls from {before:.0%} to "
-        f"{before - found.scores[place]:z.0%}, and “{found.gaining[place]}” gains most."
+        f"Without {_quoted(scores, place)}, “{scores.target}” falls from {before:.0%} to "
+        f"{before - scores.scores[place]:z.0%}, and “{scores.gaining[place]}” gains most."
     )
 
 
-def which_to_believe(figures: Mapping[str, Any]) -> str:
-    """Sentences on which importance method is most faithful across the shipped models, as far as the intervals show."""
-    falls = [each["falls"] for each in figures.values()]
-    best = max(METHODS, key=lambda method: sum(each[method][0] for each in falls))
-    wins = sum(all(each[best][1] > each[other][2] for other in METHODS if other != best) for each in falls)
-    return (
-        f"Where the methods disagree, believe {METHOD_TITLES[best].lower()} first. We tested the "
-        "methods on FEVER dev by deleting the tokens that each ranks highest, and it clearly won for "
-        f"{wins} of {len(falls)} models that we tried. Such a test favours occlusion, so trust a token more if another method marks it too."
-    )
+def other_label_note(scores: Importance) -> str:
+    """A sentence that says when the shades are for a label that the model did not choose, or else ""."""
+    if scores.target == scores.prediction.label:
+        return ""
+    return f"The shades are for “{scores.target}”, which it gives {scores.prediction.probabilities[scores.target]:.0%}."
+
+
+def _names(scores: Importance, masked: MaskedPair, top: int | None = None) -> list[int]:
+    """The places of the names, or of their tags, among the `top` words that count toward the label, in that order."""
+    is_name = are_entities(scores.read, masked, NAME_TYPES)
+    return [place for place in scores.ranked()[:top] if is_name[place]]
+
+
+def _quoted(scores: Importance, place: int) -> str:
+    return f"“{shortened(scores.read.all_words[place].text, 30)}”"
 
 
 def most_faithful(curves: Mapping[str, Curves]) -> str:

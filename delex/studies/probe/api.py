@@ -1,11 +1,10 @@
-"""`delex.probe`, and the step that it shares with the command."""
+"""`delex.probe`."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
 from delex.arguments import (
-    ExternalModels,
     ModelOrPredictions,
     Pairs,
     corpus_from,
@@ -14,16 +13,12 @@ from delex.arguments import (
     require_choice,
     text_list,
 )
-from delex.corpora.corpus import Corpus
-from delex.display import conditions
 from delex.errors import DelexError
-from delex.language.bulk import Work
-from delex.nli.interface import NLIModel
 from delex.nli.persistence import missing_counts
 from delex.progress import warn
 from delex.statistics import FEWEST_GROUPS
 from delex.studies.probe import wording
-from delex.studies.probe.findings import Probe, run_probe
+from delex.studies.probe.findings import run_probe
 from delex.studies.probe.plan import MOST_PAIRS, plan_probe
 from delex.terms.extraction import SIDES, Side
 
@@ -61,28 +56,10 @@ def probe(
         raise DelexError(f"Give `pairs_per_term` as {FEWEST_GROUPS} or more.")
     read, trained = corpus_from(corpus), None if train is None else corpus_from(train)
     with in_this_process() as work:
-        found = probe_of(
-            read, models_from(models, read), work, trained, text_list(terms), side, pairs_per_term
-        )
-    limits = wording.limits(found) if found.plan.trials else wording.conclusions(found)
-    warn([wording.source_sentence(found), *limits])
-    return wording.frame(found)
-
-
-def probe_of(
-    corpus: Corpus,
-    models: Sequence[NLIModel],
-    work: Work,
-    train: Corpus | None,
-    terms: Sequence[str],
-    side: Side | None,
-    pairs_per_term: int,
-    external: ExternalModels = lambda _: (),
-) -> Probe:
-    """Plan a probe and run it, for `probe` and `delex probe`."""
-    if train is None:
-        warn(missing_counts(models))
-    plan = plan_probe(corpus, models, work, train, terms, side, pairs_per_term)
-    found = run_probe(plan, [*models, *external(plan.pairs)], work)
-    warn(conditions.cautions(found.conditions))
-    return found
+        loaded = models_from(models, read)
+        warn(missing_counts(loaded) if trained is None else [])
+        plan = plan_probe(read, loaded, work, trained, text_list(terms), side, pairs_per_term)
+        probed = run_probe(plan, loaded, work)
+    record = wording.record(probed)
+    warn([record["leans"], *record["notes"]])
+    return wording.frame(probed)

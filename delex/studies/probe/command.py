@@ -1,11 +1,10 @@
 """`delex probe`: test whether a model uses the terms that lean to a label."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 from typer import Option
 
-from delex.terminal.messages import say
+from delex.progress import warn
 from delex.terminal.options import (
     SEVERAL_MODELS_HELP,
     ExternalFlags,
@@ -45,33 +44,20 @@ def probe(
     processes: Processes = None,
 ) -> None:
     """Test whether a model uses the terms that lean to a label."""
-    from delex.corpora.io.writers import json_text
-    from delex.display import conditions
+    from delex.nli.persistence import missing_counts
     from delex.studies.probe import wording
-    from delex.studies.probe.api import probe_of
+    from delex.studies.probe.findings import run_probe
+    from delex.studies.probe.plan import plan_probe
 
     external.check(model or (), [file, train, reading.bodies])
     corpus = reading.load(file)
     trained = None if train is None else reading.load_whole(train)
-    asked = predictions.models(model, corpus) if model else []
+    models = predictions.models(model, corpus) if model else []
+    warn(missing_counts(models) if trained is None else [])
     with working(processes) as work:
-        found = probe_of(
-            corpus,
-            asked,
-            work,
-            trained,
-            term or (),
-            side,
-            pairs_per_term,
-            partial(external.answering, corpus),
-        )
-    if as_json:
-        print(json_text(wording.record(found)))
-        return
-    say(f"{corpus.title}. {wording.source_sentence(found)}", *wording.conclusions(found))
-    if found.plan.trials:
-        print(f"\n{wording.table(found).to_string(index=False)}\n")
-        say(*wording.limits(found), *conditions.description(found.conditions))
+        plan = plan_probe(corpus, models, work, trained, term or (), side, pairs_per_term)
+        probed = run_probe(plan, [*models, *external.answering(corpus, plan.pairs)], work)
+    wording.result(probed).print(as_json)
 
 
 COMMANDS = (probe,)

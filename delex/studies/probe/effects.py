@@ -49,23 +49,23 @@ def effect(own: Floats, controls: Floats, groups: NDArray[np.intp], terms: int) 
     )
 
 
-def _with_missed_pairs(found: Estimate, groups: NDArray[np.intp], terms: int) -> Estimate:
+def _with_missed_pairs(measured: Estimate, groups: NDArray[np.intp], terms: int) -> Estimate:
     """Widen an interval to allow for the largest share of pairs that a sample of this size could have missed.
 
     The term may flip those pairs wholly, either way. If it is clearly used in the sample, they are taken at
     worst not to move. That share is 0.26 of 10 independent pairs, 0.10 of 30 and 0.03 of 100, and more for several
     terms. So "not used" takes at least 14 such pairs for one term, and 25 for twelve.
     """
-    if found.low is None or found.high is None:
-        return found
+    if measured.low is None or measured.high is None:
+        return measured
     missed = 1 - (FALSE_ALARMS / terms) ** (1 / effective_size(np.bincount(groups).astype(float)))
-    seen, fall = (1 - missed) * found.value, 0 if verdict(found) == "used" else missed
-    return Estimate(found.value, min(found.low, seen - fall), max(found.high, seen + missed))
+    seen, fall = (1 - missed) * measured.value, 0 if verdict(measured) == "used" else missed
+    return Estimate(measured.value, min(measured.low, seen - fall), max(measured.high, seen + missed))
 
 
-def verdict(found: Estimate) -> ProbeVerdict:
-    if found.low is None or found.high is None:
+def verdict(measured: Estimate) -> ProbeVerdict:
+    if measured.low is None or measured.high is None:
         return "unclear"
-    if abs(found.value) <= SMALL_EFFECT and max(-found.low, found.high) <= LARGE_EFFECT:
+    if abs(measured.value) <= SMALL_EFFECT and max(-measured.low, measured.high) <= LARGE_EFFECT:
         return "not used"
-    return "used" if found.low > 0 and found.value > SMALL_EFFECT else "unclear"
+    return "used" if measured.low > 0 and measured.value > SMALL_EFFECT else "unclear"

@@ -20,6 +20,7 @@ from delex.statistics import Estimate, share
 from delex.studies.probe.controls import changes_meaning
 from delex.studies.probe.effects import ProbeVerdict, effect, verdict
 from delex.studies.probe.plan import Plan, Trial
+from delex.terms.extraction import Term
 
 
 class SubsetAccuracy(NamedTuple):
@@ -42,12 +43,16 @@ class Finding:
     probabilities: pd.DataFrame | None = None  # of the label: before, with term, with controls
 
     @property
+    def term(self) -> Term:
+        return self.trial.target.term
+
+    @property
     def verdict(self) -> ProbeVerdict | None:
         return self.effect and verdict(self.effect)
 
     @property
     def changes_meaning(self) -> bool:
-        return changes_meaning(self.trial.target.term)
+        return changes_meaning(self.term)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,32 +68,36 @@ def run_probe(plan: Plan, models: Sequence[NLIModel], work: Work) -> Probe:
     """Each model's finding for each term of the plan. A file that answers no edited pair gets accuracies alone."""
     edited, findings, runs = plan.edited, [], []
     answering = [model for model in models if any(model.can_answer([pair]) for pair in edited.pairs)]
-    outcomes = dict(zip(answering, edited.run(answering, work), strict=True))
+    by_model = dict(zip(answering, edited.run(answering, work), strict=True))
     for model in models:
-        found, scored = outcomes.get(model), None
+        outcomes, scored = by_model.get(model), None
         if plan.holding:
-            scored = evaluate(model, plan.holding if found or model.runs else plan.corpus, work)
+            scored = evaluate(model, plan.holding if outcomes or model.runs else plan.corpus, work)
         for trial in plan.trials:
             finding = Finding(model.name, trial, *_accuracies(plan, trial, scored))
-            findings.append(_with_effect(finding, plan, found) if found and trial.edits else finding)
+            findings.append(_with_effect(finding, plan, outcomes) if outcomes and trial.edits else finding)
         run = scored.run if scored else ModelRun.of(model, 0, [])
-        if found:
-            cut = None if found.is_cut is None else int(found.is_cut.sum()) + (run.cut or 0)
+        if outcomes:
+            cut = None if outcomes.is_cut is None else int(outcomes.is_cut.sum()) + (run.cut or 0)
             run = replace(
                 run,
                 pairs=run.pairs + len(edited.pairs),
                 cut=cut,
-                no_label=run.no_label + int(found.no_label.sum()),
+                no_label=run.no_label + int(outcomes.no_label.sum()),
             )
         runs.append(replace(run, trained_on=model.trained_on(plan.corpus.pairs)))
     return Probe(plan, findings, Conditions(plan.rows, runs))
 
 
-def _with_effect(finding: Finding, plan: Plan, found: EditOutcomes) -> Finding:
-    trial, term = finding.trial, finding.trial.target.term
-    outputs = _outputs_for(found.model, trial.target.label)
-    before = pd.Series({edit.source: p for edit, p in zip(found.edits, found.before @ outputs, strict=True)})
-    after = dict(zip(found.edits, np.where(found.is_judged, found.after @ outputs, np.nan), strict=True))
+def _with_effect(finding: Finding, plan: Plan, outcomes: EditOutcomes) -> Finding:
+    trial = finding.trial
+    outputs = _outputs_for(outcomes.model, trial.target.label)
+    before = pd.Series(
+        {edit.source: p for edit, p in zip(outcomes.edits, outcomes.before @ outputs, strict=True)}
+    )
+    after = dict(
+        zip(outcomes.edits, np.where(outcomes.is_judged, outcomes.after @ outputs, np.nan), strict=True)
+    )
 
     def probabilities(edits: Sequence[Edit]) -> pd.Series:
         return pd.Series({edit.source: after[edit] for edit in edits})
@@ -102,7 +111,7 @@ def _with_effect(finding: Finding, plan: Plan, found: EditOutcomes) -> Finding:
     return replace(
         finding,
         effect=effect(*rises, plan.groups[judged], len(plan.trials)) if len(judged) else None,
-        is_masked=term.type in found.model.policy.entity_types,
+        is_masked=finding.term.type in outcomes.model.policy.entity_types,
         probabilities=pd.DataFrame(
             {"before": before, "with term": own, "with controls": controls.mean(axis=1)}
         ),

@@ -100,9 +100,7 @@ def plan_probe(
     asked, has_labels = _cleaned(terms), any(pair.label for pair in corpus.pairs)
     for model, labelled in product(models, (corpus, train)):
         if model.runs and isinstance(labelled, Corpus) and labelled.labels:
-            align(
-                model.outputs, labelled.labels
-            )  # which asks for the meaning of a label that the model lacks
+            align(model.outputs, labelled.labels)  # raises for a label that the model lacks
     rows = RowsUsed.of(corpus.labelled(), corpus) if has_labels else RowsUsed.of(corpus)
     corpus = corpus.labelled() if has_labels else corpus
     side = side or ("both" if any(_is_only_in_evidence(text, corpus) for text in asked) else "claim")
@@ -111,7 +109,7 @@ def plan_probe(
     def index(of: Corpus) -> TermIndex:
         return probed_index(of.pairs, side, asked, work, (indexes or {}).get(of))
 
-    found = Occurrences(corpus, index(corpus), side)
+    occurrences = Occurrences(corpus, index(corpus), side)
     if isinstance(train, Corpus):
         is_probed = (train.whole or train) is (corpus.whole or corpus)
         sources = [leans_in(train := train.labelled(), index(train), side, "file" if is_probed else "train")]
@@ -120,19 +118,19 @@ def plan_probe(
     else:
         sources = [Leans(counts, side, "model", m.name) for m in models if (counts := m.training_counts)][:1]
     if has_labels or not sources:
-        sources.append(leans_in(corpus.labelled(), found.index, side, "file"))
+        sources.append(leans_in(corpus.labelled(), occurrences.index, side, "file"))
 
     def is_offered(label: str) -> bool:
         return all(any(agrees(own, label) for own in model.labels) for model in models if model.runs)
 
-    targets = [asked_target(text, found, sources) for text in asked] or strongest_targets(
-        found, sources, is_offered
+    targets = [asked_target(text, occurrences, sources) for text in asked] or strongest_targets(
+        occurrences, sources, is_offered
     )
     leaning, groups, trials = {key for each in sources for key in each.leaning()}, groups_of(corpus.pairs), []
     order, quiet = random_order(corpus.pairs), replace(work, progress=silent)
     for done, target in enumerate(targets, 1):
         controls = controls_for(target, targets, leaning)
-        trials.append(_trial(target, controls, found, groups, order, most_pairs, quiet))
+        trials.append(_trial(target, controls, occurrences, groups, order, most_pairs, quiet))
         work.progress("Putting terms into pairs", done, len(targets))
     return Plan(corpus, rows, side, sources[0], groups, trials)
 
@@ -154,7 +152,7 @@ def _is_only_in_evidence(text: str, corpus: Corpus) -> bool:
 def _trial(
     target: Target,
     controls: Sequence[str],
-    found: Occurrences,
+    occurrences: Occurrences,
     groups: NDArray[np.intp],
     order: NDArray[np.intp],
     most: int,
@@ -164,21 +162,23 @@ def _trial(
 
     The pairs are taken in this `order`, but a second pair of a group only after one of every group.
     """
-    term, pairs = target.term, found.corpus.pairs
+    term, pairs = target.term, occurrences.corpus.pairs
     is_entity, is_people = term.kind == "entity", is_nationality(annotate_texts([term.text])[0])
 
     def put_in(words: str, places: Sequence[int]) -> list[Edit]:
         perturbation: Perturbation = (
-            EntityInsertion(words, found.side, term.type, is_people and term.type == "misc")
+            EntityInsertion(words, occurrences.side, term.type, is_people and term.type == "misc")
             if is_entity
-            else TermInsertion(words, found.side, target.position)
+            else TermInsertion(words, occurrences.side, target.position)
         )
         edits = perturbation.edits([pairs[place] for place in places], work)
         return [edit._replace(source=places[edit.source]) for edit in edits]
 
     is_other = np.array([not agrees(str(pair.label), target.label) for pair in pairs])
     is_other[target.places] = False
-    order = order[is_other[order] & (np.isin(order, found.with_entity(term.type)) if is_entity else True)]
+    order = order[
+        is_other[order] & (np.isin(order, occurrences.with_entity(term.type)) if is_entity else True)
+    ]
     order = order[np.argsort(pd.Series(order).groupby(groups[order]).cumcount(), kind="stable")]
     own = put_in(target.wording, order[: _TRIED * most].tolist())[:most]
     edits = {control: put_in(control, [edit.source for edit in own]) for control in controls}

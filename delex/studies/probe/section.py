@@ -10,48 +10,43 @@ from delex.studies.probe.plan import MOST_PAIRS, plan_probe
 from delex.studies.subject import Subject
 
 _TITLE = "Probe"
+_SAMPLE = f"Each term was put into at most {MOST_PAIRS} pairs, drawn with seed 0"
 
 
 def section(subject: Subject) -> Section:
     work, leans = subject.during("Probing"), subject.leans or subject.train
     plan = plan_probe(subject.corpus, subject.models, work, leans, subject.terms, indexes=subject.indexes)
     probe = run_probe(plan, subject.models, work)
-    source, conclusions = wording.source_sentence(probe), wording.conclusions(probe)
+    result, title = wording.result(probe), subject.corpus.title
     if not plan.trials:
-        return Section(_TITLE, left_out=[f"{conclusions[0]} {source}"])
-    terms, title, table = counted(len(plan.trials), "term"), subject.corpus.title, wording.table(probe)
+        return Section(_TITLE, left_out=[" ".join([result.answer, *result.notes])])
     blocks: list[Figure | Table] = []
     for number, name in enumerate(subject.names, 1):
-        rows = table[table["model"] == name].drop(columns="model")
+        rows = result.table[result.table["model"] == name].drop(columns="model")
         about = f"The probe of {name}: each term's effect, and accuracy on its pairs. {title}"
         blocks.append(Table(f"probe-{number}", about, rows.loc[:, rows.ne("").any()]))
-    chosen = f"{terms} that {'we named' if subject.terms else 'lean most'}"
-    methods = [
-        Step(
-            f"For the {chosen}, we measured accuracy where the lean points to the gold label, and where it does not"
-        )
+    terms = f"{counted(len(plan.trials), 'term')} that {'we named' if subject.terms else 'lean most'}"
+    steps = [
+        f"For the {terms}, we measured accuracy where the lean points to the gold label, and where it does not"
     ]
-    findings, notes = [], [*wording.limits(probe), *conditions.cuts(probe.conditions)]
-    notes += conditions.no_labels(probe.conditions)
+    findings, notes = (
+        [],
+        [*result.notes, *conditions.cuts(probe.conditions), *conditions.no_labels(probe.conditions)],
+    )
     if any(each.effect for each in probe.findings):
         blocks.insert(0, Figure("probe", f"{TITLE}. {title}", probe_chart(probe)))
-        sample = f"Each term was put into at most {MOST_PAIRS} pairs, drawn with seed 0"
+        steps += wording.METHOD.removesuffix("."), _SAMPLE
         notes.insert(
             0,
-            f"{sample}. An effect is how much it raises its label's probability, beyond what neutral terms do.",
+            f"{_SAMPLE}. An effect is how much it raises its label's probability, beyond what neutral terms do.",
         )
-        methods += Step(wording.METHOD.removesuffix(".")), Step(sample)
-        findings = [
-            f"The probe puts {terms} into other pairs, to see whether a model follows a lean. {source}"
-        ]
-        findings += [said for said, model in zip(conclusions, subject.models, strict=True) if model.runs]
-    else:
-        notes.insert(0, source)
+        findings = [said for said, model in zip(result.findings, subject.models, strict=True) if model.runs]
+        findings.insert(0, result.answer)
     left_out = subject.needs_a_model("the probe gives its accuracies and no effects")
-    record = {"sample": {"pairs_per_term": MOST_PAIRS, "seed": 0}, **wording.record(probe)}
+    record = {"sample": {"pairs_per_term": MOST_PAIRS, "seed": 0}, **result.record}
     effects = [
         Effect(wording.use_sentence(each, each.effect), each.effect, "probe")
         for each in probe.findings
         if each.effect and each.verdict == "used" and not each.changes_meaning
     ]
-    return Section(_TITLE, findings, notes, blocks, methods, left_out, record, effects)
+    return Section(_TITLE, findings, notes, blocks, list(map(Step, steps)), left_out, record, effects)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from delex.display.text import counted, joined, plain, shortened
+from delex.display.text import counted, plain, shortened
 from delex.nli.interface import NLIModel
 from delex.nli.persistence import missing_counts
 from delex.studies.bias.tabs import source
@@ -14,6 +14,7 @@ from delex.studies.probe import wording
 from delex.studies.probe.charts import KEY, PICKED, probe_chart
 from delex.studies.probe.findings import Probe, run_probe
 from delex.studies.probe.plan import plan_probe
+from delex.studies.result import StudyResult
 from delex.terms.extraction import Side, Term
 from delex.ui.state import controls
 from delex.ui.state.open_corpus import OpenCorpus
@@ -22,6 +23,7 @@ from delex.ui.widgets import conditions, current_corpus, heading, long_job, tabl
 TAB = "Probe"
 
 _SIDES: dict[Side | Literal["any"], str] = dict([("any", "where it usually is"), *source.SIDES.items()])
+_EXPORTED_ONLY = "leans to", "pairs"  # columns that the table has no room for
 _WIDTHS = {"term": 130, "model": 250}  # pixels, so that the results fit a laptop's screen
 
 
@@ -61,46 +63,42 @@ def show(models: Sequence[NLIModel]) -> None:
     if not long_job.may_start(opened, ("probe", *key), label, len(plan.pairs), models, hint):
         return
     probe = opened.result(("probe", *key), partial(run_probe, plan, models), shared=not terms)
+    result = wording.result(probe)
     with answer:
-        heading.answer(wording.summary(probe))
-    if plan.trials:
-        _draw(
-            probe, opened, f"The probe of {joined(model.name for model in models)}, on {opened.corpus.title}"
-        )
-    else:
+        heading.answer(result.answer)
+    if not plan.trials:
         st.caption(plain(wording.source_sentence(probe)))
+        return
+    if any(finding.effect for finding in probe.findings):
+        _effects(probe, result, opened)
+    widths = {name: st.column_config.TextColumn(width=width) for name, width in _WIDTHS.items()}
+    shown = [name for name in result.table if name not in _EXPORTED_ONLY]
+    st.dataframe(result.table, hide_index=True, column_order=shown, column_config=widths, alt=result.title)
+    tables.footer(result.table, result.title, result.conditions)
+    conditions.show(result.conditions, [wording.METHOD, *result.notes])
 
 
-def _draw(probe: Probe, opened: OpenCorpus, title: str) -> None:
+def _effects(probe: Probe, result: StudyResult, opened: OpenCorpus) -> None:
+    """Draw the chart with the findings beside it, and the edited pairs of the term that is picked."""
     trials = {trial.target.term.text: trial for trial in probe.plan.trials if trial.edits}
-    used = next((each.trial.target.term.text for each in probe.findings if each.verdict == "used"), None)
+    used = next((each.term.text for each in probe.findings if each.verdict == "used"), None)
 
     def pick(selection: Any) -> None:
         controls.put("opened", *(point["term"] for point in selection[PICKED][:1]))
 
-    if any(each.effect for each in probe.findings):
-        chart, words = heading.result().columns([3, 2])
-        selecting = controls.on_select(f"{title} {list(trials)}", pick)
-        chart.altair_chart(probe_chart(probe), width="stretch", **selecting)
-        for sentence in wording.conclusions(probe):
-            words.markdown(plain(sentence))
-        words.caption(plain(f"{wording.source_sentence(probe)} {KEY} Click a mark to read its pairs below."))
-        with st.container(border=True):
-            term = controls.one_of(
-                st.selectbox, "Read the pairs that were given", trials, "opened", used, width=280
-            )
-            st.caption(plain(wording.edited_pairs_key(trials[term])))
-            if current_corpus.may_show_text(opened):
-                pairs = wording.edited_pairs(probe, trials[term])
-                about = f"The pairs that “{shortened(term)}” was put into. {title}"
-                st.dataframe(pairs, hide_index=True, height=min(35 * len(pairs) + 38, 283), alt=about)
-                tables.footer(pairs, about, probe.conditions)
-    table = wording.table(probe)
-    widths = {name: st.column_config.TextColumn(width=width) for name, width in _WIDTHS.items()}
-    shown = [
-        name for name in table if name not in ("leans to", "pairs")
-    ]  # the chart and the export have these
-    st.dataframe(table, hide_index=True, column_order=shown, column_config=widths, alt=title)
-    tables.footer(table, title, probe.conditions)
-    method = wording.METHOD, *wording.limits(probe)
-    conditions.show(probe.conditions, method)
+    chart, words = heading.result().columns([3, 2])
+    selecting = controls.on_select(f"{result.title} {list(trials)}", pick)
+    chart.altair_chart(probe_chart(probe), width="stretch", **selecting)
+    for paragraph in result.findings:
+        words.markdown(plain(paragraph))
+    words.caption(plain(f"{wording.source_sentence(probe)} {KEY} Click a mark to read its pairs below."))
+    with st.container(border=True):
+        term = controls.one_of(
+            st.selectbox, "Read the pairs that were given", trials, "opened", used, width=280
+        )
+        st.caption(plain(wording.edited_pairs_key(trials[term])))
+        if current_corpus.may_show_text(opened):
+            pairs = wording.edited_pairs(probe, trials[term])
+            about = f"The pairs that “{shortened(term)}” was put into. {result.title}"
+            st.dataframe(pairs, hide_index=True, height=min(35 * len(pairs) + 38, 283), alt=about)
+            tables.footer(pairs, about, probe.conditions)

@@ -78,7 +78,7 @@ class Occurrences:
         return self.index.on(self.side).tocsc()
 
 
-def asked_target(text: str, found: Occurrences, sources: Sequence[Leans]) -> Target:
+def asked_target(text: str, occurrences: Occurrences, sources: Sequence[Leans]) -> Target:
     """Make the target for a text that a user asked for, with its lean from the first source that has it.
 
     A text that is both a name and a word is taken as the commoner.
@@ -86,8 +86,8 @@ def asked_target(text: str, found: Occurrences, sources: Sequence[Leans]) -> Tar
     for leans in sources:
         pairs = leans.table["pairs"].reindex([f"{kind} {text}" for kind in KINDS]).dropna()
         if len(pairs):
-            return found.target(pairs.index[2 * pairs > pairs.max()][0], leans)
-    where = "claim or evidence" if found.side == "both" else found.side
+            return occurrences.target(pairs.index[2 * pairs > pairs.max()][0], leans)
+    where = "claim or evidence" if occurrences.side == "both" else occurrences.side
     corpora = " or ".join(corpus_title(each.counts.corpus) for each in sources)
     raise DelexError(
         f"No labelled pair of {corpora} has “{text}” in its {where}, so it "
@@ -96,7 +96,7 @@ def asked_target(text: str, found: Occurrences, sources: Sequence[Leans]) -> Tar
 
 
 def strongest_targets(
-    found: Occurrences, sources: Sequence[Leans], is_offered: Callable[[str], bool]
+    occurrences: Occurrences, sources: Sequence[Leans], is_offered: Callable[[str], bool]
 ) -> list[Target]:
     """The corpus's terms that lean beyond chance, strongest first. There may be none.
 
@@ -104,12 +104,15 @@ def strongest_targets(
     """
     candidates = []
     for kind in KINDS:
-        leans = next((each for each in sources if each.counts.has(kind, found.side)), sources[0])
+        leans = next((each for each in sources if each.counts.has(kind, occurrences.side)), sources[0])
         rows = leans.table[leans.table["significant"] & (leans.table["kind"] == kind)]
         rows = rows[
-            rows.index.isin(found.columns.index) & rows["lean"].isin(filter(is_offered, leans.counts.totals))
+            rows.index.isin(occurrences.columns.index)
+            & rows["lean"].isin(filter(is_offered, leans.counts.totals))
         ]
-        candidates += [found.target(key, leans, True) for key in rows["strength"].nlargest(_LOOKED_AT).index]
+        candidates += [
+            occurrences.target(key, leans, True) for key in rows["strength"].nlargest(_LOOKED_AT).index
+        ]
     distinct: list[Target] = []
     for each in sorted(
         candidates,

@@ -15,6 +15,7 @@ from delex.studies.probe.effects import LARGE_EFFECT, SMALL_EFFECT
 from delex.studies.probe.findings import Finding, Probe, SubsetAccuracy
 from delex.studies.probe.leans import Leans
 from delex.studies.probe.plan import Trial
+from delex.studies.result import StudyResult
 
 _WHEN = {"before": "before", "with term": "with the term", "with controls": "with neutral terms"}
 _COLUMNS = (
@@ -22,6 +23,10 @@ _COLUMNS = (
     *(f"lean_{name}" for name in ("share", "prior", "significant", "source")),
     *(f"effect_{name}" for name in ENDS),
     *(f"accuracy_points_{way}_{name}" for way in ("right", "wrong") for name in ("pairs", *ENDS)),
+)
+NO_TERM = (
+    "No term was probed. No term in these pairs clearly leans to a label, so name one yourself, or count the leans in "
+    "more pairs."
 )
 METHOD = (
     "Each term is put into a random sample of the pairs that lack it, and whose label is not the one that it "
@@ -37,6 +42,20 @@ METHOD = (
 )
 
 
+def result(probe: Probe) -> StudyResult:
+    """A probe as every front end displays it."""
+    names = joined(run.model.name for run in probe.conditions.models)
+    return StudyResult(
+        summary(probe),
+        conclusions(probe),
+        [source_sentence(probe), *limits(probe)],
+        f"The probe of {names}, on {probe.plan.corpus.title}",
+        table(probe),
+        record(probe),
+        probe.conditions,
+    )
+
+
 def record(probe: Probe) -> dict[str, Any]:
     """The probe's findings as the record that `delex probe --json` prints."""
     return {
@@ -47,7 +66,10 @@ def record(probe: Probe) -> dict[str, Any]:
         "small_effect": SMALL_EFFECT,
         "false_alarm_rate": FALSE_ALARMS,
         "rows": list(map(_row, probe.findings)),
-        "notes": notes(probe),
+        "notes": [
+            *(limits(probe) if probe.plan.trials else [NO_TERM]),
+            *conditions.cautions(probe.conditions),
+        ],
         "conditions": conditions.record(probe.conditions),
     }
 
@@ -122,36 +144,21 @@ def source_sentence(probe: Probe) -> str:
 def summary(probe: Probe) -> str:
     """How many of the terms clearly move each model toward the label that they lean to."""
     if not probe.plan.trials:
-        return conclusions(probe)[0]
+        return NO_TERM
     tested = [each for each in probe.findings if each.effect]
     if not tested:
         return "We could not measure the effect of any term, so the table gives only the models' accuracies."
     said = []
     for model in dict.fromkeys(each.model for each in tested):
-        used = len(
-            {each.trial.target.term for each in tested if each.model == model and each.verdict == "used"}
-        )
-        said.append(f"{model} clearly follows {counted(used, 'term') if used else 'none'}")
-    terms = counted(len({each.trial.target.term for each in tested}), "term")
+        used = {each.trial for each in tested if each.model == model and each.verdict == "used"}
+        said.append(f"{model} clearly follows {counted(len(used), 'term') if used else 'none'}")
+    terms = counted(len({each.trial for each in tested}), "term")
     return f"We put {terms} into other pairs, and found that {joined(said)}."
 
 
 def conclusions(probe: Probe) -> list[str]:
     """A few sentences on each model's findings. They claim no more than the intervals do."""
-    if not probe.plan.trials:
-        return [
-            "No term was probed. No term in these pairs clearly leans to a label, so name one yourself, or count the "
-            "leans in more pairs."
-        ]
-    return [_conclusion(run.model.name, probe) for run in probe.conditions.models]
-
-
-def notes(probe: Probe) -> list[str]:
-    """Every caution and limit of the probe, for an output that has no other place for them."""
-    return [
-        *(limits(probe) if probe.plan.trials else conclusions(probe)),
-        *conditions.cautions(probe.conditions),
-    ]
+    return [_conclusion(model, probe) for model in dict.fromkeys(each.model for each in probe.findings)]
 
 
 def limits(probe: Probe) -> list[str]:
@@ -168,7 +175,7 @@ def limits(probe: Probe) -> list[str]:
         ),
         "A word or phrase is put in with no regard for grammar, as the neutral terms are, and a model may use it only "
         "beside its usual neighbours. So read the edited pairs of {}.": (
-            each for each in tested if each.trial.target.term.kind != "entity"
+            each for each in tested if each.term.kind != "entity"
         ),
         "We found fewer than two neutral terms to compare with {}, so any edit might have that effect.": (
             each for each in tested if len(each.trial.controls) < 2
@@ -211,15 +218,15 @@ def _conclusion(model: str, probe: Probe) -> str:
     if not tested:
         return f"{model} answered no edited pair with a label, so only its accuracies are given."
     used = [each for each in tested if each.verdict == "used"]
-    plain = [
-        f"“{each.trial.target.term.text}” for {each.trial.target.label}, which gains {points(each.effect)} points"
+    shortcuts = [
+        f"“{each.term.text}” for {each.trial.target.label}, which gains {points(each.effect)} points"
         for each in used
         if each.effect and not each.changes_meaning
     ]
-    parts = [f"{model} uses {joined(plain, ';')}."] if plain else []
+    parts = [f"{model} uses {joined(shortcuts, ';')}."] if shortcuts else []
     if marked := [each for each in used if each.changes_meaning]:
         parts.append(
-            f"{'It also' if plain else model} follows {_terms(marked)}, and may be right to, because "
+            f"{'It also' if shortcuts else model} follows {_terms(marked)}, and may be right to, because "
             f"putting {'it' if len(marked) == 1 else 'them'} in changes the meaning."
         )
     if not used:
@@ -227,10 +234,10 @@ def _conclusion(model: str, probe: Probe) -> str:
             f"{model} is not shown to use {_terms(tested) if len(tested) == 1 else 'any of these terms'}."
         )
     if cleared := [each for each in tested if each.verdict == "not used" and not each.is_masked]:
-        limits = (
-            end for each in cleared if each.effect for end in (each.effect.low, each.effect.high) if end
+        reach = max(
+            abs(end or 0) for each in cleared if each.effect for end in (each.effect.low, each.effect.high)
         )
-        most = counted(math.floor(100 * max(map(abs, limits))) + 1, "point")
+        most = counted(math.floor(100 * reach) + 1, "point")
         parts.append(
             f"We found no effect of {_terms(cleared)}, but one of up to {most} could have been missed."
         )
@@ -281,8 +288,9 @@ def _title(leans: Leans) -> str:
 
 
 def _finding_text(finding: Finding) -> str:
-    aside = " (it is masked)" if finding.is_masked else " (it changes the meaning)" * finding.changes_meaning
-    return f"{finding.verdict}{aside}"
+    if finding.is_masked:
+        return f"{finding.verdict} (it is masked)"
+    return f"{finding.verdict} (it changes the meaning)" if finding.changes_meaning else str(finding.verdict)
 
 
 def _accuracy_text(accuracy: SubsetAccuracy) -> str:
@@ -291,4 +299,4 @@ def _accuracy_text(accuracy: SubsetAccuracy) -> str:
 
 
 def _terms(findings: Iterable[Finding]) -> str:
-    return joined(dict.fromkeys(f"“{each.trial.target.term.text}”" for each in findings))
+    return joined(dict.fromkeys(f"“{each.term.text}”" for each in findings))

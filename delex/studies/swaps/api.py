@@ -1,12 +1,12 @@
-"""`delex.swap`, and the step that it shares with the command."""
+"""`delex.swap`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import pandas as pd
 
 from delex.arguments import (
-    ExternalModels,
     Model,
     Pairs,
     corpus_from,
@@ -16,15 +16,12 @@ from delex.arguments import (
     require_choice,
     text_list,
 )
-from delex.corpora.corpus import Corpus
 from delex.display import conditions
 from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.errors import require_text
-from delex.language.bulk import Work
-from delex.nli.interface import NLIModel
 from delex.progress import warn
 from delex.studies.swaps import wording
-from delex.studies.swaps.swap_test import SwapTest, swapped_corpus
+from delex.studies.swaps.swap_test import flip_rates
 
 
 def swap(
@@ -55,25 +52,12 @@ def swap(
         require_text("name", name)
     read, own = corpus_from(corpus), [name.strip() for name in text_list(names) if name.strip()]
     with in_this_process() as work:
-        found = swap_test_of(read, models_from(models, read), work, type, own)
-        frame, record = wording.frame(found, work), wording.record(found)
-    warn([wording.coverage_sentence(found.swapped)])
-    frame.attrs |= {"rates": record["rows"]} | {
-        key: record[key] for key in ("differences", "names", "skipped", "conditions")
-    }
+        test = flip_rates(read, models_from(models, read), type, own, work)
+        edited = replace(test.swapped.edited, edits=test.swapped.edited.edits[: len(test.swapped.swaps)])
+        texts = [pair for outcomes in test.answered for pair in edited.texts_read(outcomes.model, work)]
+    frame, result = pd.concat(test.tables), wording.result(test)
+    frame["read_claim"], frame["read_evidence"] = zip(*texts, strict=True)
+    warn([*conditions.cautions(result.conditions), *result.notes])
+    frame.attrs["rates"] = result.record["rows"]
+    frame.attrs |= {key: result.record[key] for key in ("differences", "names", "skipped", "conditions")}
     return indexed_like(frame, read)
-
-
-def swap_test_of(
-    corpus: Corpus,
-    models: Sequence[NLIModel],
-    work: Work,
-    type_: str,
-    names: Sequence[str],
-    external: ExternalModels = lambda _: (),
-) -> SwapTest:
-    """Swap the names of one type across a corpus and count the flips, for `swap` and `delex swap`."""
-    swapped = swapped_corpus(corpus, type_, names, work)
-    found = swapped.run([*models, *external(swapped.edited.pairs)], work)
-    warn(conditions.cautions(found.conditions))
-    return found

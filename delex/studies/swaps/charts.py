@@ -1,17 +1,17 @@
 """The charts of name swaps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import altair as alt
 import pandas as pd
 
 from delex.display import charts
 from delex.display.charts import Chart
-from delex.display.colours import FOR, NEUTRAL
+from delex.display.colours import FOR, NEUTRAL, label_colour
 from delex.studies.swaps.swap_test import FlipRate
 
 
-def swapped_names(table: pd.DataFrame, labels: Sequence[str], label: str | None = None) -> Chart:
+def swapped_names(table: pd.DataFrame, label: str | None = None) -> Chart:
     """A chart of one model's probability for each swapped name, after the harmless edits.
 
     The rule marks the pair as typed, and the names that change its verdict come first. `label` is the one that `swap_table` was given, if any.
@@ -27,15 +27,20 @@ def swapped_names(table: pd.DataFrame, labels: Sequence[str], label: str | None 
     ordered = pd.concat([table.iloc[:1], table[table["harmless"]], names])
     axis = alt.Axis(labelOverlap=False, labelFontSize=13, labelBaseline="middle", grid=True)
     y = alt.Y("name:N", scale=alt.Scale(domain=list(ordered["name"])), title=None, axis=axis)
+    # Colour and shape share one field, so that one key above the chart explains both.
+    ordered["mark"] = ordered["verdict"].mask(ordered["flipped"], "changes to " + ordered["verdict"])
+    key = ordered.drop_duplicates("mark")
+    shapes = ["diamond" if flipped else "circle" for flipped in key["flipped"]]
+    colours = dict(zip(key["mark"], map(label_colour, key["verdict"]), strict=True))
     points = (
-        alt.Chart(ordered[["name", "verdict", "probability", "flipped"]])
+        alt.Chart(ordered[["name", "verdict", "mark", "probability", "flipped"]])
         .mark_point(filled=True, opacity=1)
         .encode(
             x=x,
             y=y,
-            color=charts.label_colours(labels, "verdict").legend(orient="bottom", title=None, columns=3),
+            color=charts.colours("mark", colours).legend(orient="top", title=None, columns=2, labelLimit=200),
+            shape=alt.Shape("mark:N", scale=alt.Scale(domain=list(colours), range=shapes)),
             size=alt.when(alt.datum.flipped).then(alt.value(220)).otherwise(alt.value(110)),
-            shape=alt.when(alt.datum.flipped).then(alt.value("diamond")).otherwise(alt.value("circle")),
             tooltip=["name", "verdict", alt.Tooltip("probability", format=".1%")],
         )
     )
@@ -67,7 +72,7 @@ def flip_rates(rates: Mapping[str, FlipRate]) -> Chart:
     reach = frame["high"].max()
     x = alt.X(
         "rate:Q",
-        title="Verdicts that change",
+        title="Verdicts that change (line: 95% interval)",
         scale=alt.Scale(domain=[0, 1.15 * reach], nice=False),  # with room for a figure after the longest bar
         axis=alt.Axis(format=".0%", tickCount=4, tickMinStep=0.01),
     )

@@ -1,13 +1,11 @@
 """`delex swap`: replace a name with others, in one pair or across a file."""
 
-from functools import partial
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from delex.errors import DelexError
 from delex.progress import warn
-from delex.terminal.messages import say
 from delex.terminal.options import (
     FILE_HELP,
     SEVERAL_MODELS_HELP,
@@ -42,14 +40,12 @@ def swap(
     """Replace a name with others: each verdict for one pair, or flip rates for a file, beside harmless edits."""
     from delex.corpora.io.writers import json_text
     from delex.corpora.pairs import Pair
-    from delex.display import conditions
     from delex.display.conditions import cut_notes
     from delex.edits.swap_targets import entity_named
     from delex.edits.swappable import Sides
     from delex.language.annotation import annotate
     from delex.nli.loading import load_model
     from delex.studies.swaps import swap_test, wording
-    from delex.studies.swaps.api import swap_test_of
 
     external.check(model or (), [file, reading.bodies])
     own, models = [each.strip() for each in name or () if each.strip()], list(map(load_model, model or ()))
@@ -77,15 +73,11 @@ def swap(
         raise DelexError("Give either a FILE, or both --claim and --evidence.")
     corpus = reading.load(file)
     with working(processes) as work:
-        found = swap_test_of(corpus, models, work, type_, own, partial(external.answering, corpus))
-    if as_json:
-        print(json_text(wording.record(found)))
-    else:
-        print(f"{corpus.title}\n{wording.rates_table(found.rates).to_string(index=False)}\n")
-        say(wording.answer(found.rates), *map(wording.difference_sentence, found.differences))
-        say(wording.coverage_sentence(found.swapped), wording.names_sentence(found.swapped))
-        say(*conditions.description(found.conditions))
-        warn(["With --json, each flip is listed with its edited text."] * bool(found.faults("both")))
+        swapped = swap_test.swapped_corpus(corpus, type_, own, work)
+        test = swapped.run([*models, *external.answering(corpus, swapped.edited.pairs)], work)
+    wording.result(test).print(as_json)
+    if not as_json and len(test.faults("both")):
+        warn(["With --json, each flip is listed with its edited text."])
 
 
 COMMANDS = (swap,)

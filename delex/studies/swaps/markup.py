@@ -3,25 +3,29 @@
 from collections.abc import Sequence
 from html import escape
 
+import pandas as pd
+
 from delex.display import markup
 from delex.edits.interface import Replacement
-from delex.studies.swaps.swap_test import SwapFailure
+from delex.edits.name_swaps import Swap
 
 _UNSTABLE = "<br>A harmless edit changes this verdict too."
 _AROUND = 250  # characters that are shown on each side of a change
 _MOST_CHANGES = 8  # that are shown of one text
 
 
-def fault(found: SwapFailure, is_rejected: bool = False) -> str:
-    """A failed swap as HTML: its claim and evidence, and the verdicts of each model that failed it."""
-    swap = found.swap
+def fault(swap: Swap, rows: pd.DataFrame, is_rejected: bool = False) -> str:
+    """A failed swap as HTML: its claim and evidence, and the verdicts in its rows of `SwapTest.faults`."""
     claim, evidence = map(_edited, swap.entity.texts, swap.entity.changes(swap.name, swap.sides))
     verdicts = "<br>".join(
-        f"{escape(model)}<br>{markup.short_verdict(before)} → {markup.short_verdict(after)}"
-        + (_UNSTABLE if swap.sides == "both" and found.controls[model] > 0 else "")
-        for model, (before, after) in found.verdicts.items()
+        f"{escape(row['model'])}<br>{markup.label(row['before'])}&nbsp;{row['probability_before']:.0%} → "
+        f"{markup.label(row['after'])}&nbsp;{row['probability_after']:.0%}"
+        + (_UNSTABLE if swap.sides == "both" and row["control"] > 0 else "")
+        for row in rows.to_dict("records")
     )
-    html = markup.fields([(f"claim, id {found.row}", claim), ("evidence", evidence), ("verdict", verdicts)])
+    html = markup.fields(
+        [(f"claim, id {rows['id'].iloc[0]}", claim), ("evidence", evidence), ("verdict", verdicts)]
+    )
     return f'<div class="dx-unread">{html}</div>' if is_rejected else html
 
 
@@ -39,4 +43,4 @@ def _edited(text: str, changes: Sequence[Replacement]) -> str:
         position = end
     unchanged = changes[_MOST_CHANGES][0] if len(changes) > _MOST_CHANGES else len(text)
     stop = min(unchanged, position + 2 * _AROUND)
-    return "".join(parts) + escape(text[position:stop]) + " […]" * (stop < len(text))
+    return "".join(parts) + escape(text[position:stop]) + (" […]" if stop < len(text) else "")

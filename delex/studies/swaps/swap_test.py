@@ -1,6 +1,6 @@
 """Test whether a verdict follows a swapped name more than a harmless edit, for one pair or a corpus."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,7 +26,7 @@ from delex.language.bulk import Work, each_pair
 from delex.masking.corrections import after_edit
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
-from delex.nli.interface import NLIModel, Prediction
+from delex.nli.interface import NLIModel, Probabilities
 from delex.scoring.conditions import Conditions, ModelRun, RowsUsed
 from delex.statistics import Estimate, ends, mean, paired_difference, share
 
@@ -81,21 +81,21 @@ def swap_table(
     texts = texts_of(edit.pair for edit in swapped.edits)
     corrected = zip(each_pair(texts, work, ""), map(swapped.corrections.__getitem__, texts), strict=True)
     masked = [mask_pair(pair, OANER, fixes) for pair, fixes in corrected]
-    shown = [f"{each.claim} ‖ {each.evidence}" for each in masked]
-    titles = [each.title for each in harmless_edits(swapped.sources[0])]
+    shown = [f"{pair.claim} ‖ {pair.evidence}" for pair in masked]
+    titles = [edit.title for edit in harmless_edits(swapped.sources[0])]
 
-    def rows(found: EditOutcomes) -> pd.DataFrame:
-        probabilities = found.model.by_label(found.after).astype(float)
-        verdicts = probabilities.argmax(1)
-        shown_label = found.model.labels.index(label) if label else verdicts[0]
+    def rows(outcomes: EditOutcomes) -> pd.DataFrame:
+        model = outcomes.model
+        verdicts, sureness = _verdicts(model, outcomes.after)
+        followed = model.by_label(outcomes.after)[:, model.labels.index(label or verdicts[0])]
         columns = {
-            "model": found.model.name,
+            "model": model.name,
             "name": [AS_TYPED, *names, *titles],
             "harmless": np.arange(len(texts)) > len(names),
-            "verdict": np.array(found.model.labels)[verdicts],
-            "verdict probability": probabilities.max(1).round(3),
-            "probability": probabilities[:, shown_label].round(3),
-            "flipped": found.flipped,
+            "verdict": verdicts,
+            "verdict probability": sureness.round(3),
+            "probability": followed.astype(float).round(3),
+            "flipped": outcomes.flipped,
             "masked alike": [text == shown[0] for text in shown],
             "claim": [claim for claim, _ in texts],
             "evidence": [evidence for _, evidence in texts],
@@ -157,18 +157,6 @@ class RateDifference(NamedTuple):
         return self._asdict() | {"difference": ends(self.difference)}
 
 
-class SwapFailure(NamedTuple):
-    """A swap on which some model did the wrong thing: it flipped on both sides, or kept its support in the claim."""
-
-    id: str  # of the edited pair
-    row: str  # the id of the pair that it was made from
-    swap: Swap
-    verdicts: dict[str, tuple[Prediction, Prediction]]  # of each such model, before the swap and after it
-    controls: dict[
-        str, float
-    ]  # for each such model, the share of harmless edits that change its verdict, or NaN
-
-
 @dataclass(frozen=True, eq=False)
 class SwappedCorpus:
     """A corpus with its swaps of one type of name, and harmless edits of the same pairs."""
@@ -206,44 +194,31 @@ class SwapTest:
 
     swapped: SwappedCorpus
     answered: Sequence[EditOutcomes]  # for each model, of all the edits
-    rejected: frozenset[str] = (
-        frozenset()
-    )  # the ids of the swaps that a user found unfair, which no rate counts
+    rejected: frozenset[str] = frozenset()  # ids of swaps that a user found unfair
 
     def without(self, ids: Iterable[str]) -> "SwapTest":
         """Return this test with the swaps that have these ids rejected, so that its rates leave them out."""
         return replace(self, rejected=frozenset(ids).intersection(self.swapped.ids))
 
     @cached_property
-    def outcomes(self) -> list[EditOutcomes]:
-        """Each model's answers to the swaps alone."""
-        return [found.part(slice(len(self.swapped.swaps))) for found in self.answered]
-
-    @cached_property
-    def controls(self) -> list[NDArray[np.float64]]:
-        """For each model and swap, the share of its pair's harmless edits that change the verdict.
-
-        It is NaN where no reply to them names a label.
-        """
-        swaps, shares = self.swapped.swaps, []
-        for found in (each.part(slice(len(swaps), None)) for each in self.answered):
-            flips = pd.Series(found.flipped, [edit.source for edit in found.edits], float)[found.is_judged]
-            shares.append(flips.groupby(level=0).mean().reindex([swap.source for swap in swaps]).to_numpy())
-        return shares
+    def tables(self) -> list[pd.DataFrame]:
+        """For each model, a row for each swap. `delex.swap` describes the columns."""
+        return list(map(self._table, self.answered))
 
     @cached_property
     def rates(self) -> list[FlipRate]:
         """Each model's flip rate under swaps on both sides, and then under swaps in the claim alone."""
-        groups, rates = self.swapped.groups, []
-        for found, control in zip(self.outcomes, self.controls, strict=True):
+        rates = []
+        for outcomes, table in zip(self.answered, self.tables, strict=True):
+            flipped, control = table["flipped"].to_numpy(), table["control"].to_numpy()
             for sides in EXPECTED:
-                counted = self._counted(found, sides)
-                interval = share(found.flipped[counted], groups[counted])[:3] if counted.any() else ()
-                rate = FlipRate(found.model.name, sides, int(counted.sum()), *interval)
+                counted, groups = self._counted(table, sides), self.swapped.groups
+                interval = share(flipped[counted], groups[counted])[:3] if counted.any() else ()
+                rate = FlipRate(outcomes.model.name, sides, int(counted.sum()), *interval)
                 if sides == "both" and (paired := counted & ~np.isnan(control)).any():
                     rate = rate._replace(
                         control=share(control[paired], groups[paired]),
-                        excess=mean((found.flipped - control)[paired], groups[paired]),
+                        excess=mean((flipped - control)[paired], groups[paired]),
                     )
                 rates.append(rate)
         return rates
@@ -251,42 +226,55 @@ class SwapTest:
     @cached_property
     def differences(self) -> list[RateDifference]:
         """How the flip rates of each two models differ, under the swaps on both sides that both of them judged."""
-        return [
-            RateDifference(
-                first.model.name,
-                second.model.name,
-                int(both.sum()),
-                paired_difference(first.flipped[both], second.flipped[both], self.swapped.groups[both]),
-            )
-            for first, second in combinations(self.outcomes, 2)
-            if (both := self._counted(first, "both") & self._counted(second, "both")).any()
-        ]
-
-    def _counted(self, found: EditOutcomes, sides: Sides) -> NDArray[np.bool_]:
-        is_kept = np.array([id_ not in self.rejected for id_ in self.swapped.ids], bool)
-        return np.asarray(found.counted(EXPECTED[sides]) & is_kept)
+        differences = []
+        for first, second in combinations(self.tables, 2):
+            if (judged := self._counted(first, "both") & self._counted(second, "both")).any():
+                before, after = (table["flipped"].to_numpy()[judged] for table in (first, second))
+                gap = paired_difference(before, after, self.swapped.groups[judged])
+                differences.append(RateDifference(first["model"][0], second["model"][0], len(before), gap))
+        return differences
 
     @property
     def conditions(self) -> Conditions:
         asked = len(self.swapped.edited.pairs)
-        runs = [ModelRun.of(found.model, asked, found.is_cut, found.no_label) for found in self.outcomes]
+        runs = [ModelRun.of(each.model, asked, each.is_cut, each.no_label) for each in self.answered]
         return Conditions(RowsUsed.of(self.swapped.corpus), runs)
 
-    def faults(self, sides: Sides) -> list[SwapFailure]:
-        """The swaps of one kind that some model failed, in the corpus's order. Rejected ones are among them."""
-        verdicts: dict[int, dict[str, tuple[Prediction, Prediction]]] = defaultdict(dict)
-        controls: dict[int, dict[str, float]] = defaultdict(dict)
-        for found, control in zip(self.outcomes, self.controls, strict=True):
-            model, is_wrong = found.model, found.flipped == (sides == "both")
-            for place in np.flatnonzero(found.counted(EXPECTED[sides]) & is_wrong).tolist():
-                before, after = map(model.prediction, (found.before[place], found.after[place]))
-                verdicts[place][model.name] = before, after
-                controls[place][model.name] = float(control[place])
-        swaps, ids, rows = self.swapped.swaps, self.swapped.ids, self.swapped.corpus.ids
-        return [
-            SwapFailure(ids[at], rows[swaps[at].source], swaps[at], verdicts[at], controls[at])
-            for at in sorted(verdicts)
-        ]
+    def faults(self, sides: Sides) -> pd.DataFrame:
+        """The rows of `tables` in which a model flipped on both sides, or kept its support in the claim alone.
+
+        The index is the swap's place. Rejected swaps are among them.
+        """
+        rows = pd.concat(self.tables).sort_index(kind="stable")
+        return rows[rows["counted"] & (rows["sides"] == sides) & (rows["flipped"] == (sides == "both"))]
+
+    def _counted(self, table: pd.DataFrame, sides: Sides) -> NDArray[np.bool_]:
+        is_kept = [id_ not in self.rejected for id_ in self.swapped.ids]
+        return np.asarray(table["counted"] & (table["sides"] == sides) & np.array(is_kept))
+
+    def _table(self, answered: EditOutcomes) -> pd.DataFrame:
+        swaps, model = self.swapped.swaps, answered.model
+        outcomes, harmless = answered.part(slice(len(swaps))), answered.part(slice(len(swaps), None))
+        flips = pd.Series(harmless.flipped, [edit.source for edit in harmless.edits], float)
+        controls = flips[harmless.is_judged].groupby(level=0).mean()
+        before, after = _verdicts(model, outcomes.before), _verdicts(model, outcomes.after)
+        columns = {
+            "id": [self.swapped.corpus.ids[swap.source] for swap in swaps],
+            "model": model.name,
+            "sides": [swap.sides for swap in swaps],
+            "old_name": [swap.entity.name for swap in swaps],
+            "new_name": [swap.name for swap in swaps],
+            "claim": [edit.pair.claim for edit in outcomes.edits],
+            "evidence": [edit.pair.evidence for edit in outcomes.edits],
+            "before": before[0],
+            "probability_before": before[1],
+            "after": after[0],
+            "probability_after": after[1],
+            "flipped": outcomes.flipped,
+            "control": controls.reindex([swap.source for swap in swaps]).to_numpy(),
+            "counted": outcomes.counted("same") | outcomes.counted("not supported"),
+        }
+        return pd.DataFrame(columns)
 
 
 def swapped_corpus(corpus: Corpus, type_: str, own: Sequence[str], work: Work) -> SwappedCorpus:
@@ -321,6 +309,12 @@ def flip_rates(
 ) -> SwapTest:
     """Make the swaps of `swapped_corpus`, and count the verdicts that change."""
     return swapped_corpus(corpus, type_, own, work).run(models, work)
+
+
+def _verdicts(model: NLIModel, outputs: Probabilities) -> tuple[list[str], NDArray[np.float64]]:
+    """The likeliest label for each row of `outputs`, and its probability."""
+    shares = model.by_label(outputs).astype(float)
+    return [model.labels[place] for place in shares.argmax(1)], shares.max(1)
 
 
 def _check_names(names: Sequence[str]) -> None:

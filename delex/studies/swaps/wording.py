@@ -1,11 +1,10 @@
 """The sentences and tables of name swaps."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from delex.corpora.labels import NO_LABEL, Meaning, meaning_of
@@ -13,17 +12,14 @@ from delex.display import conditions
 from delex.display.estimates import interval_text, points, share_interval_text, share_text, signed
 from delex.display.text import counted, joined, shortened
 from delex.edits.swappable import Doubt, Sides, Swappable
-from delex.language.bulk import Work
 from delex.nli.names import split_masking
 from delex.shipped.recipes import ENCODER, RECIPES
+from delex.studies.result import StudyResult
 from delex.studies.swaps.swap_test import AS_TYPED, FlipRate, RateDifference, SwappedCorpus, SwapTest
 from delex.vocabulary import MASKING_PHRASES
 
 _KINDS = {"both": "both sides: should not flip", "claim": "claim only: should flip"}
-MARKS = (
-    "Each mark is the pair with another name or, in the grey band, a harmless edit, in the colour of the model's verdict. A diamond is a "
-    "verdict that changed. The dashed line shows the pair as typed."
-)
+MARKS = "Each mark is the pair with another name or, in the grey band, a harmless edit. The dashed line is the pair as typed."
 _DOUBTS: dict[Doubt, str] = {
     "type": "the name may not be that of {kind}",
     "word left": "a word of the old name would remain",
@@ -67,6 +63,23 @@ def a_kind(type_: str) -> str:
     return f"{'an' if type_[0] in 'aeiou' else 'a'} {type_}"
 
 
+def result(test: SwapTest) -> StudyResult:
+    """A swap test as every front end displays it."""
+    return StudyResult(
+        answer(test.rates),
+        conclusions(test),
+        [coverage_sentence(test.swapped)],
+        f"{title(test.swapped)}. {names_sentence(test.swapped)} {rejection_note(test)}".strip(),
+        rates_table(test.rates),
+        record(test),
+        test.conditions,
+    )
+
+
+def title(swapped: SwappedCorpus) -> str:
+    return f"Swaps of the name of {a_kind(swapped.type)} in {swapped.corpus.title}"
+
+
 def answer(rates: Sequence[FlipRate]) -> str:
     """One sentence on which models depend on names: those whose excess over harmless edits is clear."""
     measured = [rate for rate in rates if rate.excess]
@@ -97,44 +110,42 @@ def excess_sentence(rate: FlipRate, kind: str) -> str:
     )
 
 
-def difference_sentence(found: RateDifference) -> str:
+def difference_sentence(compared: RateDifference) -> str:
     """A sentence on which of two models another name changes less often, by their paired difference."""
-    gap = found.difference
+    gap = compared.difference
     reading = "a clear difference" if gap.sign else "which could be chance"
     return (
         f"On the same swaps, the flip rate moves by {signed(gap.value)} points ({interval_text(gap)}) from "
-        f"{found.first} to {found.second}, {reading}."
+        f"{compared.first} to {compared.second}, {reading}."
     )
 
 
 def conclusions(test: SwapTest) -> list[str]:
     """Paragraphs on what the swaps on both sides showed, and then on those in the claim alone."""
-    can_support = [o.model.name for o in test.outcomes if Meaning.SUPPORTS in map(meaning_of, o.model.labels)]
-    both = [rate for rate in test.rates if rate.sides == "both" and rate.swaps]
-    claim = [rate for rate in test.rates if rate.sides == "claim" and rate.model in can_support]
-    lead, said = f"another {test.swapped.type}’s name", []
-    if both:
-        compared = [each for each in test.differences if each.first == both[0].model]
-        sentences = [excess_sentence(rate, test.swapped.type) for rate in both]
-        said.append(" ".join([*sentences, *map(difference_sentence, compared)]))
-    if any(rate.swaps for rate in claim):
-        said.append(
-            f"Putting {lead} into the claim only should change a verdict of “supports”. "
-            + " ".join(
+    kind, rightly, unmeasured = test.swapped.type, [], []
+    both = [excess_sentence(rate, kind) for rate in test.rates[::2] if rate.swaps]
+    for outcomes, rate in zip(test.answered, test.rates[1::2], strict=True):
+        if Meaning.SUPPORTS not in map(meaning_of, outcomes.model.labels):
+            continue
+        if rate.share:
+            rightly.append(
                 f"{rate.model} rightly changes its verdict on {share_text(rate.share)} of "
                 f"{counted(rate.swaps, 'pair')} that it had called supported."
-                for rate in claim
-                if rate.share
             )
+        elif outcomes.is_judged[: len(test.swapped.swaps)].all():
+            unmeasured.append(
+                f"{rate.model} said “supports” of none of these pairs, so it had no support to lose."
+            )
+        else:
+            unmeasured.append(
+                f"{rate.model} has no flip rate in the claim alone, since too many of its replies name no label."
+            )
+    if rightly:
+        rightly.insert(
+            0, f"Putting another {kind}’s name into the claim only should change a verdict of “supports”."
         )
-    unjudged = {found.model.name for found in test.outcomes if not found.is_judged.all()}
-    return said + [
-        f"{rate.model} has no flip rate in the claim alone, since too many of its replies name no label."
-        if rate.model in unjudged
-        else f"{rate.model} said “supports” of none of these pairs, so it had no support to lose."
-        for rate in claim
-        if not rate.swaps
-    ]
+    both += map(difference_sentence, test.differences)
+    return [*(" ".join(sentences) for sentences in (both, rightly) if sentences), *unmeasured]
 
 
 def names_sentence(swapped: SwappedCorpus) -> str:
@@ -163,10 +174,12 @@ def skipped_text(skipped: Counter[Doubt], type_: str) -> str:
 
 def rejection_note(test: SwapTest) -> str:
     """A note on the swaps that the user rejected, which the rates leave out. It is empty if they rejected no swap."""
+    if not test.rejected:
+        return ""
     return (
         f"The rates leave out {counted(len(test.rejected), 'swap')} that the reader rejected. Only swaps that a "
         "model failed were offered for that, so the rates now lean in the models’ favour."
-    ) * bool(test.rejected)
+    )
 
 
 def pair_notes(entity: Swappable, own: Sequence[str], used: Sequence[str]) -> list[str]:
@@ -191,28 +204,18 @@ def pair_notes(entity: Swappable, own: Sequence[str], used: Sequence[str]) -> li
 
 
 def faults_table(test: SwapTest, sides: Sides) -> pd.DataFrame:
-    """A row for each swap of one kind and each model that failed it, with the edited text."""
-    rows = [
-        {
-            "id": fault.row,
-            "model": model,
-            "old name": fault.swap.entity.name,
-            "new name": fault.swap.name,
-            "before": before.label,
-            "after": after.label,
-            "harmless flips": None if math.isnan(fault.controls[model]) else round(fault.controls[model], 3),
-            "claim": fault.swap.edit.pair.claim,
-            "evidence": fault.swap.edit.pair.evidence,
-        }
-        for fault in test.faults(sides)
-        if fault.id not in test.rejected
-        for model, (before, after) in fault.verdicts.items()
-    ]
-    return pd.DataFrame(rows, dtype=object)
+    """A row for each swap of one kind and each model that failed it, with the edited text. Rejected swaps have none."""
+    faults = test.faults(sides)
+    faults = faults.loc[[test.swapped.ids[place] not in test.rejected for place in faults.index]]
+    columns = ["id", "model", "old_name", "new_name", "before", "after", "control", "claim", "evidence"]
+    titles = {"old_name": "old name", "new_name": "new name", "control": "harmless flips"}
+    table = faults[columns].round(3).rename(columns=titles).reset_index(drop=True)
+    return table.astype(object).replace({np.nan: None})
 
 
 def record(test: SwapTest) -> dict[str, Any]:
     """The swap test as the record that `delex swap --json` prints."""
+    flips = faults_table(test, "both").rename(columns=lambda name: name.replace(" ", "_"))
     return {
         "corpus": test.swapped.corpus.name,
         "rows": [rate.record() for rate in test.rates],
@@ -220,54 +223,20 @@ def record(test: SwapTest) -> dict[str, Any]:
         "names": test.swapped.names,
         "own_names": test.swapped.has_own_names,
         "skipped": dict(test.swapped.skipped),
-        "flips": faults_table(test, "both")
-        .rename(columns=lambda name: name.replace(" ", "_"))
-        .to_dict("records"),
+        "flips": flips.to_dict("records"),
         "conditions": conditions.record(test.conditions),
     }
 
 
-def frame(test: SwapTest, work: Work) -> pd.DataFrame:
-    """A row for each model and swap, for the public API, with the text that the model read."""
-    swapped, rows = test.swapped, []
-    for found, control in zip(test.outcomes, test.controls, strict=True):
-        model, is_counted = found.model, found.counted("same") | found.counted("not supported")
-        read = replace(swapped.edited, edits=found.edits).texts_read(model, work)
-        for place, (swap, edit) in enumerate(zip(swapped.swaps, found.edits, strict=True)):
-            before, after = map(model.prediction, (found.before[place], found.after[place]))
-            rows.append(
-                {
-                    "id": swapped.corpus.ids[swap.source],
-                    "model": model.name,
-                    "sides": swap.sides,
-                    "old_name": swap.entity.name,
-                    "new_name": swap.name,
-                    "claim": edit.pair.claim,
-                    "evidence": edit.pair.evidence,
-                    "before": before.label,
-                    "probability_before": before.probabilities[before.label],
-                    "after": after.label,
-                    "probability_after": after.probabilities[after.label],
-                    "flipped": bool(found.flipped[place]),
-                    "control": control[place],
-                    "counted": bool(is_counted[place]),
-                    "read_claim": read[place][0],
-                    "read_evidence": read[place][1],
-                }
-            )
-    return pd.DataFrame(rows)
-
-
 def rates_table(rates: Sequence[FlipRate]) -> pd.DataFrame:
     """Flip rates as people read them."""
+    unmeasured = {"both": "", "claim": "no support to lose"}
     rows = [
         {
             "model": rate.model,
             "swap": _KINDS[rate.sides],
             "swaps": rate.swaps,
-            "flipped": f"{rate.share.value:.1%}"
-            if rate.share
-            else "no support to lose" * (rate.sides == "claim"),
+            "flipped": f"{rate.share.value:.1%}" if rate.share else unmeasured[rate.sides],
             "95% interval": share_interval_text(rate.share) if rate.share else "",
             "harmless edits": share_text(rate.control) if rate.control else "",
             "excess in points": points(rate.excess) if rate.excess else "",

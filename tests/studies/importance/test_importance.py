@@ -14,13 +14,17 @@ from delex.display import markup
 from delex.language.annotation import annotate
 from delex.language.bulk import Work
 from delex.language.vectors import word_vectors
+from delex.masking.masker import mask_pair
+from delex.masking.policy import OANER
 from delex.nli.attribution import integrated_gradients
 from delex.nli.attribution.importance import explain
 from delex.nli.families.word_vectors import WordVectorModel
 from delex.nli.interface import METHODS
 from delex.nli.networks.layers import Network, Output, align
+from delex.shipped.figures import read_figures
 from delex.studies.importance import faithfulness, wording
 from delex.studies.importance.corpus_importance import corpus_importance
+from rebuild.experiments.model_figures import rank_agreement
 
 PAIR = "Lena Okafor won the race in 2019.", "Okafor did not win the 2019 race, which was held in Lagos."
 
@@ -53,6 +57,10 @@ def known():
     return WordVectorModel(card, model.folder, HearsNot())
 
 
+def masked():
+    return mask_pair(annotate(*PAIR), OANER)
+
+
 def explained(model, method, target=None):
     return explain(model, model.tokenize(annotate(*PAIR)), method, target)
 
@@ -77,10 +85,51 @@ def test_a_word_is_shaded_by_how_far_it_moves_the_verdict_and_occlusion_says_wha
     found = explained(Classifier("m", ["refutes", "supports", "neutral"], function), "occlusion")
     html, is_flat = markup.shaded_pair(found), not deepest
     assert max(int(each, 16) for each in re.findall(r"--shade: #\w{6}(\w\w)", html)) == deepest
-    assert ("No single word" in html, "No single word" in wording.answer({"m": found})) == (is_flat, is_flat)
+    assert ("No single word" in html, "No single word" in wording.answer({"m": found}, masked())) == (
+        is_flat,
+        is_flat,
+    )
     gains = {token["text"]: token["gains"] for token in found.record()["tokens"] if token["gains"]}
     assert (gains, found.top()) == (({}, []) if is_flat else ({"not": "neutral"}, ["not"]))
-    assert ("“neutral” gains most" in wording.without_top_word(found)) != is_flat
+    assert ("“neutral” gains most" in wording.without_top_word(found, masked())) != is_flat
+
+
+@pytest.mark.parametrize(
+    ("heard", "said", "deleted"),
+    [
+        (
+            {"not": 0.3, "Lagos": 0.1},
+            "The name “Lagos” counts toward “refutes” for m, and no name counts",
+            "Lagos",
+        ),
+        ({"not": 0.3, "2019": 0.1}, "“not” counts most toward “refutes” for m, and “not” counts", "not"),
+        ({"not": 0.2, "win": 0.1, "held": 0.1, "Lagos": 0.05}, "“not” counts most", "not"),
+    ],
+)
+def test_a_name_among_the_top_words_leads_the_answer(heard, said, deleted):
+    def hearing(weights):
+        def function(pairs):
+            shares = [0.5 + sum(w for word, w in weights.items() if word in text) for _, text in pairs]
+            return [[share, 1 - share] for share in shares]
+
+        return explained(Classifier("m", ["refutes", "supports"], function), "occlusion")
+
+    first = hearing(heard)
+    assert wording.answer({"m": first, "other": hearing({"not": 0.3})}, masked()).startswith(said)
+    assert wording.without_top_word(first, masked()).startswith(f"Without “{deleted}”")
+
+
+def test_shades_for_a_label_that_is_not_the_verdict_are_said_to_be(known):
+    assert wording.other_label_note(explained(known, "occlusion")) == ""
+    assert "“supports”, which it gives 12%" in wording.other_label_note(
+        explained(known, "occlusion", "supports")
+    )
+
+
+@pytest.mark.parametrize("name", ["faithfulness", "encoder-faithfulness"])
+def test_the_advice_to_believe_occlusion_holds_for_the_shipped_figures(name):
+    for figures in read_figures(name)["models"].values():
+        assert max(METHODS, key=figures["falls"].get) == "occlusion"
 
 
 @pytest.mark.parametrize(
@@ -103,7 +152,7 @@ def test_deleting_the_top_token_beats_random_deletion(known):
     }
     assert falls["occlusion"] == pytest.approx(0.7616, abs=1e-3)
     assert falls["random"] < 0.5
-    assert faithfulness.rank_agreement(found)["integrated-gradients", "occlusion"] == pytest.approx(1)
+    assert rank_agreement(found)["integrated-gradients", "occlusion"] == pytest.approx(1)
 
 
 def test_importance_is_shared_out_by_kind(known):

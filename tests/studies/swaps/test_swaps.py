@@ -166,14 +166,14 @@ def test_a_typed_name_has_the_type_that_the_user_gave_it(name):
 def test_the_faults_are_listed_and_a_rejected_one_leaves_the_rate():
     model = supporting("odd", lambda claim, _: "Okafor" in claim or " 2 " not in claim)
     found = swap_test.flip_rates(races(), [model], "person", ["Wei Zhang"], Work())
-    (flip,) = found.faults("both")
+    (flip,) = found.faults("both").index
     assert len(found.faults("claim")) == 9
     assert swap_text.record(found)["flips"][0]["evidence"] == "Wei Zhang has 2 wins."
     assert "1 more was skipped, since the name may not be that of a person" in swap_text.coverage_sentence(
         found.swapped
     )
     assert found.rates[0][2:4] == (10, 0.1)
-    rest = found.without([flip.id, "of another test"])
+    rest = found.without([found.swapped.ids[flip], "of another test"])
     assert rest.rates[0][2:4] == (9, 0) and rest.rates[1] == found.rates[1]
     assert "leave out 1 swap " in swap_text.rejection_note(rest)
 

@@ -5,7 +5,7 @@ import streamlit as st
 from delex.display.text import plain
 from delex.guides.results.tabs import masking_gain
 from delex.shipped.wording import names_followed
-from delex.studies.swaps.tabs import shipped
+from delex.studies.swaps.tab import side_by_side
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
 from delex.ui.state import controls
 from delex.ui.widgets import heading
@@ -20,7 +20,7 @@ def does_an_encoder_follow() -> None:
     answer, details = names_followed()
     with heading.result():
         heading.answer(answer)
-        shipped.side_by_side({PAPER_MODELS[0]: "DA", ENCODER_MODELS[0]: "Encoder"})
+        side_by_side({PAPER_MODELS[0]: "DA", ENCODER_MODELS[0]: "Encoder"})
     st.write(
         f"{plain(details)} The encoder had help: its training included pairs with another name in the claim alone, and "
         "DA's did not."

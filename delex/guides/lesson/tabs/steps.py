@@ -143,7 +143,7 @@ def what_it_fixes() -> None:
                 st.markdown(f"###### {plain(title)}", anchors=False)
                 st.html(markup.masked_pair(masked[model.policy.name], masked[OANER.name]))
                 st.markdown(plain(swap_text.flips_sentence(rows)))
-                draw(swap_charts.swapped_names(rows, model.labels, _RIGHT))
+                draw(swap_charts.swapped_names(rows, _RIGHT))
         st.caption(swap_text.MARKS)
     _link(
         "swaps",

@@ -1,15 +1,19 @@
-"""The tabs that assess resources on the current corpus. Each adds its own controls to the page's `toolbar`."""
+"""The tabs that use the resources and settings of the current corpus. Each adds its own controls to the page's `toolbar`."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from delex.display.text import plain
-from delex.studies.impact import charts, wording
-from delex.studies.impact import tables as impact_tables
+from delex.corpora.pairs import Pair
+from delex.display.text import counted, plain
+from delex.errors import DelexError
+from delex.language.bulk import Work
+from delex.language.wordnet.relations import LANGUAGES
+from delex.masking.policy import LEX
+from delex.studies.impact import charts, edits, wording
+from delex.studies.impact.content import contents
 from delex.studies.impact.tabs.settings import ImpactSettings, choose_resource
-from delex.studies.impact.wording import resource_title
 from delex.ui.state import controls
-from delex.ui.widgets import conditions, heading, pair_list, tables
+from delex.ui.widgets import conditions, heading, pair_input, pair_list, tables
 from delex.ui.widgets.drawing import draw
 from delex.vocabulary import masking_title
 
@@ -31,31 +35,32 @@ def ranking(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
     with st.container():
         task, assessed = choice.task, {masking: choice.assessed(masking) for masking in ("lex", *after)}
     heading.answer(wording.ranking_answer(assessed["lex"], task.positive))
-    st.caption(plain(wording.ranking_details(assessed["lex"], task.positive)))
     left, right = heading.result().columns(2, border=True)
-    st.caption(plain(wording.meanings(resource.name for resource in choice.resources)))
     with left:
-        st.markdown("How well does each resource separate the labels?")
-        draw(charts.rid_bars(assessed))
+        st.markdown(plain(wording.rid_key(task.positive)))
+        draw(charts.rid_by_masking(assessed))
+        st.caption(plain(wording.ranking_details(assessed["lex"], task.positive)))
     with right:
-        st.markdown("Does a resource that separates them better also give a better classifier?")
-        draw(charts.rid_against_score(assessed["lex"], task.measure))
-        st.caption(
-            "We give each resource to two simple classifiers that count matched words, so it has two marks. If the "
-            "marks rise to the right, the answer is yes."
+        st.markdown(
+            "Each point is a resource. If the points rise to the right, a higher RID makes a better classifier."
         )
-    for masking, found in assessed.items():
+        draw(charts.rid_against_score(assessed["lex"], task.measure))
+    st.caption(plain(wording.meanings(resource.name for resource in choice.resources)))
+    for masking, record in assessed.items():
         if after:
             st.subheader(plain(masking_title(masking)), anchor=False)
         tables.show(
-            impact_tables.titled(impact_tables.table(found, task.measure)),
+            wording.titled(wording.table(record, task.measure)),
             f"{masking_title(masking)} text of {task.title}. For the RID, matches are divided by "
             f"{wording.NORMALIZATIONS[choice.normalization]}, and multiplied by 10,000",
         )
     conditions.explain_method(
         wording.rid_method(choice.normalization),
         wording.CLASSIFIER_METHOD,
-        *(f"{masking_title(masking)}: {wording.correlations(found)}" for masking, found in assessed.items()),
+        *(
+            f"{masking_title(masking)}: {wording.correlations(record)}"
+            for masking, record in assessed.items()
+        ),
     )
 
 
@@ -67,23 +72,20 @@ def word_pairs(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
     heading.answer(wording.word_pairs_answer(resource.name, parts, positive))
     if not parts:
         return
-    title = (
-        f"The matches of “{resource_title(resource.name)}” that count most, in {choice.opened.corpus.title}"
+    title = f"The matches of “{wording.resource_title(resource.name)}” that count most, in {choice.opened.corpus.title}"
+    table, words = (
+        wording.contributions_table(parts, positive),
+        [f"{each.evidence} {each.claim}" for each in parts],
     )
-    table = impact_tables.contributions_table(parts, positive)
-    by_words = {f"{each.evidence} {each.claim}": each for each in parts}
-    words = [f"{each.evidence} {each.claim}" for each in parts]
     picking = controls.on_select(
         title, lambda picked: controls.put("corpus.words", *(words[row] for row in picked["rows"]))
     )
-    st.caption(
-        "Below the table are the pairs that have the first row's match. Tick another row to read its pairs."
-    )
+    st.caption(plain(f"{wording.rid_key(positive)} Tick a row to read its pairs below."))
     heading.result().dataframe(
         table, hide_index=True, height=250, selection_mode="single-row", alt=title, **picking
     )
     tables.footer(table, title)
-    part = by_words[controls.chosen("corpus.words", words, words[0])]
+    part = parts[words.index(controls.chosen("corpus.words", words, words[0]))]
     st.subheader(
         plain(f"Pairs with “{part.evidence}” in the evidence and “{part.claim}” in the claim"), anchor=False
     )
@@ -95,3 +97,56 @@ def word_pairs(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
         "Each pair of words adds its own part to the RID, and all the parts sum to it. The table has at most the "
         f"{_MOST_LISTED} parts that are furthest from zero. A part that rests on a few pairs may well be chance.",
     )
+
+
+def one_pair(choice: ImpactSettings, toolbar: DeltaGenerator) -> None:
+    """Draw the matches and the edits that turn the evidence into the claim."""
+    with toolbar:
+        resource = choose_resource(choice)
+    typed = pair_input.typed_pair()
+    if choice.language != "en":
+        st.caption(
+            f"The pair is read as {LANGUAGES[choice.language]}. You can change that under “Resources and settings”."
+        )
+    (pair,) = contents([Pair(typed.claim.text, typed.evidence.text)], choice.language, LEX, Work())
+    if not (pair.claim and pair.evidence):
+        st.info(
+            "The claim or the evidence has only small words such as “the” and “of”, which are never matched. "
+            "Add a noun or a verb."
+        )
+        return
+    links = resource.links(pair)
+    heading.answer(wording.pair_answer(resource.name, pair, links))
+    costs, fitted = _costs(choice, resource.name)
+    left, right = heading.result().columns(2, border=True)
+    with left:
+        st.subheader("The matched words", anchor=False)
+        draw(charts.alignments(pair, links))
+        st.caption(
+            "A solid line joins two words that match, and a dashed line two opposites. Small words such as “the” are "
+            "left out."
+        )
+        if hidden := charts.words_left_out(pair):
+            st.caption(f"There is no room to draw {counted(hidden, 'more word')}.")
+    with right:
+        script = edits.script(pair, links, costs)
+        st.subheader("From the evidence to the claim", anchor=False)
+        st.markdown(
+            f"These steps turn the evidence into the claim, at a cost of {sum(edit.cost for edit in script):g}. The "
+            "lower the cost, the more of the claim is already in the evidence."
+        )
+        title = f"The steps with the resource “{wording.resource_title(resource.name)}”. {fitted}"
+        tables.show(wording.script_table(script), title)
+    conditions.explain_method(wording.meanings([resource.name]), wording.SCRIPT_METHOD)
+
+
+def _costs(choice: ImpactSettings, resource: str) -> tuple[edits.Costs, str]:
+    """The costs of edits, with a sentence on where they come from."""
+    try:
+        (row,) = (row for row in choice.assessed()["rows"] if row["resource"] == resource)
+    except DelexError:
+        return (
+            edits.Costs(),
+            "These are the default costs, since this corpus has too few labels to learn them from",
+        )
+    return edits.Costs(**row["costs"]), f"The costs were learnt from {choice.opened.corpus.title}"

@@ -8,7 +8,6 @@ from delex.corpora.loading import find_split, how_to_get
 from delex.display.text import plain
 from delex.shipped.figures import read_figures
 from delex.studies.impact import charts, wording
-from delex.studies.impact import tables as impact_tables
 from delex.studies.impact.published import EXPERIMENTS, RTE5, repeat_experiment
 from delex.ui import waiting
 from delex.ui.state import visit
@@ -28,21 +27,21 @@ def show() -> None:
     figures = read_figures("impact") | extras.get("rte5", {})
     heading.answer(wording.published_answer(figures))
     st.caption(
-        "The labels of these corpora say whether a claim follows from its evidence (“yes”, or “entailment”). We did not "
-        "use their programs, so our figures differ from theirs. Compare the order of the resources."
+        f"The {wording.RID} is how many more words a resource matches where the claim follows from its evidence. We "
+        "did not use their programs, so compare the order of the resources, and not the figures."
     )
-    for (title, found), column in zip(
+    for (title, record), column in zip(
         figures.items(), heading.result().columns(len(figures), border=True), strict=True
     ):
         with column:
             st.markdown(plain(title))
-            draw(charts.rid_beside_paper(title, found))
-    for title, found in figures.items():
+            draw(charts.rid_beside_paper(title, record))
+    for title, record in figures.items():
         st.subheader(title, anchor=False)
         conditions.warn(list(filter(None, [EXPERIMENTS[title].caveat])))
         tables.show(
-            impact_tables.titled(impact_tables.beside_paper(title, found)),
-            f"Our figures beside Table 2 of {IMPACT_PAPER}. Ours are from {found['title']}",
+            wording.titled(wording.beside_paper(title, record)),
+            f"Our figures beside Table 2 of {IMPACT_PAPER}. Ours are from {record['title']}",
         )
     if missing := [name for name in _RTE5_SPLITS if not find_split(name)]:
         st.caption(plain(f"They also used a corpus that we cannot include. {how_to_get(missing[0])}"))
@@ -54,13 +53,16 @@ def show() -> None:
         st.rerun()
     st.subheader("What percentage of a claim's words does its evidence have?", anchor=False)
     tables.show(
-        impact_tables.overlap_table(figures),
+        wording.overlap_table(figures),
         "The percentage of a claim's words that are also in its evidence, leaving out small words such as “the”. The "
         f"published figures are those that {IMPACT_PAPER} quote from Bentivogli et al. (2009)",
     )
     conditions.explain_method(
-        wording.meanings(row["resource"] for found in figures.values() for row in found["rows"]),
+        wording.meanings(row["resource"] for record in figures.values() for row in record["rows"]),
         wording.rid_method("product"),
         wording.CLASSIFIER_METHOD,
-        *(f"{title}: {wording.correlations_beside_paper(title, found)}" for title, found in figures.items()),
+        *(
+            f"{title}: {wording.correlations(record)} {IMPACT_PAPER} report {EXPERIMENTS[title].pearson} for all the resources."
+            for title, record in figures.items()
+        ),
     )
