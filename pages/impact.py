@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from delex.studies.impact.tabs import corpus, published, settings
+from delex.studies.impact import tab as impact
 from delex.ui.state import controls
 from delex.ui.widgets import current_corpus, heading
 
 _OF_CORPUS = {
-    "This corpus": corpus.ranking,
-    "Word pairs": corpus.word_pairs,
-    "One pair": corpus.one_pair,
+    "This corpus": impact.ranking,
+    "Word pairs": impact.word_pairs,
+    "One pair": impact.one_pair,
 }
 
 heading.show(
@@ -19,13 +19,13 @@ heading.show(
     "resource impact differential. Zero means no gap, and a RID is best read beside those of the other resources.",
     *("pair", "label", "resource", "RID", "masking", "interval", "impact paper"),
 )
-view, tab = controls.tabs([*_OF_CORPUS, "Published"], "impact", {"Published": published.TITLE})
+view, tab = controls.tabs([*_OF_CORPUS, "Published"], "impact", {"Published": impact.PUBLISHED})
 with tab:
     if view == "Published":
-        published.show()
+        impact.beside_paper()
         st.stop()
     opened = current_corpus.current()
     toolbar = st.container(horizontal=True, vertical_alignment="bottom")
     with toolbar.popover("Resources and settings", icon=":material/tune:"):
-        choice = settings.choose(opened)
+        choice = impact.choose_settings(opened)
     _OF_CORPUS[view](choice, toolbar)

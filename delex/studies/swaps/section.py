@@ -44,7 +44,9 @@ def section(subject: Subject) -> Section:
         Table("swaps", title, table),
         *_flips(tests.values(), sample.title),
     ]
-    if drawn := {f"{type_}: {rate.model}": rate for type_, rate in rates[::2] if rate.swaps}:
+    if drawn := {
+        f"{type_}: {rate.model}": rate for type_, rate in rates if rate.sides == "both" and rate.swaps
+    }:
         blocks.insert(0, Figure("swaps", title, charts.flip_rates(drawn)))
 
     notes = [f"Names were swapped in {rows}. {wording.METHOD.format(kind=_KINDS)}"]

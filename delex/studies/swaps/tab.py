@@ -159,7 +159,7 @@ def across_corpus() -> None:
         )
         result = wording.result(test)
         heading.answer(result.answer)
-        if drawn := {rate.model: rate for rate in test.rates[::2] if rate.swaps}:
+        if drawn := {rate.model: rate for rate in test.rates if rate.sides == "both" and rate.swaps}:
             draw(charts.flip_rates(drawn))
         st.markdown(
             plain(" ".join([wording.INTRODUCTION, *map(wording.difference_sentence, test.differences)]))

@@ -123,8 +123,9 @@ def difference_sentence(compared: RateDifference) -> str:
 def conclusions(test: SwapTest) -> list[str]:
     """Paragraphs on what the swaps on both sides showed, and then on those in the claim alone."""
     kind, rightly, unmeasured = test.swapped.type, [], []
-    both = [excess_sentence(rate, kind) for rate in test.rates[::2] if rate.swaps]
-    for outcomes, rate in zip(test.answered, test.rates[1::2], strict=True):
+    both = [excess_sentence(rate, kind) for rate in test.rates if rate.sides == "both" and rate.swaps]
+    in_claim = [rate for rate in test.rates if rate.sides == "claim"]
+    for outcomes, rate in zip(test.answered, in_claim, strict=True):
         if Meaning.SUPPORTS not in map(meaning_of, outcomes.model.labels):
             continue
         if rate.share:
