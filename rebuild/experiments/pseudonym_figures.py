@@ -15,8 +15,7 @@ from delex.scoring.evaluation import Evaluation, evaluate
 from delex.shipped.recipes import RECIPES
 from delex.statistics import paired_difference
 from rebuild.experiments import pseudonym_study as study
-from rebuild.experiments.runs import corpus_named, stored_evaluations
-from rebuild.experiments.samples import sample_by_group
+from rebuild.experiments.runs import corpus_named, sample_by_group, stored_evaluations
 
 _CORPORA = study.FEVER, study.SYMMETRIC
 _ByMasking = dict[str, Evaluation]  # all on the same rows

@@ -26,8 +26,7 @@ from delex.studies.swaps.swap_test import SwappedCorpus, SwapTest, swapped_corpu
 from delex.training.configuration import training_for
 from delex.training.remedies import REMEDIES, REWEIGHT, SWAPS
 from delex.training.trainer import is_made_by, train
-from rebuild.experiments.runs import corpus_named
-from rebuild.experiments.samples import sample_by_group
+from rebuild.experiments.runs import corpus_named, sample_by_group
 from rebuild.experiments.seeds import mean_over_seeds
 
 ROWS, DEV_ROWS, SWAPPED_ROWS, SEEDS = 20_000, 2000, 4000, 3

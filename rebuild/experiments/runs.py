@@ -13,7 +13,7 @@ from delex import paths
 from delex.corpora.corpus import Corpus
 from delex.corpora.label_alignment import Decisions, align
 from delex.corpora.loading import find_split, load_corpus
-from delex.corpora.splits import training_rows
+from delex.corpora.splits import groups_of, training_rows
 from delex.edits.interface import Perturbation
 from delex.edits.name_swaps import TrainingSwaps
 from delex.errors import DelexError
@@ -32,7 +32,6 @@ from delex.training.trainer import train, training_counts
 from rebuild.experiments.encodings import cached_encodings
 from rebuild.experiments.negations import Negations
 from rebuild.experiments.plain_pairs import plain_pairs
-from rebuild.experiments.samples import balanced, sample_by_group
 from rebuild.experiments.settings import (
     OPTIONAL_TESTS,
     PLAIN_PAIRS,
@@ -48,6 +47,7 @@ from rebuild.experiments.staleness import masker_digest
 
 _CARD_ROWS = 300  # of FEVER dev, for an adapter's card. Its one pass leaves no epoch to choose.
 _MASKS = "masks"  # beside a recipe's predictions, the digest of what the masker did when they were made
+_SAMPLED_GROUPS = 100
 
 logger = logging.getLogger(__name__)
 
@@ -191,3 +191,30 @@ def _stored(recipe: Recipe) -> dict[str, NDArray[np.uint8]]:
 
 def _key(name: str, corpus: Corpus) -> str:
     return f"{name.replace(':', '-')}-{corpus.checksum[:12]}"
+
+
+def balanced(corpus: Corpus, per_label: int) -> Corpus:
+    """Return a sample with at most `per_label` rows of each label. A larger sample holds a smaller one.
+
+    It draws by place, since it gives the shipped encoders their training rows.
+    """
+    order = np.random.default_rng(0).permutation(len(corpus))
+    labels = np.array([str(pair.label) for pair in corpus.pairs])[order]
+    chosen = np.concatenate([order[labels == label][:per_label] for label in corpus.labels])
+    return corpus.part(np.sort(chosen), f"{corpus.name}, {per_label:,} rows of each label")
+
+
+def sample_by_group(corpus: Corpus, size: int) -> Corpus:
+    """A sample of one of the catalogue's test sets that keeps groups together, for the shipped predictions.
+
+    At most `size` rows, as whole groups drawn with a seed. Groups so large that fewer than a hundred
+    would fit, such as FNC-1's stories, are first thinned alike.
+    """
+    if size >= len(corpus):
+        return corpus
+    random, groups = np.random.default_rng(0), groups_of(corpus.pairs)
+    rate = size * (groups.max() + 1) / (min(_SAMPLED_GROUPS, groups.max() + 1) * len(corpus))
+    thinned = np.flatnonzero(random.random(len(corpus)) < rate)
+    ranks = random.permutation(groups.max() + 1)[groups[thinned]]
+    is_kept = np.bincount(ranks).cumsum()[ranks] <= size
+    return corpus.part(thinned[is_kept], f"{corpus.name}, sample by group")

@@ -7,7 +7,7 @@ from delex.corpora.corpus import Corpus, Row
 from delex.corpora.pairs import Pair
 from delex.guides.compare.comparison import compares_numbers
 from rebuild.experiments.plain_pairs import plain_pairs
-from rebuild.experiments.samples import sample_by_group
+from rebuild.experiments.runs import sample_by_group
 
 
 @pytest.mark.parametrize(("groups", "size", "drawn"), [(1000, 4, {4}), (110, 200, None)])
