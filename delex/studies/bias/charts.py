@@ -36,7 +36,7 @@ def sources_chart(leaks: Leaks) -> Chart:
     percent = _percent(value="balanced accuracy")
     frame = pd.DataFrame(rows).drop(columns="p")
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["source", "finding", *percent])
-    title = "Balanced accuracy from this alone (dashed: guessing)"
+    title = "Balanced accuracy (dashed: guessing)"
     bars = base.mark_bar(cornerRadiusEnd=3).encode(
         x=_share_axis("value", title), color=charts.colours("finding", {_LEAKS: FOR, _NO_LEAK: NEUTRAL})
     )

@@ -1,7 +1,6 @@
 """The report's section on one model's errors, or on the pairs that a second model fixed or broke."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +15,7 @@ from delex.studies.errors.model_errors import LabelUse, ModelErrors
 from delex.studies.errors.paired_predictions import PairedPredictions, Slice, by_outcome
 from delex.studies.subject import Subject
 
+_TITLE = "Fixed and broken cases"
 _SHOWN = 5  # cases of each kind
 _DIAGNOSED, _SLOW_DIAGNOSED = 400, 100  # cases; each costs a model some six passes
 _SEED = 0  # of the random order of a finder's `changes`
@@ -30,22 +30,19 @@ def _of_two_models(subject: Subject) -> Section:
     finder = CauseFinder(subject.board, subject.models, subject.during("Finding causes"))
     changed, sizes = list(finder.changes), outcome_sizes(subject.board)
     findings, record = [outcomes_finding(subject.board)], {"outcomes": sizes, "seed": _SEED}
-    section = Section("Fixed and broken cases", findings, record=record)
     if not changed:
-        return section
+        return Section(_TITLE, findings, record=record)
     if finder.obstacle:
-        return replace(
-            section, blocks=[*_cards(finder, changed), cases_table(finder)], left_out=[finder.obstacle]
-        )
+        cases: list[PairCards | Table] = [*_cards(finder, changed), cases_table(finder)]
+        return Section(_TITLE, findings, blocks=cases, left_out=[finder.obstacle], record=record)
 
     sample = changed[: _SLOW_DIAGNOSED if finder.is_slow else _DIAGNOSED]
     finder.work_out(sample)
     counts = finder.counts_by_change(sample)
     for change, total, name in zip(CHANGES, (sizes["broke"], sizes["fixed"]), subject.names, strict=True):
         if counts[change]:
-            findings.append(
-                causes.causes_sentence(counts[change], change, total, "" if finder.is_masking else name)
-            )
+            right = "" if finder.is_masking else name
+            findings.append(causes.causes_sentence(counts[change], change, total, right))
     about = f"The causes of {len(sample):,} of the {counted(len(changed), 'fixed or broken pair')}. {subject.corpus.title}"
     figure = Figure(
         "causes", about, causes.chart(counts, causes.short_names(finder)), causes.counts_table(counts)
@@ -55,9 +52,7 @@ def _of_two_models(subject: Subject) -> Section:
         "harmless edits, and where the difference survived those we searched for a minimal set of names, numbers or words whose masking decides the verdict"
     )
     blocks: list[PairCards | Table | Figure] = [figure, *_cards(finder, sample), cases_table(finder)]
-    return Section(
-        section.title, findings, causes.METHOD, blocks, [method], record=record | {"causes": counts}
-    )
+    return Section(_TITLE, findings, causes.METHOD, blocks, [method], record=record | {"causes": counts})
 
 
 def _cards(finder: CauseFinder, rows: Sequence[int]) -> Iterator[PairCards]:
@@ -68,10 +63,8 @@ def _cards(finder: CauseFinder, rows: Sequence[int]) -> Iterator[PairCards]:
     for change in CHANGES:
         if shown := [row for row in rows if finder.changes[row] == change][:_SHOWN]:
             total = counted(list(finder.changes.values()).count(change), "pair")
-            yield PairCards(
-                f"{change.capitalize()}: a random {len(shown)} of {total}",
-                [PairCard(card(row)) for row in shown],
-            )
+            cards = [PairCard(card(row)) for row in shown]
+            yield PairCards(f"{change.capitalize()}: a random {len(cards)} of {total}", cards)
 
 
 def _of_one_model(subject: Subject) -> Section:

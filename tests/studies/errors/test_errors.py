@@ -13,12 +13,14 @@ from delex.corpora.loading import load_corpus
 from delex.corpora.pairs import Pair
 from delex.language.bulk import Work
 from delex.nli.loading import load_models
+from delex.report.audit import audit
 from delex.scoring.evaluation import score_models
 from delex.studies.errors import pins
 from delex.studies.errors.casebook import Casebook
 from delex.studies.errors.display.confusions import table6, table7
 from delex.studies.errors.display.sentences import outcomes_sentence, shortcut_sentences
 from delex.studies.errors.paired_predictions import PairedPredictions, Slice, by_outcome
+from delex.studies.errors.section import section
 from delex.studies.errors.shortcut_errors import shortcut_errors
 from delex.terms.counts import count_terms
 from delex.terms.extraction import index_terms
@@ -189,6 +191,16 @@ def test_saved_cases_of_format_1_open_whole_and_merge_without_loss(write):
     ):
         with pytest.raises(DelexError, match=cause):
             pins.read_saved(Source(write("cases.json", text)))
+
+
+def test_a_report_on_two_files_shows_their_cases_without_causes(write):
+    corpus = load_corpus(write("test.csv", TEST))
+    models = load_models([write("first.csv", FIRST), write("second.csv", SECOND)], corpus)
+    (made,) = audit(corpus, models, Work(), sections=[section]).sections
+    broken, fixed, table = made.blocks
+    assert (broken.heading, fixed.heading) == ("Broken: a random 1 of 1 pair", "Fixed: a random 2 of 2 pairs")
+    assert "The soup is hot." in broken.cards[0].html and "is a file of predictions" in made.left_out[0]
+    assert table.frame["id"].tolist() == ["a", "b", "d"]
 
 
 def test_tables_take_bias_from_train_and_errors_from_test(delex, write, tmp_path):

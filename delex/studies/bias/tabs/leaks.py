@@ -23,10 +23,12 @@ def show(counted: CountsSource) -> None:
     if len(scores := bias_tables.sources_table(leaks)):
         with heading.result():
             draw(sources_chart(leaks))
-            tables.footer(scores, f"How well each part of a row alone tells the label, in {leaks.title}")
     if bias_tables.leak_terms(leaks):
         _terms(leaks, counted)
     conditions.warn(wording.leaks_notes(leaks))
+    if len(scores):
+        with st.expander("The scores as a table"):
+            tables.show(scores, f"How well each part of a row alone tells the label, in {leaks.title}")
     conditions.explain_method(wording.LEAKS_METHOD, wording.SHORTCUT_METHOD, *wording.lean_method(MIN_CLAIMS))
 
 

@@ -125,7 +125,7 @@ def _draw_causes(finder: CauseFinder, rows: Sequence[int]) -> None:
 
     chart = causes.chart(finder.counts_by_change(rows), causes.short_names(finder), chosen)
     st.altair_chart(chart, width="stretch", **controls.on_select(f"causes {chosen}", pick))
-    st.caption("Masking is not blamed for the pale bars. Click a bar to list its pairs.")
+    st.caption("Masking is not blamed for the faint bars. Click a bar to list its pairs.")
 
 
 def _choose_cases(
