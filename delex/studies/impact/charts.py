@@ -13,7 +13,7 @@ from delex.display.text import shortened
 from delex.studies.impact.content import Content
 from delex.studies.impact.published import EXPERIMENTS
 from delex.studies.impact.resources import PAPER_RESOURCES, WordLink
-from delex.studies.impact.wording import RID, has_interval, resource_title
+from delex.studies.impact.wording import has_interval, resource_title
 from delex.vocabulary import IMPACT_PAPER, MASKING_TITLES
 
 _MOST_WORDS = 30
@@ -23,7 +23,7 @@ _FIELDS = {"rid": "RID", "low": "interval from", "high": "interval to", "p": "p-
 def rid_by_masking(records: Mapping[str, dict[str, Any]]) -> Chart:
     """Each resource's RID with its interval, from a `record` for each masking."""
     rows = {MASKING_TITLES[masking]: record["rows"] for masking, record in records.items()}
-    bars = _rid_bars(rows, [MASKINGS[masking] for masking in records], f"{RID}, with 95% interval")
+    bars = _rid_bars(rows, [MASKINGS[masking] for masking in records], "RID (line: 95% interval)")
     return charts.titled(bars, "Each resource's RID")
 
 
@@ -74,7 +74,7 @@ def rid_against_score(record: dict[str, Any], measure: str) -> Chart:
         for row in record["rows"]
     )
     base = alt.Chart(frame).encode(
-        x=alt.X("RID:Q", title="The resource's RID", scale=alt.Scale(padding=50)),
+        x=alt.X("RID:Q", title="The resource's RID", scale=alt.Scale(padding=50), axis=alt.Axis(tickCount=4)),
         y=alt.Y(
             "score:Q",
             title=["Score of a classifier", f"that uses it ({measure})"],
@@ -93,7 +93,7 @@ def rid_against_score(record: dict[str, Any], measure: str) -> Chart:
         .encode(text="resource")
     )
     points = base.mark_circle(size=90, color=FOR, opacity=1)
-    return charts.titled((points + names).properties(height=230), "RID against score")
+    return charts.titled((points + names).properties(height=320), "RID against score")
 
 
 def alignments(pair: Content, links: Sequence[WordLink]) -> Chart:

@@ -64,7 +64,7 @@ def tokens(models: Sequence[NLIModel]) -> None:
             if said := wording.without_top_word(scores, masked):
                 st.caption(plain(said))
             if scores.method != "attention" and not scores.is_flat:
-                st.html(markup.signed_legend([scores.target]))
+                st.html(f'<div class="dx-small">{markup.signed_legend([scores.target])}</div>')
             if not scores.has_converged:
                 st.warning(
                     f"These scores are only rough: they should add up to the change in probability, and miss it by {100 * abs(scores.error):.0f} points."

@@ -64,8 +64,9 @@ def without_top_word(scores: Importance, masked: MaskedPair) -> str:
     if not (scores.gaining and (ranked := _names(scores, masked, _TOP) or scores.ranked())):
         return ""
     before, place = scores.prediction.probabilities[scores.target], ranked[0]
+    side = "claim" if place < len(scores.read.words[0]) else "evidence"
     return (
-        f"Without {_quoted(scores, place)}, “{scores.target}” falls from {before:.0%} to "
+        f"Without {_quoted(scores, place)} in the {side}, “{scores.target}” falls from {before:.0%} to "
         f"{before - scores.scores[place]:z.0%}, and “{scores.gaining[place]}” gains most."
     )
 
