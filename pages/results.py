@@ -27,9 +27,8 @@ views = [
     "Other remedies",
     "Score a corpus",
 ]
-view, tab = controls.tabs(
-    views, "view", {"What masking costs": "What it buys and costs", "Gain from masking": "Every corpus"}
-)
+titles = {"What masking costs": "What it buys and costs", "Gain from masking": "Every corpus"}
+view, tab = controls.tabs(views, "view", titles)
 helps, costs, beside_paper, gains, remedies, scoring = (view == each for each in views)
 
 with tab, heading.result():

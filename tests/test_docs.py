@@ -79,7 +79,7 @@ def test_every_flag_that_the_manual_names_belongs_to_a_command():
     )
     named = set(re.findall(r"(?<![\w-])--[a-z][a-z-]*(?![\w.-])", quoted))
     assert "--min-claims" in named
-    assert named - flags_of(get_command(cli.app)) == {"--help", "--faults"}  # the last is a benchmark's
+    assert named - flags_of(get_command(cli.app)) == {"--help"}
 
 
 @pytest.mark.parametrize("block", blocks("python"), ids=lambda block: block[14:40])

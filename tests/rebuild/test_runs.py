@@ -25,7 +25,7 @@ def tiny(monkeypatch, tmp_path, no_corpora):
 def test_a_resumed_run_keeps_the_test_scores_on_its_card(tiny, monkeypatch):
     recipe = RECIPES["da-mnli-lex-claim-only"]
     with monkeypatch.context() as stopped_early:
-        stopped_early.setattr(type(recipe), "tests", scored_on(recipe)[:1])
+        stopped_early.setattr(runs, "scored_on", lambda each: scored_on(each)[:1])
         runs.carry_out(recipe, False, Work())
     before = read_card(recipe.folder).scores
     runs.carry_out(recipe, False, Work())
@@ -44,7 +44,7 @@ def test_a_run_on_other_rows_than_the_shipped_ones_says_so(tiny, delex, monkeypa
 
 def test_under_other_masks_a_masked_model_is_scored_again_and_keeps_its_weights(tiny, monkeypatch):
     masked, unmasked = RECIPES["da-fnc-oaner"], RECIPES["da-fnc-lex"]
-    monkeypatch.setattr(type(masked), "tests", ("fnc1:test",))
+    monkeypatch.setattr(runs, "scored_on", lambda _: ("fnc1:test",))
     runs.carry_out(masked, False, Work())
     assert not runs.is_stale(masked)
     monkeypatch.setattr(runs, "masker_digest", lambda: b"another")
@@ -56,6 +56,6 @@ def test_under_other_masks_a_masked_model_is_scored_again_and_keeps_its_weights(
 
 def test_a_run_that_never_sees_its_test_set_still_gets_a_card(tiny, monkeypatch):
     recipe = RECIPES["da-mnli-lex-claim-only"]
-    monkeypatch.setattr(type(recipe), "tests", scored_on(recipe)[1:])
+    monkeypatch.setattr(runs, "scored_on", lambda each: scored_on(each)[1:])
     runs.carry_out(recipe, False, Work())
     assert read_card(recipe.folder).scores.keys() == {"dev"}

@@ -11,7 +11,7 @@ from delex.display import markup
 from delex.display.conditions import cut_notes
 from delex.display.text import plain
 from delex.errors import DelexError
-from delex.language.tokens import AnnotatedPair
+from delex.masking.masked import MaskedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.nli.attribution.importance import METHOD_TITLES, NOTICEABLE, Importance, explain
@@ -40,7 +40,7 @@ class _Task(NamedTuple):
 
 def tokens(models: Sequence[NLIModel]) -> None:
     """Draw the typed pair as each model read it, shaded by one method."""
-    pair, inputs = _typed(models)
+    masked, inputs = _typed(models)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = _method([each for each in _BY_TRUST if any(each in model.methods for model in models)], "by")
         targets = {} if method == "attention" else _targets(inputs)
@@ -48,7 +48,6 @@ def tokens(models: Sequence[NLIModel]) -> None:
         _Task(each, method if method in each.methods else "occlusion", targets.get(each)) for each in models
     ]
     explained = {task.model: scores for task, scores in _explained(inputs, tasks).items()}
-    masked = mask_pair(pair, OANER, corrections.in_force())
     heading.answer(wording.answer({model.name: explained[model] for model in models}, masked))
     for model, column in _columns(models).items():
         scores = explained[model]
@@ -168,10 +167,11 @@ def across_corpus(models: Sequence[NLIModel]) -> None:
     )
 
 
-def _typed(models: Sequence[NLIModel]) -> tuple[AnnotatedPair, Inputs]:
-    """Draw the pair's boxes, and return the pair, also as each model reads it."""
+def _typed(models: Sequence[NLIModel]) -> tuple[MaskedPair, Inputs]:
+    """Draw the pair's boxes, and return the pair under OA-NER and as each model reads it."""
     pair, fixes = pair_input.typed_pair(model.policy for model in models), corrections.in_force()
-    return pair, {model: model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models}
+    inputs = {model: model.tokenize(pair, mask_pair(pair, model.policy, fixes)) for model in models}
+    return mask_pair(pair, OANER, fixes), inputs
 
 
 def _method(offered: Sequence[Method], setting: str) -> Method:
