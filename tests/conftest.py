@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from delex import cli
 from delex.corpora.loading import find_split, load_corpus
 from delex.language.encoder.pretrained import base_folder
 from delex.language.pipeline import pipeline_folder
+from delex.language.tagger.network import TaggerNetwork
 from tests.chat_server import chat  # noqa: F401
 from tests.loopback import server  # noqa: F401
 from tests.tiny_networks import tiny_encoder  # noqa: F401
@@ -27,6 +29,18 @@ settings.register_profile(
 )
 settings.load_profile("delex")
 torch.set_num_threads(1)
+os.environ["OMP_NUM_THREADS"] = "1"  # also in the processes that tests start, since each worker has one core
+
+# Many tests read the teaching corpus with an empty cache, so the tagger's network runs once for each window of text.
+_logits = TaggerNetwork.logits
+_remembered_logits = lru_cache(20_000)(_logits)
+TaggerNetwork.logits = lambda network, ids: _remembered_logits(network, tuple(ids))
+
+
+@pytest.fixture
+def tagging_afresh(monkeypatch):
+    """Makes the tagger's network run for every window, also one that it has read before."""
+    monkeypatch.setattr(TaggerNetwork, "logits", _logits)
 
 
 @pytest.fixture(scope="session")

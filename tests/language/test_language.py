@@ -27,7 +27,7 @@ def test_the_tagger_reads_the_context_where_the_first_sense_would_not():
     assert supersense("She runs a small company.", "runs") != "motion"
 
 
-def test_threads_annotate_as_one_does():
+def test_threads_annotate_as_one_does(tagging_afresh):
     texts = [f"Zorblat{number} Quexley visited Oslo {number} times." for number in range(24)]
     with ThreadPoolExecutor(6) as threads:
         together = list(threads.map(lambda text: annotate_texts([text])[0], texts))
