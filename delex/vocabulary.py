@@ -115,7 +115,7 @@ GLOSSARY: dict[str, tuple[str, str]] = {
     ),
     "RID": (
         "RID",
-        "The Resource Impact Differential (RID) is how many more words a resource matches in the pairs of one label "
+        "The Resource Impact Differential (RID) measures how much more a resource matches in the pairs of one label "
         "than in the other pairs. A resource whose RID is near zero does not help to tell them apart.",
     ),
     "token": ("Token", "A token is one word, one punctuation mark or one tag."),

@@ -73,7 +73,7 @@ def test_what_a_setting_of_the_dial_buys_and_costs():
     before, after = PolicyEffects(90, []), PolicyEffects(70, [[0, 1], [2, 3, 4]])
     said = dial.setting_answer("it", before, after, fates(3, 2, 0))
     assert "removes 3 of the 5 leans" in said
-    assert "creates none, but makes 5 pairs with different labels read the same" in said
+    assert ", but makes 5 pairs with different labels read the same" in said
     assert said.startswith("A trade-off on it")
     assert dial.setting_answer("it", before, before, fates(3, 2, 0)).startswith("A gain")
     assert dial.setting_answer("it", before, before, fates(0, 2, 1)).startswith("A loss")

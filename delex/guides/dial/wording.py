@@ -130,9 +130,11 @@ def setting_answer(
     buys = (
         f"removes {removed or 'none'} of the {counted(leans, 'lean')}" if leans else "has no lean to remove"
     )
-    costs = f", but makes {identical:,} pairs with different labels read the same" if identical else ""
-    reading = _READINGS[removed > 0, created + identical > 0]
-    return f"{reading} on {corpus}: this setting {buys} and creates {created or 'none'}{costs}."
+    costs = [f"creates {counted(created, 'lean')}"] if created else []
+    costs += [f"makes {identical:,} pairs with different labels read the same"] if identical else []
+    reading = _READINGS[removed > 0, bool(costs)]
+    cost = f", but {joined(costs)}" if costs else " and creates none"
+    return f"{reading} on {corpus}: this setting {buys}{cost}."
 
 
 def trade_off_answer(table: pd.DataFrame) -> str:

@@ -106,7 +106,7 @@ def scores_by_step(table: pd.DataFrame, title: str) -> Chart:
     by_title = {MASKING_TITLES[masking]: MASKINGS[masking] for masking in ("lex", "oaner")}
     x = alt.X(
         "score:Q",
-        title="Score on FNC-1, after training on FEVER",
+        title="Score on FNC-1, after training on FEVER (dashed: a fixed answer)",
         axis=alt.Axis(tickCount=8),
         scale=alt.Scale(zero=False, nice=False, padding=12),
     )

@@ -323,7 +323,7 @@ def beside_paper() -> None:
     figures = read_figures("impact") | extras.get("rte5", {})
     heading.answer(wording.published_answer(figures))
     st.caption(
-        f"The {wording.RID} is how many more words a resource matches where the claim follows from its evidence. We "
+        f"The {wording.RID} measures how much more a resource matches where the claim follows from its evidence. We "
         "did not use their programs, so compare the order of the resources, and not the figures."
     )
     for (title, scored), column in zip(

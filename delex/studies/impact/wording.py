@@ -94,7 +94,7 @@ def rid_method(normalization: Normalization) -> str:
 def rid_key(positive: str) -> str:
     """The one sentence that says what a RID is, for the top of a tab that shows some."""
     return (
-        f"The {RID} is how many more words a resource matches in the “{positive}” pairs than in the others."
+        f"The {RID} measures how much more a resource matches in the “{positive}” pairs than in the others."
     )
 
 
