@@ -43,8 +43,8 @@ heading.answer(corpus_text.summary(chosen.corpus))
 understood, download = st.columns(2, border=True)
 with understood, heading.result():
     counts = {label or "unlabelled": count for label, count in chosen.corpus.label_counts.items()}
-    most, shown = max(counts.values()), list(counts.items())[:_MOST_BARS]
-    st.html(markup.bars((label, counted(n, "pair"), n / most, label_colour(label)) for label, n in shown))
+    total, shown = sum(counts.values()), list(counts.items())[:_MOST_BARS]
+    st.html(markup.bars((label, counted(n, "pair"), n / total, label_colour(label)) for label, n in shown))
     if len(counts) > _MOST_BARS:
         st.caption(f"The chart has the first {_MOST_BARS} of the {len(counts):,} labels.")
     st.markdown(plain(corpus_text.columns_sentence(chosen.corpus.columns)))

@@ -44,8 +44,8 @@ class Entry:
 TEACHING = "teaching"
 TEACHING_FILE = Path(__file__).with_name("teaching.tsv")
 TEACHING_CAUTION = (
-    "Eight pairs of the teaching corpus were chosen because masking fixes them for the encoder, so this corpus is no "
-    "fair test of masking."
+    "Eight pairs of the teaching corpus were chosen because only the masked encoder gets them right, so this "
+    "corpus is no fair test of masking."
 )
 
 _GITHUB = "https://raw.githubusercontent.com"

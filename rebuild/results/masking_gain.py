@@ -19,7 +19,7 @@ Figures = Mapping[str, Any]
 TITLE = "Scores on FNC-1 of models trained on FEVER, unmasked and with names masked"
 # Each step's row in the chart, and what it changes.
 _STEPS = {
-    PLAIN_DA: ("Plain DA, the paper's network", ""),
+    PLAIN_DA: ("Plain DA, rerun by us", ""),
     "our-training": ("+ our training", "our training"),
     "every-vector": ("+ a vector for unseen words", "a vector for unseen words"),
     "overlap": ("+ the overlap feature", "the overlap feature"),
@@ -100,7 +100,7 @@ def chart_points(figures: Figures) -> pd.DataFrame:
     theirs = published.SCORES["da", "fever", ACROSS]
     gain = signed((theirs["oaner"] - theirs["lex"]) / 100)
     rows: list[dict[str, object]] = [
-        {"step": "As published", "masking": MASKING_TITLES[masking], "score": score, "gain": gain}
+        {"step": "Plain DA, in the paper", "masking": MASKING_TITLES[masking], "score": score, "gain": gain}
         for masking, score in theirs.items()
     ]
     rows += [

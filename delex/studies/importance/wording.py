@@ -65,9 +65,12 @@ def without_top_word(scores: Importance, masked: MaskedPair) -> str:
         return ""
     before, place = scores.prediction.probabilities[scores.target], ranked[0]
     side = "claim" if place < len(scores.read.words[0]) else "evidence"
+    stronger = "".join(
+        f" {_quoted(scores, top)} matters more still." for top in scores.ranked()[:1] if top != place
+    )
     return (
         f"Without {_quoted(scores, place)} in the {side}, “{scores.target}” falls from {before:.0%} to "
-        f"{before - scores.scores[place]:z.0%}, and “{scores.gaining[place]}” gains most."
+        f"{before - scores.scores[place]:z.0%}, and “{scores.gaining[place]}” gains most.{stronger}"
     )
 
 

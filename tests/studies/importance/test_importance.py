@@ -116,7 +116,9 @@ def test_a_name_among_the_top_words_leads_the_answer(heard, said, deleted):
 
     first = hearing(heard)
     assert wording.answer({"m": first, "other": hearing({"not": 0.3})}, masked()).startswith(said)
-    assert wording.without_top_word(first, masked()).startswith(f"Without “{deleted}”")
+    caption = wording.without_top_word(first, masked())
+    assert caption.startswith(f"Without “{deleted}”")
+    assert caption.endswith("“not” matters more still.") == (deleted != "not")
 
 
 def test_shades_for_a_label_that_is_not_the_verdict_are_said_to_be(known):

@@ -140,7 +140,8 @@ def _figures(words_before: int, words: int, identical: int, fates: dict[str, pd.
             help=plain(bias_text.FATES[fate][1]),
         )
     st.caption(
-        "A word or tag leans if it goes with one label unusually often, so a model can use it as a shortcut."
+        "A word or tag leans if it goes with one label unusually often, so a model can use it as a shortcut. "
+        "To see how accurate a model is under each setting, open “Trained settings”."
     )
 
 

@@ -32,8 +32,8 @@ _ANY, _ALL = "any", "private.all causes"
 _PASSES_A_CASE = 3  # of each model
 _SHOWN_MEANWHILE = 5
 _MADE_UP = (
-    "These pairs are for practice. Eight were chosen because masking fixes them for the encoder, so the counts say "
-    "nothing on whether masking helps. For real pairs, press “The paper's analysis”."
+    "These pairs are for practice. Eight were chosen because only the masked encoder gets them right, so the counts "
+    "say nothing on whether masking helps. For real pairs, press “The paper's analysis”."
 )
 
 
