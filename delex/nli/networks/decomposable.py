@@ -25,7 +25,7 @@ class DecomposableAttention(Network):
         self.has_product, self.has_pooling = architecture.has("product"), architecture.has("means and maxima")
         width, is_plain = architecture.width, not architecture.has("our training")
         compared, aggregated = (3 if self.has_product else 2) * width, (4 if self.has_pooling else 2) * width
-        relu = nn.Sequential(nn.ReLU(inplace=True), Dropout(_PLAIN_DROPOUT)) if is_plain else nn.ReLU()
+        relu = nn.Sequential(nn.ReLU(), Dropout(_PLAIN_DROPOUT)) if is_plain else nn.ReLU()
         self.f = nn.Sequential(nn.Linear(width, width), relu, nn.Linear(width, width))
         self.g = nn.Sequential(nn.Linear(compared, width), relu, nn.Linear(width, width), relu)
         self.h = nn.Sequential(
