@@ -1,6 +1,7 @@
 """One pair as each model read and judged it, as HTML."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
 from delex.corpora.corpus import corpus_title, whole_name
@@ -12,6 +13,7 @@ from delex.language.bulk import Work, each_pair
 from delex.masking.masked import MaskedPair, MaskedText, Span
 from delex.masking.words import Word
 from delex.nli.interface import NLIModel
+from delex.progress import silent
 from delex.scoring.evaluation import Scoreboard
 from delex.studies.errors.casebook import Casebook, ExplainedAnswer
 from delex.studies.errors.cause_finder import CauseFinder
@@ -40,7 +42,8 @@ def as_read(
         remarks: for each model, HTML to stand below its answer.
     """
     pair, columns = board.corpus.pairs[row], []
-    (annotated,) = each_pair(texts_of([pair]), work, "Masking", [model.policy.recognizer for model in models])
+    recognizers = [model.policy.recognizer for model in models]
+    (annotated,) = each_pair(texts_of([pair]), replace(work, progress=silent), "", recognizers)
     inputs = [model.tokenize(annotated) if model.runs else None for model in models]
     marked = [[span for unit in deciding for span in unit.spans[side]] for side in (0, 1)]
     unmasked = MaskedPair(MaskedText(pair.claim, ()), MaskedText(pair.evidence, ()))
