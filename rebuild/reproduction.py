@@ -38,7 +38,7 @@ from rebuild.experiments.settings import SAMPLED_ROWS
 from rebuild.experiments.staleness import digest, write_figures
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
 from rebuild.results.page import write_wording
-from rebuild.tagger.recipe import rebuild_tagger
+from rebuild.tagger.recipe import rebuild_supersenses, rebuild_tagger
 
 ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
@@ -48,21 +48,28 @@ def _weights(models: Sequence[str]) -> list[str]:
 
 
 _DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
+_SUPERSENSES = tagging.SENSE_HEAD_FILE.relative_to(paths.SHIPPED).as_posix()
 # Each with what computes it, and the files in models/ that it depends on.
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
     "masking-gain": (lambda work: masking_gain(), ["results/predictions/*"]),
     "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
-    **{f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*"]) for key in CORPORA},
+    **{
+        f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*", _SUPERSENSES])
+        for key in CORPORA
+    },
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
     **{f"sources-{key}": (partial(corpus_figures.source_figures, key), []) for key in CORPORA},
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
-    "family-swaps": (partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS), _weights(FAMILIES)),
+    "family-swaps": (
+        partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS),
+        [*_weights(FAMILIES), _SUPERSENSES],
+    ),
     "without-evidence": (without_evidence, _weights(ABLATED)),
     "causes": (causes, _weights(ENCODERS[:2])),
-    "pseudonyms": (pseudonym_accuracies, _weights(ENCODERS)),
-    "opening-predictions": (opening_predictions, _weights(ENCODERS)),
-    "dial-swaps": (partial(swaps, _DIAL, 4000), _weights(_DIAL)),
+    "pseudonyms": (pseudonym_accuracies, [*_weights(ENCODERS), _SUPERSENSES]),
+    "opening-predictions": (opening_predictions, [*_weights(ENCODERS), _SUPERSENSES]),
+    "dial-swaps": (partial(swaps, _DIAL, 4000), [*_weights(_DIAL), _SUPERSENSES]),
     "remedies": (remedy_runs.remedies, ["language/lexicon.*"]),
     "impact": (corpus_figures.open_figures, ["language/relations-*"]),
 }
@@ -79,6 +86,7 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
         "language": _language,
         "wordnet": _wordnet,
         "tagger": _tagger,
+        "supersenses": _supersenses,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
         **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
         wording.NAME: _wording,
@@ -131,3 +139,9 @@ def _tagger(again: bool, work: Work) -> None:
     if again or not tagging.WEIGHTS_FILE.exists():
         rebuild_tagger()
     logger.info("The tagger is up to date.")
+
+
+def _supersenses(again: bool, work: Work) -> None:
+    if again or not tagging.SENSE_HEAD_FILE.exists():
+        rebuild_supersenses()
+    logger.info("The tagger's head for supersenses is up to date.")

@@ -74,7 +74,12 @@ class DiskStore:
     """
 
     def __init__(self, file: Path | None = None) -> None:
-        self.file = file or paths.home() / "annotations" / f"{annotator_fingerprint()}.sqlite"
+        self._file, self._folder = file, paths.home() / "annotations"
+
+    @property
+    def file(self) -> Path:
+        """Where the cache is. It is named on first use, since `delex reproduce` may have yet to build the annotator."""
+        return self._file or self._folder / f"{annotator_fingerprint()}.sqlite"
 
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
         keys = {text: _key(text) for text in texts}

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from delex import paths
@@ -13,23 +13,29 @@ from delex.corpora.pairs import texts_of
 from delex.edits.name_swaps import NameSwaps
 from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.language.bulk import Work, map_pairs
+from delex.language.tagger.tagging import SENSE_HEAD_FILE
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
-from delex.masking.policy import ALL_PRESETS
+from delex.masking.policy import ALL_PRESETS, Policy
 from delex.shipped.figures import figures_file
 
 
 def digest(patterns: Sequence[str]) -> str:
-    """A digest of what the masker does, and of the files in models/ that match."""
+    """A digest of what the masker does, and of the files in models/ that match.
+
+    What it does to nouns and verbs counts only if the tagger's head for supersenses is among the files.
+    """
     files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
-    return hashlib.sha256(b"".join([masker_digest(), *map(Path.read_bytes, files)])).hexdigest()[:16]
+    masks = masker_digest(with_supersenses=SENSE_HEAD_FILE in files)
+    return hashlib.sha256(b"".join([masks, *map(Path.read_bytes, files)])).hexdigest()[:16]
 
 
 @cache
-def masker_digest() -> bytes:
-    """A digest of the teaching corpus under every preset, and of its swaps of every type of name."""
+def masker_digest(with_supersenses: bool) -> bytes:
+    """A digest of the teaching corpus under the presets, and of its swaps of every type of name."""
+    policies = [policy for policy in ALL_PRESETS.values() if with_supersenses or policy.lift == "none"]
     pairs, work = load_corpus(TEACHING).pairs, Work()
-    masks = map_pairs(_masked_texts, texts_of(pairs), work)
+    masks = map_pairs(partial(_masked_texts, policies), texts_of(pairs), work)
     swaps = [
         texts_of([edit.pair for edit in NameSwaps(type_, names).edits(pairs, work)])
         for type_, names in REPLACEMENT_NAMES.items()
@@ -37,8 +43,8 @@ def masker_digest() -> bytes:
     return hashlib.sha256(repr((masks, swaps)).encode()).digest()[:8]
 
 
-def _masked_texts(pair: AnnotatedPair) -> list[tuple[str, str]]:
-    maskings = (mask_pair(pair, policy) for policy in ALL_PRESETS.values())
+def _masked_texts(policies: Sequence[Policy], pair: AnnotatedPair) -> list[tuple[str, str]]:
+    maskings = (mask_pair(pair, policy) for policy in policies)
     return [(each.claim.text, each.evidence.text) for each in maskings]
 
 

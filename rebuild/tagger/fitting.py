@@ -1,7 +1,7 @@
 """Fit the tagger's adapter and head in PyTorch."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from delex.language.encoder.layers import LORA_SCALE, Array
-from delex.language.tagger.network import LABELS, READ_LAYERS, WITNESS, Scores
+from delex.language.tagger.network import LABELS, NAME_LAYERS, WITNESS, Scores
 from delex.language.token_classifier import quieten_transformers
 from delex.nli.pretrained.transformer import has_bfloat16, narrow_positions
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
@@ -47,7 +47,10 @@ class Plan:
 
 
 class Network(nn.Module):
-    """The tagger's network as it is trained. `TaggerNetwork` runs the same one."""
+    """The tagger's adapter and head as they are trained.
+
+    `TaggerNetwork` runs the same ones, but takes its supersenses from the head that `fit_sense_head` fits afterwards.
+    """
 
     def __init__(self, encoder: Path, classes: int, plan: Plan) -> None:
         from peft import LoraConfig, inject_adapter_in_model  # slow to import
@@ -61,14 +64,23 @@ class Network(nn.Module):
         projections = ["query_proj", "key_proj", "value_proj", "dense"]
         config = LoraConfig(r=plan.rank, lora_alpha=LORA_SCALE * plan.rank, target_modules=projections)
         self.deberta = inject_adapter_in_model(config, base)
-        self.head = nn.Linear(len(READ_LAYERS) * base.config.hidden_size, 3 + len(LABELS) + classes)
+        self.head = nn.Linear(len(NAME_LAYERS) * base.config.hidden_size, 3 + len(LABELS) + classes)
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """Logits of shape (windows, pieces, outputs), from padded pieces and their mask, each (windows, pieces)."""
-        layers = self.deberta(ids, mask, output_hidden_states=True).hidden_states[1:]
-        states = torch.cat([layers[number] for number in READ_LAYERS], -1)
+        layers = self.layers(ids, mask)
+        states = torch.cat([layers[number] for number in NAME_LAYERS], -1)
         logits: Tensor = self.head(nn.functional.dropout(states, 0.1, self.training))
         return logits
+
+    def layers(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
+        """Each layer's states, of shape (windows, pieces, width)."""
+        return list(self.deberta(ids, mask, output_hidden_states=True).hidden_states[1:])
+
+    def load(self, weights: Mapping[str, Array]) -> None:
+        """Take on the weights that `fit` returned."""
+        for name, each in self.trained().items():
+            each.data = torch.from_numpy(weights[name.replace(".default", "")]).float()
 
     def trained(self) -> dict[str, Tensor]:
         """The adapter's and the head's weights."""
@@ -80,7 +92,7 @@ def fit(network: Network, windows: Sequence[Window], plan: Plan, checkpoint: Pat
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device).train()
     optimizer = torch.optim.AdamW(network.trained().values(), betas=(0.9, 0.98))
-    done, batches = 0, _batches(windows, plan)
+    done, batches = 0, batches_of(windows, plan)
     if stored := load_checkpoint(checkpoint, optimizer):
         network.load_state_dict(stored["weights"], strict=False)
         done = int(stored["progress"]["steps"])
@@ -104,7 +116,7 @@ def fit(network: Network, windows: Sequence[Window], plan: Plan, checkpoint: Pat
     }
 
 
-def _batches(windows: Sequence[Window], plan: Plan) -> list[Array]:
+def batches_of(windows: Sequence[Window], plan: Plan) -> list[Array]:
     """Every epoch's batches, each of windows of about one length."""
     random, lengths, batches = np.random.default_rng(0), np.array([len(each.ids) for each in windows]), []
     for _ in range(plan.epochs):
@@ -114,29 +126,35 @@ def _batches(windows: Sequence[Window], plan: Plan) -> list[Array]:
     return batches
 
 
+def padded_ids(batch: Sequence[Window]) -> Tensor:
+    """The windows' pieces, as (windows, pieces), with -1 after the end of each."""
+    return nn.utils.rnn.pad_sequence([torch.from_numpy(each.ids).long() for each in batch], True, -1)
+
+
+def sense_loss(logits: Tensor, gold: Tensor, priors: Tensor) -> Tensor:
+    """The summed cross-entropy of supersenses, with WordNet's log prior added for most words."""
+    is_unlisted = priors.gather(1, gold[:, None])[:, 0].isinf()
+    is_hidden = (torch.rand(len(gold), device=gold.device) < _HIDDEN_PRIORS) | is_unlisted
+    scores = logits + torch.where(is_hidden[:, None], 0, priors.clamp(min=_IMPOSSIBLE))
+    return nn.functional.cross_entropy(scores, gold, reduction="sum")
+
+
 def _loss(network: Network, batch: Sequence[Window], device: str) -> Tensor:
     def joined(arrays: Sequence[Array]) -> Tensor:
         return torch.from_numpy(np.concatenate(arrays)).to(device)
 
-    ids = np.full((len(batch), max(len(each.ids) for each in batch)), -1)
-    for row, each in enumerate(batch):
-        ids[row, : len(each.ids)] = each.ids
-    padded = torch.from_numpy(ids).to(device)
+    ids = padded_ids(batch).to(device)
     with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or has_bfloat16()):
-        logits: Any = network(padded.clamp(min=0), (padded >= 0).long()).flatten(0, 1).float()
+        logits: Any = network(ids.clamp(min=0), (ids >= 0).long()).flatten(0, 1).float()
     firsts = [each.firsts + row * ids.shape[1] for row, each in enumerate(batch)]
     words: Any = Scores.of(logits[joined(firsts)])
     sensed: Any = Scores.of(logits[joined([at[each.sensed] for at, each in zip(firsts, batch, strict=True)])])
 
     gold, priors = joined([each.senses for each in batch]), joined([each.priors for each in batch]).float()
-    is_hidden = (torch.rand(len(gold), device=device) < _HIDDEN_PRIORS) | priors.gather(1, gold[:, None])[
-        :, 0
-    ].isinf()
-    supersenses = sensed.supersenses + torch.where(is_hidden[:, None], 0, priors.clamp(min=_IMPOSSIBLE))
     total = (
         _set_loss(words.places, joined([each.places for each in batch]))
         + _set_loss(words.labels, joined([each.labels for each in batch]))
-        + nn.functional.cross_entropy(supersenses, gold, reduction="sum")
+        + sense_loss(sensed.supersenses, gold, priors)
     )
     return total / len(words.places)
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import torch
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from delex import paths
 from delex.errors import DelexError
 from delex.language.encoder.pretrained import base_folder
 from delex.language.recognizer import recognizer
 from delex.language.tagger.network import WordPieces
-from delex.language.tagger.tagging import WEIGHTS_FILE, Tagger, tagger
+from delex.language.tagger.tagging import SENSE_HEAD_FILE, WEIGHTS_FILE, Tagger, tagger
 from delex.language.wordnet.supersenses import Senses, senses
 from rebuild.language.sense_corpora import (
     SenseSentence,
@@ -21,8 +21,10 @@ from rebuild.language.sense_corpora import (
     read_streusle,
     semcor_documents,
 )
+from rebuild.tagger.examples import Example
 from rebuild.tagger.fitting import Network, Plan, Window, fit
 from rebuild.tagger.gold_names import gold_names
+from rebuild.tagger.sense_head import fit_sense_head
 from rebuild.tagger.teacher import taught_names
 from rebuild.tagger.windows import sense_token, training_examples, windows, with_senses
 
@@ -30,8 +32,8 @@ SCORES_FILE = WEIGHTS_FILE.with_name("supersenses.json")
 
 
 def rebuild_tagger() -> None:
-    """Train the tagger and score it."""
-    streusle = _streusle_file()
+    """Train the tagger's adapter, and then its supersenses."""
+    _streusle_file()  # so that its absence is told before the training, and not after
     checkpoint = paths.home() / "checkpoints" / f"tagger-{paths.code_digest(Path(__file__).parent)[:16]}"
     examples = training_windows()
     torch.manual_seed(0)
@@ -39,14 +41,28 @@ def rebuild_tagger() -> None:
     with paths.staged(WEIGHTS_FILE) as draft:
         save_file(weights, draft)
     checkpoint.unlink(missing_ok=True)
+    rebuild_supersenses()
+
+
+def rebuild_supersenses() -> None:
+    """Fit the head for supersenses on the shipped adapter, and score it."""
+    streusle, examples = _streusle_file(), windows(_sensed_examples(), WordPieces(base_folder()))
+    network = Network(base_folder(), len(senses().classes), Plan())
+    network.load(load_file(WEIGHTS_FILE))
+    weights = fit_sense_head(network, examples)
+    with paths.staged(SENSE_HEAD_FILE) as draft:
+        save_file(weights, draft)
     tagger.cache_clear()
     write_scores(streusle)
 
 
 def training_windows() -> list[Window]:
     named = [*gold_names(), *taught_names()]
-    sentences = *read_semcor(semcor_documents()["train"]), *read_glosses()
-    return windows(training_examples(named, list(map(with_senses, sentences))), WordPieces(base_folder()))
+    return windows(training_examples(named, _sensed_examples()), WordPieces(base_folder()))
+
+
+def _sensed_examples() -> list[Example]:
+    return list(map(with_senses, (*read_semcor(semcor_documents()["train"]), *read_glosses())))
 
 
 def write_scores(streusle: Path) -> None:

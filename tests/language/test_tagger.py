@@ -5,6 +5,7 @@ import gzip
 import numpy as np
 import pytest
 import torch
+from torch.nn.functional import gelu, linear
 
 from benchmarks import typed_names
 from delex import DelexError
@@ -12,7 +13,8 @@ from delex.language.recognizer import recognizer
 from delex.language.tagger.network import FIRST, LABELS, LATER, OUTSIDE, Scores, TaggerNetwork, WordPieces
 from delex.language.tagger.tagging import LONGEST_WINDOW, Tagger, tagger
 from delex.language.wordnet.supersenses import senses
-from rebuild.tagger import fitting, made_up
+from rebuild.language.sense_corpora import SenseLabel
+from rebuild.tagger import fitting, made_up, sense_head
 from rebuild.tagger.examples import OTHER_LABELS, Example, NameSpan, names_in
 from rebuild.tagger.fitting import Network, Plan, fit
 from rebuild.tagger.gold_names import gold_names
@@ -32,6 +34,11 @@ EXAMPLES = [
     example("Ann Lee was near Oslo.", PERSON="Ann Lee", LOC="Oslo"),
     example("the good Zed", ORG="Zed"),
 ]
+# Neither of these supersenses is WordNet's first for its word.
+SENSED = [
+    Example("the bank was good", (), (SenseLabel(4, 8, "bank", "noun.group"),)),
+    Example("Ann was near a plant", (), (SenseLabel(15, 20, "plant", "noun.plant"),)),
+]
 
 
 @pytest.fixture(scope="module")
@@ -47,15 +54,29 @@ def fitted(encoder, checkpoint, plan=PLAN):
 
 @pytest.fixture(scope="module")
 def trained(encoder, tmp_path_factory):
-    return fitted(encoder, tmp_path_factory.mktemp("tagger") / "checkpoint")
+    _, weights = fitted(encoder, tmp_path_factory.mktemp("tagger") / "checkpoint")
+    network = Network(encoder, len(senses().classes), PLAN)
+    network.load(weights)
+    return network, weights | sense_head.fit_sense_head(network, windows(SENSED * 600, WordPieces(encoder)))
 
 
 def test_the_graph_gives_what_the_trained_network_does(encoder, trained):
     network, weights = trained
-    network.load_state_dict({name: each.half() for name, each in network.trained().items()}, strict=False)
     ids = torch.arange(5, 105)[None]
-    expected = network.eval()(ids, torch.ones_like(ids))[0].detach().numpy()
+    names = network.eval()(ids, torch.ones_like(ids))[0, :, : 3 + len(LABELS)]
+    head = [torch.tensor(each).float() for name, each in weights.items() if name.startswith("senses.")]
+    states = network.layers(ids, torch.ones_like(ids))[1][0]
+    expected = torch.cat([names, linear(gelu(linear(states, *head[:2])), *head[2:])], 1).detach().numpy()
     assert TaggerNetwork(encoder, weights).logits(ids[0].tolist()) == pytest.approx(expected, abs=2e-3)
+
+
+@pytest.mark.parametrize("taught", SENSED, ids=lambda each: each.text)
+def test_a_fitted_head_gives_the_supersenses_that_it_was_taught(encoder, trained, taught):
+    small, (label,) = Tagger(WordPieces(encoder), TaggerNetwork(encoder, trained[1])), taught.senses
+    word = next(
+        t for t in small.tag(taught.text, recognizer().read([taught.text])[0]) if t.text == label.lemma
+    )
+    assert f"noun.{word.supersense}" == label.supersense != senses().first_sense(word)
 
 
 def test_a_fitted_tagger_finds_the_names_that_it_was_taught(encoder, trained):

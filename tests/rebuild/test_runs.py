@@ -47,7 +47,7 @@ def test_under_other_masks_a_masked_model_is_scored_again_and_keeps_its_weights(
     monkeypatch.setattr(runs, "scored_on", lambda _: ("fnc1:test",))
     runs.carry_out(masked, False, Work())
     assert not runs.is_stale(masked)
-    monkeypatch.setattr(runs, "masker_digest", lambda: b"another")
+    monkeypatch.setattr(runs, "masker_digest", lambda with_supersenses: b"another")
     assert (runs.is_stale(masked), runs.is_stale(unmasked)) == (True, False)
     monkeypatch.setattr(runs, "train", lambda *_, **__: pytest.fail("It was trained again."))
     runs.carry_out(masked, False, Work())

@@ -1,10 +1,14 @@
 """A shipped figure counts as stale when the masks or the swaps change, though no file in models/ does."""
 
+from functools import cache
+
 import pytest
 
 from delex.edits import swap_targets
+from delex.language.wordnet.supersenses import Senses
 from delex.masking import entities
-from rebuild.experiments import staleness
+from delex.shipped.recipes import RECIPES
+from rebuild.experiments import runs, staleness
 
 
 @pytest.mark.parametrize(
@@ -15,3 +19,15 @@ def test_a_change_to_the_masks_or_the_swaps_changes_the_digest(monkeypatch, modu
     monkeypatch.setattr(module, name, changed)
     monkeypatch.setattr(staleness, "masker_digest", staleness.masker_digest.__wrapped__)
     assert staleness.digest([]) != before
+
+
+def test_other_supersenses_make_stale_only_what_masks_nouns_and_verbs(monkeypatch):
+    files = [[], ["language/sense-head.*"]]
+    before = list(map(staleness.digest, files))
+    monkeypatch.setattr(Senses, "in_context", lambda senses, token, _: senses.first_sense(token))
+    afresh = cache(staleness.masker_digest.__wrapped__)
+    monkeypatch.setattr(staleness, "masker_digest", afresh)
+    monkeypatch.setattr(runs, "masker_digest", afresh)
+    assert [staleness.digest(each) == was for each, was in zip(files, before, strict=True)] == [True, False]
+    names = "da-fever-oaner", "deberta-fever-lex", "da-fever-oaner-ss", "da-fever-hypernyms-dial"
+    assert [runs.is_stale(RECIPES[name]) for name in names] == [False, False, True, True]

@@ -1,4 +1,4 @@
-"""The tagger's network: an adapter on the encoder's first layers, with a head that scores each word."""
+"""The tagger's network: an adapter on the encoder's first layers, with heads for names and supersenses."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -19,10 +19,8 @@ OUTSIDE, FIRST, LATER = range(3)
 # The labels of names, spelt as spaCy's recognizers spell them. NORP is a nationality, a faith or a political leaning.
 LABELS = ("PERSON", "LOC", "ORG", "NORP", "LANGUAGE", "PRODUCT", "EVENT", "WORK_OF_ART", "MISC")
 LINE_BREAK = "\n"  # stands among the words, where a line or a table's cell ends
-READ_LAYERS = (
-    1,
-    -1,
-)  # whose states the head reads: an early one still knows the word, and the last its context
+# The layers whose states each head reads. An early one still knows the word, and the last one its context.
+NAME_LAYERS, SENSE_LAYERS = (1, -1), slice(1, None, 2)
 
 # An adapter keeps a copy of this small weight of its encoder. On another encoder it would tag wrongly, with no error.
 WITNESS = "deberta.encoder.LayerNorm.bias"
@@ -74,7 +72,7 @@ class WordPieces:
 class TaggerNetwork:
     """The trained network on ONNX Runtime. A pass takes no lock.
 
-    `adapter` holds LoRA weights, named after the encoder's weights that they change, and the head.
+    `adapter` holds LoRA weights, named after the encoder's weights that they change, and both heads.
     """
 
     def __init__(self, encoder: Path, adapter: Mapping[str, Array]) -> None:
@@ -92,10 +90,16 @@ class TaggerNetwork:
 
         graph, count = GraphBuilder(), len({name.split(".")[3] for name in adapted})
         self._layers = DebertaLayers(config, weights, count)
-        written = self._layers.write(graph)
-        states = graph.op("Concat", *(written[number].hidden for number in READ_LAYERS), axis=1)
-        head = map(graph.weight, (adapter["head.weight"], adapter["head.bias"]))
-        self._session = graph.session(graph.op("Gemm", states, *head, transB=1))
+        states = [layer.hidden for layer in self._layers.write(graph)]
+
+        def dense(inputs: Sequence[str], name: str, outputs: int | None = None) -> str:
+            parameters = (graph.weight(adapter[f"{name}.{part}"][:outputs]) for part in ("weight", "bias"))
+            return graph.op("Gemm", graph.op("Concat", *inputs, axis=1), *parameters, transB=1)
+
+        # The first head's later outputs are for supersenses, and serve only to train the adapter.
+        names = dense([states[number] for number in NAME_LAYERS], "head", 3 + len(LABELS))
+        senses = dense([graph.op("Gelu", dense(states[SENSE_LAYERS], "senses.hidden"))], "senses.output")
+        self._session = graph.session(graph.op("Concat", names, senses, axis=1))
         weights.clear()  # the session has its own copy
 
     def logits(self, ids: Sequence[int]) -> Array:
