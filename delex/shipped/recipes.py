@@ -108,6 +108,8 @@ class Recipe:
     @property
     def is_listed(self) -> bool:
         """Whether its model is among those that pages and commands offer by name."""
+        if self.network == PLAIN_DA:
+            return not self.variant and self.masking in _COMPARED
         return self.variant in ("", DISTILLED)
 
     @property
@@ -135,8 +137,9 @@ RECIPES = {
         *(Recipe(ENCODER, "fever", masking) for masking in PRESETS),
         *(Recipe("da", corpus, masking) for corpus in CORPORA for masking in PRESETS),
         *(Recipe("esim", corpus, masking) for corpus in ("fever", "mnli") for masking in PRESETS),
-        *_both_maskings(PLAIN_DA, "fever", 3),
-        *_both_maskings(PLAIN_DA, "fnc", 1),
+        *_both_maskings(PLAIN_DA, "fever", 5),
+        *_both_maskings(PLAIN_DA, "fnc", 3),
+        *(Recipe(PLAIN_DA, corpus, OANER_SS.name) for corpus in ("fever", "fnc")),
         *(recipe for step in STEPS for recipe in _both_maskings(PLAIN_DA, "fever", 3, step)),
         *(Recipe("da", corpus, "lex", "claim-only") for corpus in CORPORA),
         *_both_maskings("da", "fever", 3),
