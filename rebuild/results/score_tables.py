@@ -6,7 +6,7 @@ import pandas as pd
 
 from delex.corpora.metrics import MEASURE_TITLES
 from delex.display.estimates import percent, points, signed
-from delex.guides.results.wording import OUR_SCORES, READINGS, ROW_HEADING, our_columns
+from delex.guides.results.wording import OUR_SCORES, ROW_HEADING, our_columns, reading
 from delex.masking.policy import PRESETS
 from delex.shipped.recipes import CORPORA, ENCODER, RECIPES, TESTS
 from delex.shipped.scores import Cell, Results, gain_of
@@ -56,7 +56,7 @@ def seed_scores(results: Results, cells: Sequence[Cell]) -> pd.DataFrame:
         {
             ROW_HEADING: str(cell),
             "mean gain (95% interval)": points(gain := results.gain(cell, "oaner")),
-            "result": READINGS[gain.sign],
+            "result": reading(gain, results.seeds(cell, "oaner")),
             "unmasked": ", ".join(map(percent, results.by_seed(cell, "lex"))),
             "names masked": ", ".join(map(percent, results.by_seed(cell, "oaner"))),
             "gain": ", ".join(map(signed, results.by_seed(cell, "oaner", "gain"))),

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import results_doc
 from delex.guides.dial import masking_sweep
+from delex.guides.results.wording import reading
 from delex.language.bulk import Work
 from delex.masking.policy import Policy
 from delex.nli.loading import load_model
@@ -93,6 +94,19 @@ def test_the_manual_shows_the_shipped_figures(file):
     text = file.read_text("utf-8")
     assert "<!-- gain -->" in text
     assert text == results_doc.filled(text), "Run: python -m benchmarks.results_doc"
+
+
+@pytest.mark.parametrize(
+    ("gain", "seeds", "words"),
+    [
+        ((0.04, 0.01, 0.07), 3, "a clear gain"),
+        ((0.04, 0.01, 0.07), 1, "a gain in this one run"),
+        ((-0.04, -0.07, -0.01), 1, "a loss in this one run"),
+        ((0.04, -0.01, 0.09), 1, "could be chance"),
+    ],
+)
+def test_a_table_calls_no_result_of_one_training_run_clear(gain, seeds, words):
+    assert reading(Estimate(*gain), seeds) == words
 
 
 @pytest.mark.parametrize(("low", "tests"), [(0.01, "both of its tests"), (-0.01, "neither of its two tests")])

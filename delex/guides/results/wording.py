@@ -4,9 +4,17 @@ from statistics import fmean
 
 from delex.display.estimates import percent, points
 from delex.shipped.scores import Cell, Results
+from delex.statistics import Estimate
 
 ROW_HEADING, OUR_SCORES = "trained → tested", "ours: scores"
-READINGS = {1: "a clear gain", 0: "could be chance", -1: "a clear loss"}
+
+
+def reading(gain: Estimate, seeds: int) -> str:
+    """A gain in words. One run's interval leaves out the luck of training, so its result is never called clear."""
+    if not gain.sign:
+        return "could be chance"
+    change = "gain" if gain.sign > 0 else "loss"
+    return f"a clear {change}" if seeds > 1 else f"a {change} in this one run"
 
 
 def our_columns(results: Results, cell: Cell, masking: str) -> dict[str, str]:
@@ -20,7 +28,7 @@ def our_columns(results: Results, cell: Cell, masking: str) -> dict[str, str]:
     )
     return {
         "ours: gain": points(gain),
-        "ours: result": READINGS[gain.sign],
+        "ours: result": reading(gain, seeds),
         "ours: runs": str(seeds),
         OUR_SCORES: f"{percent(unmasked)} → {percent(masked)}",
         "ours: pairs": f"{results[cell, masking]['rows']:,}",
