@@ -34,7 +34,7 @@ from rebuild.experiments.model_figures import (
     without_evidence,
 )
 from rebuild.experiments.pseudonym_figures import pseudonym_accuracies
-from rebuild.experiments.settings import SAMPLED_ROWS
+from rebuild.experiments.settings import SAMPLED_ROWS, reads_supersenses
 from rebuild.experiments.staleness import digest, write_figures
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
 from rebuild.results.page import write_wording
@@ -42,13 +42,17 @@ from rebuild.tagger.recipe import rebuild_supersenses, rebuild_tagger
 
 ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
+_SUPERSENSES = tagging.SENSE_HEAD_FILE.relative_to(paths.SHIPPED).as_posix()
+
 
 def _weights(models: Sequence[str]) -> list[str]:
-    return [f"{RECIPES[name].folder.relative_to(paths.SHIPPED).as_posix()}/weights.*" for name in models]
+    """The files of these models' weights, and of the tagger's head for supersenses if any of them reads those."""
+    recipes = [RECIPES[name] for name in models]
+    own = [f"{recipe.folder.relative_to(paths.SHIPPED).as_posix()}/weights.*" for recipe in recipes]
+    return [*own, _SUPERSENSES] if any(map(reads_supersenses, recipes)) else own
 
 
 _DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
-_SUPERSENSES = tagging.SENSE_HEAD_FILE.relative_to(paths.SHIPPED).as_posix()
 # Each with what computes it, and the files in models/ that it depends on.
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
@@ -61,15 +65,12 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
     **{f"sources-{key}": (partial(corpus_figures.source_figures, key), []) for key in CORPORA},
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
-    "family-swaps": (
-        partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS),
-        [*_weights(FAMILIES), _SUPERSENSES],
-    ),
+    "family-swaps": (partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS), _weights(FAMILIES)),
     "without-evidence": (without_evidence, _weights(ABLATED)),
     "causes": (causes, _weights(ENCODERS[:2])),
-    "pseudonyms": (pseudonym_accuracies, [*_weights(ENCODERS), _SUPERSENSES]),
-    "opening-predictions": (opening_predictions, [*_weights(ENCODERS), _SUPERSENSES]),
-    "dial-swaps": (partial(swaps, _DIAL, 4000), [*_weights(_DIAL), _SUPERSENSES]),
+    "pseudonyms": (pseudonym_accuracies, _weights(ENCODERS)),
+    "opening-predictions": (opening_predictions, _weights(ENCODERS)),
+    "dial-swaps": (partial(swaps, _DIAL, 4000), _weights(_DIAL)),
     "remedies": (remedy_runs.remedies, ["language/lexicon.*"]),
     "impact": (corpus_figures.open_figures, ["language/relations-*"]),
 }

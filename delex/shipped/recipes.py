@@ -108,9 +108,8 @@ class Recipe:
     @property
     def is_listed(self) -> bool:
         """Whether its model is among those that pages and commands offer by name."""
-        if self.network == PLAIN_DA:
-            return not self.variant and self.masking in _COMPARED
-        return self.variant in ("", DISTILLED)
+        only_fills_a_table = self.network == PLAIN_DA and self.masking == OANER_SS.name
+        return self.variant in ("", DISTILLED) and not only_fills_a_table
 
     @property
     def folder(self) -> Path:

@@ -38,6 +38,7 @@ from rebuild.experiments.settings import (
     SAMPLED_ROWS,
     budget_of,
     command_of,
+    reads_supersenses,
     scored_on,
     settings_of,
     ships_weights,
@@ -95,7 +96,7 @@ def carry_out(recipe: Recipe, again: bool, work: Work) -> None:
     if budget_of(recipe) and recipe.is_listed and not predictions:
         write_counts(training_counts(training.train, work), folder / NAMES)
     model, card = load_model(folder), read_card(record if predictions else folder)
-    masks, source = np.frombuffer(_masks_of(recipe), np.uint8), CORPORA[recipe.corpus]
+    masks, source = np.frombuffer(masker_digest(reads_supersenses(recipe)), np.uint8), CORPORA[recipe.corpus]
     own_splits = {source.test: "test"} | ({source.dev: "dev"} if source.dev and not budget_of(recipe) else {})
     for name, corpus in missing.items():
         logger.info("Testing %s on %s.", recipe.name, corpus.name)
@@ -114,11 +115,7 @@ def is_stale(recipe: Recipe) -> bool:
     The encoder depends on them even unmasked, since it counts an entity as one word when it chooses sentences.
     """
     depends = bool(budget_of(recipe)) or not settings_of(recipe).encoder.policy.masks_nothing
-    return depends and bytes(_stored(recipe).get(_MASKS, b"")) != _masks_of(recipe)
-
-
-def _masks_of(recipe: Recipe) -> bytes:
-    return masker_digest(with_supersenses=settings_of(recipe).encoder.policy.lift != "none")
+    return depends and bytes(_stored(recipe).get(_MASKS, b"")) != masker_digest(reads_supersenses(recipe))
 
 
 def _has_model(training: Training, folder: Path, with_weights: bool) -> bool:

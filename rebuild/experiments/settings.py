@@ -80,6 +80,11 @@ def ships_weights(recipe: Recipe) -> bool:
     return recipe.is_listed or recipe.variant == "dial"
 
 
+def reads_supersenses(recipe: Recipe) -> bool:
+    """Whether a run masks nouns and verbs. A hypernym, too, is chosen by the word's supersense."""
+    return _POLICIES[recipe.masking].lift != "none"
+
+
 def settings_of(recipe: Recipe) -> Settings:
     variant, ours = recipe.with_seed(0).variant, CORPORA[recipe.corpus].settings
     if recipe.network == ENCODER:

@@ -26,7 +26,7 @@ def digest(patterns: Sequence[str]) -> str:
     What it does to nouns and verbs counts only if the tagger's head for supersenses is among the files.
     """
     files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
-    masks = masker_digest(with_supersenses=SENSE_HEAD_FILE in files)
+    masks = masker_digest(SENSE_HEAD_FILE in files)
     return hashlib.sha256(b"".join([masks, *map(Path.read_bytes, files)])).hexdigest()[:16]
 
 

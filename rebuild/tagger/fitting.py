@@ -126,9 +126,11 @@ def batches_of(windows: Sequence[Window], plan: Plan) -> list[Array]:
     return batches
 
 
-def padded_ids(batch: Sequence[Window]) -> Tensor:
-    """The windows' pieces, as (windows, pieces), with -1 after the end of each."""
-    return nn.utils.rnn.pad_sequence([torch.from_numpy(each.ids).long() for each in batch], True, -1)
+def padded(batch: Sequence[Window]) -> tuple[Tensor, Tensor]:
+    """The windows' padded pieces and their mask, each of shape (windows, pieces)."""
+    rows = [torch.from_numpy(each.ids).long() for each in batch]
+    ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
+    return ids.clamp(min=0), (ids >= 0).long()
 
 
 def sense_loss(logits: Tensor, gold: Tensor, priors: Tensor) -> Tensor:
@@ -143,9 +145,9 @@ def _loss(network: Network, batch: Sequence[Window], device: str) -> Tensor:
     def joined(arrays: Sequence[Array]) -> Tensor:
         return torch.from_numpy(np.concatenate(arrays)).to(device)
 
-    ids = padded_ids(batch).to(device)
+    ids, mask = padded(batch)
     with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or has_bfloat16()):
-        logits: Any = network(ids.clamp(min=0), (ids >= 0).long()).flatten(0, 1).float()
+        logits: Any = network(ids.to(device), mask.to(device)).flatten(0, 1).float()
     firsts = [each.firsts + row * ids.shape[1] for row, each in enumerate(batch)]
     words: Any = Scores.of(logits[joined(firsts)])
     sensed: Any = Scores.of(logits[joined([at[each.sensed] for at, each in zip(firsts, batch, strict=True)])])

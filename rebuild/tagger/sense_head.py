@@ -12,13 +12,12 @@ from torch import Tensor, nn
 
 from delex.language.encoder.layers import Array
 from delex.language.tagger.network import SENSE_LAYERS
-from rebuild.tagger.fitting import Network, Plan, Window, batches_of, padded_ids, sense_loss
+from rebuild.tagger.fitting import Network, Plan, Window, batches_of, padded, sense_loss
 
 # All were chosen on SemCor's dev documents.
 _WIDTH, _DROPOUT, _EPOCHS, _BATCH_SIZE, _LEARNING_RATE = 512, 0.3, 10, 256, 1e-3
-_TRUST = (
-    0.7  # scales the logits, since the head is surer of new text than it should be beside WordNet's prior
-)
+# It scales the logits, since the head is surer of new text than it should be beside WordNet's prior.
+_TRUST = 0.7
 
 
 def fit_sense_head(network: Network, windows: Sequence[Window]) -> dict[str, Array]:
@@ -48,7 +47,6 @@ def fit_sense_head(network: Network, windows: Sequence[Window]) -> dict[str, Arr
 @torch.no_grad()
 def _states(network: Network, batch: Sequence[Window]) -> Tensor:
     """What the head reads of each word that has a supersense, as (words, features)."""
-    ids = padded_ids(batch)
-    layers = network.cpu().eval().layers(ids.clamp(min=0), (ids >= 0).long())
+    layers = network.cpu().eval().layers(*padded(batch))
     states = torch.cat(layers[SENSE_LAYERS], -1)
     return torch.cat([row[window.firsts[window.sensed]] for row, window in zip(states, batch, strict=True)])
