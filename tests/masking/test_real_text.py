@@ -47,6 +47,57 @@ def test_the_first_word_of_a_sentence_that_follows_no_full_stop_is_no_name(text,
     assert hidden(text) == names
 
 
+@pytest.mark.parametrize("name", ["Jay Z.", "Mary I.", "World War I.", "Robert Downey Jr."])
+@pytest.mark.parametrize(
+    "sentence", ["They won.", "She died.", "Both left.", "Then it ended.", "Nobody came."]
+)
+def test_a_name_whose_full_stop_ends_a_sentence_leaves_the_next_word_alone(name, sentence):
+    assert hidden(f"He wrote about {name} {sentence}") == [name]
+
+
+@pytest.mark.parametrize(
+    "name", ["Michael J. Fox", "Alfred E. Green", "Dr. Who", "E.T. The Extra-Terrestrial"]
+)
+def test_an_ordinary_word_after_an_initial_can_still_be_part_of_the_name(name):
+    assert name.endswith(*hidden(f"He saw {name} in the hall."))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Coffee causes cancer.", []),
+        ("Sugar causes diabetes.", []),
+        ("Exercise cures depression.", []),
+        ("Green tea cures heart disease.", []),
+        ("Shares in banks fell.", []),
+        ("They saw dolphins twice.", []),
+        ("Vitamin C cures colds.", ["Vitamin C"]),
+        ("Tylenol causes asthma.", ["Tylenol"]),
+        ("Python is a language.", ["Python"]),
+        ("She never used Excel.", ["Excel"]),
+    ],
+)
+def test_an_ordinary_word_is_no_name_though_a_name_could_stand_in_its_place(text, names):
+    assert hidden(text) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Smith/Jones lost.", ["Smith", "Jones"]),
+        ("The India/Pakistan border closed.", ["India", "Pakistan"]),
+        ("He starred in Face/Off.", ["Face/Off"]),
+    ],
+)
+def test_a_slash_parts_two_people_or_places_but_not_a_title(text, names):
+    assert hidden(text) == names
+
+
+def test_a_product_that_is_masked_on_one_side_is_masked_in_lower_case_on_the_other():
+    masked = delex.mask("Penicillin was found in 1928.", "Alexander Fleming discovered penicillin in London.")
+    assert masked.evidence.text == "person-e1 discovered misc-c1 in location-e1."
+
+
 @pytest.mark.parametrize("mark", ["\u00ad", "\u200b", "\u200d", "\u2060", "\ufeff"])
 @pytest.mark.parametrize("spelling", ["Nora Lind{}qvist", "No{}ra Lindqvist", "Nora {}Lindqvist"])
 def test_an_invisible_character_makes_no_other_person(mark, spelling):

@@ -22,7 +22,7 @@ from delex.masking.detection.mentions import (
     Value,
     fold,
 )
-from delex.masking.detection.name_spans import line_starts, name_spans
+from delex.masking.detection.name_spans import is_caseless, line_starts, name_spans
 from delex.masking.detection.names import describe
 from delex.masking.detection.person_names import GENERATIONS
 from delex.masking.detection.relatives import with_relatives
@@ -50,7 +50,7 @@ class TextMentions:
 
     def __init__(self, annotated: AnnotatedText) -> None:
         self._tokens = tokens = annotated.tokens
-        self._is_caseless = annotated.text.replace("I", "i").islower()
+        self._is_caseless = is_caseless(annotated.text)
         self._forms = [fold(token.cased) for token in tokens]
         self._places: dict[str, list[int]] = defaultdict(list)
         for index, form in enumerate(self._forms):
@@ -170,7 +170,7 @@ class TextMentions:
         )
         if token.usage == "either":
             return is_bare and (is_nominal or (self._is_caseless and start == 0))
-        return is_bare and token.pos == "PROPN"
+        return is_bare and (token.pos == "PROPN" or token.entity == source.label != "")
 
 
 def _is_in_title(tokens: Sequence[Token], index: int) -> bool:
