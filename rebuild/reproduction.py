@@ -96,13 +96,14 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
         if not any(fnmatchcase(name, pattern) for name in steps):
             raise DelexError(f"No step is named {pattern!r}. The steps are: {', '.join(steps)}.")
     paths.check_writable_in(paths.SHIPPED)
-    for name, step in steps.items():
-        if any(fnmatchcase(name, pattern) for pattern in patterns):
-            try:
-                with FileLock(paths.home() / "steps" / f"{name}.lock", blocking=False):
-                    step(again, work)
-            except Timeout:
-                logger.info("Another process is working on %s.", name)
+    chosen = [name for name in steps if any(fnmatchcase(name, pattern) for pattern in patterns)]
+    for name in chosen:
+        is_fresh = name == "supersenses" and "tagger" in chosen  # a new tagger comes with a new head
+        try:
+            with FileLock(paths.home() / "steps" / f"{name}.lock", blocking=False):
+                steps[name](again and not is_fresh, work)
+        except Timeout:
+            logger.info("Another process is working on %s.", name)
 
 
 def _figure(
