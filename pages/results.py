@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from delex.guides.results.tabs import masking_gain, own_corpus, paper, stored
+from delex.guides.results.tabs import own_corpus, paper, stored
 from delex.shipped.wording import read_wording
 from delex.studies.errors.tabs import paper_analysis
 from delex.ui.state import controls
@@ -33,7 +33,7 @@ helps, costs, beside_paper, gains, remedies, scoring = (view == each for each in
 
 with tab, heading.result():
     if helps:
-        masking_gain.show()
+        stored.masking_gain()
     if costs:
         for column, part in zip(st.columns(2, gap="large"), ("findings", "chart"), strict=True):
             with column:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from delex.display.text import plain
-from delex.guides.results.tabs import masking_gain
+from delex.guides.results.tabs import stored
 from delex.shipped.wording import names_followed
 from delex.studies.swaps.tab import side_by_side
 from delex.ui.offers import ENCODER_MODELS, PAPER_MODELS
@@ -33,7 +33,7 @@ def when_masking_helps() -> None:
         "Is masking worth what it hides? We trained networks on FEVER, and tested them on FNC-1's news headlines."
     )
     with heading.result():
-        masking_gain.show()
+        stored.masking_gain()
     controls.page_link(
         "results", "See the paper's analysis of real pairs", ":material/table_view:", paper="True"
     )

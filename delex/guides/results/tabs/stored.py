@@ -8,7 +8,7 @@ import streamlit as st
 
 from delex.display.text import plain
 from delex.guides.results import charts
-from delex.shipped.wording import PageBlock
+from delex.shipped.wording import PageBlock, read_wording
 from delex.studies.errors.display import causes
 from delex.ui.widgets import heading, tables
 from delex.ui.widgets.drawing import draw
@@ -51,3 +51,8 @@ def show(blocks: Iterable[PageBlock]) -> None:
                     draw(charts.scores_by_step(pd.DataFrame(data), text))
             case _:
                 assert_never(kind)
+
+
+def masking_gain() -> None:
+    """Draw the answer to “When does masking help?” with its chart, for Results and the Lesson."""
+    show(read_wording()["masking gain"])
