@@ -71,6 +71,7 @@ def test_an_ordinary_word_after_an_initial_can_still_be_part_of_the_name(name):
         ("Green tea cures heart disease.", []),
         ("Shares in banks fell.", []),
         ("They saw dolphins twice.", []),
+        ("David Spade starred in something.", ["David Spade"]),
         ("Vitamin C cures colds.", ["Vitamin C"]),
         ("Tylenol causes asthma.", ["Tylenol"]),
         ("Python is a language.", ["Python"]),

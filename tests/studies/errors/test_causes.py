@@ -230,11 +230,7 @@ def cause_of(claim, evidence, first, second):
             "with the location-c1(?! space)",
             "“Russian Mir space station” read as one name",
         ),
-        (
-            "David Spade starred in something.",
-            "person-c1 starred in something",
-            "“something” read as ordinary words",
-        ),
+        ("She works in Marketing.", "Marketing", "“Marketing” read as ordinary words"),
         ("They say that Victoria is lovely.", "person-c1", "“Victoria” read as a person"),
     ],
 )
