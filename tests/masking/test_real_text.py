@@ -59,7 +59,7 @@ def test_a_name_whose_full_stop_ends_a_sentence_leaves_the_next_word_alone(name,
     "name", ["Michael J. Fox", "Alfred E. Green", "Dr. Who", "E.T. The Extra-Terrestrial"]
 )
 def test_an_ordinary_word_after_an_initial_can_still_be_part_of_the_name(name):
-    assert name.endswith(*hidden(f"He saw {name} in the hall."))
+    assert hidden(f"He saw {name} in the hall.") == [name.removeprefix("Dr. ")]
 
 
 @pytest.mark.parametrize(
