@@ -38,28 +38,30 @@ from rebuild.experiments.settings import SAMPLED_ROWS, reads_supersenses
 from rebuild.experiments.staleness import digest, write_figures
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
 from rebuild.results.page import write_wording
-from rebuild.tagger.recipe import rebuild_supersenses, rebuild_tagger
+from rebuild.tagger.recipe import rebuild_tagger
+from rebuild.tagger.sense_scores import supersense_scores
 
 ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is up to date
 
-_SUPERSENSES = tagging.SENSE_HEAD_FILE.relative_to(paths.SHIPPED).as_posix()
+_TAGGER = tagging.WEIGHTS_FILE.relative_to(paths.SHIPPED).as_posix()
 
 
 def _weights(models: Sequence[str]) -> list[str]:
-    """The files of these models' weights, and of the tagger's head for supersenses if any of them reads those."""
+    """The files of these models' weights, and of the tagger's if any of them reads supersenses."""
     recipes = [RECIPES[name] for name in models]
     own = [f"{recipe.folder.relative_to(paths.SHIPPED).as_posix()}/weights.*" for recipe in recipes]
-    return [*own, _SUPERSENSES] if any(map(reads_supersenses, recipes)) else own
+    return [*own, _TAGGER] if any(map(reads_supersenses, recipes)) else own
 
 
 _DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
 # Each with what computes it, and the files in models/ that it depends on.
 _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
+    "supersenses": (lambda work: supersense_scores(), [_TAGGER]),
     "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
     "masking-gain": (lambda work: masking_gain(), ["results/predictions/*"]),
     "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
     **{
-        f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*", _SUPERSENSES])
+        f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*", _TAGGER])
         for key in CORPORA
     },
     **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
@@ -87,7 +89,6 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
         "language": _language,
         "wordnet": _wordnet,
         "tagger": _tagger,
-        "supersenses": _supersenses,
         **{name: partial(runs.carry_out, recipe) for name, recipe in RECIPES.items()},
         **{name: partial(_figure, name, *how) for name, how in _FIGURES.items()},
         wording.NAME: _wording,
@@ -96,12 +97,10 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
         if not any(fnmatchcase(name, pattern) for name in steps):
             raise DelexError(f"No step is named {pattern!r}. The steps are: {', '.join(steps)}.")
     paths.check_writable_in(paths.SHIPPED)
-    chosen = [name for name in steps if any(fnmatchcase(name, pattern) for pattern in patterns)]
-    for name in chosen:
-        is_fresh = name == "supersenses" and "tagger" in chosen  # a new tagger comes with a new head
+    for name in (name for name in steps if any(fnmatchcase(name, pattern) for pattern in patterns)):
         try:
             with FileLock(paths.home() / "steps" / f"{name}.lock", blocking=False):
-                steps[name](again and not is_fresh, work)
+                steps[name](again, work)
         except Timeout:
             logger.info("Another process is working on %s.", name)
 
@@ -141,9 +140,3 @@ def _tagger(again: bool, work: Work) -> None:
     if again or not tagging.WEIGHTS_FILE.exists():
         rebuild_tagger()
     logger.info("The tagger is up to date.")
-
-
-def _supersenses(again: bool, work: Work) -> None:
-    if again or not tagging.SENSE_HEAD_FILE.exists():
-        rebuild_supersenses()
-    logger.info("The tagger's head for supersenses is up to date.")

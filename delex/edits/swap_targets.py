@@ -21,6 +21,7 @@ from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
 from delex.masking.pronouns import PRONOUNS, Gender, genders
 
+_LIKELY = 0.5  # the tagger's probability for a type, above which it outweighs all the others
 _STEM = 5  # letters: a word that begins with so long a name is formed from it, as "Kennedys" is
 _MOST_ENTITIES = 50  # of one pair. Each is checked against the whole pair, so all would take quadratic time
 
@@ -106,10 +107,11 @@ def entity_named(pair: AnnotatedPair, words: str | None) -> Swappable:
 
 
 def _is_surely_of_its_type(named: Sequence[EntityMention]) -> bool:
-    """Whether the tagger is sure of the entity's type at one mention, and of another type at none."""
+    """Whether the tagger is sure of the entity's type at one mention, and leans to another type at none."""
     names = [located.mention for located in named if isinstance(located.mention, Name)]
     is_corrected = len(names) < len(named)  # the user said what it is
-    return is_corrected or {name.type for name in names if name.confidence >= SURE} == {named[0].entity.type}
+    is_agreed = {name.type for name in names if name.confidence > _LIKELY} == {named[0].entity.type}
+    return is_corrected or (is_agreed and any(name.confidence >= SURE for name in names))
 
 
 class _Names:

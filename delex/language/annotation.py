@@ -15,7 +15,7 @@ from delex.language.lexicon import LEXICON_FILE
 from delex.language.other_recognizers import recognized
 from delex.language.pipeline import NAME, PIPELINE
 from delex.language.recognizer import recognizer
-from delex.language.tagger.tagging import SENSE_HEAD_FILE, WEIGHTS_FILE, tagger
+from delex.language.tagger.tagging import WEIGHTS_FILE, tagger
 from delex.language.tokens import AnnotatedPair, AnnotatedText
 from delex.language.wordnet.supersenses import SENSES_FILE, with_supersenses
 
@@ -56,7 +56,7 @@ def annotator_fingerprint() -> str:
     digest = hashlib.sha256(
         f"{paths.code_digest(Path(__file__).parent)} {PIPELINE} {spacy.about.__version__}".encode()
     )
-    for file in (LEXICON_FILE, SENSES_FILE, WEIGHTS_FILE, SENSE_HEAD_FILE):
+    for file in (LEXICON_FILE, SENSES_FILE, WEIGHTS_FILE):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
 

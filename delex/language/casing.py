@@ -30,12 +30,17 @@ def recase(text: str, lexicon: Lexicon) -> str:
     return "".join(letters)
 
 
+def is_caseless(text: str) -> bool:
+    """Whether a text was typed all in lower case, but for the word "I"."""
+    return text.replace("I", "i").islower()
+
+
 def _recase_line(matches: list[regex.Match[str]], line: str, lexicon: Lexicon) -> list[str]:
     typed = [match[0] for match in matches]
     shouted = line.isupper() and any(lexicon.usage(word) == "common" for word in typed)
     headline = shouted or _is_headline(typed, line, lexicon)
     # Only where capitals carry no information is "white house" read as a name.
-    uninformative = headline or line.replace("I", "i").islower()
+    uninformative = headline or is_caseless(line)
 
     words = [_recase_word(word, lexicon, headline=headline, shouted=shouted) for word in typed]
     for index in range(1, len(words)):  # a shouted stretch in a quiet line: "PROBABLY FALSE"

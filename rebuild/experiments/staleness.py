@@ -13,7 +13,7 @@ from delex.corpora.pairs import texts_of
 from delex.edits.name_swaps import NameSwaps
 from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.language.bulk import Work, map_pairs
-from delex.language.tagger.tagging import SENSE_HEAD_FILE
+from delex.language.tagger.tagging import WEIGHTS_FILE
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ALL_PRESETS, Policy
@@ -23,10 +23,10 @@ from delex.shipped.figures import figures_file
 def digest(patterns: Sequence[str]) -> str:
     """A digest of what the masker does, and of the files in models/ that match.
 
-    What it does to nouns and verbs counts only if the tagger's head for supersenses is among the files.
+    What it does to nouns and verbs counts only if the tagger's weights are among the files.
     """
     files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
-    masks = masker_digest(SENSE_HEAD_FILE in files)
+    masks = masker_digest(WEIGHTS_FILE in files)
     return hashlib.sha256(b"".join([masks, *map(Path.read_bytes, files)])).hexdigest()[:16]
 
 

@@ -20,7 +20,7 @@ class SenseLabel(NamedTuple):
     start: int
     end: int
     lemma: str
-    supersense: str  # "noun.artifact"
+    supersense: str  # "noun.artifact", or only "noun" or "verb" for a word that a teacher is to label
 
 
 @dataclass(frozen=True, slots=True)

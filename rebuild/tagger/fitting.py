@@ -1,7 +1,8 @@
-"""Fit the tagger's adapter and head in PyTorch."""
+"""Fit the tagger's adapter and heads in PyTorch."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,12 +12,13 @@ import torch
 from torch import Tensor, nn
 
 from delex.language.encoder.layers import LORA_SCALE, Array
-from delex.language.tagger.network import LABELS, NAME_LAYERS, WITNESS, Scores
+from delex.language.tagger.network import LABELS, NAME_LAYERS, SENSE_LAYERS, WITNESS, Scores
 from delex.language.token_classifier import quieten_transformers
 from delex.nli.pretrained.transformer import has_bfloat16, narrow_positions
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
 
 _HIDDEN_PRIORS = 0.15  # the share of words that are shown as if WordNet lacked them
+_SENSE_WEIGHT = 2  # of the loss on supersenses, beside that on names
 _SAVE_EVERY = 500  # steps
 _IMPOSSIBLE = -1e4
 
@@ -26,12 +28,14 @@ logger = logging.getLogger(__name__)
 class Window(NamedTuple):
     """One input of the network, with its targets."""
 
+    text: str
     ids: Array  # (pieces,)
     firsts: Array  # (words,), the place of each word's first piece
     places: Array  # (words, 3), true where a word is allowed that place
     labels: Array  # (words, LABELS), true where it is allowed that label
     sensed: Array  # (n,), the words that have a supersense
-    senses: Array  # (n,), their classes
+    starts: Array  # (n,), their first characters in the text
+    senses: Array  # (n, classes), each class's probability; all zero until a teacher gives them
     priors: Array  # (n, classes), WordNet's log prior for them
 
 
@@ -41,16 +45,13 @@ class Plan:
 
     layers: int = 6
     rank: int = 32
-    epochs: int = 1
-    batch_size: int = 32
-    learning_rate: float = 1.5e-3
+    width: int = 512  # of the hidden layer in the head for supersenses
+    batch_size: int = 128
+    learning_rate: float = 7e-4
 
 
 class Network(nn.Module):
-    """The tagger's adapter and head as they are trained.
-
-    `TaggerNetwork` runs the same ones, but takes its supersenses from the head that `fit_sense_head` fits afterwards.
-    """
+    """The tagger's adapter and heads as they are trained. `TaggerNetwork` runs the same ones."""
 
     def __init__(self, encoder: Path, classes: int, plan: Plan) -> None:
         from peft import LoraConfig, inject_adapter_in_model  # slow to import
@@ -64,43 +65,46 @@ class Network(nn.Module):
         projections = ["query_proj", "key_proj", "value_proj", "dense"]
         config = LoraConfig(r=plan.rank, lora_alpha=LORA_SCALE * plan.rank, target_modules=projections)
         self.deberta = inject_adapter_in_model(config, base)
-        self.head = nn.Linear(len(NAME_LAYERS) * base.config.hidden_size, 3 + len(LABELS) + classes)
+        size = base.config.hidden_size
+        self.names = nn.Sequential(
+            OrderedDict(dropout=nn.Dropout(0.1), output=nn.Linear(len(NAME_LAYERS) * size, 3 + len(LABELS)))
+        )
+        self.senses = nn.Sequential(
+            OrderedDict(
+                dropout=nn.Dropout(0.3),
+                hidden=nn.Linear(len(range(plan.layers)[SENSE_LAYERS]) * size, plan.width),
+                activation=nn.GELU(),
+                hidden_dropout=nn.Dropout(0.3),
+                output=nn.Linear(plan.width, classes),
+            )
+        )
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """Logits of shape (windows, pieces, outputs), from padded pieces and their mask, each (windows, pieces)."""
-        layers = self.layers(ids, mask)
-        states = torch.cat([layers[number] for number in NAME_LAYERS], -1)
-        logits: Tensor = self.head(nn.functional.dropout(states, 0.1, self.training))
-        return logits
-
-    def layers(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
-        """Each layer's states, of shape (windows, pieces, width)."""
-        return list(self.deberta(ids, mask, output_hidden_states=True).hidden_states[1:])
-
-    def load(self, weights: Mapping[str, Array]) -> None:
-        """Take on the weights that `fit` returned."""
-        for name, each in self.trained().items():
-            each.data = torch.from_numpy(weights[name.replace(".default", "")]).float()
+        layers = self.deberta(ids, mask, output_hidden_states=True).hidden_states[1:]
+        names = self.names(torch.cat([layers[number] for number in NAME_LAYERS], -1))
+        return torch.cat([names, self.senses(torch.cat(layers[SENSE_LAYERS], -1))], -1)
 
     def trained(self) -> dict[str, Tensor]:
-        """The adapter's and the head's weights."""
+        """The adapter's and the heads' weights."""
         return {name: each for name, each in self.named_parameters() if each.requires_grad}
 
 
-def fit(network: Network, windows: Sequence[Window], plan: Plan, checkpoint: Path) -> dict[str, Array]:
+def fit(
+    network: Network, epochs: Sequence[Sequence[Window]], plan: Plan, checkpoint: Path
+) -> dict[str, Array]:
     """Train the network, on a GPU if there is one, and return the weights to ship. A killed run resumes."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     network.to(device).train()
     optimizer = torch.optim.AdamW(network.trained().values(), betas=(0.9, 0.98))
-    done, batches = 0, batches_of(windows, plan)
+    done, batches = 0, list(_batches(epochs, plan.batch_size))
     if stored := load_checkpoint(checkpoint, optimizer):
         network.load_state_dict(stored["weights"], strict=False)
         done = int(stored["progress"]["steps"])
     for step, batch in enumerate(batches[done:], done + 1):
         torch.manual_seed(step)
-        share = step / (len(batches) + 1)
-        optimizer.param_groups[0]["lr"] = plan.learning_rate * min(share / 0.05, (1 - share) / 0.95)
-        loss = _loss(network, [windows[index] for index in batch], device)
+        optimizer.param_groups[0]["lr"] = plan.learning_rate * rate_at(step, len(batches))
+        loss = _loss(network, batch, device)
         optimizer.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], 1)
@@ -116,47 +120,39 @@ def fit(network: Network, windows: Sequence[Window], plan: Plan, checkpoint: Pat
     }
 
 
-def batches_of(windows: Sequence[Window], plan: Plan) -> list[Array]:
+def rate_at(step: int, steps: int) -> float:
+    """The share of the full learning rate at a step, counted from 1. It rises quickly, and then falls to nothing."""
+    done = step / (steps + 1)
+    return min(done / 0.05, (1 - done) / 0.95)
+
+
+def _batches(epochs: Sequence[Sequence[Window]], size: int) -> Iterator[list[Window]]:
     """Every epoch's batches, each of windows of about one length."""
-    random, lengths, batches = np.random.default_rng(0), np.array([len(each.ids) for each in windows]), []
-    for _ in range(plan.epochs):
-        order = np.argsort(lengths * random.uniform(0.85, 1.15, len(lengths)))
-        epoch = np.array_split(order, -(-len(order) // plan.batch_size))
-        batches += [epoch[place] for place in random.permutation(len(epoch))]
-    return batches
-
-
-def padded(batch: Sequence[Window]) -> tuple[Tensor, Tensor]:
-    """The windows' padded pieces and their mask, each of shape (windows, pieces)."""
-    rows = [torch.from_numpy(each.ids).long() for each in batch]
-    ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
-    return ids.clamp(min=0), (ids >= 0).long()
-
-
-def sense_loss(logits: Tensor, gold: Tensor, priors: Tensor) -> Tensor:
-    """The summed cross-entropy of supersenses, with WordNet's log prior added for most words."""
-    is_unlisted = priors.gather(1, gold[:, None])[:, 0].isinf()
-    is_hidden = (torch.rand(len(gold), device=gold.device) < _HIDDEN_PRIORS) | is_unlisted
-    scores = logits + torch.where(is_hidden[:, None], 0, priors.clamp(min=_IMPOSSIBLE))
-    return nn.functional.cross_entropy(scores, gold, reduction="sum")
+    random = np.random.default_rng(0)
+    for windows in epochs:
+        order = np.argsort([len(each.ids) for each in windows] * random.uniform(0.85, 1.15, len(windows)))
+        batches = np.array_split(order, -(-len(order) // size))
+        for place in random.permutation(len(batches)):
+            yield [windows[index] for index in batches[place]]
 
 
 def _loss(network: Network, batch: Sequence[Window], device: str) -> Tensor:
     def joined(arrays: Sequence[Array]) -> Tensor:
         return torch.from_numpy(np.concatenate(arrays)).to(device)
 
-    ids, mask = padded(batch)
+    rows = [torch.from_numpy(each.ids).long() for each in batch]
+    ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1).to(device)
     with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or has_bfloat16()):
-        logits: Any = network(ids.to(device), mask.to(device)).flatten(0, 1).float()
+        logits: Any = network(ids.clamp(min=0), (ids >= 0).long()).flatten(0, 1).float()
     firsts = [each.firsts + row * ids.shape[1] for row, each in enumerate(batch)]
     words: Any = Scores.of(logits[joined(firsts)])
     sensed: Any = Scores.of(logits[joined([at[each.sensed] for at, each in zip(firsts, batch, strict=True)])])
 
-    gold, priors = joined([each.senses for each in batch]), joined([each.priors for each in batch]).float()
+    targets, priors = joined([each.senses for each in batch]), joined([each.priors for each in batch]).float()
     total = (
         _set_loss(words.places, joined([each.places for each in batch]))
         + _set_loss(words.labels, joined([each.labels for each in batch]))
-        + sense_loss(sensed.supersenses, gold, priors)
+        + _SENSE_WEIGHT * sense_loss(sensed.supersenses, targets, priors)
     )
     return total / len(words.places)
 
@@ -164,3 +160,14 @@ def _loss(network: Network, batch: Sequence[Window], device: str) -> Tensor:
 def _set_loss(logits: Tensor, allowed: Tensor) -> Tensor:
     """Minus the log of the summed probability of what is allowed, added up over the words."""
     return (logits.logsumexp(1) - logits.masked_fill(~allowed, _IMPOSSIBLE).logsumexp(1)).sum()
+
+
+def sense_loss(logits: Tensor, targets: Tensor, priors: Tensor) -> Tensor:
+    """The summed cross-entropy of supersenses, with WordNet's log prior added for most words.
+
+    All three have the shape (words, classes), and `targets` are probabilities.
+    """
+    is_unlisted = (priors.isinf() & (targets > 0)).any(1)
+    is_hidden = (torch.rand(len(targets), device=targets.device) < _HIDDEN_PRIORS) | is_unlisted
+    scores = logits + torch.where(is_hidden[:, None], 0, priors.clamp(min=_IMPOSSIBLE))
+    return nn.functional.cross_entropy(scores, targets, reduction="sum")

@@ -17,8 +17,10 @@ from rebuild.language.sense_corpora import SenseLabel, SenseSentence
 from rebuild.tagger import made_up
 from rebuild.tagger.examples import ANY_LABEL, Example, NameSpan
 from rebuild.tagger.fitting import Window
+from rebuild.tagger.name_supply import NameSupply
 
 _FILLINGS, _LISTS = 150, 2500  # of each sentence frame; and lists of names
+_LAST_FILLINGS, _LAST_NAMED = 90, 5000  # in the last pass
 _SEMCOR_LABELS = {"person": {"PERSON"}, "location": {"LOC"}}
 _JOINERS = frozenset("of the and in on to for with a an at from by de - 's &".split())
 
@@ -32,18 +34,21 @@ def with_senses(sentence: SenseSentence) -> Example:
     return Example(sentence.text, tuple(names), sentence.labels)
 
 
-def training_examples(named: list[Example], sensed: list[Example]) -> list[Example]:
-    """The examples, a copy of those with names that has other names, and made-up ones. Some are retyped."""
-    random = Random(0)
-    supply = made_up.NameSupply(named, random)
+def varied(named: list[Example], random: Random, is_last: bool = False) -> list[Example]:
+    """The examples, a copy of those with names that has other names, and made-up ones. Some are retyped.
+
+    The short last pass takes a sample, and its frames take other labels too.
+    """
+    supply = NameSupply(named, random)
+    named = random.sample(named, min(_LAST_NAMED, len(named))) if is_last else named
     examples = [
         *named,
         *(made_up.renamed(example, supply, random) for example in named if example.names),
-        *made_up.framed(supply, _FILLINGS),
+        *made_up.framed(supply, _LAST_FILLINGS if is_last else _FILLINGS, with_others=is_last),
         *(made_up.listed(supply, random) for _ in range(_LISTS)),
     ]
     short = [example for example in examples if len(example.text) < 120]
-    return [*(made_up.retyped(example, random.choice(short), random) for example in examples), *sensed]
+    return [made_up.retyped(example, random.choice(short), random) for example in examples]
 
 
 def windows(examples: Iterable[Example], pieces: WordPieces) -> list[Window]:
@@ -67,12 +72,14 @@ def _window(example: Example, pieces: WordPieces) -> Window | None:
     sensed = {by_span[s.start, s.end]: s for s in example.senses if (s.start, s.end) in by_span}
     ids, firsts = pieces.window(split[:count])
     return Window(
+        example.text,
         np.array(ids, np.int32),
         firsts,
         places[:count],
         labels[:count],
         np.array(list(sensed), np.int64),
-        np.array([senses().classes.index(each.supersense) for each in sensed.values()], np.int64),
+        np.array([each.start for each in sensed.values()], np.int64),
+        np.float32(np.array([each.supersense for each in sensed.values()], str)[:, None] == senses().classes),
         np.array([senses().log_prior(sense_token(each)) for each in sensed.values()], np.float16).reshape(
             len(sensed), len(senses().classes)
         ),

@@ -1,26 +1,37 @@
 """The tagger's code, on a tiny random encoder."""
 
 import gzip
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from torch.nn.functional import gelu, linear
 
 from benchmarks import typed_names
 from delex import DelexError
 from delex.language.recognizer import recognizer
-from delex.language.tagger.network import FIRST, LABELS, LATER, OUTSIDE, Scores, TaggerNetwork, WordPieces
+from delex.language.tagger.network import (
+    FIRST,
+    LABELS,
+    LATER,
+    OUTSIDE,
+    WITNESS,
+    Scores,
+    TaggerNetwork,
+    WordPieces,
+)
 from delex.language.tagger.tagging import LONGEST_WINDOW, Tagger, tagger
 from delex.language.wordnet.supersenses import senses
-from rebuild.language.sense_corpora import SenseLabel
-from rebuild.tagger import fitting, made_up, sense_head
+from rebuild.language.sense_corpora import SenseLabel, SenseSentence
+from rebuild.tagger import fitting, made_up, recipe
 from rebuild.tagger.examples import OTHER_LABELS, Example, NameSpan, names_in
 from rebuild.tagger.fitting import Network, Plan, fit
 from rebuild.tagger.gold_names import gold_names
-from rebuild.tagger.windows import windows
+from rebuild.tagger.name_supply import lines_of
+from rebuild.tagger.sense_teacher import SenseTeacher, with_unlabelled_words
+from rebuild.tagger.windows import windows, with_senses
 
-PLAN = Plan(layers=2, rank=8, epochs=150, batch_size=2, learning_rate=2e-2)
+PLAN = Plan(layers=2, rank=8, width=32, batch_size=4, learning_rate=2e-2)
 
 
 def example(text, unmarked=frozenset(), **names):
@@ -46,32 +57,28 @@ def encoder(tiny_encoder):
     return tiny_encoder(max_position_embeddings=256, hidden_dropout_prob=0, attention_probs_dropout_prob=0)
 
 
-def fitted(encoder, checkpoint, plan=PLAN):
+def fitted(encoder, checkpoint, plan=PLAN, epochs=150):
     torch.manual_seed(0)
-    network = Network(encoder, len(senses().classes), plan)
-    return network, fit(network, windows(EXAMPLES, WordPieces(encoder)), plan, checkpoint)
+    network, taught = Network(encoder, len(senses().classes), plan), EXAMPLES + SENSED
+    return network, fit(network, [windows(taught, WordPieces(encoder))] * epochs, plan, checkpoint)
 
 
 @pytest.fixture(scope="module")
 def trained(encoder, tmp_path_factory):
-    _, weights = fitted(encoder, tmp_path_factory.mktemp("tagger") / "checkpoint")
-    network = Network(encoder, len(senses().classes), PLAN)
-    network.load(weights)
-    return network, weights | sense_head.fit_sense_head(network, windows(SENSED * 600, WordPieces(encoder)))
+    return fitted(encoder, tmp_path_factory.mktemp("tagger") / "checkpoint")
 
 
 def test_the_graph_gives_what_the_trained_network_does(encoder, trained):
     network, weights = trained
+    for each in network.trained().values():
+        each.data = each.data.half().float()  # as they are shipped
     ids = torch.arange(5, 105)[None]
-    names = network.eval()(ids, torch.ones_like(ids))[0, :, : 3 + len(LABELS)]
-    head = [torch.tensor(each).float() for name, each in weights.items() if name.startswith("senses.")]
-    states = network.layers(ids, torch.ones_like(ids))[1][0]
-    expected = torch.cat([names, linear(gelu(linear(states, *head[:2])), *head[2:])], 1).detach().numpy()
+    expected = network.eval()(ids, torch.ones_like(ids))[0].detach().numpy()
     assert TaggerNetwork(encoder, weights).logits(ids[0].tolist()) == pytest.approx(expected, abs=2e-3)
 
 
 @pytest.mark.parametrize("taught", SENSED, ids=lambda each: each.text)
-def test_a_fitted_head_gives_the_supersenses_that_it_was_taught(encoder, trained, taught):
+def test_a_fitted_tagger_gives_the_supersenses_that_it_was_taught(encoder, trained, taught):
     small, (label,) = Tagger(WordPieces(encoder), TaggerNetwork(encoder, trained[1])), taught.senses
     word = next(
         t for t in small.tag(taught.text, recognizer().read([taught.text])[0]) if t.text == label.lemma
@@ -86,6 +93,56 @@ def test_a_fitted_tagger_finds_the_names_that_it_was_taught(encoder, trained):
     assert found == [("Ann", "PERSON", True), ("Lee", "PERSON", False), ("Oslo", "LOC", True)]
 
 
+def test_the_shipped_weights_lie_halfway_along_the_last_pass(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(recipe, "varied", lambda named, random, is_last=False: named)
+    passes = []
+    monkeypatch.setattr(recipe, "fit", lambda *given: passes.append(fit(*given)) or passes[-1])
+    weights = recipe.train(encoder, EXAMPLES, windows(SENSED, WordPieces(encoder)), PLAN, tmp_path)
+    before, after = (each["names.output.weight"].astype(float) for each in passes)
+    assert np.abs(after - before).mean() > 5e-5
+    assert np.abs(weights["names.output.weight"] - (before + after) / 2).mean() < 2.5e-5
+    assert np.array_equal(weights[WITNESS], passes[0][WITNESS])
+
+
+def test_a_teacher_gets_the_ambiguous_nouns_and_verbs_that_have_no_label():
+    gold = SenseLabel(4, 8, "bank", "noun.group")
+    (sentence,) = with_unlabelled_words([SenseSentence("The bank runs a plant for Ann's oboes.", (gold,))])
+    assert sentence.labels == (gold, SenseLabel(9, 13, "run", "verb"), SenseLabel(16, 21, "plant", "noun"))
+
+
+def test_a_teacher_labels_new_words_as_it_was_taught_and_reads_no_text_twice(encoder, tmp_path, monkeypatch):
+    unlabelled = with_unlabelled_words([SenseSentence(each.text, ()) for each in reversed(SENSED)])
+    given = windows([*SENSED * 600, *map(with_senses, unlabelled)], WordPieces(encoder))
+
+    def targets():
+        return np.concatenate([each.senses for each in SenseTeacher(tmp_path, encoder).taught(given)])
+
+    first = targets()
+    assert [senses().classes[place] for place in first[1200:].argmax(1)] == ["noun.plant", "noun.group"]
+    assert (first[:1200].max(1) == 1).all() and first.sum(1) == pytest.approx([1] * 1202)
+    monkeypatch.setattr(SenseTeacher, "_read", None)
+    assert np.array_equal(targets(), first)
+
+
+@pytest.mark.parametrize(
+    ("ordinary", "with_others", "text", "names"),
+    [
+        (None, False, "Jaws was shot.", [("Jaws", "WORK_OF_ART")]),
+        (None, True, "Lincoln was shot.", [("Lincoln", "PERSON")]),
+        ("Deer", True, "Deer was shot.", []),
+    ],
+)
+def test_a_frame_s_slot_is_labelled_for_what_fills_it(monkeypatch, ordinary, with_others, text, names):
+    monkeypatch.setattr(made_up, "lines_of", lambda _: ["{WORK_OF_ART|ORG|PERSON} was shot."])
+    supply = SimpleNamespace(
+        ordinary=lambda *_, **__: ordinary,
+        familiar=lambda labels: (labels[1], "Lincoln"),
+        name=lambda *_: "Jaws",
+    )
+    (made,) = made_up.framed(supply, 1, with_others)
+    assert (made.text, [(text[n.start : n.end], *n.labels) for n in made.names]) == (text, names)
+
+
 def test_another_encoder_is_refused(encoder, monkeypatch):
     monkeypatch.setenv("DELEX_BASE", str(encoder))
     with pytest.raises(DelexError, match=r"not those that the tagger was trained on.*unset DELEX_BASE"):
@@ -94,11 +151,11 @@ def test_another_encoder_is_refused(encoder, monkeypatch):
 
 def test_a_killed_training_ends_as_an_unbroken_one_does(encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(fitting, "_SAVE_EVERY", 4)
-    plan = Plan(layers=2, rank=2, epochs=6, batch_size=2)
-    _, whole = fitted(encoder, tmp_path / "checkpoint", plan)  # it leaves the checkpoint of step 4
+    plan = Plan(layers=2, rank=2, width=8, batch_size=4)
+    _, whole = fitted(encoder, tmp_path / "checkpoint", plan, 6)  # it leaves the checkpoint of step 4
     steps, loss = [], fitting._loss
     monkeypatch.setattr(fitting, "_loss", lambda *given: steps.append(1) or loss(*given))
-    _, resumed = fitted(encoder, tmp_path / "checkpoint", plan)
+    _, resumed = fitted(encoder, tmp_path / "checkpoint", plan, 6)
     assert len(steps) == 2
     assert all(np.array_equal(whole[name], resumed[name]) for name in whole)
 
@@ -134,9 +191,7 @@ def test_names_keep_their_words_when_one_is_replaced_and_sentences_are_joined():
 
 
 def test_no_listed_name_is_among_those_that_measure_the_tagger():
-    listed = {
-        name.lower() for line in made_up._lines("names.txt") for name in line.split(": ", 1)[1].split(", ")
-    }
+    listed = {name.lower() for line in lines_of("names.txt") for name in line.split(": ", 1)[1].split(", ")}
     measured = {
         name["words"].lower()
         for name in typed_names._NAME.finditer(typed_names._SENTENCES.read_text("utf-8"))

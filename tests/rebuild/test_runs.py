@@ -1,7 +1,6 @@
 """Carrying out a recipe whose weights are not shipped, so that its card is recorded apart from them."""
 
 from dataclasses import replace
-from functools import partial
 
 import pytest
 
@@ -10,7 +9,6 @@ from delex.corpora.loading import load_corpus
 from delex.language.bulk import Work
 from delex.nli.persistence import read_card
 from delex.shipped.recipes import RECIPES
-from rebuild import reproduction
 from rebuild.experiments import runs
 from rebuild.experiments.settings import scored_on
 
@@ -61,12 +59,3 @@ def test_a_run_that_never_sees_its_test_set_still_gets_a_card(tiny, monkeypatch)
     monkeypatch.setattr(runs, "scored_on", lambda each: scored_on(each)[1:])
     runs.carry_out(recipe, False, Work())
     assert read_card(recipe.folder).scores.keys() == {"dev"}
-
-
-@pytest.mark.parametrize("steps", [["tagger"], ["supersenses"], ["tagger", "supersenses"]])
-def test_the_head_for_supersenses_is_fitted_once(monkeypatch, steps):
-    fitted = []
-    for name in ("rebuild_tagger", "rebuild_supersenses"):  # the first ends by fitting the head
-        monkeypatch.setattr(reproduction, name, partial(fitted.append, name))
-    reproduction.reproduce(steps, True, Work())
-    assert fitted == [f"rebuild_{steps[0]}"]

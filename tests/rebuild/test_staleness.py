@@ -22,7 +22,7 @@ def test_a_change_to_the_masks_or_the_swaps_changes_the_digest(monkeypatch, modu
 
 
 def test_other_supersenses_make_stale_only_what_masks_nouns_and_verbs(monkeypatch):
-    files = [[], ["language/sense-head.*"]]
+    files = [[], ["language/tagger.*"]]
     before = list(map(staleness.digest, files))
     monkeypatch.setattr(Senses, "in_context", lambda senses, token, _: senses.first_sense(token))
     afresh = cache(staleness.masker_digest.__wrapped__)

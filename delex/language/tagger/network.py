@@ -92,12 +92,11 @@ class TaggerNetwork:
         self._layers = DebertaLayers(config, weights, count)
         states = [layer.hidden for layer in self._layers.write(graph)]
 
-        def dense(inputs: Sequence[str], name: str, outputs: int | None = None) -> str:
-            parameters = (graph.weight(adapter[f"{name}.{part}"][:outputs]) for part in ("weight", "bias"))
+        def dense(inputs: Sequence[str], name: str) -> str:
+            parameters = (graph.weight(adapter[f"{name}.{part}"]) for part in ("weight", "bias"))
             return graph.op("Gemm", graph.op("Concat", *inputs, axis=1), *parameters, transB=1)
 
-        # The first head's later outputs are for supersenses, and serve only to train the adapter.
-        names = dense([states[number] for number in NAME_LAYERS], "head", 3 + len(LABELS))
+        names = dense([states[number] for number in NAME_LAYERS], "names.output")
         senses = dense([graph.op("Gelu", dense(states[SENSE_LAYERS], "senses.hidden"))], "senses.output")
         self._session = graph.session(graph.op("Concat", names, senses, axis=1))
         weights.clear()  # the session has its own copy

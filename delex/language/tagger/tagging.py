@@ -26,7 +26,6 @@ from delex.language.tokens import BLOCK_TAG, Token
 from delex.language.wordnet.supersenses import with_supersenses
 
 WEIGHTS_FILE = paths.SHIPPED / "language" / "tagger.safetensors"
-SENSE_HEAD_FILE = WEIGHTS_FILE.with_name("sense-head.safetensors")
 
 # In pieces: a window ends with the first sentence that takes it past the usual length, or else at the longest.
 _USUAL_WINDOW, LONGEST_WINDOW = 48, 160
@@ -60,7 +59,7 @@ class Tagger:
 @cache
 def tagger() -> Tagger:
     """The shipped tagger. The encoder is fetched first if this machine has none."""
-    encoder, adapter = base_folder(), load_file(WEIGHTS_FILE) | load_file(SENSE_HEAD_FILE)
+    encoder, adapter = base_folder(), load_file(WEIGHTS_FILE)
     try:
         return Tagger(WordPieces(encoder), TaggerNetwork(encoder, adapter))
     except MemoryError:

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence, Set
 
 import regex
 
+from delex.language.casing import is_caseless
 from delex.language.lexicon import lexicon
 from delex.language.tokens import AnnotatedText, Token
 from delex.masking.detection.mentions import (
     ARTICLES,
-    FUNCTION_POS,
     NAME_LABELS,
-    NEGATION,
     SMALL_WORDS,
     SURE,
     fold,
@@ -42,11 +41,6 @@ def line_starts(annotated: AnnotatedText) -> set[int]:
     return {index for index, gap in gaps if "\n" in gap or "\t" in gap}
 
 
-def is_caseless(text: str) -> bool:
-    """Whether a text was typed all in lower case, but for the word "I"."""
-    return text.replace("I", "i").islower()
-
-
 def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int]) -> Iterator[range]:
     """Yield the tokens of each name.
 
@@ -70,7 +64,7 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
     for span in spans:
         for part in filter(None, (_trimmed(tokens, each) for each in _parted(tokens, span))):
             name = tokens[part.start : part.stop]
-            if not _is_doubtful_letter(name) and not _are_ordinary_words(name, has_capitals):
+            if not _is_doubtful_letter(name) and not (has_capitals and _is_ordinary_word(name)):
                 yield range(part.start - _starts_earlier(tokens, part), part.stop)
 
 
@@ -84,24 +78,10 @@ def _is_doubtful_letter(name: Sequence[Token]) -> bool:
     return name[0].confidence < SURE and all(_LETTER.fullmatch(token.cased) for token in name)
 
 
-def _are_ordinary_words(name: Sequence[Token], has_capitals: bool) -> bool:
-    """Whether the tagger took ordinary words for a name, only because they stand where names often do.
-
-    That is a word in lower case among capitals, as in "Shares in banks fell". A product or an illness may also have
-    several words, or the capital that opens a sentence, as in "Coffee causes heart disease".
-    """
+def _is_ordinary_word(name: Sequence[Token]) -> bool:
+    """Whether a name is one everyday word in lower case, which someone who uses capitals did not mean as a name."""
     first, *others = name
-    if any(token.usage != "common" for token in name) or not all(map(_is_lower_case, others)):
-        return False
-    if first.entity not in ("PRODUCT", "MISC"):
-        return has_capitals and not others and _is_lower_case(first)
-    opens_sentence = first.opens_sentence and first.cased.istitle() and bool(others or first.pos != "PROPN")
-    return _is_lower_case(first) or opens_sentence
-
-
-def _is_lower_case(token: Token) -> bool:
-    """Whether a word has no capital as it was typed, and was given none when letter case was restored."""
-    return token.text.islower() and token.cased.islower()
+    return not others and first.usage == "common" and first.text.islower() and first.cased.islower()
 
 
 def _is_passed_over(token: Token, is_in_value: bool) -> bool:
@@ -188,20 +168,10 @@ def _trimmed(tokens: Sequence[Token], name: range) -> range:
 
     while name and leads(tokens[name[0]]):
         name = name[1:]
-    while name and (is_loose(tokens[name[-1]]) or _ends_in_next_sentence(tokens, name)):
+    while name and is_loose(tokens[name[-1]]):
         name = name[:-1]
     is_everyday = len(name) == 1 and fold(tokens[name[0]].cased) in _EVERYDAY_ABBREVIATIONS
     return name[:0] if is_everyday else name
-
-
-def _ends_in_next_sentence(tokens: Sequence[Token], name: range) -> bool:
-    """Whether a name's full stop also ends a sentence, and the name took in the next one's first word: "Jay Z. They".
-
-    The tagger reads that word as the surname after an initial. "Dr. Who" has no name before its full stop.
-    """
-    last = tokens[name[-1]]
-    is_opener = last.pos in FUNCTION_POS or last.pos == "ADV" or fold(last.cased) in NEGATION
-    return len(name) > 2 and tokens[name[-2]].text.endswith(".") and last.usage == "common" and is_opener
 
 
 def _is_office(token: Token) -> bool:

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import regex
 
+from delex.language.casing import is_caseless
 from delex.language.spelling import CITATION, plain_marks
 from delex.language.tokens import AnnotatedText, Token
 from delex.masking.detection.mentions import (
@@ -22,7 +23,7 @@ from delex.masking.detection.mentions import (
     Value,
     fold,
 )
-from delex.masking.detection.name_spans import is_caseless, line_starts, name_spans
+from delex.masking.detection.name_spans import line_starts, name_spans
 from delex.masking.detection.names import describe
 from delex.masking.detection.person_names import GENERATIONS
 from delex.masking.detection.relatives import with_relatives

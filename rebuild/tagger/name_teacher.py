@@ -26,6 +26,15 @@ Entities = list[
 ]  # each with its first character, one past its last, and the teacher's label
 
 _OURS = {"GPE": "LOC", "FAC": "LOC", "LAW": "WORK_OF_ART"} | {label: label for label in ANY_LABEL}
+# How many texts of each source are labelled, among those that are likely to hold a name.
+_TEXTS = {
+    "FEVER evidence": 4000,
+    "FNC-1 claims": 1600,
+    "FNC-1 evidence": 2500,
+    "MNLI evidence": 4000,
+    "MNLI claims": 4000,
+    "FEVER claims": 4000,
+}
 _CLAIMS_OF_ONE_EVIDENCE = 3
 _OPENINGS = "The ", "There ", "In ", "'s "
 _BATCH = 100
@@ -42,18 +51,27 @@ def as_read(text: str) -> str:
     return recase(" ".join(text.split()), lexicon())
 
 
+def training_texts() -> dict[str, set[str]]:
+    """The claims and the evidence of our three training corpora. FNC-1's articles come in paragraphs."""
+    texts = {}
+    for title, name in (("FEVER", "fever"), ("FNC-1", "fnc1"), ("MNLI", "mnli")):
+        pairs = load_corpus(f"{name}:train").pairs
+        texts[f"{title} claims"] = {pair.claim for pair in pairs}
+        texts[f"{title} evidence"] = {pair.evidence for pair in pairs}
+    texts["FNC-1 evidence"] = {line for body in texts["FNC-1 evidence"] for line in body.splitlines()}
+    return texts
+
+
+def sample(texts: Iterable[str], size: int) -> list[str]:
+    """So many of the short texts, chosen by their digests, as the tagger would read them."""
+    short = (text for text in texts if len(text) <= _LONGEST)
+    return list(map(as_read, sorted(short, key=_digest)[:size]))
+
+
 def taught_names() -> list[Example]:
     """Sentences of FEVER, FNC-1 and MultiNLI, all from their training splits, with the teacher's names."""
-    fever, fnc, mnli = (load_corpus(f"{name}:train").pairs for name in ("fever", "fnc1", "mnli"))
-    paragraphs = (line for body in {pair.evidence for pair in fnc} for line in body.splitlines())
-    sources = (
-        _sample((pair.evidence for pair in fever), 4000),
-        _sample((pair.claim for pair in fnc), 1600),
-        _sample(paragraphs, 2500),
-        _sample((pair.evidence for pair in mnli), 4000),
-        _sample((pair.claim for pair in mnli), 4000),
-        _sample((pair.claim for pair in fever), 4000),
-    )
+    fever, by_source = load_corpus("fever:train").pairs, training_texts()
+    sources = (sample(filter(_INNER_CAPITAL.search, by_source[name]), size) for name, size in _TEXTS.items())
     taught = {text: _example(text, entities) for texts in sources for text, entities in _labelled(texts)}
     return list((taught | _claims_by_their_evidence(fever, taught)).values())
 
@@ -86,12 +104,6 @@ def _claims_by_their_evidence(pairs: Iterable[Pair], taught: dict[str, Example])
                 claims[text] = Example(text, names)
                 counts[pair.evidence] += 1
     return claims
-
-
-def _sample(texts: Iterable[str], size: int) -> list[str]:
-    """Short texts that are likely to hold a name, chosen by their digests."""
-    likely = {text for text in texts if len(text) <= _LONGEST and _INNER_CAPITAL.search(text)}
-    return list(map(as_read, sorted(likely, key=_digest)[:size]))
 
 
 def _labelled(texts: list[str]) -> Iterator[tuple[str, Entities]]:
