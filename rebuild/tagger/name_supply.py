@@ -165,7 +165,7 @@ def _ordinary_nouns() -> dict[str, list[str]]:
 
     One that SemCor has is listed ten times, since most of the others are rare.
     """
-    nouns = defaultdict(list)
+    nouns = defaultdict[str, list[str]](list)
     for lemma in sorted(wordnet().all_lemma_names("n")):
         words, first = lemma.split("_"), wordnet().lemmas(lemma, "n")[0]
         is_ordinary = first.name().islower() and all(lexicon().usage(word) == "common" for word in words)

@@ -89,7 +89,8 @@ class SenseTeacher:
         file = self._store / hashlib.sha256(repr((self._encoder, words)).encode()).hexdigest()
         if not file.exists():
             logger.info("Reading %d more texts with %s.", len(windows), self._encoder)
-            by_length, read = sorted(range(len(windows)), key=lambda at: len(windows[at].ids)), {}
+            by_length = sorted(range(len(windows)), key=lambda at: len(windows[at].ids))
+            read: dict[int, Tensor] = {}
             for start in range(0, len(windows), _WINDOWS_AT_ONCE):
                 places = by_length[start : start + _WINDOWS_AT_ONCE]
                 read |= dict(zip(places, self._read([windows[at] for at in places]), strict=True))

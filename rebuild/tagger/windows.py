@@ -70,6 +70,7 @@ def _window(example: Example, pieces: WordPieces) -> Window | None:
     places, labels = _name_targets(example, words)
     by_span = {(start, start + len(word)): index for index, (start, word) in enumerate(words[:count])}
     sensed = {by_span[s.start, s.end]: s for s in example.senses if (s.start, s.end) in by_span}
+    gold = np.array([each.supersense for each in sensed.values()], str)
     ids, firsts = pieces.window(split[:count])
     return Window(
         example.text,
@@ -79,7 +80,7 @@ def _window(example: Example, pieces: WordPieces) -> Window | None:
         labels[:count],
         np.array(list(sensed), np.int64),
         np.array([each.start for each in sensed.values()], np.int64),
-        np.float32(np.array([each.supersense for each in sensed.values()], str)[:, None] == senses().classes),
+        (gold[:, None] == senses().classes).astype(np.float32),
         np.array([senses().log_prior(sense_token(each)) for each in sensed.values()], np.float16).reshape(
             len(sensed), len(senses().classes)
         ),
