@@ -36,7 +36,7 @@ SAID = {
         (S, S, N),
         {"person-c2": {"artist"}, "person-e1": {"painter"}, "person-e2": {"sculptor"}},
     ),
-    "Masking hurts: won and lost": ((S, S, S), {"location-c1": {"France"}, "organization-c1": {"Croatia"}}),
+    "Masking hurts: won and lost": ((S, S, S), {"location-c1": {"France"}, "location-c2": {"Croatia"}}),
     "A shortcut that masking leaves: negation": ((R, R, R), {}),
     "A shortcut that masking leaves: overlap": ((S, S, S), {}),
     "Evidence about someone else": ((N, N, N), {"person-c1": {"Maria Lopez"}, "person-e1": {"Peter Novak"}}),
