@@ -60,8 +60,7 @@ def test_a_name_whose_full_stop_ends_a_sentence_leaves_the_next_word_alone(name,
     "name", ["Michael J. Fox", "Alfred E. Green", "Dr. Who", "E.T. The Extra-Terrestrial"]
 )
 def test_an_ordinary_word_after_an_initial_can_still_be_part_of_the_name(name):
-    (found,) = hidden(f"He saw {name} in the hall.")
-    assert found in (name, name.removeprefix("Dr. "))  # a work keeps its "Dr.", and a person does not
+    assert hidden(f"He saw {name} in the hall.") == [name]
 
 
 @pytest.mark.parametrize(
