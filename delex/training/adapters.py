@@ -84,7 +84,7 @@ def fit_adapter(
         logger.info("Resuming after step %d.", done := int(stored["run"]["steps"]))
     for step in range(done, len(batches)):
         rows = batches[step]
-        set_rate(optimizer, schedule, (step + 0.5) / len(batches), _WARM_UP)
+        set_rate(optimizer, schedule.learning_rate, (step + 0.5) / len(batches), _WARM_UP)
         with base.half_precision():
             logits = base.run(None, base.tokenizer.batch([texts[row] for row in rows])).logits
         losses = partial_label_loss(logits.float(), torch.from_numpy(allowed[rows]).to(device))

@@ -115,7 +115,12 @@ def train_epoch(
         indices = batches[number]
         batch = Batch.of([examples.pairs[index] for index in indices], device)
         if not schedule.patience:
-            set_rate(optimizer, schedule, (epoch + (step + 0.5) / len(batches)) / schedule.epochs, _WARM_UP)
+            set_rate(
+                optimizer,
+                schedule.learning_rate,
+                (epoch + (step + 0.5) / len(batches)) / schedule.epochs,
+                _WARM_UP,
+            )
             for tokens in batch:
                 is_kept = torch.rand(*tokens.shape[:2], 1, device=device) >= _WORD_DROPOUT
                 tokens[..., : Column.SHAPE] *= is_kept
@@ -135,10 +140,10 @@ def train_epoch(
     return total / max(len(batches), 1)
 
 
-def set_rate(optimizer: torch.optim.Optimizer, schedule: Schedule, elapsed: float, warm_up: float) -> None:
-    """Set the learning rate, which rises over the first `warm_up` of a training and then falls to zero."""
+def set_rate(optimizer: torch.optim.Optimizer, peak: float, elapsed: float, warm_up: float) -> None:
+    """Set the learning rate, which rises to `peak` over the first `warm_up` of a training and then falls to zero."""
     for group in optimizer.param_groups:
-        group["lr"] = schedule.learning_rate * min(elapsed / warm_up, (1 - elapsed) / (1 - warm_up))
+        group["lr"] = peak * min(elapsed / warm_up, (1 - elapsed) / (1 - warm_up))
 
 
 def partial_label_loss(logits: Tensor, allowed: Tensor) -> Tensor:

@@ -16,7 +16,9 @@ from delex.language.tagger.network import LABELS, NAME_LAYERS, SENSE_LAYERS, WIT
 from delex.language.token_classifier import quieten_transformers
 from delex.nli.pretrained.transformer import has_bfloat16, narrow_positions
 from delex.training.checkpoints import load_checkpoint, save_checkpoint
+from delex.training.loop import set_rate
 
+WARM_UP = 0.05  # the share of the steps over which the learning rate rises
 _HIDDEN_PRIORS = 0.15  # the share of words that are shown as if WordNet lacked them
 _SENSE_WEIGHT = 2  # of the loss on supersenses, beside that on names
 _SAVE_EVERY = 500  # steps
@@ -103,7 +105,7 @@ def fit(
         done = int(stored["progress"]["steps"])
     for step, batch in enumerate(batches[done:], done + 1):
         torch.manual_seed(step)
-        optimizer.param_groups[0]["lr"] = plan.learning_rate * rate_at(step, len(batches))
+        set_rate(optimizer, plan.learning_rate, step / (len(batches) + 1), WARM_UP)
         loss = _loss(network, batch, device)
         optimizer.zero_grad()
         loss.backward()
@@ -118,12 +120,6 @@ def fit(
     return {
         name.replace(".default", ""): each.detach().half().cpu().numpy() for name, each in weights.items()
     }
-
-
-def rate_at(step: int, steps: int) -> float:
-    """The share of the full learning rate at a step, counted from 1. It rises quickly, and then falls to nothing."""
-    done = step / (steps + 1)
-    return min(done / 0.05, (1 - done) / 0.95)
 
 
 def _batches(epochs: Sequence[Sequence[Window]], size: int) -> Iterator[list[Window]]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -160,6 +161,7 @@ def _plural(noun: str) -> str:
     )
 
 
+@cache
 def _ordinary_nouns() -> dict[str, list[str]]:
     """WordNet's nouns whose every word is usually in lower case, by the class of their first sense.
 

@@ -51,6 +51,7 @@ def as_read(text: str) -> str:
     return recase(" ".join(text.split()), lexicon())
 
 
+@cache
 def training_texts() -> dict[str, set[str]]:
     """The claims and the evidence of our three training corpora. FNC-1's articles come in paragraphs."""
     texts = {}

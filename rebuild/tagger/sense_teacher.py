@@ -22,8 +22,9 @@ from delex.language.recognizer import recognizer
 from delex.language.token_classifier import quieten_transformers
 from delex.language.wordnet.supersenses import TAGGED, senses
 from delex.nli.pretrained.transformer import has_bfloat16
+from delex.training.loop import set_rate
 from rebuild.language.sense_corpora import SenseLabel, SenseSentence
-from rebuild.tagger.fitting import Window, rate_at, sense_loss
+from rebuild.tagger.fitting import WARM_UP, Window, sense_loss
 from rebuild.tagger.name_teacher import sample, training_texts
 
 TEACHER, REVISION = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
@@ -129,7 +130,7 @@ def _fitted_head(states: Tensor, gold: Tensor, priors: Tensor) -> Callable[[Tens
     steps = [rows for _ in range(_EPOCHS) for rows in torch.randperm(len(states)).split(_BATCH_SIZE)]
     optimizer = torch.optim.AdamW(head.parameters(), weight_decay=0.05, fused=True)
     for step, rows in enumerate(steps, 1):
-        optimizer.param_groups[0]["lr"] = _LEARNING_RATE * rate_at(step, len(steps))
+        set_rate(optimizer, _LEARNING_RATE, step / (len(steps) + 1), WARM_UP)
         with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
             logits = head((states[rows] - mean) / spread)
         optimizer.zero_grad()
