@@ -35,7 +35,7 @@ from rebuild.experiments.model_figures import (
 )
 from rebuild.experiments.pseudonym_figures import pseudonym_accuracies
 from rebuild.experiments.settings import SAMPLED_ROWS, reads_supersenses
-from rebuild.experiments.staleness import digest, write_figures
+from rebuild.experiments.staleness import Inputs, write_figures
 from rebuild.language import lexicon, wordnet_classes, wordnet_relations, wordnet_senses
 from rebuild.results.page import write_wording
 from rebuild.tagger.recipe import rebuild_tagger
@@ -46,26 +46,29 @@ ReproductionStep = Callable[[bool, Work], None]  # told whether to redo what is 
 _TAGGER = tagging.WEIGHTS_FILE.relative_to(paths.SHIPPED).as_posix()
 
 
-def _weights(models: Sequence[str]) -> list[str]:
-    """The files of these models' weights, and of the tagger's if any of them reads supersenses."""
+def _weights(models: Sequence[str]) -> Inputs:
+    """The inputs of a figure that is made by running these models."""
     recipes = [RECIPES[name] for name in models]
     own = [f"{recipe.folder.relative_to(paths.SHIPPED).as_posix()}/weights.*" for recipe in recipes]
-    return [*own, _TAGGER] if any(map(reads_supersenses, recipes)) else own
+    return Inputs(own, any(map(reads_supersenses, recipes)))
 
 
 _DIAL = [recipe.name for recipe in DIAL_RECIPES.values()]
-# Each with what computes it, and the files in models/ that it depends on.
-_FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
-    "supersenses": (lambda work: supersense_scores(), [_TAGGER]),
-    "scores": (lambda work: score_records.score_records(), ["results/predictions/*"]),
-    "masking-gain": (lambda work: masking_gain(), ["results/predictions/*"]),
+# Each with what computes it, and what it depends on.
+_FIGURES: dict[str, tuple[Callable[[Work], object], Inputs]] = {
+    "supersenses": (lambda work: supersense_scores(), Inputs([_TAGGER], reads_supersenses=True)),
+    "scores": (lambda work: score_records.score_records(), Inputs(["results/predictions/*"])),
+    "masking-gain": (lambda work: masking_gain(), Inputs(["results/predictions/*"])),
     "faithfulness": (partial(faithfulness, MODELS, 500), _weights(MODELS)),
     **{
-        f"bias-{key}": (partial(corpus_figures.write_bias, key), ["language/lexicon.*", _TAGGER])
+        f"bias-{key}": (
+            partial(corpus_figures.write_bias, key),
+            Inputs(["language/lexicon.*"], reads_supersenses=True),
+        )
         for key in CORPORA
     },
-    **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), []) for key in CORPORA},
-    **{f"sources-{key}": (partial(corpus_figures.source_figures, key), []) for key in CORPORA},
+    **{f"phrases-{key}": (partial(corpus_figures.write_phrases, key), Inputs()) for key in CORPORA},
+    **{f"sources-{key}": (partial(corpus_figures.source_figures, key), Inputs()) for key in CORPORA},
     "encoder-faithfulness": (partial(faithfulness, ENCODERS[:2], 100), _weights(ENCODERS[:2])),
     "family-swaps": (partial(swaps, (*FAMILIES, PSEUDONYMIZED), SAMPLED_ROWS), _weights(FAMILIES)),
     "without-evidence": (without_evidence, _weights(ABLATED)),
@@ -73,8 +76,8 @@ _FIGURES: dict[str, tuple[Callable[[Work], object], Sequence[str]]] = {
     "pseudonyms": (pseudonym_accuracies, _weights(ENCODERS)),
     "opening-predictions": (opening_predictions, _weights(ENCODERS)),
     "dial-swaps": (partial(swaps, _DIAL, 4000), _weights(_DIAL)),
-    "remedies": (remedy_runs.remedies, ["language/lexicon.*"]),
-    "impact": (corpus_figures.open_figures, ["language/relations-*"]),
+    "remedies": (remedy_runs.remedies, Inputs(["language/lexicon.*"])),
+    "impact": (corpus_figures.open_figures, Inputs(["language/relations-*"])),
 }
 
 logger = logging.getLogger(__name__)
@@ -105,10 +108,8 @@ def reproduce(patterns: Sequence[str], again: bool, work: Work) -> None:
             logger.info("Another process is working on %s.", name)
 
 
-def _figure(
-    name: str, compute: Callable[[Work], object], inputs: Sequence[str], again: bool, work: Work
-) -> None:
-    made_from = digest(inputs)
+def _figure(name: str, compute: Callable[[Work], object], inputs: Inputs, again: bool, work: Work) -> None:
+    made_from = inputs.digest()
     if not again and is_current(name, made_from):
         logger.info("The figures of %s are up to date.", name)
         return

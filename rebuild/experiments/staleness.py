@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from delex import paths
 from delex.corpora.catalogue import TEACHING
@@ -13,21 +14,23 @@ from delex.corpora.pairs import texts_of
 from delex.edits.name_swaps import NameSwaps
 from delex.edits.replacement_names import REPLACEMENT_NAMES
 from delex.language.bulk import Work, map_pairs
-from delex.language.tagger.tagging import WEIGHTS_FILE
 from delex.language.tokens import AnnotatedPair
 from delex.masking.masker import mask_pair
 from delex.masking.policy import ALL_PRESETS, Policy
 from delex.shipped.figures import figures_file
 
 
-def digest(patterns: Sequence[str]) -> str:
-    """A digest of what the masker does, and of the files in models/ that match.
+class Inputs(NamedTuple):
+    """What a figure is made from, besides the masks and swaps of names."""
 
-    What it does to nouns and verbs counts only if the tagger's weights are among the files.
-    """
-    files = sorted(file for pattern in patterns for file in paths.SHIPPED.glob(pattern))
-    masks = masker_digest(WEIGHTS_FILE in files)
-    return hashlib.sha256(b"".join([masks, *map(Path.read_bytes, files)])).hexdigest()[:16]
+    patterns: Sequence[str] = ()  # of files in models/
+    reads_supersenses: bool = False
+
+    def digest(self) -> str:
+        """A digest of what the masker does, and of the files."""
+        files = sorted(file for pattern in self.patterns for file in paths.SHIPPED.glob(pattern))
+        masks = masker_digest(self.reads_supersenses)
+        return hashlib.sha256(b"".join([masks, *map(Path.read_bytes, files)])).hexdigest()[:16]
 
 
 @cache

@@ -15,19 +15,19 @@ from rebuild.experiments import runs, staleness
     ("module", "name", "changed"), [(entities, "link", lambda *_: {}), (swap_targets, "SURE", 2)]
 )
 def test_a_change_to_the_masks_or_the_swaps_changes_the_digest(monkeypatch, module, name, changed):
-    before = staleness.digest([])
+    before = staleness.Inputs().digest()
     monkeypatch.setattr(module, name, changed)
     monkeypatch.setattr(staleness, "masker_digest", staleness.masker_digest.__wrapped__)
-    assert staleness.digest([]) != before
+    assert staleness.Inputs().digest() != before
 
 
 def test_other_supersenses_make_stale_only_what_masks_nouns_and_verbs(monkeypatch):
-    files = [[], ["language/tagger.*"]]
-    before = list(map(staleness.digest, files))
+    inputs = [staleness.Inputs(), staleness.Inputs(reads_supersenses=True)]
+    before = [each.digest() for each in inputs]
     monkeypatch.setattr(Senses, "in_context", lambda senses, token, _: senses.first_sense(token))
     afresh = cache(staleness.masker_digest.__wrapped__)
     monkeypatch.setattr(staleness, "masker_digest", afresh)
     monkeypatch.setattr(runs, "masker_digest", afresh)
-    assert [staleness.digest(each) == was for each, was in zip(files, before, strict=True)] == [True, False]
+    assert [each.digest() == was for each, was in zip(inputs, before, strict=True)] == [True, False]
     names = "da-fever-oaner", "deberta-fever-lex", "da-fever-oaner-ss", "da-fever-hypernyms-dial"
     assert [runs.is_stale(RECIPES[name]) for name in names] == [False, False, True, True]

@@ -20,7 +20,6 @@ from delex.statistics import Estimate
 from rebuild import reproduction
 from rebuild.experiments import runs
 from rebuild.experiments.settings import BEST_TUNING, budget_of, command_of, scored_on, settings_of
-from rebuild.experiments.staleness import digest
 from rebuild.results import conclusions, open_questions, score_tables
 from rebuild.results.cells import dev_accuracy
 
@@ -80,7 +79,7 @@ def test_the_masker_costs_no_model_a_point(public, recipe):
 
 @pytest.mark.parametrize("name", reproduction._FIGURES)
 def test_figures_come_from_the_shipped_models(name):
-    assert is_current(name, digest(reproduction._FIGURES[name][1]))
+    assert is_current(name, reproduction._FIGURES[name][1].digest())
 
 
 def test_reproduce_skips_what_is_up_to_date(delex, no_corpora):
