@@ -44,7 +44,7 @@ def read_sheets(source: Source) -> dict[str, Sheet]:
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = {}
         for name in visible if source.sheet is None else _chosen(source, source.sheet, book.sheet_names):
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.end and not is_zipped:  # .xls, which has at most 17 million cells
                 extent = _Extent(sheet.end[0] + 1, sheet.end[1] + 1, len(content) // _XLS_CELL)
                 _check_extents(source, [extent])
