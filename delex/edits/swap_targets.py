@@ -14,6 +14,7 @@ from delex.language.tokens import AnnotatedPair, Token
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SURE, Key, Mention, Name
 from delex.masking.detection.person_names import PARTICLES
+from delex.masking.detection.text_mentions import mentions_in
 from delex.masking.distinctive_words import DistinctiveWord, WordOccurrence, distinctive_words
 from delex.masking.entities import Entity, find_entities
 from delex.masking.masked import Tag
@@ -126,6 +127,7 @@ class _Names:
     ) -> None:
         self._texts, self._by_tag = (pair.claim.text, pair.evidence.text), by_tag
         self._corrections = corrections
+        self._stops = mentions_in(pair.claim).shared_stops, mentions_in(pair.evidence).shared_stops
         self._all = [located for named in by_tag.values() for located in named]
         self._words: dict[Entity, list[DistinctiveWord]] = defaultdict(list)
         for word in words:
@@ -172,7 +174,16 @@ class _Names:
         names = [located.mention for located in named if isinstance(located.mention, Name)]
         label = max(names, key=attrgetter("confidence")).label if names and tag.type == "misc" else tag.type
         return Swappable(
-            self._texts, tag, mentions, words, self._taken, gender, doubt, self._corrections, label
+            self._texts,
+            tag,
+            mentions,
+            words,
+            self._taken,
+            gender,
+            doubt,
+            self._corrections,
+            label,
+            self._stops,
         )
 
     def _doubts(self, named: Sequence[EntityMention], words: Sequence[DistinctiveWord]) -> Iterator[Doubt]:

@@ -4,7 +4,7 @@ A person's name is replaced word by word, so that its forms overlap as they did:
 becomes "Wei Zhang", "Beethoven" becomes "Zhang", whether or not the masker linked the two.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import cycle, pairwise
 from typing import Literal, NamedTuple
@@ -58,6 +58,7 @@ class Swappable:
     doubt: Doubt | None = None  # why a swap might change more than a name
     corrections: Sequence[Correction] = ()
     label: str = ""  # the recognizer's, which tells a title from a product or a nationality
+    shared_stops: Sequence[Set[int]] = (frozenset(), frozenset())  # by side, as `TextMentions` has them
 
     @property
     def name(self) -> str:
@@ -127,6 +128,8 @@ class Swappable:
                 is_shouted = text.isupper() and self.tag.type == "person"
                 new = new.lower() if text[start:end].islower() else new.upper() if is_shouted else new
                 changes[side].extend([*_agreeing_article(text, start, new), (start, end, new)])
+                if end in self.shared_stops[side] and not new.endswith("."):
+                    changes[side].append((end, end, "."))
         return sorted(changes[0]), sorted(changes[1])
 
     def corrections_with(self, name: str, sides: Sides, is_typed: bool = False) -> list[Correction]:
@@ -309,7 +312,7 @@ def _moved(mention: Stretch, changes: Sequence[Replacement]) -> Stretch:
     return Stretch(
         mention.side,
         start + sum(more for _, end, more in growth if end <= start),
-        mention.end + sum(more for _, end, more in growth if end <= mention.end),
+        mention.end + sum(more for start, end, more in growth if start < end <= mention.end),
     )
 
 

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from delex.language.lexicon import lexicon
 from delex.masking.detection.head_words import BODIES, is_body_of_sort, lacks_only_the_head
-from delex.masking.detection.mentions import SMALL_WORDS, Key, Mention, Name
+from delex.masking.detection.mentions import SMALL_WORDS, SURE, Key, Mention, Name
 from delex.masking.detection.names import DESIGNATORS
-from delex.masking.detection.person_names import PersonName
+from delex.masking.detection.person_names import GENERATIONS, PersonName
 from delex.masking.nationalities import country_named
 
 K = TypeVar("K")
@@ -47,7 +47,8 @@ def _same_countries(names: dict[Key, list[Name]]) -> Iterator[tuple[Key, Key]]:
     firsts: dict[str, Key] = {}
     for key, mentions in names.items():
         is_place = all(name.type == "location" for name in mentions)
-        if is_place and (country := country_named(" ".join(key))):
+        is_formal = "of" in key[2:] and mentions[0].known_as == "location"  # "United States" of America
+        if is_place and (country := country_named(" ".join(key[: key.index("of")] if is_formal else key))):
             yield key, firsts.setdefault(country, key)
 
 
@@ -105,7 +106,7 @@ def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
         forms = [longer for longer in near if _is_form_of(names[key], names[longer])] or [
             longer
             for longer in near
-            if lacks_only_the_head(names[key], names[longer][0]) or _is_first_of_name(key, names[longer][0])
+            if lacks_only_the_head(names[key], names[longer][0]) or _is_ruler(names[key][0], names[longer][0])
         ]
         entities = {joins.get(longer, longer) for longer in forms}
         entity = min(entities, default=key)
@@ -121,9 +122,10 @@ def _link_names(names: dict[Key, list[Name]]) -> dict[Key, Key]:
     return joins
 
 
-def _is_first_of_name(short: Key, long: Name) -> bool:
-    """Whether a name is that of a ruler without the number, which only the first does not need: "Napoleon"."""
-    return long.type == "person" and long.key == (*short, "i")
+def _is_ruler(short: Name, long: Name) -> bool:
+    """Whether a name is a ruler's without the realm, "Philip V", or without the first's number, "Napoleon"."""
+    lacks_realm = short.key[-1] in GENERATIONS and _is_head_of(short, long)
+    return long.type == "person" and (lacks_realm or long.key == (*short.key, "i"))
 
 
 def _agree(shorts: list[Name], others: list[Name]) -> bool:
@@ -139,13 +141,14 @@ def _agree(shorts: list[Name], others: list[Name]) -> bool:
 def _acronyms(name: Name) -> set[str]:
     if len(name.key) < 2:
         return set()
-    letters = [word if is_short else word[0] for word, is_short in zip(name.key, name.capitals, strict=True)]
-    return {
-        "".join(word[0] for word in name.key),
-        "".join(
-            each for each, word in zip(letters, name.key, strict=True) if word not in _LEFT_OUT_OF_ACRONYMS
-        ),
-    }
+    letters = [
+        "" if word in _LEFT_OUT_OF_ACRONYMS else word if is_short else word[0]
+        for word, is_short in zip(name.key, name.capitals, strict=True)
+    ]
+    acronyms = {"".join(word[0] for word in name.key), "".join(letters)}
+    if "and" in name.key and len(first_part := "".join(letters[: name.key.index("and")])) > 2:
+        acronyms.add(first_part)  # "CDC", for the Centers for Disease Control and Prevention
+    return acronyms
 
 
 def _is_form_of(shorts: list[Name], longs: list[Name]) -> bool:
@@ -156,8 +159,11 @@ def _is_form_of(shorts: list[Name], longs: list[Name]) -> bool:
     if "".join(short.key) == "".join(long.key):  # "Spiderman", "Spider-Man"
         return True
     if short.key[:-1] == long.key[:-1] and short.key[-1] + "s" == long.key[-1]:
-        return (long.is_nationality and not is_place) or (
-            len(long.key) > 1 and long.plain[-1] and "person" not in types
+        is_one_of_them = types == {"misc"} and all(name.is_indefinite for name in shorts)  # "an Oscar"
+        return (
+            (long.is_nationality and not is_place)
+            or is_one_of_them
+            or (len(long.key) > 1 and long.plain[-1] and "person" not in types)
         )
     if any(name.is_acronym for name in shorts) and short.key[0] in _acronyms(long):
         if is_place or all(name.type == "location" for name in shorts):
@@ -207,7 +213,7 @@ def _is_corporate_form(shorts: list[Name], long: Name) -> bool:
     if short.key == long.key[:size] and DESIGNATORS.issuperset(long.key[size:]):
         # "Harvard" for "Harvard University", but not "Walt Disney" for his company.
         return all(name.type not in ("person", "location") for name in shorts) and (
-            size > 1 or not short.plain[0]
+            size > 1 or not short.plain[0] or (short.confidence >= SURE and not short.is_definite)
         )
     if _is_head_of(short, long):  # "the House" of Representatives
         return long.type == "organization" and size == 1 and all(name.is_definite for name in shorts)
@@ -221,4 +227,4 @@ def _is_corporate_form(shorts: list[Name], long: Name) -> bool:
         return True  # its owner is left out: "World Cup" for "FIFA World Cup"
     is_plural = short.key[-1].endswith("s") and not short.key[-1].endswith(("ss", "us"))
     is_team = is_plural and short.key[-1] not in DESIGNATORS  # "Knicks"
-    return size == 1 and (is_team or not any(long.plain))
+    return size == 1 and len(short.key[0]) > 1 and (is_team or not any(long.plain))

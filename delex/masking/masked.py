@@ -31,6 +31,9 @@ class Span(NamedTuple):
     # the same under every masking.
     referent: int
     entity_type: str = ""  # kept where the tag is a supersense; "" for a lifted noun or verb
+    stop: str = (
+        ""  # a full stop that follows the tag, where the sentence shared it with an abbreviation: "U.S."
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ class MaskedText:
         parts: list[str] = []
         position = 0
         for span in self.spans:
-            parts += self.before(span, position), str(span.tag)
+            parts += self.before(span, position), str(span.tag), span.stop
             position = span.end
         return "".join(parts) + self.original[position:]
 

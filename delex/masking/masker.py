@@ -34,6 +34,7 @@ class _Occurrence(NamedTuple):
     key: Key
     type: str
     entity_type: str  # "" for a lifted word
+    stop: str = ""
 
 
 def mask(claim: str, evidence: str, masking: str = "oaner") -> MaskedPair:
@@ -88,14 +89,14 @@ def _numbered(
     letters = "ce" if policy.keeps_side else NO_SIDE * 2
     for side, offset, occurrences in zip(letters, (0, claim_length), sides, strict=True):
         spans = []
-        for start, end, key, type_, entity_type in occurrences:
+        for start, end, key, type_, entity_type, stop in occurrences:
             type_ = type_ if policy.keeps_type else "entity" if entity_type else "word"
             while key not in tags:
                 counts[type_, side] += 1
                 tag = Tag(type_, side, counts[type_, side] * policy.keeps_number)
                 if not (taken and tag.number and str(tag) in taken):
                     tags[key] = tag, offset + start
-            spans.append(Span(start, end, *tags[key], entity_type))
+            spans.append(Span(start, end, *tags[key], entity_type, stop))
         numbered.append(tuple(spans))
     return numbered
 
@@ -127,10 +128,15 @@ def _merged(tags: Sequence[Span], pseudonyms: Sequence[Span], dropped: set[int])
 
 
 def _occurrences(policy: Policy, text: AnnotatedText, mentioned: LinkedMentions) -> Iterator[_Occurrence]:
-    lifts = policy.lift == "supersense"
+    lifts, stops = policy.lift == "supersense", mentions_in(text).shared_stops
     entities = (
         _Occurrence(
-            mention.start, mention.end, entity.key, (lifts and entity.supersense) or entity.type, entity.type
+            mention.start,
+            mention.end,
+            entity.key,
+            (lifts and entity.supersense) or entity.type,
+            entity.type,
+            "." if mention.end in stops else "",
         )
         for mention, entity in mentioned
         if _is_masked(policy, entity) and not _has_pseudonyms(policy, entity)

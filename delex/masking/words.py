@@ -43,6 +43,7 @@ def words_of(annotated: AnnotatedText, masked: MaskedText, limit: int) -> list[W
                     words[-1] = words[-1]._replace(text=article, form=words[-1].form[0], lemma="a")
             shown, form = str(span.tag), span.tag.pseudonym
             words.append(Word(shown, span.start, span.end, form, fold(form) or f"<{shown}>", span))
+            add_part(span.end - len(span.stop), span.end)
             position, span = span.end, next(spans, None)
         add_part(position, end)
     return words

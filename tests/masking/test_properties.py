@@ -24,7 +24,7 @@ def test_unmasking_restores_the_text(claim, evidence):
         for side, typed in ((masked.claim, claim), (masked.evidence, evidence)):
             restored, rest = "", side.text
             for span in side.spans:
-                before, _, rest = rest.partition(str(span.tag))
+                before, _, rest = rest.partition(f"{span.tag}{span.stop}")
                 restored += before + side.words(span)
             assert restored + rest == typed
 

@@ -22,7 +22,12 @@ _EVERYDAY_ABBREVIATIONS = frozenset("tv tvs dvd dvds cd cds dna rna ok pc pcs dj
 _OFFICES = frozenset(
     """mr mrs ms miss dr prof professor president senator sen governor gov mayor minister premier
     secretary chancellor congressman congresswoman rep representative ambassador chairman chair
-    emperor empress speaker reverend spokesman ceo gen lt col sgt capt adm rev""".split()
+    emperor empress judge justice rabbi imam speaker reverend spokesman ceo gen lt col sgt capt adm rev""".split()
+)
+# Titles that can also be a name or a part of one, as in "Alexander Pope" and "King Kong".
+_RANKS = frozenset(
+    """king queen prince princess duke duchess lord lady sultan emir sheikh pope cardinal bishop saint
+    general colonel major captain admiral""".split()
 )
 _SEPARATORS = frozenset("|;•()[]")
 _PRIZES = frozenset({"award", "awards", "prize", "medal"})
@@ -61,7 +66,7 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
             starts_late = index - 1 not in blocked and _is_glued(tokens, index)
             spans.append(range(index - starts_late, index + 1))
     has_capitals = not is_caseless(annotated.text)
-    for span in spans:
+    for span in filter(lambda span: not _is_rank(tokens, span, breaks), spans):
         for part in filter(None, (_trimmed(tokens, each) for each in _parted(tokens, span))):
             name = tokens[part.start : part.stop]
             if not _is_doubtful_letter(name) and not (has_capitals and _is_ordinary_word(name)):
@@ -71,6 +76,13 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
 def _is_separator(token: Token) -> bool:
     """Whether a mark parts two names. A slash parts people and places, but "AC/DC" and "Face/Off" are one each."""
     return token.cased in _SEPARATORS or (token.cased == "/" and token.entity in ("PERSON", "LOC"))
+
+
+def _is_rank(tokens: Sequence[Token], name: range, breaks: Set[int]) -> bool:
+    """Whether a name is only a rank, which stands before a person's own name: "Pope" of "Pope Francis"."""
+    is_before_a_person = any(token.entity == "PERSON" for token in tokens[name.stop : name.stop + 1])
+    is_rank = len(name) == 1 and tokens[name.start].cased.lower() in _RANKS
+    return is_rank and is_before_a_person and name.stop not in breaks
 
 
 def _is_doubtful_letter(name: Sequence[Token]) -> bool:
@@ -175,7 +187,7 @@ def _trimmed(tokens: Sequence[Token], name: range) -> range:
 
 
 def _is_office(token: Token) -> bool:
-    """Whether a word is a title wherever it stands. A rank such as "King" is not: "King Kong" is a name."""
+    """Whether a word is a title wherever it stands."""
     return token.cased.lower().rstrip(".") in _OFFICES and (not token.text.isupper() or token.text == "CEO")
 
 

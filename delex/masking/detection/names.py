@@ -10,9 +10,9 @@ from delex.masking.detection.person_names import PARTICLES
 
 # Words that only say what sort of body a name belongs to: "Harvard University", "Apple Inc."
 DESIGNATORS = frozenset(
-    """incorporated corporation company limited llc plc group holdings motor
+    """incorporated corporation company limited llc llp plc gmbh ag se sa nv group holdings motor
     motors airlines airways records pictures studios university college institute bank party
-    fc club""".split()
+    entertainment international fc cf sc club""".split()
 )
 _IN_FULL = {
     "&": "and",

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from operator import attrgetter
 from weakref import WeakKeyDictionary
 
@@ -39,6 +40,7 @@ _ADDRESS = regex.compile(
     r"|(?:[\w-]{1,63}+\.){1,4}(?:com|org|net|gov|edu)\b(?:/[^\s<>\"]*[\w/])?)"
 )
 _CITATION = regex.compile(CITATION)
+_QUOTES = frozenset("\"'”’")
 
 _START, _END = attrgetter("start"), attrgetter("end")
 
@@ -94,6 +96,7 @@ class TextMentions:
         self.mentions = self.repaired(mentions, names_to_search(mentions))
         self.mentions = with_relatives(tokens, self.mentions)
         self.wanted = names_to_search(self.mentions)
+        self.shared_stops = _shared_stops(tokens)
 
     def repaired(self, mentions: list[Mention], names: dict[Key, Name]) -> list[Mention]:
         """The mentions, with each of `names` that occurs here but was missed or split."""
@@ -172,6 +175,17 @@ class TextMentions:
         if token.usage == "either":
             return is_bare and (is_nominal or (self._is_caseless and start == 0))
         return is_bare and (token.pos == "PROPN" or token.entity == source.label != "")
+
+
+def _shared_stops(tokens: Sequence[Token]) -> set[int]:
+    """Where the abbreviations end whose full stop is also their sentence's, as in "She left the U.S."."""
+    words = [token for token in tokens if token.cased not in _QUOTES and not token.is_markup]
+    return {
+        word.end
+        for word, after in zip_longest(words, words[1:])
+        if word.text.endswith(".")
+        and (after is None or (after.opens_sentence and after.text[0].isupper() and after.pos != "PROPN"))
+    }
 
 
 def _is_in_title(tokens: Sequence[Token], index: int) -> bool:
