@@ -1,13 +1,13 @@
 """Altair pieces that several charts share. Each chart carries its title as its description."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import altair as alt
 
-from delex.display.colours import label_colour
-
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 INK = "currentColor"  # the page's text colour, which follows a change of theme at once
+ON_A_PHONE = "(windowSize()[0] <= 640)"  # a Vega expression, which is false in an exported chart
+TWO_COLUMNS = alt.ExprRef(f"{ON_A_PHONE} ? 1 : 2")  # of a legend
 LABEL_AXIS = alt.Axis(labelLimit=240, labelFontSize=13, labelOverlap=False)
 LEGEND = alt.Legend(orient="top", title=None, labelLimit=320)
 STACKED_LEGEND = alt.Legend(orient="top", title=None, labelLimit=320, direction="vertical")  # for long names
@@ -33,8 +33,3 @@ def whiskers(base: alt.Chart) -> alt.Chart:
     """A line across each row's interval, from its `low` to its `high`."""
     lines: alt.Chart = base.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q")
     return lines
-
-
-def label_colours(labels: Sequence[str], field: str = "label", legend: bool = True) -> alt.Color:
-    by_label = {label: label_colour(label) for label in labels}
-    return colours(field, by_label, alt.Legend(orient="top", title=None, columns=2) if legend else None)

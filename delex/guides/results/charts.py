@@ -102,25 +102,35 @@ def losses_against_flips(table: pd.DataFrame, title: str) -> Chart:
 
 
 def scores_by_step(table: pd.DataFrame, title: str) -> Chart:
-    """A row for each step from the paper's network to ours, with its unmasked and masked scores and the gain."""
+    """A row for each step from the paper's network to ours, with its unmasked and masked scores.
+
+    The gain stands beside them, except on a phone, which has no room for its interval.
+    """
     by_title = {MASKING_TITLES[masking]: MASKINGS[masking] for masking in ("lex", "oaner")}
     x = alt.X(
         "score:Q",
-        title="Score on FNC-1, after training on FEVER (dashed: a fixed answer)",
+        title=["Score on FNC-1, trained on FEVER", "(dashed: a fixed answer)"],
         axis=alt.Axis(tickCount=8),
         scale=alt.Scale(zero=False, nice=False, padding=12),
     )
     y = charts.rows("step").sort(list(table["step"].unique()))
     base = alt.Chart(table).encode(y=y, tooltip=["step", "masking", "score", "gain"])
     coloured = base.encode(
-        color=charts.colours("masking", by_title),
+        color=charts.colours("masking", by_title).legend(
+            orient="top", title=None, columns=charts.TWO_COLUMNS
+        ),
         yOffset=alt.YOffset("masking:N", sort=list(by_title), scale=alt.Scale(paddingOuter=0.6)),
     )
     gains = base.transform_filter(alt.datum.masking == MASKING_TITLES["oaner"]).mark_text(
         align="left", x=alt.expr("width + 12"), fontSize=13, color=charts.INK
     )
     heading = alt.Chart(table[:1]).mark_text(
-        align="left", x=alt.expr("width + 12"), y=-10, fontSize=13, color=charts.INK, text="Gain from masking"
+        align="left",
+        x=alt.expr("width + 12"),
+        y=-10,
+        fontSize=13,
+        color=charts.INK,
+        text=alt.expr(f"{charts.ON_A_PHONE} ? '' : 'Gain from masking'"),
     )
     layers = (
         alt.Chart(table[:1])
@@ -128,7 +138,7 @@ def scores_by_step(table: pd.DataFrame, title: str) -> Chart:
         .encode(x="constant:Q")
         + coloured.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q")
         + coloured.mark_point(filled=True, opacity=1, size=110).encode(x=x)
-        + gains.encode(text="gain")
+        + gains.encode(text=alt.value(alt.expr(f"{charts.ON_A_PHONE} ? '' : datum.gain")))
         + heading
     )
     return charts.titled(layers.properties(height=400), title)

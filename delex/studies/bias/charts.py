@@ -8,7 +8,7 @@ import pandas as pd
 from delex.corpora.io.columns import steps_of
 from delex.display import charts
 from delex.display.charts import Chart
-from delex.display.colours import AGAINST, FOR, NEUTRAL
+from delex.display.colours import AGAINST, FOR, NEUTRAL, label_colour
 from delex.display.text import shortened
 from delex.statistics import share_interval
 from delex.studies.bias.sources import Leaks
@@ -56,7 +56,8 @@ def share_chart(counts: Counts, row: pd.DataFrame) -> Chart:
     percent = _percent(prior="all pairs", share="this term's pairs")
     base = alt.Chart(frame).encode(y=charts.rows("written"), tooltip=["label", "pairs", *percent])
     bars = base.mark_bar(cornerRadiusEnd=3).encode(
-        x=_share_axis("share", None), color=charts.label_colours(list(counts.totals), legend=False)
+        x=_share_axis("share", None),
+        color=charts.colours("label", {label: label_colour(label) for label in counts.totals}, None),
     )
     key = alt.Shape("key:N", scale=alt.Scale(range=["diamond"]), legend=charts.LEGEND)
     diamonds = base.mark_point(filled=True, size=110, opacity=1, color=charts.INK).encode(

@@ -38,7 +38,9 @@ def swapped_names(table: pd.DataFrame, label: str | None = None) -> Chart:
         .encode(
             x=x,
             y=y,
-            color=charts.colours("mark", colours).legend(orient="top", title=None, columns=2, labelLimit=200),
+            color=charts.colours("mark", colours).legend(
+                orient="top", title=None, columns=charts.TWO_COLUMNS, labelLimit=200
+            ),
             shape=alt.Shape("mark:N", scale=alt.Scale(domain=list(colours), range=shapes)),
             size=alt.when(alt.datum.flipped).then(alt.value(220)).otherwise(alt.value(110)),
             tooltip=["name", "verdict", alt.Tooltip("probability", format=".1%")],

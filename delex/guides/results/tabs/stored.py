@@ -47,8 +47,7 @@ def show(blocks: Iterable[PageBlock]) -> None:
             case "losses against flips":
                 draw(charts.losses_against_flips(pd.DataFrame(data), text))
             case "scores by step":
-                with st.container(key="scrolling-steps"):
-                    draw(charts.scores_by_step(pd.DataFrame(data), text))
+                draw(charts.scores_by_step(pd.DataFrame(data), text))
             case _:
                 assert_never(kind)
 
