@@ -33,7 +33,7 @@ TEACHING: dict[str, dict[str, Any]] = {
     for name, teachers in _TEACHERS.items()
     for percent in (50, 90)
 }
-BEST_TUNING = {"lex": "by-esims-90", "oaner": "by-lex-50"}
+BEST_TUNING = {"lex": "by-esims-90", "oaner": "by-esims-50"}
 
 PLAIN_PAIRS = "plain"  # the name of that suite among a recipe's tests
 SAMPLED_ROWS = 1000  # at most so many pairs of a test set are scored
