@@ -1,6 +1,6 @@
 """Print random cases that have deciding words, as Markdown, for a reader to judge whether each cause holds.
 
-The rows that the method was tuned on are left out, and the rest are taken in a seeded order until there are enough.
+The method was tuned on dev splits, so these are rows of test splits, taken in a seeded order until there are enough.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from delex.studies.errors.cause_finder import CauseFinder, find_causes
 from delex.studies.errors.display import causes
 
 MODELS = ("deberta-fever-lex", "deberta-fever-oaner")
-TUNED_ON = {"fever:dev": 2000, "rte3:dev": 200}  # the size of each corpus's sample with seed 0
+CORPORA = ("fever:test", "rte3:test")
 CASES, SEED = 20, 1  # from each corpus
 _AT_ONCE = 200  # rows
 
@@ -25,7 +25,6 @@ _AT_ONCE = 200  # rows
 def cases_of(name: str) -> Iterator[str]:
     corpus, models = load_corpus(name), list(map(load_model, MODELS))
     order = random_order(corpus.pairs, SEED)
-    order = order[~np.isin(order, random_order(corpus.pairs)[: TUNED_ON[name]])]
     for start in range(0, len(order), _AT_ONCE):
         finder = find_causes(models, corpus.part(np.sort(order[start : start + _AT_ONCE])), Work(DiskStore()))
         yield from (described(finder, row) for row in finder.changes if finder.diagnoses[row].deciding)
@@ -49,7 +48,7 @@ def described(finder: CauseFinder, row: int) -> str:
 
 
 def main() -> None:
-    cases = ((name, case) for name in TUNED_ON for case in islice(cases_of(name), CASES))
+    cases = ((name, case) for name in CORPORA for case in islice(cases_of(name), CASES))
     for number, (name, case) in enumerate(cases, 1):
         print(f"## Case {number} ({name})\n\n{case}\n", flush=True)
 

@@ -12,6 +12,7 @@ from delex.language.tokens import AnnotatedPair
 from delex.language.wordnet.relations import relations
 from delex.masking.corrections import Correction
 from delex.masking.detection.mentions import SMALL_WORDS, fold
+from delex.masking.detection.person_names import GENERATIONS
 from delex.masking.masked import MaskedPair, Span
 from delex.masking.masker import mask_pair
 from delex.masking.policy import OANER
@@ -39,6 +40,14 @@ class Unit(NamedTuple):
     @property
     def sides(self) -> Literal["claim", "evidence", "both"]:
         return "both" if all(self.spans) else "claim" if self.spans[0] else "evidence"
+
+    def meets(self, other: "Unit") -> bool:
+        """Whether this unit and one of another masking hide some of the same characters."""
+        return any(
+            overlaps(span, theirs)
+            for own, theirs in zip(self.spans, other.spans, strict=True)
+            for span in own
+        )
 
 
 UnitLink = tuple[Unit, Unit]  # the second takes the tag of the first
@@ -147,7 +156,23 @@ def _can_be_one(first: Unit, second: Unit, are_both_needed: bool) -> bool:
     if types == {"person"} or not extra:
         return True
     is_known_place = lexicon().kinds.get(" ".join(short)) == "location"  # Mexico is not New Mexico
-    return not is_known_place and all(map(_says_what_it_is, extra))
+    is_sequel = any(word.isdigit() or word in GENERATIONS for word in extra)
+    return not is_known_place and (all(map(_says_what_it_is, extra)) or (are_both_needed and not is_sequel))
+
+
+def overlapping_names(units: Sequence[Unit]) -> list[Unit]:
+    """Those of the names that have another tag than a name on the other side, though the two have words in common.
+
+    One holds the other, or they share a word that is no ordinary one. Showing them also shows that overlap.
+    """
+
+    def overlap(first: Unit, second: Unit) -> bool:
+        one, other = set(_words(first.words)), set(_words(second.words))
+        is_rare = any(lexicon().usage(word) != "common" for word in one & other)
+        return first.sides != second.sides and (is_rare or one <= other or other <= one)
+
+    names = [unit for unit in units if unit.kind == "name"]
+    return [name for name in names if any(overlap(name, other) for other in names)]
 
 
 def _says_what_it_is(word: str) -> bool:

@@ -21,7 +21,7 @@ from delex.edits.partial_masks import (
     hiding,
     linking,
     overlaid,
-    overlaps,
+    overlapping_names,
     possible_links,
     showing,
     units_of,
@@ -201,18 +201,21 @@ class _Investigation:
 
         Masking them alone must spoil the verdict on the original text. And one tag on both sides already says that two
         mentions match, so such a name must do better than an invented one, and such a number must suffice by itself.
+        Names that overlap are blamed only once they have done better than invented ones that overlap in the same way.
         """
         masked, matched = self._masked, [unit for unit in needed if unit.sides == "both"]
         if len(needed) > 1 and any(unit.kind == "value" for unit in matched):
             return False
-        if (yield from self._mended(hiding(masked, needed))):
-            return False
-        invented = mask_pair(self._case.pair, PSEUDONYMS, self._case.corrections)
-        in_claim = [span for unit in matched for span in unit.spans[0]]
-        names = [each for each in self._units(invented) if each.spans[0] and overlaps(each.first, in_claim)]
-        return not (
-            names and (yield from self._mended(overlaid(showing(masked, needed), hiding(invented, names))))
+        alike, invented = (
+            overlapping_names(needed),
+            mask_pair(self._case.pair, PSEUDONYMS, self._case.corrections),
         )
+        names = [each for each in self._units(invented) if any(map(each.meets, [*matched, *alike]))]
+        if alike and len(self._known) == MOST_PASSES:
+            return False
+        if names and (yield from self._mended(overlaid(showing(masked, needed), hiding(invented, names)))):
+            return False
+        return not (yield from self._mended(hiding(masked, needed)))
 
     def _mended(self, masked: MaskedPair) -> _Search[Verdict | None]:
         """The wrong model's verdict with these masks, if a pass is left for it and it is clearly right."""

@@ -270,15 +270,16 @@ def test_a_name_on_both_sides_is_not_blamed_if_an_invented_one_does_as_well():
 
 
 @pytest.mark.parametrize(
-    ("one", "other", "is_one"),
+    ("one", "other", "cause"),
     [
-        ("Empire State Building", "Chrysler Building", False),
-        ("Toy Story", "Toy Story 2", False),
-        ("Harlow Bank", "Denby Bank", False),
-        ("Pharos Lighthouse", "Pharos", True),
+        ("Empire State Building", "Chrysler Building", "name"),
+        ("Toy Story", "Toy Story 2", "unknown"),  # invented names do as well
+        ("Harlow Bank", "Denby Bank", "name"),
+        ("Pharos Lighthouse", "Pharos", "link"),
+        ("Ford Escort", "Ford Escort GL", "link"),
     ],
 )
-def test_only_mentions_that_can_be_one_thing_are_linked(one, other, is_one):
+def test_only_mentions_that_can_be_one_thing_are_linked(one, other, cause):
     def is_right(claim, evidence):
         tags = re.findall(r"\w+-[ce]\d", f"{claim} {evidence}")
         return not tags or (len(tags) == 2 and tags[0] == tags[1])
@@ -286,7 +287,17 @@ def test_only_mentions_that_can_be_one_thing_are_linked(one, other, is_one):
     found = cause_of(
         f"We saw the {one}.", f"We went to see the {other}.", READER, planted("m", "oaner", is_right)
     )
-    assert found[0] == ("link" if is_one else "name")
+    assert found[0] == cause
+
+
+@pytest.mark.parametrize(("needs", "cause"), [("a shared surname", "unknown"), ("Okafor", "name")])
+def test_names_that_overlap_are_blamed_only_if_invented_ones_that_overlap_fail(needs, cause):
+    def is_right(claim, evidence):
+        surname = claim.split()[-2]
+        return f" {surname} " in evidence and "-" not in surname and needs in ("a shared surname", surname)
+
+    claim, evidence = "Lena Okafor won.", "The winner was Peter Okafor in the end."
+    assert cause_of(claim, evidence, READER, planted("m", "oaner", is_right))[0] == cause
 
 
 def test_masking_is_blamed_only_between_models_that_differ_in_nothing_else():
