@@ -326,6 +326,24 @@ def test_a_name_s_type_or_supersense(text, types):
     assert [span.tag.type for span in spans if span.entity_type] == types
 
 
+@pytest.mark.parametrize(
+    ("written", "masked", "same"),
+    [
+        ("5.7bn", "number-c1", "5.7 billion"),
+        ("4 bn", "number-c1", "four billion"),
+        ("3bn euros", "money-c1", "€3 billion"),
+        ("0.5pc", "percent-c1", "0.5%"),
+        ("1.5C", "number-c1C", "1.5"),
+        ("1,200kph", "number-c1kph", "1,200"),
+        ("1,200.5kph", "number-c1kph", "1200.5"),
+    ],
+)
+def test_an_amount_is_masked_whole_whatever_letters_follow(written, masked, same):
+    claim = f"It rose by {written} in all."
+    assert delex.mask(claim, "No.").claim.text == f"It rose by {masked} in all."
+    assert shared(claim, f"It rose by {same} in all.") == [same]
+
+
 def test_a_number_before_a_unit_is_no_year():
     assert delex.mask("It was heard at 1420 MHz.", "No.").claim.text == "It was heard at number-c1 MHz."
 

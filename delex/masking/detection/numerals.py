@@ -41,7 +41,8 @@ _SCALE = any_of(list(_SCALES))
 _IN_WORDS = rf"(?:(?:{_BELOW_1000}[- ])?{_SCALE}(?: {_BELOW_1000} {_SCALE})*(?: (?:and )?{_BELOW_1000})?|{_BELOW_1000})"
 
 DIGITS = r"(?:(?<!\S)[-−])?(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]*\.[0-9]+|[0-9]+)"
-CARDINAL = rf"(?:{DIGITS}(?:[- ]?{any_of([*_MULTIPLES, *_SCALES])})*|{_IN_WORDS})"
+# "5bn" is always five billion, but "5m" may be metres, and so needs a currency.
+CARDINAL = rf"(?:{DIGITS}(?:[- ]?(?:{any_of([*_MULTIPLES, *_SCALES])}|(?-i:[bmt]n)\b))*|{_IN_WORDS})"
 SHORT_SCALE = any_of(list(_SHORT_SCALES))
 ORDINAL = (
     rf"(?:[0-9]+(?:st|nd|rd|th)\b|(?:{any_of(_TENS)}[- ])?{any_of(_FIRSTS)}|{any_of(_TENTHS + _TWENTIETHS)})"

@@ -79,7 +79,7 @@ _PATTERNS = {
         rf"(?P<currency>(?-i:[A-Z]{{1,2}})?\p{{Sc}}|usd|eur|gbp) ?(?P<amount>{DIGITS}{SHORT_SCALE}|{CARDINAL})"
         rf"|(?P<amount>{CARDINAL})(?: ?(?P<currency>\p{{Sc}})(?! ?[0-9])| (?P<currency>{_CURRENCY_WORD}))"
     ),
-    "percent": rf"{CARDINAL}(?: ?%|[- ]per ?cent\b)",
+    "percent": rf"{CARDINAL}(?: ?%|[- ]per ?cent\b|(?-i:pct?)\b)",
     "lone_month": rf"(?P<month>{any_of(_MONTHS)})",
     "day_name": any_of(_DAY_NAMES),
     "hour_name": any_of(_HOUR_NAMES),
@@ -87,7 +87,8 @@ _PATTERNS = {
     "spoken_decade": SPOKEN_DECADE,
     "ordinal": ORDINAL,
     "literal_number": r"[0-9]+(?:\.[0-9]+){2,}|[0-9]{1,2}/[0-9]{1,3}\b",
-    "number": rf"{CARDINAL}(?:(?!\w)|(?={_UNIT}))",
+    # Digits before other letters may be a code, as in "5G". With a point or a comma, as in "1.5C", they are an amount.
+    "number": rf"(?>{CARDINAL})(?:(?!\w)|(?={_UNIT})|(?<=[0-9][.,][0-9]+))",
 }
 _ANY = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items())
 _VALUE = regex.compile(rf"(?i)(?<!\w|[0-9]\.|&(?:amp;)?#)(?=[\w\p{{Sc}}.−-])(?!(?<=\w|\.)\.)(?:{_ANY})")
