@@ -30,7 +30,7 @@ METHOD = (
     "A masked model that is wrong is shown the original text. If that mends it, all that it can do without is masked "
     "again, and the deciding words remain. The masker is blamed instead if it is enough to give one tag to two "
     "mentions that can be one thing, or to read a name in another plausible way: as another type, as a whole, or as "
-    "no name.",
+    "no name. Names that share a word are blamed only if invented names that share one do not mend the verdict.",
     "An unmasked model that is wrong was misled by a name only if two other real names in its place both bring the "
     "right verdict. It was misled by a number or a word if a tag in its place does.",
     f"The deciding words are a minimal set, though not always the only one. More than {MOST_DECIDING} count as no "
