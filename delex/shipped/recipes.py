@@ -49,7 +49,7 @@ DIAL = {
 SWEEP_ROWS = 30_000  # of FEVER, on which each of those is trained
 
 _COMPARED = ("lex", "oaner")
-DISTILLED = "distilled"
+DISTILLED, TAUGHT = "distilled", "taught"  # the students that are offered, and those that Results compares
 
 # The variants of a run. `rebuild/experiments/settings.py` says how each is trained.
 STEPS = "our-training", "every-vector", "overlap", "means-and-maxima", "product"  # from the plain DA to ours
@@ -146,7 +146,8 @@ RECIPES = {
         *DIAL_RECIPES.values(),
         Recipe("da", "mnli", "medical", "terms"),
         *(recipe for tuning in TUNINGS for recipe in _both_maskings("da", "fever", 1, tuning)),
-        *_both_maskings("da", "fever", 3, DISTILLED),
+        *_both_maskings("da", "fever", 1, DISTILLED),
+        *_both_maskings("da", "fever", 3, TAUGHT),
         *_both_maskings(ENCODER, "fever", 3, SMALL),
     )
 }

@@ -8,7 +8,17 @@ from delex.language.encoder import pretrained
 from delex.masking.policy import OANER, PRESETS
 from delex.masking.term_lists import TermList
 from delex.nli.card import PLAIN_DA, Addition, Architecture
-from delex.shipped.recipes import CORPORA, DIAL, DISTILLED, ENCODER, SWEEP_ROWS, TESTS, TUNINGS, Recipe
+from delex.shipped.recipes import (
+    CORPORA,
+    DIAL,
+    DISTILLED,
+    ENCODER,
+    SWEEP_ROWS,
+    TAUGHT,
+    TESTS,
+    TUNINGS,
+    Recipe,
+)
 from delex.training.configuration import Settings
 
 MEDICAL = replace(OANER, name="medical", terms=TermList(medical=True))
@@ -34,6 +44,8 @@ TEACHING: dict[str, dict[str, Any]] = {
     for percent in (50, 90)
 }
 BEST_TUNING = {"lex": "by-esims-90", "oaner": "by-esims-50"}
+# A released model keeps its weights, and so the teaching that was best under the masks of its release.
+_TUNING_OF = {TAUGHT: BEST_TUNING, DISTILLED: {"lex": "by-esims-90", "oaner": "by-lex-50"}}
 
 PLAIN_PAIRS = "plain"  # the name of that suite among a recipe's tests
 SAMPLED_ROWS = 1000  # at most so many pairs of a test set are scored
@@ -95,7 +107,7 @@ def settings_of(recipe: Recipe) -> Settings:
         settings = replace(ours, network="esim", epochs=_ESIM_EPOCHS[recipe.corpus])
     else:
         settings = ours
-    changes = _VARIANTS.get(BEST_TUNING[recipe.masking] if variant == DISTILLED else variant, {})
+    changes = _VARIANTS.get(_TUNING_OF[variant][recipe.masking] if variant in _TUNING_OF else variant, {})
     return replace(settings, masking=_POLICIES[recipe.masking], seed=recipe.seed, **changes)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from delex.corpora.corpus import corpus_title
 from delex.display.estimates import judged, percent, points, signed
 from delex.display.text import joined
-from delex.shipped.recipes import DISTILLED, RECIPES, TESTS
+from delex.shipped.recipes import RECIPES, TAUGHT, TESTS
 from delex.shipped.scores import Cell, Results, gain_of
 from rebuild.experiments.settings import BEST_TUNING, CROSS_TESTS, MEDICAL, TEACHING, TUNING_SETS
 from rebuild.results.cells import dev_accuracy
@@ -31,7 +31,7 @@ class QuestionAnswer(NamedTuple):
 
 def distillation(results: Results) -> QuestionAnswer:
     """The answer to whether distillation from teachers helps a masked model."""
-    taught, untaught = DISTILLED, ""
+    taught, untaught = TAUGHT, ""
 
     def scores(test: str, masking: str, variant: str) -> list[float]:
         return results.by_seed(Cell("da", "fever", test, variant), masking)

@@ -14,7 +14,7 @@ from delex.nli.loading import load_model
 from delex.nli.persistence import read_card
 from delex.scoring.evaluation import evaluate
 from delex.shipped.figures import is_current, read_figures
-from delex.shipped.recipes import DIAL, DISTILLED, RECIPES, TUNINGS
+from delex.shipped.recipes import DIAL, RECIPES, TAUGHT, TUNINGS
 from delex.shipped.scores import Results
 from delex.statistics import Estimate
 from rebuild import reproduction
@@ -200,7 +200,7 @@ def test_the_reading_of_distillation_follows_the_figures():
     records = copy.deepcopy(read_figures("scores"))
     for record in records:
         record["score"] = (
-            0.7 + 0.02 * (record["masking"] == "oaner") if record["variant"].startswith(DISTILLED) else 0.6
+            0.7 + 0.02 * (record["masking"] == "oaner") if record["variant"].startswith(TAUGHT) else 0.6
         )
     said = open_questions.distillation(Results(records)).reading
     assert "masking changes the score by +2.0 on FEVER," in said
