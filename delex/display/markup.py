@@ -228,9 +228,8 @@ def _masked(
         if replaced := own.get(span.start):
             place = "" if menu_side is None else f"{menu_side}:{span.start}"
             parts.append(_with_shades(masked.before(replaced, position), position, shades))
-            parts.append(
-                _attended(chip(replaced.tag, words, link, place), at.get(span.start, 0)) + replaced.stop
-            )
+            parts.append(_attended(chip(replaced.tag, words, link, place), at.get(span.start, 0)))
+            parts.append(replaced.stop)
         else:
             parts.append(_with_shades(masked.original[position : span.start], position, shades))
             parts.append(_unmasked(span, _with_shades(words, span.start, shades), link))

@@ -31,9 +31,8 @@ class Span(NamedTuple):
     # the same under every masking.
     referent: int
     entity_type: str = ""  # kept where the tag is a supersense; "" for a lifted noun or verb
-    stop: str = (
-        ""  # a full stop that follows the tag, where the sentence shared it with an abbreviation: "U.S."
-    )
+    # A full stop that follows the tag, where the sentence shared it with an abbreviation: "U.S."
+    stop: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,9 @@ def name_spans(annotated: AnnotatedText, blocked: Set[int], in_values: Set[int])
             starts_late = index - 1 not in blocked and _is_glued(tokens, index)
             spans.append(range(index - starts_late, index + 1))
     has_capitals = not is_caseless(annotated.text)
-    for span in filter(lambda span: not _is_rank(tokens, span, breaks), spans):
+    for span in spans:
+        if _is_rank(tokens, span, breaks):
+            continue
         for part in filter(None, (_trimmed(tokens, each) for each in _parted(tokens, span))):
             name = tokens[part.start : part.stop]
             if not _is_doubtful_letter(name) and not (has_capitals and _is_ordinary_word(name)):

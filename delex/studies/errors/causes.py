@@ -206,13 +206,11 @@ class _Investigation:
         masked, matched = self._masked, [unit for unit in needed if unit.sides == "both"]
         if len(needed) > 1 and any(unit.kind == "value" for unit in matched):
             return False
-        alike, invented = (
-            overlapping_names(needed),
-            mask_pair(self._case.pair, PSEUDONYMS, self._case.corrections),
-        )
+        alike = overlapping_names(needed)
+        if len(self._known) == MOST_PASSES:
+            return not alike
+        invented = mask_pair(self._case.pair, PSEUDONYMS, self._case.corrections)
         names = [each for each in self._units(invented) if any(map(each.meets, [*matched, *alike]))]
-        if alike and len(self._known) == MOST_PASSES:
-            return False
         if names and (yield from self._mended(overlaid(showing(masked, needed), hiding(invented, names)))):
             return False
         return not (yield from self._mended(hiding(masked, needed)))
